@@ -1,0 +1,1 @@
+"""Grid movement for tabletop game masters."""

@@ -1,0 +1,1 @@
+"""Errors, suggestions, limits and files. Knows nothing of the game."""

@@ -1,0 +1,37 @@
+"""Every error gridsim raises on purpose. Each message names the cause and the mend."""
+
+
+class GridsimError(Exception):
+    """The base of all of gridsim's errors."""
+
+
+class FileError(GridsimError):
+    """A file cannot be read or written."""
+
+
+class MapError(GridsimError):
+    """A map or party file says something that cannot be understood."""
+
+
+class SquareError(GridsimError):
+    """A square, place or creature is not on the map, or cannot be stood in."""
+
+
+class CreatureError(GridsimError):
+    """A creature's numbers are impossible."""
+
+
+class RulesError(GridsimError):
+    """A rule set is unknown, or its file is wrong."""
+
+
+class QueryError(GridsimError):
+    """A question's arguments are wrong."""
+
+
+class LimitError(GridsimError):
+    """The input or the work is past a stated limit."""
+
+
+class NoRoute(GridsimError):
+    """There is no way there. The message says why."""

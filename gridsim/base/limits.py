@@ -1,0 +1,20 @@
+"""The stated limits. Anything past one is refused before memory or time is spent on it."""
+
+MAX_SIDE = 4096  # squares, across or down
+MAX_SQUARES = MAX_SIDE * MAX_SIDE  # over all floors
+MAX_FILE_BYTES = 256 * 1024 * 1024
+MAX_WALL_SEGMENTS = 500_000
+MAX_SYMBOLS = 255
+MAX_HEIGHT = 10_000  # feet, above or below zero
+MAX_FEET = 10_000  # a speed, a range, a link, a price
+MAX_MODIFIER = 100  # also a DC or an ability score
+MAX_DICE = 100
+MAX_DIE_SIDES = 100
+MAX_TURNS = 1_000
+MAX_ACTIONS = 10
+
+# Limits on work.
+MAX_NODES = 80_000_000
+MAX_RARE_MOVES = 40_000_000
+MAX_LABELS = 8_000_000
+MAX_STATES = 2_000

@@ -1,0 +1,1 @@
+"""Routes, reach, options and odds, and their explanations. Knows nothing of drawing."""

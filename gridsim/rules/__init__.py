@@ -1,0 +1,1 @@
+"""Prices and dice. Knows nothing of searching."""

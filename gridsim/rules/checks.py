@@ -1,0 +1,54 @@
+"""d20 checks and their exact odds."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from gridsim.base.words import percent
+
+FACES = range(1, 21)
+CRITICAL_MARGIN = 10
+
+
+class Degree(IntEnum):
+    CRITICAL_FAILURE = 0
+    FAILURE = 1
+    SUCCESS = 2
+    CRITICAL_SUCCESS = 3
+
+
+class Check(NamedTuple):
+    """One roll of a d20."""
+
+    # What it is for: rush, climb, swim, balance, force, jump, landing, tumble...
+    purpose: str
+    skill: str
+    dc: int
+    modifier: int
+    degrees: bool = False  # whether criticals and natural 1s and 20s count
+    least_total: int | None = None  # a total needed besides, where it sets the distance jumped
+    against: str = ""  # the creature that sets the DC, if one does
+
+    def degree(self, face: int) -> Degree:
+        """How the check turns out when the die shows this face."""
+        margin = face + self.modifier - self.dc
+        if not self.degrees:
+            return Degree.SUCCESS if margin >= 0 else Degree.FAILURE
+        degree = (margin > -CRITICAL_MARGIN) + (margin >= 0) + (margin >= CRITICAL_MARGIN)
+        degree += (face == FACES[-1]) - (face == FACES[0])
+        return Degree(min(max(degree, Degree.CRITICAL_FAILURE), Degree.CRITICAL_SUCCESS))
+
+    def passes(self, face: int) -> bool:
+        far_enough = self.least_total is None or face + self.modifier >= self.least_total
+        return far_enough and self.degree(face) >= Degree.SUCCESS
+
+    @property
+    def passing_faces(self) -> int:
+        return sum(map(self.passes, FACES))
+
+    @property
+    def chance(self) -> float:
+        return self.passing_faces / len(FACES)
+
+    def __str__(self) -> str:
+        total = f" and a total of {self.least_total}" if (self.least_total or 0) > self.dc else ""
+        return f"{self.skill} DC {self.dc}{total} ({percent(self.chance)})"

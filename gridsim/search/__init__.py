@@ -1,0 +1,1 @@
+"""Kernels over plain arrays. Knows nothing of what a swim is."""

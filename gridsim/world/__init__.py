@@ -1,0 +1,1 @@
+"""Facts: the map, its squares, terrain and creatures. Knows nothing of prices."""

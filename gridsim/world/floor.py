@@ -1,0 +1,41 @@
+"""One storey of a map: its terrain, heights and thin walls."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.world.terrain import Door
+
+
+class Wall(NamedTuple):
+    """A thin wall or door: a line through points (x, y), in squares from the top left corner."""
+
+    points: tuple[tuple[float, float], ...]
+    door: Door | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Floor:
+    """Arrays are indexed [row, column], and are made read-only."""
+
+    name: str  # empty for the first floor
+    terrain: NDArray[np.uint8]  # indexes into the map's legend
+    heights: NDArray[np.int16]  # feet, absolute
+    walls: tuple[Wall, ...] = ()
+
+    def __post_init__(self) -> None:
+        self.terrain.setflags(write=False)
+        self.heights.setflags(write=False)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Floor)
+            and (self.name, self.walls) == (other.name, other.walls)
+            and np.array_equal(self.terrain, other.terrain)
+            and np.array_equal(self.heights, other.heights)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.terrain.shape))

@@ -1,0 +1,176 @@
+"""A map: floors of squares, and what stands on them."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from gridsim.base.errors import SquareError
+from gridsim.base.words import counted, did_you_mean, listed
+from gridsim.world.creature import Creature
+from gridsim.world.floor import Floor
+from gridsim.world.squares import SQUARE_FEET, Square, split_square_name, square_name
+from gridsim.world.terrain import BUILT_IN, Difficulty, Terrain
+
+DIAGONALS = ("flat", "alternating", "exact", "none")
+
+# A square's name, a place, a creature's name, or zero-based (row, column).
+Where = str | tuple[int, int] | Square
+
+
+class Link(NamedTuple):
+    """A way between two squares that are not neighbours: a ladder, a tunnel, a portal."""
+
+    name: str
+    start: Square
+    end: Square
+    feet: int = SQUARE_FEET
+    one_way: bool = False
+    climb: Difficulty | None = None
+
+
+class Settings(NamedTuple):
+    """What a map's own file says about the rules. None leaves it to the rule set."""
+
+    rules: str | None = None
+    diagonals: str | None = None
+    slope: int | None = None
+    cliff: Difficulty | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Map:
+    """An immutable map. Make a changed copy with `dataclasses.replace`."""
+
+    floors: tuple[Floor, ...]
+    # The built-in symbols come first and in their order, redefined or not.
+    legend: tuple[Terrain, ...] = BUILT_IN
+    title: str = ""
+    notes: str = ""
+    settings: Settings = field(default_factory=Settings)
+    places: Mapping[str, Square] = field(default_factory=dict, hash=False)
+    creatures: tuple[Creature, ...] = ()
+    links: tuple[Link, ...] = ()
+    backdrop: bytes | None = None  # a PNG, JPEG or WebP picture that covers the first floor
+    source: Path | None = field(default=None, compare=False)
+    assumed: str = field(default="", compare=False)  # what an import took for granted, in a line
+
+    def __repr__(self) -> str:
+        rows, columns = self.shape
+        floors = f", {len(self.floors)} floors" if len(self.floors) > 1 else ""
+        creatures = counted(len(self.creatures), "creature")
+        return f"<Map {self.title or 'untitled'!r}: {columns}x{rows}{floors}, {creatures}>"
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and columns."""
+        rows, columns = self.floors[0].terrain.shape
+        return rows, columns
+
+    @cached_property
+    def heights(self) -> NDArray[np.int16]:
+        """Feet, indexed [floor, row, column]."""
+        heights = np.stack([floor.heights for floor in self.floors])
+        heights.setflags(write=False)
+        return heights
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        """The creatures' sides, each once, in order of appearance."""
+        spellings: dict[str, str] = {}
+        for creature in self.creatures:
+            spellings.setdefault(creature.side.casefold(), creature.side)
+        return tuple(side for side in spellings.values() if side)
+
+    def layer(self, fact: Callable[[Terrain], object], dtype: DTypeLike = bool) -> NDArray[Any]:
+        """One fact about every square's terrain, indexed [floor, row, column]."""
+        facts = np.array([fact(terrain) for terrain in self.legend], dtype)
+        return np.stack([facts.take(floor.terrain) for floor in self.floors])
+
+    def terrain_at(self, square: Square) -> Terrain:
+        return self.legend[int(self.floors[square.floor].terrain[square.row, square.column])]
+
+    def height_at(self, square: Square) -> int:
+        return int(self.floors[square.floor].heights[square.row, square.column])
+
+    def name(self, square: Square) -> str:
+        """A square's name: "B3", or "B3@balcony"."""
+        return square_name(square.row, square.column, self.floors[square.floor].name)
+
+    def floor_index(self, floor: str | int) -> int:
+        """The index of the floor with this name. The first floor's name is empty."""
+        names = [each.name for each in self.floors]
+        for index, name in enumerate(names):
+            if floor == index or str(floor).strip().casefold() == name.casefold():
+                return index
+        others = f"Its upper floors are {listed(names[1:])}." if names[1:] else "It has only one."
+        raise SquareError(
+            f'The map has no floor "{floor}".{did_you_mean(str(floor), names)} {others}'
+        )
+
+    def find_creature(self, name: object) -> Creature | None:
+        """The creature with this name in any letter case, if there is one."""
+        return self._creatures.get(name.strip().casefold()) if isinstance(name, str) else None
+
+    def creature(self, name: str) -> Creature:
+        """The creature with this name in any letter case."""
+        if found := self.find_creature(name):
+            return found
+        hint = did_you_mean(str(name), (creature.name for creature in self.creatures))
+        raise SquareError(f'The map has no creature "{name}".{hint}')
+
+    def locate(self, where: Where) -> Square:
+        """The square meant by a name, a place, a creature or (row, column)."""
+        if isinstance(where, str):
+            return self._locate_name(where)
+        if not (
+            isinstance(where, tuple | list)
+            and len(where) in (2, 3)
+            and all(isinstance(number, Integral) for number in where)
+        ):
+            raise SquareError(
+                f'{where!r} is not a square. Give a name like "B3", or (row, column).'
+            )
+        return self._on_map(Square(*map(int, where)), str(tuple(where)))
+
+    def to_text(self) -> str:
+        """The map as text that `parse_map` reads back equal."""
+        from gridsim.formats.text import write_map
+
+        return write_map(self)
+
+    @cached_property
+    def _creatures(self) -> dict[str, Creature]:
+        return {creature.name.casefold(): creature for creature in self.creatures}
+
+    @cached_property
+    def _named_squares(self) -> dict[str, Square]:
+        standing = {name: each.at for name, each in self._creatures.items() if each.at}
+        return standing | {name.casefold(): square for name, square in self.places.items()}
+
+    def _locate_name(self, name: str) -> Square:
+        if square := self._named_squares.get(name.strip().casefold()):
+            return square
+        if parts := split_square_name(name):
+            row, column, floor = parts
+            return self._on_map(Square(row, column, self.floor_index(floor)), name)
+        if self.find_creature(name):
+            raise SquareError(f'{name} is not on the map. Add "at" and a square to its line.')
+        known = [*self.places, *(creature.name for creature in self.creatures)]
+        raise SquareError(
+            f'"{name}" is not a square, a place or a creature of this map.'
+            f"{did_you_mean(name, known)}"
+        )
+
+    def _on_map(self, square: Square, typed: str) -> Square:
+        rows, columns = self.shape
+        if not (0 <= square.row < rows and 0 <= square.column < columns):
+            last = square_name(rows - 1, columns - 1)
+            raise SquareError(f"{typed} is off the map, which runs from A1 to {last}.")
+        self.floor_index(square.floor)
+        return square

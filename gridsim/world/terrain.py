@@ -1,0 +1,94 @@
+"""What a square is made of."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Literal, NamedTuple
+
+# A DC, or a rank or sample task in lower case ("trained", "rope") that the rules turn into one.
+Difficulty = int | str
+
+IMPOSSIBLE = "impossible"
+RANKS = ("untrained", "trained", "expert", "master", "legendary")
+
+
+class Surface(StrEnum):
+    """How a square bears a creature."""
+
+    GROUND = "ground"
+    WALL = "wall"
+    WATER = "water"  # deep enough to swim
+    CLIMB = "climb"
+    AIR = "air"  # a chasm on the first floor, open air on the others
+
+
+class Door(NamedTuple):
+    """A door, filling a square or set in a thin wall."""
+
+    state: Literal["open", "closed", "stuck", "locked"] = "closed"
+    secret: bool = False
+    force: Difficulty | None = None
+
+    @property
+    def shut(self) -> bool:
+        return self.state != "open"
+
+    def __str__(self) -> str:
+        return f"{self.state} {'secret ' if self.secret else ''}door"
+
+
+class Dice(NamedTuple):
+    """An amount such as 2d6+1. A flat amount has no dice."""
+
+    number: int = 0
+    sides: int = 0
+    bonus: int = 0
+
+    @property
+    def average(self) -> float:
+        return max(0.0, self.number * (self.sides + 1) / 2 + self.bonus)
+
+    def __str__(self) -> str:
+        if not self.number:
+            return str(self.bonus)
+        return f"{self.number}d{self.sides}{f'{self.bonus:+}' if self.bonus else ''}"
+
+
+@dataclass(frozen=True)
+class Terrain:
+    """One symbol of a map's legend."""
+
+    symbol: str
+    name: str
+    surface: Surface = Surface.GROUND
+    difficult: int = 0  # 1 is difficult, 2 greater difficult
+    tricky: bool = False
+    damage: Dice | None = None
+    depth: int | None = None  # of water, snow or a chasm; a chasm with none is bottomless
+    climb: Difficulty | None = None
+    swim: Difficulty | None = None
+    balance: Difficulty | None = None
+    cliff: Difficulty | None = None  # of the cliff under this square; may be IMPOSSIBLE
+    door: Door | None = None
+
+    @property
+    def shut(self) -> bool:
+        """Whether the square is a door that is not open."""
+        return self.door is not None and self.door.shut
+
+    @property
+    def blocks(self) -> bool:
+        """Whether the square stops sight, flight and the cutting of its corners."""
+        return self.surface is Surface.WALL or self.shut
+
+
+BUILT_IN = (
+    Terrain(".", "open ground"),
+    Terrain("#", "wall", Surface.WALL),
+    Terrain(":", "difficult terrain", difficult=1),
+    Terrain("~", "deep water", Surface.WATER, depth=10),
+    Terrain("w", "shallow water", difficult=1),
+    Terrain("^", "climbing surface", Surface.CLIMB),
+    Terrain("_", "chasm", Surface.AIR),
+    Terrain("+", "closed door", door=Door()),
+    Terrain("/", "open door", door=Door("open")),
+)
