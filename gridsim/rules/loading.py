@@ -28,3 +28,26 @@ def load_rules(rules: str | Path | RuleSet = "house", folder: Path | None = None
     if isinstance(rules, RuleSet):
         return rules
     return msgspec.convert(_tables(str(rules)) | {"name": str(rules)}, RuleSet)
+
+
+def adjusted(
+    rules: RuleSet,
+    *,
+    diagonals: str | None = None,
+    jumps: str | None = None,
+    actions: int | None = None,
+    slope: int | None = None,
+    cliff: int | str | None = None,
+) -> RuleSet:
+    """The rules with the settings that a map or a query may override. None leaves one alone."""
+    tables = msgspec.to_builtins(rules)
+    for table, key, value in (
+        ("steps", "diagonals", diagonals),
+        ("jumps", "over", jumps),
+        ("turn", "actions", actions),
+        ("steps", "slope", slope),
+        ("checks", "cliff", cliff),
+    ):
+        if value is not None:
+            tables[table][key] = value
+    return msgspec.convert(tables, RuleSet)

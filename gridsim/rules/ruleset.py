@@ -17,6 +17,7 @@ Count = Annotated[int, Meta(ge=0, le=100)]
 class TurnRules(Struct, frozen=True):
     actions: Annotated[int, Meta(ge=0, le=MAX_ACTIONS)]
     stand_share: Share
+    prone_effects: Literal["house", "5e", "pf2e"]
 
 
 class StepRules(Struct, frozen=True):
