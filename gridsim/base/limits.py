@@ -18,3 +18,4 @@ MAX_NODES = 80_000_000
 MAX_RARE_MOVES = 40_000_000
 MAX_LABELS = 8_000_000
 MAX_STATES = 2_000
+MAX_WALL_LENGTH = 40_000_000  # squares of thin wall on a floor: more than every side of them all

@@ -1,0 +1,167 @@
+"""What thin walls and doors stand in the way of: steps between squares, and straight lines."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_WALL_LENGTH
+from gridsim.world.floor import Floor, Wall
+from gridsim.world.squares import DIRECTIONS
+from gridsim.world.tasks import RANK_OF
+from gridsim.world.terrain import RANKS, Door
+
+SOLID = 1
+FIRST_DOOR = 2
+_DOOR_KINDS = 256 - FIRST_DOOR
+
+_TOUCH = 1e-9  # squares: a wall this near a line touches it, so that rounding opens no gap
+_BATCH = 1 << 16  # pairs of a wall and a line worked on at once
+
+Floats = NDArray[np.float64]
+Indexes = NDArray[np.intp]
+
+
+class Barriers(NamedTuple):
+    """What each step touches: 0 nothing, SOLID a wall, FIRST_DOOR + i the shut door `doors[i]`."""
+
+    crossed: NDArray[np.uint8]  # [direction, row, column]; a step off the map touches nothing
+    doors: tuple[Door, ...]  # easiest first
+
+
+def barriers(floor: Floor) -> Barriers:
+    """The hardest thing that each centre-to-centre step touches, joints and ends included."""
+    rows, columns = floor.terrain.shape
+    crossed = np.zeros((len(DIRECTIONS), rows, columns), np.uint8)
+    kinds: dict[Door | None, list[Wall]] = {}
+    for wall in _in_the_way(floor):
+        kinds.setdefault(wall.door, []).append(wall)
+    doors = tuple(sorted((door for door in kinds if door), key=_hardness))
+    if len(doors) > _DOOR_KINDS:
+        raise LimitError(
+            f"A floor has {len(doors)} kinds of door in its thin walls, over the limit of "
+            f"{_DOOR_KINDS}. Give more of them the same DC."
+        )
+    # Easiest first, so that the harder is written over it.
+    codes = [*enumerate(doors, FIRST_DOOR), (SOLID, None)]
+    layers = [(code, segments(kinds[door])) for code, door in codes if door in kinds]
+    _check_length([ends for _, ends in layers], rows, columns)
+    for code, ends in layers:
+        for direction in range(2, 6):  # east to southwest: the rest are these, backwards
+            down, across = DIRECTIONS[direction]
+            for row, column in _steps_touched(ends, down, across, rows, columns):
+                crossed[direction, row, column] = code
+                crossed[(direction + 4) % 8, row + down, column + across] = code
+    crossed.setflags(write=False)
+    return Barriers(crossed, doors)
+
+
+def walled_off(floor: Floor, starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.bool_]:
+    """Whether each line, from and to a point (x, y), touches a thin wall or a shut thin door."""
+    touched = np.zeros(len(starts), bool)
+    if floor.walls and len(starts):
+        lines = _shapes(np.stack([starts, ends], axis=1).astype(float))
+        tree = _tree(floor)
+        batch = max(1, 256 * _BATCH // max(1, len(tree)))
+        for first in range(0, len(lines), batch):
+            hits, _ = tree.query(lines[first : first + batch], "dwithin", distance=_TOUCH)
+            touched[first + hits] = True
+    return touched
+
+
+def segments(walls: Sequence[Wall]) -> Floats:
+    """The walls' straight pieces, indexed [piece, end, x or y]."""
+    lines = [wall.points * 2 if len(wall.points) == 1 else wall.points for wall in walls]
+    points = np.fromiter(chain.from_iterable(chain.from_iterable(lines)), float).reshape(-1, 2)
+    owner = np.repeat(np.arange(len(lines)), [len(line) for line in lines])
+    joined: Floats = np.stack([points[:-1], points[1:]], axis=1)[owner[:-1] == owner[1:]]
+    return joined
+
+
+def _in_the_way(floor: Floor) -> list[Wall]:
+    return [wall for wall in floor.walls if wall.door is None or wall.door.shut]
+
+
+def _hardness(door: Door) -> tuple[int, int, bool]:
+    force = door.force or 0
+    if isinstance(force, str):
+        # Only for ordering ranks among numbers: their real DCs are the rule set's.
+        force = 10 + 5 * RANKS.index(RANK_OF.get(force, RANKS[-1]))
+    return ("closed", "stuck", "locked").index(door.state), force, door.secret
+
+
+def _check_length(layers: list[Floats], rows: int, columns: int) -> None:
+    length = sum(np.ptp(ends, axis=1).max(axis=1).clip(0, rows + columns).sum() for ends in layers)
+    if length > MAX_WALL_LENGTH:
+        raise LimitError(
+            f"A floor's thin walls are {length:,.0f} squares long in all, over the limit of "
+            f"{MAX_WALL_LENGTH:,}. Remove those that lie on top of each other."
+        )
+
+
+def _steps_touched(
+    ends: Floats, down: int, across: int, rows: int, columns: int
+) -> Iterator[tuple[Indexes, Indexes]]:
+    """The rows and columns from which a step in this direction touches a segment, in batches.
+
+    Steps in one direction join up into parallel tracks. Measured so that tracks and the centres
+    on them are whole numbers, a segment meets each track between its two ends, at one point or
+    along a stretch. So the work is in proportion to the length of the walls.
+    """
+    x, y = ends[:, :, 0] - 0.5, ends[:, :, 1] - 0.5
+    if down:
+        sideways, along = x - across * y, y
+        tracks, last_step = (1 - rows, rows + columns), rows - 2
+    else:
+        sideways, along = y, x
+        tracks, last_step = (0, rows - 1), columns - 2
+    drift = sideways[:, 1] - sideways[:, 0]
+    drift[np.abs(drift) < _TOUCH**2] = _TOUCH**2  # along a track: all of it is near, or none
+    start, run = along[:, 0], along[:, 1] - along[:, 0]
+    for piece, track in _whole_numbers(sideways.min(axis=1), sideways.max(axis=1), *tracks):
+        gap = track - sideways[piece, 0]
+        near, far = (
+            start[piece] + run[piece] * ((gap + side) / drift[piece]).clip(0, 1)
+            for side in (-_TOUCH, _TOUCH)
+        )
+        least, most = np.minimum(near, far) - 1, np.maximum(near, far)
+        for meeting, step in _whole_numbers(least, most, 0, last_step):
+            row, column = (step, track[meeting] + across * step) if down else (track[meeting], step)
+            on_map = (column >= max(0, -across)) & (column < columns - max(0, across))
+            yield row[on_map], column[on_map]
+
+
+def _whole_numbers(
+    least: Floats, most: Floats, lowest: int, highest: int
+) -> Iterator[tuple[Indexes, Indexes]]:
+    """Each whole number in each range, beside the index of its range, in batches."""
+    first = np.ceil(least - _TOUCH).clip(lowest, highest + 1).astype(np.intp)
+    last = np.floor(most + _TOUCH).clip(lowest - 1, highest).astype(np.intp)
+    counts = np.maximum(last - first + 1, 0)
+    before = counts.cumsum() - counts
+    start = 0
+    while start < len(counts):
+        stop = int(np.searchsorted(before, before[start] + _BATCH))
+        index = np.repeat(np.arange(start, stop), counts[start:stop])
+        yield index, first[index] + np.arange(len(index)) + before[start] - before[index]
+        start = stop
+
+
+@lru_cache(maxsize=4)
+def _tree(floor: Floor) -> Any:
+    import shapely
+
+    return shapely.STRtree(_shapes(segments(_in_the_way(floor))))
+
+
+def _shapes(ends: Floats) -> Any:
+    import shapely
+
+    shapes = shapely.linestrings(ends)
+    dots = (ends[:, 0] == ends[:, 1]).all(axis=1)  # to shapely, a line of no length is invalid
+    shapes[dots] = shapely.points(ends[dots, 0])
+    return shapes
