@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridsim.base.errors import SquareError
 from gridsim.base.words import counted, did_you_mean, listed
@@ -102,6 +102,17 @@ class Map:
         """A square's name: "B3", or "B3@balcony"."""
         return square_name(square.row, square.column, self.floors[square.floor].name)
 
+    def cell(self, square: Square) -> int:
+        """A square's flat index into [floor, row, column] arrays."""
+        rows, columns = self.shape
+        return (square.floor * rows + square.row) * columns + square.column
+
+    def squares_at(self, cells: ArrayLike) -> list[Square]:
+        """The squares with these flat indexes."""
+        shape = (len(self.floors), *self.shape)
+        floors, rows, columns = np.unravel_index(np.asarray(cells, np.intp), shape)
+        return list(map(Square, rows.tolist(), columns.tolist(), floors.tolist()))
+
     def floor_index(self, floor: str | int) -> int:
         """The index of the floor with this name. The first floor's name is empty."""
         names = [each.name for each in self.floors]
@@ -143,6 +154,11 @@ class Map:
         from gridsim.formats.text import write_map
 
         return write_map(self)
+
+    def _repr_html_(self) -> str:
+        from gridsim.display.notebook import to_html
+
+        return to_html(self)
 
     @cached_property
     def _creatures(self) -> dict[str, Creature]:
