@@ -19,3 +19,7 @@ MAX_RARE_MOVES = 40_000_000
 MAX_LABELS = 8_000_000
 MAX_STATES = 2_000
 MAX_WALL_LENGTH = 40_000_000  # squares of thin wall on a floor: more than every side of them all
+
+MAX_RULE_FILE_CHARACTERS = 100_000
+MAX_RULE_FILES = 20  # in one chain of "extends"
+MAX_PARTY = 100  # characters on one trip

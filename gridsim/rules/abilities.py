@@ -4,6 +4,7 @@ Everything here but `slowed` takes a creature that `slowed` has already been app
 """
 
 from dataclasses import replace
+from typing import Any
 
 from gridsim.rules.checks import Check
 from gridsim.rules.ruleset import RuleSet
@@ -32,7 +33,9 @@ def slowed(rules: RuleSet, creature: Creature) -> Creature:
     if not lost:
         return creature
     speeds = {key: getattr(creature, key) for key in SPEEDS}
-    left = {key: max(speed - lost, min(speed, SQUARE_FEET)) for key, speed in speeds.items()}
+    left: dict[str, Any] = {
+        key: max(speed - lost, min(speed, SQUARE_FEET)) for key, speed in speeds.items()
+    }
     return replace(creature, **left)
 
 

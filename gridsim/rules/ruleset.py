@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from gridsim.base.limits import MAX_ACTIONS, MAX_DICE, MAX_DIE_SIDES, MAX_FEET, MAX_MODIFIER
 
@@ -98,6 +99,15 @@ class FallRules(Struct, frozen=True):
     water_dc: Dc
 
 
+class EdgeRules(Struct, frozen=True):
+    allowed: bool
+    acrobatics: bool
+    shorter: Feet
+    critical_shorter: Feet
+    damage: Feet
+    damage_per_feet: Price
+
+
 class ShoveRules(Struct, frozen=True):
     resisted_by: Literal["contest", "save", "fortitude"]
     save_base: Dc
@@ -114,16 +124,24 @@ class ActionRules(Struct, frozen=True):
     calm_water: Literal["success", "critical success"]
     leap: tuple[tuple[Feet, Feet], ...]
     long_jump_dc: Dc
+    leap_up: tuple[Feet, Feet]
+    high_jump_dc: Dc
+    high_jump: tuple[Feet, Feet]
+    high_jump_critical: Annotated[tuple[tuple[Feet, Feet], ...], Meta(min_length=1)]
+    attack_penalty: Count
+    free_hand_penalty: Count
+    jam_penalty: Count
+    escape_stride: Feet
 
 
 class TravelRules(Struct, frozen=True):
     dc: Dc
 
 
-class RuleSet(Struct, frozen=True):
+class RuleSet(Struct, frozen=True, eq=False):
     """Every price, and every choice that the rule texts leave open."""
 
-    name: str
+    name: str  # where it was loaded from, which makes no difference to equality
     title: str
     turn: TurnRules
     steps: StepRules
@@ -133,9 +151,16 @@ class RuleSet(Struct, frozen=True):
     checks: CheckRules
     jumps: JumpRules
     falling: FallRules
+    edge: EdgeRules
     shove: ShoveRules
     actions: ActionRules
     travel: TravelRules
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, RuleSet) and astuple(self)[1:] == astuple(other)[1:]
+
+    def __hash__(self) -> int:
+        return hash(astuple(self)[1:])
 
     def __repr__(self) -> str:
         return f"<RuleSet {self.name!r}>"
