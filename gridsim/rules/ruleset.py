@@ -159,6 +159,9 @@ class RuleSet(Struct, frozen=True, eq=False):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, RuleSet) and astuple(self)[1:] == astuple(other)[1:]
 
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
     def __hash__(self) -> int:
         return hash(astuple(self)[1:])
 
