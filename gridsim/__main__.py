@@ -1,0 +1,6 @@
+"""`python -m gridsim`."""
+
+from gridsim.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="gridsim")

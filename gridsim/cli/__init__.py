@@ -1,0 +1,90 @@
+"""The `gridsim` command: a question in, a display out. Knows nothing of the rules."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from gridsim.base.errors import GridsimError, NoRoute
+from gridsim.base.words import did_you_mean
+from gridsim.cli.output import warn
+
+NO_ROUTE, BAD_INPUT = 1, 2
+INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
+
+# Each command lives in the module of its name, which is imported only when it is run.
+SECTIONS = {
+    "Maps": {
+        "maps": "List the example maps.",
+        "new": "Write a starter map to fill in.",
+        "show": "Draw a map.",
+        "convert": "Turn another tool's map into text, or text into a tabletop's map.",
+    },
+    "Movement": {
+        "route": "The best way from here to there, turn by turn.",
+        "options": "Is it worth a Dash, or a roll?",
+        "reach": "Everywhere a creature or a side can get to.",
+        "odds": "How a route turns out once the dice are rolled.",
+        "path": "The fewest feet from here to there, ignoring turns.",
+        "costs": "The fewest feet to every square.",
+        "shove": "Where a shoved creature ends up.",
+    },
+    "Before play": {
+        "report": "Will this map make a good fight?",
+        "compare": "Two maps, creatures or rule sets side by side.",
+    },
+    "With no map": {
+        "calc": "Quick answers on jumps, falls, climbs and the like.",
+        "travel": "Who should take which role on a long journey?",
+        "rules": "List the rule sets, or print one to start your own from.",
+    },
+}
+COMMANDS = [name for section in SECTIONS.values() for name in section]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        name = cmd_name.casefold()
+        if name in COMMANDS:
+            command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
+            return command
+        if ctx.resilient_parsing:
+            return None
+        ctx.fail(f"There is no command {cmd_name!r}.{did_you_mean(name, COMMANDS)}")
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(f"{name:8}", text) for name, text in commands.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NoRoute as error:
+            warn(str(error))
+            ctx.exit(NO_ROUTE)
+        except GridsimError as error:
+            warn(f"Error: {error}")
+            ctx.exit(BAD_INPUT)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes once more as it leaves, and would complain of the same pipe.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+
+
+@click.group(
+    "gridsim",
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog='Try "gridsim route ravine Brakka exit". "gridsim COMMAND --help" explains a command.',
+)
+@click.version_option(package_name="gridsim", message="gridsim %(version)s")
+def main() -> None:
+    """Who can get where on a battle map, how soon, and at what risk."""

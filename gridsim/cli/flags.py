@@ -1,0 +1,144 @@
+"""The flags that several commands share.
+
+Each decorator hands its command one argument, a dictionary of the flags that were typed:
+
+    @click.command(cls=Command)
+    @click.argument("map_name", metavar="MAP")
+    @creature_flags()  # numbers: for replace(creature, **numbers), or Creature(**numbers)
+    @rule_flags()      # ruling: for Pathfinder(map, creature, **ruling)
+    @map_flags         # opening: for open_map(map_name, opening)
+    @json_flag         # as_json
+    def example(map_name, numbers, ruling, opening, as_json): ...
+"""
+
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any
+
+import click
+
+from gridsim.base.words import listed
+from gridsim.cli.output import warn
+from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RISK, WHOLE, OneOf
+from gridsim.world.creature import SIZES
+from gridsim.world.map import DIAGONALS, Map
+
+Given = dict[str, Any]
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+# For each flag, the type of its value and its help. A switch has the type `bool`.
+Table = dict[str, tuple[Any, str]]
+
+CREATURE: Table = {
+    "speed": (FEET, "Walking speed. Usually 30."),
+    "climb_speed": (FEET, "Climb speed, if it has one."),
+    "swim_speed": (FEET, "Swim speed, if it has one."),
+    "fly_speed": (FEET, "Fly speed, if it has one."),
+    "strength": (WHOLE, "Strength score, which sets jumps and load. Usually 10."),
+    "dexterity": (WHOLE, "Dexterity score. Usually 10."),
+    "acrobatics": (MODIFIER, "Acrobatics modifier."),
+    "athletics": (MODIFIER, "Athletics modifier."),
+    "proficiency": (MODIFIER, "Proficiency bonus. Usually +2."),
+    "load": (POUNDS, "Pounds carried."),
+    "encumbered": (bool, "It is encumbered, whatever it carries."),
+    "height": (ANY_FEET, "How tall it is. Usually 6."),
+    "size": (OneOf(SIZES), f"{listed(SIZES, 'or').capitalize()}."),
+    "prone": (bool, "It starts lying down."),
+    "bonus_dash": (bool, "It can Dash as a bonus action."),
+    "ignores_difficult": (bool, "Difficult terrain does not slow it."),
+    "reach": (FEET, "Melee reach. Usually 5."),
+    "range": (FEET, "The range of its ranged attack."),
+    "side": (str, "Whose side it is on, which makes allies and enemies."),
+    "reflex": (MODIFIER, "Pathfinder: Reflex save."),
+    "fortitude": (MODIFIER, "Pathfinder: Fortitude save."),
+    "unarmed": (MODIFIER, "Pathfinder: unarmed attack modifier."),
+    "reaction": (bool, "Pathfinder: it makes opportunity attacks."),
+    "crowbar": (bool, "Pathfinder: it has a crowbar."),
+}
+RULES: Table = {
+    "rules": (str, 'A rule set ("gridsim rules" lists them), or your own .toml file.'),
+    "diagonals": (OneOf(DIAGONALS), f"What a diagonal costs: {listed(DIAGONALS, 'or')}."),
+    "jumps": (OneOf(("gaps", "all", "none")), "What to jump over. Usually only gaps."),
+    "actions": (WHOLE, "Pathfinder: the actions to spend each turn. Usually 3."),
+    "damage": (NUMBER, "The average damage to accept from drops and hazards. Usually 0."),
+    "avoid_attacks": (bool, "Never provoke an opportunity attack."),
+}
+OPENING: Table = {
+    "party": (click.Path(), "A party file, whose numbers go to the creatures of the same names."),
+}
+
+
+class Flag(click.Option):
+    """An option that the help lists under a heading."""
+
+    def __init__(self, *args: Any, section: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.section = section
+
+
+class Command(click.Command):
+    """A command whose help has its flags in sections."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
+                sections.setdefault(getattr(param, "section", "Options"), []).append(record)
+        for title, records in sections.items():
+            with formatter.section(title):
+                formatter.write_dl(records)
+
+
+def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()) -> Decorator:
+    """A table's flags, or `only` some, handed over as one dictionary of those that were typed."""
+    keys = list(only or table)
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(command)
+        def gather(*args: Any, **values: Any) -> Any:
+            flags = {key: values.pop(key) for key in keys}
+            given = {key: value for key, value in flags.items() if value is not None}
+            return command(*args, **values, **{argument: given})
+
+        for key in reversed(keys):
+            kind, text = table[key]
+            word = key.replace("_", "-")
+            name = f"--{word}/--no-{word}" if kind is bool else f"--{word}"
+            click.option(name, type=kind, default=None, help=text, cls=Flag, section=section)(
+                gather
+            )
+        return gather
+
+    return decorate
+
+
+def creature_flags(*only: str) -> Decorator:
+    """`numbers`: the creature's fields that were typed."""
+    return gathered("numbers", "The creature (these beat its line in the map)", CREATURE, only)
+
+
+def rule_flags(*only: str) -> Decorator:
+    """`ruling`: the keyword arguments of `Pathfinder` that were typed."""
+    return gathered("ruling", "The rules (these beat the map's own)", RULES, only)
+
+
+map_flags = gathered("opening", "The map", OPENING)
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+dash_flag = click.option("--dash/--no-dash", help="Allow a Dash on any turn.")
+risk_flag = click.option(
+    "--risk",
+    type=RISK,
+    default=0,
+    help="The highest chance of failing a roll to accept: 25%, 0.25 or any. Usually none.",
+)
+
+
+def open_map(name: str, opening: Given) -> Map:
+    """The map in this file, or the example of this name, as the `map_flags` have it."""
+    from gridsim.formats.loading import load_map, with_party
+
+    options = dict(opening)
+    party = options.pop("party", None)
+    map = load_map(name, **options)
+    if map.assumed:
+        warn(map.assumed)
+    return map if party is None else with_party(map, party)

@@ -1,0 +1,79 @@
+"""Values as people type them: 30ft, +5, 25%, any."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from gridsim.base.words import did_you_mean, listed
+
+# A word processor may have lengthened the minus sign.
+_NUMBER = r"([-+\u2212\u2013\u2014]?)\s*([0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)"
+
+
+def _number(text: object, units: str) -> float | None:
+    match = re.fullmatch(rf"{_NUMBER}\s*(?:{units})?", str(text).strip(), re.IGNORECASE)
+    if not match:
+        return None
+    number = float(match[2]) * (1 if match[1] in ("", "+") else -1)
+    return int(number) if number.is_integer() else number
+
+
+class Amount(click.ParamType):
+    """A number that may have its unit after it. Whatever takes the number checks its range."""
+
+    def __init__(self, name: str, example: str, units: str = "", *, whole: bool = True) -> None:
+        self.name, self.example, self.units, self.whole = name, example, units, whole
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = _number(value, self.units)
+        if number is None or (self.whole and not isinstance(number, int)):
+            kind = "a whole number" if self.whole else "a number"
+            self.fail(f"{value!r} is not {kind}, like {self.example}.", param, ctx)
+        return number
+
+
+class Risk(click.ParamType):
+    """A chance from 0 to 1, typed as 25%, 0.25, any or none."""
+
+    name = "risk"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        text = str(value).strip().casefold()
+        number = {"any": 1, "none": 0}.get(text, _number(text, "%"))
+        if number is not None and text.endswith("%"):
+            number /= 100
+        elif number is not None and 1 < number <= 100:
+            self.fail(f'{text} is more than certain. Did you mean "{text}%"?', param, ctx)
+        if number is None or not 0 <= number <= 1:
+            self.fail(f"{value!r} is not a chance. Write 25%, 0.25 or any.", param, ctx)
+        return number
+
+
+class OneOf(click.ParamType):
+    """One of a few words, in any letter case."""
+
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = words
+        self.name = "|".join(words)
+
+    def get_metavar(self, param: click.Parameter, ctx: click.Context) -> str:
+        return self.name if len(self.name) < 20 else "WORD"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        word = str(value).strip().casefold()
+        if word not in self.words:
+            hint = did_you_mean(word, self.words)
+            self.fail(f"{value!r} is not {listed(self.words, 'or')}.{hint}", param, ctx)
+        return word
+
+
+_FEET = r"ft\.?|feet|foot|['\u2019]"
+FEET = Amount("feet", "30 or 30ft", _FEET)
+ANY_FEET = Amount("feet", "6 or 5.5ft", _FEET, whole=False)
+POUNDS = Amount("lb", "80 or 80lb", r"lbs?\.?|pounds?", whole=False)
+MODIFIER = Amount("+N", "+5 or -1")
+WHOLE = Amount("N", "3")
+NUMBER = Amount("N", "7 or 3.5", whole=False)
+RISK = Risk()
