@@ -1,0 +1,68 @@
+"""Other tools' map files. Each format is a module, imported only when a file needs it."""
+
+import re
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from gridsim.base.errors import LimitError, MapError
+from gridsim.world.map import Map
+
+UNIVERSAL_VTT = (".dd2vtt", ".df2vtt", ".uvtt")
+
+_HEAD = 1 << 16  # bytes enough to know a file by
+_DONJON_CELL = rb"(?:F|D[SP]?[LRTB]|SUU?|SDD?)"
+
+# The reader's module by how a file begins, or failing that by how its name ends.
+_BY_CONTENT = {
+    "documents": rb'\s*\{\s*"[^"\n]*"\s*:',
+    "movingai": rb"\s*type[ \t]+\w+\s+(?:height|width)[ \t]",
+    # The last cell may be cut short.
+    "donjon_table": rb"(?=[^\t]*\t)(?:\s*+%s\b)++\s*+[DSP]{0,2}\Z" % _DONJON_CELL,
+}
+_BY_SUFFIX = {
+    **dict.fromkeys((".json", *UNIVERSAL_VTT), "documents"),
+    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"), "spreadsheet"),
+    ".scen": "movingai",
+}
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether the file is another tool's, and not a typed map."""
+    return _reader(path) is not None
+
+
+def read_foreign(path: Path, **options: Any) -> Map | None:
+    """The map in another tool's file, or None if it is not one. For options see `Choices`."""
+    reader = _reader(path)
+    if reader is None:
+        return None
+    from gridsim.formats.foreign.choices import Choices
+
+    choices = Choices.of(options)
+    try:
+        found: Map = import_module(f"{__name__}.{reader}").read(path, choices)
+    except (MapError, LimitError) as error:
+        message = str(error)
+        raise type(error)(message if str(path) in message else f"{path}: {message}") from None
+    return replace(found, source=path)
+
+
+def _reader(path: Path) -> str | None:
+    head = _head(path)
+    for reader, beginning in _BY_CONTENT.items():
+        if re.match(beginning, head):
+            return reader
+    return _BY_SUFFIX.get(path.suffix.lower())
+
+
+def _head(path: Path) -> bytes:
+    """A file's beginning. If it has none to give, whoever reads it next says why."""
+    try:
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(_HEAD).removeprefix(b"\xef\xbb\xbf")
+    except OSError:
+        pass
+    return b""
