@@ -24,6 +24,7 @@ _BATCH = 1 << 16  # pairs of a wall and a line worked on at once
 
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
+Steps = tuple[int, Indexes, Indexes]  # a direction, rows and columns
 
 
 class Barriers(NamedTuple):
@@ -51,11 +52,10 @@ def barriers(floor: Floor) -> Barriers:
     layers = [(code, segments(kinds[door])) for code, door in codes if door in kinds]
     _check_length([ends for _, ends in layers], rows, columns)
     for code, ends in layers:
-        for direction in range(2, 6):  # east to southwest: the rest are these, backwards
+        for _, (direction, row, column) in steps_touched(ends, rows, columns):
             down, across = DIRECTIONS[direction]
-            for row, column in _steps_touched(ends, down, across, rows, columns):
-                crossed[direction, row, column] = code
-                crossed[(direction + 4) % 8, row + down, column + across] = code
+            crossed[direction, row, column] = code
+            crossed[(direction + 4) % 8, row + down, column + across] = code
     crossed.setflags(write=False)
     return Barriers(crossed, doors)
 
@@ -82,6 +82,13 @@ def segments(walls: Sequence[Wall]) -> Floats:
     return joined
 
 
+def steps_touched(ends: Floats, rows: int, columns: int) -> Iterator[tuple[Indexes, Steps]]:
+    """Indexes of segments beside the steps that touch them, one way only, in batches."""
+    for direction in range(2, 6):  # east to southwest: the rest are these, backwards
+        for piece, row, column in _meetings(ends, *DIRECTIONS[direction], rows, columns):
+            yield piece, (direction, row, column)
+
+
 def _in_the_way(floor: Floor) -> list[Wall]:
     return [wall for wall in floor.walls if wall.door is None or wall.door.shut]
 
@@ -103,10 +110,10 @@ def _check_length(layers: list[Floats], rows: int, columns: int) -> None:
         )
 
 
-def _steps_touched(
+def _meetings(
     ends: Floats, down: int, across: int, rows: int, columns: int
-) -> Iterator[tuple[Indexes, Indexes]]:
-    """The rows and columns from which a step in this direction touches a segment, in batches.
+) -> Iterator[tuple[Indexes, Indexes, Indexes]]:
+    """Segments, and the rows and columns from which a step in this direction touches them.
 
     Steps in one direction join up into parallel tracks. Measured so that tracks and the centres
     on them are whole numbers, a segment meets each track between its two ends, at one point or
@@ -132,7 +139,7 @@ def _steps_touched(
         for meeting, step in _whole_numbers(least, most, 0, last_step):
             row, column = (step, track[meeting] + across * step) if down else (track[meeting], step)
             on_map = (column >= max(0, -across)) & (column < columns - max(0, across))
-            yield row[on_map], column[on_map]
+            yield piece[meeting[on_map]], row[on_map], column[on_map]
 
 
 def _whole_numbers(

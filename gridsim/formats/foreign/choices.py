@@ -16,14 +16,14 @@ BLANKS = ("floor", "rock")
 class Choices:
     """The options of an import. Each is also a flag of `gridsim convert`."""
 
-    windows: bool = False  # Universal VTT: portals that are not closed are walls, not open doors
+    open_doors: bool = False  # Universal VTT: portals that are not closed are doors, not windows
     props: bool = True  # Universal VTT: objects that block sight block movement too
     cell_feet: int | None = None  # the width of one of the file's cells
     stuck_doors: bool = False  # portcullises, and doors that a room key calls stuck, need forcing
     blank: str | None = None  # what a spreadsheet's empty cells are
 
     def __post_init__(self) -> None:
-        for flag in ("windows", "props", "stuck_doors"):
+        for flag in ("open_doors", "props", "stuck_doors"):
             if not isinstance(getattr(self, flag), bool):
                 raise QueryError(f"{flag} must be True or False, not {getattr(self, flag)!r}.")
         if self.cell_feet not in (None, *range(SQUARE_FEET, MAX_FEET + 1, SQUARE_FEET)):

@@ -1,0 +1,76 @@
+"""Universal VTT, as Dungeondraft and Dungeon Alchemist export it: a picture, walls and portals."""
+
+import msgspec
+
+from gridsim.formats.foreign.building import assumption, cell_size, if_any, level_floor
+from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.documents import Point, decode
+from gridsim.formats.foreign.drawn import canvas, check_segments, fitted
+from gridsim.formats.foreign.mending import mended
+from gridsim.formats.foreign.pictures import backdrop_from
+from gridsim.world.floor import Wall
+from gridsim.world.map import Map
+from gridsim.world.terrain import Door
+
+SOFTWARE = "gridsim"  # marks the files written here, whose open portals are known to be doors
+
+
+class _Resolution(msgspec.Struct):
+    map_size: Point
+    map_origin: Point | None = None
+
+
+class _Portal(msgspec.Struct, gc=False):
+    bounds: list[Point]
+    closed: bool = True
+
+
+class _File(msgspec.Struct):
+    resolution: _Resolution
+    line_of_sight: list[list[Point]] | None = None
+    objects_line_of_sight: list[list[Point]] | None = None
+    portals: list[_Portal] | None = None
+    image: str | None = None
+    software: object = None
+
+
+def parse(text: str, choices: Choices) -> Map:
+    choices.allow("Universal VTT", "cell_feet", "open_doors", "props")
+    file = decode(text, _File, "Universal VTT")
+    scale = choices.scale()
+    size, origin = file.resolution.map_size, file.resolution.map_origin or Point(0, 0)
+    terrain = canvas(size.y, size.x, scale)
+
+    lines, props = file.line_of_sight or [], file.objects_line_of_sight or []
+    portals = file.portals or []
+    outlines = [*lines, *props, *(portal.bounds for portal in portals)]
+    check_segments(sum(len(outline[1:]) for outline in outlines))
+
+    def drawn(lines: list[list[Point]], door: Door | None = None) -> tuple[Wall, ...]:
+        walls = [Wall(tuple((point.x, point.y) for point in line), door) for line in lines]
+        return fitted(walls, (origin.x, origin.y), scale, terrain.shape)
+
+    open_doors = choices.open_doors or file.software == SOFTWARE
+    objects = drawn(props)
+    doors = drawn([portal.bounds for portal in portals if portal.closed], Door())
+    openings = drawn(
+        [portal.bounds for portal in portals if not portal.closed],
+        Door("open") if open_doors else None,
+    )
+    walls = drawn(lines) + (objects if choices.props else ()) + doors + openings
+    floor, mends = mended(level_floor(terrain, walls))
+    backdrop, about_picture = backdrop_from(
+        file.image or "", size.y * scale, size.x * scale, terrain.shape
+    )
+    taken_for = "open doors" if open_doors else "windows, which block (see --open-doors)"
+    blocking = "taken to block the way (see --no-props)" if choices.props else "left out"
+    assumed = assumption(
+        "Universal VTT",
+        cell_size(scale),
+        "every square is level, open ground" + ("" if walls else ", and there are no walls"),
+        if_any(len(openings), "portal", f"not marked closed taken for {taken_for}"),
+        if_any(len(objects), "prop", blocking),
+        *mends,
+        about_picture,
+    )
+    return Map((floor,), backdrop=backdrop, assumed=assumed)
