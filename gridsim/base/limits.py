@@ -22,4 +22,12 @@ MAX_WALL_LENGTH = 40_000_000  # squares of thin wall on a floor: more than every
 
 MAX_RULE_FILE_CHARACTERS = 100_000
 MAX_RULE_FILES = 20  # in one chain of "extends"
-MAX_PARTY = 100  # characters on one trip
+MAX_PARTY = 40  # characters on one trip
+MAX_DAYS = 10_000  # of one trip
+MAX_WEIGHT = 1_000  # of a role on a trip
+MAX_SEED = 2**53
+
+# Limits on a typed map.
+MAX_LINES = 2_500_000
+MAX_ENTRIES = 100_000  # places, creatures, links or blocks of heights
+MAX_FLOORS = 100

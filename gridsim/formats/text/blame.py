@@ -1,0 +1,50 @@
+"""Putting the file and the line in front of an error's message."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gridsim.base.errors import GridsimError, LimitError, MapError
+from gridsim.base.words import did_you_mean, listed, printable
+
+
+def quoted(text: str) -> str:
+    """Users' text in a message, cut short if it is long."""
+    return f'"{text if len(text) <= 60 else text[:57] + "..."}"'
+
+
+def unknown(noun: str, word: str, choices: Iterable[str]) -> MapError:
+    """The error for a word that is none of the choices."""
+    choices = list(choices)
+    hint = did_you_mean(word, choices) or f" Choose from {listed(choices, 'or')}."
+    return MapError(f"There is no {noun} {quoted(word)}.{hint}")
+
+
+def on_line(number: int, error: GridsimError | str) -> GridsimError:
+    """An error, or just its message, as the fault of one line."""
+    return _reworded(error, f"line {number}: {error}")
+
+
+@contextmanager
+def blaming(number: int) -> Iterator[None]:
+    """Any error inside is the fault of this line."""
+    try:
+        yield
+    except GridsimError as error:
+        raise on_line(number, error) from None
+
+
+@contextmanager
+def in_file(source: Path | None) -> Iterator[None]:
+    """Any error inside is the fault of this file."""
+    try:
+        yield
+    except GridsimError as error:
+        message = str(error)
+        if source is not None:
+            message = f"{source}{',' if message.startswith('line ') else ':'} {message}"
+        raise _reworded(error, printable(message)) from None
+
+
+def _reworded(error: GridsimError | str, message: str) -> GridsimError:
+    return LimitError(message) if isinstance(error, LimitError) else MapError(message)

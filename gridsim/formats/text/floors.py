@@ -1,0 +1,137 @@
+"""A map's floors from their pictures, each lying above the last."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from gridsim.base.errors import LimitError, MapError
+from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
+from gridsim.formats.text import values
+from gridsim.formats.text.blame import blaming, on_line
+from gridsim.formats.text.blanks import Mask
+from gridsim.formats.text.heights import (
+    UNSET,
+    Heights,
+    lay_blocks,
+    read_elevation,
+    read_levels,
+    unset_height,
+)
+from gridsim.formats.text.legend import Legend
+from gridsim.formats.text.pictures import Layout, first_true, read_first_picture, read_picture
+from gridsim.formats.text.sections import PICTURES, Document, Names, Section
+from gridsim.formats.text.squares import Grid
+from gridsim.formats.text.terrain import having, read_terrain_picture, walkable
+from gridsim.world.floor import Floor
+from gridsim.world.squares import square_name
+from gridsim.world.terrain import Surface
+
+
+def read_floors(document: Document, legend: Legend) -> list[Floor]:
+    """The floors from the bottom up, without their thin walls."""
+    first = document.find("terrain")
+    if not first:
+        raise MapError("There is no [terrain] section. Put [terrain] on a line above the picture.")
+    picture, layout = read_first_picture(first, legend)
+    upper = [each for each in document.sections.values() if each.kind == "terrain" and each.floor]
+    sections = [first, *upper]
+    if len(sections) > MAX_FLOORS or len(sections) * layout.rows * layout.columns > MAX_SQUARES:
+        raise LimitError(
+            f"The map is over the limit of {MAX_FLOORS} floors and {MAX_SQUARES:,} squares in all."
+        )
+    terrains = [read_terrain_picture(first, picture, legend)]
+    del picture  # four bytes a square
+    for section in upper:
+        terrains += [read_terrain_picture(section, read_picture(section, layout, legend), legend)]
+
+    grid = grid_of((layout.rows, layout.columns), (section.floor for section in sections))
+    for section in document.sections.values():
+        if section.kind in PICTURES and section.floor.casefold() not in grid.floors:
+            with blaming(section.line):
+                grid.floor(section.floor)
+    walkables = [walkable(terrain, legend.values()) for terrain in terrains]
+    heights = [
+        _pictured_heights(document, section.floor, layout, legend, ground)
+        for section, ground in zip(sections, walkables, strict=True)
+    ]
+    _lay_flat_floors(document, grid, heights)
+    lay_blocks(document.section("heights"), grid, heights)
+    floors = []
+    for section, terrain, feet, ground in zip(sections, terrains, heights, walkables, strict=True):
+        _fill_unset(section, feet, ground, having(terrain, legend.values(), Surface.WALL))
+        floors.append(Floor(section.floor, terrain, feet))
+    return _stacked(floors, document, legend)
+
+
+def grid_of(shape: tuple[int, int], floors: Iterable[str]) -> Grid:
+    return Grid(*shape, {name.casefold(): index for index, name in enumerate(floors)})
+
+
+def _pictured_heights(
+    document: Document, floor: str, layout: Layout, legend: Legend, ground: Mask
+) -> Heights:
+    levels, elevation = document.find("levels", floor), document.find("elevation", floor)
+    if levels and elevation:
+        raise on_line(
+            max(levels.line, elevation.line),
+            f"There is both {levels.heading} and {elevation.heading}. Keep one of them.",
+        )
+    if levels:
+        return read_levels(levels, layout, legend, ground)
+    if elevation:
+        return read_elevation(elevation, layout, legend, ground)
+    return np.full(ground.shape, UNSET if floor else 0, np.int16)
+
+
+def _lay_flat_floors(document: Document, grid: Grid, heights: Sequence[Heights]) -> None:
+    names = Names()
+    for entry in document.section("floors").entries():
+        with blaming(entry.line):
+            name = names.claim(entry)
+            index = grid.floor(entry.name)
+            if other := document.find("levels", name) or document.find("elevation", name):
+                raise MapError(f"{other.heading} gives this floor's heights too. Keep one of them.")
+            heights[index][:] = values.height(entry.value)
+
+
+def _fill_unset(section: Section, heights: Heights, ground: Mask, wall: Mask) -> None:
+    unset = heights == UNSET
+    if (missing := unset & (ground if ground.any() else wall & bool(section.floor))).any():
+        raise on_line(
+            section.line,
+            f"{square_name(*first_true(missing), section.floor)} has no height. Under [floors] "
+            f'add a line like "{section.floor}: 10", or draw [levels {section.floor}].',
+        )
+    heights[unset] = unset_height(heights, ground, bool(section.floor))
+
+
+def _stacked(floors: list[Floor], document: Document, legend: Legend) -> list[Floor]:
+    """The floors in an order in which each is above those before it."""
+    if len(floors) == 1 or not _clash(floors, legend):
+        return floors
+
+    def typical_height(floor: Floor) -> float:
+        solid = floor.heights[~having(floor.terrain, legend.values(), Surface.AIR)]
+        return float(solid.mean()) if solid.size else 0
+
+    floors = [floors[0], *sorted(floors[1:], key=typical_height)]
+    if clash := _clash(floors, legend):
+        name, message = clash
+        raise on_line(document.sections["terrain", name.casefold()].line, message)
+    return floors
+
+
+def _clash(floors: list[Floor], legend: Legend) -> tuple[str, str] | None:
+    """The first floor that is not above the ground beneath it, and what to say of it."""
+    beneath = np.full(floors[0].heights.shape, UNSET, np.int16)
+    for floor in floors:
+        sunk = (floor.heights <= beneath) & ~having(floor.terrain, legend.values(), Surface.AIR)
+        if sunk.any():
+            square = first_true(sunk)
+            return floor.name, (
+                f"{square_name(*square, floor.name)} is at {floor.heights[square]} ft, which is "
+                f"not above the square under it, at {beneath[square]} ft. Heights count from the "
+                'same zero on every floor. Raise it, or put "_" there for open air.'
+            )
+        beneath = np.where(walkable(floor.terrain, legend.values()), floor.heights, beneath)
+    return None

@@ -1,0 +1,74 @@
+"""The items of a line: `key value` or a lone flag, between commas."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from gridsim.base.errors import MapError
+from gridsim.base.words import did_you_mean, listed
+from gridsim.formats.text.blame import quoted
+
+# Takes a key and the text after it, and gives the value.
+Reader = Callable[[str, str], Any]
+
+_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)")  # but not the one in 1,200
+_JOINT = r"[\s_-]*+"
+_WORDS = re.compile(r"[^\W\d]++(?: [^\W\d]++)?")
+
+
+def split_items(text: str) -> list[str]:
+    return [item for piece in _COMMA.split(text) if (item := piece.strip())]
+
+
+class Keys:
+    """The keys that one kind of line takes, and how to read each one's value."""
+
+    def __init__(
+        self, readers: Mapping[str, Reader], aliases: Mapping[str, str] | None = None
+    ) -> None:
+        """An alias is another spelling of a key, or of a whole item ("small": "size small")."""
+        self.readers = readers
+        spellings = {key: key for key in readers} | dict(aliases or {})
+        self._meanings = {_squeezed(word): meaning for word, meaning in spellings.items()}
+        longest_first = sorted(spellings, key=len, reverse=True)
+        choices = "|".join(re.sub("[_ ]", lambda _: _JOINT, word) for word in longest_first)
+        self._pattern = rf"(?ai:({choices}))(?![^\W\d])\s*+(?:[:=]\s*+(?=.))?(.*)"
+
+    def split(self, item: str) -> tuple[str, str] | None:
+        """An item's key and the text of its value, if it starts with a key."""
+        match = re.fullmatch(self._pattern, item)
+        if not match:
+            return None
+        key, _, implied = self._meanings[_squeezed(match[1])].partition(" ")
+        return key, f"{implied} {match[2]}".strip()
+
+    def read(self, items: Iterable[str]) -> dict[str, Any]:
+        """Each item's value, by its key."""
+        values: dict[str, Any] = {}
+        for item in items:
+            parts = self.split(item)
+            if not parts:
+                raise self._unknown(item)
+            key, text = parts
+            if key in values:
+                raise MapError(f"{spoken(key)} is given twice. Remove one of them.")
+            values[key] = self.readers[key](key, text)
+        return values
+
+    def _unknown(self, item: str) -> MapError:
+        known = [spoken(key) for key in self.readers]
+        words = match[0] if (match := _WORDS.match(item)) else item
+        hint = (
+            did_you_mean(words, known)
+            or did_you_mean(words.split()[0], known)
+            or f" The keys here are {listed(known)}."
+        )
+        return MapError(f"{quoted(item)} has no known key.{hint} A note of your own goes after //.")
+
+
+def spoken(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def _squeezed(key: str) -> str:
+    return re.sub(r"[\s_-]", "", key).lower()

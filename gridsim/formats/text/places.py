@@ -1,0 +1,97 @@
+"""The [places] and [links] sections, and the checks on where things stand."""
+
+from collections.abc import Iterator
+
+from gridsim.base.errors import MapError
+from gridsim.base.words import did_you_mean
+from gridsim.formats.text import values
+from gridsim.formats.text.blame import blaming, quoted
+from gridsim.formats.text.items import Keys, split_items
+from gridsim.formats.text.sections import Names, Section
+from gridsim.formats.text.squares import Grid
+from gridsim.world.creature import Creature
+from gridsim.world.map import Link, Map
+from gridsim.world.squares import Square, split_square_name
+from gridsim.world.terrain import Surface
+
+_LINK_KEYS = Keys(
+    {
+        "from": values.words,
+        "to": values.words,
+        "feet": values.feet,
+        "one_way": values.flag,
+        "climb": values.difficulty,
+    },
+    {"ft": "feet", "cost": "feet"},
+)
+
+
+class Places:
+    """A map's named squares, which its later lines may use for squares."""
+
+    def __init__(self, section: Section, names: Names, grid: Grid, map: Map) -> None:
+        self._grid, self._map = grid, map
+        self.squares: dict[str, Square] = {}
+        for entry in section.entries():
+            with blaming(entry.line):
+                name = names.claim(entry)
+                text = entry.value[3:] if entry.value.lower().startswith("at ") else entry.value
+                self.squares[name] = self._not_wall(grid.square(text.rstrip(",")))
+        self._folded = {name.casefold(): square for name, square in self.squares.items()}
+
+    def locate(self, text: str) -> Square:
+        """The square that a square's name or a place's means."""
+        place = self._folded.get(text.casefold())
+        try:
+            square = self._grid.square(text)
+        except MapError:
+            if place:
+                return place
+            if split_square_name(text):
+                raise
+            hint = did_you_mean(text, self.squares) or " Name a square like B3: column, then row."
+            raise MapError(f"{quoted(text)} is not a square or a place.{hint}") from None
+        return self._not_wall(square)
+
+    def _not_wall(self, square: Square) -> Square:
+        if self._map.terrain_at(square).surface is Surface.WALL:
+            raise MapError(f"{self._map.name(square)} is a wall. Choose another square.")
+        return square
+
+
+def read_links(section: Section, places: Places) -> Iterator[Link]:
+    names = Names()
+    for entry in section.entries():
+        with blaming(entry.line):
+            name = names.claim(entry)
+            stated = _LINK_KEYS.read(split_items(entry.value))
+            if not {"from", "to"} <= stated.keys():
+                raise MapError('A link needs both ends, as in "tunnel: from A3, to J3, feet 60".')
+            start, end = places.locate(stated.pop("from")), places.locate(stated.pop("to"))
+            if start == end:
+                raise MapError("The link starts and ends in the same square. Change one end.")
+        yield Link(name, start, end, **stated)
+
+
+class Crowd:
+    """The creatures put on a map so far."""
+
+    def __init__(self, map: Map) -> None:
+        self._map = map
+        self._taken: dict[Square, Creature] = {}
+
+    def add(self, creature: Creature) -> None:
+        """Refuse a creature that is partly off the map, in a wall or on top of another."""
+        rows, columns = self._map.shape
+        who = quoted(creature.name)
+        if creature.span > 1:
+            who += f", {creature.span}x{creature.span} squares from its top left one,"
+        for square in creature.squares:
+            name = self._map.name(square)
+            if square.row >= rows or square.column >= columns:
+                raise MapError(f"{who} sticks out of the map at {name}. Move it.")
+            if self._map.terrain_at(square).surface is Surface.WALL:
+                raise MapError(f"{who} is in the wall at {name}. Move it.")
+            if other := self._taken.get(square):
+                raise MapError(f"{who} shares {name} with {quoted(other.name)}. Move one of them.")
+            self._taken[square] = creature

@@ -1,0 +1,148 @@
+"""Readers of single values: numbers with their units, flags, DCs, dice and doors."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from gridsim.base.errors import LimitError, MapError
+from gridsim.base.limits import MAX_DICE, MAX_DIE_SIDES, MAX_FEET, MAX_HEIGHT, MAX_MODIFIER
+from gridsim.base.words import did_you_mean, listed
+from gridsim.formats.text.blame import quoted, unknown
+from gridsim.formats.text.escapes import unescape
+from gridsim.formats.text.items import Reader, spoken
+from gridsim.world.tasks import RANK_OF, TASKS
+from gridsim.world.terrain import IMPOSSIBLE, RANKS, Dice, Difficulty, Door
+
+FEET = r"(?:feet|foot|ft\.?|')"
+COMPASS = ("north", "east", "south", "west")
+
+# What a word processor makes of dashes and of the marks for feet and inches.
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
+    | dict.fromkeys("\u2018\u2019\u2032", "'")
+    | dict.fromkeys("\u201c\u201d\u2033", '"')
+)
+_NUMBER = r"([+-]?) ?((?:[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)(?:\.[0-9]++)?(?:e-[0-9]++)?|\.[0-9]++)"
+_YES, _NO = ("", "yes", "true", "on"), ("no", "false", "off", "none")
+_DOOR_STATES = ("open", "closed", "stuck", "locked")
+
+# A door may be written "door stuck", "stuck door" or "door, stuck".
+DOOR_WORDS = (*_DOOR_STATES, "secret")
+
+
+def plain(text: str) -> str:
+    """Lower case, with single spaces and the dashes and marks of a keyboard."""
+    return " ".join(text.translate(_PLAIN).lower().split())
+
+
+def number(key: str, text: str, unit: str = "", example: str = "5") -> int | float:
+    """A number, followed or not by a unit that matches the pattern."""
+    match = re.fullmatch(rf"{_NUMBER} ?(?:{unit})?", plain(text))
+    if not match:
+        raise needs(key, text, f"a number, such as {example}")
+    value = float(match[1] + match[2].replace(",", ""))
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+
+def whole(key: str, value: float, least: int, most: int) -> int:
+    if not least <= value <= most:
+        error = LimitError if abs(value) > most else MapError
+        raise error(f"{spoken(key)} must be from {least:,} to {most:,}, not {value}.")
+    if value != int(value):
+        raise MapError(f"{spoken(key)} must be a whole number, not {value}. Round it.")
+    return int(value)
+
+
+def feet(key: str, text: str) -> int:
+    return whole(key, number(key, text, FEET, "10 or 10 ft"), 0, MAX_FEET)
+
+
+def height(text: str) -> int:
+    key = "A height"
+    return whole(key, number(key, text, FEET, "10 or -5"), -MAX_HEIGHT, MAX_HEIGHT)
+
+
+def words(key: str, text: str) -> str:
+    if not text:
+        raise MapError(f"{spoken(key)} needs something after it.")
+    return unescape(text)
+
+
+def flag(key: str, text: str) -> bool:
+    if plain(text) not in _YES + _NO:
+        raise MapError(
+            f"{spoken(key)} stands alone, or takes yes or no, not {quoted(text)}. "
+            "Is a comma missing?"
+        )
+    return plain(text) in _YES
+
+
+def one_of(noun: str, choices: Sequence[str]) -> Reader:
+    def read(key: str, text: str) -> str:
+        if plain(text) not in choices:
+            raise unknown(noun, text, choices)
+        return plain(text)
+
+    return read
+
+
+def difficulty(key: str, text: str) -> Difficulty:
+    """A DC, a rank, or one of the sample tasks of the check that the key names."""
+    word = plain(text)
+    if match := re.fullmatch(r"(?:dc ?)?([+-]?[0-9]{1,15})", word):
+        return whole(f"The {key} DC", int(match[1]), 0, MAX_MODIFIER)
+    tasks = TASKS.get("climb" if key == "cliff" else key, RANK_OF)
+    choices = [*RANKS, *tasks, "none", *([IMPOSSIBLE] if key == "cliff" else [])]
+    word = word.replace("_", " ")
+    if word in choices:
+        return word
+    error = needs(key, text, "a DC such as 15, a rank or a sample task")
+    hint = did_you_mean(word, choices) or f" The ranks are {listed(RANKS)}."
+    if key != "balance" and "Did" not in hint:
+        hint += f" The tasks are {listed(tasks)}."
+    raise MapError(f"{error}{hint}")
+
+
+def dice(key: str, text: str) -> Dice:
+    word = plain(text)
+    if re.fullmatch(r"-?[0-9]{1,15}", word):
+        return Dice(bonus=whole(key, int(word), 0, MAX_FEET))
+    match = re.fullmatch(r"([0-9]{0,15}) ?d ?([0-9]{1,15})(?: ?([+-] ?[0-9]{1,15}))?", word)
+    if not match:
+        raise needs(key, text, "just dice or a number, such as 2d6+1 or 5")
+    return Dice(
+        whole("The number of dice", int(match[1] or 1), 1, MAX_DICE),
+        whole("A die's sides", int(match[2]), 1, MAX_DIE_SIDES),
+        whole("The bonus", int((match[3] or "0").replace(" ", "")), -MAX_FEET, MAX_FEET),
+    )
+
+
+def door_words(key: str, text: str) -> set[str]:
+    """All that an item such as "door stuck secret" or "secret door" says of a door."""
+    said = {key, *plain(text).split()}
+    if strange := said - {"door", "and", *DOOR_WORDS}:
+        raise unknown("kind of door", min(strange), DOOR_WORDS)
+    return said
+
+
+DOOR_KEYS: dict[str, Reader] = {
+    **dict.fromkeys(("door", *DOOR_WORDS), door_words),
+    "force": difficulty,
+}
+
+
+def take_door(values: dict[str, Any], like: Door | None = None) -> Door | None:
+    """Remove the DOOR_KEYS from a line's values, and give the door that they describe."""
+    force = values.pop("force", None)
+    said = {word for key in ("door", *DOOR_WORDS) for word in values.pop(key, ())}
+    if not said and force is None:
+        return like
+    states: list[Any] = [state for state in _DOOR_STATES if state in said]
+    if "open" in states[:-1]:
+        raise MapError(f"A door cannot be {listed(states)} at once. Keep one.")
+    unsaid = (like or Door()).state if force is None else "stuck"
+    return Door(states[-1] if states else unsaid, "secret" in said, force)
+
+
+def needs(key: str, text: str, what: str) -> MapError:
+    return MapError(f"{spoken(key)} needs {what}{f', not {quoted(text)}' if text else ''}.")

@@ -1,0 +1,193 @@
+"""From a map to text that reads back equal, written as a game master would type it."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from gridsim.base.errors import MapError
+from gridsim.formats.text.creatures import creature_items
+from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_symbols
+from gridsim.formats.text.escapes import escape, escape_prose
+from gridsim.formats.text.legend import BLANK, read_terrain
+from gridsim.formats.text.reader import parse_map
+from gridsim.formats.text.walls import Doorways, Run
+from gridsim.world.floor import Wall
+from gridsim.world.map import Map
+from gridsim.world.squares import Square, square_name
+from gridsim.world.terrain import BUILT_IN, Door, Terrain
+
+_BACKDROP_WIDTH = 120
+
+
+def write_map(map: Map) -> str:
+    """The text that `parse_map` reads back as this map."""
+    if any(terrain.symbol == BLANK for terrain in map.legend):
+        # Blanks at a picture's edge read as wall, so a blank may need a stand-in.
+        with suppress(MapError):
+            if parse_map(text := _write(map, picture_symbols(map.legend, blank=True))) == map:
+                return text
+    return _write(map, picture_symbols(map.legend, blank=False))
+
+
+def _write(map: Map, symbols: list[str]) -> str:
+    sections: dict[str, Iterable[str]] = {}
+    flat_floors = []
+    for floor in map.floors:
+        name = escape(floor.name) if floor.name else ""
+        # A heading takes these marks for the gap before the name.
+        heading = f" {{#}}{name}" if name.startswith(("_", "@", "-")) else f" {name}".rstrip()
+        sections[f"terrain{heading}"] = draw_terrain(floor, symbols)
+        heights = draw_heights(floor, map.legend)
+        if isinstance(heights, int):
+            flat_floors += [f"{name}: {heights}"] if name else []
+        else:
+            sections[heights[0] + heading] = heights[1]
+    names: Counter[str] = Counter()
+    sections |= {
+        "floors": flat_floors,
+        "map": (
+            f"{key}: {escape(str(value))}"
+            for key, value in map.settings._asdict().items()
+            if value is not None
+        ),
+        "legend": _legend_lines(map, symbols),
+        "places": [
+            f"{_unique(name, names)}: {_square(map, square)}" for name, square in map.places.items()
+        ],
+        "creatures": [
+            _entry(map, _unique(each.name, names), creature_items(each)) for each in map.creatures
+        ],
+        "walls": _wall_lines(map),
+        "links": _link_lines(map),
+        "backdrop": _backdrop_lines(map.backdrop),
+    }
+    bodies = {heading: "\n".join(lines) for heading, lines in sections.items()}
+    blocks = [_preamble(map), *(f"[{heading}]\n{body}" for heading, body in bodies.items() if body)]
+    return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _preamble(map: Map) -> str:
+    if not map.notes:
+        return escape_prose(map.title)
+    lines = [escape_prose(line) for line in (map.title, *map.notes.split("\n"))]
+    for end in (0, 1, -1):  # where a blank line would be trimmed
+        lines[end] = lines[end] or "{#}"
+    return "\n".join(lines)
+
+
+def _unique(name: str, names: Counter[str]) -> str:
+    text = escape(name)
+    names[text.casefold()] += 1
+    count = names[text.casefold()]
+    return text if count == 1 else f"{text}{{#{count}}}"
+
+
+def _square(map: Map, square: Square) -> str:
+    return square_name(square[0], square[1]) + _floor_suffix(map, Square(*square).floor)
+
+
+def _floor_suffix(map: Map, floor: int) -> str:
+    return f"@{escape(map.floors[floor].name)}" if floor else ""
+
+
+def _entry(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
+    def spelt(key: str, value: object) -> str:
+        if isinstance(value, tuple):
+            return f"{key} {_square(map, Square(*value))}"
+        return key if value is True else f"{key} {escape(str(value))}"
+
+    return f"{name}: {', '.join(spelt(*item) for item in items)}".rstrip()
+
+
+def _link_lines(map: Map) -> Iterator[str]:
+    names: Counter[str] = Counter()
+    for link in map.links:
+        items: dict[str, object] = {"from": link.start, "to": link.end, "feet": link.feet}
+        items |= {"one way": bool(link.one_way) or None, "climb": link.climb}
+        stated = ((key, value) for key, value in items.items() if value is not None)
+        yield _entry(map, _unique(link.name, names), stated)
+
+
+def _legend_lines(map: Map, symbols: list[str]) -> Iterator[str]:
+    for index, (symbol, terrain) in enumerate(zip(symbols, map.legend, strict=True)):
+        if index >= len(BUILT_IN) or terrain != BUILT_IN[index]:
+            yield f"{'blank' if symbol == BLANK else symbol}: {_described(symbol, terrain)}"
+
+
+def _described(symbol: str, terrain: Terrain) -> str:
+    """The shortest wording that reads back as this terrain."""
+    like = next(each for each in BUILT_IN if each.surface is terrain.surface)
+    items = [("", "difficult", "difficult greater")[terrain.difficult], "tricky" * terrain.tricky]
+    for key in ("damage", "depth", "climb", "swim", "balance", "cliff"):
+        if (value := getattr(terrain, key)) != getattr(like, key):
+            items.append(f"{key} {'none' if value is None else value}")
+    items += _door_items(terrain.door)
+    if terrain.symbol != symbol:
+        items.append(f"symbol {'blank' if terrain.symbol == BLANK else escape(terrain.symbol)}")
+    name, base = escape(terrain.name), f"like {like.symbol}"
+    for start in ([name], [name, base], [f"name {name}"], [f"name {name}", base]):
+        text = ", ".join(filter(None, start + items))
+        with suppress(MapError):
+            if read_terrain(symbol, text) == terrain:
+                break
+    return text
+
+
+def _door_items(door: Door | None) -> list[str]:
+    if door is None:
+        return []
+    state = "" if door.state == "closed" and door.force is None else f" {door.state}"
+    force = [] if door.force is None else [f"force {door.force}"]
+    return [f"door{state}{' secret' * door.secret}", *force]
+
+
+def _wall_lines(map: Map) -> Iterator[str]:
+    for index, floor in enumerate(map.floors):
+        suffix = _floor_suffix(map, index)
+        runs = [(wall, _as_run(wall, index, map.shape)) for wall in floor.walls]
+        doorways = Doorways(run for wall, run in runs if run and wall.door)
+        for wall, run in runs:
+            if run and (wall.door or doorways.cut(run) == [run]):
+                squares, side = _along(run)
+                start = f"{squares}{suffix}: {side}"
+            else:
+                points = (f"{_coordinate(x)} {_coordinate(y)}" for x, y in wall.points)
+                start = f"line{suffix}: {', '.join(points)}"
+            yield ", ".join([start, *_door_items(wall.door)])
+
+
+def _as_run(wall: Wall, floor: int, shape: tuple[int, int]) -> Run | None:
+    """The wall as a run along squares' sides, if it is exactly one."""
+    if len(wall.points) != 2:
+        return None
+    (left, top), (right, bottom) = wall.points
+    on_map = 0 <= left <= right <= shape[1] and 0 <= top <= bottom <= shape[0]
+    if not on_map or (top == bottom) == (left == right):
+        return None
+    if left % 1 or top % 1 or right % 1 or bottom % 1:
+        return None
+    if top == bottom:
+        return Run(floor, True, int(top), int(left), int(right))
+    return Run(floor, False, int(left), int(top), int(bottom))
+
+
+def _along(run: Run) -> tuple[str, str]:
+    """A run's squares and their side."""
+    beside = max(run.line - 1, 0)
+    ends = dict.fromkeys((run.start, run.end - 1))
+    names = (square_name(beside, end) if run.level else square_name(end, beside) for end in ends)
+    sides = ("north", "south") if run.level else ("west", "east")
+    return "-".join(names), sides[run.line > 0]
+
+
+def _coordinate(number: float) -> str:
+    return repr(float(number)).removesuffix(".0")
+
+
+def _backdrop_lines(backdrop: bytes | None) -> Iterator[str]:
+    if backdrop is not None:
+        yield "// The map's own picture. Leave it as it is, or remove the whole section."
+        text = b64encode(backdrop).decode()
+        for start in range(0, len(text), _BACKDROP_WIDTH):
+            yield text[start : start + _BACKDROP_WIDTH]
