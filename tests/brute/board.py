@@ -1,0 +1,219 @@
+"""Where a creature can be, and what is in its way."""
+
+from functools import cache
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from gridsim.world.creature import SIZES
+from gridsim.world.squares import Square
+from gridsim.world.terrain import Surface
+
+
+class Spot(NamedTuple):
+    """A block of squares that the creature fills, by its top left square."""
+
+    row: int
+    column: int
+    floor: int
+    span: int
+    altitude: int | None = None  # None on the ground
+
+    @property
+    def square(self):
+        return Square(self.row, self.column, self.floor)
+
+    @property
+    def squares(self):
+        return _block(self.row, self.column, self.floor, self.span)
+
+    def shifted(self, direction, times=1):
+        down, right = direction
+        return self._replace(row=self.row + down * times, column=self.column + right * times)
+
+    def holds(self, other):
+        return set(other.squares) <= set(self.squares)
+
+
+@cache
+def _block(row, column, floor, span):
+    offsets = product(range(span), repeat=2)
+    return tuple(Square(row + down, column + right, floor) for down, right in offsets)
+
+
+def _side(a, b, point):
+    return (b[0] - a[0]) * (point[1] - a[1]) - (b[1] - a[1]) * (point[0] - a[0])
+
+
+def touch(a, b, c, d):
+    """Whether the segments ab and cd share a point."""
+    for axis in (0, 1):
+        if max(a[axis], b[axis]) < min(c[axis], d[axis]):
+            return False
+        if max(c[axis], d[axis]) < min(a[axis], b[axis]):
+            return False
+    return _side(a, b, c) * _side(a, b, d) <= 0 and _side(c, d, a) * _side(c, d, b) <= 0
+
+
+def centre(square):
+    return square.column + 0.5, square.row + 0.5
+
+
+class Board:
+    def __init__(self, game):
+        self.game, self.map, self.me = game, game.map, game.me
+        self.floors = range(len(self.map.floors))
+        squares = [Square(*at) for at in product(*map(range, self.map.shape), self.floors)]
+        self.terrain = {square: self.map.terrain_at(square) for square in squares}
+        self.heights = {square: self.map.height_at(square) for square in squares}
+        takes_part = self.me.side or self.map.find_creature(self.me.name)
+        self.others = [
+            other for other in self.map.creatures if takes_part and other.name != self.me.name
+        ]
+        for name in ("fits", "height", "thin", "can_stop", "threats", "full_spots_round"):
+            setattr(self, name, cache(getattr(self, name)))
+
+    def usable(self, door):
+        return door is not None and (self.game.secret_doors or not door.secret or not door.shut)
+
+    def is_wall(self, square):
+        terrain = self.terrain.get(square)
+        if terrain is None or terrain.surface is Surface.WALL:
+            return True
+        return terrain.shut and not self.usable(terrain.door)
+
+    def is_air(self, square):
+        return square in self.terrain and self.terrain[square].surface is Surface.AIR
+
+    def blocks(self, square):
+        return self.is_wall(square) or self.terrain[square].shut
+
+    def thin(self, a, b):
+        """The thin walls (None) and shut thin doors on the line between two squares."""
+        return [
+            wall.door if self.usable(wall.door) else None
+            for wall in self.map.floors[max(a.floor, b.floor)].walls
+            if (wall.door is None or wall.door.shut)
+            and any(touch(centre(a), centre(b), *ends) for ends in pairwise(wall.points))
+        ]
+
+    def thin_between(self, here, there):
+        pairs = zip(here.squares, there.squares, strict=True)
+        return [found for a, b in pairs for found in self.thin(a, b)]
+
+    def height(self, spot):
+        """The flier's altitude, or the highest ground under the spot; None over nothing."""
+        if spot.altitude is not None:
+            return spot.altitude
+        return max((self.heights[at] for at in spot.squares if not self.is_air(at)), default=None)
+
+    def fits(self, spot):
+        """Whether the block has no wall of either kind in it."""
+        if any(map(self.is_wall, spot.squares)):
+            return False
+        return not any(
+            self.thin(a, b)
+            for a, b in product(spot.squares, repeat=2)
+            if abs(a.row - b.row) + abs(a.column - b.column) == 1
+        )
+
+    def bears(self, spot):
+        return self.fits(spot) and self.height(spot) is not None
+
+    def full_spots_round(self, block):
+        """The full placements that fit and hold a squeezed block."""
+        shifts = product((-1, 0), repeat=2)
+        spots = [block.shifted(shift)._replace(span=self.me.span) for shift in shifts]
+        return [spot for spot in spots if self.bears(spot)]
+
+    def spot_at(self, square):
+        """How the creature stands on a square: at full size if it can, else squeezed."""
+        for span in (self.me.span, self.me.span - 1):
+            if span and self.bears(spot := Spot(*square, span)):
+                return spot
+        return None
+
+    def open_between(self, here, there):
+        """Whether the spot on the lower floor has open air above it, up to the other's floor."""
+        lower, upper = sorted((here, there), key=lambda spot: spot.floor)
+        return all(
+            self.is_air(square._replace(floor=floor))
+            for square in lower.squares
+            for floor in range(lower.floor + 1, upper.floor + 1)
+        )
+
+    def corners(self, here, there):
+        """For each side of a diagonal step, the squares swept that are under neither end."""
+        floor = max(here.floor, there.floor)
+        ends = {*here._replace(floor=floor).squares, *there._replace(floor=floor).squares}
+        sides = (here._replace(row=there.row), here._replace(column=there.column))
+        return [set(side._replace(floor=floor).squares) - ends for side in sides]
+
+    def corner_barred(self, here, there, level):
+        return any(
+            self.blocks(square) or (not self.is_air(square) and self.heights[square] > level + 5)
+            for side in self.corners(here, there)
+            for square in side
+        )
+
+    def creatures_on(self, squares):
+        return [other for other in self.others if set(other.squares) & set(squares)]
+
+    def ground_of(self, other):
+        return self.height(Spot(*other.at, other.span))
+
+    def passing(self, other):
+        """What another creature's square is: "free", "difficult", "tumble" or "barred"."""
+        game = self.game
+        apart = abs(SIZES.index(other.size) - SIZES.index(self.me.size))
+        ally = other.side == self.me.side
+        if game.pathfinder:
+            return "free" if ally or apart >= 3 else "tumble"
+        if game.name == "5e-2024" and (ally or other.size == "tiny"):
+            return "free"
+        return "difficult" if ally or apart >= 2 else "barred"
+
+    def can_stop(self, spot):
+        if not isinstance(spot, Spot):
+            return True  # part way up a cliff or along a link
+        passing_through = spot.span < self.me.span and self.full_spots_round(spot)
+        return not passing_through and not self.creatures_on(spot.squares)
+
+    def within(self, reach, spot, other):
+        """Whether the creature at this spot and the other are within this reach."""
+        if abs(self.height(spot) - self.ground_of(other)) > reach:
+            return False
+        return any(
+            5 * max(abs(a.row - b.row), abs(a.column - b.column)) <= reach and self.clear(a, b)
+            for a, b in product(spot.squares, other.squares)
+        )
+
+    def clear(self, a, b):
+        """Whether no wall lies between two squares."""
+        if self.thin(a, b) or not self.open_between(Spot(*a, 1), Spot(*b, 1)):
+            return False
+        down, right = b.row - a.row, b.column - a.column
+        steps = max(abs(down), abs(right))
+        for step in range(1, steps):
+            rows = {a.row + down * step // steps, a.row - (-down * step // steps)}
+            columns = {a.column + right * step // steps, a.column - (-right * step // steps)}
+            if all(self.blocks(Square(*at, a.floor)) for at in product(rows, columns)):
+                return False
+        return True
+
+    def threats(self, spot):
+        """The enemies whose opportunity attacks cover this spot."""
+        return {
+            other.name
+            for other in self.others
+            if other.side != self.me.side
+            and (other.reaction or not self.game.pathfinder)
+            and self.within(other.reach, spot, other)
+        }
+
+    def provokes(self, *spots):
+        """Whether going along these spots draws an attack that is to be avoided."""
+        if not self.game.avoid_attacks:
+            return False
+        if self.game.pathfinder:
+            return any(map(self.threats, spots[:-1]))
+        return any(self.threats(a) - self.threats(b) for a, b in pairwise(spots))

@@ -1,0 +1,226 @@
+"""Seeded random scenes: a small map, a creature, and a question about them."""
+
+from dataclasses import dataclass, field
+from itertools import product
+from random import Random
+
+from gridsim import Creature, parse_map
+from gridsim.world.squares import square_name
+
+LEGEND = {
+    "g": "bog, difficult greater",
+    "h": "coals, damage 1d4",
+    "t": "scree, tricky",
+    "b": "beam, balance 8",
+    "B": "wire, balance 12, difficult",
+    "r": "rapids, like ~, swim 9",
+    "v": "vines, like ^, climb 7",
+    "V": "thorns, like ^, difficult",
+    "c": "crag, cliff 11",
+    "x": "overhang, cliff impossible",
+    "S": "swollen, door stuck",
+    "L": "gate, door locked, force 12",
+    "Z": "panel, door secret",
+}
+# What each feature adds to the symbols that a map is drawn from.
+SYMBOLS = {
+    "rough": "::g",
+    "water": "~~^",
+    "gaps": "____t",
+    "hazards": "hh",
+    "checks": "bBrvVcx",
+    "doors": "+++/SLZ",
+}
+FEATURES = (
+    *SYMBOLS,
+    *("heights", "diagonals", "thin walls", "prone", "speeds", "flight", "sizes", "creatures"),
+    *("links", "waypoints", "floors"),
+)
+RULE_SETS = ("house", "5e-2014", "5e-2024", "pf2e", "pf2e-legacy")
+
+
+@dataclass
+class Scene:
+    """Squares are (row, column, floor), and pictures are lists of rows."""
+
+    terrain: list
+    heights: list
+    loft: list | None = None  # an upper floor
+    loft_height: int = 10
+    walls: list = field(default_factory=list)  # square, side, further items
+    links: list = field(default_factory=list)  # start, end, further items
+    others: list = field(default_factory=list)  # square, size, further items
+    creature: dict = field(default_factory=dict)
+    finder: dict = field(default_factory=dict)
+    query: dict = field(default_factory=dict)
+    start: tuple = (0, 0, 0)
+    goal: tuple | str = (0, 0, 0)
+    via: list = field(default_factory=list)
+
+    def text(self):
+        drawn = {symbol for row in self.terrain + (self.loft or []) for symbol in row}
+        sections = {
+            "terrain": ["".join(row) for row in self.terrain],
+            "elevation": [" ".join(map(str, row)) for row in self.heights],
+            "terrain loft": ["".join(row) for row in self.loft or []],
+            "floors": [f"loft: {self.loft_height}"] if self.loft else [],
+            "legend": [f"{symbol}: {LEGEND[symbol]}" for symbol in LEGEND if symbol in drawn],
+            "walls": [f"{name(at)}: {side}{more}" for at, side, more in self.walls],
+            "links": [
+                f"Way {number}: from {name(start)}, to {name(end)}{more}"
+                for number, (start, end, more) in enumerate(self.links)
+            ],
+            "creatures": [
+                f"Other {number}: at {name(at)}, size {size}{more}"
+                for number, (at, size, more) in enumerate(self.others)
+            ],
+        }
+        return "\n".join(f"[{key}]\n" + "\n".join(rows) for key, rows in sections.items() if rows)
+
+    def build(self, solver):
+        """A `Pathfinder` or a `Solver` for the scene."""
+        return solver(parse_map(self.text()), Creature(**self.creature), **self.finder)
+
+    def __str__(self):
+        ends = f"{name(self.start)} to {name(self.goal)} via {[*map(name, self.via)]}"
+        return f"{self.text()}\n{self.creature}\n{self.finder}\n{ends} {self.query}"
+
+
+def name(square):
+    if isinstance(square, str):
+        return square
+    return square_name(square[0], square[1], "loft" * square[2])
+
+
+def span_of(size):
+    return {"large": 2, "huge": 3}.get(size, 1)
+
+
+def block(square, span):
+    return {(square[0] + a, square[1] + b, square[2]) for a, b in product(range(span), repeat=2)}
+
+
+def random_heights(dice, rows, columns, fine):
+    """A slope, or lumpy ground with some cliffs."""
+    if dice.random() < 0.4:
+        drops = [dice.choice((0, 5, 5, 5, 3 if fine else 5)) for _ in range(columns)]
+        line = [sum(drops[column:]) for column in range(columns)]
+        return [[each + dice.choice((0, 0, 0, 0, 5)) for each in line] for _ in range(rows)]
+    levels = (0, 0, 1, 3, 5, 7, 11, 13) if fine else (0, 0, 0, 5, 5, 10, 10, 20)
+    return [dice.choices(levels, k=columns) for _ in range(rows)]
+
+
+def random_creature(dice, features):
+    creature = {
+        "speed": dice.choice((10, 15, 20, 25, 30, 30, 40)),
+        "strength": dice.choice((6, 8, 10, 13, 15, 18)),
+        "acrobatics": dice.choice((-1, 2, 5, 11)),
+        "athletics": dice.choice((-1, 3, 7, 14)),
+    }
+    extras = {"bonus_dash": True, "ignores_difficult": True, "load": 60, "encumbered": True}
+    creature |= {key: value for key, value in extras.items() if dice.random() < 0.12}
+    if "prone" in features:
+        creature["prone"] = True
+    if "speeds" in features:
+        creature |= {key: dice.choice((0, 10, 20, 40)) for key in ("climb_speed", "swim_speed")}
+    if "flight" in features:
+        creature["fly_speed"] = dice.choice((10, 15, 30))
+    if "creatures" in features:
+        creature |= {"side": "us", "size": dice.choice(("tiny", "small", "medium", "medium"))}
+        creature["reach"] = dice.choice((5, 5, 10))
+    if "sizes" in features:
+        creature["size"] = dice.choice(("large", "large", "large", "huge"))
+    return creature
+
+
+def random_question(dice, features, rules):
+    finder = {"rules": rules, "jumps": dice.choice(("gaps", "gaps", "all", "none"))}
+    query = {"risk": dice.choice((0, 0.3, 0.6, 1, 1)), "prefer": dice.choice(("odds", "feet"))}
+    if rules.startswith("pf2e"):
+        finder["actions"] = dice.choice((1, 2, 3, 3, 3))
+    else:
+        query["dash"] = dice.random() < 0.5
+    if "diagonals" in features:
+        finder["diagonals"] = dice.choice(("flat", "alternating", "exact", "none"))
+    if "hazards" in features:
+        finder["damage"] = dice.choice((0, 3, 5, 8))
+    if "creatures" in features:
+        finder["avoid_attacks"] = dice.random() < 0.4
+    if "doors" in features:
+        finder["secret_doors"] = dice.random() < 0.7
+    return finder, query
+
+
+def random_scene(seed, features=None, rules=None):
+    """A scene with these features, or with a random handful."""
+    dice = Random(seed)
+    features = features or dice.sample(FEATURES, dice.randint(2, 7))
+    creature = random_creature(dice, features)
+    finder, query = random_question(dice, features, rules or dice.choice(RULE_SETS))
+    span = span_of(creature.get("size"))
+    rows, columns = dice.choice(((1, 9), (2, 7), (3, 5), (4, 4)))
+    rows, columns = rows + span - 1, columns + span - 1
+    symbols = "......#" + "".join(SYMBOLS[each] + ".." for each in SYMBOLS if each in features)
+    scene = Scene(
+        terrain=[dice.choices(symbols, k=columns) for _ in range(rows)],
+        heights=[[0] * columns for _ in range(rows)],
+        creature=creature,
+        finder=finder,
+        query=query,
+    )
+    if "heights" in features or "floors" in features:
+        scene.heights = random_heights(dice, rows, columns, fine=dice.random() < 0.3)
+    if "floors" in features:
+        scene.loft_height = dice.choice((10, 15))
+        scene.loft = [
+            [
+                dice.choice(symbols) if dice.random() < 0.5 and ground < scene.loft_height else "_"
+                for ground in row
+            ]
+            for row in scene.heights
+        ]
+    populate(dice, scene, features, span)
+    return scene
+
+
+def populate(dice, scene, features, span):
+    """Clear room for the ends of the trip, and add walls, links and creatures."""
+    pictures = [scene.terrain, scene.loft] if scene.loft else [scene.terrain]
+    rows, columns = len(scene.terrain), len(scene.terrain[0])
+
+    def anywhere(span=1):
+        row, column = dice.randint(0, rows - span), dice.randint(0, columns - span)
+        lofty = scene.loft and all(
+            scene.loft[row][column] != "_" for row, column, _ in block((row, column, 1), span)
+        )
+        return row, column, dice.randrange(2) if lofty else 0
+
+    def cleared(square, span=1):
+        for row, column, floor in block(square, span):
+            if pictures[floor][row][column] in "#_+SLZ":
+                pictures[floor][row][column] = "."
+        return square
+
+    ends = sorted((anywhere(span) for _ in range(4)), key=lambda square: square[1])
+    scene.start, scene.goal = cleared(ends[0], span), cleared(ends[-1], span)
+    if "waypoints" in features:
+        scene.via = [cleared(anywhere(span), span) for _ in range(dice.randint(1, 2))]
+    if "thin walls" in features:
+        kinds = ("", "", ", door", ", door stuck", ", door open") if "doors" in features else ("",)
+        sides = {(anywhere(), dice.choice(("east", "south"))) for _ in range(dice.randint(1, 5))}
+        scene.walls = [(at, side, dice.choice(kinds)) for at, side in sorted(sides)]
+    for _ in range(dice.randint(1, 2) * ("links" in features)):
+        start, end = cleared(anywhere(span), span), cleared(anywhere(span), span)
+        more = dice.choice(("", "", ", one way", ", climb 10"))
+        if start != end:
+            scene.links.append((start, end, f", feet {dice.choice((5, 12, 20, 35))}{more}"))
+    taken = block(scene.start, span) | block(scene.goal, span)
+    for _ in range(dice.randint(1, 4) * ("creatures" in features)):
+        size = dice.choice(("tiny", "small", "medium", "medium", "large")[: 4 + (rows > 1)])
+        at = anywhere(span_of(size))
+        if not taken & block(at, span_of(size)):
+            taken |= block(cleared(at, span_of(size)), span_of(size))
+            more = dice.choice((", side us", ", side them", ", side them, reaction, reflex 2"))
+            scene.others.append((at, size, more))
+    if scene.others and dice.random() < 0.25:
+        scene.goal = "Other 0"

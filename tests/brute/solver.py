@@ -1,0 +1,220 @@
+"""Try every move from every situation, and keep whatever nothing else beats."""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from heapq import heappop, heappush
+from itertools import count
+from operator import le
+from typing import NamedTuple
+
+from tests.brute.board import Board, Spot
+from tests.brute.flying import flights
+from tests.brute.game import Game
+from tests.brute.jumping import leaps
+from tests.brute.move import Partway
+from tests.brute.turns import Actions, Endless, Memory, Pool
+from tests.brute.walking import walks
+
+
+class Tally(NamedTuple):
+    """What a way has cost so far. In every field, less is better."""
+
+    turns: int = 0  # that are over
+    actions: int = 0  # begun in this turn
+    spent: float = 0  # in this turn, or this action
+    risk: Fraction = 0
+    rolled: bool = False
+    feet: float = 0
+    dashes: int = 0
+    action_dashes: int = 0
+    damage: float = 0
+
+
+class Result(NamedTuple):
+    """A finished route's figures, in the order that ranks them."""
+
+    turns: int
+    actions: int
+    risk: Fraction
+    rolled: bool
+    feet: float
+    dashes: int
+    prone: bool
+    damage: float
+    action_dashes: int
+
+    def by_feet(self):
+        return self.turns, self.actions, self.feet, self
+
+
+def keep_unbeaten(first, successors):
+    """Every (situation, tally) that can be reached and is not beaten in that situation."""
+    kept, order = defaultdict(list), count(1)
+    queue = [(first[1], 0, first[0])]
+
+    def beaten(situation, tally):
+        return any(all(map(le, other, tally)) for other in kept[situation])
+
+    while queue:
+        tally, _, situation = heappop(queue)
+        if not beaten(situation, tally):
+            kept[situation].append(tally)
+            yield situation, tally
+            for after, cost in successors(situation, tally):
+                if not beaten(after, cost):
+                    heappush(queue, (cost, next(order), after))
+
+
+class Solver:
+    """Takes the arguments of `Pathfinder`, and answers its queries with bare figures."""
+
+    def __init__(self, map, creature, **choices):
+        self.map = map
+        self.game = Game(map, creature, **choices)
+        self.board = Board(self.game)
+        self.moves = cache(self.moves)
+        self.endings = cache(self.endings)
+        # Remembering a run-up multiplies the work, so it is done only where one has a use.
+        spots = filter(None, (self.board.spot_at(square) for square in self.board.terrain))
+        self.game.run_ups = {
+            move.direction for spot in spots for move in self.moves(spot) if move.needs_run_up
+        }
+
+    def moves(self, here):
+        if isinstance(here, Partway):
+            return [here.next_move]
+        on_foot = here.altitude is None
+        moves = [*walks(self.board, here), *leaps(self.board, here)] if on_foot else []
+        return list(dict.fromkeys([*moves, *flights(self.board, here)]))
+
+    def still_to_visit(self, via, spot):
+        while via and isinstance(spot, Spot) and spot.square == via[0]:
+            via = via[1:]
+        return via
+
+    def start(self, where, via):
+        spot = self.board.spot_at(self.map.locate(where))
+        via = self.still_to_visit(tuple(map(self.map.locate, via)), spot)
+        return spot, Memory(prone=self.game.me.prone), via
+
+    def is_goal(self, spot, goal):
+        other = self.map.find_creature(goal)
+        if other in self.board.others:
+            return self.board.within(self.game.me.reach, spot, other)
+        return spot.square == self.map.locate(goal)
+
+    def endings(self, start, dash, risk, via=(), turns=float("inf")):
+        """Each spot where a turn can end, with the figures of every way worth taking there."""
+        game, board = self.game, self.board
+        turn = Actions(game) if game.pathfinder else Pool(game, dash)
+        limit = Fraction(str(risk))
+        first = self.start(start, via)
+        endings = defaultdict(list)
+        if not first[2]:
+            endings[first[0]].append(Result(0, 0, 0, False, 0, 0, game.me.prone, 0, 0))
+
+        def rolling(tally, rolls):
+            if not rolls:
+                return tally
+            risk = 1 - (1 - tally.risk) * game.chance(rolls)
+            return tally._replace(risk=risk, rolled=True) if risk <= limit and risk < 1 else None
+
+        def after(tally, outcome, damage=0):
+            tally = tally._replace(
+                actions=tally.actions + outcome.actions,
+                spent=outcome.feet + (0 if outcome.actions else tally.spent),
+                feet=tally.feet + outcome.feet,
+                damage=tally.damage + damage,
+            )
+            allowed = tally.actions <= game.actions and tally.damage <= game.damage
+            return rolling(tally, outcome.rolls) if allowed else None
+
+        def end_turn(spot, memory, via, tally):
+            tally = rolling(tally, turn.closing_rolls(memory))
+            if tally is None:
+                return
+            dashes = tally.dashes + memory.dashes
+            by_action = tally.action_dashes + (memory.dashes > game.me.bonus_dash)
+            actions = tally.turns * game.actions + tally.actions if game.pathfinder else 0
+            if isinstance(spot, Spot) and not via:
+                figures = (tally.risk, tally.rolled, tally.feet, dashes, memory.prone, tally.damage)
+                endings[spot].append(Result(tally.turns + 1, actions, *figures, by_action))
+            if tally.turns + 1 < turns:
+                tally = tally._replace(turns=tally.turns + 1, actions=0, spent=0, dashes=dashes)
+                fresh = Memory(memory.prone, opened=memory.opened)
+                yield (spot, fresh, via), tally._replace(action_dashes=by_action)
+
+        def successors(situation, tally):
+            spot, memory, via = situation
+            can_stop = board.can_stop(spot) or (spot == first[0] and not tally.feet)
+            if can_stop:
+                yield from end_turn(spot, memory, via, tally)
+            for outcome in turn.stand(memory, tally.spent, can_stop) if memory.prone else ():
+                if cost := after(tally, outcome):
+                    yield (spot, outcome.memory, via), cost
+            for move in self.moves(spot):
+                for outcome in turn.move(memory, tally.spent, can_stop, move):
+                    there = move.to if outcome.moved else spot
+                    if cost := after(tally, outcome, move.damage * outcome.moved):
+                        yield (there, outcome.memory, self.still_to_visit(via, there)), cost
+
+        for _ in keep_unbeaten((first, Tally()), successors):
+            pass
+        return endings
+
+    def arrivals(self, start, goal, dash, risk, via):
+        endings = self.endings(start, dash, risk, tuple(via))
+        return [each for spot in endings if self.is_goal(spot, goal) for each in endings[spot]]
+
+    def route(self, start, goal, dash=False, risk=0, prefer="odds", via=()):
+        rank = Result.by_feet if prefer == "feet" else None
+        return min(self.arrivals(start, goal, dash, risk, via), key=rank, default=None)
+
+    def reach(self, start, turns=1, dash=False, risk=0):
+        best = {}
+        for spot, results in self.endings(start, dash, risk, (), turns).items():
+            name = self.map.name(spot.square)
+            best[name] = min(best.get(name, results[0]), *results)
+        return best
+
+    def options(self, start, goal, via=()):
+        """The rows worth a look, each as its turns, its risk and whether an action Dashes."""
+        dash = not self.game.pathfinder
+        rows = {
+            (each.turns, each.risk, each.action_dashes > 0)
+            for each in self.arrivals(start, goal, dash, 1, via)
+        }
+        return {row for row in rows if not any(all(map(le, other, row)) for other in rows - {row})}
+
+    def least_feet(self, start, via=()):
+        """The feet to each spot where it can stop, in one endless turn."""
+        turn, first, feet_to = Endless(self.game), self.start(start, via), {}
+
+        def successors(situation, tally):
+            spot, memory, via = situation
+            feet, damage = tally
+            if memory.prone:
+                outcome = turn.stand(memory)
+                yield (spot, outcome.memory, via), (feet + outcome.feet, damage)
+            for move in self.moves(spot):
+                outcome = turn.move(memory, move)
+                if outcome and damage + move.damage <= self.game.damage:
+                    there = move.to, outcome.memory, self.still_to_visit(via, move.to)
+                    yield there, (feet + outcome.feet, damage + move.damage)
+
+        for (spot, _, left), (feet, _) in keep_unbeaten((first, (0, 0)), successors):
+            stops = spot == first[0] or self.board.can_stop(spot)
+            if isinstance(spot, Spot) and stops and not left:
+                feet_to.setdefault(spot, feet)
+        return feet_to
+
+    def costs(self, start):
+        best = {}
+        for spot, feet in self.least_feet(start).items():
+            best.setdefault(self.map.name(spot.square), feet)
+        return best
+
+    def path(self, start, goal, via=()):
+        feet_to = self.least_feet(start, via)
+        return min((feet_to[spot] for spot in feet_to if self.is_goal(spot, goal)), default=None)

@@ -1,0 +1,199 @@
+"""What a turn allows: as a pool of feet, as Pathfinder's actions, or with no end.
+
+Each kind of turn says what may happen next, as `Outcome`s, given what it remembers.
+"""
+
+from typing import NamedTuple
+
+from tests.brute.game import Roll
+from tests.brute.move import WALKED
+
+
+class Memory(NamedTuple):
+    prone: bool = False
+    odd: bool = False  # an odd number of diagonals so far
+    heading: tuple | None = None
+    run: int = 0  # steps walked on that heading, up to the two of a run-up
+    stretch: frozenset = frozenset()
+    # A pool of feet.
+    rushed: int = 0
+    dashes: int = 0
+    free_door_used: bool = False
+    action_used: bool = False
+    # Pathfinder.
+    doing: str = ""
+    tumbled: frozenset = frozenset()
+    attacks: int = 0
+    opened: tuple | None = None  # where the door just opened leads
+
+
+class Outcome(NamedTuple):
+    memory: Memory
+    feet: float = 0
+    rolls: tuple = ()
+    actions: int = 0  # begun by this; beginning one loses the spare feet of the last
+    moved: bool = True
+
+
+def take(game, memory, move):
+    """What every kind of turn agrees on about a move. None if it cannot be made."""
+    if move.needs_run_up and (memory.heading, memory.run) != (move.direction, 2):
+        return None
+    if memory.prone and (move.rushed or move.kind in ("jump", "ledge", "fly")):
+        return None
+    crawling = memory.prone and not game.pathfinder
+    feet = game.crawling_feet(move.feet) if crawling else move.feet
+    feet, odd = game.with_diagonals(feet, move.diagonals, memory.odd)
+    heading, run = None, 0
+    if move.kind in WALKED and not memory.prone and move.direction in game.run_ups:
+        heading, run = move.direction, 2 if move.direction == memory.heading else 1
+    after = memory._replace(
+        prone=memory.prone or move.lands_prone,
+        odd=odd,
+        heading=heading,
+        run=run,
+        stretch=move.stretch,
+    )
+    return Outcome(after, feet, (*move.rolls, *(move.stretch - memory.stretch)))
+
+
+class Pool:
+    """A turn of so many feet, and more for each Dash."""
+
+    def __init__(self, game, dash):
+        self.game, self.dash = game, dash
+
+    def closing_rolls(self, memory):
+        rolls = (Roll("rush", 4 * memory.rushed, self.game.me.acrobatics),)
+        return rolls if memory.rushed else ()
+
+    def paid(self, outcome, spent, speed):
+        """The outcome with as few Dashes as pay for it, if any do."""
+        memory = outcome.memory
+        most = self.game.me.bonus_dash + (self.dash and not memory.action_used)
+        for dashes in range(memory.dashes, most + 1):
+            if speed and spent + outcome.feet <= speed * (1 + dashes):
+                return [outcome._replace(memory=memory._replace(dashes=dashes))]
+        return []
+
+    def stand(self, memory, spent, can_stop):
+        outcome = Outcome(memory._replace(prone=False), self.game.standing_feet)
+        return self.paid(outcome, spent, self.game.top_speed)
+
+    def move(self, memory, spent, can_stop, move):
+        outcome = take(self.game, memory, move)
+        if outcome is None or move.provokes:
+            return []
+        after, rolls = outcome.memory, outcome.rolls
+        if move.kind == "downhill":
+            after = after._replace(rushed=memory.rushed + move.rushed)
+        elif memory.rushed:
+            after, rolls = after._replace(rushed=0), rolls + self.closing_rolls(memory)
+        if after.rushed and not self.game.chance(self.closing_rolls(after)):
+            return []
+        if move.door and move.door.state == "closed" and not memory.free_door_used:
+            after = after._replace(free_door_used=True)
+        elif move.door:
+            if memory.action_used:
+                return []
+            after = after._replace(action_used=True)
+            if move.door.state != "closed":
+                rolls += (self.game.force_roll(move.door),)
+        return self.paid(Outcome(after, outcome.feet, rolls), spent, move.speed)
+
+
+class Actions:
+    """Pathfinder's turn. The search counts the actions, and this says when one begins."""
+
+    def __init__(self, game):
+        self.game = game
+
+    def closing_rolls(self, memory):
+        return ()
+
+    @staticmethod
+    def between_actions(memory):
+        return Memory(memory.prone, memory.odd, attacks=memory.attacks)
+
+    def stand(self, memory, spent, can_stop):
+        if can_stop and not memory.opened:
+            yield Outcome(self.between_actions(memory)._replace(prone=False), actions=1)
+
+    def open(self, memory, move):
+        after, rolls = self.between_actions(memory)._replace(opened=move.to), ()
+        if move.door.state != "closed":
+            roll = self.game.force_roll(move.door)
+            rolls = (roll._replace(modifier=roll.modifier - 5 * min(memory.attacks, 2)),)
+            after = after._replace(attacks=memory.attacks + 1)
+        return Outcome(after, rolls=rolls, actions=1, moved=False)
+
+    def move(self, memory, spent, can_stop, move):
+        if memory.opened and not (move.door and move.to == memory.opened):
+            return
+        if move.door and not memory.opened:
+            if can_stop:
+                yield self.open(memory, move)
+            return
+        for action, limit in self.actions_for(memory, move):
+            if action == "Long Jump":
+                yield from self.spend(memory, move, "", limit, actions=1)
+                continue
+            lasting = action if action not in ("Step", "Crawl", "Leap") else ""
+            if action == memory.doing:
+                yield from self.spend(memory, move, lasting, limit - spent, actions=0)
+            if can_stop:
+                yield from self.spend(self.between_actions(memory), move, lasting, limit, actions=1)
+
+    def actions_for(self, memory, move):
+        """The actions that can make this move, each with how far it goes."""
+        balancing = any(roll.purpose == "balance" for roll in move.stretch)
+        plain = move.kind in WALKED and not balancing and not move.tumbles
+        if plain and not memory.prone and self.game.speed:
+            yield "Step", 5
+        if move.provokes:
+            return
+        if memory.prone:
+            if plain and self.game.speed:
+                yield "Crawl", 5
+        elif move.kind == "jump":
+            yield "Long Jump" if move.needs_run_up else "Leap", float("inf")
+        elif move.kind in ("climb", "swim", "fly"):
+            yield move.kind.title(), move.speed
+        else:
+            yield "Balance" if balancing else "Stride", move.speed
+
+    def spend(self, memory, move, doing, feet_left, actions):
+        outcome = take(self.game, memory, move)
+        tumbled = memory.tumbled | move.tumbles
+        if outcome is None or outcome.feet > feet_left or len(tumbled) > 1:
+            return
+        if move.tumbles and doing != "Stride":
+            return
+        rolls = outcome.rolls + tuple(
+            Roll("tumble", 10 + enemy.reflex, self.game.me.acrobatics)
+            for enemy in tumbled - memory.tumbled
+        )
+        after = outcome.memory._replace(doing=doing, tumbled=tumbled)
+        if doing != "Stride":
+            after = after._replace(heading=None, run=0)
+        yield Outcome(after, outcome.feet, rolls, actions)
+
+
+class Endless:
+    """The one long turn of `path` and `costs`, in which nothing is rolled."""
+
+    def __init__(self, game):
+        self.game = game
+
+    def stand(self, memory):
+        return Outcome(memory._replace(prone=False), self.game.standing_feet)
+
+    def move(self, memory, move):
+        forced = move.door and move.door.state != "closed"
+        if forced or move.rolls or move.stretch or move.rushed or move.tumbles or not move.speed:
+            return None
+        outcome = take(self.game, memory, move)
+        if outcome and move.provokes:
+            a_step = self.game.pathfinder and move.kind in WALKED and outcome.feet <= 5
+            return outcome if a_step else None
+        return outcome
