@@ -7,6 +7,7 @@ from gridsim.base.words import percent
 
 FACES = range(1, 21)
 CRITICAL_MARGIN = 10
+SAVE_DC_BASE = 10  # a Fortitude or Reflex DC is this plus the modifier
 
 
 class Degree(IntEnum):
@@ -49,6 +50,11 @@ class Check(NamedTuple):
     def chance(self) -> float:
         return self.passing_faces / len(FACES)
 
-    def __str__(self) -> str:
+    @property
+    def called(self) -> str:
+        """The roll as a GM calls for it: "Athletics DC 15"."""
         total = f" and a total of {self.least_total}" if (self.least_total or 0) > self.dc else ""
-        return f"{self.skill} DC {self.dc}{total} ({percent(self.chance)})"
+        return f"{self.skill} DC {self.dc}{total}"
+
+    def __str__(self) -> str:
+        return f"{self.called} ({percent(self.chance)})"

@@ -48,8 +48,8 @@ def unknown_key(table: str, key: str) -> RulesError:
     if table:
         hint = did_you_mean(key, KEYS[table]) or f" Its keys are {listed(KEYS[table])}."
         return RulesError(f'[{table}] has no key "{key}".{hint}')
-    hint = did_you_mean(key, [*KEYS, *TOP_KEYS, *(key for keys in KEYS.values() for key in keys)])
-    return RulesError(f'There is no table or key "{key}".{hint} The tables are {listed(KEYS)}.')
+    hint = did_you_mean(key, [*TOP_KEYS, *(key for keys in KEYS.values() for key in keys)])
+    return RulesError(f'There is no key "{key}".{hint} `gridsim rules house` prints them all.')
 
 
 def checked_value(table: str, key: str, value: object, called: str = "") -> Any:

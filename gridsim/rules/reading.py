@@ -10,6 +10,7 @@ from typing import Any
 from gridsim.base.errors import LimitError, RulesError
 from gridsim.base.files import read_text
 from gridsim.base.limits import MAX_RULE_FILE_CHARACTERS
+from gridsim.base.words import did_you_mean, listed
 from gridsim.rules.keys import KEYS, TOP_KEYS, UNIT, checked_value, key_name, unknown_key
 
 # What a word processor or a habit does to TOML. Strings and comments match first, and stay.
@@ -77,6 +78,9 @@ def _entries(document: dict[str, Any]) -> Iterator[tuple[str, str, object]]:
 
 
 def _top_value(key: str, value: object) -> str:
+    if isinstance(value, dict):
+        hint = did_you_mean(key, KEYS) or f" The tables are {listed(KEYS)}."
+        raise RulesError(f"There is no table [{key}].{hint}")
     if key in KEYS:
         homes = "".join(f" The key {key} goes under [{t}]." for t in KEYS if key in KEYS[t])
         raise RulesError(f"Write the table as [{key}], with its keys on the lines below.{homes}")

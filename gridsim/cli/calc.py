@@ -1,0 +1,157 @@
+"""`gridsim calc`: quick answers with no map."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from gridsim.base.errors import QueryError
+from gridsim.base.words import did_you_mean
+from gridsim.cli.answering import ATTACKING, answer
+from gridsim.cli.flags import (
+    CREATURE,
+    Command,
+    Given,
+    Table,
+    gathered,
+    json_flag,
+    rule_flags,
+)
+from gridsim.cli.values import ANY_FEET, FEET
+from gridsim.rules import calc as calculators
+from gridsim.rules.result import Result
+from gridsim.world.creature import Creature
+
+_DC = 'A number, a rank such as expert, or a sample task such as "{}".'
+_SOFT: Table = {"soft": (FEET, "The depth of the water or snow landed in.")}
+_PACE: Table = {
+    "difficult": (bool, "It is difficult terrain too."),
+    "dash": (bool, "Dash every turn."),
+}
+_TARGET: Table = {
+    f"target_{key}": (CREATURE[key][0], f"The target's {words}.")
+    for key, words in {
+        "athletics": "Athletics, in a contest",
+        "acrobatics": "Acrobatics, in a contest",
+        "strength": "Strength score, for a 2024 save",
+        "dexterity": "Dexterity score, for a 2024 save",
+        "fortitude": "Fortitude save, in Pathfinder",
+        "size": "size",
+    }.items()
+}
+_PARTY: Table = {
+    "party": (click.Path(), "A party file to take the creature from."),
+    "who": (str, "The creature's name in that file."),
+}
+
+
+@click.group()
+def calc() -> None:
+    """Quick answers on jumps, falls, climbs and the like, with no map.
+
+    For example: gridsim calc jump --strength 14 --athletics 3 --gap 15
+    """
+
+
+def _calculator(
+    name: str, calculate: Callable[..., Result], text: str, table: Table, needs: str = ""
+) -> None:
+    """Add a command whose flags are a calculator's keywords."""
+
+    @calc.command(name, cls=Command, help=text)
+    @gathered("asked", "Options", table)
+    @json_flag
+    @rule_flags("rules")
+    @gathered("member", "The creature", _PARTY)
+    @gathered("numbers", "The creature", CREATURE)
+    def command(asked: Given, as_json: bool, ruling: Given, member: Given, numbers: Given) -> None:
+        if needs and needs not in asked:
+            raise click.UsageError(f"Missing option '--{needs}'. {table[needs][1]}")
+        answer(calculate(creature=_member(member), **asked, **ruling, **numbers), as_json)
+
+
+def _member(member: Given) -> Creature | None:
+    if not member:
+        return None
+    if len(member) < len(_PARTY):
+        raise click.UsageError("--party and --who go together: a party file, and a name in it.")
+    from gridsim.formats.loading import load_party
+
+    party = load_party(member["party"])
+    for creature in party:
+        if creature.name.casefold() == member["who"].strip().casefold():
+            return creature
+    hint = did_you_mean(member["who"], (creature.name for creature in party))
+    raise QueryError(f'{member["party"]} has no creature "{member["who"]}".{hint}')
+
+
+def _shove(**given: Any) -> Result:
+    target = {key.removeprefix("target_"): given.pop(key) for key in _TARGET if key in given}
+    return calculators.shove(target=Creature(**target), **given)
+
+
+_calculator(
+    "jump",
+    calculators.jump,
+    "How far and how high it jumps, or its odds on a gap or a ledge.",
+    {
+        "gap": (ANY_FEET, "The width of a gap to clear."),
+        "ledge": (FEET, "The height of a ledge to catch; in Pathfinder, to land on."),
+        "standing": (bool, "There is no run-up."),
+        "tricky": (bool, "The jump is tricky, and takes an Athletics check."),
+        "tricky_landing": (bool, "The landing is tricky, and takes an Acrobatics check."),
+    },
+)
+_calculator(
+    "fall",
+    calculators.fall,
+    "The damage of a fall.",
+    {
+        "feet": (FEET, "How far it falls."),
+        **_SOFT,
+        "snow": (bool, "The soft landing is not water."),
+        "diving": (bool, "Pathfinder: it dives on purpose."),
+    },
+    needs="feet",
+)
+_calculator(
+    "grab-edge",
+    calculators.grab_edge,
+    "The chance of catching an edge in a fall. The rules are pf2e unless others are given.",
+    {
+        "dc": (str, f"The Climb DC. {_DC.format('rock wall')} Usually a cliff's."),
+        "fallen": (FEET, "How far it has fallen when it passes the edge. Usually 0."),
+        "feet": (FEET, "The whole fall, if nothing stops it."),
+        **_SOFT,
+        "hands_full": (bool, "It has no hand free."),
+    },
+)
+_calculator("shove", _shove, "The chance of pushing a creature away.", _TARGET | ATTACKING)
+_calculator(
+    "force-open",
+    calculators.force_open,
+    "The chance of forcing a door, and the actions that it takes.",
+    {"dc": (str, f"{_DC.format('iron portcullis')} Usually a stuck door's."), **ATTACKING},
+)
+_calculator(
+    "escape",
+    calculators.escape,
+    "The chance of getting free of a hold, and the actions that it takes.",
+    {"dc": (str, "The DC of the hold: a number, or a rank such as expert."), **ATTACKING},
+    needs="dc",
+)
+_calculator(
+    "climb",
+    calculators.climb,
+    "How long a climb takes, and the chance of falling.",
+    {"feet": (FEET, "How far to climb."), "dc": (str, _DC.format("rope")), **_PACE},
+)
+_calculator(
+    "swim",
+    calculators.swim,
+    "How long a swim takes.",
+    {"feet": (FEET, "How far to swim."), "dc": (str, _DC.format("stormy sea")), **_PACE},
+)
+_calculator(
+    "prone", calculators.prone, "What standing and crawling cost, and how attacks change.", _PACE
+)

@@ -1,0 +1,41 @@
+"""`gridsim rules`: list the rule sets, or print one."""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from gridsim.base.files import write_file
+from gridsim.cli.flags import Command, json_flag
+from gridsim.cli.output import print_json, say
+from gridsim.rules.loading import DEFAULT_SET, RULE_SETS, load_rules
+from gridsim.rules.printing import rules_text
+
+
+@click.command(cls=Command)
+@click.argument("name", required=False)
+@click.option("-o", "--output", type=click.Path(path_type=Path), help="Save it as this file.")
+@click.option("--force", is_flag=True, help="Overwrite that file if it exists.")
+@json_flag
+def rules(name: str | None, output: Path | None, force: bool, as_json: bool) -> None:
+    """List the rule sets, or print one as a commented file to start your own from.
+
+    NAME is a rule set or your own .toml file, which is checked and printed in full.
+    """
+    if output is not None:
+        if as_json:
+            raise click.UsageError("A rules file is TOML. Give --output or --json, not both.")
+        write_file(output, rules_text(name), overwrite=force)
+        say(f"Wrote {output}. Edit it, then add --rules {output} to a command.")
+    elif name is not None and as_json:
+        print_json(msgspec.to_builtins(load_rules(name)))
+    elif name is not None:
+        say(rules_text(name).rstrip())
+    elif as_json:
+        print_json([{"name": each, "title": load_rules(each).title} for each in RULE_SETS])
+    else:
+        width = max(map(len, RULE_SETS))
+        for each in RULE_SETS:
+            default = ", the default" if each == DEFAULT_SET else ""
+            say(f"{each:{width}}  {load_rules(each).title}{default}")
+        say(f"\nTo start your own: gridsim rules {DEFAULT_SET} -o my-table.toml")

@@ -1,0 +1,66 @@
+"""`gridsim shove`: where a shoved creature ends up."""
+
+from dataclasses import replace
+
+import click
+
+from gridsim.analysis.shove import creature_on, forced_move
+from gridsim.analysis.shove import shove as shove_on
+from gridsim.cli.answering import answer, attack_flags
+from gridsim.cli.flags import (
+    Command,
+    Given,
+    creature_flags,
+    json_flag,
+    map_flags,
+    open_map,
+    rule_flags,
+)
+from gridsim.cli.values import FEET
+from gridsim.planning.setup import rules_for
+from gridsim.world.squares import SQUARE_FEET
+
+
+@click.command(cls=Command)
+@click.argument("map_name", metavar="MAP")
+@click.argument("names", metavar="[SHOVER] TARGET", nargs=-1, required=True)
+@click.option("--direction", help="North, NE, east... Usually straight away from the shover.")
+@click.option("--feet", type=FEET, help="With no shover: how far the target is forced. Usually 5.")
+@click.option("--hands-full", is_flag=True, help="The target has no hand free to grab an edge.")
+@attack_flags
+@json_flag
+@creature_flags()
+@rule_flags("rules", "diagonals")
+@map_flags
+def shove(
+    map_name: str,
+    names: tuple[str, ...],
+    direction: str | None,
+    feet: int | None,
+    hands_full: bool,
+    attacking: Given,
+    as_json: bool,
+    numbers: Given,
+    ruling: Given,
+    opening: Given,
+) -> None:
+    """Where a shoved creature ends up, what it suffers, and the chance of each outcome.
+
+    SHOVER and TARGET are creatures or squares. With only a TARGET and a --direction, it is
+    forced to move with no roll, as by a spell. The creature flags change the first one named.
+    """
+    if len(names) > 2:
+        raise click.UsageError('Name a shover and a target. Quote a name with a space: "Goblin 1".')
+    map = open_map(map_name, opening)
+    rules = rules_for(map, **ruling)
+    first = replace(creature_on(map, names[0]), **numbers)
+    if len(names) == 2:
+        if feet is not None:
+            raise click.UsageError("The rules set a shove's distance. For --feet, name no shover.")
+        push = shove_on(map, first, names[1], rules, direction, hands_full=hands_full, **attacking)
+    elif direction is None:
+        raise click.UsageError("Name a shover and a target, or give one target a --direction.")
+    else:
+        feet = SQUARE_FEET if feet is None else feet
+        push = forced_move(map, first, direction, feet, rules, hands_full=hands_full)
+    answer(push, as_json)

@@ -1,0 +1,87 @@
+"""What the answers that need no search can do: become words, plain data or a table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from html import escape
+from typing import Any
+
+from gridsim.base.words import figure, percent
+from gridsim.rules.checks import Check
+from gridsim.world.terrain import Dice
+
+
+class Result(ABC):
+    """A frozen dataclass that reads as a summary, a table and notes."""
+
+    summary: str
+    notes: tuple[str, ...]
+
+    @abstractmethod
+    def to_rows(self) -> list[dict[str, Any]]:
+        """The answer as a table, a dictionary for each row."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The answer's fields as plain data, ready for JSON."""
+        data: dict[str, Any] = plain(self)
+        return data
+
+    def to_pandas(self) -> Any:
+        """The rows as a pandas DataFrame."""
+        import pandas
+
+        return pandas.DataFrame(self.to_rows())
+
+    def _shown_rows(self) -> list[dict[str, Any]]:
+        """The part of the table that is worth reading out."""
+        return self.to_rows()
+
+    def _cells(self) -> list[list[str]]:
+        rows = self._shown_rows()
+        body = [[_cell(column, value) for column, value in row.items()] for row in rows]
+        return [[column.replace("_", " ") for column in rows[0]], *body] if rows else []
+
+    def __str__(self) -> str:
+        cells = self._cells()
+        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        table = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+        return "\n\n".join(filter(None, [self.summary, "\n".join(table), "\n".join(self.notes)]))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        table = ""
+        for number, row in enumerate(self._cells()):
+            tag = "td" if number else "th"
+            cells = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in row)
+            table += f"<tr>{''.join(cells)}</tr>"
+        notes = "<br>".join(map(escape, self.notes))
+        # The classes keep a notebook from reading "$x$" in a name as mathematics.
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self.summary)}</b></p>'
+            f"<table>{table}</table><p>{notes}</p></div>"
+        )
+
+
+def plain(value: Any) -> Any:
+    """A result, or any part of one, as lists, dictionaries, numbers and text."""
+    if isinstance(value, Dice):
+        return str(value)
+    if isinstance(value, Check):
+        return value._asdict() | {"chance": value.chance}
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _cell(column: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        if column == "modifier":
+            return f"{value:+}"
+        return percent(value) if column == "chance" else figure(value)
+    return "-" if value in (None, "") else str(value)
