@@ -33,6 +33,11 @@ def is_foreign(path: Path) -> bool:
     return _reader(path) is not None
 
 
+def has_foreign_suffix(path: Path) -> bool:
+    """Whether a file of this name would be taken for another tool's, whatever it held."""
+    return path.suffix.lower() in _BY_SUFFIX
+
+
 def read_foreign(path: Path, **options: Any) -> Map | None:
     """The map in another tool's file, or None if it is not one. For options see `Choices`."""
     reader = _reader(path)

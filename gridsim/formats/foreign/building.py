@@ -24,7 +24,7 @@ class Legend:
     """The built-in terrains, and those that a reader adds as it meets them."""
 
     def __init__(self) -> None:
-        self.terrains = BUILT_IN
+        self.terrains: tuple[Terrain, ...] = BUILT_IN
 
     def index(self, terrain: Terrain) -> int:
         """Where the terrain is in the legend. It keeps its symbol unless that is taken."""

@@ -36,6 +36,7 @@ class Choices:
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
+        """The choices that these keywords make. None leaves one at its default."""
         names = [field.name for field in fields(cls)]
         for name in options:
             if name not in names:
@@ -43,7 +44,7 @@ class Choices:
                     f'There is no import option "{name}".{did_you_mean(name, names)} '
                     f"The options are {listed(names)}."
                 )
-        return cls(**options)
+        return cls(**{name: value for name, value in options.items() if value is not None})
 
     def allow(self, kind: str, *names: str) -> None:
         """Refuse an option that means nothing to this kind of file, sooner than ignore it."""

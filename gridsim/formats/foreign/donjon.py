@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 from typing import Annotated
 
 import msgspec
@@ -78,9 +80,8 @@ def parse(text: str, choices: Choices) -> Map:
     masks = np.array(file.cells, np.int64)
 
     def marked(*bits: str) -> NDArray[np.bool_]:
-        return (masks & np.bitwise_or.reduce([file.cell_bit.get(bit, 0) for bit in bits])).astype(
-            bool
-        )
+        wanted = reduce(or_, (file.cell_bit.get(bit, 0) for bit in bits))
+        return (masks & wanted).astype(bool)
 
     floor = marked("room", "corridor", "arch", "stair_up", "stair_down")
     cells = np.where(floor, GROUND, ROCK).astype(np.uint8)
@@ -89,14 +90,14 @@ def parse(text: str, choices: Choices) -> Map:
     legend, eased = Legend(), set()
     for kind in _DOORS:
         there = marked(kind)
-        if there.any():
-            cells[there] = legend.index(_door(kind, "", choices))
         for cell, words in key.items():
             if there[cell]:
                 door = _door(kind, words, choices)
-                cells[cell] = legend.index(door)
+                cells[cell], there[cell] = legend.index(door), False
                 if door != _door(kind, words, replace(choices, stuck_doors=True)):
                     eased.add(cell)
+        if there.any():  # those that the key leaves out
+            cells[there] = legend.index(_door(kind, "", choices))
 
     places: dict[str, Cell] = {}
     for way in ("up", "down"):
@@ -110,7 +111,7 @@ def parse(text: str, choices: Choices) -> Map:
     assumed = assumption(
         "a donjon dungeon",
         cell_size(scale),
-        if_any(len(eased), "door", "that the room key would have forced taken as just closed")
+        if_any(len(eased), "door", "that the room key says must be forced taken as just closed")
         + (" (see --stuck-doors)" if eased else ""),
         portcullises_assumed(not eased and bool(marked("portcullis").any()), choices),
         "stairs are level, and traps are left out",

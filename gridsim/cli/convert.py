@@ -1,0 +1,83 @@
+"""`gridsim convert`: another tool's map into text, or a map into Universal VTT."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from gridsim.base.errors import FileError
+from gridsim.base.files import write_file
+from gridsim.base.words import listed
+from gridsim.cli.output import say
+from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
+from gridsim.formats.foreign.choices import BLANKS
+from gridsim.formats.loading import load_map
+from gridsim.world.map import Map
+
+PIXELS = 70  # a square, as most tabletops have it
+LONGEST_SIDE = 8192  # pixels: the largest texture that every graphics card takes
+PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".html")
+
+
+@click.command()
+@click.argument("source", metavar="IN")
+@click.argument("target", metavar="OUT", type=click.Path(path_type=Path))
+@click.option("--force", is_flag=True, help="Replace OUT if it exists.")
+@click.option("--cell-feet", type=int, metavar="FEET", help="How wide a cell of IN is.")
+@click.option(
+    "--open-doors",
+    is_flag=True,
+    help="Universal VTT: portals that are not closed are open doors, not windows.",
+)
+@click.option(
+    "--props/--no-props",
+    default=True,
+    help="Universal VTT: whether props that block sight block the way. By default they do.",
+)
+@click.option(
+    "--stuck-doors",
+    is_flag=True,
+    help="donjon, Watabou: portcullises, and doors that the key calls stuck, must be forced.",
+)
+@click.option("--blank", type=click.Choice(BLANKS), help="Spreadsheets: what an empty cell is.")
+@click.pass_context
+def convert(ctx: click.Context, /, source: str, target: Path, force: bool, **options: Any) -> None:
+    """Turn another tool's map into text, or text into a tabletop's map.
+
+    IN is any map that gridsim opens: typed, Universal VTT, a Foundry scene, donjon, Watabou,
+    Moving AI or a spreadsheet. OUT is text (.txt), where you can add heights, water and
+    creatures, or Universal VTT (.uvtt, .dd2vtt, .df2vtt) for a virtual tabletop.
+    """
+    suffix = target.suffix.lower()
+    for_tabletop = suffix in UNIVERSAL_VTT
+    if not for_tabletop and (has_foreign_suffix(target) or suffix in (".map", *PICTURES)):
+        raise FileError(
+            f"{target}: convert does not write {suffix} files. End the name in .txt for text, or "
+            f"in {listed(UNIVERSAL_VTT, 'or')} for a virtual tabletop."
+        )
+    given = {
+        name: value
+        for name, value in options.items()
+        if ctx.get_parameter_source(name) is not ParameterSource.DEFAULT
+    }
+    map = load_map(source, **given)
+    content, lost = _universal_vtt(map) if for_tabletop else (map.to_text(), [])
+    write_file(target, content, overwrite=force)
+    if map.assumed:
+        say(map.assumed)
+    rows, columns = map.shape
+    say(f"Wrote {target}: {columns}x{rows} squares.")
+    if lost:
+        say(f"Universal VTT holds only walls, doors and a picture, so not: {listed(lost)}.")
+
+
+def _universal_vtt(map: Map) -> tuple[bytes, list[str]]:
+    from gridsim.formats.foreign.uvtt_writer import lost_in_uvtt, write_uvtt
+
+    picture = map.backdrop
+    if picture is None:
+        from gridsim.display.table import table_png
+
+        picture = table_png(map, pixels=min(PIXELS, LONGEST_SIDE // max(map.shape)))
+    return write_uvtt(map, picture), lost_in_uvtt(map)

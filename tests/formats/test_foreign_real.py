@@ -1,0 +1,51 @@
+"""Real files made by others, from the folder that GRIDSIM_TEST_DATA names."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gridsim import Pathfinder, load_map, parse_map
+from tests.formats.foreign_files import flood
+
+DATA = Path(os.environ.get("GRIDSIM_TEST_DATA", ""))
+FILES = sorted(DATA.glob("*/*.*")) if DATA.name else []
+
+pytestmark = pytest.mark.skipif(not FILES, reason="GRIDSIM_TEST_DATA is not set")
+
+
+@pytest.mark.parametrize("path", [f for f in FILES if f.suffix != ".scen"], ids=lambda f: f.name)
+def test_it_opens_answers_and_converts(path):
+    map = load_map(path)
+    assert map.assumed.isprintable()
+    ground = np.argwhere(map.floors[0].terrain == 0)
+    start = tuple(ground[np.abs(ground - np.array(map.shape) / 2).sum(axis=1).argmin()])
+    finder = Pathfinder(map)
+    costs = finder.costs(start)
+    within = np.where((costs <= 90) & (map.floors[0].terrain == 0), costs, 0)
+    goal = np.unravel_index(within.argmax(), map.shape)
+    assert finder.route(start, goal).feet >= costs[goal] > 0
+    assert len(finder.reach(start)) > 1
+    typed = parse_map(map.to_text())
+    assert typed == map
+    assert np.array_equal(Pathfinder(typed).costs(start), costs)
+
+
+@pytest.mark.parametrize(
+    ("name", "room", "beyond_a_door", "sealed_off"),
+    [
+        ("uvtt/academy-red-tower.dd2vtt", (5, 5), (3, 1), (10, 1)),
+        ("uvtt/the-litch-and-his-tomb.dd2vtt", (11, 22), (11, 43), (22, 22)),
+        ("uvtt/alchemist-sample-map.dd2vtt", (10, 16), (1, 19), None),
+        ("uvtt/headmasters-quarters.dd2vtt", (5, 5), (0, 5), None),
+        ("foundry/v12-orb-tavern-4.json", (4, 10), (8, 10), (1, 1)),
+        ("foundry/alchemist-inn-02.json", (30, 26), (34, 26), None),
+    ],
+)
+def test_rooms_do_not_leak_and_doors_open(name, room, beyond_a_door, sealed_off):
+    map = load_map(DATA / name)
+    assert beyond_a_door not in flood(map, room)
+    through_doors = flood(map, room, doors=True)
+    assert beyond_a_door in through_doors
+    assert sealed_off not in through_doors
