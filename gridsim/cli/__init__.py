@@ -53,9 +53,9 @@ class _Commands(click.Group):
         if name in COMMANDS:
             command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
             return command
-        if ctx.resilient_parsing:
-            return None
-        ctx.fail(f"There is no command {cmd_name!r}.{did_you_mean(name, COMMANDS)}")
+        if not ctx.resilient_parsing:
+            ctx.fail(f"There is no command {cmd_name!r}.{did_you_mean(name, COMMANDS)}")
+        return None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():

@@ -62,8 +62,16 @@ RULES: Table = {
     "damage": (NUMBER, "The average damage to accept from drops and hazards. Usually 0."),
     "avoid_attacks": (bool, "Never provoke an opportunity attack."),
 }
+IMPORTING: Table = {
+    "cell_feet": (FEET, "Another tool's map: how wide one of its cells is."),
+    "open_doors": (bool, "Universal VTT: portals that are not closed are doors, not windows."),
+    "props": (bool, "Universal VTT: props that block sight block the way. They usually do."),
+    "stuck_doors": (bool, "donjon, Watabou: portcullises and stuck doors must be forced."),
+    "blank": (OneOf(("floor", "rock")), "Spreadsheets: what an empty cell is."),
+}
 OPENING: Table = {
     "party": (click.Path(), "A party file, whose numbers go to the creatures of the same names."),
+    **IMPORTING,
 }
 
 

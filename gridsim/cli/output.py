@@ -27,7 +27,8 @@ def warn(text: object) -> None:
 
 def print_json(data: object) -> None:
     """Print strict JSON: infinity and NaN, which it cannot hold, become null."""
-    click.echo(json.dumps(_finite(data), indent=2, allow_nan=False))
+    indent = 2 if sys.stdout.isatty() else None
+    click.echo(json.dumps(_finite(data), indent=indent, allow_nan=False))
 
 
 def _encodable(text: str, stream: TextIO) -> str:

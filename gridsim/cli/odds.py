@@ -1,0 +1,71 @@
+"""`gridsim odds`."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from gridsim.base.errors import QueryError
+from gridsim.base.words import counted
+from gridsim.cli.asking import (
+    NAMES,
+    goal_argument,
+    mover_flags,
+    prefer_flag,
+    start_arguments,
+    via_flag,
+)
+from gridsim.cli.flags import Command, dash_flag, risk_flag
+from gridsim.cli.showing import Showing
+from gridsim.planning.odds import Odds
+from gridsim.planning.pathfinder import Pathfinder
+
+
+@click.command(cls=Command, epilog=NAMES)
+@start_arguments
+@goal_argument
+@dash_flag
+@risk_flag
+@prefer_flag
+@via_flag
+@click.option("--simulate", "runs", type=int, metavar="N", help="Roll real dice, N times over.")
+@click.option("--seed", type=int, metavar="S", help="Any number. The same one rolls the same dice.")
+@click.option("--narrate", is_flag=True, help="Tell the story of one attempt, roll by roll.")
+@mover_flags
+def odds(
+    finder: Pathfinder,
+    start: str,
+    goal: str,
+    runs: int | None,
+    seed: int | None,
+    narrate: bool,
+    showing: Showing,
+    **wishes: Any,
+) -> None:
+    """How a route turns out once the dice are rolled.
+
+    The creature keeps to the route and lives with its rolls: it falls prone and stands, tries a
+    climb again, or ends in the chasm. The chances are exact, unless you ask to --simulate.
+
+    \b
+      gridsim odds hillfort Pip gate --risk any
+      gridsim odds ravine Ilsa exit --risk any --simulate 1000 --seed 7 --narrate
+    """
+    if seed is not None and runs is None and not narrate:
+        raise QueryError("--seed is for real dice. Add --simulate 1000, or --narrate.")
+    route = finder.route(start, goal, **wishes)
+    found = finder.odds(route) if runs is None else finder.simulate(route, runs, seed)
+    if narrate and runs is None:
+        found = replace(found, story=finder.simulate(route, 1, seed).story)
+    showing.present(found, lambda: _words(found, narrate))
+
+
+def _words(found: Odds, narrate: bool) -> str:
+    route = found.route
+    heading = (
+        f"Over {counted(found.runs, 'simulated attempt')}:" if found.runs else "With the dice:"
+    )
+    parts = [str(route), f"{heading}\n{found}"]
+    if narrate:
+        parts.append("\n".join(("One attempt:", *found.story)))
+    return "\n\n".join(parts)

@@ -1,0 +1,49 @@
+"""`gridsim reach`."""
+
+from typing import Any
+
+import click
+
+from gridsim.base.words import counted, percent
+from gridsim.cli.asking import NAMES, mover_flags, start_arguments
+from gridsim.cli.flags import Command, dash_flag, risk_flag
+from gridsim.cli.showing import Showing
+from gridsim.planning.pathfinder import Pathfinder
+from gridsim.planning.reach import Reach
+
+MOST_PLACES = 12  # that are listed
+
+
+@click.command(cls=Command, epilog=NAMES)
+@start_arguments
+@click.option("--turns", type=int, default=1, metavar="N", help="How many turns. Usually 1.")
+@dash_flag
+@risk_flag
+@mover_flags
+def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> None:
+    """Everywhere a creature or a side can get to.
+
+    FROM may also be a side, for all its creatures at once.
+
+    \b
+      gridsim reach ravine Pip --dash --risk any
+      gridsim reach inn gang --turns 2
+    """
+    found = finder.reach(start, **wishes)
+    showing.present(found, lambda: _words(found))
+
+
+def _words(found: Reach) -> str:
+    rolls, dash = found.reached.rolls, found.reached.dash & ~found.reached.rolls
+    lines = [f"{found}."]
+    if dash.any():
+        lines.append(f"A Dash is needed for {counted(int(dash.sum()), 'square')}.")
+    if rolls.any():
+        chances = found.reached.chance[rolls]
+        spread = " to ".join(dict.fromkeys((percent(chances.min()), percent(chances.max()))))
+        lines.append(f"A roll is needed for {counted(int(rolls.sum()), 'square')}, at {spread}.")
+    places = [name for name in found.map.places if name in found and found[name].turns]
+    lines += [f"{name}: {found[name].summary}" for name in places[:MOST_PLACES]]
+    if places[MOST_PLACES:]:
+        lines.append(f"And {counted(len(places) - MOST_PLACES, 'more place')}.")
+    return "\n".join(lines)

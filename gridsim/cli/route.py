@@ -1,0 +1,40 @@
+"""`gridsim route`."""
+
+from typing import Any
+
+import click
+
+from gridsim.cli.asking import (
+    NAMES,
+    goal_argument,
+    mover_flags,
+    prefer_flag,
+    start_arguments,
+    via_flag,
+)
+from gridsim.cli.flags import Command, dash_flag, risk_flag
+from gridsim.cli.showing import Showing
+from gridsim.planning.pathfinder import Pathfinder
+
+
+@click.command(cls=Command, epilog=NAMES)
+@start_arguments
+@goal_argument
+@dash_flag
+@risk_flag
+@prefer_flag
+@via_flag
+@mover_flags
+def route(finder: Pathfinder, start: str, goal: str, showing: Showing, **wishes: Any) -> None:
+    """The best way from here to there, turn by turn.
+
+    The best way takes the fewest turns. It makes no Dash and no roll that could fail unless you
+    allow them, and ends by saying what they would gain.
+
+    \b
+      gridsim route ravine Brakka exit
+      gridsim route hillfort Pip gate --risk 30%
+      gridsim route ravine A9 T9 --speed 40 --dash --via ford
+    """
+    best = finder.route(start, goal, **wishes)
+    showing.present(best, lambda: f"{best}\n{finder.advice(best, goal, wishes['via'])}".rstrip())

@@ -1,0 +1,48 @@
+"""`gridsim show`."""
+
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from gridsim.cli.flags import Command, Given, map_flags, open_map
+from gridsim.cli.showing import Showing, showing_flags
+from gridsim.world.map import Map
+from gridsim.world.players import for_players
+
+
+@click.command(cls=Command)
+@click.argument("map_name", metavar="MAP")
+@showing_flags
+@map_flags
+def show(map_name: str, opening: Given, showing: Showing) -> None:
+    """Draw a map, or save it for the table.
+
+    MAP is a file, or one of the examples that "gridsim maps" lists.
+
+    \b
+      gridsim show inn
+      gridsim show crypt --players --plot crypt.png --pixels 70
+      gridsim show ravine --plot ravine.pdf --tiled --paper a4
+    """
+    map = open_map(map_name, opening)
+    if showing.players:
+        map = for_players(map)
+    showing.present(map, lambda: map.notes, data=lambda: _fields(map))
+
+
+def _fields(map: Map) -> dict[str, Any]:
+    return {
+        "title": map.title,
+        "notes": map.notes,
+        "shape": map.shape,
+        "floors": [floor.name for floor in map.floors],
+        "places": {name: map.name(square) for name, square in map.places.items()},
+        "creatures": [
+            asdict(each) | {"at": map.name(each.at) if each.at else None} for each in map.creatures
+        ],
+        "links": [
+            link._asdict() | {"start": map.name(link.start), "end": map.name(link.end)}
+            for link in map.links
+        ],
+    }

@@ -1,0 +1,128 @@
+"""How an answer leaves a command: drawn in the terminal, as JSON, or saved as a picture."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gridsim.base.errors import QueryError
+from gridsim.base.files import write_file
+from gridsim.cli.flags import Table, gathered, json_flag
+from gridsim.cli.output import print_json, say, say_styled, warn
+from gridsim.cli.values import WHOLE
+from gridsim.display.terminal import Drawable, Pen, draw
+
+PIPED_WIDTH = 130  # columns of text where there is no terminal to ask: a map 40 squares wide
+PIXELS = 70  # a square, as most virtual tabletops have it
+
+PICTURES: Table = {
+    "plot": (click.Path(path_type=Path), "Also save a picture: a .png, .svg or .pdf file."),
+    "pixels": (WHOLE, "For a virtual tabletop: a PNG with this many pixels a square, no margins."),
+    "overlay": (bool, "For a virtual tabletop: a PNG of only the answer, on a clear ground."),
+    "tiled": (bool, "For a real table: a PDF at an inch a square, over as many pages as it takes."),
+    "paper": (str, "The paper for --tiled, such as letter or a4."),
+    "floor": (str, "The upper floor that --pixels shows, or whose costs --json gives."),
+    "players": (bool, "Leave out enemies and secret doors, and answer as if they were not there."),
+    "around": (str, "The square to centre the drawing on, when the map is too big to fit."),
+}
+
+
+@dataclass(frozen=True)
+class Showing:
+    """What the `showing_flags` ask for."""
+
+    as_json: bool = False
+    plot: Path | None = None
+    pixels: int | None = None
+    overlay: bool = False
+    tiled: bool = False
+    paper: str | None = None
+    floor: str = ""
+    players: bool = False
+    around: str | None = None
+
+    def __post_init__(self) -> None:
+        suffix = self.plot.suffix.casefold() if self.plot else None
+        if self.for_tabletop and self.tiled:
+            raise QueryError(
+                "--tiled is for paper, and --pixels and --overlay are for a screen. Choose one."
+            )
+        if self.paper is not None and not self.tiled:
+            raise QueryError("--paper is the paper for --tiled. Add --tiled.")
+        if self.for_tabletop and suffix != ".png":
+            raise QueryError("--pixels and --overlay make a PNG. Name it, as in --plot map.png.")
+        if self.tiled and suffix != ".pdf":
+            raise QueryError("--tiled makes a PDF. Name it, as in --plot map.pdf.")
+
+    @property
+    def for_tabletop(self) -> bool:
+        return self.pixels is not None or self.overlay
+
+    def present(
+        self,
+        thing: Any,
+        words: Callable[[], str],
+        *,
+        data: Callable[[], object] | None = None,
+        drawn: Drawable | None = None,
+    ) -> None:
+        """Save and print an answer. `data` and `drawn` stand in for it as JSON and as a drawing."""
+        if self.as_json:
+            fields = (data or thing.to_dict)()
+            self._save(thing)
+            print_json(fields)
+        else:
+            drawing, text = draw(thing if drawn is None else drawn, _pen(), self.around), words()
+            self._save(thing)
+            say_styled(drawing)
+            if text:
+                say(f"\n{text}")
+        if self.plot:
+            warn(f"Saved {self.plot}.")
+
+    def _save(self, thing: Any) -> None:
+        if self.plot is None:
+            return
+        if self.tiled:
+            from gridsim.display.table import table_pdf
+
+            paper = {} if self.paper is None else {"paper": self.paper}
+            write_file(self.plot, table_pdf(thing, players=self.players, **paper))
+        elif self.for_tabletop:
+            from gridsim.display.table import table_png
+
+            pixels = PIXELS if self.pixels is None else self.pixels
+            picture = table_png(
+                thing, pixels, overlay_only=self.overlay, players=self.players, floor=self.floor
+            )
+            write_file(self.plot, picture)
+        else:
+            from gridsim.display.plotting import save_plot
+
+            save_plot(thing, self.plot, players=self.players)
+
+
+def showing_flags(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Hands the command `showing`."""
+
+    @wraps(command)
+    def with_showing(as_json: bool, pictures: dict[str, Any], **values: Any) -> Any:
+        return command(showing=Showing(as_json, **pictures), **values)
+
+    return json_flag(gathered("pictures", "Pictures", PICTURES)(with_showing))
+
+
+def _pen() -> Pen:
+    wants_colour = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return Pen(
+        width=shutil.get_terminal_size((PIPED_WIDTH, 0)).columns,
+        colour=(wants_colour or bool(os.environ.get("FORCE_COLOR")))
+        and not os.environ.get("NO_COLOR"),
+        encoding=sys.stdout.encoding or "utf-8",
+    )

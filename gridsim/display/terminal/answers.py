@@ -1,0 +1,165 @@
+"""The marks that put an answer on the map."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Mark, Pen, filled, keyed
+from gridsim.display.terminal.window import Window, bounds
+from gridsim.planning.path import Path
+from gridsim.planning.reach import Reach
+from gridsim.planning.route import Route
+from gridsim.world.map import Map
+from gridsim.world.squares import DIRECTIONS, Square
+
+WALK, DASH, ROLL, STOP = filled(117), filled(222), filled(211), f"1;{filled(231)}"
+_BANDS = (WALK, filled(152), filled(110))  # turns or actions, in rotation
+_START = keyed(" @ ", STOP, "Answer", "start")
+
+
+class Overlay(NamedTuple):
+    """An answer as the drawing needs it."""
+
+    map: Map
+    start: Square
+    extent: Window
+    marks: Callable[[Window, Pen], dict[Square, Mark]]
+    spaced: bool = False  # whether its marks need a gap between them to be read
+
+
+def route_overlay(route: Route) -> Overlay:
+    start = route.trip.start
+    squares = [start, *(step.end for step in route.steps)]
+    return Overlay(route.map, start, _bounds(squares), lambda _, pen: _route_marks(route, pen))
+
+
+def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
+    """An arrow out of each square, coloured by how it was entered; then turn ends and rolls."""
+    marks, rolled = {}, set()
+    moves = [step for step in route.steps if step.arrives and step.start != step.end]
+    for step, onward in pairwise(moves):
+        ink, words = (DASH, "the way, on a Dash") if step.dashes else (WALK, "the way")
+        marks[step.end] = _arrow(step.end, onward.end, pen, ink, words if pen.colour else "the way")
+    airborne = keyed(f" {pen.glyphs.airborne}", WALK, "Answer", "jumped over")
+    for step in moves:
+        if step.gait == "jump":
+            marks |= dict.fromkeys(_between(step.start, step.end), airborne)
+
+    here = route.trip.start
+    marks[here] = _START
+    for turn in route.by_turn:
+        for step in turn.steps:
+            here = step.end if step.arrives else here
+            if step.checks:
+                rolled.add(step.end)
+        # A turn that ends on a cliff face is marked at the square where the climb began.
+        text = f"@{turn.number}".rjust(2)[-SQUARE_WIDTH:]
+        marks[here] = Mark(text, STOP, (Entry("Answer", "@1", "end of turn 1, and so on", STOP),))
+    for square in rolled & marks.keys():
+        text, _, key = marks[square]
+        text = (text.rstrip() + "!").rjust(SQUARE_WIDTH)[-SQUARE_WIDTH:]
+        marks[square] = Mark(text, ROLL, (*key, Entry("Answer", "!", "a roll", ROLL)))
+    return marks
+
+
+def path_overlay(path: Path) -> Overlay:
+    squares = path.map.squares_at(path.cells)
+
+    def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
+        legs = ((here, there) for here, there in pairwise(squares) if window.holds(here))
+        arrows = {here: _arrow(here, there, pen, WALK, "the way") for here, there in legs}
+        return arrows | {squares[-1]: keyed(" X ", STOP, "Answer", "goal"), squares[0]: _START}
+
+    return Overlay(path.map, squares[0], _bounds(squares), marks)
+
+
+def reach_overlay(reach: Reach) -> Overlay:
+    map, reached = reach.map, reach.reached
+    _, rows, columns = np.unravel_index(reached.cell, (len(map.floors), *map.shape))
+    by_action = reach.trips[0].rules.turn.actions > 0
+    unit = "action" if by_action else "turn" if reach.turns > 1 else ""
+
+    def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
+        inside = np.isin(rows, window.rows) & np.isin(columns, window.columns)
+        found = {}
+        for square, count, dash, rolls in zip(
+            map.squares_at(reached.cell[inside]),
+            (reached.actions if by_action else reached.turns)[inside].tolist(),
+            reached.dash[inside].tolist(),
+            reached.rolls[inside].tolist(),
+            strict=True,
+        ):
+            found[square] = _band(count, unit, dash, rolls, pen)
+        return found | {trip.start: _START for trip in reach.trips}
+
+    start = reach.trips[0].start
+    extent = bounds(np.append(rows, start.row), np.append(columns, start.column))
+    return Overlay(map, start, extent, marks)
+
+
+def _band(count: int, unit: str, dash: bool, rolls: bool, pen: Pen) -> Mark:
+    """A reached square: how many turns or actions it takes, if that varies, and what else."""
+    if rolls:
+        need = keyed(" !", ROLL, "Answer", "needs a roll")
+    elif dash:
+        need = keyed(f" {pen.glyphs.dash}", DASH, "Answer", "needs a Dash")
+    elif unit:
+        need = Mark("", _BANDS[(count - 1) % len(_BANDS)])
+    else:
+        need = keyed(f" {pen.glyphs.walk}", WALK, "Answer", "in reach")
+    if not unit:
+        return need
+    text = (f"{count:2}" + need.text.strip())[-SQUARE_WIDTH:]
+    return Mark(text, need.ink, (Entry("Answer", "1, 2...", f"{unit}s to get there"), *need.key))
+
+
+def costs_overlay(map: Map, start: Square, floors: list[NDArray[Any]]) -> Overlay:
+    """`floors` has the feet to each square, an array for each floor."""
+    reached = np.any([np.isfinite(feet) for feet in floors], axis=0)
+    reached[start.row, start.column] = True
+    key = (Entry("Answer", "5, 10...", "feet to get there"),)
+    thousands = (Entry("Answer", "1k", "1,000 feet or so"),)
+
+    def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
+        found = {}
+        for floor, feet in enumerate(floors):
+            costs = window.cut(feet).ravel().tolist()
+            for square, cost in zip(window.squares(floor), costs, strict=True):
+                if cost < 999.5:
+                    found[square] = Mark(f"{cost:3.0f}", "", key)
+                elif cost < np.inf:
+                    found[square] = Mark(f"{min(cost / 1000, 99):2.0f}k", "", thousands)
+        return found | {start: _START}
+
+    extent = bounds(np.flatnonzero(reached.any(axis=1)), np.flatnonzero(reached.any(axis=0)))
+    return Overlay(map, start, extent, marks, spaced=True)
+
+
+def _arrow(here: Square, there: Square, pen: Pen, ink: str, meaning: str) -> Mark:
+    heading = _heading(here, there)
+    arrows = pen.glyphs.arrows
+    # Straight up or down, to another floor, has no heading.
+    arrow = arrows[DIRECTIONS.index(heading) if heading in DIRECTIONS else 0]
+    return Mark(f" {arrow}", ink, (Entry("Answer", arrows[2], meaning, ink),))
+
+
+def _heading(here: Square, there: Square) -> tuple[int, int]:
+    return int(np.sign(there.row - here.row)), int(np.sign(there.column - here.column))
+
+
+def _between(start: Square, end: Square) -> list[Square]:
+    """The squares under a jump, which goes in a straight line."""
+    down, across = _heading(start, end)
+    length = max(abs(end.row - start.row), abs(end.column - start.column))
+    return [
+        Square(start.row + down * count, start.column + across * count, start.floor)
+        for count in range(1, length)
+    ]
+
+
+def _bounds(squares: list[Square]) -> Window:
+    rows, columns, _ = np.array(squares).T
+    return bounds(rows, columns)

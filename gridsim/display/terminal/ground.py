@@ -1,0 +1,100 @@
+"""The marks for terrain and heights."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from string import ascii_letters, digits
+from typing import NamedTuple
+
+from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Mark, Pen, columns_of
+from gridsim.world.map import Map
+from gridsim.world.squares import Square
+from gridsim.world.terrain import Surface, Terrain
+
+DOOR_INK = "1;38;5;172"
+_SURFACE_INKS = {Surface.WALL: "1", Surface.WATER: "38;5;33", Surface.CLIMB: "38;5;134"}
+
+
+def terrain_marks(map: Map, pen: Pen) -> list[Mark]:
+    """A mark for each entry of the map's legend, in the GM's own symbol where it can be shown."""
+    taken = {terrain.symbol for terrain in map.legend}
+    marks = []
+    for terrain in map.legend:
+        symbol = terrain.symbol
+        if not pen.can_write(symbol) or not columns_of(symbol):
+            spare = (
+                c for c in terrain.name + ascii_letters if c in ascii_letters and c not in taken
+            )
+            symbol = next(spare, "?")
+            taken.add(symbol)
+        text = symbol if columns_of(symbol) > 1 else f" {symbol}"
+        if terrain.surface is Surface.WALL and symbol in "# ":
+            text = symbol * SQUARE_WIDTH
+        ink = _ink(terrain)
+        entry = Entry("Terrain", symbol.strip() or "(blank)", pen.plain(_described(terrain)), ink)
+        marks.append(Mark(text, ink, (entry,)))
+    return marks
+
+
+def _ink(terrain: Terrain) -> str:
+    if terrain.door:
+        return DOOR_INK
+    if terrain.damage:
+        return "1;38;5;160"
+    if terrain.surface in _SURFACE_INKS:
+        return _SURFACE_INKS[terrain.surface]
+    if terrain.difficult or terrain.tricky or terrain.balance is not None:
+        return "38;5;38" if terrain.symbol == "w" else "38;5;64"
+    return "38;5;244"
+
+
+def _described(terrain: Terrain) -> str:
+    """A terrain's name, with what matters about it that the name does not say."""
+    facts = [
+        ("", "difficult", "greater difficult")[terrain.difficult],
+        "tricky" if terrain.tricky else "",
+        f"{terrain.damage} damage" if terrain.damage else "",
+        str(terrain.door or ""),
+    ]
+    checks = {key: getattr(terrain, key) for key in ("climb", "swim", "balance", "cliff")}
+    checks["force"] = terrain.door.force if terrain.door else None
+    for check, difficulty in checks.items():
+        if difficulty is not None:
+            facts.append(f"{check}{' DC' if isinstance(difficulty, int) else ':'} {difficulty}")
+    news = [fact for fact in facts if fact not in terrain.name]
+    return f"{terrain.name} ({', '.join(news)})" if news else terrain.name
+
+
+class Relief(NamedTuple):
+    """The digit for each height in feet, and what the digits mean."""
+
+    marks: dict[int, str]
+    key: tuple[Entry, ...]
+
+
+def relief(map: Map, squares: Iterable[Square], pen: Pen) -> Relief:
+    """Digits that rise with the ground. The commonest height goes bare, to keep the map quiet."""
+    counts = Counter(heights_of(map, squares))
+    heights = sorted(counts)
+    if len(heights) < 2:
+        return Relief({}, ())
+    bands: dict[int, list[int]] = {}
+    for rank, height in enumerate(heights):
+        tenth = (height - heights[0]) * len(digits) // (heights[-1] - heights[0] + 1)
+        bands.setdefault(rank if len(heights) <= len(digits) else tenth, []).append(height)
+    commonest = max(bands, key=lambda band: sum(counts[height] for height in bands[band]))
+    marks: dict[int, str] = {}
+    key = []
+    for band, feet in bands.items():
+        digit = " " if band == commonest else pen.glyphs.heights[band]
+        marks |= dict.fromkeys(feet, digit)
+        span = f"{feet[0]} to {feet[-1]}" if len(feet) > 1 else str(feet[0])
+        key.append(Entry("Heights", digit.strip() or "unmarked", f"{span} ft"))
+    return Relief(marks, tuple(key))
+
+
+def heights_of(map: Map, squares: Iterable[Square]) -> Iterator[int]:
+    return (map.height_at(square) for square in squares if has_height(map.terrain_at(square)))
+
+
+def has_height(terrain: Terrain) -> bool:
+    return terrain.surface not in (Surface.WALL, Surface.AIR)
