@@ -154,6 +154,7 @@ def test_slow_regions(tmp_path):
     [
         (foundry(grid={"type": 0}), MapError, "gridless"),
         (foundry(grid=100, gridType=4), MapError, "hex"),
+        (foundry(width=None), MapError, "no width"),
         (foundry({"c": [1, 2]}), MapError, r"walls\[0\].c"),
         (uvtt(size=(4097, 1)), LimitError, "4097 x 1"),
         (uvtt(size=(0, 1)), MapError, "no squares"),
@@ -161,7 +162,7 @@ def test_slow_regions(tmp_path):
         ('{"resolution": ', MapError, "damaged"),
         ('{"a": ' + "[" * 100_000, LimitError, "nested"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refusals_name_the_file(tmp_path, content, error, said):
     with pytest.raises(error, match=f"a.json: .*{said}"):

@@ -1,9 +1,11 @@
 """Dungeons made of whole cells, as generators make them, turned into squares."""
 
 from collections.abc import Mapping
+from itertools import islice
 
 import numpy as np
 
+from gridsim.base.limits import MAX_ENTRIES
 from gridsim.formats.foreign.building import GROUND, ROCK, Indexes, Legend, doorways, level_floor
 from gridsim.formats.foreign.choices import Choices
 from gridsim.world.map import Map
@@ -43,7 +45,7 @@ def dungeon(cells: Indexes, legend: Legend, scale: int, places: Mapping[str, Cel
     rows, columns = cells.shape
     squares = {
         name: Square(row * scale + scale // 2, column * scale + scale // 2)
-        for name, (row, column) in places.items()
+        for name, (row, column) in islice(places.items(), MAX_ENTRIES)
         if 0 <= row < rows and 0 <= column < columns and cells[row, column] != ROCK
     }
     return Map((level_floor(terrain),), legend.terrains, places=squares)

@@ -18,10 +18,11 @@ Shape = TypeVar("Shape")
 
 # The reader's module by the keys that give a format away.
 _BY_KEYS = {
-    "uvtt": {"resolution"},
-    "donjon": {"cell_bit", "cells"},
-    "watabou": {"rects"},
-    "foundry": {"grid", "width"},
+    ("resolution",): "uvtt",
+    ("cell_bit", "cells"): "donjon",
+    ("rects",): "watabou",
+    ("grid", "walls"): "foundry",
+    ("grid", "width"): "foundry",
 }
 
 
@@ -40,8 +41,8 @@ def read(path: Path, choices: Choices) -> Map:
             f"segments, {MAX_SQUARES:,} squares). Export a part of it."
         )
     keys = decode(text, dict[str, msgspec.Raw], "a map").keys()
-    for reader, telling in _BY_KEYS.items():
-        if telling <= keys:
+    for telling, reader in _BY_KEYS.items():
+        if keys >= set(telling):
             found: Map = import_module(f"{__package__}.{reader}").parse(text, choices)
             return found
     raise MapError(

@@ -49,11 +49,11 @@ class _Door(msgspec.Struct):
 
 
 class _Room(msgspec.Struct):
-    id: Whole
-    north: Whole
-    south: Whole
-    west: Whole
-    east: Whole
+    id: Whole = 0
+    north: Whole = 0
+    south: Whole = 0
+    west: Whole = 0
+    east: Whole = 0
     doors: dict[str, list[_Door]] | None = None
 
 
@@ -103,7 +103,7 @@ def parse(text: str, choices: Choices) -> Map:
     for way in ("up", "down"):
         stairs = np.argwhere(marked(f"stair_{way}")).tolist()
         places |= numbered(f"stairs {way}", [(row, column) for row, column in stairs])
-    for room in rooms:
+    for room in (each for each in rooms if each.id):
         places[f"room {abs(room.id)}"] = (
             (room.north + room.south) // 2 + file.settings.bleed,
             (room.west + room.east) // 2 + file.settings.bleed,

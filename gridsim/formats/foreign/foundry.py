@@ -59,9 +59,9 @@ class _Wall(msgspec.Struct, gc=False):
 
 
 class _Scene(msgspec.Struct, rename="camel"):
-    width: Pixels
-    height: Pixels
     grid: _Grid | Pixels
+    width: Pixels | None = None
+    height: Pixels | None = None
     name: str | None = None
     padding: Number | None = None
     background: _Background | None = None
@@ -81,6 +81,11 @@ def parse(text: str, choices: Choices) -> Map:
     choices.allow("a Foundry scene", "cell_feet")
     scene = decode(text, _Scene, "a Foundry scene")
     grid = _square_grid(scene)
+    if not (scene.width and scene.height):
+        raise MapError(
+            "The scene has no width and height. In Foundry, set the scene's dimensions and export "
+            "it again."
+        )
     scale, about_scale = _scale(grid, choices)
     background = scene.background or _Background()
     left, width = _extent(scene.width, scene.shift_x or background.offset_x, scene, grid)

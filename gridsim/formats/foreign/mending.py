@@ -19,6 +19,7 @@ from gridsim.world.walls import SOLID, Floats, barriers, segments, steps_touched
 CRACK = 0.1  # squares: six inches
 _DOORWAY = 1.1  # squares: a door this wide always has a step through it
 _BEND = 0.01  # squares
+_LONGEST_BENT = 20  # squares: longer than any real door, and a bound on the work
 _MAX_PAIRS = 5_000_000  # of a loose end and a wall near it
 _MAX_WIDENED = 500
 
@@ -49,6 +50,8 @@ def _off_centre(wall: Wall) -> Wall:
         return wall
     start, end = (complex(*point) for point in wall.points)
     run = end - start
+    if abs(run) > _LONGEST_BENT:
+        return wall
     for share in np.linspace(0, 1, 2 * int(abs(run)) + 3)[1:-1].tolist():
         near = start + share * run
         centre = complex(int(near.real) + 0.5, int(near.imag) + 0.5)
