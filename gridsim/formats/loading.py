@@ -32,8 +32,10 @@ def load_map(path: str | PathLike[str], **options: Any) -> Map:
     file = _find(path, _MAPS, "map")
     if foreign := read_foreign(file, **options):
         return foreign
-    if given := [name for name, value in options.items() if value is not None]:
-        raise MapError(f"{file} is a typed map. Leave out {listed(given)}, meant for imports.")
+    if options:
+        from gridsim.formats.foreign.choices import Choices
+
+        Choices.of(options).allow("a typed map")
     return parse_map(read_text(file), file)
 
 
@@ -82,7 +84,10 @@ def _find(name: str | PathLike[str], folder: Path, noun: str) -> Path:
     path = Path(name)
     with suppress(OSError, RuntimeError):  # reading it will say what is wrong
         path = path.expanduser()
-        if path.is_file() or path.parent not in (Path(), folder.relative_to(_MAPS.parent)):
+        for own in (path, Path(f"{path}.txt")):
+            if own.is_file():
+                return own
+        if path.parent not in (Path(), folder.relative_to(_MAPS.parent)):
             return path
         shipped = _shipped(folder)
         stem = path.name.casefold().removesuffix(".txt")

@@ -6,13 +6,20 @@ from typing import Any, NamedTuple
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import blaming
+from gridsim.formats.text.blame import blaming, quoted
 from gridsim.formats.text.items import Keys, split_items, spoken
 from gridsim.formats.text.sections import Names, Section
-from gridsim.world.creature import FLAGS, MODIFIERS, SIZES, Creature
+from gridsim.world.creature import FLAGS, MODIFIERS, RANGES, SIZES, Creature
 from gridsim.world.squares import Square
 
-DISTANCES = ("speed", "climb_speed", "swim_speed", "fly_speed", "reach", "range")
+_DISTANCES = ("speed", "climb_speed", "swim_speed", "fly_speed", "reach", "range")
+
+# The space where a comma is missing, in "side party speed 25".
+RUNS_ON = re.compile(
+    rf" (?=(?:{'|'.join(map(spoken, RANGES))}) ?[+-]?[0-9]|at [a-z]{{1,3}}[0-9]"
+    rf"|size (?:{'|'.join(SIZES)}))",
+    re.IGNORECASE,
+)
 
 _FEET_AND_INCHES = re.compile(
     rf"(?:([0-9]{{1,9}}) ?{values.FEET}[ -]?)?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?) ?"
@@ -27,6 +34,12 @@ class Stated(NamedTuple):
     line: int
     creature: Creature
     keys: frozenset[str]
+
+
+def _label(key: str, text: str) -> str:
+    if match := RUNS_ON.search(text):
+        raise MapError(f"Put a comma before {quoted(text[match.end() :])}.")
+    return values.words(key, text)
 
 
 def _distance(key: str, text: str) -> float:
@@ -65,8 +78,9 @@ def _modifier(key: str, text: str) -> float:
 
 _KEYS = Keys(
     {
-        **dict.fromkeys(("at", "side", "role", "size"), values.words),
-        **dict.fromkeys(DISTANCES, _distance),
+        "at": values.spelt,
+        **dict.fromkeys(("side", "role", "size"), _label),
+        **dict.fromkeys(_DISTANCES, _distance),
         **dict.fromkeys(("strength", "dexterity"), _score),
         **dict.fromkeys(MODIFIERS, _modifier),
         **dict.fromkeys(FLAGS, values.flag),

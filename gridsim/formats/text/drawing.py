@@ -8,6 +8,7 @@ from string import ascii_letters
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.errors import MapError
 from gridsim.formats.text.heights import unset_height
 from gridsim.formats.text.legend import BLANK
 from gridsim.formats.text.terrain import having, walkable
@@ -28,7 +29,13 @@ def picture_symbols(legend: Sequence[Terrain], blank: bool) -> list[str]:
     return symbols
 
 
-def draw_terrain(floor: Floor, symbols: list[str]) -> list[str]:
+def draw_terrain(floor: Floor, legend: Sequence[Terrain], symbols: list[str]) -> list[str]:
+    air = symbols.index("_")
+    if floor.name and legend[air].surface is not Surface.AIR and air in floor.terrain:
+        raise MapError(
+            f'On an upper floor "_" is always open air, so {legend[air].name} cannot be written '
+            f"on {floor.name}. Give it another symbol."
+        )
     return _rows(np.array([ord(symbol) for symbol in symbols], np.uint32)[floor.terrain])
 
 

@@ -138,7 +138,8 @@ def _first_item(first: str, others: dict[str, Any]) -> dict[str, Any]:
         return stated
     word, _, value = values.plain(first).partition(" ")
     has_value = bool(re.match(r"[0-9#~^_]|dc\b|greater$", value))
-    if has_value or not value:
+    # "cliff top" and "door frame" are names, but a "balance beam" is meant to ask for a check.
+    if has_value or not value or (word in _MISTYPED and word not in ("cliff", "door")):
         close = get_close_matches(word[:100], _MISTYPED, 1, 0.7 if has_value else 0.82)
         if close and close[0] not in others and "like" not in others:
             raise MapError(

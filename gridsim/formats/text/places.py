@@ -6,6 +6,7 @@ from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
 from gridsim.formats.text import values
 from gridsim.formats.text.blame import blaming, quoted
+from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.sections import Names, Section
 from gridsim.formats.text.squares import Grid
@@ -16,8 +17,8 @@ from gridsim.world.terrain import Surface
 
 _LINK_KEYS = Keys(
     {
-        "from": values.words,
-        "to": values.words,
+        "from": values.spelt,
+        "to": values.spelt,
         "feet": values.feet,
         "one_way": values.flag,
         "climb": values.difficulty,
@@ -41,7 +42,7 @@ class Places:
 
     def locate(self, text: str) -> Square:
         """The square that a square's name or a place's means."""
-        place = self._folded.get(text.casefold())
+        place = self._folded.get(unescape(text).casefold())
         try:
             square = self._grid.square(text)
         except MapError:
@@ -50,6 +51,8 @@ class Places:
             if split_square_name(text):
                 raise
             hint = did_you_mean(text, self.squares) or " Name a square like B3: column, then row."
+            if split_square_name(text.split()[0]):
+                hint = " Is a comma missing?"
             raise MapError(f"{quoted(text)} is not a square or a place.{hint}") from None
         return self._not_wall(square)
 

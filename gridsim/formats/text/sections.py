@@ -26,6 +26,8 @@ EXAMPLES = {
 
 _HEADER = re.compile(r"\[\s*+([A-Za-z]{3,}+)[\s_:@-]*+([^\[\]]*+)\]\s*+:?\s*+(?://.*)?")
 _COMMENT = re.compile(r"(?<![a-z]:)//")  # a web address is no comment
+# In short stretches, since joining a long run of accents takes quadratic time.
+_ACCENTED = re.compile(r".?[^\x00-\x7f]{1,200}")
 _ENTRY = re.compile(r"(.[^:=]*+)[:=](.*)")
 
 
@@ -148,7 +150,9 @@ def _lines(text: str) -> tuple[str, ...]:
     if text.count("\n") > MAX_LINES:
         raise LimitError(f"The text is over the limit of {MAX_LINES:,} lines.")
     # Some editors save an accent apart from its letter, and a space as a no-break one.
-    return tuple(unicodedata.normalize("NFC", text).replace("\xa0", " ").split("\n"))
+    if not unicodedata.is_normalized("NFC", text):
+        text = _ACCENTED.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
+    return tuple(text.replace("\xa0", " ").split("\n"))
 
 
 def _check_heading(section: Section, document: Document) -> None:

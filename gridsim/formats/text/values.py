@@ -62,10 +62,15 @@ def height(text: str) -> int:
     return whole(key, number(key, text, FEET, "10 or -5"), -MAX_HEIGHT, MAX_HEIGHT)
 
 
-def words(key: str, text: str) -> str:
+def spelt(key: str, text: str) -> str:
+    """Any text, with its escapes still spelt out."""
     if not text:
         raise MapError(f"{spoken(key)} needs something after it.")
-    return unescape(text)
+    return text
+
+
+def words(key: str, text: str) -> str:
+    return unescape(spelt(key, text))
 
 
 def flag(key: str, text: str) -> bool:

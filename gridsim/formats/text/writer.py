@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from gridsim.base.errors import MapError
-from gridsim.formats.text.creatures import creature_items
+from gridsim.formats.text.creatures import RUNS_ON, creature_items
 from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_symbols
 from gridsim.formats.text.escapes import escape, escape_prose
 from gridsim.formats.text.legend import BLANK, read_terrain
@@ -37,7 +37,7 @@ def _write(map: Map, symbols: list[str]) -> str:
         name = escape(floor.name) if floor.name else ""
         # A heading takes these marks for the gap before the name.
         heading = f" {{#}}{name}" if name.startswith(("_", "@", "-")) else f" {name}".rstrip()
-        sections[f"terrain{heading}"] = draw_terrain(floor, symbols)
+        sections[f"terrain{heading}"] = draw_terrain(floor, map.legend, symbols)
         heights = draw_heights(floor, map.legend)
         if isinstance(heights, int):
             flat_floors += [f"{name}: {heights}"] if name else []
@@ -95,7 +95,8 @@ def _entry(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
     def spelt(key: str, value: object) -> str:
         if isinstance(value, tuple):
             return f"{key} {_square(map, Square(*value))}"
-        return key if value is True else f"{key} {escape(str(value))}"
+        text = RUNS_ON.sub("{U+0020}", escape(str(value)))
+        return key if value is True else f"{key} {text}"
 
     return f"{name}: {', '.join(spelt(*item) for item in items)}".rstrip()
 
