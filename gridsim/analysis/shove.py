@@ -19,6 +19,7 @@ from gridsim.rules.ruleset import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import COMPASS, DIRECTIONS, SQUARE_FEET, Square
+from gridsim.world.terrain import Surface
 
 _INITIALS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
 
@@ -41,7 +42,7 @@ def shove(
     """
     rules = rules_for(map, rules)
     shover, target = creature_on(map, shover), creature_on(map, target)
-    if shover == target:
+    if shover == target or (shover.at and shover.at == target.at):
         raise QueryError(f"{_called(map, target)} cannot shove itself. Name another target.")
     pushing = Pushing(map, target)
     start = _standing(map, target)
@@ -150,8 +151,8 @@ def creature_on(map: Map, who: Creature | str) -> Creature:
 
 
 def _called(map: Map, creature: Creature) -> str:
-    where = f" at {map.name(map.locate(creature.at))}" if creature.at else ""
-    return creature.name or f"The creature{where}"
+    """Its name, or failing that its square's."""
+    return creature.name or (map.name(map.locate(creature.at)) if creature.at else "A creature")
 
 
 def _standing(map: Map, target: Creature) -> Square:
@@ -160,7 +161,9 @@ def _standing(map: Map, target: Creature) -> Square:
     start = map.locate(target.at)
     map.locate(replace(target, at=start).squares[-1])
     terrain = map.terrain_at(start)
-    if target.span == 1 and terrain.blocks:
+    if target.span == 1 and (
+        terrain.surface is Surface.WALL or (terrain.surface is Surface.AIR and not target.fly_speed)
+    ):
         raise SquareError(f"No one can stand in the {terrain.name} at {map.name(start)}.")
     return start
 

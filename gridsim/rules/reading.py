@@ -13,11 +13,11 @@ from gridsim.base.limits import MAX_RULE_FILE_CHARACTERS
 from gridsim.base.words import did_you_mean, listed
 from gridsim.rules.keys import KEYS, TOP_KEYS, UNIT, checked_value, key_name, unknown_key
 
-# What a word processor or a habit does to TOML. Strings and comments match first, and stay.
+# What a word processor or a habit does to TOML. Strings and comments match whole, and stay.
 _SLIPS = re.compile(
-    rf"""(?P<kept>"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#.*)
+    rf"""(?<=[0-9])(?P<unit>{UNIT})
+    |(?P<kept>"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#.*)
     |[\u201c\u201d\u2018\u2019](?P<curly>[^"\u201c\u201d\u2018\u2019\n]*)["\u201c\u201d\u2018\u2019]
-    |(?<=[0-9])(?P<unit>{UNIT})
     |(?P<dash>[\u2010-\u2015\u2212])
     |(?P<truth>\b(?:true|false)\b)
     |(?P<key>^[ \t]*[a-z_]+(?:[ ][a-z_]+)+)(?=[ \t]*=)""",
