@@ -84,7 +84,7 @@ def lay_blocks(section: Section, grid: Grid, floors: Sequence[Heights]) -> None:
     for entry in section.entries():
         with blaming(entry.line):
             names.claim(entry)
-            first, last = grid.block(entry.name)
+            first, last = grid.block_of(entry)
             block = floors[first.floor][first.row : last.row + 1, first.column : last.column + 1]
             squares += block.size
             if squares > _MAX_BLOCK_SQUARES:
@@ -139,8 +139,6 @@ def _check_covered(section: Section, missing: Mask, lines: list[int]) -> None:
 def _lay_block(block: Heights, text: str) -> None:
     match = _RAMP.fullmatch(values.plain(text[:200]))
     if not match:
-        if ":" in text:
-            raise MapError('Write a block with a dash between its corners: "C1-F4: 10".')
         block[:] = values.height(text)
         return
     start, end = values.height(match[1]), values.height(match[2])

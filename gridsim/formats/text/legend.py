@@ -71,6 +71,11 @@ _KEYS = Keys(
     {"greater": "difficult greater", "bottomless": "depth bottomless"},
 )
 _MISTYPED = [key for key in _KEYS.readers if key not in ("name", "symbol", *values.DOOR_WORDS)]
+# An item that has run into the name, as in "rope bridge balance 12".
+_RUNS_ON = re.compile(
+    rf" ((?:{'|'.join(_MISTYPED)})(?<!door) (?:dc )?[0-9].*|like \W|difficult|tricky)$",
+    re.IGNORECASE,
+)
 
 
 def read_legend(section: Section) -> Legend:
@@ -136,6 +141,11 @@ def _first_item(first: str, others: dict[str, Any]) -> dict[str, Any]:
     # "open" and "secret" alone are likelier names than doors.
     if stated and values.plain(first) not in values.DOOR_WORDS and "symbol" not in stated:
         return stated
+    if item := _RUNS_ON.search(first):
+        raise MapError(
+            f"Put a comma before {quoted(item[1])}. If it is part of the name, write "
+            f"{quoted('name ' + first)}."
+        )
     word, _, value = values.plain(first).partition(" ")
     has_value = bool(re.match(r"[0-9#~^_]|dc\b|greater$", value))
     # "cliff top" and "door frame" are names, but a "balance beam" is meant to ask for a check.

@@ -95,7 +95,7 @@ def _read_entry(entry: Entry, grid: Grid) -> Iterator[tuple[int, Run | None, Wal
     if line := _LINE.fullmatch(entry.name):
         yield grid.floor(line[1]) if line[1] else 0, None, _free_wall(entry.value)
         return
-    first, last = grid.block(entry.name)
+    first, last = grid.block_of(entry)
     sides, door = _sides_and_door(entry.value)
     if not sides:
         raise MapError(
