@@ -1,0 +1,1 @@
+"""Terminal, matplotlib and HTML. Knows nothing of how answers are found."""
