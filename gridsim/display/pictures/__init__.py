@@ -1,0 +1,1 @@
+"""The parts of a picture. `gridsim.display.plotting` puts them together."""

@@ -1,0 +1,97 @@
+"""A reach and a cost field, as bands over the map with figures in the squares."""
+
+from dataclasses import dataclass
+from math import ceil
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.colors import to_hex
+from numpy.typing import NDArray
+
+from gridsim.base.words import counted, figure
+from gridsim.display.pictures.board import Board
+from gridsim.display.pictures.layout import Mask
+from gridsim.display.pictures.overlays import Shade
+from gridsim.display.pictures.style import GREEN, NUMBERS_FROM, YELLOW
+from gridsim.planning.reach import Reach
+
+_MOST_BANDS = 6
+_ROLL = "#c2569b"
+_ROUND_FEET = (5, 10, 15, 30, 60, 100, 150, 300, 600)
+
+
+@dataclass(frozen=True, eq=False)
+class ReachBands:
+    """Walking, Dash and rolls; or, with several turns or actions, a band for each."""
+
+    reach: Reach
+
+    def draw(self, board: Board) -> None:
+        found = self.reach.reached
+        risky = found.rolls & (found.chance < 1)
+        by_action = bool(self.reach.trips[0].rules.turn.actions)
+        by_action &= self.reach.turns == 1 or found.actions.max(initial=0) <= _MOST_BANDS
+        if by_action or self.reach.turns > 1:
+            counts = np.maximum(found.actions if by_action else found.turns, 1)
+            noun = "action" if by_action else "turn"
+            each = ceil(counts.max(initial=1) / _MOST_BANDS)
+            colours = _ramp(max(3 if by_action else 2, ceil(counts.max(initial=1) / each)))
+            for band, colour in enumerate(colours):
+                last = (band + 1) * each
+                name = f"{f'{last - each + 1} to ' * (each > 1)}{counted(last, noun)}"
+                Shade(self._mask(((counts - 1) // each == band) & ~risky), name, colour).draw(board)
+            Shade(self._mask(found.dash & ~risky), "Dash", "#555555", "dots", 0).draw(board)
+        else:
+            Shade(self._mask(~found.dash & ~risky), "walk", GREEN).draw(board)
+            Shade(self._mask(found.dash & ~risky), "Dash", YELLOW, "dots", 0.55).draw(board)
+        Shade(self._mask(risky), "needs a roll", _ROLL, "hatch", 0.45).draw(board)
+        # Odds are told from feet by their sign. They are never rounded to 0% or 100%.
+        values = np.full((len(board.map.floors), *board.map.shape), np.nan, np.float32)
+        odds = -np.clip(np.round(100 * found.chance), 1, 99)
+        values.flat[found.cell] = np.where(risky, odds, found.feet)
+        _write(board, values)
+
+    def _mask(self, chosen: Mask) -> Mask:
+        layers = np.zeros((len(self.reach.map.floors), *self.reach.map.shape), bool)
+        layers.flat[self.reach.reached.cell[chosen]] = True
+        return layers
+
+
+@dataclass(frozen=True, eq=False)
+class CostBands:
+    """Feet to each square of a floor, in bands of a round number of feet."""
+
+    costs: NDArray[np.float64]
+    floor: int
+
+    def draw(self, board: Board) -> None:
+        values = np.full((len(board.map.floors), *board.map.shape), np.nan, np.float32)
+        values[self.floor] = np.where(np.isfinite(self.costs), self.costs, np.nan)
+        if np.isnan(values).all():
+            return
+        most = float(np.nanmax(values))
+        wanted = most / _MOST_BANDS
+        each = next((feet for feet in _ROUND_FEET if feet >= wanted), ceil(wanted / 500) * 500)
+        bands = np.maximum(np.ceil(values / each), 1)
+        for band, colour in enumerate(_ramp(max(2, ceil(most / each))), 1):
+            Shade(bands == band, f"up to {band * each:,} ft", colour, opacity=0.6).draw(board)
+        _write(board, values)
+
+
+def _ramp(count: int) -> list[str]:
+    """From dark to light, so that the order survives greyscale."""
+    shares = np.linspace(0.45 if count <= 3 else 0.2, 1, count)
+    return [to_hex(colormaps["viridis"](share)) for share in shares]
+
+
+def _write(board: Board, values: NDArray[np.float32]) -> None:
+    """Feet in each square that has any, or for a negative value, a percentage."""
+    if board.unit < NUMBERS_FROM:
+        return
+    seen = board.layout.spread(values, np.nan)
+    shown = np.isfinite(seen) & (seen != 0)
+    distinct, indexes = np.unique(seen[shown].round(), return_inverse=True)
+    sheet = np.zeros(seen.shape, np.intp)
+    sheet[shown] = indexes + 1
+    texts = [figure(value) if value >= 0 else f"{figure(-value)}%" for value in distinct]
+    board.number("figures", sheet, texts)

@@ -1,0 +1,141 @@
+"""The sheet that a picture is drawn on, and its few drawing tools."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from numpy.typing import ArrayLike, NDArray
+from PIL import Image
+
+from gridsim.display.pictures.geometry import Segments, areas, as_path, middles
+from gridsim.display.pictures.labels import Label, place_labels
+from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.legend import Swatch
+from gridsim.display.pictures.stamps import Motif, Points, Stamps, lettering
+from gridsim.display.pictures.style import INK, NUMBERS_FROM, SOLID, Dashes, Layer
+
+_MOST_SHAPES = 200 * 200  # squares; a larger sheet is painted as an image
+_MOST_PIXELS = 2048  # along an image's side
+
+
+class Board:
+    """Every tool adds one artist, whatever the number of squares, with its `name` as the gid.
+
+    Coordinates are squares from the sheet's top left corner, and `unit` is points to a square.
+    """
+
+    def __init__(self, ax: Axes, layout: Layout, unit: float) -> None:
+        self.ax = ax
+        self.layout = layout
+        self.map = layout.map
+        self.unit = unit
+        self.keys: dict[str, Swatch] = {}
+        self.labels: list[Label] = []
+        self.numbered = np.zeros(layout.shape, bool)
+        self._taken = [np.empty((0, 4))]
+
+    def at_least(self, points: float) -> float:
+        """The size in squares of a symbol that fills one, but must stay visible on a huge map."""
+        return max(1.0, points / self.unit)
+
+    def paint(self, name: str, sheet: NDArray[np.integer], colours: Any, layer: Layer) -> None:
+        """Fill each square with the colour of its number, from 1. Zero is left clear."""
+        palette = np.vstack([np.zeros(4), to_rgba_array(colours)])
+        if sheet.size <= _MOST_SHAPES:
+            paths = areas(sheet)
+            fills = PathCollection(
+                list(paths.values()), facecolors=palette[list(paths)], linewidths=0
+            )
+            fills.set_antialiased(False)  # or seams show between the rows
+            self._add(name, fills, layer)
+            return
+        image = Image.fromarray((palette * 255).round().astype(np.uint8)[sheet])
+        most = max(_MOST_PIXELS, self.unit * max(sheet.shape))
+        image = image.reduce(int(np.ceil(max(sheet.shape) / most)))
+        self.picture(name, image, (0, sheet.shape[1], sheet.shape[0], 0), layer, smooth=False)
+
+    def picture(
+        self,
+        name: str,
+        image: Image.Image,
+        extent: tuple[float, float, float, float],
+        layer: float,
+        smooth: bool,
+    ) -> None:
+        """Stretch an image over left, right, bottom and top."""
+        crisp = not smooth and self.unit * self.ax.figure.dpi / 72 >= 2
+        self.ax.imshow(
+            np.asarray(image),
+            extent=extent,
+            origin="upper",
+            interpolation="nearest" if crisp else "hanning",
+            zorder=layer,
+            gid=name,
+        )
+
+    def line(
+        self,
+        name: str,
+        path: Path | Segments,
+        colour: str,
+        width: float,
+        layer: float,
+        dashes: Dashes = SOLID,
+        cap: str = "projecting",
+    ) -> PathPatch:
+        """Draw a line whose width is given in squares."""
+        path = path if isinstance(path, Path) else as_path(path)
+        patch = PathPatch(path, fill=False, edgecolor=colour, linewidth=width * self.unit)
+        patch.set(joinstyle="round", capstyle="butt" if dashes else cap)
+        patch.set_linestyle((0, dashes) if dashes else "-")
+        if len(path):
+            self._add(name, patch, layer)
+        return patch
+
+    def stamp(
+        self, name: str, stamps: Iterable[tuple[Motif, ArrayLike]], layer: float, size: float = 1
+    ) -> None:
+        """Draw each motif at its points."""
+        artist = Stamps(stamps, size)
+        if any(motif and len(points) for motif, points in artist.stamps):
+            self._add(name, artist, layer)
+
+    def number(self, name: str, sheet: NDArray[np.integer], texts: Sequence[str]) -> None:
+        """Write in each square the text of its number, from 1, if the squares are large enough."""
+        if self.unit < NUMBERS_FROM:
+            return
+        size = float(np.clip(8.5 / self.unit, 0.26, 0.44))
+        stamps = (
+            (lettering(texts[index - 1], size, INK, "#ffffffb8"), middles(sheet == index))
+            for index in np.unique(sheet[sheet > 0])
+        )
+        self.stamp(name, stamps, Layer.NUMBERS)
+        self.numbered |= sheet > 0
+        self.reserve(middles(sheet > 0), 0.3, 0.4)
+
+    def key(self, name: str, swatch: Swatch) -> None:
+        """Add to the legend."""
+        self.keys.setdefault(name, swatch)
+
+    def label(self, text: str, point: Points, clear: float, edge: str | None = None) -> None:
+        """Ask for words near a point. They are placed last, when all else is known."""
+        if text and np.isfinite(point).all():
+            self.labels.append(Label(text, point, clear, edge))
+
+    def reserve(self, points: Points, radius: float, weight: float = 6) -> None:
+        """Keep labels off these points."""
+        points = points[np.isfinite(points).all(axis=1)]
+        self._taken.append(np.column_stack([points, np.tile((radius, weight), (len(points), 1))]))
+
+    def write_labels(self) -> None:
+        place_labels(self.ax, self.labels, np.vstack(self._taken), self.layout.shape, self.unit)
+
+    def _add(self, name: str, artist: Artist, layer: float) -> None:
+        artist.set(gid=name, zorder=layer, in_layout=False)
+        self.ax.add_artist(artist)

@@ -1,0 +1,142 @@
+"""What surrounds the map: lettered axes, the names of floors, the heading and the legend."""
+
+from itertools import count
+from textwrap import wrap
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gridsim.display.pictures.board import Board
+from gridsim.display.pictures.labels import LITERAL, plain
+from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.legend import add_legend
+from gridsim.display.pictures.style import FAINT_INK, INK, Layer
+from gridsim.world.squares import column_name, square_name
+
+# In points.
+_LARGEST_SQUARE = 54
+_MOST_SHEET = (760, 640)  # across and down
+_MOST_SHEETS = 1.25  # times as wide, with storeys side by side
+_LEAST_WIDTH = 430
+_SIDE = 34
+_LETTERS = 18
+_TITLE, _SUBTITLE, _TICKS = 13, 9.5, 8
+
+
+def natural_unit(layout: Layout) -> float:
+    """Points to a square, when the picture has a figure to itself."""
+    rows, columns = layout.shape
+    across = _MOST_SHEET[0] * (_MOST_SHEETS if len(layout.panels) > 1 else 1)
+    return min(_LARGEST_SQUARE, across / columns, _MOST_SHEET[1] / rows)
+
+
+def unit_in(ax: Axes, layout: Layout) -> float:
+    """Points to a square, when the sheet is fitted into the axes as they are."""
+    slot = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    rows, columns = layout.shape
+    return float(min(slot.width / columns, slot.height / rows) * 72 / ax.figure.dpi)
+
+
+def show_sheet(ax: Axes, layout: Layout) -> None:
+    rows, columns = layout.shape
+    ax.set(xlim=(0, columns), ylim=(rows, 0), aspect="equal", facecolor="none")
+    ax.grid(False)
+    ax.spines[:].set_visible(False)
+
+
+def letter_axes(board: Board) -> None:
+    """Letters above and numbers to the left, as many as fit, for each panel."""
+    ax, layout = board.ax, board.layout
+    rows, columns = board.map.shape
+    lefts, tops = (np.unique(side) for side in layout.corners[layout.panels].T)
+    each = _stride(board.unit, 5 + 6.5 * len(column_name(columns - 1)), columns)
+    across = range(0, columns, each)
+    each = _stride(board.unit, 12, rows)
+    down = sorted({0, *range(each - 1, rows, each)} - ({1} if each == 2 else set()))
+    ax.tick_params(
+        top=False, bottom=False, left=False, labeltop=True, labelbottom=False, length=0, pad=3
+    )
+    ax.tick_params(labelsize=_TICKS, labelcolor=FAINT_INK)
+    letters = [column_name(n) for _ in lefts for n in across]
+    ax.set_xticks([left + n + 0.5 for left in lefts for n in across], letters)
+    numbers = [str(n + 1) for _ in tops for n in down]
+    ax.set_yticks([top + n + 0.5 for top in tops for n in down], numbers)
+    ax.format_coord = lambda x, y: _square_at(layout, x, y)  # type: ignore[method-assign]
+
+
+def frame_panels(board: Board) -> None:
+    """A rim round each panel, and its floor's name under it if there are several."""
+    layout, (rows, columns) = board.layout, board.map.shape
+    rim = np.array([(0, 0), (columns, 0), (columns, rows), (0, rows), (0, 0)])
+    rims = rim + layout.corners[layout.panels][:, None]
+    board.line("rim", rims, INK, 1.1 / board.unit, Layer.WALLS).set_clip_on(False)
+    for floor in layout.panels if len(layout.panels) > 1 else ():
+        x, y = layout.corners[floor] + (columns / 2, rows + layout.gap / 2)
+        name = plain(board.map.floors[floor].name or "ground floor", 40)
+        style = {"ha": "center", "va": "center", "weight": "bold", "color": INK}
+        board.ax.text(x, y, name, size=_SUBTITLE, **style, **LITERAL)
+
+
+def add_heading(ax: Axes, title: str, subtitle: str, width: float, above: float = 0) -> float:
+    """The title, and a sentence under it. Returns their height, in points like `width`."""
+    lines = wrap(plain(subtitle, 400), max(20, int(width / (0.54 * _SUBTITLE))))
+    if lines:
+        ax.annotate(
+            "\n".join(lines),
+            (0.5, 1),
+            (0, above + 2),
+            xycoords="axes fraction",
+            textcoords="offset points",
+            ha="center",
+            va="bottom",
+            size=_SUBTITLE,
+            color=FAINT_INK,
+            **LITERAL,
+        )
+    above += len(lines) * 1.25 * _SUBTITLE + 7
+    title = plain(title, max(20, int(width / (0.64 * _TITLE))))
+    ax.set_title(title, y=1, pad=above, size=_TITLE, weight="bold", color=INK, **LITERAL)
+    return above + (_TITLE + 8 if title else 0)
+
+
+def fit_figure(board: Board, figure: Figure, title: str, subtitle: str, legend: bool) -> None:
+    """Add the heading and the legend, and make the figure just large enough for them."""
+    high, wide = (board.unit * squares for squares in board.layout.shape)
+    width = max(_LEAST_WIDTH, wide + 2 * _SIDE)
+    top = add_heading(board.ax, title, subtitle, width - 24, _LETTERS)
+    bottom = max(12, add_legend(board.ax, board.keys if legend else {}, width - 12))
+    height = top + high + bottom
+    figure.set_size_inches(width / 72, height / 72)
+    board.ax.set_position(((1 - wide / width) / 2, bottom / height, wide / width, high / height))
+
+
+def fit_axes(board: Board, title: str, subtitle: str, legend: bool) -> None:
+    """Add the heading and the legend, and shrink the caller's axes to leave room for them."""
+    ax = board.ax
+    slot = ax.get_position(original=True)
+    wide, high = ax.figure.bbox.size * 72 / ax.figure.dpi
+    top = add_heading(ax, title, subtitle, slot.width * wide, _LETTERS)
+    bottom = add_legend(ax, board.keys if legend else {}, slot.width * wide * 1.1)
+    if ax.figure.figure.get_layout_engine() is None:
+        # The usual margins hold a plain title and tick labels already.
+        top, bottom = max(0, top - 22) / high, max(0, bottom - 22) / high
+        left = max(slot.height - top - bottom, slot.height / 3)
+        ax.set_position((slot.x0, slot.y1 - top - left, slot.width, left))
+        ax.set_in_layout(True)
+        board.unit = unit_in(ax, board.layout)
+
+
+def _stride(unit: float, room: float, squares: int) -> int:
+    """The least of 1, 2, 5, 10, 20... squares that leaves room for a label, and not too many."""
+    strides = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return next(n for n in strides if n * unit >= room and (n == 1 or squares / n <= 24))
+
+
+def _square_at(layout: Layout, x: float, y: float) -> str:
+    rows, columns = layout.map.shape
+    for floor in layout.panels:
+        column, row = (x, y) - layout.corners[floor]
+        if 0 <= row < rows and 0 <= column < columns:
+            return square_name(int(row), int(column), layout.map.floors[floor].name)
+    return ""

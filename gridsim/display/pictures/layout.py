@@ -1,0 +1,103 @@
+"""Where each floor goes in a picture.
+
+A picture is one sheet of squares. The ground and each whole storey have a panel of it; a small
+floor, such as a bridge, is a deck laid over the ground's panel.
+"""
+
+from collections.abc import Sequence
+from math import ceil, log
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike, NDArray
+
+from gridsim.display.pictures.stamps import Points
+from gridsim.world.map import Map
+from gridsim.world.terrain import Surface
+
+Mask = NDArray[np.bool_]
+
+_DECK_SHARE = 0.25  # of the map, at most
+_ROOM = 4  # squares each way: a floor this broad would hide too much
+_BEST_ASPECT = 1.7
+
+
+class Layout:
+    """The sheet for a whole map, or for the one panel of the floor `only`."""
+
+    def __init__(self, map: Map, only: int | None = None) -> None:
+        self.map = map
+        rows, columns = map.shape
+        self.solid: Mask = ~map.layer(lambda terrain: terrain.surface is Surface.AIR)
+        self.decks = [] if only else _decks(map, self.solid)
+        storeys = [floor for floor in range(len(map.floors)) if floor not in self.decks]
+        self.panels = storeys if only is None else [only]
+        count = len(self.panels)
+        self.gap = max(1, round(max(rows, columns) / 14)) if count > 1 else 0
+        wide, high = columns + self.gap, rows + self.gap
+        across = min(
+            range(1, count + 1),
+            key=lambda n: abs(log(n * wide / (ceil(count / n) * high) / _BEST_ASPECT)) - 0.35 * n,
+        )
+        self.shape = (ceil(count / across) * high, across * wide - self.gap)
+        self.corners = np.full((len(map.floors), 2), np.nan)  # x and y; NaN if not shown
+        for place, floor in enumerate(self.panels):
+            self.corners[floor] = place % across * wide, place // across * high
+        self.corners[self.decks] = self.corners[0]
+
+    def window(self, floor: int) -> tuple[slice, slice]:
+        """The part of the sheet that a floor is drawn on."""
+        (x, y), (rows, columns) = self.corners[floor].astype(int), self.map.shape
+        return slice(y, y + rows), slice(x, x + columns)
+
+    def spread(self, layers: NDArray[Any], between: Any = 0) -> NDArray[Any]:
+        """Values indexed [floor, row, column], as seen on the sheet from above."""
+        sheet = np.full(self.shape, between, layers.dtype)
+        for floor in self.panels:
+            sheet[self.window(floor)] = layers[floor]
+        for floor in self.decks:
+            np.copyto(sheet[self.window(floor)], layers[floor], where=self.solid[floor])
+        return sheet
+
+    def beneath(self, layers: NDArray[Any]) -> NDArray[Any]:
+        """The ground's values where a deck covers them, and zero elsewhere on the sheet."""
+        sheet = np.zeros(self.shape, layers.dtype)
+        for floor in self.decks:
+            np.copyto(sheet[self.window(0)], layers[0], where=self.solid[floor])
+        return sheet
+
+    def covered(self, squares: Sequence[Sequence[int]]) -> Mask:
+        """Whether each square lies under a deck."""
+        row, column, floor = np.reshape(squares, (-1, 3)).astype(int).T
+        under: Mask = (floor == 0) & self.solid[:, row, column][self.decks].any(axis=0)
+        return under
+
+    def centres(self, squares: ArrayLike, span: int = 1) -> Points:
+        """The middle of each square, or of the block that has it at its top left."""
+        row, column, floor = np.reshape(squares, (-1, 3)).astype(int).T
+        points: Points = np.column_stack([column, row]) + self.corners[floor] + span / 2
+        return points
+
+
+def _decks(map: Map, solid: Mask) -> list[int]:
+    """The floors that are small and narrow, with no walls and nothing but the ground below."""
+    if len(map.floors) == 1:
+        return []
+    walls = map.layer(lambda terrain: terrain.blocks)
+    return [
+        floor
+        for floor in range(1, len(map.floors))
+        if solid[floor].mean() <= _DECK_SHARE
+        and not walls[floor].any()
+        and not (solid[1:floor] & solid[floor]).any()
+        and not _is_broad(solid[floor])
+    ]
+
+
+def _is_broad(solid: Mask) -> bool:
+    if min(solid.shape) < _ROOM:
+        return False
+    for axis in (0, 1):
+        solid = np.asarray(sliding_window_view(solid, _ROOM, axis).all(axis=-1))
+    return bool(solid.any())

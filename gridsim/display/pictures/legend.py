@@ -1,0 +1,94 @@
+"""The legend under a picture."""
+
+from collections.abc import Mapping
+from math import ceil
+from typing import Any, NamedTuple
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.legend_handler import HandlerBase
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D, ScaledTranslation
+
+from gridsim.display.pictures.labels import plain, text_width
+from gridsim.display.pictures.stamps import Motif, Stamps, Stroke, box
+from gridsim.display.pictures.style import INK, SOLID, Dashes
+
+_FONT = 8.5
+_ROW = 2.05 * _FONT
+_SWATCH = 5.2 * _FONT  # with the space on both sides of it
+_MARGIN = 8
+_LONGEST = 64
+
+
+class Swatch(NamedTuple):
+    """What stands beside a name in the legend."""
+
+    fill: str | None = None
+    motif: Motif = ()
+    line: str | None = None
+    dashes: Dashes = SOLID
+
+
+def add_legend(ax: Axes, keys: Mapping[str, Swatch], width: float, below: float = 0) -> float:
+    """Put the legend under the axes, no wider than `width`. Returns its height. All in points."""
+    if not keys:
+        return 0
+    names = [plain(name, _LONGEST) for name in keys]
+    widths = [text_width(name, _FONT) + _SWATCH for name in names]
+    columns = max(n for n in range(1, min(len(names), 6) + 1) if n == 1 or _wide(widths, n) < width)
+    rows = ceil(len(names) / columns)
+    lowered = ScaledTranslation(0, -(_MARGIN + below) / 72, ax.figure.dpi_scale_trans)
+    handles: list[Any] = [_Handle(swatch) for swatch in keys.values()]
+    legend = ax.legend(
+        handles,
+        [" "] * len(names),  # filled in below, as matplotlib drops names that begin with "_"
+        handler_map={_Handle: _Painter()},
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=ax.transAxes + lowered,
+        ncols=columns,
+        frameon=False,
+        fontsize=_FONT,
+        labelcolor=INK,
+        borderpad=0,
+        borderaxespad=0,
+        handlelength=2.6,
+        handleheight=1.7,
+        handletextpad=0.5,
+        labelspacing=0.35,
+        columnspacing=1.4,
+    )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=name, parse_math=False, usetex=False)
+    return rows * _ROW + 2 * _MARGIN
+
+
+def _wide(widths: list[float], columns: int) -> float:
+    """The legend's width, given that matplotlib fills the first columns fullest."""
+    rows, longer = divmod(len(widths), columns)
+    starts = [column * rows + min(column, longer) for column in range(columns + 1)]
+    return sum(max(widths[starts[n] : starts[n + 1]]) for n in range(columns))
+
+
+class _Handle:
+    def __init__(self, swatch: Swatch) -> None:
+        self.swatch = swatch
+
+
+class _Painter(HandlerBase):
+    def legend_artist(self, legend: Any, orig_handle: Any, fontsize: float, handlebox: Any) -> Any:
+        swatch = orig_handle.swatch
+        side, middle = 1.7 * fontsize, handlebox.height / 2 - handlebox.ydescent
+        parts: list[Artist] = []
+        if swatch.line:
+            line = Line2D([0, handlebox.width], [middle] * 2, color=swatch.line, linewidth=2.4)
+            line.set(linestyle=(0, swatch.dashes) if swatch.dashes else "-", solid_capstyle="butt")
+            parts.append(line)
+        tile = (Stroke(box(-0.5, -0.5, 0.5, 0.5), swatch.fill, "#26221f80"),) if swatch.fill else ()
+        parts.append(Stamps([(tile + swatch.motif, (0, 0))]))
+        square = Affine2D().scale(side, -side).translate(handlebox.width / 2, middle)
+        parts[-1].set_transform(square + handlebox.get_transform())
+        for part in parts:
+            handlebox.add_artist(part)
+        return parts[0]

@@ -1,0 +1,133 @@
+"""What can be drawn over a map: `plot(map, overlays=[Shade(...), Marks(...), Routes(...)])`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+import numpy as np
+from matplotlib.colors import to_hex, to_rgb, to_rgba
+
+from gridsim.base.errors import QueryError
+from gridsim.display.pictures import motifs
+from gridsim.display.pictures.board import Board
+from gridsim.display.pictures.geometry import middles, outline
+from gridsim.display.pictures.layout import Mask
+from gridsim.display.pictures.legend import Swatch
+from gridsim.display.pictures.routes import draw_routes
+from gridsim.display.pictures.stamps import Stroke, box, discs, moved, polygon
+from gridsim.display.pictures.style import (
+    INK,
+    LINES_FROM,
+    ORANGE,
+    PAPER,
+    PARCHMENT,
+    RED,
+    TEXTURES_FROM,
+    Layer,
+)
+from gridsim.planning.path import Path
+from gridsim.planning.route import Route
+from gridsim.world.map import Map, Where
+
+_SHAPES = {
+    "ring": discs((0, 0, 0.36)),
+    "square": box(-0.38, -0.38, 0.38, 0.38),
+    "diamond": polygon(4, 0.44),
+    "triangle": polygon(3, 0.44),
+}
+
+
+class Overlay(Protocol):
+    def draw(self, board: Board) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Shade:
+    """A tinted area with an outline and a legend entry.
+
+    `squares` are names or squares, or a boolean array indexed [row, column] or
+    [floor, row, column]. Give each shade of a picture its own pattern, for greyscale.
+    """
+
+    squares: Iterable[Where] | Mask
+    legend: str
+    colour: str = ORANGE
+    pattern: Literal["", "hatch", "dots", "cross"] = ""
+    opacity: float = 0.5
+
+    def draw(self, board: Board) -> None:
+        layers = _as_layers(board.map, self.squares)
+        seen, under = board.layout.spread(layers), board.layout.beneath(layers)
+        if not (seen.any() or under.any()):
+            return
+        tint = np.array(to_rgb(self.colour))
+        dark = to_hex(tuple(tint * 0.55))
+        texture = motifs.pattern(self.pattern, dark + "90")
+        swatch = to_hex(tint * self.opacity + np.array(to_rgb(PARCHMENT)) * (1 - self.opacity))
+        fill = [to_rgba(self.colour, self.opacity)]
+        board.paint(f"shade: {self.legend}", seen.astype(np.uint8), fill, Layer.SHADE)
+        if board.unit >= TEXTURES_FROM:
+            corner = (Stroke(motifs.CORNER, swatch, dark), *moved(texture, 0, 0.25, 0.34, 0.34))
+            board.stamp("pattern", [(texture, middles(seen))], Layer.SHADE)
+            board.stamp("shade below", [(corner, middles(under))], Layer.RELIEF)
+        if board.unit >= LINES_FROM and self.opacity:
+            board.line("outline", outline(seen), dark, max(0.045, 0.6 / board.unit), Layer.GRID)
+        if self.legend:
+            board.key(self.legend, Swatch(swatch, texture))
+        if under.any():
+            corner = (Stroke(motifs.CORNER, swatch, dark),)
+            board.key("corner: the square below", Swatch(PARCHMENT, corner))
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    """A symbol on each square, and its words beside it if `squares` maps it to any."""
+
+    squares: Mapping[Where, str] | Iterable[Where]
+    legend: str = ""
+    colour: str = RED
+    shape: Literal["ring", "square", "diamond", "triangle"] = "ring"
+
+    def draw(self, board: Board) -> None:
+        given = self.squares
+        words = given if isinstance(given, Mapping) else dict.fromkeys(given, "")
+        points = board.layout.centres([board.map.locate(where) for where in words])
+        size, path = board.at_least(11), _SHAPES[self.shape]
+        motif = (Stroke(path, None, PAPER, 0.2), Stroke(path, None, self.colour, 0.11))
+        board.stamp(f"marks: {self.legend}", [(motif, points)], Layer.MARKS, size)
+        board.reserve(points[:2000], 0.45 * size)
+        for text, point in zip(words.values(), points, strict=True):
+            board.label(text, point, 0.5 * size, self.colour or INK)
+        if self.legend and len(points):
+            board.key(self.legend, Swatch(motif=motif))
+
+
+@dataclass(frozen=True, eq=False)
+class Routes:
+    """Routes or paths, each in its own colour and dashes. `names` go in the legend."""
+
+    routes: Sequence[Route | Path]
+    names: Sequence[str] = ()
+
+    def draw(self, board: Board) -> None:
+        if self.names and len(self.names) != len(self.routes):
+            raise QueryError(f"Give {len(self.routes)} names, one for each route, or none.")
+        names = self.names or [
+            f"{number}. {route.summary if isinstance(route, Route) else f'{route.feet:g} ft'}"
+            for number, route in enumerate(self.routes, 1)
+        ]
+        draw_routes(board, self.routes, names)
+
+
+def _as_layers(map: Map, squares: Iterable[Where] | Mask) -> Mask:
+    layers = np.zeros((len(map.floors), *map.shape), bool)
+    if not isinstance(squares, np.ndarray):
+        for row, column, floor in (map.locate(where) for where in squares):
+            layers[floor, row, column] = True
+    elif squares.shape == layers.shape:
+        layers[:] = squares
+    elif squares.shape == map.shape:
+        layers[0] = squares
+    else:
+        raise QueryError(f"An array of shape {squares.shape} does not fit a map of {map.shape}.")
+    return layers

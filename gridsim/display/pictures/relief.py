@@ -1,0 +1,91 @@
+"""Heights: cliffs, slopes, the edges of upper floors, and figures in feet."""
+
+import numpy as np
+
+from gridsim.display.pictures import motifs
+from gridsim.display.pictures.geometry import Segments, beside, edges, joined, middles
+from gridsim.display.pictures.ground import Ground
+from gridsim.display.pictures.legend import Swatch
+from gridsim.display.pictures.stamps import Motif, Stroke, lettering, lines, moved
+from gridsim.display.pictures.style import (
+    EARTH,
+    INK,
+    LINES_FROM,
+    PARCHMENT,
+    SMALL_PRINT_FROM,
+    TEXTURES_FROM,
+    Layer,
+)
+from gridsim.world.squares import SQUARE_FEET
+
+_SLOPES_FROM = 8.0  # points to a square
+
+
+def draw_relief(ground: Ground, slope: int) -> None:
+    """Mark each edge where the ground falls by at least `slope` feet."""
+    board = ground.board
+    if board.unit < LINES_FROM:
+        return
+    cliffs, slopes, overhangs = [], [], []
+    upper = ground.here & (ground.floor > 0)
+    for side in range(4):
+        fall = ground.heights - beside(ground.heights, side)
+        footing = beside(ground.footing, side)
+        same = ground.footing & footing & (ground.floor == beside(ground.floor, side))
+        cliffs.append(edges(same & (fall > SQUARE_FEET), side))
+        slopes.append(edges(same & (fall >= slope) & (fall <= SQUARE_FEET), side))
+        lower = beside(ground.floor, side) == 0
+        over = beside(ground.open, side) | (lower & (~footing | (fall > SQUARE_FEET)))
+        overhangs.append(edges(upper & ~ground.walls & over, side))
+
+    if _mark(ground, "cliffs", cliffs, motifs.CLIFF, EARTH, 0.07, TEXTURES_FROM):
+        board.key("cliff, teeth pointing down", _swatch(motifs.CLIFF, EARTH))
+    if board.unit >= _SLOPES_FROM and _mark(
+        ground, "slopes", slopes, motifs.SLOPE, "#5c3d1e70", 0.03, _SLOPES_FROM
+    ):
+        board.key("slope, pointing downhill", Swatch(PARCHMENT, moved(motifs.SLOPE, scale=2)))
+    if _mark(ground, "overhangs", overhangs, motifs.SHADOW * 2, INK, 0.06, TEXTURES_FROM):
+        board.key("edge of an upper floor", _swatch(motifs.SHADOW * 2, INK))
+    if board.unit >= SMALL_PRINT_FROM:
+        _write_heights(ground)
+
+
+def _mark(
+    ground: Ground,
+    name: str,
+    sides: list[Segments],
+    motif: Motif,
+    colour: str,
+    width: float,
+    motif_from: float,
+) -> bool:
+    board = ground.board
+    board.line(name, joined(np.concatenate(sides)), colour, width, Layer.RELIEF)
+    if board.unit >= motif_from:
+        marks = ((moved(motif, 90 * side), each.mean(axis=1)) for side, each in enumerate(sides))
+        board.stamp(f"marks of {name}", marks, Layer.RELIEF)
+    return any(map(len, sides))
+
+
+def _swatch(motif: Motif, colour: str) -> Swatch:
+    return Swatch(PARCHMENT, (*motif, Stroke(lines((0, -0.47, 0, 0.47)), None, colour, 0.08)))
+
+
+def _write_heights(ground: Ground) -> None:
+    """A small figure where each stretch of one height begins."""
+    heights, footing = ground.heights, ground.footing
+    if not footing.any() or not np.ptp(heights[footing]):
+        return
+    level = np.pad(np.where(footing, heights, np.nan), 1, constant_values=np.nan)
+    before = (level[1:-1, :-2], level[:-2, :-2], level[:-2, 1:-1], level[:-2, 2:])
+    first = footing & ~np.any([heights == other for other in before], axis=0)
+    first &= ~ground.board.numbered
+    size = float(np.clip(6.5 / ground.board.unit, 0.16, 0.3))
+    figures = (
+        (
+            lettering(f"{height} ft", size, EARTH, "#fffaf0c0"),
+            middles(first & (heights == height)) + np.array([0, -0.26]),
+        )
+        for height in np.unique(heights[first])
+    )
+    ground.board.stamp("heights", figures, Layer.NUMBERS)

@@ -1,0 +1,116 @@
+"""What a picture of a map or an answer consists of, and the order it is drawn in."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsim.base.errors import QueryError
+from gridsim.base.words import counted, figure
+from gridsim.display.pictures.bands import CostBands, ReachBands
+from gridsim.display.pictures.board import Board
+from gridsim.display.pictures.fixtures import draw_links, draw_places, draw_walls
+from gridsim.display.pictures.ground import Ground, draw_grid
+from gridsim.display.pictures.overlays import Marks, Overlay, Routes
+from gridsim.display.pictures.relief import draw_relief
+from gridsim.display.pictures.style import BLUE
+from gridsim.display.pictures.tokens import draw_tokens
+from gridsim.planning.odds import Odds
+from gridsim.planning.options import Options
+from gridsim.planning.path import Path
+from gridsim.planning.reach import Reach
+from gridsim.planning.route import Route, Trip
+from gridsim.rules.loading import load_rules
+from gridsim.world.floor import Floor
+from gridsim.world.map import Map
+from gridsim.world.squares import SQUARE_FEET, Square
+from gridsim.world.terrain import BUILT_IN, Surface, Terrain
+
+
+class Scene(NamedTuple):
+    map: Map
+    title: str
+    subtitle: str = ""
+    overlays: tuple[Overlay, ...] = ()
+    trips: tuple[Trip, ...] = ()
+
+    def with_overlays(self, overlays: Iterable[Overlay]) -> "Scene":
+        return self._replace(overlays=(*self.overlays, *overlays))
+
+    def draw(self, board: Board, overlay_only: bool = False) -> None:
+        """Everything on the sheet but the labels. The answer comes first in the legend."""
+        for overlay in self.overlays:
+            overlay.draw(board)
+        if overlay_only:
+            return
+        draw_tokens(board, self.trips)
+        draw_places(board)
+        ground = Ground(board)
+        ground.draw()
+        rules = self.trips[0].rules if self.trips else load_rules("house")
+        draw_relief(ground, self.map.settings.slope or rules.steps.slope)
+        draw_walls(ground)
+        draw_links(board)
+        draw_grid(board)
+
+
+def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
+    """The scene for a map or an answer. `map` and `floor` say where a cost field lies."""
+    match thing:
+        case Map():
+            rows, columns = thing.shape
+            return Scene(thing, thing.title, f"{columns} × {rows} squares of {SQUARE_FEET} ft")  # noqa: RUF001
+        case Route():
+            routes = Routes([thing], ["route"])
+            subtitle = f"{_journey(thing)}: {thing.summary}"
+            return Scene(thing.map, thing.map.title, subtitle, (routes,), (thing.trip,))
+        case Odds():
+            return scene_of(thing.route)
+        case Path():
+            subtitle = f"{thing.squares[0]} to {thing.squares[-1]}: {figure(thing.feet)} ft"
+            return Scene(thing.map, thing.map.title, subtitle, (Routes([thing], ["path"]),))
+        case Options():
+            subtitle = f"{_journey(thing[0])}. {thing.verdict}"
+            return Scene(thing.map, thing.map.title, subtitle, (Routes(thing),), (thing[0].trip,))
+        case Reach():
+            large = any(trip.creature.span > 1 for trip in thing.trips)
+            subtitle = f"{thing}{', by the top left square of a large creature' * large}"
+            return Scene(thing.map, thing.map.title, subtitle, (ReachBands(thing),), thing.trips)
+        case np.ndarray():
+            return _cost_scene(thing, map, floor)
+    raise QueryError(
+        f"A {type(thing).__name__} cannot be drawn. Give a map, a route, a path, a reach, "
+        "options, odds or an array of costs."
+    )
+
+
+def _journey(route: Route) -> str:
+    name = route.trip.creature.name
+    return f"{f'{name}, ' if name else ''}{route.squares[0]} to {route.squares[-1]}"
+
+
+def _cost_scene(costs: Any, map: Map | None, floor: str) -> Scene:
+    if costs.ndim != 2 or not costs.size or costs.dtype.kind not in "iuf" or (costs < 0).any():
+        raise QueryError("Costs are feet from 0 up, in an array indexed [row, column].")
+    if map is None:
+        map = _bare_map(costs)
+    elif costs.shape != map.shape:
+        raise QueryError(
+            f"The costs have the shape {costs.shape} and the map {map.shape}. "
+            "Give the map that they were worked out on."
+        )
+    index = map.floor_index(floor)
+    starts = [Square(row, column, index) for row, column in np.argwhere(costs == 0)[:2].tolist()]
+    overlays: tuple[Overlay, ...] = (CostBands(costs, index),)
+    subtitle = f"Feet of movement to {counted(np.isfinite(costs).sum(), 'square')}"
+    if len(starts) == 1:
+        overlays += (Marks(starts, "start", BLUE),)
+        subtitle += f" from {map.name(starts[0])}"
+    return Scene(map, map.title, subtitle, overlays)
+
+
+def _bare_map(costs: Any) -> Map:
+    """Ground wherever the costs are finite, and elsewhere something solid."""
+    legend = (BUILT_IN[0], Terrain("#", "no way there", Surface.WALL), *BUILT_IN[2:])
+    terrain = (~np.isfinite(costs)).astype(np.uint8)
+    return Map((Floor("", terrain, np.zeros(costs.shape, np.int16)),), legend)

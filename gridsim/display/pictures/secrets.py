@@ -1,0 +1,115 @@
+"""The players' version of a map or an answer."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gridsim.base.errors import QueryError
+from gridsim.planning.odds import Odds
+from gridsim.planning.options import Options
+from gridsim.planning.path import Path
+from gridsim.planning.reach import Reach, best_of
+from gridsim.planning.route import Route
+from gridsim.world.floor import Floor
+from gridsim.world.map import Map
+from gridsim.world.players import for_players, is_hidden
+from gridsim.world.squares import Square
+from gridsim.world.walls import walled_off
+
+_MEND = "Plan it on for_players(map), and draw that answer."
+
+
+def without_secrets(thing: Any) -> Any:
+    """The same thing on the players' map. One that would give a secret door away is refused."""
+    match thing:
+        case Map():
+            return for_players(thing)
+        case Route():
+            return _route(thing)
+        case Odds():
+            return replace(thing, route=_route(thing.route), story=())
+        case Options():  # the verdict may speak of enemies
+            return Options(tuple(map(_route, thing)), str, tuple)
+        case Path():
+            _refuse_secret_doors(thing.map, thing.map.squares_at(thing.cells), 1)
+            return replace(thing, map=for_players(thing.map))
+        case Reach():
+            return _reach(thing)
+    return thing
+
+
+def check_costs(costs: Any, map: Map, floor: str) -> None:
+    """Refuse a cost field that may flow through a secret door or round an enemy."""
+    known, index = for_players(map), map.floor_index(floor)
+    enemies = (each for each in map.creatures if each not in known.creatures)
+    squares = [square for each in enemies for square in each.squares if square.floor == index]
+    holes = any(np.isinf(costs[row, column]) for row, column, _ in squares)
+    if holes or any(_secret_walls(each).walls for each in map.floors) or _secret_squares(map).any():
+        raise QueryError(
+            "These costs could show the players a secret door or an enemy. "
+            "Work them out on for_players(map), and give that map."
+        )
+
+
+def _route(route: Route) -> Route:
+    trip = route.trip
+    squares = [trip.start, *(step.end for step in route.steps)]
+    _refuse_secret_doors(trip.map, squares, trip.creature.span)
+    known = for_players(trip.map, trip.creature.side)
+    steps = tuple(
+        step._replace(
+            provokes=(), checks=tuple(check for check in step.checks if not check.against)
+        )
+        for step in route.steps
+    )
+    checks = [check.chance for step in steps for check in step.checks]
+    chance = route.chance if len(checks) == len(route.checks) else float(np.prod(checks))
+    return replace(
+        route,
+        trip=replace(trip, map=known),
+        chance=chance,
+        rolls=bool(checks),
+        _retrace=lambda: steps,
+    )
+
+
+def _reach(reach: Reach) -> Reach:
+    """Asked again, since the gaps in a reach show where enemies stand."""
+    from gridsim.planning.pathfinder import Pathfinder
+
+    known = for_players(reach.map, reach.trips[0].creature.side)
+    if (known.floors, known.creatures) == (reach.map.floors, reach.map.creatures):
+        return replace(reach, trips=tuple(replace(trip, map=known) for trip in reach.trips))
+    risk = 1 - float(reach.reached.chance.min(initial=1))
+    return best_of(
+        [
+            Pathfinder(
+                known, trip.creature, trip.rules, diagonals=trip.rules.steps.diagonals
+            ).reach(
+                trip.start, turns=reach.turns, dash=trip.may_dash, risk=min(1, risk * (1 + 1e-9))
+            )
+            for trip in reach.trips
+        ]
+    )
+
+
+def _secret_squares(map: Map) -> Any:
+    return map.layer(lambda terrain: is_hidden(terrain.door))
+
+
+def _secret_walls(floor: Floor) -> Floor:
+    return replace(floor, walls=tuple(wall for wall in floor.walls if is_hidden(wall.door)))
+
+
+def _refuse_secret_doors(map: Map, squares: list[Square], span: int) -> None:
+    row, column, floor = np.array(squares).T
+    through = _secret_squares(map)[floor, row, column].any()
+    points = np.column_stack([column, row]) + span / 2
+    for index, each in enumerate(map.floors):
+        here = (floor[:-1] == index) | (floor[1:] == index)
+        through |= walled_off(_secret_walls(each), points[:-1][here], points[1:][here]).any()
+    if through:
+        raise QueryError(
+            f"This way goes through a secret door, which the players would see. {_MEND}"
+        )

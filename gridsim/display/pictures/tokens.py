@@ -1,0 +1,77 @@
+"""Creatures, as tokens of their size."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gridsim.display.pictures.board import Board
+from gridsim.display.pictures.legend import Swatch
+from gridsim.display.pictures.stamps import Motif, Stroke, discs, lettering, moved, polygon
+from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, PURPLE, Layer
+from gridsim.planning.route import Trip
+from gridsim.world.creature import Creature
+from gridsim.world.players import players_side
+
+# The players are round. Every other side has its own outline, which survives greyscale.
+_PLAYERS = (discs((0, 0, 0.42)), BLUE)
+_OTHERS = (
+    (polygon(6, 0.47, 30), "#b23c00"),
+    (polygon(4, 0.54, 45), PURPLE),
+    (polygon(5, 0.48), "#00694d"),
+    (polygon(4, 0.52), "#8a6100"),
+)
+_NO_SIDE = (polygon(8, 0.45, 22.5), FAINT_INK)
+_SCALES = {"tiny": 0.62, "small": 0.86}
+_MOST_SIDES = 8  # in the legend
+
+
+def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
+    """The map's creatures, with those that move where they start."""
+    movers = [replace(trip.creature, at=trip.start) for trip in trips]
+    moving = {mover.name for mover in movers}
+    starts = {mover.at for mover in movers}
+    standing = [each for each in board.map.creatures if each.at and each.name not in moving]
+    # A nameless mover that sets out from a creature's square is that creature, to the eye.
+    movers = [m for m in movers if m.name or all(each.at != m.at for each in standing)]
+    ours = players_side(board.map).casefold()
+    sides = [side.casefold() for side in board.map.sides if side.casefold() != ours]
+    stamps = []
+    for creature in standing + movers:
+        assert creature.at
+        point = board.layout.centres(creature.at, creature.span)
+        if np.isnan(point).any():
+            continue
+        side = creature.side.casefold()
+        if side in sides:
+            shape, colour = _OTHERS[sides.index(side) % len(_OTHERS)]
+        else:
+            shape, colour = (
+                _NO_SIDE if ours and not side and creature.at not in starts else _PLAYERS
+            )
+        blank = (Stroke(shape, None, INK, 0.12), Stroke(shape, colour, PAPER, 0.055))
+        size = max(creature.span * _SCALES.get(creature.size, 1), 11 / board.unit)
+        stamps.append((moved(blank + _initials(creature), scale=size), point))
+        board.reserve(point, 0.45 * size, 12)
+        states = ["prone"] * creature.prone + ["below"] * int(
+            board.layout.covered([creature.at])[0]
+        )
+        state = f" ({', '.join(states)})" if states else ""
+        board.label(creature.name and creature.name + state, point[0], 0.47 * size)
+        if not creature.name:
+            board.key("start", Swatch(motif=blank + _initials(creature)))
+        elif side and side not in sides[_MOST_SIDES:]:
+            spelling = next((s for s in board.map.sides if s.casefold() == side), creature.side)
+            board.key(spelling, Swatch(motif=blank))
+    board.stamp("tokens", stamps, Layer.TOKENS)
+
+
+def _initials(creature: Creature) -> Motif:
+    """ "Br" for Brakka, "G2" for Goblin 2, and a dot for a creature with no name."""
+    words = re.findall(r"\d+|[^\W\d_]+", creature.name)
+    if not words:
+        return (Stroke(discs((0, 0, 0.13)), PAPER),)
+    first, last = words[0], words[-1]
+    rest = first[1:2] if len(words) == 1 else last[:3] if last.isdigit() else last[0].upper()
+    return lettering(first[0].upper() + rest, 0.4, PAPER, room=0.58)

@@ -1,0 +1,150 @@
+"""Pictures of maps and answers. Importing this module imports matplotlib.
+
+Findings go over any map as overlays:
+
+    picture_bytes(map, "svg", title="Chokepoints", overlays=[
+        Shade(["B2", "B3"], "under fire", ORANGE, "hatch"),
+        Marks({"F7": "the only way over"}, "chokepoint"),
+        Routes([north, south], ["north", "south"]),
+    ])
+
+The colours are in `gridsim.display.pictures.style`.
+"""
+
+from collections.abc import Callable, Iterable
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gridsim.base.errors import FileError
+from gridsim.base.files import write_file
+from gridsim.display.pictures import frame
+from gridsim.display.pictures.board import Board
+from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.odds import draw_odds
+from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
+from gridsim.display.pictures.scene import Scene, scene_of
+from gridsim.display.pictures.secrets import check_costs, without_secrets
+from gridsim.display.pictures.style import PAPER
+from gridsim.planning.odds import Odds
+from gridsim.world.map import Map
+
+__all__ = ["FORMATS", "Marks", "Routes", "Shade", "picture_bytes", "plot", "save_plot"]
+
+# With no date in it, the same picture is the same file.
+FORMATS: dict[str, dict[str, Any]] = {
+    "png": {},
+    "svg": {"Date": None},
+    "pdf": {"CreationDate": None},
+}
+DPI = 120
+
+
+def plot(
+    thing: object,
+    ax: Axes | None = None,
+    *,
+    players: bool = False,
+    map: Map | None = None,
+    floor: str = "",
+    overlays: Iterable[Overlay] = (),
+    title: str | None = None,
+    legend: bool = True,
+) -> Axes:
+    """Draw a map, route, path, reach, options, odds or array of costs. Neither shows nor saves.
+
+    With no `ax`, it makes a pyplot figure of a fitting size. `players` leaves out secret doors
+    and enemies. `map` and `floor` say where an array of costs lies. `title` replaces the whole
+    heading. Coordinates are squares from the top left corner: the middle of A1 is (0.5, 0.5).
+    """
+    return _draw(thing, ax or _pyplot_figure, players, map, floor, overlays, title, legend)
+
+
+def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **options: Any) -> bytes:
+    """The picture as a "png", "svg" or "pdf" file's content. Takes the keywords of `plot`."""
+    figure = Figure(dpi=dpi)
+    _draw(thing, lambda: figure, **options)
+    return rendered(figure, format)
+
+
+def save_plot(thing: object, path: str | Path, *, players: bool = False, **options: Any) -> None:
+    """Write the picture as PNG, SVG or PDF, by the name's ending. Takes the keywords of `plot`."""
+    path = Path(path)
+    format = path.suffix[1:].casefold()
+    if format not in FORMATS:
+        raise FileError(f"{path} is not the name of a picture. End it in .png, .svg or .pdf.")
+    write_file(path, picture_bytes(thing, format, players=players, **options))
+
+
+def rendered(figure: Figure, format: str, background: str = PAPER) -> bytes:
+    """A figure as a file's content, at exactly its own size."""
+    content = BytesIO()
+    figure.savefig(
+        content,
+        format=format,
+        dpi="figure",
+        facecolor=background,
+        bbox_inches=figure.bbox_inches if rcParams["savefig.bbox"] else None,
+        metadata=FORMATS[format],
+    )
+    return content.getvalue()
+
+
+def staged(thing: object, players: bool, map: Map | None = None, floor: str = "") -> Scene:
+    """The scene for a thing, as the game master or the players may see it."""
+    scene = scene_of(without_secrets(thing) if players else thing, map, floor)
+    if players and map and isinstance(thing, np.ndarray):
+        check_costs(thing, map, floor)
+        return scene._replace(map=without_secrets(map))
+    return scene
+
+
+def _pyplot_figure() -> Figure:
+    from matplotlib import pyplot
+
+    return pyplot.figure()
+
+
+def _draw(
+    thing: object,
+    where: Axes | Callable[[], Figure],
+    players: bool = False,
+    map: Map | None = None,
+    floor: str = "",
+    overlays: Iterable[Overlay] = (),
+    title: str | None = None,
+    legend: bool = True,
+) -> Axes:
+    scene = staged(thing, players, map, floor).with_overlays(overlays)
+    heading = (scene.title, scene.subtitle) if title is None else (title, "")
+    if isinstance(where, Axes):
+        figure, ax = None, where
+    else:
+        figure = where()
+        figure.set_layout_engine("none")
+        ax = figure.add_axes((0.11, 0.17, 0.85, 0.62))
+    if isinstance(thing, Odds):
+        if figure:
+            figure.set_size_inches(6.6, 4.2)
+        rolled = f" In {thing.runs:,} simulated attempts." if thing.runs else ""
+        draw_odds(
+            ax, thing, heading[0], heading[1] and f"{heading[1]}. {thing.summary}{rolled}", legend
+        )
+        return ax
+    layout = Layout(scene.map)
+    board = Board(ax, layout, frame.natural_unit(layout) if figure else frame.unit_in(ax, layout))
+    scene.draw(board)
+    frame.frame_panels(board)
+    frame.show_sheet(ax, layout)
+    if figure:
+        frame.fit_figure(board, figure, *heading, legend)
+    else:
+        frame.fit_axes(board, *heading, legend)
+    frame.letter_axes(board)
+    board.write_labels()
+    return ax
