@@ -13,7 +13,6 @@ from gridsim.cli.values import OneOf
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.players import for_players
 
 NAMES = (
     'MAP is a file, or one of the examples that "gridsim maps" lists. FROM and TO are each a '
@@ -65,12 +64,8 @@ def mover_flags(command: Callable[..., Any]) -> Callable[..., Any]:
     ) -> Any:
         map = open_map(map_name, opening)
         movers = _movers(map, start, name)
-        if showing.players:
-            map = for_players(map, numbers.get("side") or (movers[0].side if movers else None))
-        if len(movers) == 1:
-            mover = replace(movers[0], **numbers)
-        else:
-            mover = Creature(**numbers)
+        mover = replace(movers[0] if len(movers) == 1 else Creature(), **numbers)
+        map = showing.visible(map, movers[0].side if movers else mover.side)
         # The map has the new numbers too, so that a side moves by them and is drawn at its size.
         creatures = (replace(each, **numbers) if each in movers else each for each in map.creatures)
         finder = Pathfinder(replace(map, creatures=tuple(creatures)), mover, **ruling)

@@ -8,7 +8,6 @@ import click
 from gridsim.cli.flags import Command, Given, map_flags, open_map
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.world.map import Map
-from gridsim.world.players import for_players
 
 
 @click.command(cls=Command)
@@ -25,9 +24,7 @@ def show(map_name: str, opening: Given, showing: Showing) -> None:
       gridsim show crypt --players --plot crypt.png --pixels 70
       gridsim show ravine --plot ravine.pdf --tiled --paper a4
     """
-    map = open_map(map_name, opening)
-    if showing.players:
-        map = for_players(map)
+    map = showing.visible(open_map(map_name, opening))
     showing.present(map, lambda: map.notes, data=lambda: _fields(map))
 
 

@@ -17,6 +17,7 @@ from gridsim.cli.flags import Table, gathered, json_flag
 from gridsim.cli.output import print_json, say, say_styled, warn
 from gridsim.cli.values import WHOLE
 from gridsim.display.terminal import Drawable, Pen, draw
+from gridsim.world.map import Map
 
 PIPED_WIDTH = 130  # columns of text where there is no terminal to ask: a map 40 squares wide
 PIXELS = 70  # a square, as most virtual tabletops have it
@@ -63,6 +64,14 @@ class Showing:
     @property
     def for_tabletop(self) -> bool:
         return self.pixels is not None or self.overlay
+
+    def visible(self, map: Map, side: str = "") -> Map:
+        """The map to answer on. For players it is only what they know, so nothing is given away."""
+        if not self.players:
+            return map
+        from gridsim.world.players import for_players
+
+        return for_players(map, side or None)
 
     def present(
         self,

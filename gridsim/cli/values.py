@@ -20,7 +20,7 @@ def _number(text: object, units: str) -> float | None:
     return int(number) if number.is_integer() else number
 
 
-class Amount(click.ParamType):
+class Amount(click.ParamType):  # type: ignore[type-arg]  # not generic in click 8.2
     """A number that may have its unit after it. Whatever takes the number checks its range."""
 
     def __init__(self, name: str, example: str, units: str = "", *, whole: bool = True) -> None:
@@ -34,7 +34,7 @@ class Amount(click.ParamType):
         return number
 
 
-class Risk(click.ParamType):
+class Risk(click.ParamType):  # type: ignore[type-arg]  # not generic in click 8.2
     """A chance from 0 to 1, typed as 25%, 0.25, any or none."""
 
     name = "risk"
@@ -51,7 +51,7 @@ class Risk(click.ParamType):
         return number
 
 
-class OneOf(click.ParamType):
+class OneOf(click.ParamType):  # type: ignore[type-arg]  # not generic in click 8.2
     """One of a few words, in any letter case."""
 
     def __init__(self, words: Sequence[str]) -> None:

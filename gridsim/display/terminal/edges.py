@@ -59,7 +59,7 @@ def edges(floor: Floor, window: Window, pen: Pen) -> Edges:
 
 def _marks(door: Door | None, pen: Pen) -> tuple[Mark, Mark]:
     """How a wall or door looks running north to south, and west to east."""
-    upright, level = pen.glyphs.joints[1:3]
+    upright, level = pen.glyphs.joints[1], pen.glyphs.joints[2]
     if door is None:
         key = (Entry("Walls", upright, "thin wall"),)
         return Mark(upright, "", key), Mark(level * 3, "", key)

@@ -28,7 +28,7 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
     spellings = {side.casefold(): side for side in map.sides}
     seen = [each for each in map.creatures if any(window.holds(at) for at in each.squares)]
     names = [pen.plain(creature.name) for creature in seen]
-    marks = {}
+    marks: dict[Square, Mark] = {}
     for creature, name, label in zip(seen, names, _labels(names, SQUARE_WIDTH), strict=True):
         side = creature.side.casefold()
         group = f"Side {pen.plain(spellings[side])}" if side else "Creatures"
@@ -43,7 +43,7 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
 
 def landmarks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
     """The places, and both ends of each link."""
-    marks = {}
+    marks: dict[Square, Mark] = {}
     links = [link for link in map.links if window.holds(link.start) or window.holds(link.end)]
     labels = _labels([pen.plain(link.name) for link in links], SQUARE_WIDTH - 1)
     for link, label in zip(links, labels, strict=True):
