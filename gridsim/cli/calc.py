@@ -7,7 +7,7 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean
-from gridsim.cli.answering import ATTACKING, answer
+from gridsim.cli.answering import ATTACKING, answer, rules_flag
 from gridsim.cli.flags import (
     CREATURE,
     Command,
@@ -15,7 +15,6 @@ from gridsim.cli.flags import (
     Table,
     gathered,
     json_flag,
-    rule_flags,
 )
 from gridsim.cli.values import ANY_FEET, FEET
 from gridsim.rules import calc as calculators
@@ -61,7 +60,7 @@ def _calculator(
     @calc.command(name, cls=Command, help=text)
     @gathered("asked", "Options", table)
     @json_flag
-    @rule_flags("rules")
+    @rules_flag
     @gathered("member", "The creature", _PARTY)
     @gathered("numbers", "The creature", CREATURE)
     def command(asked: Given, as_json: bool, ruling: Given, member: Given, numbers: Given) -> None:

@@ -6,7 +6,7 @@ import click
 
 from gridsim.analysis.shove import creature_on, forced_move
 from gridsim.analysis.shove import shove as shove_on
-from gridsim.cli.answering import answer, attack_flags
+from gridsim.cli.answering import attack_flags
 from gridsim.cli.flags import (
     Command,
     Given,
@@ -16,7 +16,9 @@ from gridsim.cli.flags import (
     open_map,
     rule_flags,
 )
+from gridsim.cli.showing import Showing
 from gridsim.cli.values import FEET
+from gridsim.display.terminal.pushes import push_overlay
 from gridsim.planning.setup import rules_for
 from gridsim.world.squares import SQUARE_FEET
 
@@ -63,4 +65,4 @@ def shove(
     else:
         feet = SQUARE_FEET if feet is None else feet
         push = forced_move(map, first, direction, feet, rules, hands_full=hands_full)
-    answer(push, as_json)
+    Showing(as_json).present(push, push.__str__, drawn=push_overlay(map, push))

@@ -104,3 +104,10 @@ def test_bad_input_is_status_2(line, message):
     result = run(line)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_a_shove_is_drawn_on_the_map():
+    row = next(
+        line for line in run("shove ledge.txt A1 B1").stdout.splitlines() if line[:2] == "1 "
+    )
+    assert row[8:10] == " !"  # column C, where the target may fall
