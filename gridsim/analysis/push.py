@@ -1,7 +1,7 @@
 """What comes of a push: each ending, with its chance and its damage."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gridsim.analysis.pushing import Pushing, Slide
@@ -12,6 +12,7 @@ from gridsim.rules.calc.outcomes import settled
 from gridsim.rules.result import Result, plain
 from gridsim.rules.ruleset import RuleSet
 from gridsim.world.columns import Fall
+from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
 
@@ -39,6 +40,7 @@ class Ending:
 class Push(Result):
     """A shove or a forced move on a map."""
 
+    map: Map = field(repr=False)  # which keeps it out of the plain data
     summary: str
     rules: str
     shover: str | None

@@ -123,6 +123,7 @@ def _push(
     totals += [f"{figure(damage)} damage on average"] if damage else []
     notes = [f"In all: {listed(totals)}."] if totals else []
     return Push(
+        map=map,
         summary=summary,
         rules=rules.name,
         shover=None,

@@ -1,6 +1,7 @@
 """`gridsim shove`: where a shoved creature ends up."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import click
 
@@ -16,7 +17,8 @@ from gridsim.cli.flags import (
     open_map,
     rule_flags,
 )
-from gridsim.cli.showing import Showing
+from gridsim.cli.output import warn
+from gridsim.cli.showing import PICTURES, Showing
 from gridsim.cli.values import FEET
 from gridsim.display.terminal.pushes import push_overlay
 from gridsim.planning.setup import rules_for
@@ -30,6 +32,7 @@ from gridsim.world.squares import SQUARE_FEET
 @click.option("--feet", type=FEET, help="With no shover: how far the target is forced. Usually 5.")
 @click.option("--hands-full", is_flag=True, help="The target has no hand free to grab an edge.")
 @attack_flags
+@click.option("--plot", type=PICTURES["plot"][0], help=PICTURES["plot"][1])
 @json_flag
 @creature_flags()
 @rule_flags("rules", "diagonals")
@@ -41,6 +44,7 @@ def shove(
     feet: int | None,
     hands_full: bool,
     attacking: Given,
+    plot: Path | None,
     as_json: bool,
     numbers: Given,
     ruling: Given,
@@ -65,4 +69,10 @@ def shove(
     else:
         feet = SQUARE_FEET if feet is None else feet
         push = forced_move(map, first, direction, feet, rules, hands_full=hands_full)
-    Showing(as_json).present(push, push.__str__, drawn=push_overlay(map, push))
+    if plot:
+        from gridsim.display.pictures.pushes import push_overlays
+        from gridsim.display.plotting import save_plot
+
+        save_plot(map, plot, overlays=push_overlays(push), title=push.summary)
+        warn(f"Saved {plot}.")
+    Showing(as_json).present(push, push.__str__, drawn=push_overlay(push))

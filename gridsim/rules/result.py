@@ -71,7 +71,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, Check):
         return value._asdict() | {"chance": value.chance}
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        names = (field.name for field in fields(value) if field.repr)
+        return {name: plain(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
     return [plain(item) for item in value] if isinstance(value, tuple) else value

@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 from click.testing import CliRunner
+from matplotlib import rc_context
 
 from gridsim.cli import main
 from gridsim.rules.loading import RULE_SETS
@@ -111,3 +112,10 @@ def test_a_shove_is_drawn_on_the_map():
         line for line in run("shove ledge.txt A1 B1").stdout.splitlines() if line[:2] == "1 "
     )
     assert row[8:10] == " !"  # column C, where the target may fall
+
+
+def test_a_shove_is_plotted_with_its_odds(tmp_path):
+    with rc_context({"svg.fonttype": "none"}):
+        run("shove ledge.txt A1 B1 --plot shove.svg")
+    picture = (tmp_path / "shove.svg").read_text()
+    assert "47.5%, 7 damage" in picture and "falls here" in picture

@@ -6,13 +6,13 @@ from gridsim.analysis.push import Push
 from gridsim.display.terminal.answers import ROLL, STOP, WALK, Overlay
 from gridsim.display.terminal.pen import Mark, Pen, keyed
 from gridsim.display.terminal.window import Window, bounds
-from gridsim.world.map import Map
 from gridsim.world.squares import COMPASS, Square
 
 _SURROUNDINGS = 8  # squares to show on each side, where the map has to be cropped
 
 
-def push_overlay(map: Map, push: Push) -> Overlay:
+def push_overlay(push: Push) -> Overlay:
+    map = push.map
     start = map.locate(push.start)
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
