@@ -31,3 +31,9 @@ MAX_SEED = 2**53
 MAX_LINES = 2_500_000
 MAX_ENTRIES = 100_000  # places, creatures, links or blocks of heights
 MAX_FLOORS = 100
+MAX_EXPORTED_NODES = 1_100_000
+
+# Pictures at an exact scale.
+MAX_PAGES = 200
+MAX_PIXELS = 150_000_000
+MAX_PIXELS_ACROSS = 16_384  # the largest texture that most virtual tabletops load
