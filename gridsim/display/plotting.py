@@ -20,6 +20,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
 
 from gridsim.base.errors import FileError
 from gridsim.base.files import write_file
@@ -89,10 +90,15 @@ def rendered(figure: Figure, format: str, background: str = PAPER) -> bytes:
         format=format,
         dpi="figure",
         facecolor=background,
-        bbox_inches=figure.bbox_inches if rcParams["savefig.bbox"] else None,
+        bbox_inches=whole(figure),
         metadata=FORMATS[format],
     )
     return content.getvalue()
+
+
+def whole(figure: Figure) -> Bbox | None:
+    """The `bbox_inches` that saves all of a figure, though the user's settings may crop it."""
+    return figure.bbox_inches.frozen() if rcParams["savefig.bbox"] else None
 
 
 def staged(thing: object, players: bool, map: Map | None = None, floor: str = "") -> Scene:

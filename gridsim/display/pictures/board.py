@@ -35,7 +35,7 @@ class Board:
         self.layout = layout
         self.map = layout.map
         self.unit = unit
-        self.keys: dict[str, Swatch] = {}
+        self.keys: list[tuple[str, Swatch]] = []
         self.labels: list[Label] = []
         self.numbered = np.zeros(layout.shape, bool)
         self._taken = [np.empty((0, 4))]
@@ -120,8 +120,9 @@ class Board:
         self.reserve(middles(sheet > 0), 0.3, 0.4)
 
     def key(self, name: str, swatch: Swatch) -> None:
-        """Add to the legend."""
-        self.keys.setdefault(name, swatch)
+        """Add to the legend, once. A side and a terrain may both be called "sea"."""
+        if all((name, bool(swatch.fill)) != (other, bool(its.fill)) for other, its in self.keys):
+            self.keys.append((name, swatch))
 
     def label(self, text: str, point: Points, clear: float, edge: str | None = None) -> None:
         """Ask for words near a point. They are placed last, when all else is known."""
@@ -132,6 +133,14 @@ class Board:
         """Keep labels off these points."""
         points = points[np.isfinite(points).all(axis=1)]
         self._taken.append(np.column_stack([points, np.tile((radius, weight), (len(points), 1))]))
+
+    def is_free(self, points: Points) -> NDArray[np.bool_]:
+        """Whether nothing has been reserved at each point."""
+        taken = np.vstack(self._taken)
+        taken = taken[taken[:, 3] >= 1]
+        apart = np.abs(points[:, None] - taken[:, :2]).max(axis=2, initial=0)
+        free: NDArray[np.bool_] = np.all(apart > taken[:, 2], axis=1)
+        return free
 
     def write_labels(self) -> None:
         place_labels(self.ax, self.labels, np.vstack(self._taken), self.layout.shape, self.unit)

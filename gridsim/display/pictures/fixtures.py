@@ -48,9 +48,9 @@ def draw_walls(ground: Ground) -> None:
             upright = (north.astype(int) + south > east.astype(int) + west)[squares]
             half = np.where(upright[:, None], (0, 0.5), (0.5, 0))
             ends = np.stack([middles(squares) - half, middles(squares) + half], axis=1)
-            state = terrain.door.state
-            said = state == "closed" or state in terrain.name
-            name = terrain.name if said else f"{terrain.name} ({state})"
+            facts = [terrain.door.state, *["secret"] * terrain.door.secret]
+            unsaid = ", ".join(fact for fact in facts if fact not in f"closed {terrain.name}")
+            name = f"{terrain.name} ({unsaid})" if unsaid else terrain.name
             _draw_doors(board, terrain.door, name, ends)
 
 
@@ -87,6 +87,8 @@ def draw_links(board: Board) -> None:
         board.reserve(shown, 0.3 * size)
         board.label(f"{link.name}, {figure(link.feet)} ft", shown[0], 0.35 * size)
         if len(shown) == 2:
+            if not board.layout.together(link.start, link.end):
+                board.label(link.name, shown[1], 0.35 * size)
             curves.append(curve := link_curve(*ends))
             if link.one_way:
                 marks.append((moved(motifs.ARROW, heading(curve[7], curve[9])), curve[8]))

@@ -95,9 +95,9 @@ def add_heading(ax: Axes, title: str, subtitle: str, width: float, above: float 
             **LITERAL,
         )
     above += len(lines) * 1.25 * _SUBTITLE + 7
-    title = plain(title, max(20, int(width / (0.64 * _TITLE))))
-    ax.set_title(title, y=1, pad=above, size=_TITLE, weight="bold", color=INK, **LITERAL)
-    return above + (_TITLE + 8 if title else 0)
+    lines = wrap(plain(title, 200), max(20, int(width / (0.64 * _TITLE))))
+    ax.set_title("\n".join(lines), y=1, pad=above, size=_TITLE, weight="bold", color=INK, **LITERAL)
+    return above + len(lines) * 1.25 * _TITLE + 5
 
 
 def fit_figure(board: Board, figure: Figure, title: str, subtitle: str, legend: bool) -> None:
@@ -105,7 +105,7 @@ def fit_figure(board: Board, figure: Figure, title: str, subtitle: str, legend: 
     high, wide = (board.unit * squares for squares in board.layout.shape)
     width = max(_LEAST_WIDTH, wide + 2 * _SIDE)
     top = add_heading(board.ax, title, subtitle, width - 24, _LETTERS)
-    bottom = max(12, add_legend(board.ax, board.keys if legend else {}, width - 12))
+    bottom = max(12, add_legend(board.ax, board.keys if legend else [], width - 12))
     height = top + high + bottom
     figure.set_size_inches(width / 72, height / 72)
     board.ax.set_position(((1 - wide / width) / 2, bottom / height, wide / width, high / height))
@@ -117,7 +117,7 @@ def fit_axes(board: Board, title: str, subtitle: str, legend: bool) -> None:
     slot = ax.get_position(original=True)
     wide, high = ax.figure.bbox.size * 72 / ax.figure.dpi
     top = add_heading(ax, title, subtitle, slot.width * wide, _LETTERS)
-    bottom = add_legend(ax, board.keys if legend else {}, slot.width * wide * 1.1)
+    bottom = add_legend(ax, board.keys if legend else [], slot.width * wide * 1.1)
     if ax.figure.figure.get_layout_engine() is None:
         # The usual margins hold a plain title and tick labels already.
         top, bottom = max(0, top - 22) / high, max(0, bottom - 22) / high

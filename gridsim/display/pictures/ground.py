@@ -3,8 +3,8 @@
 from io import BytesIO
 
 import numpy as np
-from matplotlib.colors import to_hex, to_rgba, to_rgba_array
-from numpy.typing import NDArray
+from matplotlib.colors import to_hex, to_rgba_array
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from gridsim.base.errors import MapError
@@ -13,13 +13,13 @@ from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.geometry import beside, edges, middles, outline
 from gridsim.display.pictures.layout import Mask
 from gridsim.display.pictures.legend import Swatch
-from gridsim.display.pictures.looks import Look, caption, looks_for
+from gridsim.display.pictures.looks import PLAIN, Look, caption, looks_for
 from gridsim.display.pictures.stamps import Motif, Points, moved
 from gridsim.display.pictures.style import INK, LINES_FROM, PARCHMENT, TEXTURES_FROM, Layer
 from gridsim.world.terrain import Surface
 
-_SHADES = 12
-_LOWEST = np.array([0.72, 0.69, 0.64, 1])  # what the lowest ground's colour is multiplied by
+_TONES = 8  # darker than the usual ground, and as many lighter
+_LOWEST = np.array([0.76, 0.75, 0.68, 1])  # what the lowest ground's colour is multiplied by
 _MOST_KEYS = 24
 
 
@@ -28,6 +28,7 @@ class Ground:
 
     def __init__(self, board: Board) -> None:
         self.board = board
+        self.textured = board.unit >= TEXTURES_FROM
         layout, map = board.layout, board.map
         terrain = np.stack([floor.terrain for floor in map.floors])
         floors = np.arange(len(map.floors), dtype=np.int16)[:, None, None]
@@ -39,10 +40,13 @@ class Ground:
         self.terrain = layout.spread(terrain)
         self.here: Mask = (self.floor >= 0) & ~self.open
         self.heights = layout.spread(map.heights)
-        self.looks = looks_for(map.legend, np.flatnonzero(np.bincount(terrain.ravel())).tolist())
+        used = np.flatnonzero(np.bincount(terrain.ravel())).tolist()
+        self.looks = looks_for(map.legend, used, self.textured)
         self.walls = self.where([each.surface is Surface.WALL for each in map.legend])
         self.chasms = self.where([each.surface is Surface.AIR for each in map.legend])
         self.footing: Mask = self.here & ~self.walls & ~self.chasms
+        looks = [self.looks.get(index, PLAIN) for index in range(len(map.legend))]
+        self.alone = self.where([look.stands_alone for look in looks])
 
     def where(self, facts: list[bool]) -> Mask:
         """The squares whose terrain has a fact, given for each symbol of the legend."""
@@ -61,7 +65,7 @@ class Ground:
             terrain, squares = board.map.legend[index], (self.terrain == index) & self.here
             if terrain.door or not squares.any():
                 continue
-            if board.unit >= TEXTURES_FROM:
+            if self.textured:
                 textures += _laid(look, squares & ~(art & self.walls), self.heights)
             if (index or look.texture) and len(board.keys) < _MOST_KEYS:
                 board.key(caption(terrain), Swatch(look.colour, look.texture))
@@ -72,38 +76,49 @@ class Ground:
             self._edges()
 
     def _colour(self, art: Mask) -> None:
-        """Each terrain's colour, darker on lower ground. Over art, a tint on all but open ground."""
-        count = len(self.board.map.legend)
-        base = to_rgba_array([self.looks.get(n, Look(PARCHMENT)).colour for n in range(count)])
-        shade = np.full(self.terrain.shape, _SHADES - 1, np.uint8)
-        heights = self.heights[self.footing]
-        if len(heights) and (rise := int(np.ptp(heights))):
-            # A single step up should not look like a mountain.
-            shade[self.footing] -= (
-                (heights.max() - heights) / max(rise, 20) * (_SHADES - 1)
-            ).astype(np.uint8)
-        self._key_heights(heights)
-        palette = [base * dimming for dimming in np.linspace(_LOWEST, 1, _SHADES)]
+        """Each terrain's colour, shaded by height. Over art, a tint on all but open ground."""
+        legend = self.board.map.legend
+        base = to_rgba_array([self.looks.get(n, PLAIN).colour for n in range(len(legend))])
+        # Water keeps most of its blue, however low it lies.
+        wet = base[:, 2:3] > base[:, 0:1]
+        tones = np.linspace(-1, 1, 2 * _TONES + 1)
+        palette = [_toned(base, np.where(wet, 0.35, 1) * tone) for tone in tones]
         palette += [_faded(base), base * (1, 1, 1, 0.55)]
-        shade[self.open], shade[art] = _SHADES, _SHADES + 1
-        sheet = shade.astype(np.int16) * count + self.terrain + 1
-        sheet[(self.floor < 0) | (art & (self.terrain == 0))] = 0
+        terrain, tone = self.terrain, self._tones()
+        # A pillar stands in the water or on the ground that is round it.
+        lone, found = self.alone, self.footing & ~self.alone
+        for side in range(4) if lone.any() else ():
+            takes = lone & beside(found, side)
+            terrain = np.where(takes, beside(terrain, side), terrain)
+            tone = np.where(takes, beside(tone, side), tone)
+        tone[self.open], tone[art] = len(tones), len(tones) + 1
+        sheet = tone.astype(np.int16) * len(legend) + terrain + 1
+        sheet[(self.floor < 0) | (art & (terrain == 0))] = 0
         self.board.paint("ground", sheet, np.vstack(palette), Layer.GROUND)
 
-    def _key_heights(self, heights: NDArray[np.int16]) -> None:
-        if len(heights) and (rise := int(np.ptp(heights))) and not self.board.map.backdrop:
-            low = to_rgba(PARCHMENT) * (1 - (1 - _LOWEST) * min(1, rise / 20))
-            self.board.key(f"lowest ground, {heights.min()} ft", Swatch(to_hex(low)))
-            self.board.key(f"highest ground, {heights.max()} ft", Swatch(PARCHMENT))
+    def _tones(self) -> NDArray[np.uint8]:
+        """From 0 for the lowest ground to twice `_TONES` for the highest. Most is in the middle."""
+        tones = np.full(self.terrain.shape, _TONES, np.uint8)
+        heights = self.heights[self.footing]
+        if not len(heights) or not np.ptp(heights):
+            return tones
+        usual, low, high = np.median(heights), heights.min(), heights.max()
+        # One step up should not look like a mountain.
+        knots = [min(low, usual - 15), usual, max(high, usual + 15)]
+        by_height = np.interp(np.arange(low, high + 1), knots, [0, _TONES, 2 * _TONES]).round()
+        tones[self.footing] = by_height.astype(np.uint8)[heights - low]
+        for word, height in (("lowest", low), ("highest", high)) * (not self.board.map.backdrop):
+            colour = _toned(to_rgba_array(PARCHMENT), by_height[height - low] / _TONES - 1)
+            self.board.key(f"{word} ground, {height} ft", Swatch(to_hex(colour[0])))
+        return tones
 
     def _edges(self) -> None:
         board, legend = self.board, self.board.map.legend
-        alone = [n in self.looks and self.looks[n].stands_alone for n in range(len(legend))]
-        masonry = self.walls & ~self.where(alone)
+        masonry = self.walls & ~self.alone
         water = self.where([each.surface is Surface.WATER for each in legend])
-        board.line("shore", outline(water), "#2f6a9099", 0.04, Layer.TEXTURE)
+        board.line("shore", outline(water), "#2f6a9066", 0.03, Layer.TEXTURE)
         board.line("wall faces", outline(masonry), INK, 0.07, Layer.WALLS)
-        if board.unit < TEXTURES_FROM:
+        if not self.textured:
             return
         rims = []
         for side in range(4):
@@ -124,6 +139,13 @@ def draw_grid(board: Board) -> None:
     if board.unit >= TEXTURES_FROM:
         grid = (np.array(down + across) + corners).reshape(-1, 2, 2)
         board.line("grid", grid, "#3a2e1e48", max(0.014, 0.4 / board.unit), Layer.GRID)
+
+
+def _toned(colours: NDArray[np.float64], tone: ArrayLike) -> NDArray[np.float64]:
+    """Darker for a tone down to -1, and lighter for one up to 1."""
+    darker, lighter = np.clip(np.negative(tone), 0, 1), np.clip(tone, 0, 1)
+    toned: NDArray[np.float64] = colours * (1 - darker * (1 - _LOWEST))
+    return toned + (1 - toned) * np.minimum(0.75, colours**4) * lighter
 
 
 def _faded(colours: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridsim.display.pictures.stamps import Points
 from gridsim.world.map import Map
+from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface
 
 Mask = NDArray[np.bool_]
@@ -72,6 +73,10 @@ class Layout:
         row, column, floor = np.reshape(squares, (-1, 3)).astype(int).T
         under: Mask = (floor == 0) & self.solid[:, row, column][self.decks].any(axis=0)
         return under
+
+    def together(self, one: Square, other: Square) -> bool:
+        """Whether two squares are drawn on the same panel."""
+        return one.floor == other.floor or {one.floor, other.floor} <= {0, *self.decks}
 
     def centres(self, squares: ArrayLike, span: int = 1) -> Points:
         """The middle of each square, or of the block that has it at its top left."""

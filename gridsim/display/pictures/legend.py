@@ -1,6 +1,6 @@
 """The legend under a picture."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from gridsim.display.pictures.stamps import Motif, Stamps, Stroke, box
 from gridsim.display.pictures.style import INK, SOLID, Dashes
 
 _FONT = 8.5
-_ROW = 2.05 * _FONT
+_ROW = 2.1 * _FONT
 _SWATCH = 5.2 * _FONT  # with the space on both sides of it
 _MARGIN = 8
 _LONGEST = 64
@@ -30,16 +30,18 @@ class Swatch(NamedTuple):
     dashes: Dashes = SOLID
 
 
-def add_legend(ax: Axes, keys: Mapping[str, Swatch], width: float, below: float = 0) -> float:
+def add_legend(
+    ax: Axes, keys: Sequence[tuple[str, Swatch]], width: float, below: float = 0
+) -> float:
     """Put the legend under the axes, no wider than `width`. Returns its height. All in points."""
     if not keys:
         return 0
-    names = [plain(name, _LONGEST) for name in keys]
+    names = [plain(name, _LONGEST) for name, _ in keys]
     widths = [text_width(name, _FONT) + _SWATCH for name in names]
     columns = max(n for n in range(1, min(len(names), 6) + 1) if n == 1 or _wide(widths, n) < width)
     rows = ceil(len(names) / columns)
     lowered = ScaledTranslation(0, -(_MARGIN + below) / 72, ax.figure.dpi_scale_trans)
-    handles: list[Any] = [_Handle(swatch) for swatch in keys.values()]
+    handles: list[Any] = [_Handle(swatch) for _, swatch in keys]
     legend = ax.legend(
         handles,
         [" "] * len(names),  # filled in below, as matplotlib drops names that begin with "_"
@@ -56,7 +58,7 @@ def add_legend(ax: Axes, keys: Mapping[str, Swatch], width: float, below: float 
         handlelength=2.6,
         handleheight=1.7,
         handletextpad=0.5,
-        labelspacing=0.35,
+        labelspacing=0.55,
         columnspacing=1.4,
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
@@ -79,7 +81,7 @@ class _Handle:
 class _Painter(HandlerBase):
     def legend_artist(self, legend: Any, orig_handle: Any, fontsize: float, handlebox: Any) -> Any:
         swatch = orig_handle.swatch
-        side, middle = 1.7 * fontsize, handlebox.height / 2 - handlebox.ydescent
+        side, middle = 1.65 * fontsize, handlebox.height / 2 - handlebox.ydescent
         parts: list[Artist] = []
         if swatch.line:
             line = Line2D([0, handlebox.width], [middle] * 2, color=swatch.line, linewidth=2.4)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridsim.display.pictures import motifs
 from gridsim.display.pictures.stamps import Motif
-from gridsim.display.pictures.style import PARCHMENT
+from gridsim.display.pictures.style import PARCHMENT, WOOD
 from gridsim.world.terrain import Surface, Terrain
 
 
@@ -19,8 +19,8 @@ class Look(NamedTuple):
     stands_alone: bool = False  # a tree or a pillar: no outline round its square
 
 
-STONE = Look("#66615e", motifs.BRICKS)
-_PLAIN = Look(PARCHMENT)
+_STONE = Look("#66615e", motifs.BRICKS)
+PLAIN = Look(PARCHMENT)
 _RUBBLE = Look("#d6c39a", motifs.RUBBLE, "scatter")
 _SHALLOWS = Look("#bcdde6", motifs.RIPPLES)
 _THICKET = Look("#b4c48a", motifs.THORNS, "scatter")
@@ -44,11 +44,11 @@ _SOLID_WORDS = (
 )
 _GROUND_WORDS = (
     ("lava|magma|fire|flame|coal|ember|brazier|hearth|burning", _FIRE),
-    ("stair|step|ramp", Look("#d9d2c3", motifs.STEPS, "along")),
+    ("stair|step|ramps?$", Look("#d9d2c3", motifs.STEPS, "along")),
     ("bridge|plank|deck|board|pier|jetty|dock|log|beam|balcony|gallery|walkway|gang", _PLANKS),
     ("bramble|thorn|briar|bush|thicket|undergrowth|scrub|shrub|vine|hedge|gorse", _THICKET),
-    ("tree|forest|wood", _TREE),
-    ("mud|bog|marsh|swamp|reed|mire", Look("#b5b48a", motifs.REEDS)),
+    ("tree|forest|woods", _TREE._replace(stands_alone=False)),
+    ("mud|bog|marsh|swamp|reed|mire|wallow", Look("#b5b48a", motifs.REEDS)),
     ("grass|meadow|lawn|field|moss|turf", Look("#d5dfaa", motifs.GRASS)),
     ("water|shallow|ford|stream|puddle|flood|pool|surf", _SHALLOWS),
     ("snow|drift", Look("#f4f8fb", motifs.FROST)),
@@ -57,9 +57,12 @@ _GROUND_WORDS = (
         "sand|dune|beach|gravel|dirt|road|path|track|trail",
         Look("#e6d3a3", motifs.STIPPLE, "scatter"),
     ),
-    ("crate|barrel|cargo|sack", _CRATE),
+    ("crate|barrel|cargo|sack|keg|chest", _CRATE),
     ("table|bench|bed|chair|counter|desk|furniture|pew|cart|bar$", _FURNITURE),
     ("sarcophag|tomb|altar|coffin|dais", _SLAB),
+    ("hay|straw|wheat|crop|thatch", Look("#e5cf7c", motifs.GRASS, "scatter")),
+    ("rampart|battlement|parapet|pav|flagstone|roof", Look("#d3cdc2", motifs.BRICKS)),
+    ("grat|grill", Look("#c9c2b4", motifs.NET)),
     ("web|net", Look("#e4e0d8", motifs.NET)),
     ("rubble|scree|debris|rock|boulder", _RUBBLE),
 )
@@ -67,23 +70,32 @@ _SPARE_COLOURS = ("#d9cdb4", "#d8c5d6", "#c5d4c4", "#e3c6b0", "#c8cbdc")
 _SPARE_TEXTURES = (motifs.STIPPLE, motifs.CROSSES, motifs.COBBLES, motifs.ZIGZAG, motifs.GLINTS)
 
 
-def looks_for(legend: tuple[Terrain, ...], used: Iterable[int]) -> dict[int, Look]:
+def looks_for(legend: tuple[Terrain, ...], used: Iterable[int], textured: bool) -> dict[int, Look]:
     """A look for each symbol in use. No two that play differently share a texture."""
     looks: dict[int, Look] = {}
     owners: dict[int, tuple[object, ...]] = {}
     for index in used:
         terrain = legend[index]
         if terrain.door:
-            looks[index] = _PLAIN
+            looks[index] = PLAIN if textured else Look(WOOD)
             continue
         play = tuple(vars(terrain).values())[2:]  # all but the symbol and the name
         wanted = list(_candidates(terrain, first=index == 0))
         colour = wanted[0].colour if wanted else _SPARE_COLOURS[len(looks) % len(_SPARE_COLOURS)]
+        if wanted == [PLAIN]:
+            colour = _SPARE_COLOURS[len(looks) % len(_SPARE_COLOURS)]
         choices = list(chain(wanted, (Look(colour, texture) for texture in _SPARE_TEXTURES)))
+        taken = [look for other, look in looks.items() if not legend[other].door]
         free = (look for look in choices if owners.get(id(look.texture), play) == play)
-        looks[index] = next((look for look in free if look not in looks.values()), choices[0])
+        looks[index] = next((look for look in free if look not in taken), choices[0])
         owners.setdefault(id(looks[index].texture), play)
-    return looks
+    return looks if textured else {index: _from_afar(look) for index, look in looks.items()}
+
+
+def _from_afar(look: Look) -> Look:
+    """With no room for a texture, a tree or a pillar fills its square with its own colour."""
+    fills = (stroke.fill for stroke in look.texture if stroke.fill and look.stands_alone)
+    return Look(next(fills, look.colour))
 
 
 def caption(terrain: Terrain) -> str:
@@ -105,7 +117,7 @@ def _candidates(terrain: Terrain, first: bool) -> Iterable[Look]:
     match terrain.surface:
         case Surface.WALL:
             yield from _by_name(terrain, _SOLID_WORDS)
-            yield from (STONE, Look("#756b60", motifs.CRAGS, "scatter"))
+            yield from (_STONE, Look("#756b60", motifs.CRAGS, "scatter"))
         case Surface.AIR:
             yield Look("#1f1d2b", motifs.DEPTHS)
             yield Look("#35303f", motifs.RIPPLES)
@@ -128,7 +140,7 @@ def _candidates(terrain: Terrain, first: bool) -> Iterable[Look]:
             elif terrain.balance is not None:
                 yield _PLANKS
             elif first or not terrain.tricky:
-                yield _PLAIN
+                yield PLAIN
 
 
 def _by_name(terrain: Terrain, rows: Iterable[tuple[str, Look]]) -> list[Look]:

@@ -49,4 +49,4 @@ def draw_odds(ax: Axes, odds: Odds, title: str, subtitle: str, legend: bool) -> 
     ax.spines[["top", "right", "left"]].set_visible(False)
     width = ax.bbox.width * 72 / ax.figure.dpi
     add_heading(ax, title, subtitle, width)
-    add_legend(ax, keys if legend else {}, width * 1.1, below=14)
+    add_legend(ax, list(keys.items()) if legend else [], width * 1.1, below=14)

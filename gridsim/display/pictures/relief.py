@@ -19,6 +19,8 @@ from gridsim.display.pictures.style import (
 from gridsim.world.squares import SQUARE_FEET
 
 _SLOPES_FROM = 8.0  # points to a square
+_MOST_FIGURES = 100 * 100  # squares
+_HEIGHTS_APART = 5  # squares between two figures for the same height
 
 
 def draw_relief(ground: Ground, slope: int) -> None:
@@ -46,7 +48,7 @@ def draw_relief(ground: Ground, slope: int) -> None:
         board.key("slope, pointing downhill", Swatch(PARCHMENT, moved(motifs.SLOPE, scale=2)))
     if _mark(ground, "overhangs", overhangs, motifs.SHADOW * 2, INK, 0.06, TEXTURES_FROM):
         board.key("edge of an upper floor", _swatch(motifs.SHADOW * 2, INK))
-    if board.unit >= SMALL_PRINT_FROM:
+    if board.unit >= SMALL_PRINT_FROM and ground.heights.size <= _MOST_FIGURES:
         _write_heights(ground)
 
 
@@ -72,20 +74,20 @@ def _swatch(motif: Motif, colour: str) -> Swatch:
 
 
 def _write_heights(ground: Ground) -> None:
-    """A small figure where each stretch of one height begins."""
-    heights, footing = ground.heights, ground.footing
-    if not footing.any() or not np.ptp(heights[footing]):
+    """A small figure where each stretch of one height begins, in a square with nothing in it."""
+    board, heights, free = ground.board, ground.heights, ground.footing & ~ground.board.numbered
+    if not free.any() or not np.ptp(heights[ground.footing]):
         return
-    level = np.pad(np.where(footing, heights, np.nan), 1, constant_values=np.nan)
+    free[free] = board.is_free(middles(free))
+    level = np.pad(np.where(free, heights, np.nan), 1, constant_values=np.nan)
     before = (level[1:-1, :-2], level[:-2, :-2], level[:-2, 1:-1], level[:-2, 2:])
-    first = footing & ~np.any([heights == other for other in before], axis=0)
-    first &= ~ground.board.numbered
-    size = float(np.clip(6.5 / ground.board.unit, 0.16, 0.3))
-    figures = (
-        (
-            lettering(f"{height} ft", size, EARTH, "#fffaf0c0"),
-            middles(first & (heights == height)) + np.array([0, -0.26]),
-        )
-        for height in np.unique(heights[first])
-    )
-    ground.board.stamp("heights", figures, Layer.NUMBERS)
+    first = free & ~np.any([heights == other for other in before], axis=0)
+    size = float(np.clip(6.5 / board.unit, 0.16, 0.3))
+    figures = []
+    for height in np.unique(heights[first]):
+        points = middles(first & (heights == height))
+        near = np.abs(points[:, None] - points).max(axis=2) < _HEIGHTS_APART
+        points = points[~np.tril(near, -1).any(axis=1)]
+        figures.append((lettering(f"{height} ft", size, EARTH, "#fffaf0c0"), points))
+        board.reserve(points, 0.3, 1.5)
+    board.stamp("heights", figures, Layer.NUMBERS)

@@ -106,7 +106,7 @@ class _Trace:
         for n, step in enumerate(steps):
             if not step.arrives:  # on a cliff face, or partway along a link
                 origin = board.layout.centres(step.start, span)[0] + self.lane
-                cliff = step.kind == "cliff" and self._same_panel(step.start, step.end)
+                cliff = step.kind == "cliff" and self.board.layout.together(step.start, step.end)
                 points[n + 1] = (origin + points[n + 1]) / 2 if cliff else origin
             pen = PENS[1] if alone and step.dashes else self.pen
             if pen is not self.pen:
@@ -122,10 +122,6 @@ class _Trace:
         self._turn_ends(steps, points[1:])
         self._events(steps, points[1:], said)
 
-    def _same_panel(self, start: Square, end: Square) -> bool:
-        corners = self.board.layout.corners
-        return start.floor == end.floor or bool((corners[start.floor] == corners[end.floor]).all())
-
     def _leg(
         self,
         start: Square,
@@ -139,7 +135,7 @@ class _Trace:
         faint = Pen(pen.colour, (0.6, 1.8))
         if not np.isfinite(here + there).all() or (here == there).all():
             return
-        if kind == "link" or not self._same_panel(start, end):
+        if kind == "link" or not self.board.layout.together(start, end):
             self.lines["crossing", faint].append(link_curve(here, there))
             name = "by a link" if kind == "link" else "to another floor"
             self.board.key(name, Swatch(line=faint.colour, dashes=faint.dashes))

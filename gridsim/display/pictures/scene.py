@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridsim.analysis.push import Push
 from gridsim.base.errors import QueryError
 from gridsim.base.words import counted, figure
 from gridsim.display.pictures.bands import CostBands, ReachBands
@@ -12,6 +13,7 @@ from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.fixtures import draw_links, draw_places, draw_walls
 from gridsim.display.pictures.ground import Ground, draw_grid
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes
+from gridsim.display.pictures.pushes import push_overlays
 from gridsim.display.pictures.relief import draw_relief
 from gridsim.display.pictures.style import BLUE
 from gridsim.display.pictures.tokens import draw_tokens
@@ -47,10 +49,10 @@ class Scene(NamedTuple):
         draw_places(board)
         ground = Ground(board)
         ground.draw()
-        rules = self.trips[0].rules if self.trips else load_rules("house")
-        draw_relief(ground, self.map.settings.slope or rules.steps.slope)
         draw_walls(ground)
         draw_links(board)
+        rules = self.trips[0].rules if self.trips else load_rules("house")
+        draw_relief(ground, self.map.settings.slope or rules.steps.slope)
         draw_grid(board)
 
 
@@ -76,11 +78,13 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
             large = any(trip.creature.span > 1 for trip in thing.trips)
             subtitle = f"{thing}{', by the top left square of a large creature' * large}"
             return Scene(thing.map, thing.map.title, subtitle, (ReachBands(thing),), thing.trips)
+        case Push():
+            return Scene(thing.map, thing.map.title, thing.summary, push_overlays(thing))
         case np.ndarray():
             return _cost_scene(thing, map, floor)
     raise QueryError(
         f"A {type(thing).__name__} cannot be drawn. Give a map, a route, a path, a reach, "
-        "options, odds or an array of costs."
+        "options, odds, a shove or an array of costs."
     )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gridsim.analysis.push import Push
 from gridsim.base.errors import QueryError
 from gridsim.planning.odds import Odds
 from gridsim.planning.options import Options
@@ -36,6 +37,8 @@ def without_secrets(thing: Any) -> Any:
             return replace(thing, map=for_players(thing.map))
         case Reach():
             return _reach(thing)
+        case Push():
+            raise QueryError("A shove has no players' version, as it is about an enemy.")
     return thing
 
 

@@ -9,7 +9,7 @@ from enum import IntEnum
 INK = "#26221f"
 FAINT_INK = "#6b6259"
 PAPER = "#ffffff"
-PARCHMENT = "#efe5cc"
+PARCHMENT = "#ede1c3"
 EARTH = "#5c3d1e"
 WOOD = "#b9803f"
 

@@ -1,0 +1,113 @@
+"""Maps and answers as a notebook shows them: a small picture, then the words or a table."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from html import escape
+from io import BytesIO
+
+from PIL import Image
+
+from gridsim.base.words import figure, percent
+from gridsim.display.pictures.scene import scene_of
+from gridsim.display.plotting import picture_bytes
+from gridsim.planning.odds import Odds
+from gridsim.planning.options import Options
+from gridsim.planning.reach import Reach
+from gridsim.planning.route import Route
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map
+
+_DPI = 80
+_COLOURS = 128  # a palette makes the picture a third of the size
+_MOST_ROWS = 30
+_SPEEDS = ("climb", "swim", "fly")
+
+
+def to_html(thing: object) -> str:
+    """A piece of HTML that needs nothing from outside itself."""
+    # The classes keep a notebook from reading "$x$" in a name as mathematics.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{_picture(thing)}{_words(thing)}</div>'
+
+
+def _picture(thing: object) -> str:
+    scene, small = scene_of(thing), BytesIO()
+    with Image.open(BytesIO(picture_bytes(thing, dpi=_DPI))) as image:
+        few = image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE)
+    few.save(small, "PNG", optimize=True)
+    described = escape(": ".join(filter(None, (scene.title, scene.subtitle))))
+    source = f"data:image/png;base64,{b64encode(small.getvalue()).decode()}"
+    return f'<img alt="{described}" style="max-width:100%" src="{source}">'
+
+
+def _words(thing: object) -> str:
+    match thing:
+        case Map():
+            rows = [_creature_row(thing, each) for each in thing.creatures]
+            heads = ("creature", "side", "at", "size", "speed")
+            return _paragraphs(thing.notes, thing.assumed) + _table(heads, rows)
+        case Route():
+            return _lines(str(thing).splitlines())
+        case Options():
+            routes = [(n, route.summary, _checks(route)) for n, route in enumerate(thing, 1)]
+            table = _table(("", "route", "checks"), routes)
+            return table + _paragraphs(thing.verdict, *thing.hints)
+        case Reach():
+            return _reach_table(thing)
+        case Odds():
+            return _lines([*str(thing).splitlines(), *thing.story])
+    return ""  # a path's picture says it all
+
+
+def _creature_row(map: Map, creature: Creature) -> tuple[str, ...]:
+    others = ((gait, getattr(creature, f"{gait}_speed")) for gait in _SPEEDS)
+    speeds = [f"{creature.speed} ft", *(f"{gait} {feet} ft" for gait, feet in others if feet)]
+    at = map.name(creature.at) if creature.at else ""
+    return creature.name, creature.side, at, creature.size, ", ".join(speeds)
+
+
+def _checks(route: Route) -> str:
+    return ", ".join(map(str, route.checks)) or "none"
+
+
+def _reach_table(reach: Reach) -> str:
+    found = reach.reached
+    risky = found.chance < 1
+    ways = {
+        "walking": ~found.dash & ~risky,
+        "with a Dash": found.dash & ~risky,
+        "with a roll": risky,
+    }
+    rows = []
+    for way, squares in ways.items():
+        if squares.any():
+            chances = found.chance[squares]
+            odds = " to ".join(dict.fromkeys(map(percent, (chances.min(), chances.max()))))
+            rows.append((way, squares.sum(), f"{figure(found.feet[squares].max())} ft", odds))
+    return _table(("", "squares", "at most", "chance"), rows)
+
+
+def _paragraphs(*texts: str) -> str:
+    return "".join(f"<p>{escape(text)}</p>" for text in texts if text)
+
+
+def _lines(lines: Sequence[str]) -> str:
+    """Text laid out as printed. Of a long one, the beginning and the end."""
+    if len(lines) > 2 * _MOST_ROWS:
+        left_out = f"… {len(lines) - 2 * _MOST_ROWS:,} more lines, which print() shows …"
+        lines = [*lines[:_MOST_ROWS], left_out, *lines[-_MOST_ROWS:]]
+    text = escape("\n".join(lines))
+    return f'<pre style="white-space:pre-wrap;margin:0.5em 0">{text}</pre>'
+
+
+def _table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    if not rows:
+        return ""
+    body = "".join(_row("td", row) for row in rows[:_MOST_ROWS])
+    more = f"And {len(rows) - _MOST_ROWS:,} more." if len(rows) > _MOST_ROWS else ""
+    table = f"<table><thead>{_row('th', heads)}</thead><tbody>{body}</tbody></table>"
+    return table + _paragraphs(more)
+
+
+def _row(tag: str, cells: Iterable[object]) -> str:
+    each = (f'<{tag} style="text-align:left">{escape(str(cell))}</{tag}>' for cell in cells)
+    return f"<tr>{''.join(each)}</tr>"
