@@ -37,3 +37,7 @@ MAX_EXPORTED_NODES = 1_100_000
 MAX_PAGES = 200
 MAX_PIXELS = 150_000_000
 MAX_PIXELS_ACROSS = 16_384  # the largest texture that most virtual tabletops load
+MAX_LABELS_FOR_ADVICE = 500_000  # for a search that only adds a remark to an answer
+MAX_WAYPOINTS = 20
+MAX_RUNS = 1_000_000  # of a simulation
+MAX_SIMULATED_ACTS = 20_000_000

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from gridsim.base.words import figure
 from gridsim.planning.answer import Answer
 from gridsim.world.map import Map
-from gridsim.world.squares import Square
 
 
 @dataclass(frozen=True, eq=False, repr=False)

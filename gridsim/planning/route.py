@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gridsim.base.words import counted, figure, percent
 from gridsim.planning.answer import Answer, tidy
 from gridsim.rules.checks import Check
-from gridsim.rules.moves import Move
+from gridsim.rules.moves import Move, Way
 from gridsim.rules.ruleset import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -36,11 +36,12 @@ class Step(NamedTuple):
     provokes: tuple[str, ...]  # the enemies that get an opportunity attack
     altitude: int  # the height of the creature's feet at `end`
     can_stop: bool  # whether a turn may end here
-    move: Move  # the rules' own record of the step
+    move: Move  # the rules' own record of the step...
+    way: Way | None  # ...and of how it was made
 
     def to_dict(self) -> dict[str, Any]:
         fields = self._asdict()
-        for private in ("start", "end", "can_stop", "move"):
+        for private in ("start", "end", "can_stop", "move", "way"):
             del fields[private]
         checks = [
             {"purpose": each.purpose, "skill": each.skill, "dc": each.dc, "chance": each.chance}

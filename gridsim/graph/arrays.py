@@ -1,0 +1,57 @@
+"""Whole-array operations on layers indexed [floor, row, column]."""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mask = NDArray[np.bool_]
+Ints = NDArray[Any]  # of whichever integer type holds the values
+
+_MOST_FOR_A_TABLE = 1 << 22
+
+
+def shifted(layer: NDArray[Any], down: int, across: int, outside: int = 0) -> NDArray[Any]:
+    """For each square, the value of the square this far from it."""
+    if not down and not across:
+        return layer
+    rows, columns = layer.shape[-2:]
+    result = np.full(layer.shape, outside, layer.dtype)
+    if abs(down) < rows and abs(across) < columns:
+        to = np.s_[
+            ..., max(-down, 0) : rows - max(down, 0), max(-across, 0) : columns - max(across, 0)
+        ]
+        of = np.s_[
+            ..., max(down, 0) : rows + min(down, 0), max(across, 0) : columns + min(across, 0)
+        ]
+        result[to] = layer[of]
+    return result
+
+
+def greatest(
+    layer: NDArray[Any], offsets: Iterable[tuple[int, int]], outside: int = 0
+) -> NDArray[Any]:
+    """For each square, the greatest value at these offsets from it. For a mask, whether any."""
+    return reduce(np.maximum, (shifted(layer, *offset, outside) for offset in offsets))
+
+
+def distinct(*columns: NDArray[Any]) -> tuple[Ints, list[tuple[int, ...]]]:
+    """The different rows that these equal arrays make, and which of them each entry has."""
+    if not columns[0].size:
+        return np.zeros(columns[0].shape, np.intp), []
+    least = [int(column.min()) for column in columns]
+    sizes = [int(column.max()) - low + 1 for column, low in zip(columns, least, strict=True)]
+    codes = np.zeros(columns[0].shape, np.int64)
+    for column, low, size in zip(columns, least, sizes, strict=True):
+        codes *= size
+        codes += column
+        codes -= low
+    if codes.max() < min(_MOST_FOR_A_TABLE, 100 * codes.size):  # counting beats sorting
+        seen = np.bincount(codes.ravel()) > 0
+        found, which = np.flatnonzero(seen), (seen.cumsum() - 1)[codes]
+    else:
+        found, which = np.unique(codes, return_inverse=True)
+    values = (part + low for part, low in zip(np.unravel_index(found, sizes), least, strict=True))
+    return which, list(zip(*(part.tolist() for part in values), strict=True))

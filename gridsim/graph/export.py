@@ -1,0 +1,123 @@
+"""The graph as networkx knows one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_EXPORTED_NODES
+from gridsim.base.words import figure
+from gridsim.graph.network import Edges, joined
+from gridsim.graph.unbroken import Unbroken
+from gridsim.rules.checks import Check
+from gridsim.rules.risk import chance_of
+
+
+class _Edge(NamedTuple):
+    end: int
+    kind: str
+    feet: float
+    checks: tuple[Check, ...]
+
+
+def to_networkx(unbroken: Unbroken) -> Any:
+    """A DiGraph whose shortest paths are the `costs`."""
+    import networkx
+
+    if len(unbroken.network) > MAX_EXPORTED_NODES:
+        raise LimitError(
+            f"This graph has {len(unbroken.network):,} nodes, and networkx is only given up to "
+            f"{MAX_EXPORTED_NODES:,}. Use a smaller map, or `costs` and `path`."
+        )
+    names, running = {}, set()
+    exported = networkx.DiGraph()
+    for node, name, attributes in _nodes(unbroken):
+        if name is None:
+            running.add(node)
+        else:
+            names[node] = name
+            exported.add_node(name, **attributes)
+
+    leaving = _edges(unbroken)
+
+    def whole(node: int) -> Iterator[_Edge]:
+        """A running jump is one edge from the start of its run-up."""
+        for edge in leaving[node]:
+            if edge.end not in running:
+                yield edge
+                continue
+            for rest in whole(edge.end):
+                checks = tuple(dict.fromkeys(edge.checks + rest.checks))
+                yield rest._replace(feet=edge.feet + rest.feet, checks=checks)
+
+    for node, name in names.items():
+        # Of two edges to one node, the better is added last.
+        edges = sorted(whole(node), key=lambda edge: (bool(edge.checks), edge.feet), reverse=True)
+        best = {names[edge.end]: edge for edge in edges if edge.end != node}
+        exported.add_edges_from((name, end, _attributes(edge)) for end, edge in best.items())
+    return exported
+
+
+def _nodes(unbroken: Unbroken) -> Iterator[tuple[int, str | None, dict[str, Any]]]:
+    """Each node's number, name and attributes. Those of a run-up have no name."""
+    layout, size = unbroken.graph.layout, len(unbroken.graph.network)
+    nodes = np.concatenate([np.flatnonzero(layout.usable), np.arange(layout.cells, size)])
+    cells, altitudes, spans, arrivals, _ = layout.facts(nodes)
+    rows = zip(
+        nodes.tolist(),
+        layout.map.squares_at(cells),
+        altitudes.tolist(),
+        spans.tolist(),
+        arrivals.tolist(),
+        strict=True,
+    )
+    first = unbroken.conditions[0]
+    states = [
+        ["prone" if each.prone else "standing"] * (each.prone != first.prone)
+        + ["odd diagonal"] * each.odd
+        + [f"{figure(each.damage)} damage"] * (each.damage > 0)
+        for each in unbroken.conditions
+    ]
+    for node, square, altitude, span, arrives in rows:
+        name, full_size = layout.map.name(square), span == layout.span
+        aloft = node >= layout.cells and full_size and arrives
+        own = [f"at {altitude} ft"] * aloft + ["squeezing"] * (not arrives)
+        attributes = {
+            "square": name,
+            "row": square.row,
+            "column": square.column,
+            "height": altitude,
+            "terrain": layout.map.terrain_at(square).name,
+            "arrives": arrives,
+        }
+        for layer, state in enumerate(states):
+            label = f"{name} ({', '.join(own + state)})" if own or state else name
+            yield node + layer * size, None if full_size and not arrives else label, attributes
+
+
+def _edges(unbroken: Unbroken) -> dict[int, list[_Edge]]:
+    network, moves = unbroken.network, unbroken.graph.moves
+    start, direction = np.nonzero(network.steps)
+    move = network.steps[start, direction]
+    end = (
+        start + network.strides[direction] + (0 if unbroken.shift is None else unbroken.shift[move])
+    )
+    leaving = defaultdict(list)
+    every = joined(Edges(start, end, move), network.edges)
+    for source, target, number in zip(*(column.tolist() for column in every), strict=True):
+        if (crossing := unbroken.crossings[number]) and crossing.feet < inf:
+            kind = moves[number % len(moves)].kind
+            leaving[source].append(_Edge(target, kind, crossing.feet, crossing.checks))
+    return leaving
+
+
+def _attributes(edge: _Edge) -> dict[str, Any]:
+    if not edge.checks:
+        return {"weight": edge.feet, "feet": edge.feet, "kind": edge.kind}
+    # networkx's searches skip an edge whose weight is None, as `costs` skips one with a roll.
+    check = ", ".join(f"{check.skill} DC {check.dc}" for check in edge.checks)
+    chance = chance_of(edge.checks)
+    return {"weight": None, "feet": edge.feet, "kind": edge.kind, "check": check, "chance": chance}

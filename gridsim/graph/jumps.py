@@ -1,0 +1,191 @@
+"""Long jumps, jumps up to a ledge, and drops."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, Mask, shifted
+from gridsim.graph.draft import Draft
+from gridsim.graph.network import Edges
+from gridsim.graph.site import ABYSS
+from gridsim.rules import airborne
+from gridsim.rules.moves import BARRED, Move
+from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
+from gridsim.world.terrain import Surface, Terrain
+
+
+class _Flights(NamedTuple):
+    """Jumps in mid-air, in parallel arrays."""
+
+    start: Ints
+    over: Ints  # the cell now beneath
+    highest: Ints  # of the ground passed over, leaving out what may be hopped
+    tricky: Mask
+
+    def only(self, mask: Mask) -> "_Flights":
+        return _Flights._make(column[mask] for column in self)
+
+
+class Jumps:
+    """Adds the moves that leave the ground. `stairs` are the steps between floors."""
+
+    def __init__(self, draft: Draft, stairs: list[Edges], may_fall: bool) -> None:
+        self._draft, self._stairs, self._may_fall = draft, stairs, may_fall
+        self._stances = stances = draft.stances
+        site = stances.site
+        self._over = draft.prices.rules.jumps.over
+        self._firm = stances.standable & stances.any(site.where(_is_firm))
+        self._open = stances.fits & ~stances.any(site.shut)
+        self._hoppable = ~stances.footing
+        if self._over == "all":
+            self._hoppable |= stances.any(site.where(_is_hoppable))
+        self._tricky = stances.any(site.where(lambda terrain: terrain.tricky))
+        self._hostile = stances.any(site.hostile)
+
+    def add(self) -> None:
+        rules = self._draft.prices.rules
+        for direction in range(0, 8, 2 if rules.steps.diagonals == "none" else 1):
+            runs = list(self._long_jumps(direction)) if self._over != "none" else []
+            if direction % 2 == 0 and self._over == "all":
+                runs.append(self._ledges(direction))
+            if direction % 2 == 0 and self._may_fall:
+                self._drops(direction)
+            if runs:
+                self._run_up(Edges._make(map(np.concatenate, zip(*runs, strict=True))), direction)
+
+    def _long_jumps(self, direction: int) -> Iterator[Edges]:
+        """Add the standing jumps, and yield those that are better for a run-up."""
+        stances, prices, diagonal = self._stances, self._draft.prices, direction % 2 == 1
+        offset = DIRECTIONS[direction]
+        brink = shifted(self._hoppable, *offset) | self._falls_away(direction)
+        start = np.flatnonzero(self._firm & brink)
+        flights = _Flights(start, start, np.full(len(start), ABYSS), np.zeros(len(start), bool))
+        gap = 0
+        while len(flights.start):
+            flights = self._onwards(flights, direction)
+            altitude, ground = stances.height.take(flights.start), stances.height.take(flights.over)
+            if gap:
+                lands = stances.enterable.take(flights.over) & (
+                    flights.highest < ground - SQUARE_FEET
+                )
+                fall = altitude - ground
+                fall *= fall > SQUARE_FEET
+                lands &= self._may_fall | (fall == 0)
+                start, end, _, tricky = flights.only(lands)
+                facts = stances.filled.take(end), fall[lands], tricky
+                yield self._standing_or_running(
+                    partial(self._jump, gap, diagonal), start, end, *facts
+                )
+
+            gap += 1
+            if airborne.jump_rolls(prices, gap, diagonal, running=True) is None:
+                return
+            highest = np.maximum(
+                flights.highest, np.where(self._hoppable.take(flights.over), ABYSS, ground)
+            )
+            same_floor = flights.over // stances.plane == flights.start // stances.plane
+            goes_on = (highest < altitude - SQUARE_FEET) & ~(
+                self._hostile.take(flights.over) & same_floor
+            )
+            tricky = flights.tricky | self._tricky.take(flights.over)
+            flights = flights._replace(highest=highest, tricky=tricky).only(goes_on)
+
+    def _onwards(self, flights: _Flights, direction: int) -> _Flights:
+        """The flights one square on, without those that hit something."""
+        stances = self._stances
+        altitude = stances.height.take(flights.start)
+        on_map, ahead = stances.neighbours(flights.over, direction)
+        ahead = stances.beneath(ahead, altitude + SQUARE_FEET)
+        clear = on_map & self._open.take(ahead) & (stances.height.take(ahead) <= altitude)
+        clear &= stances.passage(flights.over, ahead, direction, altitude) == 0
+        return flights._replace(over=ahead).only(clear)
+
+    def _jump(
+        self, gap: int, diagonal: bool, running: bool, filled: int, fall: int, tricky: int
+    ) -> Move:
+        landing = self._stances.sets[filled]
+        return airborne.jump(
+            self._draft.prices,
+            gap,
+            diagonal,
+            landing,
+            fall=fall,
+            tricky=bool(tricky),
+            running=running,
+        )
+
+    def _ledges(self, direction: int) -> Edges:
+        stances, offset = self._stances, DIRECTIONS[direction]
+        top = shifted(stances.height, *offset)
+        reachable = self._firm & shifted(stances.enterable & self._open, *offset)
+        start = np.flatnonzero(
+            reachable & (top > stances.height + SQUARE_FEET) & (top <= stances.ceiling)
+        )
+        end = stances.neighbours(start, direction)[1]
+        clear = stances.passage(start, end, direction, top.take(start)) == 0
+        start, end = start[clear], end[clear]
+
+        def pricing(running: bool, height: int, filled: int) -> Move:
+            return airborne.ledge(self._draft.prices, height, stances.sets[filled], running)
+
+        height = top.take(start) - stances.height.take(start)
+        return self._standing_or_running(pricing, start, end, height, stances.filled.take(end))
+
+    def _drops(self, direction: int) -> None:
+        stances = self._stances
+        start = np.flatnonzero(stances.standable & self._falls_away(direction))
+        start, end, *_ = self._onwards(_Flights(start, start, start, start > 0), direction)
+        fall = stances.height.take(start) - stances.height.take(end)
+        lands = stances.enterable.take(end) & (fall > SQUARE_FEET)
+
+        def pricing(fall: int, filled: int) -> Move:
+            return airborne.drop(self._draft.prices, fall, stances.sets[filled])
+
+        moves = self._draft.price(pricing, fall[lands], stances.filled.take(end[lands]))
+        self._draft.add_edges(start[lands], end[lands], moves)
+
+    def _falls_away(self, direction: int) -> Mask:
+        height = self._stances.height
+        return shifted(height, *DIRECTIONS[direction]) < height - SQUARE_FEET
+
+    def _standing_or_running(
+        self, pricing: Callable[..., Move], start: Ints, end: Ints, *facts: Ints
+    ) -> Edges:
+        """Add these jumps as made from standing, and return them as made after a run-up."""
+
+        def if_better(*facts: int) -> Move:
+            standing, running = pricing(False, *facts), pricing(True, *facts)
+            return BARRED if standing.ways and standing.rolls == running.rolls else running
+
+        self._draft.add_edges(start, end, self._draft.price(partial(pricing, False), *facts))
+        moves = self._draft.price(if_better, *facts)
+        return Edges(start[moves > 0], end[moves > 0], moves[moves > 0])
+
+    def _run_up(self, edges: Edges, direction: int) -> None:
+        """Lead up to these jumps through nodes of their own, at which no turn can end."""
+        draft, stances = self._draft, self._stances
+        for _ in range(draft.prices.rules.jumps.run_up // SQUARE_FEET):
+            cells, which = np.unique(edges.start, return_inverse=True)
+            nodes = draft.add_nodes(cells, stances.height.take(cells), stances, arrives=False)
+            draft.add_edges(nodes[which], edges.end, edges.move)
+
+            on_map, behind = stances.neighbours(cells, (direction + 4) % 8)
+            stairs = self._stairs[direction]
+            arriving = np.isin(stairs.end, cells)
+            start = np.concatenate([behind, stairs.start[arriving]])
+            end = np.concatenate([nodes, nodes[np.searchsorted(cells, stairs.end[arriving])]])
+            steps = np.concatenate([draft.steps[behind, direction] * on_map, stairs.move[arriving]])
+            moves = draft.price(lambda step: airborne.run_up(draft.moves[step]), steps)
+            edges = Edges(start[moves > 0], end[moves > 0], moves[moves > 0])
+        draft.add_edges(*edges)
+
+
+def _is_firm(terrain: Terrain) -> bool:
+    return terrain.surface is Surface.GROUND
+
+
+def _is_hoppable(terrain: Terrain) -> bool:
+    awkward = terrain.difficult or terrain.damage or terrain.tricky
+    return bool(awkward) or terrain.surface is Surface.WATER

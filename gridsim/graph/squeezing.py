@@ -1,0 +1,70 @@
+"""A big creature in a narrow place, where it fills a block one size smaller."""
+
+from itertools import product
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, greatest, shifted
+from gridsim.graph.draft import Draft
+from gridsim.graph.site import THIN_WALL
+from gridsim.graph.stances import Stances
+from gridsim.graph.steps import between_floors, higher_end, price_steps
+from gridsim.world.squares import DIRECTIONS
+
+# Where a full stance may lie, from a smaller block inside it.
+_AROUND = list(product((0, -1), repeat=2))
+
+
+def add_squeezes(draft: Draft) -> None:
+    """Add the steps that only the smaller block can make, and the ways into and out of them."""
+    full = draft.stances
+    small = Stances(full.site, full.span - 1)
+    room = greatest(full.fits, _AROUND)
+    narrow = [_narrow_steps(full, small, direction) for direction in range(8)]
+
+    ends = [cells for steps in narrow for cells in steps[:2]]
+    blocks = np.unique(np.concatenate([np.flatnonzero(small.standable & ~room), *ends]))
+    nodes = draft.add_nodes(blocks, small.height.take(blocks), small, ~room.take(blocks))
+
+    def node_of(cells: Ints) -> Ints:
+        return nodes[np.searchsorted(blocks, cells)]
+
+    for direction, (start, end, doors) in enumerate(narrow):
+        moves = price_steps(draft, small, start, small, end, direction, doors, squeezed=True)
+        draft.add_edges(node_of(start), node_of(end), moves)
+        for offset in _AROUND:
+            inside = shifted(full.standable, *offset).take(start)
+            stance, to = start[inside] + _stride(full, offset), end[inside]
+            moves = price_steps(
+                draft, full, stance, small, to, direction, doors[inside], squeezed=True
+            )
+            draft.add_edges(stance, node_of(to), moves)
+
+    # Spreading out again pays for the new squares, so that a squeeze gains no ground.
+    for offset in _AROUND:
+        start = blocks[shifted(full.enterable, *offset).take(blocks)]
+        end = start + _stride(full, offset)
+        direction = DIRECTIONS.index((offset[0] or 1, offset[1] or 1))
+        no_doors = np.zeros_like(start)
+        moves = price_steps(draft, small, start, full, end, direction, no_doors, straight=True)
+        draft.add_edges(node_of(start), end, moves)
+
+
+def _narrow_steps(full: Stances, small: Stances, direction: int) -> tuple[Ints, Ints, Ints]:
+    """The small block's steps of which no full stance holds both ends, and their doors."""
+    down, across = DIRECTIONS[direction]
+    holding = [at for at in _AROUND if (at[0] - down, at[1] - across) in _AROUND]
+    roomy = greatest(full.fits, holding)
+    start = np.flatnonzero(small.standable & shifted(small.enterable, down, across) & ~roomy)
+    end = start + _stride(full, (down, across))
+
+    up, onto = between_floors(small, direction)
+    tight = ~(roomy.take(up) & roomy.take(onto - _stride(full, (down, across))))
+    start, end = np.concatenate([start, up[tight]]), np.concatenate([end, onto[tight]])
+    doors = small.passage(start, end, direction, higher_end(small, start, end))
+    possible = doors != THIN_WALL
+    return start[possible], end[possible], doors[possible]
+
+
+def _stride(stances: Stances, offset: tuple[int, ...]) -> int:
+    return offset[0] * stances.shape[2] + offset[1]

@@ -1,0 +1,144 @@
+"""The places where a creature of some size can be, each named by its top left square."""
+
+from functools import cached_property, reduce
+from itertools import product
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, Mask, distinct, greatest, shifted
+from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site
+from gridsim.rules.moves import Ground
+from gridsim.world.columns import ceilings
+from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
+
+EAST, SOUTH = DIRECTIONS.index((0, 1)), DIRECTIONS.index((1, 0))
+Offsets = list[tuple[int, int]]
+
+
+class Stances:
+    """Layers like the site's, for a block `span` squares across. A cell is a flat index."""
+
+    def __init__(self, site: Site, span: int) -> None:
+        self.site = site
+        self.span = span
+        self.shape = site.shape
+        self.plane = self.shape[1] * self.shape[2]
+        self.block: Offsets = list(product(range(span), repeat=2))
+
+        self.fits = ~(greatest(site.wall, self.block, outside=True) | self._split_by_walls())
+        self.height = greatest(site.height, self.block, ABYSS)
+        self.footing = self.height > ABYSS
+        self.standable = self.fits & self.footing
+        self.enterable = self.standable & ~self.any(site.barred)
+        self.occupied = self.any(site.occupied)
+
+        # Sets of grounds, of which `filled` and `entered` hold the indexes.
+        self.sets: list[tuple[Ground, ...]] = [(ground,) for ground in site.grounds]
+        self._members = {frozenset([index]): index for index in range(len(site.grounds))}
+        self.filled = self._grounds_at(self.block)
+        self.entered = [self._grounds_at(self._front(direction)) for direction in range(8)]
+
+    def any(self, mask: Mask) -> Mask:
+        """Whether any square of the block is in this mask."""
+        return greatest(mask, self.block)
+
+    @cached_property
+    def ceiling(self) -> Ints:
+        overhead = ceilings(self.site.map.heights, self.site.air)
+        return -greatest(-np.minimum(overhead, SKY), self.block, ABYSS)
+
+    @cached_property
+    def crossed(self) -> list[Ints] | None:
+        """For each direction, the worst thin wall or door met. Only the front opens doors."""
+        if self.site.crossed is None or self.span == 1:
+            return None if self.site.crossed is None else list(self.site.crossed)
+        return [
+            np.maximum(
+                greatest(crossed, self._front(direction)),
+                self.any(crossed == THIN_WALL) * np.uint8(THIN_WALL),
+            )
+            for direction, crossed in enumerate(self.site.crossed)
+        ]
+
+    def corners(self, direction: int) -> Offsets:
+        """The two squares whose corners a diagonal step brushes."""
+        down, across = DIRECTIONS[direction]
+        ahead = {1: self.span, -1: -1}
+        behind = {1: 0, -1: self.span - 1}
+        return [(ahead[down], behind[across]), (behind[down], ahead[across])]
+
+    def neighbours(self, cells: Ints, direction: int) -> tuple[Mask, Ints]:
+        """Which of these cells have a neighbour on the map in this direction, and its cell."""
+        down, across = DIRECTIONS[direction]
+        _, rows, columns = self.shape
+        row, column = np.divmod(cells % self.plane, columns)
+        row, column = row + down, column + across
+        on_map = (row >= 0) & (row + self.span <= rows)
+        on_map &= (column >= 0) & (column + self.span <= columns)
+        return on_map, np.where(on_map, cells + down * columns + across, cells)
+
+    def beneath(self, cells: Ints, altitude: Ints) -> Ints:
+        """At these rows and columns, the cell of the highest floor no higher than this."""
+        found = lowest = cells % self.plane
+        for floor in range(1, self.shape[0]):
+            here = lowest + floor * self.plane
+            bears = self.footing.take(here) & (self.height.take(here) <= altitude)
+            found = np.where(bears, here, found)
+        return found
+
+    def passage(self, start: Ints, end: Ints, direction: int, altitude: Ints) -> Ints:
+        """What lies between neighbouring cells for a creature this high: 0, a door or THIN_WALL.
+
+        Between floors, it is the upper one's walls that count.
+        """
+        floors = np.stack([start, end]) // self.plane
+        upper, lower = (
+            start % self.plane + floor * self.plane for floor in (floors.max(0), floors.min(0))
+        )
+        between = (
+            self.crossed[direction].take(upper) if self.crossed else np.zeros(len(start), np.uint8)
+        )
+        for down, across in self.corners(direction) if direction % 2 else ():
+            offset = down * self.shape[2] + across
+            above, below = (
+                self.site.obstacle.take(at + offset, mode="clip") for at in (upper, lower)
+            )
+            between[~clears(np.where(above == ABYSS, below, above), altitude)] = THIN_WALL
+        return between
+
+    def _front(self, direction: int) -> Offsets:
+        """The squares of the block that a step in this direction newly entered."""
+        down, across = DIRECTIONS[direction]
+        return [at for at in self.block if (at[0] + down, at[1] + across) not in self.block]
+
+    def _split_by_walls(self) -> Mask | bool:
+        """A thin door splits nothing: a big creature walks through a wide one without squeezing."""
+        crossed = self.site.crossed
+        if crossed is None or self.span == 1:
+            return False
+        inside = (
+            shifted(crossed[direction] == THIN_WALL, row, column)
+            for direction in range(EAST, SOUTH + 2)
+            for row, column in set(self.block) - set(self._front(direction))
+        )
+        return reduce(np.logical_or, inside)
+
+    def _grounds_at(self, offsets: Offsets) -> Ints:
+        return reduce(self._joined, (shifted(self.site.ground, *offset) for offset in offsets))
+
+    def _joined(self, one: Ints, other: Ints) -> Ints:
+        which, pairs = distinct(one, other)
+        members = list(self._members)
+        joined = []
+        for first, second in pairs:
+            both = members[first] | members[second]
+            if both not in self._members:
+                self._members[both] = len(self.sets)
+                self.sets.append(tuple(self.site.grounds[index] for index in sorted(both)))
+            joined.append(self._members[both])
+        return np.array(joined, np.min_scalar_type(len(self.sets)))[which]
+
+
+def clears(obstacle: Ints, altitude: Ints) -> Mask:
+    """The corner rule: a diagonal passes what is at most a square higher than the creature."""
+    return obstacle <= altitude + SQUARE_FEET

@@ -1,0 +1,163 @@
+"""Steps to a neighbouring square: on one floor, and from one floor to another."""
+
+from itertools import permutations
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, Mask, distinct, shifted
+from gridsim.graph.draft import Draft
+from gridsim.graph.network import Edges
+from gridsim.graph.site import SKY, THIN_WALL
+from gridsim.graph.stances import Stances, clears
+from gridsim.rules.moves import BARRED, Move
+from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
+from gridsim.world.terrain import Surface
+
+_SLOPES = 3  # level, uphill, downhill
+
+
+def add_steps(draft: Draft) -> None:
+    """Fill the dense table. Most steps are numbered by arithmetic on whole layers."""
+    stances = draft.stances
+    hilly = bool(stances.site.map.heights.any())
+    first_moves = [_list_plain_steps(draft, diagonal, hilly) for diagonal in (False, True)]
+    kind = np.min_scalar_type(len(draft.moves)).type
+    slope = draft.prices.rules.steps.slope
+    for direction, offset in enumerate(DIRECTIONS):
+        if direction % 2 and draft.prices.rules.steps.diagonals == "none":
+            continue
+        there = shifted(stances.height, *offset) if hilly else stances.height
+        allowed = stances.standable & shifted(stances.enterable, *offset)
+        moves = shifted(stances.entered[direction], *offset).astype(kind, copy=False)
+        moves = moves * kind(_SLOPES) + kind(first_moves[direction % 2])
+        special = np.zeros_like(allowed)
+        if hilly:
+            rise = there - stances.height
+            moves += rise >= slope
+            moves += (rise <= -slope) * kind(2)
+            special |= np.abs(rise) > SQUARE_FEET
+        if stances.crossed:
+            allowed &= stances.crossed[direction] != THIN_WALL
+            special |= stances.crossed[direction] > 0
+        if direction % 2:
+            one, other = (shifted(stances.site.obstacle, *at) for at in stances.corners(direction))
+            if stances.span > 1:
+                pinched = allowed & (np.minimum(one, other) == SKY)
+            allowed &= clears(np.maximum(one, other), np.maximum(stances.height, there))
+        draft.set_steps(slice(None), direction, (moves * allowed).ravel())
+        _set_special_steps(draft, allowed & special, direction, squeezed=False)
+        if direction % 2 and stances.span > 1:
+            _set_special_steps(draft, pinched, direction, squeezed=True)
+
+
+def add_stairs(draft: Draft) -> list[Edges]:
+    """Add the steps between floors, and return them by direction."""
+    stances = draft.stances
+    stairs = []
+    for direction in range(8):
+        start, end = between_floors(stances, direction)
+        doors = stances.passage(start, end, direction, higher_end(stances, start, end))
+        moves = price_steps(draft, stances, start, stances, end, direction, doors)
+        stairs.append(draft.add_edges(start, end, moves))
+    return stairs
+
+
+def between_floors(stances: Stances, direction: int) -> tuple[Ints, Ints]:
+    """The steps from one floor to another that are near in height and under no ceiling."""
+    starts, ends = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
+    offset = DIRECTIONS[direction]
+    for leaving, entering in permutations(range(stances.shape[0]), 2):
+        rise = shifted(stances.height[entering], *offset) - stances.height[leaving]
+        near = stances.standable[leaving] & shifted(stances.enterable[entering], *offset)
+        near &= np.abs(rise) <= SQUARE_FEET
+        lower, upper = sorted((leaving, entering))
+        covered = stances.footing[lower + 1 : upper + 1].any(axis=0)
+        near &= ~(covered if leaving == lower else shifted(covered, *offset))
+        start = np.flatnonzero(near)
+        starts.append(start + leaving * stances.plane)
+        ends.append(stances.neighbours(start, direction)[1] + entering * stances.plane)
+    return np.concatenate(starts), np.concatenate(ends)
+
+
+def higher_end(stances: Stances, start: Ints, end: Ints) -> Ints:
+    return np.maximum(stances.height.take(start), stances.height.take(end))
+
+
+def price_steps(
+    draft: Draft,
+    leaving: Stances,
+    start: Ints,
+    entering: Stances,
+    end: Ints,
+    direction: int,
+    doors: Ints,
+    *,
+    squeezed: bool = False,
+    straight: bool = False,
+) -> Ints:
+    """The move for each of these steps, whatever it meets. `doors` is as `passage` gives it."""
+    if not len(start):
+        return np.empty(0, np.uint16)
+    prices = draft.prices
+    low, high = leaving.height.take(start), entering.height.take(end)
+    rise = high.astype(np.int32) - low
+    cliff = np.abs(rise) > SQUARE_FEET
+    # Only the number of pieces tells cliffs apart, and only the squares on top give their DC.
+    height = -(-np.abs(rise) // SQUARE_FEET) * SQUARE_FEET
+    top = np.where(
+        rise > 0,
+        entering.filled.take(end),
+        len(entering.sets) + leaving.filled.take(start).astype(np.int32),
+    )
+    which, tops = distinct(top * cliff)
+    every_set = entering.sets + leaving.sets
+    dcs = [prices.cliff_under(every_set[index]) for (index,) in tops]
+    dc = np.array([dcs.index(each) for each in dcs])[which]
+    if entering.shape[0] > 1:  # no climbing through a floor
+        overhead = np.where(rise > 0, leaving.ceiling.take(start), entering.ceiling.take(end))
+        doors = np.where(cliff & (overhead < np.maximum(low, high)), THIN_WALL, doors)
+
+    def pricing(entered: int, rise: int, dc: int, door: int) -> Move:
+        if door == THIN_WALL:
+            return BARRED
+        diagonal = direction % 2 == 1 and not straight
+        facts = entering.sets[entered], rise, diagonal
+        return prices.step(*facts, door=entering.site.doors[door], cliff=dcs[dc], squeezed=squeezed)
+
+    entered = entering.entered[direction].take(end)
+    return draft.price(pricing, entered, np.where(cliff, height, rise), dc, doors)
+
+
+def _set_special_steps(draft: Draft, mask: Mask, direction: int, *, squeezed: bool) -> None:
+    stances = draft.stances
+    cliffs_only = not (stances.crossed or squeezed)
+    if direction % 2 and cliffs_only and not draft.prices.rules.steps.diagonal_cliffs:
+        draft.steps[:, direction] *= ~mask.ravel()
+    elif mask.any():
+        start = np.flatnonzero(mask)
+        down, across = DIRECTIONS[direction]
+        end = start + down * stances.shape[2] + across
+        doors = stances.crossed[direction].take(start) if stances.crossed else np.zeros_like(start)
+        moves = price_steps(
+            draft, stances, start, stances, end, direction, doors, squeezed=squeezed
+        )
+        draft.set_steps(start, direction, moves)
+
+
+def _list_plain_steps(draft: Draft, diagonal: bool, hilly: bool) -> int:
+    """List a move for each set of grounds and each slope, and return the first one's index."""
+    stances = draft.stances
+    first = len(draft.moves)
+    met = set(stances.site.present)
+    if stances.span > 1:
+        met = {
+            index for entered in stances.entered[diagonal::2] for (index,) in distinct(entered)[1]
+        }
+    slope = min(draft.prices.rules.steps.slope, SQUARE_FEET)
+    for index, entered in enumerate(stances.sets):
+        surfaces = {ground.terrain.surface for ground in entered}
+        solid = Surface.WALL in surfaces or (stances.span == 1 and Surface.AIR in surfaces)
+        for rise in (0, slope, -slope):
+            used = index in met and not solid and (hilly or not rise)
+            draft.append(draft.prices.step(entered, rise, diagonal) if used else BARRED)
+    return first

@@ -1,0 +1,126 @@
+"""Why there is no route: found by giving way on one thing at a time until there is one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf
+
+from gridsim.base.errors import LimitError, NoRoute
+from gridsim.base.limits import MAX_LABELS_FOR_ADVICE
+from gridsim.base.words import figure, percent
+from gridsim.planning.planner import Journey, Planner, Target
+from gridsim.planning.route import Route
+from gridsim.rules.loading import adjusted
+from gridsim.world.creature import Creature
+from gridsim.world.squares import Square
+from gridsim.world.terrain import IMPOSSIBLE, Surface
+
+
+def unfit(planner: Planner, square: Square) -> str:
+    """Why the creature cannot be in this square at all; empty if it can."""
+    if len(planner.graph.layout.arrivals(square)):
+        return ""
+    name, terrain = planner.map.name(square), planner.map.terrain_at(square)
+    if terrain.surface is Surface.AIR:
+        return f"{name} is {'open air' if square.floor else terrain.name}, with nothing to stand on"
+    if terrain.surface is Surface.WALL or planner.creature.span == 1:
+        return f"{name} is {'a wall' if terrain.name == 'wall' else f'solid ({terrain.name})'}"
+    return (
+        f"a {planner.creature.size.title()} creature is too large to fit with its top left "
+        f"square at {name}"
+    )
+
+
+def no_route(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> NoRoute:
+    """The error for a journey that has no answer. `risk` is None for a path."""
+    ends = f"{planner.map.name(journey.start)} to {_name(planner, journey.goal)}"
+    return NoRoute(f"No route from {ends}: {next(_reasons(planner, journey, dash, risk))}.")
+
+
+def can_hurt(planner: Planner) -> bool:
+    """Whether accepting damage could open new ways."""
+    hazards = any(move.damage for move in planner.graph.moves)
+    return hazards or bool(planner.map.heights.any())
+
+
+def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[str]:
+    for target in (*journey.via, journey.goal):
+        if isinstance(target, Square) and (reason := unfit(planner, target)):
+            yield reason
+    if isinstance(journey.goal, Square) and risk is not None:
+        yield from _occupants(planner, journey.goal)
+
+    connected = planner.connects(journey)
+    if connected:
+        yield from _limits(planner, journey, dash, risk)
+    if planner.damage < inf and can_hurt(planner) and (connected or _has_one_way_drops(planner)):
+        reckless = planner.but(damage=inf)
+        if route := _tried(reckless, journey, dash, 0) or _tried(reckless, journey, dash, 1):
+            amount = figure(max(route.damage, 1))
+            yield f"it takes a fall or damage ({route.summary}). Allow damage of {amount}"
+    yield from _blockers(planner, journey)
+    if connected:
+        yield "every way has a step that costs more than a whole turn, or a roll that cannot pass"
+    yield "it is sealed off"
+
+
+def _occupants(planner: Planner, goal: Square) -> Iterator[str]:
+    nodes, layout = planner.nodes_at(goal), planner.graph.layout
+    if not layout.can_stop[nodes].any():
+        for other in planner.others:
+            if nodes[0] in layout.overlapping(other):
+                yield (
+                    f"{other.name} is in the way at {planner.map.name(goal)}. "
+                    f'Give "{other.name}" as the goal to get within reach'
+                )
+
+
+def _limits(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[str]:
+    """Reasons that lie in the question, where the graph itself has a way."""
+    if risk != 1 and (route := _tried(planner, journey, dash, 1)) and route.rolls:
+        if risk is None:
+            yield f"it takes a roll, which a path never makes. Ask for a route ({route.summary})"
+        safest = planner.ever_safer(journey, dash)[-1]
+        yield f"it takes a roll ({safest.summary}). Allow a risk of {percent(1 - safest.chance)}"
+    may_dash = not dash and not planner.rules.turn.actions
+    if may_dash and (route := _tried(planner, journey, True, 1)):
+        yield f"it has a step that costs more than a whole turn. Allow a Dash ({route.summary})"
+
+
+def _blockers(planner: Planner, journey: Journey) -> Iterator[str]:
+    """Reasons that lie in the graph."""
+
+    def opens(other: Planner) -> bool:
+        return _tried(other, journey, not planner.rules.turn.actions, 1) is not None
+
+    if planner.avoid_attacks and opens(planner.but(avoid_attacks=False)):
+        yield "every way provokes an opportunity attack"
+    if planner.others and opens(planner.but(others=())):
+        yield "other creatures bar the way"
+    if planner.rules.jumps.over == "none" and opens(
+        planner.but(rules=adjusted(planner.rules, jumps="gaps"))
+    ):
+        yield "it takes a jump"
+    if planner.creature.span > 1 and opens(
+        planner.but(creature=replace(planner.creature, size="medium"))
+    ):
+        yield f"a {planner.creature.size.title()} creature is too large to fit through"
+
+
+def _has_one_way_drops(planner: Planner) -> bool:
+    """Whether a fall can lead anywhere that a climb cannot."""
+    cliffs = {planner.rules.checks.cliff, *(terrain.cliff for terrain in planner.map.legend)}
+    chasms = planner.map.layer(lambda terrain: terrain.surface is Surface.AIR).any()
+    return IMPOSSIBLE in cliffs or bool(chasms)
+
+
+def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route | None:
+    if unfit(planner, journey.start):
+        return None
+    try:
+        return planner.route(journey, dash, risk, most_labels=MAX_LABELS_FOR_ADVICE)
+    except LimitError:  # the reason is not worth a long wait
+        return None
+
+
+def _name(planner: Planner, target: Target) -> str:
+    return target.name if isinstance(target, Creature) else planner.map.name(target)

@@ -1,0 +1,262 @@
+"""The questions that can be asked about one creature on one map."""
+
+from collections.abc import Iterable
+from functools import partial
+from numbers import Integral, Real
+from pathlib import Path as FilePath
+from typing import Any
+
+from gridsim.base.errors import CreatureError, QueryError, SquareError
+from gridsim.base.limits import MAX_RUNS, MAX_TURNS, MAX_WAYPOINTS
+from gridsim.base.words import did_you_mean
+from gridsim.graph.export import to_networkx
+from gridsim.planning import advice
+from gridsim.planning.chances import exact_odds, simulated_odds
+from gridsim.planning.obstacles import no_route, unfit
+from gridsim.planning.odds import Odds
+from gridsim.planning.options import Options
+from gridsim.planning.path import Path
+from gridsim.planning.planner import Journey, Planner, Target
+from gridsim.planning.reach import Reach, best_of
+from gridsim.planning.route import Route
+from gridsim.planning.setup import rules_for
+from gridsim.rules.ruleset import RuleSet
+from gridsim.search.flood import Floats
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map, Where
+from gridsim.world.squares import Square
+
+PREFERENCES = ("odds", "feet")
+
+
+class Pathfinder:
+    """Routes for a creature: one of the map's by name, or any `Creature`.
+
+    With no creature, a query that starts from a creature's name uses that one's numbers, and
+    any other uses the defaults. The graph is built on first use and then kept.
+    """
+
+    def __init__(
+        self,
+        map: Map,
+        creature: Creature | str | None = None,
+        *,
+        rules: str | FilePath | RuleSet | None = None,
+        diagonals: str | None = None,
+        jumps: str | None = None,
+        actions: int | None = None,
+        damage: float = 0,
+        avoid_attacks: bool = False,
+        secret_doors: bool = True,
+    ) -> None:
+        if not isinstance(map, Map):
+            raise QueryError(f"A Pathfinder needs a map from load_map or parse_map, not {map!r}.")
+        if not isinstance(creature, Creature | str | None):
+            raise CreatureError(f"The creature must be a Creature or a name, not {creature!r}.")
+        self.map = map
+        self.rules = rules_for(map, rules, diagonals=diagonals, jumps=jumps, actions=actions)
+        self.creature = (
+            map.creature(creature) if isinstance(creature, str) else creature or Creature()
+        )
+        self._anyone = creature is None
+        self._damage = _amount("damage", damage)
+        self._avoid_attacks, self._secret_doors = bool(avoid_attacks), bool(secret_doors)
+        self._planners: dict[tuple[str, float], Planner] = {}
+
+    def __repr__(self) -> str:
+        return f"<Pathfinder for {self.creature!r} on {self.map!r}, under {self.rules.name}>"
+
+    def route(
+        self,
+        start: Where,
+        goal: Where,
+        *,
+        dash: bool = False,
+        risk: float = 0,
+        prefer: str = "odds",
+        via: Iterable[Where] | str = (),
+        damage: float | None = None,
+    ) -> Route:
+        """The best route: fewest turns, then best chance, then least feet. Raises NoRoute.
+
+        `risk` is the highest chance of failing any roll to accept, from 0 to 1. With
+        `prefer="feet"`, least feet come before best chance.
+        """
+        if prefer not in PREFERENCES:
+            hint = did_you_mean(str(prefer), PREFERENCES)
+            raise QueryError(f'prefer must be "odds" or "feet", not {prefer!r}.{hint}')
+        dash, risk = self._checked_dash(dash), _risk(risk)
+        planner, journey = self._journey(start, goal, via, damage)
+        if route := planner.route(journey, dash, risk, feet_first=prefer == "feet"):
+            return route
+        raise no_route(planner, journey, dash, risk)
+
+    def options(
+        self,
+        start: Where,
+        goal: Where,
+        *,
+        via: Iterable[Where] | str = (),
+        damage: float | None = None,
+    ) -> Options:
+        """With and without a Dash, at any risk, the best route for each number of turns."""
+        planner, journey = self._journey(start, goal, via, damage)
+        dashes = (False,) if self.rules.turn.actions else (False, True)
+        routes = advice.unbeaten(
+            [route for dash in dashes for route in planner.ever_safer(journey, dash)]
+        )
+        if not routes:
+            raise no_route(planner, journey, dashes[-1], 1)
+        question = planner, journey, routes
+        return Options(
+            routes, partial(advice.verdict, *question), lambda: tuple(advice.hints(*question))
+        )
+
+    def reach(
+        self,
+        start: Where,
+        turns: int = 1,
+        *,
+        dash: bool = False,
+        risk: float = 0,
+        damage: float | None = None,
+    ) -> Reach:
+        """Every square where it can end one of its turns. `start` may also name a side."""
+        if isinstance(turns, bool) or not (isinstance(turns, Integral) and 0 <= turns <= MAX_TURNS):
+            raise QueryError(
+                f"turns must be a whole number from 0 to {MAX_TURNS:,}, not {turns!r}."
+            )
+        limits = int(turns), self._checked_dash(dash), _risk(risk)
+        if side := self._side(start):
+            planners = [self._planner(each, damage) for each in side]
+            return best_of(
+                [each.reach(self._start(each, each.creature.name), *limits) for each in planners]
+            )
+        planner = self._planner_from(start, damage)
+        return planner.reach(self._start(planner, start), *limits)
+
+    def path(
+        self,
+        start: Where,
+        goal: Where,
+        *,
+        via: Iterable[Where] | str = (),
+        damage: float | None = None,
+    ) -> Path:
+        """The least feet in one unbroken move, with no turns and no rolls. Raises NoRoute."""
+        planner, journey = self._journey(start, goal, via, damage)
+        if path := planner.path(journey):
+            return path
+        raise no_route(planner, journey, False, None)
+
+    def costs(self, start: Where, *, floor: str | int = "", damage: float | None = None) -> Floats:
+        """The feet of the `path` to every square of a floor, by [row, column]; inf if none."""
+        index, planner = self.map.floor_index(floor), self._planner_from(start, damage)
+        costs: Floats = planner.costs(self._start(planner, start))[index]
+        return costs
+
+    def to_networkx(self) -> Any:
+        """The weighted graph, as a networkx DiGraph whose shortest paths are the `costs`."""
+        return to_networkx(self._planner(self.creature, None).unbroken)
+
+    def odds(self, route: Route) -> Odds:
+        """The exact chances of a creature that keeps to the route and lives with its rolls."""
+        return exact_odds(_a_route(route))
+
+    def simulate(self, route: Route, runs: int = 10_000, seed: int | None = None) -> Odds:
+        """The same as `odds`, found by playing the route with dice."""
+        if not (isinstance(runs, Integral) and 1 <= runs <= MAX_RUNS):
+            raise QueryError(f"runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs!r}.")
+        if not isinstance(seed, Integral | None):
+            raise QueryError(f"seed must be a whole number, not {seed!r}.")
+        return simulated_odds(_a_route(route), int(runs), None if seed is None else int(seed))
+
+    def advice(self, route: Route, goal: Where, via: Iterable[Where] | str = ()) -> str:
+        """A line on what a roll or a Dash would gain over this route; empty if nothing."""
+        planner = self._planner(_a_route(route).trip.creature, None)
+        journey = Journey(route.trip.start, *self._targets(planner, goal, via))
+        return advice.closing_line(planner, journey, route)
+
+    def _planner(self, creature: Creature, damage: float | None) -> Planner:
+        key = creature.name, self._damage if damage is None else _amount("damage", damage)
+        if key not in self._planners:
+            itself = self.map.find_creature(creature.name)
+            noticed = self.map.creatures if itself or creature.side else ()
+            others = tuple(other for other in noticed if other.at and other is not itself)
+            self._planners[key] = Planner(
+                self.map,
+                self.rules,
+                creature,
+                others,
+                key[1],
+                self._avoid_attacks,
+                self._secret_doors,
+            )
+        return self._planners[key]
+
+    def _planner_from(self, start: Where, damage: float | None) -> Planner:
+        named = self.map.find_creature(start) if self._anyone else None
+        return self._planner(named or self.creature, damage)
+
+    def _journey(
+        self, start: Where, goal: Where, via: Iterable[Where] | str, damage: float | None
+    ) -> tuple[Planner, Journey]:
+        planner = self._planner_from(start, damage)
+        targets = self._targets(planner, goal, via)
+        return planner, Journey(self._start(planner, start), *targets)
+
+    def _start(self, planner: Planner, start: Where) -> Square:
+        square = self.map.locate(start)
+        if reason := unfit(planner, square):
+            raise SquareError(f"It cannot start there: {reason}. Choose another square.")
+        return square
+
+    def _targets(
+        self, planner: Planner, goal: Where, via: Iterable[Where] | str
+    ) -> tuple[Target, tuple[Target, ...]]:
+        def target(where: Where) -> Target:
+            square, other = self.map.locate(where), self.map.find_creature(where)
+            itself = self.map.find_creature(planner.creature.name)
+            return other if other and other is not itself and other.at == square else square
+
+        waypoints = [via] if isinstance(via, str) else list(via or ())
+        if len(waypoints) > MAX_WAYPOINTS:
+            raise QueryError(f"A route can have up to {MAX_WAYPOINTS} waypoints. Split it in two.")
+        return target(goal), tuple(map(target, waypoints))
+
+    def _side(self, name: Where) -> list[Creature]:
+        """The creatures of the side with this name, unless a creature has it."""
+        if not isinstance(name, str) or self.map.find_creature(name):
+            return []
+        side = name.strip().casefold()
+        members = [
+            each for each in self.map.creatures if each.at and side and each.side.casefold() == side
+        ]
+        return [self.creature if each.name == self.creature.name else each for each in members]
+
+    def _checked_dash(self, dash: bool) -> bool:
+        if dash and self.rules.turn.actions:
+            raise QueryError(
+                f"There is no Dash under {self.rules.name}: a turn is a number of actions. "
+                "Set actions instead."
+            )
+        return bool(dash)
+
+
+def _amount(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= 0:
+        raise QueryError(f"{name} must be a number, 0 or more, not {value!r}.")
+    return float(value)
+
+
+def _risk(risk: object) -> float:
+    chance = 1 if risk == "any" else _amount("risk", risk)
+    if chance > 1:
+        raise QueryError(f"risk is a chance from 0 to 1, not {risk!r}. For 25%, give 0.25.")
+    return chance
+
+
+def _a_route(route: object) -> Route:
+    if not isinstance(route, Route):
+        raise QueryError(f"This needs a route from Pathfinder.route, not {route!r}.")
+    return route
