@@ -7,7 +7,6 @@ from gridsim.base.words import counted, figure
 from gridsim.cli.asking import NAMES, mover_flags, start_arguments
 from gridsim.cli.flags import Command
 from gridsim.cli.showing import Showing
-from gridsim.display.terminal import costs_overlay
 from gridsim.planning.pathfinder import Pathfinder
 
 
@@ -22,10 +21,8 @@ def costs(finder: Pathfinder, start: str, showing: Showing) -> None:
     """
     map = finder.map
     floors = [finder.costs(start, floor=floor.name) for floor in map.floors]
-    chosen = floors[map.floor_index(showing.floor)]
     feet = np.concatenate([each[np.isfinite(each)] for each in floors])
     words = (
         f"{counted(len(feet), 'square')} can be reached, the farthest in {figure(feet.max())} ft."
     )
-    drawn = costs_overlay(map, map.locate(start), floors)
-    showing.present(chosen, lambda: words, data=lambda: chosen, drawn=drawn)
+    showing.present_costs(map, map.locate(start), floors, words)

@@ -36,7 +36,7 @@ def options(
     """
     found = finder.options(start, goal, via=via)
     if pick is None:
-        drawn = "The map shows 1. Add --pick 2 to see another." if len(found) > 1 else ""
+        drawn = "The map shows row 1. Add --pick 2 to see row 2." if len(found) > 1 else ""
         showing.present(found, lambda: f"{_verdict(found)}\n{drawn}".rstrip())
     elif 1 <= pick <= len(found):
         picked = found[pick - 1]

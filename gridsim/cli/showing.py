@@ -16,18 +16,20 @@ from gridsim.base.files import write_file
 from gridsim.cli.flags import Table, gathered, json_flag
 from gridsim.cli.output import print_json, say, say_styled, warn
 from gridsim.cli.values import WHOLE
-from gridsim.display.terminal import Drawable, Pen, draw
+from gridsim.display.terminal import Drawable, Pen, costs_overlay, draw
 from gridsim.world.map import Map
+from gridsim.world.squares import Square
 
 PIPED_WIDTH = 130  # columns of text where there is no terminal to ask: a map 40 squares wide
 PIXELS = 70  # a square, as most virtual tabletops have it
+PAPER = "letter"
 
 PICTURES: Table = {
     "plot": (click.Path(path_type=Path), "Also save a picture: a .png, .svg or .pdf file."),
     "pixels": (WHOLE, "For a virtual tabletop: a PNG with this many pixels a square, no margins."),
     "overlay": (bool, "For a virtual tabletop: a PNG of only the answer, on a clear ground."),
     "tiled": (bool, "For a real table: a PDF at an inch a square, over as many pages as it takes."),
-    "paper": (str, "The paper for --tiled, such as letter or a4."),
+    "paper": (str, "The paper for --tiled: letter (as usual) or a4."),
     "floor": (str, "The upper floor that --pixels shows, or whose costs --json gives."),
     "players": (bool, "Leave out enemies and secret doors, and answer as if they were not there."),
     "around": (str, "The square to centre the drawing on, when the map is too big to fit."),
@@ -74,47 +76,52 @@ class Showing:
         return for_players(map, side or None)
 
     def present(
-        self,
-        thing: Any,
-        words: Callable[[], str],
-        *,
-        data: Callable[[], object] | None = None,
-        drawn: Drawable | None = None,
+        self, thing: Any, words: Callable[[], str], data: Callable[[], object] | None = None
     ) -> None:
-        """Save and print an answer. `data` and `drawn` stand in for it as JSON and as a drawing."""
+        """Save and print an answer. `data` gives its JSON, if it has no `to_dict` to do so."""
+        self._deliver(thing, thing, words, data or thing.to_dict)
+
+    def present_costs(self, map: Map, start: Square, floors: list[Any], words: str) -> None:
+        """The terminal draws every floor's costs; JSON and pictures have the chosen floor's."""
+        chosen = floors[map.floor_index(self.floor)]
+        self._deliver(costs_overlay(map, start, floors), chosen, lambda: words, chosen.tolist, map)
+
+    def _deliver(
+        self,
+        drawn: Drawable,
+        pictured: object,
+        words: Callable[[], str],
+        data: Callable[[], object],
+        map: Map | None = None,
+    ) -> None:
+        # Nothing is printed or saved until all else has worked, so an error leaves no half answer.
         if self.as_json:
-            fields = (data or thing.to_dict)()
-            self._save(thing)
+            fields = data()
+            self._save(pictured, map)
             print_json(fields)
         else:
-            drawing, text = draw(thing if drawn is None else drawn, _pen(), self.around), words()
-            self._save(thing)
+            drawing, text = draw(drawn, _pen(), self.around), words()
+            self._save(pictured, map)
             say_styled(drawing)
             if text:
                 say(f"\n{text}")
         if self.plot:
             warn(f"Saved {self.plot}.")
 
-    def _save(self, thing: Any) -> None:
+    def _save(self, thing: object, map: Map | None) -> None:
         if self.plot is None:
             return
+        from gridsim.display.plotting import save_plot
+        from gridsim.display.table import table_pdf, table_png
+
         if self.tiled:
-            from gridsim.display.table import table_pdf
-
-            paper = {} if self.paper is None else {"paper": self.paper}
-            write_file(self.plot, table_pdf(thing, players=self.players, **paper))
+            write_file(self.plot, table_pdf(thing, paper=self.paper or PAPER, map=map))
         elif self.for_tabletop:
-            from gridsim.display.table import table_png
-
             pixels = PIXELS if self.pixels is None else self.pixels
-            picture = table_png(
-                thing, pixels, overlay_only=self.overlay, players=self.players, floor=self.floor
-            )
+            picture = table_png(thing, pixels, overlay_only=self.overlay, floor=self.floor, map=map)
             write_file(self.plot, picture)
         else:
-            from gridsim.display.plotting import save_plot
-
-            save_plot(thing, self.plot, players=self.players)
+            save_plot(thing, self.plot, map=map, floor=self.floor)
 
 
 def showing_flags(command: Callable[..., Any]) -> Callable[..., Any]:

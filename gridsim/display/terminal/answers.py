@@ -41,8 +41,7 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
     marks, rolled = {}, set()
     moves = [step for step in route.steps if step.arrives and step.start != step.end]
     for step, onward in pairwise(moves):
-        ink, words = (DASH, "the way, on a Dash") if step.dashes else (WALK, "the way")
-        marks[step.end] = _arrow(step.end, onward.end, pen, ink, words if pen.colour else "the way")
+        marks[step.end] = _arrow(step.end, onward.end, pen, dashing=step.dashes > 0)
     airborne = keyed(f" {pen.glyphs.airborne}", WALK, "Answer", "jumped over")
     for step in moves:
         if step.gait == "jump":
@@ -56,11 +55,11 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
             if step.checks:
                 rolled.add(step.end)
         # A turn that ends on a cliff face is marked at the square where the climb began.
-        text = f"@{turn.number}".rjust(2)[-SQUARE_WIDTH:]
+        text = _numeral(f"@{turn.number}")
         marks[here] = Mark(text, STOP, (Entry("Answer", "@1", "end of turn 1, and so on", STOP),))
     for square in rolled & marks.keys():
         text, _, key = marks[square]
-        text = (text.rstrip() + "!").rjust(SQUARE_WIDTH)[-SQUARE_WIDTH:]
+        text = _numeral(f"{text.rstrip()}!")
         marks[square] = Mark(text, ROLL, (*key, Entry("Answer", "!", "a roll", ROLL)))
     return marks
 
@@ -70,7 +69,7 @@ def path_overlay(path: Path) -> Overlay:
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
         legs = ((here, there) for here, there in pairwise(squares) if window.holds(here))
-        arrows = {here: _arrow(here, there, pen, WALK, "the way") for here, there in legs}
+        arrows = {here: _arrow(here, there, pen) for here, there in legs}
         return arrows | {squares[-1]: keyed(" X ", STOP, "Answer", "goal"), squares[0]: _START}
 
     return Overlay(path.map, squares[0], _bounds(squares), marks)
@@ -112,7 +111,7 @@ def _band(count: int, unit: str, dash: bool, rolls: bool, pen: Pen) -> Mark:
         need = keyed(f" {pen.glyphs.walk}", WALK, "Answer", "in reach")
     if not unit:
         return need
-    text = (f"{count:2}" + need.text.strip())[-SQUARE_WIDTH:]
+    text = _numeral(f"{count:2}{need.text.strip()}")
     return Mark(text, need.ink, (Entry("Answer", "1, 2...", f"{unit}s to get there"), *need.key))
 
 
@@ -138,12 +137,18 @@ def costs_overlay(map: Map, start: Square, floors: list[NDArray[Any]]) -> Overla
     return Overlay(map, start, extent, marks, spaced=True)
 
 
-def _arrow(here: Square, there: Square, pen: Pen, ink: str, meaning: str) -> Mark:
+def _arrow(here: Square, there: Square, pen: Pen, dashing: bool = False) -> Mark:
+    ink, meaning = (DASH, "the way, on a Dash") if dashing and pen.colour else (WALK, "the way")
     heading = _heading(here, there)
     arrows = pen.glyphs.arrows
     # Straight up or down, to another floor, has no heading.
     arrow = arrows[DIRECTIONS.index(heading) if heading in DIRECTIONS else 0]
     return Mark(f" {arrow}", ink, (Entry("Answer", arrows[2], meaning, ink),))
+
+
+def _numeral(text: str) -> str:
+    """Text that fills its square, since a height digit after a number would read as part of it."""
+    return text.ljust(SQUARE_WIDTH)[-SQUARE_WIDTH:]
 
 
 def _heading(here: Square, there: Square) -> tuple[int, int]:

@@ -7,8 +7,11 @@ from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Mark, Pen, columns
 from gridsim.display.terminal.window import Window
 from gridsim.world.squares import column_name
 
+KEY_WIDTH = 100  # columns of text: longer lines are hard to read
+
 _AXIS_INK = "38;5;244"
 _FIRST_GROUPS = ("Answer", "Terrain", "Walls", "Heights", "Floors", "Places", "Links")
+_AS_GIVEN = ("Heights", "Floors")  # the other groups are in alphabetical order
 
 
 def grid_lines(
@@ -51,9 +54,11 @@ def key_lines(entries: Iterable[Entry], pen: Pen) -> list[str]:
     for group, members in groups.items():
         line = f"{group}:" + " " * (indent - columns_of(group) - 1)
         used = columns_of(line)
+        if group not in _AS_GIVEN:
+            members.sort(key=lambda entry: entry.meaning.casefold())
         for index, entry in enumerate(members):
             length = columns_of(f"   {entry.sample} {entry.meaning}")
-            if index and used + length > pen.width:
+            if index and used + length > min(pen.width, KEY_WIDTH):
                 lines.append(line)
                 line, used = " " * indent, indent
             elif index:

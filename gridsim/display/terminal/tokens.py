@@ -16,7 +16,7 @@ from gridsim.display.terminal.pen import (
 )
 from gridsim.display.terminal.window import Window
 from gridsim.world.map import Map
-from gridsim.world.squares import Square
+from gridsim.world.squares import Square, column_name
 
 _SIDE_COLOURS = (79, 209, 183, 186, 250)
 _PLACE_INK, _LINK_INK = "1;38;5;169", "1;38;5;37"
@@ -36,7 +36,7 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
         meaning = f"{name} {pen.plain(map.name(creature.squares[0]))}"
         if creature.span > 1:
             meaning += f" ({creature.size})"
-        entry = Entry(group, label, meaning.removeprefix(f"{label} "), ink)
+        entry = Entry(group, label, meaning, ink)
         marks |= dict.fromkeys(creature.squares, Mark(fitted(label), ink, (entry,)))
     return marks
 
@@ -67,9 +67,9 @@ def _labels(names: list[str], width: int) -> list[str]:
         first, *rest = name.split() or ["?"]
         tail = "" if not rest else rest[-1][-width + 1 :] if rest[-1].isdigit() else rest[-1][0]
         label = _joined(first, tail, width)
-        while label in labels:
-            clashes[first] += 1
-            label = _joined(first, str(clashes[first] + 1), width)
+        while label in labels:  # letters, as a number would be taken for the name's own
+            label = _joined(first, column_name(clashes[first[:width]]), width)
+            clashes[first[:width]] += 1
         labels[label] = None
     return list(labels)
 

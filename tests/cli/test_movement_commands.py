@@ -1,0 +1,153 @@
+"""`route`, `options`, `reach`, `odds`, `path` and `costs`."""
+
+from pathlib import Path
+
+import pytest
+
+from gridsim import Pathfinder, load_map
+from tests.cli.running import ask, refusal, run
+
+MAPS = {
+    "slope": "[terrain]\n......\n[levels]\n543210",
+    "hall": """
+        [terrain]
+        ..........
+        ..........
+        #########.
+        .#........
+        [places]
+        end: J1
+        [creatures]
+        Ann: at A1, side party, speed 20, prone
+        Bo: at A2, side party, speed 10
+        Orc: at C4, side orcs
+    """,
+    "secret": """
+        [terrain]
+        .S.
+        .#.
+        .#.
+        ...
+        [legend]
+        S: panel, door secret
+        [creatures]
+        Ann: at A1, side party
+    """,
+    "party": "[creatures]\nBo: speed 45",
+}
+
+
+@pytest.fixture(autouse=True)
+def maps(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in MAPS.items():
+        Path(name).write_text(text)
+
+
+def test_json_is_the_python_answer():
+    finder = Pathfinder(load_map("hillfort"), "Pip")
+    route = finder.route("Pip", "gate", risk=0.3)
+    assert ask("route hillfort Pip gate --risk 30%") == route.to_dict()
+    assert ask("odds hillfort Pip gate --risk 30%") == finder.odds(route).to_dict()
+    assert ask("options hillfort Pip gate") == finder.options("Pip", "gate").to_dict()
+    assert ask("reach hillfort Pip --dash") == finder.reach("Pip", dash=True).to_dict()
+    assert ask("path hillfort Pip gate") == finder.path("Pip", "gate").to_dict()
+
+
+def test_a_route_is_drawn_then_explained_then_advised_on():
+    finder = Pathfinder(load_map("hillfort"), "Pip")
+    route = finder.route("Pip", "gate")
+    advice = finder.advice(route, "gate")
+    text = run("route hillfort Pip gate").stdout
+    assert "70%" in advice
+    assert text.startswith("The Hill Fort\n")
+    assert text.endswith(f"\n{route}\n{advice}\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "turns", "feet"),
+    [
+        ("A1 end", 2, 45),
+        ("A1 end --dash", 1, 45),
+        ("A1 end --speed 45ft", 1, 45),
+        ("ann end", 3, 55),
+        ("Ann end --no-prone", 3, 45),
+        ("Ann end --no-prone --speed 25", 2, 45),
+        ("F1 end --creature Bo", 2, 20),
+        ("Bo end --party party", 1, 45),
+        ("Bo end --party party --speed 15", 3, 45),
+        ("F1 G1 --via end", 2, 35),
+        ("F1 G2 --diagonals none", 1, 10),
+        ("A1 end --rules pf2e --actions 1", 2, 45),
+    ],
+)
+def test_flags_describe_the_mover_and_beat_the_map(line, turns, feet):
+    route = ask(f"route hall {line}")
+    assert (route["turns"], route["feet"]) == (turns, feet)
+
+
+def test_no_route_is_status_1():
+    assert "A4" in refusal("route hall A1 A4 --json", status=1)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("route hall Anne end", 'Did you mean "Ann"'),
+        ("route hall A1 Z9", "off the map"),
+        ("route hall A3 end", "A3"),
+        ("route hall A1 end --speed -5", "speed must be"),
+        ("route hall A1 end --size lage", 'Did you mean "large"'),
+        ("route hall A1 end --rules pf2e --dash", "actions"),
+        ("route hall A1", "TO"),
+        ("reach hall A1 --turns -1", "turns"),
+        ("options hall A1 end --pick 9", "no row 9"),
+        ("odds hall A1 end --seed 1", "--simulate"),
+        ("costs hall A1 --floor attic", "attic"),
+    ],
+)
+def test_bad_input_is_status_2(line, words):
+    assert words in refusal(line)
+
+
+def test_options_are_a_table_and_a_verdict():
+    line = "options slope A1 F1 --acrobatics +5"
+    rows = [row.split() for row in run(line).stdout.splitlines()]
+    assert ["Turns", "Dash", "Feet", "Chance", "Rolls"] in rows
+    assert ["1", "1", "yes", "50", "100%", "none"] in rows
+    assert ask(line)["verdict"] in run(line).stdout
+    assert ask(f"{line} --pick 2") == ask(line)["routes"][1]
+
+
+def test_a_side_reaches_what_any_of_its_creatures_does():
+    for flags in ("", "--speed 35"):
+        each = ask(f"reach hall Ann {flags}") | ask(f"reach hall Bo {flags}")
+        assert set(ask(f"reach hall party {flags}")) == set(each)
+    assert "H2" in each
+
+
+def test_reach_names_the_places_in_it():
+    assert "\nend: 1 turn, 45 ft, with a Dash" in run("reach hall A1 --dash").stdout
+    assert "\nend:" not in run("reach hall A1").stdout
+
+
+def test_odds_exact_and_with_seeded_dice():
+    line = "odds slope A1 F1 --acrobatics 5 --risk any"
+    exact, rolled = ask(line), ask(f"{line} --simulate 400 --seed 3")
+    assert (exact["arrived_by"], exact["prone"], exact["runs"]) == ([1], 0.5, None)
+    assert rolled == ask(f"{line} --simulate 400 --seed 3")
+    assert (rolled["runs"], rolled["prone"]) == (400, pytest.approx(0.5, abs=0.1))
+    story = ask(f"{line} --narrate --seed 3")["story"]
+    assert story
+    assert "\n".join(story) in run(f"{line} --narrate --seed 3").stdout
+
+
+def test_costs_are_rows_with_null_where_there_is_no_way():
+    assert ask("costs slope A1") == [[0, 10, 20, 30, 40, 50]]
+    assert ask("costs hall A1")[3][:2] == [None, None]
+    assert "the farthest in 50 ft" in run("costs slope A1").stdout
+
+
+def test_a_route_for_players_does_not_use_a_secret_door():
+    assert "B1" in ask("route secret Ann C1")["squares"]
+    assert "B4" in ask("route secret Ann C1 --players")["squares"]
