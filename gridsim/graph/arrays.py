@@ -31,10 +31,10 @@ def shifted(layer: NDArray[Any], down: int, across: int, outside: int = 0) -> ND
 
 
 def greatest(
-    layer: NDArray[Any], offsets: Iterable[tuple[int, int]], outside: int = 0
+    layer: NDArray[Any], offsets: Iterable[tuple[int, ...]], outside: int = 0
 ) -> NDArray[Any]:
     """For each square, the greatest value at these offsets from it. For a mask, whether any."""
-    return reduce(np.maximum, (shifted(layer, *offset, outside) for offset in offsets))
+    return reduce(np.maximum, (shifted(layer, down, across, outside) for down, across in offsets))
 
 
 def distinct(*columns: NDArray[Any]) -> tuple[Ints, list[tuple[int, ...]]]:

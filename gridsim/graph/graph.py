@@ -81,7 +81,7 @@ class Layout:
         cell, _, span, *_ = self.facts(nodes)
         floor, row, column = np.unravel_index(cell, (len(self.map.floors), *self.map.shape))
         top, left, their_floor = other.squares[0]
-        return nodes[(floor == their_floor) & (row + span > top) & (column + span > left)]
+        return nodes.compress((floor == their_floor) & (row + span > top) & (column + span > left))
 
     @cached_property
     def _extras_by_cell(self) -> tuple[Ints, Ints]:

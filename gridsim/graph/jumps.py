@@ -148,7 +148,8 @@ class Jumps:
 
     def _falls_away(self, direction: int) -> Mask:
         height = self._stances.height
-        return shifted(height, *DIRECTIONS[direction]) < height - SQUARE_FEET
+        lower: Mask = shifted(height, *DIRECTIONS[direction]) < height - SQUARE_FEET
+        return lower
 
     def _standing_or_running(
         self, pricing: Callable[..., Move], start: Ints, end: Ints, *facts: Ints

@@ -34,7 +34,7 @@ class Site:
         self.others = others
         self._secret_doors = secret_doors
         self._terrain = np.stack([floor.terrain for floor in map.floors])
-        self.shape = self._terrain.shape
+        self.shape: tuple[int, ...] = self._terrain.shape
 
         self.grounds = [Ground(self._as_known(terrain)) for terrain in map.legend]
         self.present = [i for i in range(len(map.legend)) if (self._terrain == i).any()]

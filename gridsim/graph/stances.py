@@ -23,7 +23,7 @@ class Stances:
         self.span = span
         self.shape = site.shape
         self.plane = self.shape[1] * self.shape[2]
-        self.block: Offsets = list(product(range(span), repeat=2))
+        self.block: Offsets = list(product(range(span), range(span)))
 
         self.fits = ~(greatest(site.wall, self.block, outside=True) | self._split_by_walls())
         self.height = greatest(site.height, self.block, ABYSS)
@@ -45,7 +45,8 @@ class Stances:
     @cached_property
     def ceiling(self) -> Ints:
         overhead = ceilings(self.site.map.heights, self.site.air)
-        return -greatest(-np.minimum(overhead, SKY), self.block, ABYSS)
+        lowest: Ints = -greatest(-np.minimum(overhead, SKY), self.block, ABYSS)
+        return lowest
 
     @cached_property
     def crossed(self) -> list[Ints] | None:

@@ -71,7 +71,7 @@ def between_floors(stances: Stances, direction: int) -> tuple[Ints, Ints]:
         near = stances.standable[leaving] & shifted(stances.enterable[entering], *offset)
         near &= np.abs(rise) <= SQUARE_FEET
         lower, upper = sorted((leaving, entering))
-        covered = stances.footing[lower + 1 : upper + 1].any(axis=0)
+        covered = np.logical_or.reduce(stances.footing[lower + 1 : upper + 1])
         near &= ~(covered if leaving == lower else shifted(covered, *offset))
         start = np.flatnonzero(near)
         starts.append(start + leaving * stances.plane)
@@ -80,7 +80,8 @@ def between_floors(stances: Stances, direction: int) -> tuple[Ints, Ints]:
 
 
 def higher_end(stances: Stances, start: Ints, end: Ints) -> Ints:
-    return np.maximum(stances.height.take(start), stances.height.take(end))
+    higher: Ints = np.maximum(stances.height.take(start), stances.height.take(end))
+    return higher
 
 
 def price_steps(

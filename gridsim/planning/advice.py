@@ -125,12 +125,12 @@ def _weighed(gamble: _Gamble) -> str:
         odds.expected_damage > route.damage
     )
     cost = f", and it {listed(stakes)}" if stakes else ""
+    in_time = percent(odds.arrived_by[route.turns - 1])
     if sure is None:
-        planned = f"{counted(route.turns, 'turn')} {percent(odds.arrived_by[route.turns - 1])} of the time"
+        planned = f"{counted(route.turns, 'turn')} {in_time} of the time"
         return f"There is no sure way: {doing.lower()} takes {planned}{cost}."
     if sure.turns == route.turns:
         return f"{doing} saves {_saving(route, sure)} {percent(route.chance)} of the time{cost}."
-    in_time = percent(odds.arrived_by[route.turns - 1])
     worth = (
         "only for the desperate"
         if odds.never

@@ -1,23 +1,10 @@
-"""What every answer can do: become plain data, a table, or a picture in a notebook."""
+"""What the answers about a map have in common."""
 
-from abc import ABC, abstractmethod
-from typing import Any
+from gridsim.base.tabular import Tabular
 
 
-class Answer(ABC):
-    @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """The answer's fields as plain data, ready for JSON."""
-
-    @abstractmethod
-    def to_rows(self) -> list[dict[str, Any]]:
-        """The answer as a table, a dictionary for each row."""
-
-    def to_pandas(self) -> Any:
-        """The rows as a pandas DataFrame."""
-        import pandas
-
-        return pandas.DataFrame(self.to_rows())
+class Answer(Tabular):
+    """Shows itself in a notebook as a picture."""
 
     def _repr_html_(self) -> str:
         from gridsim.display.notebook import to_html

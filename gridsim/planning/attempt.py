@@ -11,7 +11,7 @@ from gridsim.planning import perils
 from gridsim.planning.route import Route, Step
 from gridsim.rules.abilities import climb_feet, swim_feet
 from gridsim.rules.checks import Check, Degree
-from gridsim.rules.falling import fall_damage
+from gridsim.rules.falling import fall_damage, water_check
 from gridsim.rules.moves import END_LEG, STAND, Move
 from gridsim.rules.turns import State, Transition, turns_for
 from gridsim.world.columns import Fall
@@ -19,8 +19,6 @@ from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Dice, Surface
 
 Roll = Callable[[Check], int]  # gives the face of the die
-
-_JAMMED = -2  # to force a door again after a critical failure
 
 
 class Position(NamedTuple):
@@ -139,7 +137,8 @@ class Attempt:
 
     def _open_door(self, at: Position, force: Check | None, roll: Roll) -> Act:
         if force:
-            force = force._replace(modifier=force.modifier + _JAMMED * at.jammed)
+            penalty = self._rules.actions.jam_penalty * at.jammed
+            force = force._replace(modifier=force.modifier - penalty)
             passes, _, badly = self.outlook(force, roll(force))
             if not passes:
                 at = at._replace(leg=None, jammed=at.jammed or badly)
@@ -216,14 +215,9 @@ class Attempt:
 
     def _wound(self, dice: Dice, square: Square, roll: Roll) -> Wound:
         """A fall's damage, which some rules let a creature halve by entering water well."""
-        creature, dc = self._trip.creature, self._rules.falling.water_dc
-        if not (dc and dice.average and self._trip.map.terrain_at(square).surface is Surface.WATER):
-            return Wound(dice)
-        modifier, skill = max(
-            (creature.athletics, "Athletics"), (creature.acrobatics, "Acrobatics")
-        )
-        check = Check("dive", skill, dc, modifier)
-        return Wound(dice, check.passes(roll(check)))
+        wet = dice.average > 0 and self._trip.map.terrain_at(square).surface is Surface.WATER
+        check = water_check(self._rules, self._trip.creature) if wet else None
+        return Wound(dice, check is not None and check.passes(roll(check)))
 
     def _critical_feet(self, check: Check) -> float:
         speed = self._turns.creature.speed

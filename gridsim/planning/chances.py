@@ -15,6 +15,7 @@ from gridsim.planning.attempt import Act, Attempt, Position, Wound
 from gridsim.planning.odds import Odds
 from gridsim.planning.route import Route
 from gridsim.rules.checks import FACES, Check
+from gridsim.rules.dice import distribution
 
 _NEGLIGIBLE = 1e-13
 _PLACES = 12  # decimal places, beyond which sums of chances are only rounding
@@ -39,10 +40,11 @@ def exact_odds(route: Route) -> Odds:
     branches = cache(lambda at: list(_branches(_replayer(attempt), attempt, at)))
     turn_from = cache(lambda at: _turn(branches, at))
 
-    alive, by_turn = {attempt.start: 1.0}, []
+    alive = {attempt.start: 1.0}
+    by_turn: list[np.ndarray] = []
     while sum(alive.values()) > _NEGLIGIBLE and len(by_turn) < route.turns + MAX_TURNS:
         onwards: dict[Position, float] = defaultdict(float)
-        by_turn.append(sum(chance * turn_from(at).totals for at, chance in alive.items()))
+        by_turn.append(np.dot(list(alive.values()), [turn_from(at).totals for at in alive]))
         for at, chance in alive.items():
             for then, share in turn_from(at).onwards.items() if chance > _NEGLIGIBLE**2 else ():
                 onwards[then] += chance * share
@@ -75,7 +77,8 @@ def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
         act, turn = Act(attempt.start), 1
         while act.ending not in ("arrived", "lost"):
             turn += act.ending == "turn"
-            at, rolls = act.position, []
+            at = act.position
+            rolls: list[tuple[Check, int]] = []
             while isinstance(outcome := replay(at, tuple(face for _, face in rolls)), Check):
                 rolls.append((outcome, dice.choice(FACES)))
             act = outcome
@@ -187,13 +190,12 @@ def _remainder(
     return chances @ totals[: len(alive)], float(chances @ waits[: len(alive)])
 
 
+@cache
 def _average(wound: Wound) -> float:
-    if not wound.halved:
+    if not wound.halved and wound.dice.bonus >= 0:
         return wound.dice.average
-    # Halving rounds down, which loses a half whenever the total is odd.
-    number, sides, bonus = wound.dice
-    even_over_odd = (-1) ** bonus * (-(sides % 2) / sides) ** number if number else (-1) ** bonus
-    return float(wound.dice.average / 2 - (1 - even_over_odd) / 4)
+    chances = distribution(wound.dice, halved=wound.halved)
+    return sum(amount * chance for amount, chance in chances.items())
 
 
 def _rolled(wound: Wound, dice: Random) -> int:

@@ -180,7 +180,7 @@ class Planner:
         layout = self.graph.layout
         nodes = layout.nodes_in(np.array([self.map.cell(target)]))
         facts = layout.facts(nodes)
-        return nodes[facts.arrives | (facts.span == layout.span)]
+        return nodes.compress(facts.arrives | (facts.span == layout.span))
 
     def _prepared(self, journey: Journey, dash: bool, most_risk: int) -> tuple[Searcher, int, Ints]:
         searcher = self._searcher(dash, most_risk)

@@ -12,7 +12,7 @@ from gridsim.rules.abilities import (
     slowed,
     swim_feet,
 )
-from gridsim.rules.checks import Check
+from gridsim.rules.checks import SAVE_DC_BASE, Check
 from gridsim.rules.difficulty import dc_of
 from gridsim.rules.moves import BARRED, Ground, Move, Way
 from gridsim.rules.ruleset import RuleSet
@@ -27,7 +27,6 @@ ROOT_TWO = round(sqrt(2) * 2**36) / 2**36
 OPEN_GROUND = Ground(BUILT_IN[0])
 ON_FOOT = ("level", "uphill", "downhill")
 _KINDS = {Surface.CLIMB: "climb", Surface.WATER: "swim"}
-_SAVE_BASE = 10
 
 
 class Prices:
@@ -130,7 +129,7 @@ class Prices:
             if terrain.surface is Surface.WATER:
                 checks.update(self._checks("swim", terrain.swim, defaults.swim))
             if guard:
-                dc = _SAVE_BASE + guard.reflex
+                dc = SAVE_DC_BASE + guard.reflex
                 checks.add(skill_check(self.rules, self.creature, "tumble", dc, guard.name))
         return tuple(sorted(checks))
 

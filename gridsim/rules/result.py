@@ -1,36 +1,26 @@
 """What the answers that need no search can do: become words, plain data or a table."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from html import escape
 from typing import Any
 
+from gridsim.base.tabular import Tabular
 from gridsim.base.words import figure, percent
 from gridsim.rules.checks import Check
 from gridsim.world.terrain import Dice
 
 
-class Result(ABC):
+class Result(Tabular):
     """A frozen dataclass that reads as a summary, a table and notes."""
 
     summary: str
     notes: tuple[str, ...]
 
-    @abstractmethod
-    def to_rows(self) -> list[dict[str, Any]]:
-        """The answer as a table, a dictionary for each row."""
-
     def to_dict(self) -> dict[str, Any]:
         """The answer's fields as plain data, ready for JSON."""
         data: dict[str, Any] = plain(self)
         return data
-
-    def to_pandas(self) -> Any:
-        """The rows as a pandas DataFrame."""
-        import pandas
-
-        return pandas.DataFrame(self.to_rows())
 
     def _shown_rows(self) -> list[dict[str, Any]]:
         """The part of the table that is worth reading out."""

@@ -45,7 +45,8 @@ class Flood:
         rows, columns = zip(*places[goals].tolist(), strict=True)
         came_from = np.empty(len(places), np.int32)
         box = min(rows), min(columns), max(rows), max(columns)
-        aim = kernel.Aim(places, came_from, *box, *places[start].tolist(), float(straight), slant)
+        row, column = places[start].tolist()
+        aim = kernel.Aim(places, came_from, *box, row, column, float(straight), slant)
         width = float(np.gcd(self._divisor, straight)) if self._divisor else _FINE
         feet, _ = self._spread(np.array([start]), width, goals, aim=aim)
         goal = int(goals[feet[goals].argmin()])

@@ -109,7 +109,8 @@ class Searcher:
         last, lead, leads = self.automaton.move_table
 
         def by_move(by_piece: Floats) -> Floats:
-            return by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
+            total: Floats = by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
+            return total
 
         feet, effort = map(by_move, self.automaton.least)
         legs = Legs(self.automaton.leg, leads == 0)
@@ -164,4 +165,4 @@ class _Search:
 def _empty_labels(size: int) -> Labels:
     whole: Any = np.empty((_WHOLE_FIELDS, size), np.int32)
     real: Any = np.empty((len(Labels._fields) - _WHOLE_FIELDS - 2, size))
-    return Labels(*whole, np.empty(size, np.int64), *real, np.empty((size, kernel.RANKS)))
+    return Labels._make([*whole, np.empty(size, np.int64), *real, np.empty((size, kernel.RANKS))])

@@ -1,0 +1,1 @@
+"""Speed, as ratios against other libraries in the same run: python -m tests.benchmarks"""

@@ -1,0 +1,208 @@
+"""Prints the table in docs/performance.md. Name groups to run only those."""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from matplotlib.figure import Figure
+from PIL import Image
+
+import gridsim
+from gridsim import Creature, NoRoute, Pathfinder, load_map
+from gridsim.display.plotting import save_plot
+from gridsim.formats.foreign.movingai import read_scenarios
+from gridsim.search.running import patience
+from tests.benchmarks import peers, scenes
+from tests.benchmarks.measuring import HEADER, Row, against_fastest, timed
+
+ACROBAT = Creature(acrobatics=5)
+
+
+def costs(rng):
+    for side in (200, 1000):
+        map = scenes.mixed(side, rng)
+        finder = Pathfinder(map)
+        ours, scipy = partial(finder.costs, "A1"), peers.scipy_field(map)
+        assert np.array_equal(ours(), scipy())
+        work = f"`costs`, graph built, {side}x{side}"
+        yield against_fastest(work, ours, {"SciPy": scipy} | peers.grid_fields(map), 1 / 5, 9)
+        if side == 200:
+            yield against_fastest(work, ours, {"networkx": peers.networkx_field(finder)}, 1 / 100)
+
+
+def building(rng):
+    terrain = scenes.mixed_terrain(1000, rng)
+    flat, hilly = scenes.drawn(terrain), scenes.drawn(terrain, scenes.rolling_levels(1000, rng))
+    for map, words, most in ((flat, "", 1 / 2), (hilly, ", with heights", 1)):
+        work = f"build and `costs`, 1000x1000{words}"
+        yield against_fastest(
+            work, lambda m=map: Pathfinder(m).costs("A1"), peers.grid_fields(flat), most
+        )
+
+
+def paths(rng):
+    files = sorted(Path(os.environ.get("GRIDSIM_TEST_DATA", "none")).glob("movingai/*.map"))
+    if not files:
+        print(
+            "No Moving AI maps: set GRIDSIM_TEST_DATA to a folder with movingai/ in it.",
+            file=sys.stderr,
+        )
+    for file in files:
+        map, every = load_map(file), read_scenarios(file.with_suffix(".map.scen"))
+        chosen = [every[index] for index in rng.choice(len(every), 40, replace=False)]
+        ends = [(tuple(each.start[:2]), tuple(each.goal[:2])) for each in chosen]
+
+        def all_of(find, ends=ends):
+            return lambda: [find(*pair) for pair in ends]
+
+        others = {name: all_of(find) for name, find in peers.path_finders(map).items()}
+        ours = all_of(Pathfinder(map, diagonals="flat").path)
+        yield against_fastest(f"40 `path`s, {file.stem}", ours, others, 1 / 3, runs=3)
+
+
+def routes(rng):
+    goal = scenes.far_corner(60)
+
+    def medians(scene, seeds):
+        times = []
+        for _ in range(seeds):
+            finder = Pathfinder(scene(60, rng), ACROBAT)
+            route = partial(finder.route, "A1", goal, dash=True, risk=1)
+            times.append(
+                timed(
+                    route, partial(finder.options, "A1", goal), peers.networkx_field(finder), runs=3
+                )
+            )
+        return map(median, zip(*times, strict=True))
+
+    route, options, networkx = medians(scenes.hills, 20)
+    yield Row("`route`, Dash, any risk, 60x60 hills", route, "networkx", networkx, 1 / 10)
+    yield Row("`options`, 60x60 hills", options, "networkx", networkx, 1 / 3)
+    _, options, networkx = medians(scenes.long_slope, 5)
+    yield Row("`options`, 60x60, one long slope", options, "networkx", networkx, 5)
+
+
+def large(rng):
+    terrain, goal = scenes.mixed_terrain(1000, rng), scenes.far_corner(1000)
+    map = scenes.drawn(terrain)
+    finder = Pathfinder(map)
+    work = "`route`, no rolls, 1000x1000"
+    yield against_fastest(
+        work, partial(finder.route, "A1", goal), {"SciPy": peers.scipy_field(map)}, 1 / 2
+    )
+
+    small = Pathfinder(scenes.drawn(terrain[:40, :40]))
+    big, table = timed(partial(finder.reach, "C3"), partial(small.reach, "C3"), runs=51)
+    yield Row("one turn's `reach`, 1000x1000", big, "on 40x40", table, 2)
+
+    terrain[8, :] = b"#"  # the goal's side is nearly the whole map, as is the way back's start
+    sealed = Pathfinder(scenes.drawn(terrain))
+
+    def refused(start, goal):
+        with suppress(NoRoute):
+            sealed.route(start, goal)
+            raise AssertionError("The goal should be sealed off.")
+
+    *ways, field = timed(
+        partial(refused, "A1", goal), partial(refused, goal, "A1"), partial(finder.costs, "A1")
+    )
+    yield Row("an unreachable goal, with its reason", max(ways), "`costs`", field, 3)
+
+
+def scaling(rng):
+    def all_of(map):
+        return lambda: Pathfinder(map).route("A1", scenes.far_corner(map.shape[0]), dash=True)
+
+    more, fewer = timed(all_of(scenes.mixed(1000, rng)), all_of(scenes.mixed(316, rng)))
+    yield Row("build and `route`, 1,000,000 squares", more, "100,000", fewer, 10)
+
+    def walled(count):
+        ends = rng.uniform(5, 295, (count, 2))
+        lines = (f"line: {x:.2f} {y:.2f}, {x + 0.4:.2f} {y + 0.3:.2f}" for x, y in ends)
+        return scenes.drawn(np.full((300, 300), b"."), more="[walls]\n" + "\n".join(lines))
+
+    more, fewer = timed(all_of(walled(20_000)), all_of(walled(2_000)))
+    yield Row("build and `route`, 20,000 thin walls", more, "2,000", fewer, 10)
+
+    def crowd(count):
+        map = scenes.encounter(200, count, rng)
+        return lambda: Pathfinder(map, "Fighter 1").route("Fighter 1", "Fighter 0").steps
+
+    more, fewer = timed(crowd(200), crowd(20))
+    yield Row("build and `route`, 200 creatures", more, "20", fewer, 10)
+
+
+def command(rng):
+    def python(*words, **more):
+        return subprocess.run([sys.executable, *words], check=True, capture_output=True, **more)
+
+    def first_run():
+        with tempfile.TemporaryDirectory() as empty:  # so that nothing compiled can be reused
+            environment = os.environ | {"NUMBA_CACHE_DIR": empty}
+            python("-m", "gridsim", "route", "ravine", "Brakka", "exit", env=environment)
+
+    numpy = {"`import numpy`": partial(python, "-c", "import numpy")}
+    yield against_fastest("`gridsim route`, first run", first_run, numpy, 4, runs=9)
+
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "huge.txt")
+        file.write_text(scenes.hills(4096, rng).to_text())
+        script = (
+            "import sys, gridsim; gridsim.Pathfinder(gridsim.load_map(sys.argv[1])).costs('A1');"
+            "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        )
+        megabytes = int(python("-c", script, file).stdout) / 1024
+    yield Row("load, build and `costs`, 4096x4096 hills", megabytes, "the limit", 2048, 1, "MB")
+
+
+def pictures(rng):
+    finder = Pathfinder(scenes.encounter(60, 12, rng), "Fighter 1")
+    reach = finder.reach("Fighter 1", turns=2, dash=True, risk=1)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "reach.png")
+        save_plot(reach, file)
+        with Image.open(file) as image:
+            inches = image.width / 100, image.height / 100
+
+        def bare():
+            figure = Figure(figsize=inches, dpi=100)
+            figure.subplots().imshow(finder.map.heights[0])
+            figure.savefig(file)
+
+        yield against_fastest(
+            "saving a reach plot, 60x60", partial(save_plot, reach, file), {"`imshow`": bare}, 3
+        )
+
+
+def reports(rng):
+    map = scenes.encounter(60, 12, rng)
+    ours, theirs = timed(
+        lambda: gridsim.report(map).to_dict(), peers.networkx_field(Pathfinder(map))
+    )
+    yield Row("`report`, 60x60, 12 creatures", ours, "200 networkx searches", 200 * theirs, 1)
+
+
+def main():
+    every = (costs, building, paths, routes, large, scaling, command, pictures, reports)
+    groups = {group.__name__: group for group in every}
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(groups))
+    parser.add_argument("--seed", type=int, default=int(np.random.default_rng().integers(10**6)))
+    arguments = parser.parse_args()
+    machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+    print(f"Seed {arguments.seed}; {machine}.\n\n{HEADER}")
+    with patience(0):
+        for name in arguments.groups or groups:
+            for row in groups[name](np.random.default_rng(arguments.seed)):
+                print(row, flush=True)
+
+
+main()

@@ -1,0 +1,69 @@
+"""Seeded maps to time."""
+
+import numpy as np
+
+from gridsim import parse_map
+from gridsim.world.squares import square_name
+
+FEET = {".": 5, ":": 10, "^": 15, "#": 0}
+
+
+def picture(symbols):
+    rows = np.concatenate([symbols, np.full((len(symbols), 1), b"\n")], axis=1)
+    return rows.tobytes().decode()
+
+
+def drawn(terrain, levels=None, more=""):
+    text = "[terrain]\n" + picture(terrain)
+    if levels is not None:
+        text += "[levels]\n" + picture(levels.astype("S1"))
+    return parse_map(text + more)
+
+
+def mixed_terrain(side, rng, shares=(0.65, 0.2, 0.05, 0.1)):
+    """Open, difficult, climbing and wall squares at random, with clear corners."""
+    terrain = rng.choice(np.array(list(FEET), "S1"), (side, side), p=shares)
+    terrain[:4, :4] = terrain[-4:, -4:] = b"."
+    return terrain
+
+
+def rolling_levels(side, rng):
+    """Hills 0 to 45 ft high and some twenty squares across, with a cliff here and there."""
+    row, column = np.ogrid[:side, :side]
+    waves = rng.normal(0, 0.2, (8, 2))
+    ground = sum(np.sin(a * row + b * column + rng.uniform(0, 7)) for a, b in waves)
+    return np.clip(np.round(4.5 + 1.2 * ground), 0, 9).astype(np.uint8)
+
+
+def mixed(side, rng):
+    return drawn(mixed_terrain(side, rng))
+
+
+def hills(side, rng, more=""):
+    terrain = mixed_terrain(side, rng, (0.8, 0.15, 0, 0.05))
+    return drawn(terrain, rolling_levels(side, rng), more)
+
+
+def long_slope(side, rng):
+    """Downhill all the way east."""
+    terrain = mixed_terrain(side, rng, (0.8, 0.15, 0, 0.05))
+    ramp = f"[heights]\nA1-{far_corner(side)}: {5 * (side - 1)} to 0 east\n"
+    return drawn(terrain, more=ramp)
+
+
+def encounter(side, creatures, rng):
+    """Hills with two sides facing each other, and archers on one of them."""
+    terrain = mixed_terrain(side, rng, (0.8, 0.15, 0, 0.05))
+    lines = ["[creatures]"]
+    for number, row in enumerate(rng.choice(side, creatures, replace=False)):
+        party = number % 2
+        column = int(rng.integers(5)) + (0 if party else side - 5)
+        terrain[row, column] = b"."
+        numbers = "side party, acrobatics +3" if party else "side foes, range 80"
+        speed = rng.choice([25, 30, 40])
+        lines.append(f"Fighter {number}: at {square_name(row, column)}, speed {speed}, {numbers}")
+    return drawn(terrain, rolling_levels(side, rng), "\n".join(lines))
+
+
+def far_corner(side):
+    return square_name(side - 1, side - 1)
