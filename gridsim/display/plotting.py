@@ -56,14 +56,16 @@ def plot(
     overlays: Iterable[Overlay] = (),
     title: str | None = None,
     legend: bool = True,
+    zoom: bool = True,
 ) -> Axes:
     """Draw a map, route, path, reach, options, odds or array of costs. Neither shows nor saves.
 
     With no `ax`, it makes a pyplot figure of a fitting size. `players` leaves out secret doors
     and enemies. `map` and `floor` say where an array of costs lies. `title` replaces the whole
-    heading. Coordinates are squares from the top left corner: the middle of A1 is (0.5, 0.5).
+    heading. On a map over 64 squares a side it closes in on a small answer, unless `zoom` is off.
+    Coordinates are squares from the picture's top left corner.
     """
-    return _draw(thing, ax or _pyplot_figure, players, map, floor, overlays, title, legend)
+    return _draw(thing, ax or _pyplot_figure, players, map, floor, overlays, title, legend, zoom)
 
 
 def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **options: Any) -> bytes:
@@ -125,6 +127,7 @@ def _draw(
     overlays: Iterable[Overlay] = (),
     title: str | None = None,
     legend: bool = True,
+    zoom: bool = True,
 ) -> Axes:
     scene = staged(thing, players, map, floor).with_overlays(overlays)
     heading = (scene.title, scene.subtitle) if title is None else (title, "")
@@ -142,7 +145,9 @@ def _draw(
             ax, thing, heading[0], heading[1] and f"{heading[1]}. {thing.summary}{rolled}", legend
         )
         return ax
-    layout = Layout(scene.map)
+    layout = Layout(scene.map, focus=scene.focus if zoom else ())
+    if layout.partial and heading[1]:
+        heading = heading[0], f"{heading[1]} (part of the map)"
     board = Board(ax, layout, frame.natural_unit(layout) if figure else frame.unit_in(ax, layout))
     scene.draw(board)
     frame.frame_panels(board)

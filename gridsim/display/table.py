@@ -69,7 +69,7 @@ def table_png(
         )
     # Drawn as if at no more than an inch a square, so that words grow with the squares.
     dpi = _DPI * 2 ** max(1, (int(pixels) // _DPI).bit_length())
-    figure = Figure((columns * pixels / dpi, rows * pixels / dpi), dpi, layout="none")
+    figure = Figure((columns * pixels / dpi, rows * pixels / dpi), dpi)
     layout = Layout(scene.map, only=scene.map.floor_index(floor))
     _draw(figure, scene, layout, pixels * _INCH / dpi, overlay_only).ax.set_axis_off()
     return rendered(figure, "png", "none" if overlay_only else PAPER)
@@ -104,6 +104,7 @@ def table_pdf(
 def _draw(
     figure: Figure, scene: Scene, layout: Layout, unit: float, overlay_only: bool = False
 ) -> Board:
+    figure.set_layout_engine("none")
     board = Board(figure.add_axes((0, 0, 1, 1)), layout, unit)
     scene.draw(board, overlay_only)
     board.write_labels()
@@ -114,7 +115,7 @@ def _draw(
 
 def _print_floor(pdf: Any, scene: Scene, floor: int, tiling: _Tiling, total: int) -> None:
     """Draw the floor once, and show each page its part."""
-    figure = Figure(tiling, 150, layout="none")
+    figure = Figure(tiling, 150)
     ax = _draw(figure, scene, Layout(scene.map, only=floor), _INCH).ax
     ax.tick_params(labeltop=True, labelbottom=False, length=0, labelsize=8, labelcolor=FAINT_INK)
     footer = figure.text(0.5, 0.3 / tiling.height, "", ha="center", size=7, **LITERAL)

@@ -11,12 +11,14 @@ from numpy.typing import NDArray
 from gridsim.base.words import counted, figure
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.layout import Mask
+from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.overlays import Shade
+from gridsim.display.pictures.stamps import lettering
 from gridsim.display.pictures.style import GREEN, NUMBERS_FROM, YELLOW
 from gridsim.planning.reach import Reach
 
 _MOST_BANDS = 6
-_ROLL = "#c2569b"
+_ROLL = "#e48fc0"
 _ROUND_FEET = (5, 10, 15, 30, 60, 100, 150, 300, 600)
 
 
@@ -44,7 +46,7 @@ class ReachBands:
         else:
             Shade(self._mask(~found.dash & ~risky), "walk", GREEN).draw(board)
             Shade(self._mask(found.dash & ~risky), "Dash", YELLOW, "dots", 0.55).draw(board)
-        Shade(self._mask(risky), "needs a roll", _ROLL, "hatch", 0.45).draw(board)
+        Shade(self._mask(risky), "needs a roll", _ROLL, "hatch", 0.68).draw(board)
         # Odds are told from feet by their sign. They are never rounded to 0% or 100%.
         values = np.full((len(board.map.floors), *board.map.shape), np.nan, np.float32)
         odds = -np.clip(np.round(100 * found.chance), 1, 99)
@@ -95,3 +97,8 @@ def _write(board: Board, values: NDArray[np.float32]) -> None:
     sheet[shown] = indexes + 1
     texts = [figure(value) if value >= 0 else f"{figure(-value)}%" for value in distinct]
     board.number("figures", sheet, texts)
+    for name, sign in (("feet moved", 1), ("chance to pass its rolls", -1)):
+        if examples := [
+            text for text, value in zip(texts, distinct, strict=True) if value * sign > 0
+        ]:
+            board.key(name, Swatch(motif=lettering(examples[0], 0.6, room=1.5)))

@@ -130,14 +130,14 @@ class Board:
             self.labels.append(Label(text, point, clear, edge))
 
     def reserve(self, points: Points, radius: float, weight: float = 6) -> None:
-        """Keep labels off these points."""
+        """Keep labels off these points: the more firmly, the greater the weight."""
         points = points[np.isfinite(points).all(axis=1)]
         self._taken.append(np.column_stack([points, np.tile((radius, weight), (len(points), 1))]))
 
-    def is_free(self, points: Points) -> NDArray[np.bool_]:
-        """Whether nothing has been reserved at each point."""
+    def is_free(self, points: Points, weight: float = 3) -> NDArray[np.bool_]:
+        """Whether nothing of at least this weight is reserved at each point."""
         taken = np.vstack(self._taken)
-        taken = taken[taken[:, 3] >= 1]
+        taken = taken[taken[:, 3] >= weight]
         apart = np.abs(points[:, None] - taken[:, :2]).max(axis=2, initial=0)
         free: NDArray[np.bool_] = np.all(apart > taken[:, 2], axis=1)
         return free

@@ -28,12 +28,12 @@ def draw_walls(ground: Ground) -> None:
         for wall in board.map.floors[index].walls:
             kinds[wall.door and wall.door._replace(force=None)].append(wall)
         for door, walls in kinds.items():
-            pieces[door].append(segments(walls) + layout.corners[index])
+            pieces[door].append(segments(walls) + layout.origins[index])
     if solid := pieces.pop(None, None):
         lines, width = joined(np.concatenate(solid)), max(0.13, 0.7 / board.unit)
         if board.map.backdrop:  # the art may be as dark as the ink
-            width *= 0.6
-            board.line("wall casings", lines, "#ffffffc0", 1.9 * width, Layer.WALLS, cap="round")
+            width *= 0.7
+            board.line("wall casings", lines, PAPER, 2.2 * width, Layer.WALLS, cap="round")
         board.line("thin walls", lines, INK, width, Layer.WALLS, cap="round")
         board.key("thin wall", Swatch(line=INK))
     for door, found in pieces.items():
@@ -56,6 +56,7 @@ def draw_walls(ground: Ground) -> None:
 
 def _draw_doors(board: Board, door: Door, name: str, ends: Segments) -> None:
     """A leaf for about each square of a door's length, and a badge on it if it has one."""
+    ends = ends[((ends >= 0) & (ends <= board.layout.shape[::-1])).all(axis=2).any(axis=1)]
     leaves: dict[tuple[int, float], list[Points]] = defaultdict(list)
     for start, end in ends:
         length = float(np.hypot(*(end - start)))
@@ -114,10 +115,10 @@ def draw_places(board: Board) -> None:
         board.label(name, point, 0.4 * size)
     points = points[np.isfinite(points).all(axis=1)]
     if len(points):
-        # Off the middle, where a number may be.
-        busy = board.numbered[tuple(points[:, ::-1].astype(int).T)]
-        aside = moved(motifs.PLACE, scale=0.5, x=-0.29, y=-0.29)
+        # Off the middle, if a number or a token is there.
+        busy = board.numbered[tuple(points[:, ::-1].astype(int).T)] | ~board.is_free(points)
+        aside = moved(motifs.PLACE, scale=0.5, x=-0.32, y=-0.32)
         stamps = [(motifs.PLACE, points[~busy]), (aside, points[busy])]
-        board.stamp("places", stamps, Layer.NUMBERS, size)
+        board.stamp("places", stamps, Layer.TOKENS, size)
         board.reserve(points, 0.36 * size)
         board.key("place", Swatch(motif=motifs.PLACE))

@@ -1,5 +1,6 @@
 """What surrounds the map: lettered axes, the names of floors, the heading and the legend."""
 
+from collections.abc import Iterator
 from itertools import count
 from textwrap import wrap
 
@@ -11,7 +12,7 @@ from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.labels import LITERAL, plain
 from gridsim.display.pictures.layout import Layout
 from gridsim.display.pictures.legend import add_legend
-from gridsim.display.pictures.style import FAINT_INK, INK, Layer
+from gridsim.display.pictures.style import FAINT_INK, INK, TEXTURES_FROM, Layer
 from gridsim.world.squares import column_name, square_name
 
 # In points.
@@ -48,12 +49,11 @@ def show_sheet(ax: Axes, layout: Layout) -> None:
 def letter_axes(board: Board) -> None:
     """Letters above and numbers to the left, as many as fit, for each panel."""
     ax, layout = board.ax, board.layout
-    rows, columns = board.map.shape
-    lefts, tops = (np.unique(side) for side in layout.corners[layout.panels].T)
-    each = _stride(board.unit, 5 + 6.5 * len(column_name(columns - 1)), columns)
-    across = range(0, columns, each)
-    each = _stride(board.unit, 12, rows)
-    down = sorted({0, *range(each - 1, rows, each)} - ({1} if each == 2 else set()))
+    rows, columns = layout.rows, layout.columns
+    lefts, tops = (np.unique(side) for side in layout.origins[layout.panels].T)
+    across = columns[:: _stride(board.unit, 5 + 6.5 * len(column_name(columns[-1])), len(columns))]
+    each = _stride(board.unit, 12, len(rows))
+    down = [row for row in rows if (row + 1) % each == 0 or (row == 0 and each > 2)]
     ax.tick_params(
         top=False, bottom=False, left=False, labeltop=True, labelbottom=False, length=0, pad=3
     )
@@ -67,15 +67,40 @@ def letter_axes(board: Board) -> None:
 
 def frame_panels(board: Board) -> None:
     """A rim round each panel, and its floor's name under it if there are several."""
-    layout, (rows, columns) = board.layout, board.map.shape
+    layout, rows, columns = board.layout, len(board.layout.rows), len(board.layout.columns)
     rim = np.array([(0, 0), (columns, 0), (columns, rows), (0, rows), (0, 0)])
     rims = rim + layout.corners[layout.panels][:, None]
     board.line("rim", rims, INK, 1.1 / board.unit, Layer.WALLS).set_clip_on(False)
+    if board.at_least(11) > 1:  # symbols are larger than their squares, and may overhang the rim
+        for artist in board.ax.artists:
+            artist.set_clip_on(artist.zorder < Layer.TOKENS)
     for floor in layout.panels if len(layout.panels) > 1 else ():
         x, y = layout.corners[floor] + (columns / 2, rows + layout.gap / 2)
         name = plain(board.map.floors[floor].name or "ground floor", 40)
-        style = {"ha": "center", "va": "center", "weight": "bold", "color": INK}
-        board.ax.text(x, y, name, size=_SUBTITLE, **style, **LITERAL)
+        board.ax.text(
+            x,
+            y,
+            name,
+            size=_SUBTITLE,
+            ha="center",
+            va="center",
+            weight="bold",
+            color=INK,
+            **LITERAL,
+        )
+
+
+def draw_grid(board: Board) -> None:
+    """The lines between squares, where they can be told apart."""
+    if board.unit < TEXTURES_FROM:
+        return
+    layout, rows, columns = board.layout, len(board.layout.rows), len(board.layout.columns)
+    down = [((x, 0), (x, rows)) for x in range(columns + 1)]
+    across = [((0, y), (columns, y)) for y in range(rows + 1)]
+    grid = np.array(down + across) + layout.corners[layout.panels][:, None, None]
+    board.line(
+        "grid", grid.reshape(-1, 2, 2), "#3a2e1e50", max(0.014, 0.4 / board.unit), Layer.GRID
+    )
 
 
 def add_heading(ax: Axes, title: str, subtitle: str, width: float, above: float = 0) -> float:
@@ -115,7 +140,7 @@ def fit_axes(board: Board, title: str, subtitle: str, legend: bool) -> None:
     """Add the heading and the legend, and shrink the caller's axes to leave room for them."""
     ax = board.ax
     slot = ax.get_position(original=True)
-    wide, high = ax.figure.bbox.size * 72 / ax.figure.dpi
+    wide, high = np.array(ax.figure.bbox.size) * 72 / ax.figure.dpi
     top = add_heading(ax, title, subtitle, slot.width * wide, _LETTERS)
     bottom = add_legend(ax, board.keys if legend else [], slot.width * wide * 1.1)
     if ax.figure.figure.get_layout_engine() is None:
@@ -129,14 +154,14 @@ def fit_axes(board: Board, title: str, subtitle: str, legend: bool) -> None:
 
 def _stride(unit: float, room: float, squares: int) -> int:
     """The least of 1, 2, 5, 10, 20... squares that leaves room for a label, and not too many."""
-    strides = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    strides: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return next(n for n in strides if n * unit >= room and (n == 1 or squares / n <= 24))
 
 
 def _square_at(layout: Layout, x: float, y: float) -> str:
     rows, columns = layout.map.shape
     for floor in layout.panels:
-        column, row = (x, y) - layout.corners[floor]
+        column, row = (x, y) - layout.origins[floor]
         if 0 <= row < rows and 0 <= column < columns:
             return square_name(int(row), int(column), layout.map.floors[floor].name)
     return ""

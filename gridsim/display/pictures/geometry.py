@@ -1,5 +1,6 @@
 """From arrays of squares to a few long paths."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 def middles(mask: Mask) -> Points:
     """The middle of each square of a sheet that is set."""
-    return np.argwhere(mask)[:, ::-1] + 0.5
+    return np.argwhere(mask)[:, ::-1].astype(float) + 0.5
 
 
 def beside(sheet: NDArray[Any], side: int) -> NDArray[Any]:
@@ -46,15 +47,15 @@ def joined(segments: Segments) -> Segments:
 
     Dashes then run evenly, and no seam shows where a secret door was walled up.
     """
-    segments = segments[(segments[:, 0] != segments[:, 1]).any(axis=1)]
+    segments = segments[np.flatnonzero((segments[:, 0] != segments[:, 1]).any(axis=1))]
     if not len(segments):
-        return segments
+        return np.empty((0, 2, 2))
     run = segments[:, 1] - segments[:, 0]
     angle = np.arctan2(run[:, 1], run[:, 0]).round(6) % round(np.pi, 6)
     along = (segments * np.column_stack([np.cos(angle), np.sin(angle)])[:, None]).sum(axis=2)
     offset = (segments[:, 0, 1] * np.cos(angle) - segments[:, 0, 0] * np.sin(angle)).round(2)
     backwards = along[:, 0] > along[:, 1]
-    segments = np.where(backwards[:, None, None], segments[:, ::-1], segments)
+    segments[backwards] = segments[backwards, ::-1]
     order = np.lexsort((along.min(axis=1), offset, angle.round(5)))
     segments, angle = segments[order], angle[order]
     apart = np.abs(segments[1:, 0] - segments[:-1, 1]).max(axis=1) > 1e-6
@@ -67,6 +68,16 @@ def as_path(pieces: NDArray[np.float64]) -> Path:
     codes = np.full(pieces.shape[:2], Path.LINETO, np.uint8)
     codes[:, 0] = Path.MOVETO
     return Path(pieces.reshape(-1, 2), codes.ravel())
+
+
+def chained(legs: Sequence[Points]) -> Path:
+    """One path from lines, unbroken where each begins at the end of the one before."""
+    points = np.concatenate(legs)
+    firsts = np.cumsum([0, *map(len, legs[:-1])])
+    repeats = firsts[(points[firsts] == points[firsts - 1]).all(axis=1) & (firsts > 0)]
+    codes = np.full(len(points), Path.LINETO, np.uint8)
+    codes[firsts] = Path.MOVETO
+    return Path(np.delete(points, repeats, 0), np.delete(codes, repeats))
 
 
 def areas(sheet: NDArray[np.integer]) -> dict[int, Path]:

@@ -1,14 +1,13 @@
 """The ground: its colours and textures, or the map's own art, and the grid."""
 
-from io import BytesIO
+from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_hex, to_rgba_array
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image
 
-from gridsim.base.errors import MapError
 from gridsim.display.pictures import motifs
+from gridsim.display.pictures.backdrop import draw_backdrop
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.geometry import beside, edges, middles, outline
 from gridsim.display.pictures.layout import Mask
@@ -57,9 +56,8 @@ class Ground:
         board = self.board
         art = np.zeros_like(self.here)
         if board.map.backdrop and 0 in board.layout.panels:
-            _draw_backdrop(board, board.map.backdrop)
+            draw_backdrop(board, board.map.backdrop)
             art = self.floor == 0
-        self._colour(art)
         textures: list[tuple[Motif, Points]] = []
         for index, look in self.looks.items():
             terrain, squares = board.map.legend[index], (self.terrain == index) & self.here
@@ -70,6 +68,7 @@ class Ground:
             if (index or look.texture) and len(board.keys) < _MOST_KEYS:
                 board.key(caption(terrain), Swatch(look.colour, look.texture))
         board.stamp("textures", textures, Layer.TEXTURE)
+        self._colour(art)
         if self.open.any():
             board.key("open to below", Swatch(to_hex(_faded(to_rgba_array(PARCHMENT))[0])))
         if board.unit >= LINES_FROM:
@@ -84,27 +83,30 @@ class Ground:
         tones = np.linspace(-1, 1, 2 * _TONES + 1)
         palette = [_toned(base, np.where(wet, 0.35, 1) * tone) for tone in tones]
         palette += [_faded(base), base * (1, 1, 1, 0.55)]
-        terrain, tone = self.terrain, self._tones()
-        # A pillar stands in the water or on the ground that is round it.
-        lone, found = self.alone, self.footing & ~self.alone
-        for side in range(4) if lone.any() else ():
-            takes = lone & beside(found, side)
-            terrain = np.where(takes, beside(terrain, side), terrain)
-            tone = np.where(takes, beside(tone, side), tone)
+        terrain, tone = self._backing(self.terrain), self._backing(self._tones())
         tone[self.open], tone[art] = len(tones), len(tones) + 1
         sheet = tone.astype(np.int16) * len(legend) + terrain + 1
         sheet[(self.floor < 0) | (art & (terrain == 0))] = 0
         self.board.paint("ground", sheet, np.vstack(palette), Layer.GROUND)
 
+    def _backing(self, sheet: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """A pillar stands in the water, or on the ground, that is round it."""
+        found = self.footing & ~self.alone
+        for side in (0, 1, 2, 3) * 2 if self.alone.any() else ():
+            takes = self.alone & ~found & beside(found, side)
+            sheet, found = np.where(takes, beside(sheet, side), sheet), found | takes
+        return sheet
+
     def _tones(self) -> NDArray[np.uint8]:
-        """From 0 for the lowest ground to twice `_TONES` for the highest. Most is in the middle."""
+        """From 0 for the lowest ground to twice `_TONES` for the highest."""
         tones = np.full(self.terrain.shape, _TONES, np.uint8)
         heights = self.heights[self.footing]
         if not len(heights) or not np.ptp(heights):
             return tones
-        usual, low, high = np.median(heights), heights.min(), heights.max()
+        low, high = int(heights.min()), int(heights.max())
+        usual = (low + high + 2 * np.median(heights)) / 4
         # One step up should not look like a mountain.
-        knots = [min(low, usual - 15), usual, max(high, usual + 15)]
+        knots = [min(low, usual - 12), usual, max(high, usual + 8)]
         by_height = np.interp(np.arange(low, high + 1), knots, [0, _TONES, 2 * _TONES]).round()
         tones[self.footing] = by_height.astype(np.uint8)[heights - low]
         for word, height in (("lowest", low), ("highest", high)) * (not self.board.map.backdrop):
@@ -115,7 +117,8 @@ class Ground:
     def _edges(self) -> None:
         board, legend = self.board, self.board.map.legend
         masonry = self.walls & ~self.alone
-        water = self.where([each.surface is Surface.WATER for each in legend])
+        deep = np.array([each.surface is Surface.WATER for each in legend])
+        water = deep[self._backing(self.terrain)] & self.here
         board.line("shore", outline(water), "#2f6a9066", 0.03, Layer.TEXTURE)
         board.line("wall faces", outline(masonry), INK, 0.07, Layer.WALLS)
         if not self.textured:
@@ -130,33 +133,24 @@ class Ground:
         board.stamp("rims", rims, Layer.TEXTURE)
 
 
-def draw_grid(board: Board) -> None:
-    """The lines between squares, where they can be told apart, and a rim round each panel."""
-    rows, columns = board.map.shape
-    down = [((x, 0), (x, rows)) for x in range(columns + 1)]
-    across = [((0, y), (columns, y)) for y in range(rows + 1)]
-    corners = board.layout.corners[board.layout.panels][:, None, None]
-    if board.unit >= TEXTURES_FROM:
-        grid = (np.array(down + across) + corners).reshape(-1, 2, 2)
-        board.line("grid", grid, "#3a2e1e48", max(0.014, 0.4 / board.unit), Layer.GRID)
-
-
 def _toned(colours: NDArray[np.float64], tone: ArrayLike) -> NDArray[np.float64]:
     """Darker for a tone down to -1, and lighter for one up to 1."""
     darker, lighter = np.clip(np.negative(tone), 0, 1), np.clip(tone, 0, 1)
-    toned: NDArray[np.float64] = colours * (1 - darker * (1 - _LOWEST))
-    return toned + (1 - toned) * np.minimum(0.75, colours**4) * lighter
+    toned = colours * (1 - darker * (1 - _LOWEST))
+    return np.asarray(
+        toned + (1 - toned) * 0.8 * colours.mean(axis=1, keepdims=True) ** 3 * lighter
+    )
 
 
 def _faded(colours: NDArray[np.float64]) -> NDArray[np.float64]:
-    return colours * 0.2 + np.array([0.94, 0.96, 1, 1]) * 0.8
+    return np.asarray(colours * 0.2 + np.array([0.94, 0.96, 1, 1]) * 0.8)
 
 
 def _laid(look: Look, squares: Mask, heights: NDArray[np.int16]) -> list[tuple[Motif, Points]]:
     """A texture for each square, turned as its look asks."""
     if not look.texture:
         return []
-    turns = np.zeros(squares.shape, int)
+    turns: NDArray[Any] = np.zeros(squares.shape, int)
     if look.lie == "scatter":
         row, column = np.indices(squares.shape)
         turns = (row * 7 + column * 13 + (row * column) % 5) % 4
@@ -172,18 +166,3 @@ def _laid(look: Look, squares: Mask, heights: NDArray[np.int16]) -> list[tuple[M
         if look.texture is motifs.PLANKS:  # one grain throughout, or a deck looks like parquet
             turns = np.full(squares.shape, way[2:-2, 2:-2][squares].sum() > 0)
     return [(moved(look.texture, 90 * n), middles(squares & (turns == n))) for n in range(4)]
-
-
-def _draw_backdrop(board: Board, backdrop: bytes) -> None:
-    rows, columns = board.map.shape
-    pixels = board.unit * max(board.ax.figure.dpi, 150) / 72
-    try:
-        with Image.open(BytesIO(backdrop), formats=("PNG", "JPEG", "WEBP")) as image:
-            image.thumbnail((max(1, columns * pixels), max(1, rows * pixels)), reducing_gap=1)
-            art = image.convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise MapError(
-            f"The backdrop of {board.map.source or 'the map'} is not a PNG, JPEG or WebP picture "
-            "of a size that can be read. Export it again, or take it out of the map."
-        ) from None
-    board.picture("backdrop", art, (0, columns, rows, 0), Layer.GROUND - 0.5, smooth=True)

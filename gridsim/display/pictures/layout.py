@@ -22,19 +22,25 @@ Mask = NDArray[np.bool_]
 _DECK_SHARE = 0.25  # of the map, at most
 _ROOM = 4  # squares each way: a floor this broad would hide too much
 _BEST_ASPECT = 1.7
+_WHOLE_UP_TO = 64  # squares a side
+_LEAST_VIEW = 24
 
 
 class Layout:
-    """The sheet for a whole map, or for the one panel of the floor `only`."""
+    """The sheet for a whole map, or for the one panel of the floor `only`.
 
-    def __init__(self, map: Map, only: int | None = None) -> None:
+    On a large map of one panel, the sheet closes in on the cells in `focus`.
+    """
+
+    def __init__(self, map: Map, only: int | None = None, focus: ArrayLike = ()) -> None:
         self.map = map
-        rows, columns = map.shape
         self.solid: Mask = ~map.layer(lambda terrain: terrain.surface is Surface.AIR)
         self.decks = [] if only else _decks(map, self.solid)
         storeys = [floor for floor in range(len(map.floors)) if floor not in self.decks]
         self.panels = storeys if only is None else [only]
         count = len(self.panels)
+        self.rows, self.columns = _view(map, focus if count == 1 else ())
+        rows, columns = len(self.rows), len(self.columns)
         self.gap = max(1, round(max(rows, columns) / 14)) if count > 1 else 0
         wide, high = columns + self.gap, rows + self.gap
         across = min(
@@ -42,30 +48,34 @@ class Layout:
             key=lambda n: abs(log(n * wide / (ceil(count / n) * high) / _BEST_ASPECT)) - 0.35 * n,
         )
         self.shape = (ceil(count / across) * high, across * wide - self.gap)
-        self.corners = np.full((len(map.floors), 2), np.nan)  # x and y; NaN if not shown
+        # The x and y of each floor's panel; NaN if it is not shown.
+        self.corners = np.full((len(map.floors), 2), np.nan)
         for place, floor in enumerate(self.panels):
             self.corners[floor] = place % across * wide, place // across * high
         self.corners[self.decks] = self.corners[0]
+        self.origins = self.corners - (self.columns.start, self.rows.start)  # where A1 would be
 
-    def window(self, floor: int) -> tuple[slice, slice]:
-        """The part of the sheet that a floor is drawn on."""
-        (x, y), (rows, columns) = self.corners[floor].astype(int), self.map.shape
-        return slice(y, y + rows), slice(x, x + columns)
+    @property
+    def partial(self) -> bool:
+        """Whether only a part of the map is shown."""
+        return (len(self.rows), len(self.columns)) != self.map.shape
 
     def spread(self, layers: NDArray[Any], between: Any = 0) -> NDArray[Any]:
         """Values indexed [floor, row, column], as seen on the sheet from above."""
         sheet = np.full(self.shape, between, layers.dtype)
+        layers, solid = self._shown(layers), self._shown(self.solid)
         for floor in self.panels:
-            sheet[self.window(floor)] = layers[floor]
+            self._panel(sheet, floor)[:] = layers[floor]
         for floor in self.decks:
-            np.copyto(sheet[self.window(floor)], layers[floor], where=self.solid[floor])
+            np.copyto(self._panel(sheet, floor), layers[floor], where=solid[floor])
         return sheet
 
     def beneath(self, layers: NDArray[Any]) -> NDArray[Any]:
         """The ground's values where a deck covers them, and zero elsewhere on the sheet."""
         sheet = np.zeros(self.shape, layers.dtype)
+        layers, solid = self._shown(layers), self._shown(self.solid)
         for floor in self.decks:
-            np.copyto(sheet[self.window(0)], layers[0], where=self.solid[floor])
+            np.copyto(self._panel(sheet, 0), layers[0], where=solid[floor])
         return sheet
 
     def covered(self, squares: Sequence[Sequence[int]]) -> Mask:
@@ -79,10 +89,33 @@ class Layout:
         return one.floor == other.floor or {one.floor, other.floor} <= {0, *self.decks}
 
     def centres(self, squares: ArrayLike, span: int = 1) -> Points:
-        """The middle of each square, or of the block that has it at its top left."""
+        """The middle of each square, or of the block with it at its top left. NaN if not shown."""
         row, column, floor = np.reshape(squares, (-1, 3)).astype(int).T
-        points: Points = np.column_stack([column, row]) + self.corners[floor] + span / 2
+        points: Points = np.column_stack([column, row]) + self.origins[floor] + span / 2
+        points[((points < 0) | (points > self.shape[::-1])).any(axis=1)] = np.nan
         return points
+
+    def _shown(self, layers: NDArray[Any]) -> NDArray[Any]:
+        return layers[:, self.rows.start : self.rows.stop, self.columns.start : self.columns.stop]
+
+    def _panel(self, sheet: NDArray[Any], floor: int) -> NDArray[Any]:
+        x, y = self.corners[floor].astype(int)
+        return sheet[y : y + len(self.rows), x : x + len(self.columns)]
+
+
+def _view(map: Map, focus: ArrayLike) -> tuple[range, range]:
+    """The rows and columns to show."""
+    whole = range(map.shape[0]), range(map.shape[1])
+    if max(map.shape) <= _WHOLE_UP_TO or not np.size(focus):
+        return whole
+    spans = np.unravel_index(np.asarray(focus), (len(map.floors), *map.shape))[1:]
+    broadest = max(int(np.ptp(span)) for span in spans)
+    view = []
+    for span, side in zip(spans, map.shape, strict=True):
+        size = min(side, max(_LEAST_VIEW, broadest // 2, int(np.ptp(span) * 1.15) + 9))
+        first = int(np.clip((span.min() + span.max() + 1 - size) // 2, 0, side - size))
+        view.append(range(first, first + size))
+    return (view[0], view[1]) if max(len(each) for each in view) < 0.7 * max(map.shape) else whole
 
 
 def _decks(map: Map, solid: Mask) -> list[int]:

@@ -35,7 +35,7 @@ _RAPIDS = Look("#5a9bc6", motifs.RAPIDS)
 
 # The words of a name that choose a look. The first row that fits applies.
 _SOLID_WORDS = (
-    ("tree|oak|pine|hedge|trunk|forest", _TREE),
+    ("tree|oak|pine|willow|birch|elm$|yew|fir$|palm|hedge|trunk|forest", _TREE),
     ("pillar|column|statue|mast|post|stalagmite", Look(PARCHMENT, motifs.PILLAR, "", True)),
     ("crate|barrel|cargo", _CRATE),
     ("sarcophag|tomb|altar", _SLAB),
@@ -47,6 +47,7 @@ _GROUND_WORDS = (
     ("stair|step|ramps?$", Look("#d9d2c3", motifs.STEPS, "along")),
     ("bridge|plank|deck|board|pier|jetty|dock|log|beam|balcony|gallery|walkway|gang", _PLANKS),
     ("bramble|thorn|briar|bush|thicket|undergrowth|scrub|shrub|vine|hedge|gorse", _THICKET),
+    ("bramble|thorn|briar|bush|thicket|undergrowth", Look("#93ab70", motifs.REEDS, "scatter")),
     ("tree|forest|woods", _TREE._replace(stands_alone=False)),
     ("mud|bog|marsh|swamp|reed|mire|wallow", Look("#b5b48a", motifs.REEDS)),
     ("grass|meadow|lawn|field|moss|turf", Look("#d5dfaa", motifs.GRASS)),
@@ -95,7 +96,7 @@ def looks_for(legend: tuple[Terrain, ...], used: Iterable[int], textured: bool) 
 def _from_afar(look: Look) -> Look:
     """With no room for a texture, a tree or a pillar fills its square with its own colour."""
     fills = (stroke.fill for stroke in look.texture if stroke.fill and look.stands_alone)
-    return Look(next(fills, look.colour))
+    return Look(next(fills, "#d19f58" if look is _RUBBLE else look.colour))
 
 
 def caption(terrain: Terrain) -> str:

@@ -16,7 +16,6 @@ from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.routes import draw_routes
 from gridsim.display.pictures.stamps import Stroke, box, discs, moved, polygon
 from gridsim.display.pictures.style import (
-    INK,
     LINES_FROM,
     ORANGE,
     PAPER,
@@ -97,7 +96,7 @@ class Marks:
         board.stamp(f"marks: {self.legend}", [(motif, points)], Layer.MARKS, size)
         board.reserve(points[:2000], 0.45 * size)
         for text, point in zip(words.values(), points, strict=True):
-            board.label(text, point, 0.5 * size, self.colour or INK)
+            board.label(text, point, 0.5 * size, self.colour)
         if self.legend and len(points):
             board.key(self.legend, Swatch(motif=motif))
 
@@ -113,7 +112,7 @@ class Routes:
         if self.names and len(self.names) != len(self.routes):
             raise QueryError(f"Give {len(self.routes)} names, one for each route, or none.")
         names = self.names or [
-            f"{number}. {route.summary if isinstance(route, Route) else f'{route.feet:g} ft'}"
+            f"route {number}: {route.summary if isinstance(route, Route) else f'{route.feet:g} ft'}"
             for number, route in enumerate(self.routes, 1)
         ]
         draw_routes(board, self.routes, names)

@@ -20,13 +20,14 @@ from gridsim.world.squares import SQUARE_FEET
 
 _SLOPES_FROM = 8.0  # points to a square
 _MOST_FIGURES = 100 * 100  # squares
-_HEIGHTS_APART = 5  # squares between two figures for the same height
+_HEIGHTS_APART = 3  # squares between two figures for the same height
 
 
 def draw_relief(ground: Ground, slope: int) -> None:
     """Mark each edge where the ground falls by at least `slope` feet."""
     board = ground.board
     if board.unit < LINES_FROM:
+        _paint_cliffs(ground)
         return
     cliffs, slopes, overhangs = [], [], []
     upper = ground.here & (ground.floor > 0)
@@ -50,6 +51,17 @@ def draw_relief(ground: Ground, slope: int) -> None:
         board.key("edge of an upper floor", _swatch(motifs.SHADOW * 2, INK))
     if board.unit >= SMALL_PRINT_FROM and ground.heights.size <= _MOST_FIGURES:
         _write_heights(ground)
+
+
+def _paint_cliffs(ground: Ground) -> None:
+    """From afar, the top of a cliff is a dark square."""
+    tops = np.zeros_like(ground.footing)
+    for side in range(4):
+        falls = ground.heights - beside(ground.heights, side) > SQUARE_FEET
+        tops |= ground.footing & beside(ground.footing, side) & falls
+    if tops.any():
+        ground.board.paint("cliffs", tops.astype(np.uint8), [EARTH + "b0"], Layer.TEXTURE)
+        ground.board.key("cliff", Swatch(line=EARTH))
 
 
 def _mark(
@@ -78,7 +90,7 @@ def _write_heights(ground: Ground) -> None:
     board, heights, free = ground.board, ground.heights, ground.footing & ~ground.board.numbered
     if not free.any() or not np.ptp(heights[ground.footing]):
         return
-    free[free] = board.is_free(middles(free))
+    free[free] = board.is_free(middles(free), 1)
     level = np.pad(np.where(free, heights, np.nan), 1, constant_values=np.nan)
     before = (level[1:-1, :-2], level[:-2, :-2], level[:-2, 1:-1], level[:-2, 2:])
     first = free & ~np.any([heights == other for other in before], axis=0)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gridsim.analysis.push import Push
 from gridsim.base.errors import QueryError
@@ -11,7 +12,8 @@ from gridsim.base.words import counted, figure
 from gridsim.display.pictures.bands import CostBands, ReachBands
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.fixtures import draw_links, draw_places, draw_walls
-from gridsim.display.pictures.ground import Ground, draw_grid
+from gridsim.display.pictures.frame import draw_grid
+from gridsim.display.pictures.ground import Ground
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes
 from gridsim.display.pictures.pushes import push_overlays
 from gridsim.display.pictures.relief import draw_relief
@@ -35,9 +37,12 @@ class Scene(NamedTuple):
     subtitle: str = ""
     overlays: tuple[Overlay, ...] = ()
     trips: tuple[Trip, ...] = ()
+    focus: ArrayLike = ()  # the cells that the answer is about
 
     def with_overlays(self, overlays: Iterable[Overlay]) -> "Scene":
-        return self._replace(overlays=(*self.overlays, *overlays))
+        """With more drawn on it, which may lie anywhere on the map."""
+        more = tuple(overlays)
+        return self._replace(overlays=self.overlays + more, focus=()) if more else self
 
     def draw(self, board: Board, overlay_only: bool = False) -> None:
         """Everything on the sheet but the labels. The answer comes first in the legend."""
@@ -65,19 +70,37 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
         case Route():
             routes = Routes([thing], ["route"])
             subtitle = f"{_journey(thing)}: {thing.summary}"
-            return Scene(thing.map, thing.map.title, subtitle, (routes,), (thing.trip,))
+            return Scene(
+                thing.map, thing.map.title, subtitle, (routes,), (thing.trip,), _cells(thing)
+            )
         case Odds():
             return scene_of(thing.route)
         case Path():
             subtitle = f"{thing.squares[0]} to {thing.squares[-1]}: {figure(thing.feet)} ft"
-            return Scene(thing.map, thing.map.title, subtitle, (Routes([thing], ["path"]),))
+            return Scene(
+                thing.map, thing.map.title, subtitle, (Routes([thing], ["path"]),), (), thing.cells
+            )
         case Options():
             subtitle = f"{_journey(thing[0])}. {thing.verdict}"
-            return Scene(thing.map, thing.map.title, subtitle, (Routes(thing),), (thing[0].trip,))
+            return Scene(
+                thing.map,
+                thing.map.title,
+                subtitle,
+                (Routes(thing),),
+                (thing[0].trip,),
+                _cells(*thing),
+            )
         case Reach():
             large = any(trip.creature.span > 1 for trip in thing.trips)
             subtitle = f"{thing}{', by the top left square of a large creature' * large}"
-            return Scene(thing.map, thing.map.title, subtitle, (ReachBands(thing),), thing.trips)
+            return Scene(
+                thing.map,
+                thing.map.title,
+                subtitle,
+                (ReachBands(thing),),
+                thing.trips,
+                thing.reached.cell,
+            )
         case Push():
             return Scene(thing.map, thing.map.title, thing.summary, push_overlays(thing))
         case np.ndarray():
@@ -86,6 +109,11 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
         f"A {type(thing).__name__} cannot be drawn. Give a map, a route, a path, a reach, "
         "options, odds, a shove or an array of costs."
     )
+
+
+def _cells(*routes: Route) -> list[int]:
+    ends = [step.end for route in routes for step in route.steps]
+    return [routes[0].map.cell(square) for square in (routes[0].trip.start, *ends)]
 
 
 def _journey(route: Route) -> str:

@@ -88,7 +88,7 @@ def _reach(reach: Reach) -> Reach:
     return best_of(
         [
             Pathfinder(
-                known, trip.creature, trip.rules, diagonals=trip.rules.steps.diagonals
+                known, trip.creature, rules=trip.rules, diagonals=trip.rules.steps.diagonals
             ).reach(
                 trip.start, turns=reach.turns, dash=trip.may_dash, risk=min(1, risk * (1 + 1e-9))
             )

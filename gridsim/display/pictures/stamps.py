@@ -49,7 +49,7 @@ class Stamps(Artist):
         transform = self.get_transform()
         across, down = np.diff(transform.transform([(0, 0), (self.size, self.size)]), axis=0)[0]
         scale = Affine2D().scale(across, down)
-        points_across = abs(across) / float(renderer.points_to_pixels(1.0))
+        points_across = abs(across) / np.asarray(renderer.points_to_pixels(1.0))
         renderer.open_group("stamps", self.get_gid())
         for motif, points in self.stamps:
             for stroke in motif if len(points) else ():
@@ -57,7 +57,7 @@ class Stamps(Artist):
                 if self.get_clip_on():
                     pen.set_clip_rectangle(self.get_clip_box())
                 pen.set_foreground(to_rgba(stroke.ink or "none"), isRGBA=True)
-                pen.set_linewidth(stroke.width * points_across if stroke.ink else 0)
+                pen.set_linewidth(float(stroke.width * points_across) if stroke.ink else 0)
                 pen.set_capstyle("round")
                 pen.set_joinstyle("round")
                 pen.set_snap(False)
