@@ -1,5 +1,6 @@
 """The `gridsim` command: a question in, a display out. Knows nothing of the rules."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -45,6 +46,15 @@ COMMANDS = [name for section in SECTIONS.values() for name in section]
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        # A tenth of a short command's time would go on sweeping its imports for garbage, both
+        # as they are made and as Python leaves.
+        gc.set_threshold(100_000)
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            gc.freeze()
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
 

@@ -73,6 +73,12 @@ OPENING: Table = {
     "party": (click.Path(), "A party file, whose numbers go to the creatures of the same names."),
     **IMPORTING,
 }
+# What the help calls a value, where its type does not say.
+_METAVARS = {
+    "around": "SQUARE",
+    **dict.fromkeys(("floor", "paper", "rules", "side"), "NAME"),
+    **dict.fromkeys(("party", "plot"), "FILE"),
+}
 
 
 class Flag(click.Option):
@@ -111,9 +117,11 @@ def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()
             kind, text = table[key]
             word = key.replace("_", "-")
             name = f"--{word}/--no-{word}" if kind is bool else f"--{word}"
-            click.option(name, type=kind, default=None, help=text, cls=Flag, section=section)(
-                gather
+            metavar = _METAVARS.get(key)
+            flag = click.option(
+                name, type=kind, default=None, metavar=metavar, help=text, cls=Flag, section=section
             )
+            flag(gather)
         return gather
 
     return decorate

@@ -28,7 +28,7 @@ from gridsim.planning.pathfinder import Pathfinder
 def route(finder: Pathfinder, start: str, goal: str, showing: Showing, **wishes: Any) -> None:
     """The best way from here to there, turn by turn.
 
-    The best way takes the fewest turns. It makes no Dash and no roll that could fail unless you
+    It takes the fewest turns. It makes no Dash and no roll that could fail unless you
     allow them, and ends by saying what they would gain.
 
     \b

@@ -49,7 +49,7 @@ def test_axes_heights_tokens_and_a_key_of_only_what_is_there():
         3 OgrOgr .  :¹
 
         Terrain:     ~ deep water   : difficult terrain   . open ground   # wall
-        Heights:     unmarked 0 ft   ¹ 5 ft   ² 10 ft
+        Heights:     unmarked 0 ft   .¹ 5 ft   .² 10 ft
         Places:      *we well A1
         Side brutes: Ogr Ogre A2 (large)""")
 

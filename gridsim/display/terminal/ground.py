@@ -88,7 +88,7 @@ def relief(map: Map, squares: Iterable[Square], pen: Pen) -> Relief:
         digit = " " if band == commonest else pen.glyphs.heights[band]
         marks |= dict.fromkeys(feet, digit)
         span = f"{feet[0]} to {feet[-1]}" if len(feet) > 1 else str(feet[0])
-        key.append(Entry("Heights", digit.strip() or "unmarked", f"{span} ft"))
+        key.append(Entry("Heights", "unmarked" if band == commonest else f".{digit}", f"{span} ft"))
     return Relief(marks, tuple(key))
 
 

@@ -20,7 +20,8 @@ class Glyphs(NamedTuple):
 
 
 UNICODE = Glyphs("⁰¹²³⁴⁵⁶⁷⁸⁹", "↑↗→↘↓↙←↖", "•", "»", "°", " │─└││┌├─┘─┴┐┤┬┼")
-ASCII = Glyphs("0123456789", "^/>\\v/<\\", "o", ">", "'", " |-+||++-+-+++++")
+# No "+" among its joints, as that is a door.
+ASCII = Glyphs("0123456789", "^/>\\v/<\\", "o", ">", "'", " |--||-|-----|--")
 
 
 class Entry(NamedTuple):

@@ -57,13 +57,14 @@ def key_lines(entries: Iterable[Entry], pen: Pen) -> list[str]:
         if group not in _AS_GIVEN:
             members.sort(key=lambda entry: entry.meaning.casefold())
         for index, entry in enumerate(members):
-            length = columns_of(f"   {entry.sample} {entry.meaning}")
+            meaning = entry.meaning.removeprefix(f"{entry.sample} ")  # Pip's label is "Pip"
+            length = columns_of(f"   {entry.sample} {meaning}")
             if index and used + length > min(pen.width, KEY_WIDTH):
                 lines.append(line)
                 line, used = " " * indent, indent
             elif index:
                 line += "  "
-            line += f" {pen.inked(entry.sample, entry.ink)} {entry.meaning}"
+            line += f" {pen.inked(entry.sample, entry.ink)} {meaning}"
             used += length
         lines.append(line)
     return lines
