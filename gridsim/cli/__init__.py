@@ -10,7 +10,7 @@ import click
 
 from gridsim.base.errors import GridsimError, NoRoute
 from gridsim.base.words import did_you_mean
-from gridsim.cli.output import warn
+from gridsim.cli.output import say, warn
 
 NO_ROUTE, BAD_INPUT = 1, 2
 INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
@@ -89,12 +89,28 @@ class _Commands(click.Group):
             ctx.exit(PIPE_CLOSED)
 
 
+def _say_version(ctx: click.Context, param: click.Parameter, asked: bool) -> None:
+    if asked:
+        from importlib.metadata import distributions
+
+        installed = (each.version for each in distributions(name="gridsim"))
+        say(f"gridsim {next(installed, '(not installed)')}")
+        ctx.exit()
+
+
 @click.group(
     "gridsim",
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='Try "gridsim route ravine Brakka exit". "gridsim COMMAND --help" explains a command.',
 )
-@click.version_option(package_name="gridsim", message="gridsim %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_say_version,
+    help="Show the version and exit.",
+)
 def main() -> None:
     """Who can get where on a battle map, how soon, and at what risk."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from gridsim.base.errors import QueryError
 from gridsim.cli.flags import Given, creature_flags, map_flags, open_map, rule_flags
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.cli.values import OneOf
@@ -38,7 +39,7 @@ def start_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
     return click.argument("map_name", metavar="MAP")(start(command))
 
 
-def mover_flags(command: Callable[..., Any]) -> Callable[..., Any]:
+def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable[..., Any]:
     """Hands the command `finder`, `start` and `showing`. It goes below the command's own flags."""
 
     @click.option(
@@ -62,10 +63,17 @@ def mover_flags(command: Callable[..., Any]) -> Callable[..., Any]:
         showing: Showing,
         **values: Any,
     ) -> Any:
-        map = open_map(map_name, opening)
-        movers = _movers(map, start, name)
-        mover = replace(movers[0] if len(movers) == 1 else Creature(), **numbers)
-        map = showing.visible(map, movers[0].side if movers else mover.side)
+        whole = open_map(map_name, opening)
+        if movers := _side(whole, start, sides):
+            if name is not None or "side" in numbers:
+                raise QueryError(f"{start} is a side already, so leave out --creature and --side.")
+        elif named := whole.find_creature(start) if name is None else whole.creature(name):
+            movers = [named]
+        mover = replace(movers[0] if movers else Creature(), **numbers)
+        map = showing.visible(whole, movers[0].side if movers else mover.side)
+        for where in (start, values.get("goal"), *values.get("via", ())):
+            if whole.find_creature(where) and not map.find_creature(where):
+                raise QueryError(f"--players hides {where}. Name a square in its place.")
         # The map has the new numbers too, so that a side moves by them and is drawn at its size.
         creatures = (replace(each, **numbers) if each in movers else each for each in map.creatures)
         finder = Pathfinder(replace(map, creatures=tuple(creatures)), mover, **ruling)
@@ -74,11 +82,19 @@ def mover_flags(command: Callable[..., Any]) -> Callable[..., Any]:
     return with_finder
 
 
-def _movers(map: Map, start: str, name: str | None) -> list[Creature]:
-    """The map's creatures that the question is about: one, a whole side, or none."""
-    if name is not None:
-        return [map.creature(name)]
-    if creature := map.find_creature(start):
-        return [creature]
+def side_flags(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The `mover_flags`, for a command whose FROM may be a whole side."""
+    return mover_flags(command, sides=True)
+
+
+def _side(map: Map, start: str, allowed: bool) -> list[Creature]:
+    """The creatures of the side that FROM names, if it names one."""
     side = start.strip().casefold()
-    return [each for each in map.creatures if side and each.side.casefold() == side]
+    members = [each for each in map.creatures if side and each.side.casefold() == side]
+    if not members or map.find_creature(start):
+        return []
+    if allowed:
+        return members
+    if side not in (place.casefold() for place in map.places):
+        raise QueryError(f"{start} is a side. Name one of its creatures, like {members[0].name}.")
+    return []

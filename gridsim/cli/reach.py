@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from gridsim.base.words import counted, percent
-from gridsim.cli.asking import NAMES, mover_flags, start_arguments
+from gridsim.cli.asking import NAMES, side_flags, start_arguments
 from gridsim.cli.flags import Command, dash_flag, risk_flag
 from gridsim.cli.showing import Showing
 from gridsim.planning.pathfinder import Pathfinder
@@ -19,7 +19,7 @@ MOST_PLACES = 12  # that are listed
 @click.option("--turns", type=int, default=1, metavar="N", help="How many turns. Usually 1.")
 @dash_flag
 @risk_flag
-@mover_flags
+@side_flags
 def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> None:
     """Everywhere a creature or a side can get to.
 

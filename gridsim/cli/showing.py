@@ -69,6 +69,7 @@ class Showing:
 
     def visible(self, map: Map, side: str = "") -> Map:
         """The map to answer on. For players it is only what they know, so nothing is given away."""
+        map.floor_index(self.floor)  # a misspelt floor is refused before any work is done
         if not self.players:
             return map
         from gridsim.world.players import for_players

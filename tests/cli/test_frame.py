@@ -26,6 +26,10 @@ def test_every_listed_command_has_help(command):
     assert run(f"{command} --help").stdout.startswith(f"Usage: gridsim {command}")
 
 
+def test_the_version_is_told_whether_or_not_it_is_installed():
+    assert run("--version").stdout.startswith("gridsim ")
+
+
 def test_a_misspelt_command_or_flag_gets_a_suggestion():
     assert 'Did you mean "route"?' in refusal("rout")
     assert "--speed" in refusal("route ravine A9 B9 --sped 30")

@@ -120,7 +120,7 @@ def test_colour_adds_nothing_but_colour_and_ascii_is_ascii(name):
 
 
 def test_a_route_shows_its_turn_ends_jumps_and_rolls():
-    assert row(draw(finder("...__...", speed=25).route("A1", "H1"))) == " @  →  →  °  ° @1  → @2"
+    assert row(draw(finder("...__...", speed=25).route("A1", "H1"))) == " @  →  →  ∩  ∩ @1  → @2"
     rush = finder("[terrain]\n....\n[levels]\n2100", speed=15).route("A1", "D1", risk=1)
     assert row(draw(rush)) == " @  →¹ →!@1"
 

@@ -15,7 +15,7 @@ from gridsim.planning.route import Route
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
 
-WALK, DASH, ROLL, STOP = filled(117), filled(222), filled(211), f"1;{filled(231)}"
+WALK, DASH, ROLL, STOP = filled(117), filled(222), filled(211), "1;38;5;231;48;5;25"
 _BANDS = (WALK, filled(152), filled(110))  # turns or actions, in rotation
 _START = keyed(" @ ", STOP, "Answer", "start")
 

@@ -19,9 +19,9 @@ class Glyphs(NamedTuple):
     joints: str  # thin walls, indexed by the sum of north 1, east 2, south 4 and west 8
 
 
-UNICODE = Glyphs("⁰¹²³⁴⁵⁶⁷⁸⁹", "↑↗→↘↓↙←↖", "•", "»", "°", " │─└││┌├─┘─┴┐┤┬┼")
+UNICODE = Glyphs("⁰¹²³⁴⁵⁶⁷⁸⁹", "↑↗→↘↓↙←↖", "•", "»", "∩", " │─└││┌├─┘─┴┐┤┬┼")
 # No "+" among its joints, as that is a door.
-ASCII = Glyphs("0123456789", "^/>\\v/<\\", "o", ">", "'", " |--||-|-----|--")
+ASCII = Glyphs("0123456789", "^/>\\v/<\\", "o", ">", "n", " |--||-|-----|--")
 
 
 class Entry(NamedTuple):
