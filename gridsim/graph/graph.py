@@ -66,8 +66,8 @@ class Layout:
 
     def arrivals(self, square: Square) -> Ints:
         """The nodes that count as being in this square, the one on the ground first."""
-        nodes = self.nodes_in(np.array([self.map.cell(square)]))
-        return nodes[self.facts(nodes).arrives] if len(self.extras.cell) else nodes
+        cell = self.map.cell(square)
+        return np.array([cell][: int(self.usable[cell])] + self._also_arriving(cell), np.intp)
 
     def near(self, other: Creature, feet: int) -> Ints:
         """The nodes at which the creature is within `feet` of another."""
@@ -82,6 +82,20 @@ class Layout:
         floor, row, column = np.unravel_index(cell, (len(self.map.floors), *self.map.shape))
         top, left, their_floor = other.squares[0]
         return nodes.compress((floor == their_floor) & (row + span > top) & (column + span > left))
+
+    def _also_arriving(self, cell: int) -> list[int]:
+        if not self._extras_arrive:
+            return []
+        nodes = self.nodes_in(np.array([cell]))
+        return [
+            node
+            for node in nodes.tolist()
+            if node >= self.cells and self.extras.arrives[node - self.cells]
+        ]
+
+    @cached_property
+    def _extras_arrive(self) -> bool:
+        return bool(self.extras.arrives.any())
 
     @cached_property
     def _extras_by_cell(self) -> tuple[Ints, Ints]:
@@ -103,3 +117,8 @@ class Graph:
     @property
     def map(self) -> Map:
         return self.layout.map
+
+    def cells_along(self, nodes: Ints) -> Ints:
+        """The cells of a run of nodes from any copy of the network, without repeats."""
+        cells = self.layout.cell_of(nodes % len(self.network))
+        return cells.compress(np.diff(cells, prepend=-1) != 0)

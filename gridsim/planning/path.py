@@ -1,5 +1,6 @@
 """The shortest path of the weighted graph."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -18,10 +19,15 @@ class Path(Answer):
 
     map: Map
     feet: float
-    cells: NDArray[np.integer]  # flat indexes into [floor, row, column], both ends included
+    _retrace: Callable[[], NDArray[np.integer]]
 
     def __repr__(self) -> str:
         return f"<Path {self.squares[0]} to {self.squares[-1]}: {figure(self.feet)} ft>"
+
+    @cached_property
+    def cells(self) -> NDArray[np.integer]:
+        """Its squares as flat indexes into [floor, row, column]."""
+        return self._retrace()
 
     @cached_property
     def squares(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Searches of one graph, for questions that have been checked and turned into squares."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from math import inf
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from gridsim.planning.route import Route, Trip
 from gridsim.rules.automaton import compile_turns
 from gridsim.rules.risk import ANY_RISK, fewest_faces, risk_limit
 from gridsim.rules.ruleset import RuleSet
+from gridsim.search.astar import AStar
 from gridsim.search.flood import Floats, Flood
 from gridsim.search.labels import Searcher
 from gridsim.world.creature import Creature
@@ -119,24 +120,16 @@ class Planner:
         )
 
     def path(self, journey: Journey) -> Path | None:
-        layers = self.unbroken
-        waypoints = [layers.in_every_layer(self._passing(target)) for target in journey.via]
-        goals = layers.in_every_layer(np.sort(self.nodes_at(journey.goal)))
-        if not len(goals):
-            return None
-        flood = (
-            replace(self._flood, network=layers.network.through(waypoints))
-            if waypoints
-            else self._flood
-        )
-        goals = goals + len(waypoints) * len(layers.network)
-        feet, nodes = flood.path(self.start_node(journey.start), goals, *layers.pace)
-        if feet == inf:
-            return None
-        cells = self.graph.layout.cell_of(nodes % len(self.graph.network))
-        moved = np.ones(len(cells), bool)
-        moved[1:] = cells[1:] != cells[:-1]
-        return Path(self.map, tidy(feet), cells[moved])
+        layers, astar = self.unbroken, self._astar
+        goals = layers.in_every_layer(self.nodes_at(journey.goal))
+        if journey.via:
+            waypoints = [layers.in_every_layer(self._passing(target)) for target in journey.via]
+            astar = AStar(
+                Flood(layers.network.through(waypoints), layers.cost, layers.shift), *layers.pace
+            )
+            goals = goals + len(waypoints) * len(layers.network)
+        found = astar.path(self.start_node(journey.start), goals) if len(goals) else None
+        return found and Path(self.map, tidy(found[0]), partial(self.graph.cells_along, found[1]))
 
     def costs(self, start: Square) -> Floats:
         """The least feet to every cell."""
@@ -166,7 +159,7 @@ class Planner:
         return int(self.graph.layout.arrivals(start)[0])
 
     def nodes_at(self, target: Target) -> Ints:
-        """The nodes that count as being there."""
+        """The nodes that count as being there, in order."""
         layout = self.graph.layout
         if isinstance(target, Square):
             return layout.arrivals(target)
@@ -215,3 +208,7 @@ class Planner:
     @cached_property
     def _flood(self) -> Flood:
         return Flood(self.unbroken.network, self.unbroken.cost, self.unbroken.shift)
+
+    @cached_property
+    def _astar(self) -> AStar:
+        return AStar(self._flood, *self.unbroken.pace)

@@ -1,8 +1,8 @@
-"""Fields of least feet, and shortest paths."""
+"""Fields of least feet."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from math import ceil, inf, isqrt
+from math import inf, isqrt
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,125 +10,114 @@ from numpy.typing import NDArray
 from gridsim.graph.arrays import Ints
 from gridsim.graph.network import Network
 from gridsim.search import flood_kernel as kernel
+from gridsim.search.flood_kernel import Aim, Buckets, Frontier, Legs
 from gridsim.search.running import FULL, run
 
 Floats = NDArray[np.float64]
 
 _NEVER = 2**62
-_FINE = 0.25  # feet: a bucket's width for A*, where costs are not whole numbers
+_BAND_BITS = 17  # a band of this many nodes fits the processor's caches
+_MOST_BANDS_BITS = 5
+_WINDOW_BITS = 5
 
 
-@dataclass(frozen=True, eq=False)
 class Flood:
-    """Searches over a network, with a cost for each of its moves."""
+    """Searches over a network, given a cost for each of its moves.
 
-    network: Network
-    cost: Floats
-    shift: Ints | None = None  # by move: added to where an ordinary step ends
-    legs: kernel.Legs | None = None
+    `shift`, by move, is added to the node where an ordinary step ends.
+    """
+
+    def __init__(
+        self, network: Network, cost: Floats, shift: Ints | None = None, legs: Legs | None = None
+    ) -> None:
+        self.network, self.cost, self.shift, self.legs = network, cost, shift, legs
+        self.prices = np.append(cost, legs.length if legs else inf)
+        self.prices = self.prices[(self.prices > 0) & (self.prices < inf)]
+        self._dearest = float(self.prices.max(initial=0))
+        self._graph = (
+            network.steps,
+            tuple(network.strides.tolist()),
+            network.rare,
+            cost,
+            shift,
+            legs,
+        )
+        self._spare: list[Frontier] = []
 
     def field(self, starts: Ints) -> Floats:
         """The least feet to every node; inf where there is no way."""
-        return self._spread(starts, self._narrowest, expected=len(self.network))[0]
+        feet = np.full(len(self.network), inf)
+        self.spread(feet, starts.tolist(), self._buckets, expected=len(feet))
+        return feet
 
     def bounds(self, starts: Ints, goal: int, beyond: float) -> Floats:
-        """The least feet to every node, capped at a little `beyond` those to the goal."""
-        feet, radius = self._spread(starts, self._narrowest, np.array([goal]), beyond)
-        return np.minimum(feet, radius, out=feet)
+        """The least feet to every node, capped at some way `beyond` those to the goal."""
+        feet = np.full(len(self.network), inf)
+        radius, _ = self.spread(feet, starts.tolist(), self._buckets, np.array([goal]), beyond)
+        return np.minimum(feet, radius, out=feet) if radius < inf else feet
 
-    def path(self, start: int, goals: Ints, straight: int, slant: float) -> tuple[float, Ints]:
-        """The least feet to any goal, and the nodes on the way. `goals` must be in order.
-
-        No move may cost less than `straight` a square, and `slant` more for each diagonal.
-        """
-        places = self.network.places
-        rows, columns = zip(*places[goals].tolist(), strict=True)
-        came_from = np.empty(len(places), np.int32)
-        box = min(rows), min(columns), max(rows), max(columns)
-        row, column = places[start].tolist()
-        aim = kernel.Aim(places, came_from, *box, row, column, float(straight), slant)
-        width = float(np.gcd(self._divisor, straight)) if self._divisor else _FINE
-        feet, _ = self._spread(np.array([start]), width, goals, aim=aim)
-        goal = int(goals[feet[goals].argmin()])
-        if feet[goal] == inf:
-            return inf, goals[:0]
-        return float(feet[goal]), _trace(came_from, start, goal)
-
-    @cached_property
-    def _prices(self) -> Floats:
-        prices = np.append(self.cost, self.legs.length if self.legs else inf)
-        return prices[(prices > 0) & (prices < inf)]
-
-    @cached_property
-    def _divisor(self) -> int:
-        """What divides every cost, or 0 if they are not all whole."""
-        whole = self._prices.astype(int)
-        return int(np.gcd.reduce(whole)) if (whole == self._prices).all() else 0
-
-    @cached_property
-    def _narrowest(self) -> float:
-        """With buckets no wider than any move, the order within one does not matter."""
-        return float(self._prices.min()) if len(self._prices) else 1.0
-
-    @cached_property
-    def _dearest(self) -> float:
-        return float(self._prices.max(initial=0))
-
-    def _spread(
+    def spread(
         self,
-        starts: Ints,
-        width: float,
+        feet: Floats,
+        starts: list[int],
+        buckets: Buckets,
         goals: Ints | None = None,
         beyond: float = 0.0,
-        *,
-        aim: kernel.Aim | None = None,
+        guidance: tuple[Aim | None, Any, Any] = (None, None, None),
         expected: int = 0,
-    ) -> tuple[Floats, float]:
-        """The feet found, and the distance within which they are final."""
-        network = self.network
-        feet = np.full(len(network), inf)
-        feet[starts] = 0
-        # One move raises a node's bucket by its cost, and as much again in lost feet or estimate.
-        ring = 1 << int(2 * self._dearest / width + 2).bit_length()
-        first = int(kernel.estimate(aim, starts[0]) * (1 / width)) if aim else 0
-        arrived = goals is not None and feet[goals].min() == 0
-        size = len(starts) + 2 * network.most_moves + 8 * isqrt(len(network))
-        frontier = kernel.Frontier(
-            top=np.full(ring, kernel.NONE, np.int32),
-            node=np.empty(size, np.int32),
-            feet=np.zeros(size),
-            below=np.arange(1, size + 1, dtype=np.int32),
-            counters=np.array(
-                [first, ceil(beyond / width) if arrived else _NEVER, len(starts), len(starts)]
-            ),
-            width=width,
-            room=network.most_moves,
-        )
-        frontier.top[first % ring] = 0
-        frontier.node[: len(starts)] = starts
-        frontier.below[len(starts) - 1] = kernel.NONE
+    ) -> tuple[float, int]:
+        """Fill in `feet`. Returns the distance within which they are final, and the work done."""
+        frontier = self._frontier(len(starts), buckets)
+        aim, landmarks, at_goal = guidance
+        first = 0
+        if aim:
+            first = int(kernel.estimate(aim, landmarks, at_goal, starts[0]) * (1 / buckets.width))
+        top, nodes, below = frontier.top.data, frontier.node.data, frontier.below.data
+        for entry, start in enumerate(starts, 1):
+            slot = kernel.bucket_of(buckets, first, start) % len(top)
+            feet[start], nodes[entry], below[entry], top[slot] = 0, start, top[slot], entry
+        arrived = goals is not None and not set(starts).isdisjoint(goals.tolist())
+        last = kernel.first_bucket_past(buckets, beyond) if arrived else _NEVER
+        frontier.counters[:] = first, last, len(starts) + 1, len(starts)
 
-        fixed = network.steps, network.strides, network.rare, self.cost, self.shift, self.legs
-        while (
-            run(kernel.flood, *fixed, aim, goals, beyond, feet, frontier, expected=expected) == FULL
-        ):
+        question = *self._graph, *guidance, goals, beyond, feet, buckets
+        status, work = run(kernel.flood, *question, frontier, expected=expected)
+        while status == FULL:
             frontier = _doubled(frontier)
+            status, more = run(kernel.flood, *question, frontier)
+            work += more
         bucket, _, _, waiting = frontier.counters.tolist()
-        return feet, bucket * width if waiting else inf
+        self._spare.append(frontier)
+        levels = bucket // (buckets.bands << buckets.window_bits) << buckets.window_bits
+        return levels * buckets.width if waiting else inf, work
+
+    @cached_property
+    def _buckets(self) -> Buckets:
+        """With levels no wider than any move, the order within one wastes no work."""
+        width = float(self.prices.min()) if len(self.prices) else 1.0
+        last = len(self.network) - 1
+        band_bits = max(_BAND_BITS, last.bit_length() - _MOST_BANDS_BITS)
+        bands = (last >> band_bits) + 1
+        return Buckets(width, _WINDOW_BITS * (bands > 1), band_bits, bands)
+
+    def _frontier(self, starts: int, buckets: Buckets) -> Frontier:
+        """An empty one, made from the last if there is one to spare."""
+        # One move raises a node's level by its cost, and as much again in lost feet or estimate.
+        levels = int(2 * self._dearest / buckets.width) + (2 << buckets.window_bits)
+        top = np.zeros(1 << (levels * buckets.bands).bit_length(), np.uint32)
+        if self._spare and len((spare := self._spare.pop()).below) > starts + 1:
+            return spare._replace(top=top, below=self._unused(len(spare.below)))
+        room = kernel.BATCH * self.network.most_moves + 1
+        size = starts + 2 * room + 8 * isqrt(len(self.network))
+        node, batch, lowered = (np.empty(count, np.uint32) for count in (size, kernel.BATCH, room))
+        return Frontier(top, node, self._unused(size), batch, lowered, np.empty(4, np.int64))
+
+    @staticmethod
+    def _unused(size: int) -> Ints:
+        return np.arange(1, size + 1, dtype=np.uint32)
 
 
-def _doubled(frontier: kernel.Frontier) -> kernel.Frontier:
+def _doubled(frontier: Frontier) -> Frontier:
     """The list of unused entries ends by pointing at the first of the new ones."""
-    size = len(frontier.below)
-    return frontier._replace(
-        node=np.tile(frontier.node, 2),
-        feet=np.tile(frontier.feet, 2),
-        below=np.concatenate([frontier.below, np.arange(size + 1, 2 * size + 1, dtype=np.int32)]),
-    )
-
-
-def _trace(came_from: Ints, start: int, goal: int) -> Ints:
-    before, nodes = came_from.data, [goal]
-    while goal != start:
-        nodes.append(goal := before[goal])
-    return np.array(nodes[::-1])
+    more = np.arange(len(frontier.below) + 1, 2 * len(frontier.below) + 1, dtype=np.uint32)
+    return frontier._replace(node=np.tile(frontier.node, 2), below=np.append(frontier.below, more))

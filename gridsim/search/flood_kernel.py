@@ -1,6 +1,7 @@
 """Shortest paths over a ring of buckets: Dijkstra's search, or A* when it has an aim.
 
 This runs both compiled and as plain Python. An argument that is None compiles to nothing.
+A node whose feet are lowered is simply expanded again, so no order of work can be wrong.
 """
 
 from math import ceil, floor
@@ -11,24 +12,41 @@ from gridsim.search.running import DONE, FULL, PAUSED
 
 Array = Any  # a NumPy array, or a memoryview of one
 
-NONE = -1
+NONE = 0  # entry 0 is never used
 BUCKET, LAST_BUCKET, FREE, WAITING = range(4)  # the frontier's counters
+BATCH = 64  # nodes expanded at a time, when there is no aim
+LANDMARKS = 16  # fields, half of them backwards: a cache line for each node
+
+# Masking an index with this tells the compiler that it does not count from the end.
+_INDEX = 2**31 - 1
 
 
 class Frontier(NamedTuple):
-    """Entries in linked lists, one for each bucket of the ring and one for the unused."""
+    """Nodes waiting to be expanded: a linked list for each bucket, and one of unused entries."""
 
     top: Array  # by bucket
-    node: Array
-    feet: Array
+    node: Array  # by entry
     below: Array
+    batch: Array
+    lowered: Array  # the nodes that one batch has found a shorter way to
     counters: Array
-    width: float  # of a bucket, in feet
-    room: int  # the most entries that one node can add
+
+
+class Buckets(NamedTuple):
+    """The order of work. A level is a span of feet, and a window is a run of levels.
+
+    A big map is cut into bands, and each band works through a whole window before the next
+    begins. That redoes a little along their borders, but keeps to memory that is at hand.
+    """
+
+    width: float  # of a level
+    window_bits: int
+    band_bits: int
+    bands: int
 
 
 class Aim(NamedTuple):
-    """The box round the goals, the line to it, and the least that a square can cost."""
+    """The box round the goals, the start of the line to it, and the least a square can cost."""
 
     places: Array
     came_from: Array
@@ -51,76 +69,78 @@ class Legs(NamedTuple):
 
 def flood(
     steps: Array,
-    strides: Array,
+    strides: tuple[int, ...],
     rare: RareMoves | None,
     cost: Array,
     shift: Array | None,
     legs: Legs | None,
     aim: Aim | None,
+    landmarks: Array | None,
+    at_goal: Array | None,
     goals: Array | None,
     beyond: float,
     feet: Array,
+    buckets: Buckets,
     frontier: Frontier,
     allowance: int,
 ) -> tuple[int, int]:
     """Lower `feet` outwards from the frontier, until `beyond` feet past the nearest goal."""
-    top, below, counters = frontier.top, frontier.below, frontier.counters
+    top, nodes, below, batch, lowered, counters = frontier
     bucket, last_bucket = counters[BUCKET], counters[LAST_BUCKET]
     free, waiting = counters[FREE], counters[WAITING]
-    ring, per_foot, most = len(top) - 1, 1 / frontier.width, len(below) - frontier.room
+    ring, per_foot = (len(top) - 1) & _INDEX, 1 / buckets.width
     status, work = DONE, 0
     while waiting and bucket < last_bucket:
         entry = top[bucket & ring]
         if entry == NONE:
             bucket += 1
             continue
-        if work == allowance or waiting > most:
-            status = PAUSED if work == allowance else FULL
+        if work >= allowance or waiting + len(lowered) >= len(below) - 1:
+            status = PAUSED if work >= allowance else FULL
             break
-        work += 1
-        node, here = frontier.node[entry], frontier.feet[entry]
-        top[bucket & ring], below[entry], free = below[entry], free, entry
-        waiting -= 1
-        if here > feet[node]:  # a shorter way here was found after this entry was made
-            continue
 
-        first = count = 0
-        if rare is not None:
-            first = rare.first[node]
-            count = rare.first[node + 1] - first
-        straightest = NONE
-        for index in range(8 + count):
-            if rare is not None and index >= 8:
-                move, end = int(rare.move[first + index - 8]), int(rare.end[first + index - 8])
-            else:
-                move = int(steps[node, index])
-                end = node + strides[index] if move else node
+        taken = 0
+        while entry != NONE and taken < (BATCH if aim is None else 1):
+            batch[taken], taken = nodes[entry], taken + 1
+            below[entry], free, entry = free, entry, below[entry]
+        top[bucket & ring] = entry
+
+        found = 0
+        for index in range(taken):
+            node = batch[index]
+            here = feet[node]
+            for direction in range(8):
+                move = steps[node, direction]
+                end = node + strides[direction] if move else node
                 if shift is not None:
                     end += shift[move]
-            there = here + cost[move]
-            if legs is not None:
-                leg_ends = (floor(here / legs.length) + 1) * legs.length
-                if there > leg_ends and legs.whole[move]:
-                    there = leg_ends + cost[move]
-            if there >= feet[end]:
-                continue
+                found = _lower(feet, end, _after(here, move, cost, legs), lowered, found)
+            if rare is not None:
+                for edge in range(rare.first[node], rare.first[node + 1]):
+                    there = _after(here, rare.move[edge], cost, legs)
+                    found = _lower(feet, rare.end[edge], there, lowered, found)
+        work += taken
+        waiting += found - taken
 
-            feet[end] = there
+        straightest = -1
+        for index in range(found):
+            end = lowered[index]
             to_go = 0.0
             if aim is not None:
-                aim.came_from[end] = node
-                to_go = estimate(aim, end)
+                aim.came_from[end] = batch[0]
+                to_go = estimate(aim, landmarks, at_goal, end)
             if goals is not None and to_go == 0 and _is_among(goals, end):
-                last_bucket = min(last_bucket, ceil((there + beyond) / frontier.width))
-            slot = int((there + to_go) * per_foot)
-            entry, free = free, below[free]
-            waiting += 1
-            frontier.node[entry], frontier.feet[entry] = end, there
-            above = top[slot & ring]
+                last_bucket = min(last_bucket, first_bucket_past(buckets, feet[end] + beyond))
+            level = int((feet[end] + to_go) * per_foot)
+            slot = bucket_of(buckets, level, end) if aim is None else min(level, bucket + ring)
+            bucket = min(bucket, slot)
+
+            entry, free, above = free, below[free], top[slot & ring]
+            nodes[entry] = end
             if aim is not None and slot == bucket:
                 # Of equally promising steps, the one nearest the straight line goes on top.
                 off_line = _off_line(aim, end)
-                if NONE < straightest <= off_line:
+                if 0 <= straightest <= off_line:
                     below[entry], below[above] = below[above], entry
                     continue
                 straightest = off_line
@@ -131,12 +151,57 @@ def flood(
     return status, work
 
 
-def estimate(aim: Aim, node: int) -> float:
+def trace(came_from: Array, start: int, trail: Array, allowance: int) -> tuple[int, int]:
+    """Lengthen a trail back to the start. Its first entry is the index of its last."""
+    for work in range(allowance):
+        node = trail[trail[0]]
+        if node == start:
+            return DONE, work
+        trail[0] += 1
+        trail[trail[0]] = came_from[node]
+    return PAUSED, allowance
+
+
+def bucket_of(buckets: Buckets, level: Any, node: Any) -> Any:
+    window, within = level >> buckets.window_bits, level & ((1 << buckets.window_bits) - 1)
+    return ((window * buckets.bands + (node >> buckets.band_bits)) << buckets.window_bits) + within
+
+
+def first_bucket_past(buckets: Buckets, feet: float) -> int:
+    """The start of the first window that holds nothing nearer than this."""
+    windows = ceil(feet / buckets.width / (1 << buckets.window_bits))
+    return windows * buckets.bands << buckets.window_bits
+
+
+def estimate(aim: Aim, landmarks: Array | None, at_goal: Array | None, node: int) -> float:
+    """The feet to the goal are at least those of a straight line, and those that a landmark sees."""
     row, column = aim.places[node, 0], aim.places[node, 1]
     down = max(aim.top - row, row - aim.bottom, 0)
     across = max(aim.left - column, column - aim.right, 0)
     least: float = aim.straight * max(down, across) + aim.slant * min(down, across)
+    if landmarks is not None and at_goal is not None:
+        seen = 0
+        for mark in range(LANDMARKS):
+            seen = max(seen, at_goal[mark] - landmarks[node, mark])
+        least = max(least, seen)
     return least
+
+
+def _after(here: float, move: int, cost: Array, legs: Legs | None) -> float:
+    there: float = here + cost[move]
+    if legs is not None:
+        leg_ends = (floor(here / legs.length) + 1) * legs.length
+        there = leg_ends + cost[move] if (there > leg_ends) & legs.whole[move] else there
+    return there
+
+
+def _lower(feet: Array, end: int, there: float, lowered: Array, found: int) -> int:
+    """Without a branch, which the processor would guess wrong for most nodes."""
+    before = feet[end & _INDEX]
+    shorter: bool = there < before
+    feet[end & _INDEX] = there if shorter else before
+    lowered[found & _INDEX] = end
+    return found + shorter
 
 
 def _off_line(aim: Aim, node: int) -> int:

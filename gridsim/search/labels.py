@@ -142,10 +142,10 @@ class _Search:
         tables = automaton.move_table, automaton.state_table, automaton.transition_table
         while True:
             progress = self.labels, self._newest, self._counters
-            if (
-                run(kernel.advance, *graph, *tables, query, guide, *progress, weight=_LABEL_WORK)
-                != FULL
-            ):
+            status, _ = run(
+                kernel.advance, *graph, *tables, query, guide, *progress, weight=_LABEL_WORK
+            )
+            if status != FULL:
                 return int(self._counters[kernel.ARRIVAL])
             self._grow(most_labels)
 

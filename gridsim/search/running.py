@@ -36,41 +36,48 @@ def patience(work: int) -> Iterator[None]:
         _patience.reset(token)
 
 
-def run(kernel: Kernel, *arguments: Any, weight: int = 1, expected: int = 0) -> int:
+def run(kernel: Kernel, *arguments: Any, weight: int = 1, expected: int = 0) -> tuple[int, int]:
     """Run the kernel until it is DONE or FULL. Its last parameter is the work it may do."""
     global _plain_work
-    status = PAUSED
-    if _plain_work + expected >= _patience.get():
-        _plain_work = max(_plain_work, _patience.get())
-    while status == PAUSED and _plain_work < _patience.get():
-        status, work = kernel(*map(_plain, arguments), _PLAIN_SLICE // weight)
-        _plain_work += work * weight
+    status, total, enough = PAUSED, 0, _patience.get()
+    if _plain_work < enough <= _plain_work + expected:
+        _plain_work = enough
     while status == PAUSED:
-        status, _ = _compiled(kernel)(*arguments, _COMPILED_SLICE // weight)
-    return status
+        if _plain_work < enough:
+            status, work = kernel(*map(_plain, arguments), _PLAIN_SLICE // weight)
+            _plain_work += work * weight
+        else:
+            status, work = _compiled(kernel)(*arguments, _COMPILED_SLICE // weight)
+        total += work
+    return status, total
 
 
 def _plain(argument: Any) -> Any:
     """Memoryviews give Python's own numbers, which are quicker and never wrap round."""
     if isinstance(argument, np.ndarray):
         return argument.data
-    if isinstance(argument, tuple):
-        return type(argument)(*map(_plain, argument))
-    return argument
+    return argument._make(map(_plain, argument)) if hasattr(argument, "_make") else argument
 
 
 @cache
 def _compiled(kernel: Kernel) -> Kernel:
     from numba import njit
+
+    _register_helpers(kernel.__module__)
+    compiled: Kernel
+    # Kernels allocate nothing, so they can do without the runtime's reference counting.
+    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
+    try:
+        compiled = njit(cache=True, **options)(kernel)
+    except RuntimeError:  # there is no folder that the cache can be written to
+        compiled = njit(**options)(kernel)
+    return compiled
+
+
+@cache
+def _register_helpers(module: str) -> None:
     from numba.extending import register_jitable
 
-    # Kernels allocate nothing, so they can do without the runtime's reference counting.
-    for _, helper in getmembers(sys.modules[kernel.__module__], isfunction):
-        if helper.__module__ == kernel.__module__ and helper is not kernel:
-            register_jitable(_nrt=False, forceinline=True)(helper)
-    compiled: Kernel
-    try:
-        compiled = njit(cache=True, nogil=True, _nrt=False)(kernel)
-    except RuntimeError:  # there is no folder that the cache can be written to
-        compiled = njit(nogil=True, _nrt=False)(kernel)
-    return compiled
+    for _, helper in getmembers(sys.modules[module], isfunction):
+        if helper.__module__ == module:
+            register_jitable(_nrt=False, error_model="numpy", forceinline=True)(helper)

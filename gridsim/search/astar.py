@@ -1,0 +1,87 @@
+"""Shortest paths from point to point."""
+
+from math import inf
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints
+from gridsim.search import flood_kernel as kernel
+from gridsim.search.flood import Flood, Floats
+from gridsim.search.flood_kernel import LANDMARKS, Aim, Buckets
+from gridsim.search.running import run
+
+_FINE = 0.25  # feet: a level's width where costs are not whole numbers
+_SURVEY_AFTER = 4  # times the whole network, in work done without landmarks
+_MOST_SURVEYED = 1 << 21  # nodes
+
+
+class AStar:
+    """No move may cost less than `straight` a square, and `slant` more for each diagonal.
+
+    Once it has been asked enough to repay the effort, it measures the feet from and to a few
+    far-flung landmarks. Their differences see round walls, which a straight line cannot.
+    """
+
+    def __init__(self, flood: Flood, straight: int, slant: float) -> None:
+        self._flood, self._places = flood, flood.network.places
+        self._pace = float(straight), slant
+        whole = flood.prices.astype(int)
+        divisor = (
+            int(np.gcd.reduce(whole, initial=straight)) if (whole == flood.prices).all() else 0
+        )
+        self._buckets = Buckets(float(divisor or _FINE), 0, 32, 1)
+        self._spare: list[tuple[Floats, Ints, Ints]] = []
+        self._landmarks: Ints | None = None
+        self._work = 0
+        self._may_survey = divisor and flood.shift is None and len(self._places) <= _MOST_SURVEYED
+
+    def path(self, start: int, goals: Ints) -> tuple[float, Ints] | None:
+        """The least feet to any goal, and the nodes on the way. `goals` must be in order."""
+        size, places, ends = len(self._places), self._places.data, goals.tolist()
+        if self._may_survey and self._work > _SURVEY_AFTER * size:
+            self._landmarks, self._may_survey = self._survey(start), False
+        feet, came_from, trail = self._spare.pop() if self._spare else _scratch(size)
+        feet.fill(inf)
+
+        rows, columns = [places[end, 0] for end in ends], [places[end, 1] for end in ends]
+        box = min(rows), min(columns), max(rows), max(columns)
+        aim = Aim(self._places, came_from, *box, places[start, 0], places[start, 1], *self._pace)
+        marks = self._landmarks
+        at_goal = (
+            None if marks is None else marks[goals].min(axis=0) if ends[1:] else marks[ends[0]]
+        )
+        _, work = self._flood.spread(
+            feet, [start], self._buckets, goals, 0.0, (aim, marks, at_goal)
+        )
+        self._work += work
+
+        found, goal = None, min(ends, key=feet.item)
+        if feet[goal] < inf:
+            trail[0], trail[1] = 1, goal
+            run(kernel.trace, came_from, start, trail)
+            found = feet.item(goal), trail[trail[0] : 0 : -1].copy()
+        self._spare.append((feet, came_from, trail))
+        return found
+
+    def _survey(self, start: int) -> Ints:
+        """Each landmark is the node farthest from all of those before it."""
+        forwards = self._flood
+        backwards = Flood(forwards.network.reversed, forwards.cost)
+        marks = np.empty((LANDMARKS, len(self._places)), np.int32)
+        nearest = forwards.field(np.array([start]))
+        nearest[nearest == inf] = -1
+        for mark in range(0, LANDMARKS, 2):
+            landmark = np.array([nearest.argmax()])
+            there, back = forwards.field(landmark), backwards.field(landmark)
+            np.minimum(nearest, there, out=nearest)
+            marks[mark], marks[mark + 1] = _finite(there), -_finite(back)
+        return np.ascontiguousarray(marks.T)
+
+
+def _finite(feet: Floats) -> Floats:
+    """Capping a field keeps its differences within the true feet."""
+    return np.minimum(feet, 2**29, out=feet)
+
+
+def _scratch(size: int) -> tuple[Floats, Ints, Ints]:
+    return np.empty(size), np.empty(size, np.int32), np.empty(size + 1, np.int32)
