@@ -8,7 +8,15 @@ from typing import Any
 import click
 
 from gridsim.base.errors import QueryError
-from gridsim.cli.flags import Given, creature_flags, map_flags, open_map, rule_flags
+from gridsim.cli.flags import (
+    Given,
+    creature_flags,
+    dash_flag,
+    map_flags,
+    open_map,
+    risk_flag,
+    rule_flags,
+)
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.cli.values import OneOf
 from gridsim.planning.pathfinder import Pathfinder
@@ -37,6 +45,13 @@ def start_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
     """MAP and FROM, which go above the command's own arguments."""
     start = click.argument("start", metavar="FROM")
     return click.argument("map_name", metavar="MAP")(start(command))
+
+
+def route_question(command: Callable[..., Any]) -> Callable[..., Any]:
+    """MAP, FROM and TO, and the flags that are keyword arguments of `Pathfinder.route`."""
+    for flag in (via_flag, prefer_flag, risk_flag, dash_flag, goal_argument):
+        command = flag(command)
+    return start_arguments(command)
 
 
 def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable[..., Any]:

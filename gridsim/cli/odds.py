@@ -7,27 +7,15 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import counted
-from gridsim.cli.asking import (
-    NAMES,
-    goal_argument,
-    mover_flags,
-    prefer_flag,
-    start_arguments,
-    via_flag,
-)
-from gridsim.cli.flags import Command, dash_flag, risk_flag
+from gridsim.cli.asking import NAMES, mover_flags, route_question
+from gridsim.cli.flags import Command
 from gridsim.cli.showing import Showing
 from gridsim.planning.odds import Odds
 from gridsim.planning.pathfinder import Pathfinder
 
 
 @click.command(cls=Command, epilog=NAMES)
-@start_arguments
-@goal_argument
-@dash_flag
-@risk_flag
-@prefer_flag
-@via_flag
+@route_question
 @click.option("--simulate", "runs", type=int, metavar="N", help="Roll real dice, N times over.")
 @click.option("--seed", type=int, metavar="S", help="Any number. The same one rolls the same dice.")
 @click.option("--narrate", is_flag=True, help="Tell the story of one attempt, roll by roll.")

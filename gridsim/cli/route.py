@@ -4,26 +4,14 @@ from typing import Any
 
 import click
 
-from gridsim.cli.asking import (
-    NAMES,
-    goal_argument,
-    mover_flags,
-    prefer_flag,
-    start_arguments,
-    via_flag,
-)
-from gridsim.cli.flags import Command, dash_flag, risk_flag
+from gridsim.cli.asking import NAMES, mover_flags, route_question
+from gridsim.cli.flags import Command
 from gridsim.cli.showing import Showing
 from gridsim.planning.pathfinder import Pathfinder
 
 
 @click.command(cls=Command, epilog=NAMES)
-@start_arguments
-@goal_argument
-@dash_flag
-@risk_flag
-@prefer_flag
-@via_flag
+@route_question
 @mover_flags
 def route(finder: Pathfinder, start: str, goal: str, showing: Showing, **wishes: Any) -> None:
     """The best way from here to there, turn by turn.
