@@ -51,7 +51,7 @@ class AStar:
             None if marks is None else marks[goals].min(axis=0) if ends[1:] else marks[ends[0]]
         )
         _, work = self._flood.spread(
-            feet, [start], self._buckets, goals, 0.0, (aim, marks, at_goal)
+            feet, np.array([start]), self._buckets, goals, 0.0, (aim, marks, at_goal)
         )
         self._work += work
 

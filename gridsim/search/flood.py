@@ -47,19 +47,19 @@ class Flood:
     def field(self, starts: Ints) -> Floats:
         """The least feet to every node; inf where there is no way."""
         feet = np.full(len(self.network), inf)
-        self.spread(feet, starts.tolist(), self._buckets, expected=len(feet))
+        self.spread(feet, starts, self._buckets, expected=len(feet))
         return feet
 
     def bounds(self, starts: Ints, goal: int, beyond: float) -> Floats:
         """The least feet to every node, capped at some way `beyond` those to the goal."""
         feet = np.full(len(self.network), inf)
-        radius, _ = self.spread(feet, starts.tolist(), self._buckets, np.array([goal]), beyond)
+        radius, _ = self.spread(feet, starts, self._buckets, np.array([goal]), beyond)
         return np.minimum(feet, radius, out=feet) if radius < inf else feet
 
     def spread(
         self,
         feet: Floats,
-        starts: list[int],
+        starts: Ints,
         buckets: Buckets,
         goals: Ints | None = None,
         beyond: float = 0.0,
@@ -67,26 +67,12 @@ class Flood:
         expected: int = 0,
     ) -> tuple[float, int]:
         """Fill in `feet`. Returns the distance within which they are final, and the work done."""
-        frontier = self._frontier(len(starts), buckets)
-        aim, landmarks, at_goal = guidance
-        first = 0
-        if aim:
-            first = int(kernel.estimate(aim, landmarks, at_goal, starts[0]) * (1 / buckets.width))
-        top, nodes, below = frontier.top.data, frontier.node.data, frontier.below.data
-        for entry, start in enumerate(starts, 1):
-            slot = kernel.bucket_of(buckets, first, start) % len(top)
-            feet[start], nodes[entry], below[entry], top[slot] = 0, start, top[slot], entry
-        arrived = goals is not None and not set(starts).isdisjoint(goals.tolist())
-        last = kernel.first_bucket_past(buckets, beyond) if arrived else _NEVER
-        frontier.counters[:] = first, last, len(starts) + 1, len(starts)
-
+        frontier = self._frontier(starts, buckets)
+        feet[starts] = 0
         question = *self._graph, *guidance, goals, beyond, feet, buckets
-        status, work = run(kernel.flood, *question, frontier, expected=expected)
-        while status == FULL:
+        while run(kernel.flood, *question, frontier, expected=expected) == FULL:
             frontier = _doubled(frontier)
-            status, more = run(kernel.flood, *question, frontier)
-            work += more
-        bucket, _, _, waiting = frontier.counters.tolist()
+        bucket, _, _, _, waiting, work = frontier.counters.tolist()
         self._spare.append(frontier)
         levels = bucket // (buckets.bands << buckets.window_bits) << buckets.window_bits
         return levels * buckets.width if waiting else inf, work
@@ -100,21 +86,22 @@ class Flood:
         bands = (last >> band_bits) + 1
         return Buckets(width, _WINDOW_BITS * (bands > 1), band_bits, bands)
 
-    def _frontier(self, starts: int, buckets: Buckets) -> Frontier:
-        """An empty one, made from the last if there is one to spare."""
+    def _frontier(self, starts: Ints, buckets: Buckets) -> Frontier:
+        """One that holds only the starts. The last one's arrays are used again if they will do."""
         # One move raises a node's level by its cost, and as much again in lost feet or estimate.
         levels = int(2 * self._dearest / buckets.width) + (2 << buckets.window_bits)
         top = np.zeros(1 << (levels * buckets.bands).bit_length(), np.uint32)
-        if self._spare and len((spare := self._spare.pop()).below) > starts + 1:
-            return spare._replace(top=top, below=self._unused(len(spare.below)))
-        room = kernel.BATCH * self.network.most_moves + 1
-        size = starts + 2 * room + 8 * isqrt(len(self.network))
-        node, batch, lowered = (np.empty(count, np.uint32) for count in (size, kernel.BATCH, room))
-        return Frontier(top, node, self._unused(size), batch, lowered, np.empty(4, np.int64))
-
-    @staticmethod
-    def _unused(size: int) -> Ints:
-        return np.arange(1, size + 1, dtype=np.uint32)
+        room = len(starts) + kernel.BATCH * self.network.most_moves
+        spare = self._spare.pop() if self._spare else None
+        if spare and len(spare.lowered) >= room:
+            nodes, batch, lowered, sources = spare.node, spare.batch, spare.lowered, spare.sources
+        else:
+            sizes = 2 * room + 8 * isqrt(len(self.network)), kernel.BATCH, room, room
+            nodes, batch, lowered, sources = (np.zeros(size, np.uint32) for size in sizes)
+        lowered[: len(starts)] = starts
+        unused = np.arange(1, len(nodes) + 1, dtype=np.uint32)
+        counters = np.array([_NEVER, _NEVER, len(starts), 1, 0, 0])
+        return Frontier(top, nodes, unused, batch, lowered, sources, counters)
 
 
 def _doubled(frontier: Frontier) -> Frontier:

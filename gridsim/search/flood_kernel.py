@@ -13,8 +13,9 @@ from gridsim.search.running import DONE, FULL, PAUSED
 Array = Any  # a NumPy array, or a memoryview of one
 
 NONE = 0  # entry 0 is never used
-BUCKET, LAST_BUCKET, FREE, WAITING = range(4)  # the frontier's counters
-BATCH = 64  # nodes expanded at a time, when there is no aim
+BUCKET, LAST_BUCKET, FOUND, FREE, WAITING, WORK = range(6)  # the frontier's counters
+BATCH = 64  # nodes expanded at a time, so that their reads from memory overlap
+_FEELING = 1024  # work by which A*'s batches grow by one
 LANDMARKS = 16  # fields, half of them backwards: a cache line for each node
 
 # Masking an index with this tells the compiler that it does not count from the end.
@@ -29,6 +30,7 @@ class Frontier(NamedTuple):
     below: Array
     batch: Array
     lowered: Array  # the nodes that one batch has found a shorter way to
+    sources: Array  # and from where
     counters: Array
 
 
@@ -85,27 +87,55 @@ def flood(
     allowance: int,
 ) -> tuple[int, int]:
     """Lower `feet` outwards from the frontier, until `beyond` feet past the nearest goal."""
-    top, nodes, below, batch, lowered, counters = frontier
-    bucket, last_bucket = counters[BUCKET], counters[LAST_BUCKET]
-    free, waiting = counters[FREE], counters[WAITING]
+    top, nodes, below, batch, lowered, sources, counters = frontier
+    bucket, last_bucket, found = counters[BUCKET], counters[LAST_BUCKET], counters[FOUND]
+    free, waiting, work = counters[FREE], counters[WAITING], counters[WORK]
     ring, per_foot = (len(top) - 1) & _INDEX, 1 / buckets.width
-    status, work = DONE, 0
-    while waiting and bucket < last_bucket:
-        entry = top[bucket & ring]
-        if entry == NONE:
+    status, began, taken = DONE, work, 0
+    while True:
+        # File the nodes just lowered, which at first are the starts.
+        straightest = -1
+        for index in range(found):
+            end = lowered[index]
+            to_go = 0.0
+            if aim is not None:
+                aim.came_from[end] = sources[index]
+                to_go = _estimate(aim, landmarks, at_goal, end)
+            if goals is not None and to_go == 0 and _is_among(goals, end):
+                last_bucket = min(last_bucket, _first_bucket_past(buckets, feet[end] + beyond))
+            level = int((feet[end] + to_go) * per_foot)
+            slot = _bucket_of(buckets, level, end) if aim is None else min(level, bucket + ring)
+            bucket = min(bucket, slot)
+
+            entry, free, above = free, below[free], top[slot & ring]
+            nodes[entry] = end
+            if aim is not None and taken == 1 and slot == bucket:
+                # Of equally promising steps, the one nearest the straight line goes on top.
+                off_line = _off_line(aim, end)
+                if 0 <= straightest <= off_line:
+                    below[entry], below[above] = below[above], entry
+                    continue
+                straightest = off_line
+            below[entry], top[slot & ring] = above, entry
+        waiting, found = waiting + found, 0
+
+        while waiting and top[bucket & ring] == NONE:
             bucket += 1
-            continue
-        if work >= allowance or waiting + len(lowered) >= len(below) - 1:
-            status = PAUSED if work >= allowance else FULL
+        if not waiting or bucket >= last_bucket:
+            break
+        if work - began >= allowance or waiting + len(lowered) >= len(below) - 1:
+            status = PAUSED if work - began >= allowance else FULL
             break
 
-        taken = 0
-        while entry != NONE and taken < (BATCH if aim is None else 1):
+        # A* feels its way one node at a time, for as long as that may lead straight to the goal.
+        most = BATCH if aim is None else min(BATCH, 1 + work // _FEELING)
+        entry, taken = top[bucket & ring], 0
+        while entry != NONE and taken < most:
             batch[taken], taken = nodes[entry], taken + 1
             below[entry], free, entry = free, entry, below[entry]
         top[bucket & ring] = entry
+        work, waiting = work + taken, waiting - taken
 
-        found = 0
         for index in range(taken):
             node = batch[index]
             here = feet[node]
@@ -114,41 +144,17 @@ def flood(
                 end = node + strides[direction] if move else node
                 if shift is not None:
                     end += shift[move]
+                if aim is not None:
+                    sources[found & _INDEX] = node
                 found = _lower(feet, end, _after(here, move, cost, legs), lowered, found)
             if rare is not None:
                 for edge in range(rare.first[node], rare.first[node + 1]):
-                    there = _after(here, rare.move[edge], cost, legs)
+                    there, sources[found] = _after(here, rare.move[edge], cost, legs), node
                     found = _lower(feet, rare.end[edge], there, lowered, found)
-        work += taken
-        waiting += found - taken
 
-        straightest = -1
-        for index in range(found):
-            end = lowered[index]
-            to_go = 0.0
-            if aim is not None:
-                aim.came_from[end] = batch[0]
-                to_go = estimate(aim, landmarks, at_goal, end)
-            if goals is not None and to_go == 0 and _is_among(goals, end):
-                last_bucket = min(last_bucket, first_bucket_past(buckets, feet[end] + beyond))
-            level = int((feet[end] + to_go) * per_foot)
-            slot = bucket_of(buckets, level, end) if aim is None else min(level, bucket + ring)
-            bucket = min(bucket, slot)
-
-            entry, free, above = free, below[free], top[slot & ring]
-            nodes[entry] = end
-            if aim is not None and slot == bucket:
-                # Of equally promising steps, the one nearest the straight line goes on top.
-                off_line = _off_line(aim, end)
-                if 0 <= straightest <= off_line:
-                    below[entry], below[above] = below[above], entry
-                    continue
-                straightest = off_line
-            below[entry], top[slot & ring] = above, entry
-
-    counters[BUCKET], counters[LAST_BUCKET] = bucket, last_bucket
-    counters[FREE], counters[WAITING] = free, waiting
-    return status, work
+    counters[BUCKET], counters[LAST_BUCKET], counters[FOUND] = bucket, last_bucket, found
+    counters[FREE], counters[WAITING], counters[WORK] = free, waiting, work
+    return status, work - began
 
 
 def trace(came_from: Array, start: int, trail: Array, allowance: int) -> tuple[int, int]:
@@ -162,18 +168,18 @@ def trace(came_from: Array, start: int, trail: Array, allowance: int) -> tuple[i
     return PAUSED, allowance
 
 
-def bucket_of(buckets: Buckets, level: Any, node: Any) -> Any:
+def _bucket_of(buckets: Buckets, level: int, node: int) -> int:
     window, within = level >> buckets.window_bits, level & ((1 << buckets.window_bits) - 1)
     return ((window * buckets.bands + (node >> buckets.band_bits)) << buckets.window_bits) + within
 
 
-def first_bucket_past(buckets: Buckets, feet: float) -> int:
+def _first_bucket_past(buckets: Buckets, feet: float) -> int:
     """The start of the first window that holds nothing nearer than this."""
     windows = ceil(feet / buckets.width / (1 << buckets.window_bits))
     return windows * buckets.bands << buckets.window_bits
 
 
-def estimate(aim: Aim, landmarks: Array | None, at_goal: Array | None, node: int) -> float:
+def _estimate(aim: Aim, landmarks: Array | None, at_goal: Array | None, node: int) -> float:
     """The feet to the goal are at least those of a straight line, and those that a landmark sees."""
     row, column = aim.places[node, 0], aim.places[node, 1]
     down = max(aim.top - row, row - aim.bottom, 0)

@@ -142,7 +142,7 @@ class _Search:
         tables = automaton.move_table, automaton.state_table, automaton.transition_table
         while True:
             progress = self.labels, self._newest, self._counters
-            status, _ = run(
+            status = run(
                 kernel.advance, *graph, *tables, query, guide, *progress, weight=_LABEL_WORK
             )
             if status != FULL:

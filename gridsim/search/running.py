@@ -36,10 +36,10 @@ def patience(work: int) -> Iterator[None]:
         _patience.reset(token)
 
 
-def run(kernel: Kernel, *arguments: Any, weight: int = 1, expected: int = 0) -> tuple[int, int]:
+def run(kernel: Kernel, *arguments: Any, weight: int = 1, expected: int = 0) -> int:
     """Run the kernel until it is DONE or FULL. Its last parameter is the work it may do."""
     global _plain_work
-    status, total, enough = PAUSED, 0, _patience.get()
+    status, enough = PAUSED, _patience.get()
     if _plain_work < enough <= _plain_work + expected:
         _plain_work = enough
     while status == PAUSED:
@@ -47,9 +47,8 @@ def run(kernel: Kernel, *arguments: Any, weight: int = 1, expected: int = 0) -> 
             status, work = kernel(*map(_plain, arguments), _PLAIN_SLICE // weight)
             _plain_work += work * weight
         else:
-            status, work = _compiled(kernel)(*arguments, _COMPILED_SLICE // weight)
-        total += work
-    return status, total
+            status, _ = _compiled(kernel)(*arguments, _COMPILED_SLICE // weight)
+    return status
 
 
 def _plain(argument: Any) -> Any:

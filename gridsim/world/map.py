@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,7 +65,7 @@ class Map:
         creatures = counted(len(self.creatures), "creature")
         return f"<Map {self.title or 'untitled'!r}: {columns}x{rows}{floors}, {creatures}>"
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int]:
         """Rows and columns."""
         rows, columns = self.floors[0].terrain.shape
@@ -142,12 +141,12 @@ class Map:
         if not (
             isinstance(where, tuple | list)
             and len(where) in (2, 3)
-            and all(isinstance(number, Integral) for number in where)
+            and all(isinstance(number, int | np.integer) for number in where)
         ):
             raise SquareError(
                 f'{where!r} is not a square. Give a name like "B3", or (row, column).'
             )
-        return self._on_map(Square(*map(int, where)), str(tuple(where)))
+        return self._on_map(Square(*map(int, where)), where)
 
     def to_text(self) -> str:
         """The map as text that `parse_map` reads back equal."""
@@ -183,10 +182,11 @@ class Map:
             f"{did_you_mean(name, known)}"
         )
 
-    def _on_map(self, square: Square, typed: str) -> Square:
+    def _on_map(self, square: Square, typed: Where) -> Square:
         rows, columns = self.shape
         if not (0 <= square.row < rows and 0 <= square.column < columns):
             last = square_name(rows - 1, columns - 1)
             raise SquareError(f"{typed} is off the map, which runs from A1 to {last}.")
-        self.floor_index(square.floor)
+        if square.floor:
+            self.floor_index(square.floor)
         return square
