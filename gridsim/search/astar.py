@@ -24,6 +24,8 @@ class AStar:
 
     def __init__(self, flood: Flood, straight: int, slant: float) -> None:
         self._flood, self._places = flood, flood.network.places
+        _, rows, columns = flood.network.spots.shape
+        self._grid = rows * columns, columns
         self._pace = float(straight), slant
         whole = flood.prices.astype(int)
         divisor = (
@@ -45,7 +47,15 @@ class AStar:
 
         rows, columns = [places[end, 0] for end in ends], [places[end, 1] for end in ends]
         box = min(rows), min(columns), max(rows), max(columns)
-        aim = Aim(self._places, came_from, *box, places[start, 0], places[start, 1], *self._pace)
+        aim = Aim(
+            self._places,
+            *self._grid,
+            came_from,
+            *box,
+            places[start, 0],
+            places[start, 1],
+            *self._pace,
+        )
         marks = self._landmarks
         at_goal = (
             None if marks is None else marks[goals].min(axis=0) if ends[1:] else marks[ends[0]]
@@ -67,20 +77,20 @@ class AStar:
         """Each landmark is the node farthest from all of those before it."""
         forwards = self._flood
         backwards = Flood(forwards.network.reversed, forwards.cost)
-        marks = np.empty((LANDMARKS, len(self._places)), np.int32)
+        marks = np.empty((LANDMARKS, len(self._places)), np.int16)
         nearest = forwards.field(np.array([start]))
         nearest[nearest == inf] = -1
         for mark in range(0, LANDMARKS, 2):
             landmark = np.array([nearest.argmax()])
             there, back = forwards.field(landmark), backwards.field(landmark)
             np.minimum(nearest, there, out=nearest)
-            marks[mark], marks[mark + 1] = _finite(there), -_finite(back)
+            marks[mark], marks[mark + 1] = self._levels(there), -self._levels(back)
         return np.ascontiguousarray(marks.T)
 
-
-def _finite(feet: Floats) -> Floats:
-    """Capping a field keeps its differences within the true feet."""
-    return np.minimum(feet, 2**29, out=feet)
+    def _levels(self, feet: Floats) -> Floats:
+        """Capped to fit, which keeps a field's differences within the true ones."""
+        feet /= self._buckets.width
+        return np.minimum(feet, np.iinfo(np.int16).max, out=feet)
 
 
 def _scratch(size: int) -> tuple[Floats, Ints, Ints]:

@@ -16,7 +16,7 @@ NONE = 0  # entry 0 is never used
 BUCKET, LAST_BUCKET, FOUND, FREE, WAITING, WORK = range(6)  # the frontier's counters
 BATCH = 64  # nodes expanded at a time, so that their reads from memory overlap
 _FEELING = 1024  # work by which A*'s batches grow by one
-LANDMARKS = 16  # fields, half of them backwards: a cache line for each node
+LANDMARKS = 16  # fields, half of them backwards
 
 # Masking an index with this tells the compiler that it does not count from the end.
 _INDEX = 2**31 - 1
@@ -50,7 +50,9 @@ class Buckets(NamedTuple):
 class Aim(NamedTuple):
     """The box round the goals, the start of the line to it, and the least a square can cost."""
 
-    places: Array
+    places: Array  # read only for the nodes past the first floor's
+    plane: int
+    columns: int
     came_from: Array
     top: int
     left: int
@@ -100,7 +102,7 @@ def flood(
             to_go = 0.0
             if aim is not None:
                 aim.came_from[end] = sources[index]
-                to_go = _estimate(aim, landmarks, at_goal, end)
+                to_go = _estimate(aim, landmarks, at_goal, buckets.width, end)
             if goals is not None and to_go == 0 and _is_among(goals, end):
                 last_bucket = min(last_bucket, _first_bucket_past(buckets, feet[end] + beyond))
             level = int((feet[end] + to_go) * per_foot)
@@ -179,9 +181,11 @@ def _first_bucket_past(buckets: Buckets, feet: float) -> int:
     return windows * buckets.bands << buckets.window_bits
 
 
-def _estimate(aim: Aim, landmarks: Array | None, at_goal: Array | None, node: int) -> float:
+def _estimate(
+    aim: Aim, landmarks: Array | None, at_goal: Array | None, unit: float, node: int
+) -> float:
     """The feet to the goal are at least those of a straight line, and those that a landmark sees."""
-    row, column = aim.places[node, 0], aim.places[node, 1]
+    row, column = _place(aim, node)
     down = max(aim.top - row, row - aim.bottom, 0)
     across = max(aim.left - column, column - aim.right, 0)
     least: float = aim.straight * max(down, across) + aim.slant * min(down, across)
@@ -189,7 +193,7 @@ def _estimate(aim: Aim, landmarks: Array | None, at_goal: Array | None, node: in
         seen = 0
         for mark in range(LANDMARKS):
             seen = max(seen, at_goal[mark] - landmarks[node, mark])
-        least = max(least, seen)
+        least = max(least, seen * unit)
     return least
 
 
@@ -210,8 +214,17 @@ def _lower(feet: Array, end: int, there: float, lowered: Array, found: int) -> i
     return found + shorter
 
 
+def _place(aim: Aim, node: int) -> tuple[int, int]:
+    """Dividing is quicker than waiting for memory."""
+    if node < aim.plane:
+        row = node // (aim.columns & _INDEX)
+        return row, node - row * aim.columns
+    return aim.places[node, 0], aim.places[node, 1]
+
+
 def _off_line(aim: Aim, node: int) -> int:
-    down, across = aim.places[node, 0] - aim.start_row, aim.places[node, 1] - aim.start_column
+    row, column = _place(aim, node)
+    down, across = row - aim.start_row, column - aim.start_column
     area: int = down * (aim.left - aim.start_column) - across * (aim.top - aim.start_row)
     return abs(area)
 
