@@ -1,5 +1,6 @@
 """`gridsim convert`: another tool's map into text, or a map into Universal VTT."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -69,7 +70,9 @@ def convert(ctx: click.Context, /, source: str, target: Path, force: bool, **opt
     rows, columns = map.shape
     say(f"Wrote {target}: {columns}x{rows} squares.")
     if lost:
-        say(f"Universal VTT holds only walls, doors and a picture, so not: {listed(lost)}.")
+        say(
+            f"Universal VTT holds only walls, doors and a picture. It has no data for: {listed(lost)}."
+        )
 
 
 def _universal_vtt(map: Map) -> tuple[bytes, list[str]]:
@@ -79,5 +82,7 @@ def _universal_vtt(map: Map) -> tuple[bytes, list[str]]:
     if picture is None:
         from gridsim.display.table import table_png
 
-        picture = table_png(map, pixels=min(PIXELS, LONGEST_SIDE // max(map.shape)))
+        # The players will see it, and the tabletop has tokens of its own.
+        bare = replace(map, creatures=(), places={}, links=())
+        picture = table_png(bare, min(PIXELS, LONGEST_SIDE // max(map.shape)), players=True)
     return write_uvtt(map, picture), lost_in_uvtt(map)

@@ -41,6 +41,13 @@ def test_to_a_tabletop_says_what_is_lost(tmp_path):
     assert [portal["closed"] for portal in file["portals"]] == [True]
 
 
+def test_the_tabletops_picture_gives_no_enemy_away(tmp_path):
+    for name, more in {"a": "", "b": "[creatures]\nGhoul: at A1, side undead"}.items():
+        (tmp_path / f"{name}.txt").write_text(f"[terrain]\n..\n{more}")
+        convert(f"{name}.txt", f"{name}.uvtt")
+    assert (tmp_path / "a.uvtt").read_bytes() == (tmp_path / "b.uvtt").read_bytes()
+
+
 def test_nothing_is_replaced_without_force(tmp_path):
     (tmp_path / "a.csv").write_text(".,#")
     (tmp_path / "a.txt").write_text("mine")

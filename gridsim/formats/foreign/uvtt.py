@@ -62,13 +62,13 @@ def parse(text: str, choices: Choices) -> Map:
     backdrop, about_picture = backdrop_from(
         file.image or "", size.y * scale, size.x * scale, terrain.shape
     )
-    taken_for = "open doors" if open_doors else "windows, which block (see --open-doors)"
+    taken_for = "an open door" if open_doors else "a window, which blocks (see --open-doors)"
     blocking = "taken to block the way (see --no-props)" if choices.props else "left out"
     assumed = assumption(
         "Universal VTT",
         cell_size(scale),
         "every square is level, open ground" + ("" if walls else ", and there are no walls"),
-        if_any(len(openings), "portal", f"not marked closed taken for {taken_for}"),
+        if_any(len(openings), "portal", f"not marked closed, each taken for {taken_for}"),
         if_any(len(objects), "prop", blocking),
         *mends,
         about_picture,
