@@ -70,9 +70,7 @@ def convert(ctx: click.Context, /, source: str, target: Path, force: bool, **opt
     rows, columns = map.shape
     say(f"Wrote {target}: {columns}x{rows} squares.")
     if lost:
-        say(
-            f"Universal VTT holds only walls, doors and a picture. It has no data for: {listed(lost)}."
-        )
+        say(f"Universal VTT holds walls, doors and a picture, but no data for: {listed(lost)}.")
 
 
 def _universal_vtt(map: Map) -> tuple[bytes, list[str]]:
