@@ -35,9 +35,20 @@ MAX_EXPORTED_NODES = 1_100_000
 
 # Pictures at an exact scale.
 MAX_PAGES = 200
-MAX_PIXELS = 150_000_000
+MAX_PIXELS = 80_000_000
 MAX_PIXELS_ACROSS = 16_384  # the largest texture that most virtual tabletops load
 MAX_LABELS_FOR_ADVICE = 500_000  # for a search that only adds a remark to an answer
 MAX_WAYPOINTS = 20
 MAX_RUNS = 1_000_000  # of a simulation
 MAX_SIMULATED_ACTS = 20_000_000
+
+# A report on an encounter.
+MAX_REPORT_PAIRS = 2_000  # of a creature and an enemy
+MAX_REPORT_WORK = 100_000_000  # squares, times the creatures and pairs searched over them
+MAX_SIGHT_WORK = 150_000_000  # squares crossed by all the lines of sight
+MAX_CUT_SQUARES = 45_000  # of ground, in a search for chokepoints
+MAX_CHOKEPOINT = 8  # squares: anything wider is open ground
+
+# The notebook explorer.
+MAX_EXPLORED_SQUARES = 512 * 512  # over all floors
+MAX_UNDO = 100
