@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from html import escape
 from io import BytesIO
+from typing import Any
 
 from PIL import Image
 
@@ -29,13 +30,18 @@ def to_html(thing: object) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{_picture(thing)}{_words(thing)}</div>'
 
 
-def _picture(thing: object) -> str:
-    scene, small = scene_of(thing), BytesIO()
-    with Image.open(BytesIO(picture_bytes(thing, dpi=_DPI))) as image:
+def inline_picture(thing: object, **options: Any) -> str:
+    """A small PNG as a data URL. Takes the keywords of `picture_bytes`."""
+    small = BytesIO()
+    with Image.open(BytesIO(picture_bytes(thing, **options))) as image:
         few = image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE)
     few.save(small, "PNG", optimize=True)
+    return f"data:image/png;base64,{b64encode(small.getvalue()).decode()}"
+
+
+def _picture(thing: object) -> str:
+    scene, source = scene_of(thing), inline_picture(thing, dpi=_DPI)
     described = escape(": ".join(filter(None, (scene.title, scene.subtitle))))
-    source = f"data:image/png;base64,{b64encode(small.getvalue()).decode()}"
     return f'<img alt="{described}" style="max-width:100%" src="{source}">'
 
 

@@ -12,6 +12,7 @@ The colours are in `gridsim.display.pictures.style`.
 """
 
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from gridsim.base.errors import FileError
+from gridsim.base.errors import FileError, QueryError
 from gridsim.base.files import write_file
 from gridsim.display.pictures import frame
 from gridsim.display.pictures.board import Board
@@ -37,11 +38,11 @@ from gridsim.world.map import Map
 
 __all__ = ["FORMATS", "Marks", "Routes", "Shade", "picture_bytes", "plot", "save_plot"]
 
-# With no date in it, the same picture is the same file.
+# How each is saved: with no date, and for a PNG packed lightly, which is most of its time.
 FORMATS: dict[str, dict[str, Any]] = {
-    "png": {},
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
+    "png": {"pil_kwargs": {"compress_level": 4}},
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
 }
 DPI = 120
 
@@ -65,11 +66,18 @@ def plot(
     heading. On a map over 64 squares a side it closes in on a small answer, unless `zoom` is off.
     Coordinates are squares from the picture's top left corner.
     """
+    if ax is not None and not isinstance(ax, Axes):
+        raise QueryError(
+            f"ax must be one matplotlib Axes, not a {type(ax).__name__}. "
+            "To draw costs on a map, write plot(costs, map=...)."
+        )
     return _draw(thing, ax or _pyplot_figure, players, map, floor, overlays, title, legend, zoom)
 
 
 def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **options: Any) -> bytes:
     """The picture as a "png", "svg" or "pdf" file's content. Takes the keywords of `plot`."""
+    if format not in FORMATS:
+        raise QueryError(f'There is no picture format "{format}". Choose png, svg or pdf.')
     figure = Figure(dpi=dpi)
     _draw(thing, lambda: figure, **options)
     return rendered(figure, format)
@@ -93,7 +101,7 @@ def rendered(figure: Figure, format: str, background: str = PAPER) -> bytes:
         dpi="figure",
         facecolor=background,
         bbox_inches=whole(figure),
-        metadata=FORMATS[format],
+        **deepcopy(FORMATS[format]),  # matplotlib writes into them
     )
     return content.getvalue()
 
@@ -136,7 +144,7 @@ def _draw(
     else:
         figure = where()
         figure.set_layout_engine("none")
-        ax = figure.add_axes((0.11, 0.17, 0.85, 0.62))
+        ax = figure.add_axes((0.11, 0.1, 0.85, 0.79))
     if isinstance(thing, Odds):
         if figure:
             figure.set_size_inches(6.6, 4.2)

@@ -95,7 +95,7 @@ def table_pdf(
             "Print a smaller map, or save it as one picture."
         )
     content = BytesIO()
-    with PdfPages(content, metadata=FORMATS["pdf"]) as pdf:
+    with PdfPages(content, **FORMATS["pdf"]) as pdf:
         for floor in floors:
             _print_floor(pdf, scene, floor, tiling, total)
     return content.getvalue()

@@ -14,10 +14,11 @@ from gridsim.display.pictures.layout import Mask
 from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.overlays import Shade
 from gridsim.display.pictures.stamps import lettering
-from gridsim.display.pictures.style import GREEN, NUMBERS_FROM, YELLOW
+from gridsim.display.pictures.style import INK, NUMBERS_FROM, TEXTURES_FROM, YELLOW
 from gridsim.planning.reach import Reach
 
 _MOST_BANDS = 6
+_WALK = "#27b58d"
 _ROLL = "#e48fc0"
 _ROUND_FEET = (5, 10, 15, 30, 60, 100, 150, 300, 600)
 
@@ -30,22 +31,26 @@ class ReachBands:
 
     def draw(self, board: Board) -> None:
         found = self.reach.reached
-        risky = found.rolls & (found.chance < 1)
+        risky = found.chance < 1
         by_action = bool(self.reach.trips[0].rules.turn.actions)
         by_action &= self.reach.turns == 1 or found.actions.max(initial=0) <= _MOST_BANDS
         if by_action or self.reach.turns > 1:
             counts = np.maximum(found.actions if by_action else found.turns, 1)
             noun = "action" if by_action else "turn"
-            each = ceil(counts.max(initial=1) / _MOST_BANDS)
-            colours = _ramp(max(3 if by_action else 2, ceil(counts.max(initial=1) / each)))
+            most = int(counts.max(initial=1))
+            each = ceil(most / _MOST_BANDS)
+            colours = _ramp(max(3 if by_action else 2, ceil(most / each)))
             for band, colour in enumerate(colours):
-                last = (band + 1) * each
-                name = f"{f'{last - each + 1} to ' * (each > 1)}{counted(last, noun)}"
-                Shade(self._mask(((counts - 1) // each == band) & ~risky), name, colour).draw(board)
-            Shade(self._mask(found.dash & ~risky), "Dash", "#555555", "dots", 0).draw(board)
+                first, last = band * each + 1, min((band + 1) * each, most)
+                name = f"{f'{first} to ' * (first < last)}{counted(last, noun)}"
+                Shade(
+                    self._mask(((counts - 1) // each == band) & ~risky), name, colour, opacity=0.62
+                ).draw(board)
+            if board.unit >= TEXTURES_FROM:
+                Shade(self._mask(found.dash & ~risky), "Dash", INK, "dots", 0).draw(board)
         else:
-            Shade(self._mask(~found.dash & ~risky), "walk", GREEN).draw(board)
-            Shade(self._mask(found.dash & ~risky), "Dash", YELLOW, "dots", 0.55).draw(board)
+            Shade(self._mask(~found.dash & ~risky), "walk", _WALK, opacity=0.65).draw(board)
+            Shade(self._mask(found.dash & ~risky), "Dash", YELLOW, "dots", 0.65).draw(board)
         Shade(self._mask(risky), "needs a roll", _ROLL, "hatch", 0.68).draw(board)
         # Odds are told from feet by their sign. They are never rounded to 0% or 100%.
         values = np.full((len(board.map.floors), *board.map.shape), np.nan, np.float32)
@@ -82,7 +87,7 @@ class CostBands:
 
 def _ramp(count: int) -> list[str]:
     """From dark to light, so that the order survives greyscale."""
-    shares = np.linspace(0.45 if count <= 3 else 0.2, 1, count)
+    shares = np.linspace(0.5 if count <= 3 else 0.3, 1, count)
     return [to_hex(colormaps["viridis"](share)) for share in shares]
 
 

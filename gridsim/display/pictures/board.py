@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from gridsim.display.pictures.geometry import Segments, areas, as_path, middles
-from gridsim.display.pictures.labels import Label, place_labels
+from gridsim.display.pictures.labels import Label, place_labels, plain
 from gridsim.display.pictures.layout import Layout
 from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.stamps import Motif, Points, Stamps, lettering
@@ -34,7 +34,7 @@ class Board:
         self.ax = ax
         self.layout = layout
         self.map = layout.map
-        self.unit = unit
+        self.unit = float(unit)
         self.keys: list[tuple[str, Swatch]] = []
         self.labels: list[Label] = []
         self.numbered = np.zeros(layout.shape, bool)
@@ -76,7 +76,7 @@ class Board:
             origin="upper",
             interpolation="nearest" if crisp else "hanning",
             zorder=layer,
-            gid=name,
+            gid=plain(name, 80),
         )
 
     def line(
@@ -146,5 +146,5 @@ class Board:
         place_labels(self.ax, self.labels, np.vstack(self._taken), self.layout.shape, self.unit)
 
     def _add(self, name: str, artist: Artist, layer: float) -> None:
-        artist.set(gid=name, zorder=layer, in_layout=False)
+        artist.set(gid=plain(name, 80), zorder=layer, in_layout=False)
         self.ax.add_artist(artist)

@@ -56,7 +56,9 @@ def draw_walls(ground: Ground) -> None:
 
 def _draw_doors(board: Board, door: Door, name: str, ends: Segments) -> None:
     """A leaf for about each square of a door's length, and a badge on it if it has one."""
-    ends = ends[((ends >= 0) & (ends <= board.layout.shape[::-1])).all(axis=2).any(axis=1)]
+    rows, columns = board.layout.shape
+    x, y = ends.mean(axis=1).T
+    ends = ends[(x >= 0) & (x <= columns) & (y >= 0) & (y <= rows)]
     leaves: dict[tuple[int, float], list[Points]] = defaultdict(list)
     for start, end in ends:
         length = float(np.hypot(*(end - start)))

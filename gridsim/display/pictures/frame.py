@@ -21,6 +21,7 @@ _MOST_SHEET = (760, 640)  # across and down
 _MOST_SHEETS = 1.25  # times as wide, with storeys side by side
 _LEAST_WIDTH = 430
 _SIDE = 34
+_SPARE = 28  # the margin that a usual figure leaves above and below its axes
 _LETTERS = 18
 _TITLE, _SUBTITLE, _TICKS = 13, 9.5, 8
 
@@ -34,9 +35,8 @@ def natural_unit(layout: Layout) -> float:
 
 def unit_in(ax: Axes, layout: Layout) -> float:
     """Points to a square, when the sheet is fitted into the axes as they are."""
-    slot = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
-    rows, columns = layout.shape
-    return float(min(slot.width / columns, slot.height / rows) * 72 / ax.figure.dpi)
+    (wide, high), (rows, columns) = slot_size(ax), layout.shape
+    return min(wide / columns, high / rows)
 
 
 def show_sheet(ax: Axes, layout: Layout) -> None:
@@ -137,19 +137,29 @@ def fit_figure(board: Board, figure: Figure, title: str, subtitle: str, legend: 
 
 
 def fit_axes(board: Board, title: str, subtitle: str, legend: bool) -> None:
-    """Add the heading and the legend, and shrink the caller's axes to leave room for them."""
+    """Add the heading and the legend to the caller's axes, and make room for them."""
     ax = board.ax
-    slot = ax.get_position(original=True)
-    wide, high = np.array(ax.figure.bbox.size) * 72 / ax.figure.dpi
-    top = add_heading(ax, title, subtitle, slot.width * wide, _LETTERS)
-    bottom = add_legend(ax, board.keys if legend else [], slot.width * wide * 1.1)
+    wide, high = slot_size(ax)
+    top = add_heading(ax, title, subtitle, wide, _LETTERS)
+    most = _SPARE + max(0.27 * high, high - top - board.unit * board.layout.shape[0])
+    make_room(ax, top, add_legend(ax, board.keys if legend else [], wide * 1.1, most))
+    board.unit = unit_in(ax, board.layout)
+
+
+def make_room(ax: Axes, top: float, bottom: float) -> None:
+    """Shrink the axes for so many points above and below, unless the figure lays itself out."""
     if ax.figure.figure.get_layout_engine() is None:
-        # The usual margins hold a plain title and tick labels already.
-        top, bottom = max(0, top - 22) / high, max(0, bottom - 22) / high
+        slot, high = ax.get_position(original=True), slot_size(ax)[1]
+        top, bottom = (max(0, each - _SPARE) / high * slot.height for each in (top, bottom))
         left = max(slot.height - top - bottom, slot.height / 3)
         ax.set_position((slot.x0, slot.y1 - top - left, slot.width, left))
         ax.set_in_layout(True)
-        board.unit = unit_in(ax, board.layout)
+
+
+def slot_size(ax: Axes) -> tuple[float, float]:
+    """The width and height that the axes may fill, in points."""
+    slot = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    return slot.width * 72 / ax.figure.dpi, slot.height * 72 / ax.figure.dpi
 
 
 def _stride(unit: float, room: float, squares: int) -> int:

@@ -19,7 +19,7 @@ SIDES = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 def middles(mask: Mask) -> Points:
     """The middle of each square of a sheet that is set."""
-    return np.argwhere(mask)[:, ::-1].astype(float) + 0.5
+    return np.asarray(np.argwhere(mask)[:, ::-1] + 0.5, float)
 
 
 def beside(sheet: NDArray[Any], side: int) -> NDArray[Any]:

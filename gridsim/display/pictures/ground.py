@@ -152,7 +152,7 @@ def _laid(look: Look, squares: Mask, heights: NDArray[np.int16]) -> list[tuple[M
         return []
     turns: NDArray[Any] = np.zeros(squares.shape, int)
     if look.lie == "scatter":
-        row, column = np.indices(squares.shape)
+        row, column = np.arange(len(squares))[:, None], np.arange(squares.shape[1])
         turns = (row * 7 + column * 13 + (row * column) % 5) % 4
     elif look.lie == "along":
         # Boards and treads lie across the way: the way it rises, else the way it is longer.

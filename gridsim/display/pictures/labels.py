@@ -51,7 +51,8 @@ def place_labels(
 
     One that could only go on top of another is left out.
     """
-    size = float(np.clip(unit * 0.3, 7, max(9.5, unit * 0.19)))
+    least = 7 if unit * max(shape) > 400 else 6
+    size = float(np.clip(unit * 0.3, least, max(9.5, unit * 0.19)))
     sheet = np.array(shape[::-1])
     centres, halves, weights = taken[:, :2], taken[:, [2, 2]], taken[:, 3]
     fixed = len(taken)

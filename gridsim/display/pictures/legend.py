@@ -1,7 +1,7 @@
 """The legend under a picture."""
 
 from collections.abc import Sequence
-from math import ceil
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
@@ -14,9 +14,8 @@ from gridsim.display.pictures.labels import plain, text_width
 from gridsim.display.pictures.stamps import Motif, Stamps, Stroke, box
 from gridsim.display.pictures.style import INK, SOLID, Dashes
 
-_FONT = 8.5
-_ROW = 2.1 * _FONT
-_SWATCH = 5.2 * _FONT  # with the space on both sides of it
+_FONTS = (8.5, 7.5, 6.5)
+_ROW, _SWATCH = 2.1, 4.7  # in font sizes; the swatch with the space on both sides of it
 _MARGIN = 8
 _LONGEST = 64
 
@@ -31,15 +30,24 @@ class Swatch(NamedTuple):
 
 
 def add_legend(
-    ax: Axes, keys: Sequence[tuple[str, Swatch]], width: float, below: float = 0
+    ax: Axes, keys: Sequence[tuple[str, Swatch]], width: float, most: float = inf, below: float = 0
 ) -> float:
-    """Put the legend under the axes, no wider than `width`. Returns its height. All in points."""
+    """Put the legend under the axes, and return its height. Everything is in points.
+
+    To keep within the height `most` it takes smaller print, and then drops its last entries.
+    """
     if not keys:
         return 0
     names = [plain(name, _LONGEST) for name, _ in keys]
-    widths = [text_width(name, _FONT) + _SWATCH for name in names]
-    columns = max(n for n in range(1, min(len(names), 6) + 1) if n == 1 or _wide(widths, n) < width)
-    rows = ceil(len(names) / columns)
+    tries = [(font, len(names)) for font in _FONTS]
+    tries += [(_FONTS[-1], count) for count in range(len(names) - 1, 0, -1)]
+    for font, count in tries:
+        widths = [text_width(name, font) + _SWATCH * font for name in names[:count]]
+        columns = max(n for n in range(1, min(count, 6) + 1) if n == 1 or _wide(widths, n) < width)
+        height = ceil(count / columns) * _ROW * font + 2 * _MARGIN
+        if height <= most:
+            break
+    names, keys = names[:count], keys[:count]
     lowered = ScaledTranslation(0, -(_MARGIN + below) / 72, ax.figure.dpi_scale_trans)
     handles: list[Any] = [_Handle(swatch) for _, swatch in keys]
     legend = ax.legend(
@@ -51,7 +59,7 @@ def add_legend(
         bbox_transform=ax.transAxes + lowered,
         ncols=columns,
         frameon=False,
-        fontsize=_FONT,
+        fontsize=font,
         labelcolor=INK,
         borderpad=0,
         borderaxespad=0,
@@ -63,7 +71,7 @@ def add_legend(
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=name, parse_math=False, usetex=False)
-    return rows * _ROW + 2 * _MARGIN
+    return height
 
 
 def _wide(widths: list[float], columns: int) -> float:

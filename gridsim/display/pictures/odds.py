@@ -5,13 +5,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from gridsim.base.words import percent
-from gridsim.display.pictures.frame import add_heading
+from gridsim.display.pictures.frame import add_heading, make_room, slot_size
 from gridsim.display.pictures.legend import Swatch, add_legend
 from gridsim.display.pictures.motifs import pattern
 from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, RED
 from gridsim.planning.odds import Odds
 
 _MOST_BARS = 12
+_TICKS = 14  # points under the axes
 _EARLIER = "#a9d3ee"
 
 
@@ -19,7 +20,7 @@ def draw_odds(ax: Axes, odds: Odds, title: str, subtitle: str, legend: bool) -> 
     """A bar for each turn, its dark part new in that turn, under a band for never arriving."""
     chances = np.array(odds.arrived_by or (0.0,))
     settled = int(np.argmax(chances >= chances[-1] - 0.005)) + 1
-    first = max(1, odds.route.turns - 2)
+    first = max(1, odds.route.turns - 1)
     first = min(first, max(1, int(np.argmax(chances > 0))))
     last = min(len(chances), max(settled, odds.route.turns), first + 5 * _MOST_BARS)
     turns, by = np.arange(first, last + 1), chances[first - 1 : last]
@@ -47,6 +48,7 @@ def draw_odds(ax: Axes, odds: Odds, title: str, subtitle: str, legend: bool) -> 
     ax.tick_params(length=0, labelsize=8.5, labelcolor=FAINT_INK)
     ax.grid(axis="y", color="#e4e0d8", zorder=0)
     ax.spines[["top", "right", "left"]].set_visible(False)
-    width = ax.bbox.width * 72 / ax.figure.dpi
-    add_heading(ax, title, subtitle, width)
-    add_legend(ax, list(keys.items()) if legend else [], width * 1.1, below=14)
+    width = slot_size(ax)[0] * 1.1
+    top = add_heading(ax, title, subtitle, width)
+    bottom = add_legend(ax, list(keys.items()) if legend else [], width, below=_TICKS)
+    make_room(ax, top, bottom + _TICKS)

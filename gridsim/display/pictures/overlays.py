@@ -16,7 +16,6 @@ from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.routes import draw_routes
 from gridsim.display.pictures.stamps import Stroke, box, discs, moved, polygon
 from gridsim.display.pictures.style import (
-    LINES_FROM,
     ORANGE,
     PAPER,
     PARCHMENT,
@@ -28,6 +27,7 @@ from gridsim.planning.path import Path
 from gridsim.planning.route import Route
 from gridsim.world.map import Map, Where
 
+_MOST_EDGES = 10_000  # a more ragged outline would be a smudge
 _SHAPES = {
     "ring": discs((0, 0, 0.36)),
     "square": box(-0.38, -0.38, 0.38, 0.38),
@@ -60,17 +60,19 @@ class Shade:
         if not (seen.any() or under.any()):
             return
         tint = np.array(to_rgb(self.colour))
-        dark = to_hex(tuple(tint * 0.55))
-        texture = motifs.pattern(self.pattern, dark + "90")
-        swatch = to_hex(tint * self.opacity + np.array(to_rgb(PARCHMENT)) * (1 - self.opacity))
-        fill = [to_rgba(self.colour, self.opacity)]
+        # From afar there is no pattern to go by, so the colour must be stronger.
+        opacity = self.opacity if board.unit >= TEXTURES_FROM else self.opacity**0.5
+        dark = to_hex(tuple(tint * 0.45))
+        texture = motifs.pattern(self.pattern, dark + "80") * (board.unit >= TEXTURES_FROM)
+        swatch = to_hex(tint * opacity + np.array(to_rgb(PARCHMENT)) * (1 - opacity))
+        fill = [to_rgba(self.colour, opacity)]
         board.paint(f"shade: {self.legend}", seen.astype(np.uint8), fill, Layer.SHADE)
         if board.unit >= TEXTURES_FROM:
             corner = (Stroke(motifs.CORNER, swatch, dark), *moved(texture, 0, 0.25, 0.34, 0.34))
             board.stamp("pattern", [(texture, middles(seen))], Layer.SHADE)
             board.stamp("shade below", [(corner, middles(under))], Layer.RELIEF)
-        if board.unit >= LINES_FROM and self.opacity:
-            board.line("outline", outline(seen), dark, max(0.045, 0.6 / board.unit), Layer.GRID)
+        if opacity and np.count_nonzero(np.diff(seen)) < _MOST_EDGES:
+            board.line("outline", outline(seen), dark, max(0.06, 0.7 / board.unit), Layer.GRID)
         if self.legend:
             board.key(self.legend, Swatch(swatch, texture))
         if under.any():

@@ -72,6 +72,7 @@ class RouteMarks:
     def _events(self, steps: Sequence[Step], points: Points, colour: str) -> None:
         """A badge beside the line, and words. A check made again and again is said once."""
         board, marks = self.board, defaultdict(list)
+        told: set[str] = set()
         eventful = [n for n, step in enumerate(steps) if _events(step) and points[n, 0] >= 0]
         runs = groupby(
             enumerate(eventful), lambda each: (each[1] - each[0], _events(steps[each[1]]))
@@ -84,8 +85,12 @@ class RouteMarks:
             self._said.add((words, steps[indexes[0]].end))
             for name in reversed(events):
                 spots = points[indexes] + np.array(_BADGES[name][1]) * self.size
+                inset = 0.27 * self.size
+                spots = spots.clip(inset, np.array(board.layout.shape[::-1]) - inset)
                 marks[name].append(spots)
-            board.label(words, spots[0], 0.3 * self.size, colour if "check" in events else RED)
+            if self.size < 3 or words not in told:  # from afar, once for the whole route
+                board.label(words, spots[0], 0.3 * self.size, colour if "check" in events else RED)
+            told.add(words)
         for name, found in marks.items():
             badge, spots = _BADGES[name][0], np.concatenate(found)
             board.stamp(name, [(badge, spots)], Layer.MARKS, self.size)

@@ -49,7 +49,7 @@ PENS = (
     Pen("#a8487f", (1.2, 0.6)),
 )
 _LEAPS = ("jump", "ledge", "drop")
-_LEAST_SIZE = 19  # points, of the square that the marks are scaled to
+_LEAST_SIZE, _MOST_SIZE = 19, 46  # points, of the square that the marks are scaled to
 _JUMP_BOW = 0.17
 _FAINT = (0.6, 1.8)  # the dashes of a route that is out of sight
 _CHEVRONS = lines((-0.16, -0.2, 0.02, 0, -0.16, 0.2), (0.04, -0.2, 0.22, 0, 0.04, 0.2))
@@ -60,7 +60,8 @@ _HOP = (Stroke(Path(arc(np.array([-0.6, 0.25]), np.array([0.6, 0.25]), 0.4)), No
 def draw_routes(board: Board, routes: Sequence[Route | ShortestPath], names: Sequence[str]) -> None:
     """Routes side by side, each in its own pen. A lone route changes pen where it Dashes."""
     alone = len(routes) == 1
-    marks = RouteMarks(board, board.at_least(_LEAST_SIZE) * (1 if alone else 0.8))
+    size = min(board.at_least(_LEAST_SIZE), _MOST_SIZE / board.unit)
+    marks = RouteMarks(board, size if alone else 0.8 * size)
     for name, pen in zip(names, cycle(PENS)):
         board.key(name, pen.swatch)
     for index, (route, pen) in enumerate(zip(routes, cycle(PENS))):
@@ -68,7 +69,8 @@ def draw_routes(board: Board, routes: Sequence[Route | ShortestPath], names: Seq
         lane = (index - (len(routes) - 1) / 2) * min(0.3, 0.75 / len(routes)) * marks.size
         trace = _Trace(board, pen, lane * np.array([-0.6, 1]), marks.size)
         if isinstance(route, Route):
-            marks.draw(route.steps, trace.route(route, PENS[1] if alone else pen), pen.colour)
+            dash_pen = PENS[1] if alone and size < 6 else pen  # from afar it would only flicker
+            marks.draw(route.steps, trace.route(route, dash_pen), pen.colour)
         else:
             trace.path(route)
 
@@ -102,7 +104,9 @@ class _Trace:
         points, below = layout.centres(squares, span) + self.lane, layout.covered(squares)
         rushes = []
         for n, step in enumerate(route.steps):
-            if not step.arrives:  # on a cliff face, or partway along a link
+            if "squeezing" in step.why:  # it fills a block one size smaller
+                points[n + 1] -= 0.5
+            if not step.arrives and step.kind in ("cliff", "link"):
                 origin = layout.centres(step.start, span)[0] + self.lane
                 cliff = step.kind == "cliff" and layout.together(step.start, step.end)
                 points[n + 1] = (origin + points[n + 1]) / 2 if cliff else origin
@@ -115,7 +119,7 @@ class _Trace:
                 rushes.append((moved(_RUSH, heading(*ends)), ends.mean(axis=0)))
         self._draw_legs()
         if rushes and self.size <= 3:
-            board.stamp("rushes", rushes, Layer.ROUTE, min(1, self.size))
+            board.stamp("rushes", rushes, Layer.ROUTE, 0.8 * min(1, self.size))
             board.key("rushing downhill", Swatch(motif=moved(_RUSH, scale=1.5)))
         return points[1:]
 

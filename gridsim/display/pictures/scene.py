@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from gridsim.analysis.push import Push
 from gridsim.base.errors import QueryError
-from gridsim.base.words import counted, figure
+from gridsim.base.words import figure
 from gridsim.display.pictures.bands import CostBands, ReachBands
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.fixtures import draw_links, draw_places, draw_walls
@@ -134,9 +134,10 @@ def _cost_scene(costs: Any, map: Map | None, floor: str) -> Scene:
     index = map.floor_index(floor)
     starts = [Square(row, column, index) for row, column in np.argwhere(costs == 0)[:2].tolist()]
     overlays: tuple[Overlay, ...] = (CostBands(costs, index),)
-    subtitle = f"Feet of movement to {counted(np.isfinite(costs).sum(), 'square')}"
+    subtitle = "Feet of movement to each square"
     if len(starts) == 1:
-        overlays += (Marks(starts, "start", BLUE),)
+        if all(each.at != starts[0] for each in map.creatures):
+            overlays += (Marks(starts, "start", BLUE),)
         subtitle += f" from {map.name(starts[0])}"
     return Scene(map, map.title, subtitle, overlays)
 

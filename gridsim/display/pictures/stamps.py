@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D
@@ -17,6 +17,8 @@ from numpy.typing import ArrayLike, NDArray
 from gridsim.display.pictures.style import INK
 
 Points = NDArray[np.float64]  # [point, x or y], in squares, y downwards
+
+_FONT = FontProperties(family="DejaVu Sans", weight="bold", size=100)  # it ships with matplotlib
 
 
 class Stroke(NamedTuple):
@@ -119,11 +121,15 @@ def lettering(
     return (Stroke(path, None, halo, size * 0.26), letters) if halo else (letters,)
 
 
+def has_glyph(character: str) -> bool:
+    """Whether `lettering` can write this character."""
+    return bool(get_font(findfont(_FONT)).get_char_index(ord(character)))
+
+
 @cache
 def _glyph(character: str) -> tuple[Path, float]:
     """A character's outline and width, at a size of 1."""
-    font = FontProperties(family="DejaVu Sans", weight="bold", size=100)
-    width = text_to_path.get_text_width_height_descent(character, font, ismath=False)[0]
+    width = text_to_path.get_text_width_height_descent(character, _FONT, ismath=False)[0]
     if character.isspace():
         return Path(np.empty((0, 2))), 0.3
-    return TextPath((0, 0), character, size=1, prop=font, usetex=False), width / 100
+    return TextPath((0, 0), character, size=1, prop=_FONT, usetex=False), width / 100

@@ -39,8 +39,8 @@ class Layer(IntEnum):
     """What lies over what."""
 
     GROUND = 1
-    TEXTURE = 2
-    SHADE = 3
+    SHADE = 2
+    TEXTURE = 3
     GRID = 4
     RELIEF = 5
     WALLS = 6

@@ -8,7 +8,15 @@ import numpy as np
 
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.legend import Swatch
-from gridsim.display.pictures.stamps import Motif, Stroke, discs, lettering, moved, polygon
+from gridsim.display.pictures.stamps import (
+    Motif,
+    Stroke,
+    discs,
+    has_glyph,
+    lettering,
+    moved,
+    polygon,
+)
 from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, PURPLE, Layer
 from gridsim.planning.route import Trip
 from gridsim.world.creature import Creature
@@ -69,7 +77,7 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
 
 def _initials(creature: Creature) -> Motif:
     """ "Br" for Brakka, "G2" for Goblin 2, and a dot for a creature with no name."""
-    words = re.findall(r"\d+|[^\W\d_]+", creature.name)
+    words = re.findall(r"\d+|[^\W\d_]+", "".join(filter(has_glyph, creature.name[:80])))
     if not words:
         return (Stroke(discs((0, 0, 0.13)), PAPER),)
     first, last = words[0], words[-1]

@@ -1,0 +1,85 @@
+import pytest
+
+from gridsim import GridsimError, Pathfinder, parse_map
+from gridsim.display.plotting import picture_bytes
+from gridsim.display.table import table_pdf, table_png
+from gridsim.world.players import for_players
+from tests.display.pictures import drawn, legend, shaded, words
+
+PICTURE = "...h....\n...{}....\n...h....\n........\n........\n"
+PARTY = "[creatures]\nPip: at A2, side party\n"
+SECRET = parse_map(
+    f"Lair\nThe lich waits.\n[terrain]\n{PICTURE.format('S')}"
+    "[legend]\nS: bookcase, door secret\nh: hedge, like #\n"
+    "[walls]\nA4-B4: south\nC4: south, door secret\nD4-H4: south\n"
+    "[creatures]\nLich: at C3, side undead\nPip: at A2, side party\n"
+)
+KNOWN = parse_map(
+    f"Lair\n[terrain]\n{PICTURE.format('h')}[legend]\nh: hedge, like #\n"
+    f"[walls]\nA4-H4: south\n{PARTY}"
+)
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        picture_bytes,
+        lambda thing, **options: picture_bytes(thing, "pdf", **options),
+        table_png,
+        table_pdf,
+    ],
+)
+def test_the_file_is_that_of_a_map_with_no_secrets(save):
+    assert save(SECRET, players=True) == save(KNOWN) != save(SECRET)
+
+
+def test_the_players_map_names_no_secret():
+    text = for_players(SECRET).to_text().casefold()
+    assert not [word for word in ("lich", "undead", "secret", "bookcase") if word in text]
+    assert parse_map(for_players(SECRET).to_text()) == for_players(SECRET)
+
+
+@pytest.mark.parametrize(
+    ("sides", "side", "left"),
+    [
+        (("orcs", "Party"), None, ["B"]),
+        (("elves", "orcs"), None, ["A"]),
+        (("party", "orcs"), "ORCS", ["B"]),
+        (("", "elves"), None, ["B"]),
+        (("", ""), None, ["A", "B"]),
+    ],
+)
+def test_whose_side_the_players_are(sides, side, left):
+    one, other = (f", side {each}" * bool(each) for each in sides)
+    map = parse_map(f"[terrain]\n..\n[creatures]\nA: at A1{one}\nB: at B1{other}")
+    assert [each.name for each in for_players(map, side).creatures] == left
+
+
+def test_a_reach_has_no_gap_for_an_enemy_and_no_way_through_a_secret_door():
+    reach = Pathfinder(SECRET, "Pip").reach("Pip")
+    assert "C3" not in reach and "D2" in reach
+    assert shaded(drawn(reach, players=True), "walk") == set(Pathfinder(KNOWN).reach("Pip"))
+
+
+def test_a_route_tells_of_no_attack():
+    finder = Pathfinder(SECRET, "Pip")
+    route = finder.route("B3", "A1")
+    assert "provokes Lich" in words(drawn(route))
+    for answer in (route, finder.options("B3", "A1"), finder.odds(route), finder.path("B3", "A1")):
+        ax = drawn(answer, players=True)
+        said = " ".join(words(ax) + legend(ax))
+        assert not [word for word in ("Lich", "undead", "attack", "secret") if word in said]
+
+
+def test_the_movers_side_is_the_one_shown():
+    ax = drawn(Pathfinder(SECRET, "Lich").route("Lich", "C1"), players=True)
+    assert "Lich" in words(ax) and "Pip" not in words(ax)
+
+
+def test_an_answer_that_would_betray_a_secret_door_is_refused():
+    finder = Pathfinder(SECRET, "Pip")
+    for answer in (finder.route("C2", "E2"), finder.route("Pip", "C5"), finder.path("Pip", "C5")):
+        with pytest.raises(GridsimError, match="for_players"):
+            drawn(answer, players=True)
+    with pytest.raises(GridsimError, match="for_players"):
+        drawn(finder.costs("Pip"), map=SECRET, players=True)
