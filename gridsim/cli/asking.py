@@ -20,8 +20,13 @@ from gridsim.cli.flags import (
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.cli.values import OneOf
 from gridsim.planning.pathfinder import Pathfinder
+from gridsim.search.running import patience
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
+
+# A command asks one question and exits, so it searches uncompiled for about as long as Numba
+# would take to start.
+PATIENCE = 150_000
 
 NAMES = (
     'MAP is a file, or one of the examples that "gridsim maps" lists. FROM and TO are each a '
@@ -92,7 +97,8 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         # The map has the new numbers too, so that a side moves by them and is drawn at its size.
         creatures = (replace(each, **numbers) if each in movers else each for each in map.creatures)
         finder = Pathfinder(replace(map, creatures=tuple(creatures)), mover, **ruling)
-        return command(finder=finder, start=start, showing=showing, **values)
+        with patience(PATIENCE):
+            return command(finder=finder, start=start, showing=showing, **values)
 
     return with_finder
 

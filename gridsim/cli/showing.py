@@ -101,7 +101,7 @@ class Showing:
             self._save(pictured, map)
             print_json(fields)
         else:
-            drawing, text = draw(drawn, _pen(), self.around), words()
+            drawing, text = draw(drawn, terminal_pen(), self.around), words()
             self._save(pictured, map)
             say_styled(drawing)
             if text:
@@ -135,7 +135,7 @@ def showing_flags(command: Callable[..., Any]) -> Callable[..., Any]:
     return json_flag(gathered("pictures", "Pictures", PICTURES)(with_showing))
 
 
-def _pen() -> Pen:
+def terminal_pen() -> Pen:
     wants_colour = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
     return Pen(
         width=shutil.get_terminal_size((PIPED_WIDTH, 0)).columns,
