@@ -57,7 +57,7 @@ def shove(
     roll = calc.shove(shover, target, attack=attack, free_hand=free_hand, rules=rules)
 
     def pushed(feet: int) -> list[Ending]:
-        slide = pushing.slide(start, heading, _steps(rules, heading, feet))
+        slide = pushing.slide(start, heading, squares_pushed(rules, heading, feet))
         return list(endings(pushing, rules, slide, hands_full))
 
     outcomes = []
@@ -101,7 +101,7 @@ def forced_move(
         whole("feet", feet),
     )
     pushing = Pushing(map, target)
-    slide = pushing.slide(_standing(map, target), heading, _steps(rules, heading, feet))
+    slide = pushing.slide(_standing(map, target), heading, squares_pushed(rules, heading, feet))
     outcomes = list(endings(pushing, rules, slide, hands_full))
     summary = f"{_called(map, target)} is forced {feet} ft {COMPASS[heading]}."
     return _push(map, rules, target, heading, outcomes[-1], outcomes, summary)
@@ -182,7 +182,7 @@ def _direction(rules: RuleSet, typed: str) -> int:
     return direction
 
 
-def _steps(rules: RuleSet, direction: int, feet: int) -> int:
+def squares_pushed(rules: RuleSet, direction: int, feet: int) -> int:
     """The squares in a push of so many feet. One of 5 ft is a square in any direction."""
     squares = feet // SQUARE_FEET
     rule = rules.steps.diagonals if direction % 2 else "flat"

@@ -59,3 +59,6 @@ BARRED, END_LEG, STAND, PASS_WAYPOINT = RESERVED = (
     Move("stand"),
     Move("waypoint"),
 )
+
+# Ends a journey by taking the turn's action, or one of its actions. No map's own graph has it.
+ATTACK = Move("attack", (Way("attack", 0, 0, "attacking"),))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gridsim.rules.abilities import skill_check, slowed, standing_feet
 from gridsim.rules.checks import Check
-from gridsim.rules.moves import END_LEG, PASS_WAYPOINT, STAND, Move, Way
+from gridsim.rules.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Move, Way
 from gridsim.rules.ruleset import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
@@ -84,6 +84,9 @@ class Turns(ABC):
             yield Transition(state)
         elif move == END_LEG:
             yield from self._end_leg(state)
+        elif move == ATTACK:
+            if self._can_act(state):
+                yield Transition(state._replace(moving=True))
         elif move == STAND:
             if state.prone and self.top_speed:
                 feet = standing_feet(self.rules, self.creature)
@@ -118,6 +121,9 @@ class Turns(ABC):
         return Transition(state, way, way.feet + extra, checks=checks)
 
     @abstractmethod
+    def _can_act(self, state: State) -> bool: ...
+
+    @abstractmethod
     def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]: ...
 
     @abstractmethod
@@ -148,11 +154,14 @@ class PoolTurns(Turns):
             and super().covers(one, other)
         )
 
+    def _can_act(self, state: State) -> bool:
+        return not state.acted and state.dashes <= self.creature.bonus_dash
+
     def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]:
         if move.door:
             if move.door.state == "closed" and not state.opened:
                 state = state._replace(opened=True)
-            elif not state.acted and state.dashes <= self.creature.bonus_dash:
+            elif self._can_act(state):
                 state = state._replace(acted=True)
             else:
                 return
@@ -201,6 +210,9 @@ class ActionTurns(Turns):
             and one.tumbled <= other.tumbled
             and super().covers(one, other)
         )
+
+    def _can_act(self, state: State) -> bool:
+        return not state.moving
 
     def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]:
         doing = (way.gait, way.speed)

@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
+from gridsim.world.sight import crossings
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
 from gridsim.world.walls import walled_off
 
 Ints = NDArray[Any]
 Mask = NDArray[np.bool_]
-
-_NUDGE = 1e-6  # squares: a line through a corner may pass on either side of it
 
 
 def cells_near(map: Map, other: Creature, feet: int, span: int) -> Ints:
@@ -62,16 +61,10 @@ def _open_between(map: Map, square: Square, floor: int, rows: Ints, columns: Int
     ends = np.broadcast_to((square.column + 0.5, square.row + 0.5), starts.shape)
     clear = ~walled_off(storey, starts, ends)
 
-    # Sampled often enough to land in every square that a line cuts, however slightly.
     blocks = np.array([terrain.blocks for terrain in map.legend])
-    samples = 4 * int(np.abs(ends - starts).max(initial=1)) ** 2
-    line = starts + np.linspace(0, 1, samples + 1)[:, None, None] * (ends - starts)
-    sideways = (ends - starts)[:, ::-1] * (_NUDGE, -_NUDGE)
     passes = np.zeros(len(starts), bool)
-    for points in (line + sideways, line - sideways):
-        at = points.astype(int)
-        an_end = (at == at[0]).all(axis=2) | (at == at[-1]).all(axis=2)
-        passes |= ~(blocks[storey.terrain[at[..., 1], at[..., 0]]] & ~an_end).any(axis=0)
+    for line in crossings(square, rows, columns):
+        passes |= ~(blocks[storey.terrain[line.rows, line.columns]] & line.between).any(axis=1)
 
     is_air = np.array([terrain.surface is Surface.AIR for terrain in map.legend])
     below = (rows, columns) if floor == lower else square[:2]

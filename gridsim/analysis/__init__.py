@@ -1,0 +1,1 @@
+"""Questions about a whole encounter. Knows nothing of drawing."""

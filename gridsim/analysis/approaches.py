@@ -1,0 +1,200 @@
+"""Approaches: up to three routes to the enemy that really differ."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsim.analysis.contact import SLOW, WORTH_TRYING, Contact, Meeting, sensible
+from gridsim.analysis.course import Course
+from gridsim.analysis.encounter import Encounter
+from gridsim.analysis.exposure import Fire
+from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, odds
+from gridsim.base.words import counted, figure, listed
+from gridsim.graph.arrays import Mask
+from gridsim.planning.route import Route
+from gridsim.world.creature import Creature
+from gridsim.world.squares import Square
+
+MOST_APPROACHES = 3
+
+_MOST_SEARCHES = 14  # for one creature
+_MOST_WIDENINGS = 4  # of one roadblock
+
+
+class Approach(NamedTuple):
+    route: Route  # its `turns` is the round of the attack
+    by: str  # what tells it from the others
+    under_fire: dict[int, list[str]]  # each turn that ends in enemies' sight, with their names
+
+    @property
+    def words(self) -> str:
+        chance = f" at {odds(self.route.chance)}" if self.route.chance < 1 else ""
+        return f"{self.by} (round {self.route.turns}{chance})"
+
+
+class Advance(NamedTuple):
+    """One creature's ways to one enemy, soonest first."""
+
+    creature: Creature
+    enemy: Creature
+    approaches: tuple[Approach, ...]
+
+    @property
+    def called(self) -> str:
+        return f"{self.creature.name} to {self.enemy.name}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Approaches(Finding):
+    key, title = "approaches", "Approaches"
+    about = (
+        "Ways to the enemy that really differ, for one creature of each side. Under fire counts "
+        "the turns before the attack that end in a shooter's sight."
+    )
+
+    advances: tuple[Advance, ...]
+
+    def __bool__(self) -> bool:
+        return bool(self.advances)
+
+    def lines(self) -> list[str]:
+        return [_choices(each) for each in self.advances] or ["No one has a way to go to an enemy."]
+
+    def tables(self) -> list[Table]:
+        heads = ("way", "attacks in", "feet", "odds", "rolls", "under fire")
+        return [
+            Table(heads, [_row(n, each) for n, each in enumerate(a.approaches, 1)], a.called)
+            for a in self.advances
+        ]
+
+    def leads(self) -> Iterator[Lead]:
+        for advance in self.advances[:1]:
+            if len(advance.approaches) > 1:
+                yield Lead(Weight.GROUND, _choices(advance))
+        for creature, enemy, approaches in self.advances:
+            if (turns := min(len(each.under_fire) for each in approaches)) >= SLOW - 1:
+                least = "at least " * (len(approaches) > 1)
+                words = f"{creature.name} ends {least}{turns} turns under fire on the way to"
+                yield Lead(Weight.DANGER, f"{words} {enemy.name}.")
+
+    def facts(self) -> dict[str, Fact]:
+        return {
+            f"{advance.called}, way {number}": Fact(
+                f"{each.words}, {counted(len(each.under_fire), 'turn')} under fire"
+            )
+            for advance in self.advances
+            for number, each in enumerate(advance.approaches, 1)
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        rows = [
+            {"from": creature.name, "to": enemy.name, "by": by, "round": route.turns}
+            | {"feet": route.feet, "chance": route.chance, "damage": route.damage}
+            | {"checks": [check.called for check in route.checks], "squares": route.squares}
+            | {"under_fire": len(under_fire)}
+            for creature, enemy, approaches in self.advances
+            for route, by, under_fire in approaches
+        ]
+        return {"approaches": rows}
+
+
+def find_approaches(
+    encounter: Encounter, contact: Contact, pairs: Sequence[tuple[str, str | None]] = ()
+) -> Approaches:
+    """For these creatures and enemies, by name. Any other side goes by a creature of its own."""
+    fire = Fire(encounter)
+    open_ = [meeting for meeting in contact.meetings if meeting.routes]
+    chosen: list[Meeting] = []
+    for name, enemy in pairs:
+        own = [meeting for meeting in open_ if meeting.creature.name == name]
+        chosen += _telling([each for each in own if each.enemy.name == enemy] or own)
+    for side in encounter.sides.values():
+        if not any(meeting.creature in side for meeting in chosen):
+            chosen += _telling([meeting for meeting in open_ if meeting.creature in side])
+    advances = []
+    for meeting in encounter.each(Approaches.title, chosen):
+        courses = sorted(
+            _different(encounter, meeting), key=lambda c: (c.route.turns, -c.route.chance)
+        )
+        approaches = (
+            Approach(course.route, course.called(courses), fire.turns_under(course.route))
+            for course in courses
+        )
+        advances.append(Advance(meeting.creature, meeting.enemy, tuple(approaches)))
+    return Approaches(tuple(advances))
+
+
+def _telling(meetings: Sequence[Meeting]) -> list[Meeting]:
+    """The pair that says most about the ground: a fighter, and the nearest enemy a walk away."""
+
+    def rank(meeting: Meeting) -> tuple[bool, bool, int, int]:
+        route, creature = sensible(meeting.routes), meeting.creature
+        return route.turns == 1, bool(creature.range), order.index(creature), route.turns
+
+    order = list(dict.fromkeys(meeting.creature for meeting in meetings))
+    return sorted((each for each in meetings if sensible(each.routes).feet), key=rank)[:1]
+
+
+def _different(encounter: Encounter, meeting: Meeting) -> list[Course]:
+    """Block each way found, wider and wider, until the best route left is another way."""
+    attacker = encounter.attacker(meeting.creature)
+    best = sensible(meeting.routes)
+    kept = [Course(best)]
+
+    def keep(routes: Sequence[Route]) -> bool:
+        before = len(kept)
+        for course in map(Course, reversed(routes)):
+            worth = course.route.chance >= min(WORTH_TRYING, best.chance)
+            if worth and len(kept) < MOST_APPROACHES and all(map(course.differs, kept)):
+                kept.append(course)
+        return len(kept) > before
+
+    keep(meeting.routes)
+    blocked, searches = np.zeros(encounter.map.heights.shape, bool), 0
+    spots = [course.spots for course in kept]
+    while any(spots) and len(kept) < MOST_APPROACHES and searches < _MOST_SEARCHES:
+        # Each way in turn is blocked at its next spot.
+        trying = [each.pop(0) for each in spots if each]
+        wider, count = blocked.copy(), len(kept)
+        for _ in range(_MOST_WIDENINGS):
+            for spot in trying:
+                _block(wider, spot, best.trip.start)
+            searches += 1
+            routes = encounter.attacks(attacker.avoiding(wider.ravel()), meeting.enemy)
+            if not routes:
+                break
+            if keep(routes):
+                blocked = wider
+                spots += [course.spots for course in kept[count:]]
+                break
+            detour = Course(sensible(routes))
+            trying = [detour.nearest(spot) for spot in trying]
+    return kept
+
+
+def _block(blocked: Mask, spot: Square, start: Square) -> None:
+    row, column, floor = spot
+    blocked[floor, max(0, row - 1) : row + 2, max(0, column - 1) : column + 2] = True
+    blocked[start.floor, start.row, start.column] = False
+
+
+def _choices(advance: Advance) -> str:
+    creature, enemy, approaches = advance
+    ways = listed((approach.words for approach in approaches), "or")
+    count = ("one good way", "two ways", "three ways")[len(approaches) - 1]
+    return f"{creature.name} has {count} to {enemy.name}: {ways}."
+
+
+def _row(number: int, approach: Approach) -> tuple[str, ...]:
+    route, by, under_fire = approach
+    shooters = named(name for names in under_fire.values() for name in names)
+    return (
+        f"{number}. {by}",
+        f"round {route.turns}",
+        figure(route.feet),
+        odds(route.chance) if route.chance < 1 else "safe",
+        named(check.called for check in route.checks if check.chance < 1) or "none",
+        f"{counted(len(under_fire), 'turn')} ({shooters})" if under_fire else "never",
+    )

@@ -1,0 +1,127 @@
+"""A route as a line on the map: what it goes by, and whether another really differs."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gridsim.base.words import listed
+from gridsim.graph.arrays import Ints, greatest
+from gridsim.graph.site import ABYSS
+from gridsim.planning.route import Route, Step
+from gridsim.world.map import Map
+from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
+from gridsim.world.terrain import BUILT_IN
+from gridsim.world.walls import segments
+
+_APART = 2  # squares: the least that two ways must part by
+_WORTH_A_SQUARE = 8  # for each so many squares of a way, an obstacle needs one to matter
+_NEAR = 2  # squares: a way this near a place goes by it
+_MOST_FEATURES = 2  # in a name
+_NOUNS = {"jump": "a jump", "ledge": "a jump up", "drop": "a drop", "cliff": "a climb"}
+
+
+class Course:
+    def __init__(self, route: Route) -> None:
+        self.route, self.map = route, route.map
+        self.squares = [route.trip.start, *(step.end for step in route.steps)]
+        self._points = np.array(self.squares)[:, :2]
+
+    @cached_property
+    def features(self) -> dict[str, Square]:
+        """What it takes besides plain walking, and where each is first met."""
+        features: dict[str, Square] = {}
+        for step in self.route.steps:
+            if feature := _feature(self.map, step, self.route.trip.start):
+                features.setdefault(
+                    feature, step.start if step.kind in ("link", "jump") else step.end
+                )
+        return features
+
+    @property
+    def spots(self) -> list[Square]:
+        """Where blocking it is most likely to turn up another way."""
+        along = (self.squares[len(self.squares) * quarters // 4] for quarters in (2, 1, 3))
+        return list(dict.fromkeys([*self.features.values(), *along]))
+
+    def nearest(self, spot: Square) -> Square:
+        return self.squares[int(np.square(self._points - spot[:2]).sum(axis=1).argmin())]
+
+    def differs(self, other: "Course") -> bool:
+        """Whether it crosses something else, or goes round the other side of an obstacle."""
+        unshared = self.features.keys() ^ other.features.keys()
+        if unshared - {*_NOUNS.values()}:
+            return True
+        apart = max(self._gaps(other).max(), other._gaps(self).max())
+        if unshared:  # a jump or a climb that only cuts a corner is the same way
+            return bool(apart > _APART)
+        shorter = min(len(self.squares), len(other.squares))
+        return bool(apart >= _APART) and self._enclosed(other) >= max(1, shorter // _WORTH_A_SQUARE)
+
+    def called(self, courses: Sequence["Course"]) -> str:
+        """A few words that tell it from the other courses."""
+        others = [course for course in courses if course is not self]
+        own = [f for f in self.features if not all(f in other.features for other in others)]
+        own.sort(key=lambda feature: sum(feature in other.features for other in others))
+        if names := (own if others else list(self.features))[:_MOST_FEATURES]:
+            told = (
+                f"{f} at {self.map.name(self.features[f])}" for f in self.features if f in names
+            )
+            return f"by {listed(told)}"
+        if not others:
+            return "on foot" if self.route.steps[-1].gait != "fly" else "on the wing"
+        gaps = np.min([self._gaps(other) for other in others], axis=0)
+        furthest = np.flatnonzero(gaps == gaps.max())
+        spot = self.squares[furthest[len(furthest) // 2]]
+        for name, place in self.map.places.items():
+            near = np.abs(self._points - place[:2]).max(axis=1) <= _NEAR
+            if place.floor == spot.floor and (gaps[near] > _NEAR).any():
+                return f"by {_the(name)} at {self.map.name(place)}"
+        return f"by way of {self.map.name(spot)}"
+
+    def _gaps(self, other: "Course") -> Ints:
+        """How far each of its squares is from the other course."""
+        gaps: Ints = np.abs(self._points[:, None] - other._points).max(axis=2).min(axis=1)
+        return gaps
+
+    def _enclosed(self, other: "Course") -> int:
+        """How many squares of wall, cliff or ground that both keep off lie between the two."""
+        import shapely
+
+        loop = np.concatenate([self._points, other._points[::-1]])
+        low, high = loop.min(axis=0), loop.max(axis=0) + 1
+        window = np.s_[low[0] : high[0], low[1] : high[1]]
+        squares, points = (*self.squares, *other.squares), []
+        for index in {square.floor for square in squares}:
+            floor = self.map.floors[index]
+            heights = floor.heights[window]
+            cliffs = greatest(heights, DIRECTIONS[::2], ABYSS) > heights + SQUARE_FEET
+            trodden = [0, *(floor.terrain[at[:2]] for at in squares if at.floor == index)]
+            points.append(np.argwhere(~np.isin(floor.terrain[window], trodden) | cliffs) + low)
+            if floor.walls:
+                lines = shapely.segmentize(shapely.linestrings(segments(floor.walls)), 1)
+                points.append(shapely.get_coordinates(lines)[:, ::-1] - 0.5)
+        return int(shapely.contains_xy(shapely.Polygon(loop), np.concatenate(points)).sum())
+
+
+def _feature(map: Map, step: Step, start: Square) -> str:
+    terrain = map.terrain_at(step.end)
+    if step.kind == "door":
+        return ""
+    if step.kind == "link" and step.way:
+        return _the(step.way.why)
+    if door := step.move.door:
+        return f"the {terrain.name if terrain.door else door}"
+    if step.kind in _NOUNS:
+        return _NOUNS[step.kind]
+    if step.start.floor != step.end.floor and step.kind in ("uphill", "downhill"):
+        return "the stairs"
+    rolled = step.way is not None and any(c.purpose != "tumble" for c in step.way.stretch)
+    crossing = step.end.floor not in (start.floor, 0) and not terrain.difficult
+    if terrain != BUILT_IN[0] and (step.kind in ("swim", "climb") or rolled or crossing):
+        return _the(terrain.name)
+    return ""
+
+
+def _the(name: str) -> str:
+    return name if name[:1].isupper() or name.startswith("the ") else f"the {name}"

@@ -1,0 +1,94 @@
+"""A map's creatures under one set of rules: what the findings of a report share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import permutations
+from typing import Any, TypeVar
+
+from gridsim.base.errors import LimitError, SquareError
+from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK
+from gridsim.graph.arrays import Mask
+from gridsim.planning.attacking import Attacker
+from gridsim.planning.obstacles import unfit
+from gridsim.planning.pathfinder import Pathfinder
+from gridsim.planning.planner import Journey, Planner
+from gridsim.planning.route import Route
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map
+from gridsim.world.terrain import Surface
+
+# Told what is being worked on, how many of its parts are done, and how many there are.
+Progress = Callable[[str, int, int], None]
+Part = TypeVar("Part")
+
+
+class Encounter:
+    """Graphs are built on first use, and kept."""
+
+    def __init__(self, map: Map, rolls: bool, progress: Progress | None, **ruling: Any) -> None:
+        self.map, self.rules = map, Pathfinder(map, **ruling).rules  # which checks the ruling
+        self.rolls = rolls
+        self.creatures = [creature for creature in map.creatures if creature.at]
+        spellings = {side.casefold(): side for side in map.sides}
+        self.sides: dict[str, list[Creature]] = {}
+        for creature in self.creatures:
+            self.sides.setdefault(spellings.get(creature.side.casefold(), ""), []).append(creature)
+        self._progress, self._ruling = progress, ruling
+        self._planners: dict[Creature, Planner] = {}
+        self._attackers: dict[Creature, Attacker] = {}
+
+    def each(self, task: str, parts: Sequence[Part]) -> Iterator[Part]:
+        """The parts of a task, with progress told before each."""
+        for done, part in enumerate(parts):
+            if self._progress:
+                self._progress(task, done, len(parts))
+            yield part
+
+    @cached_property
+    def ground(self) -> Mask:
+        """The squares that a creature could be in."""
+        return self.map.layer(lambda terrain: terrain.surface not in (Surface.WALL, Surface.AIR))
+
+    def check_work(self, pairs: bool) -> None:
+        """Refuse at once what would take minutes. `pairs`: each creature seeks each enemy."""
+        count = pairs * sum(len(a) * len(b) for a, b in permutations(self.sides.values(), 2))
+        searches, squares = count + len(self.creatures), self.map.heights.size
+        if searches > MAX_REPORT_PAIRS or searches * squares > MAX_REPORT_WORK:
+            most = min(MAX_REPORT_PAIRS, MAX_REPORT_WORK // squares)
+            raise LimitError(
+                f"This report needs {searches:,} searches of {squares:,} squares, over the limit "
+                f"of {most:,} for a map of that size. Narrow it: fewer creatures, a smaller map, "
+                "or only some of the findings, such as ledges."
+            )
+
+    def planner(self, creature: Creature) -> Planner:
+        """The creature among the others, who stand still."""
+        if creature not in self._planners:
+            others = tuple(other for other in self.creatures if other.name != creature.name)
+            damage, avoids = float(self._ruling["damage"]), bool(self._ruling["avoid_attacks"])
+            doors = bool(self._ruling["secret_doors"])
+            self._planners[creature] = Planner(
+                self.map, self.rules, creature, others, damage, avoids, doors
+            )
+        return self._planners[creature]
+
+    def attacker(self, creature: Creature) -> Attacker:
+        if creature not in self._attackers:
+            planner = self.planner(creature)
+            if reason := unfit(planner, creature.squares[0]):
+                raise SquareError(f"{creature.name} cannot stand where it is: {reason}. Move it.")
+            self._attackers[creature] = Attacker.of(planner)
+        return self._attackers[creature]
+
+    def attacks(self, attacker: Attacker, enemy: Creature) -> list[Route]:
+        """The soonest attack, and then each soonest one that is safer."""
+        journey, dash = Journey(attacker.creature.squares[0], enemy), not self.rules.turn.actions
+        try:
+            if self.rolls:
+                return attacker.ever_safer(journey, dash)
+            return list(filter(None, [attacker.route(journey, dash)]))
+        except LimitError as error:
+            raise LimitError(
+                f"There are too many ways from {attacker.creature.name} to {enemy.name} to weigh "
+                f"exactly. Narrow it: {'no rolls, or ' * self.rolls}start them nearer each other."
+            ) from error

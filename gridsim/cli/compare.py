@@ -1,0 +1,71 @@
+"""`gridsim compare`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from gridsim.analysis.compare import compare as compare_them
+from gridsim.cli.flags import CREATURE, RULES, Command, Given, creature_flags, open_map
+from gridsim.cli.reporting import present, report_flags
+
+
+@click.command(cls=Command)
+@click.argument("map_name", metavar="MAP")
+@click.argument("other_name", metavar="[OTHER]", required=False)
+@click.option("--rules", multiple=True, help=f"{RULES['rules'][1]} Give two to compare them.")
+@click.option(
+    "--creature",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="The creature to change: by the creature flags, or to the numbers of a second one.",
+)
+@report_flags
+@creature_flags(*(key for key in CREATURE if key != "side"))
+def compare(
+    map_name: str,
+    other_name: str | None,
+    rules: tuple[str, ...],
+    names: tuple[str, ...],
+    output: Path | None,
+    as_json: bool,
+    approach: tuple[str, ...],
+    options: Given,
+    opening: Given,
+    numbers: Given,
+) -> None:
+    """Two maps, creatures or rule sets side by side: what changes in the report.
+
+    \b
+      gridsim compare old.txt new.txt
+      gridsim compare ravine --rules house --rules 5e-2024
+      gridsim compare ravine --creature Odo --creature Ilsa
+      gridsim compare ravine --creature Odo --speed 40
+    """
+    if len(rules) > 2 or len(names) > 2:
+        raise click.UsageError(
+            "It compares two at a time. Give --rules or --creature at most twice."
+        )
+    if numbers and not names:
+        raise click.UsageError("Say whose numbers to change, as in --creature Odo --speed 40.")
+    if len(names) == 1 and not numbers:
+        raise click.UsageError("Add a second --creature, or a change such as --speed 40.")
+    if not (other_name or names or len(rules) == 2):
+        raise click.UsageError("Give a second map, --rules twice, or --creature twice.")
+    map = open_map(map_name, opening)
+    other = open_map(other_name, opening) if other_name else None
+    lender = replace((other or map).creature(names[-1]), **numbers) if names else None
+    present(
+        lambda progress: compare_them(
+            map,
+            other,
+            rules=(rules[0], rules[1]) if len(rules) == 2 else next(iter(rules), None),
+            creatures=(names[0], lender) if lender else None,
+            approach=approach,
+            progress=progress,
+            **options,
+        ),
+        output,
+        as_json,
+    )

@@ -1,0 +1,94 @@
+"""What `report` and `compare` share: their flags, their progress, and how they are shown."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import click
+
+from gridsim.analysis.encounter import Progress
+from gridsim.analysis.report import FINDINGS, Paged
+from gridsim.base.words import listed
+from gridsim.cli.flags import RULES, Table, gathered, json_flag, map_flags
+from gridsim.cli.output import print_json, say_styled, warn
+from gridsim.cli.showing import terminal_pen
+from gridsim.display.report.text import as_text
+
+_QUIET = 1.0  # seconds of work before progress shows in a terminal
+_BETWEEN_LINES = 5.0  # seconds between lines of progress anywhere else
+
+REPORTING: Table = {
+    "only": (str, f"Only these findings, with commas between: {listed(FINDINGS)}."),
+    "rolls": (bool, "Weigh the ways that need a roll too. It usually does."),
+    "secret_doors": (bool, "Everyone knows the secret doors. They usually do."),
+    **{key: flag for key, flag in RULES.items() if key != "rules"},
+}
+
+
+def report_flags(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Hands the command `output`, `as_json`, `approach`, `options` and `opening`."""
+    output = click.option(
+        "-o",
+        "--output",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="Also save it as a web page with pictures, such as report.html.",
+    )
+    approach = click.option(
+        "--approach",
+        multiple=True,
+        metavar="NAME",
+        help="Show this creature's approaches, rather than one picked for its side.",
+    )
+    options = gathered("options", "What to weigh", REPORTING)
+    return output(json_flag(approach(options(map_flags(command)))))
+
+
+def present(
+    work: Callable[[Progress], Paged], output: Path | None, as_json: bool, live: bool = False
+) -> Paged:
+    """Do the work, save the page if one is wanted, and only then print."""
+    if output:
+        from gridsim.display.report.page import check_name, save_page
+
+        check_name(output)
+    with showing_progress() as progress:
+        answer = work(progress)
+        if output:
+            save_page(answer, output, live=live, progress=progress)
+    if as_json:
+        print_json(answer.to_dict())
+    else:
+        say_styled(as_text(answer, terminal_pen()))
+    if output:
+        warn(f"Saved {output}.")
+    return answer
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """On standard error, once the work has taken a while: a bar, or if piped, a line at times."""
+    last = monotonic()
+    bars: list[Any] = []
+
+    def as_lines(task: str, done: int, parts: int) -> None:
+        nonlocal last
+        if monotonic() - last > _BETWEEN_LINES:
+            last = monotonic()
+            warn(f"{task}: {done} of {parts} done.")
+
+    def as_bar(task: str, done: int, parts: int) -> None:
+        if not bars and monotonic() - last > _QUIET:
+            from rich.console import Console
+            from rich.progress import Progress as Bar
+
+            bars.append(stack.enter_context(Bar(console=Console(stderr=True), transient=True)))
+            bars[0].add_task(task)
+        for bar in bars:
+            bar.update(bar.task_ids[0], description=task, completed=done, total=parts)
+
+    with ExitStack() as stack:
+        yield as_bar if sys.stderr.isatty() else as_lines

@@ -1,0 +1,1 @@
+"""Reports and comparisons, as text and as a page."""

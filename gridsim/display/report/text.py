@@ -1,0 +1,61 @@
+"""A report or a comparison for a terminal."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from textwrap import wrap
+
+from gridsim.analysis.finding import Table
+from gridsim.analysis.report import Paged
+from gridsim.base.words import printable
+from gridsim.display.report.outline import outline
+from gridsim.display.terminal.pen import Pen, columns_of
+
+WIDTH = 100  # columns of text: longer lines are hard to read
+
+_BOLD, _FAINT = "1", "38;5;244"
+_NARROWEST = 8
+
+
+def as_text(thing: Paged, pen: Pen | None = None) -> str:
+    pen = pen or Pen(width=WIDTH)
+    page, width = outline(thing), max(40, min(pen.width, WIDTH))
+
+    def wrapped(text: str, first: str = "  ", rest: str = "  ") -> list[str]:
+        return wrap(
+            printable(text),
+            width,
+            initial_indent=first,
+            subsequent_indent=rest,
+            break_on_hyphens=False,
+        )
+
+    lines = [pen.inked(printable(page.title), _BOLD), *wrapped(page.subtitle, "", ""), ""]
+    lines += [line for each in page.summary for line in wrapped(each, "* ")]
+    for section in page.sections:
+        if not section.about:
+            first, *rest = wrapped(f"{section.title}: {' '.join(section.lines)}", "")
+            lines += ["", first.replace(section.title, pen.inked(section.title, _BOLD), 1), *rest]
+            continue
+        lines += ["", pen.inked(section.title, _BOLD)]
+        lines += [pen.inked(line, _FAINT) for line in wrapped(section.about)]
+        lines += [line for each in section.lines for line in wrapped(each, "  - ", "    ")]
+        for table in section.tables:
+            lines += ["", *wrapped(table.caption), *_table(table, max(width, pen.width))]
+    return "\n".join(lines)
+
+
+def _table(table: Table, width: int) -> Iterator[str]:
+    """Columns as wide as their words, the widest wrapped until all fit."""
+    rows = [list(map(printable, row)) for row in (table.heads, *table.rows)]
+    columns = list(zip(*rows, strict=True))
+    widths = [max(1, *map(columns_of, column)) for column in columns]
+    while sum(widths) + 2 * len(widths) > width and max(widths) > _NARROWEST:
+        widths[widths.index(max(widths))] -= 1
+    rows.insert(1, ["-" * each for each in widths])
+    for row in rows:
+        cells = (wrap(*each, break_on_hyphens=False) for each in zip(row, widths, strict=True))
+        for parts in zip_longest(*cells, fillvalue=""):
+            padded = (
+                p + " " * (each - columns_of(p)) for p, each in zip(parts, widths, strict=True)
+            )
+            yield f"  {'  '.join(padded)}".rstrip()

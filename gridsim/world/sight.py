@@ -1,0 +1,135 @@
+"""Straight lines across a map, and what blocks the view along them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.world.columns import ceilings
+from gridsim.world.map import Map
+from gridsim.world.squares import Square
+from gridsim.world.terrain import Surface
+from gridsim.world.walls import walled_off
+
+Ints = NDArray[Any]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+_BATCH = 1 << 19  # squares crossed, worked on at once
+
+
+class Crossings(NamedTuple):
+    """The squares on some lines, indexed [line, square]. A short line repeats its last."""
+
+    rows: Ints
+    columns: Ints
+    enters: Floats  # how far along the line, from 0 to 1
+    leaves: Floats
+
+    @property
+    def between(self) -> Mask:
+        """All but the squares at the two ends."""
+        return (self.enters > 0) & (self.leaves < 1)
+
+
+def crossings(start: Square, rows: Ints, columns: Ints) -> tuple[Crossings, Crossings]:
+    """The lines from one square's centre to others', once on each side of any corner they hit."""
+    down, across = rows - start.row, columns - start.column
+
+    def borders(squares: Ints) -> Floats:
+        apart = np.abs(squares)[:, None]
+        shares: Floats = (np.arange(apart.max(initial=0)) + 0.5) / np.maximum(apart, 0.5)
+        return shares.clip(max=1)
+
+    by_row, by_column = borders(down), borders(across)
+
+    def side(rows_first: bool) -> Crossings:
+        one, other = (by_row, by_column) if rows_first else (by_column, by_row)
+        shares = np.hstack([np.zeros((len(rows), 1)), one, other])
+        order = shares.argsort(axis=1, kind="stable")
+        enters = np.take_along_axis(shares, order, axis=1)
+        real = (enters > 0) & (enters < 1)
+        in_row = (order <= one.shape[1]) == rows_first
+        return Crossings(
+            start.row + np.sign(down)[:, None] * (real & in_row).cumsum(axis=1),
+            start.column + np.sign(across)[:, None] * (real & ~in_row).cumsum(axis=1),
+            enters,
+            np.hstack([enters[:, 1:], np.ones((len(rows), 1))]),
+        )
+
+    return side(True), side(False)
+
+
+class Sight:
+    """Walls, shut doors, floors and higher ground block a line. Creatures do not."""
+
+    def __init__(self, map: Map) -> None:
+        self.map = map
+        self._blocks = map.layer(lambda terrain: terrain.blocks)
+        self._solid = map.layer(lambda terrain: terrain.surface is not Surface.AIR)
+        self._ceilings = ceilings(map.heights, ~self._solid)
+
+    def clear(self, start: Square, eye: float, cells: Ints, heights: NDArray[Any]) -> Mask:
+        """Whether an eye this high over a square can see a point so high over each cell."""
+        floors, rows, columns = np.unravel_index(cells, self._solid.shape)
+        lengths = np.abs(rows - start.row) + np.abs(columns - start.column)
+        batch = max(1, _BATCH // (1 + int(lengths.max(initial=0))))
+        seen = np.zeros(len(cells), bool)
+        for floor in np.unique(floors).tolist():
+            here = np.flatnonzero(floors == floor)
+            for some in np.split(here, range(batch, len(here), batch)):
+                rise = heights[some] - float(eye)
+                seen[some] = self._clear(start, eye, floor, rows[some], columns[some], rise)
+        return seen
+
+    def _clear(
+        self, start: Square, eye: float, floor: int, rows: Ints, columns: Ints, rise: Floats
+    ) -> Mask:
+        seen = np.zeros(len(rows), bool)
+        for line in crossings(start, rows, columns):
+            seen |= ~self._meets_squares(line, eye, rise, (start.floor, floor)).any(axis=1)
+        origin = np.array([start.column, start.row]) + 0.5
+        run = np.stack([columns - start.column, rows - start.row], axis=1)
+        for storey in range(min(start.floor, floor), max(start.floor, floor) + 1):
+            if self.map.floors[storey].walls:
+                first, last = self._within(storey, line, eye, rise, start.floor, floor)
+                some = np.flatnonzero(seen & (first < last))
+                ends = (origin + share[some, None] * run[some] for share in (first, last))
+                seen[some] = ~walled_off(self.map.floors[storey], *ends)
+        return seen
+
+    def _meets_squares(
+        self, line: Crossings, eye: float, rise: Floats, ends: tuple[int, int]
+    ) -> Mask:
+        near, far = (eye + share * rise[:, None] for share in (line.enters, line.leaves))
+        low, high = np.minimum(near, far), np.maximum(near, far)
+        at, between = line.rows * self.map.shape[1] + line.columns, line.between
+        met = np.zeros(at.shape, bool)
+        for floor, heights in enumerate(self.map.heights):
+            height = heights.take(at)
+            # Either end may lean over the edge of its own square.
+            own = (line.enters == 0) & (floor == ends[0]) | (line.leaves == 1) & (floor == ends[1])
+            reaches = high >= height if floor else True  # a line may pass under an upper floor
+            met |= self._solid[floor].take(at) & ~own & (low < height) & reaches
+            wall = self._blocks[floor].take(at) & between
+            met |= wall & reaches & (low < self._ceilings[floor].take(at))
+        return met
+
+    def _within(
+        self, storey: int, line: Crossings, eye: float, rise: Floats, start: int, end: int
+    ) -> tuple[Floats, Floats]:
+        """The part of each line that a floor's thin walls can block: over it, under no other."""
+        at = line.rows * self.map.shape[1] + line.columns
+        first, last = np.zeros(len(at)), np.ones(len(at))
+        middle = eye + (line.enters + line.leaves) / 2 * rise[:, None]
+        above = middle >= self._ceilings[storey].take(at)
+        if storey < start:
+            first = (line.leaves * above).max(axis=1)
+        if storey < end:
+            last = np.where(above, line.enters, 1).min(axis=1)
+        if storey > min(start, end):
+            base = self.map.heights[storey][self._solid[storey]].min(initial=np.iinfo(np.int16).max)
+            level = ((base - eye) / np.where(rise, rise, 1e-9)).clip(0, 1)
+            first = np.where(rise >= 0, np.maximum(first, level), first)
+            last = np.where(rise < 0, np.minimum(last, level), last)
+        return first, last
