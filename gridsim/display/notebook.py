@@ -19,7 +19,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
 _DPI = 80
-_COLOURS = 128  # a palette makes the picture a third of the size
+_COLOURS = 256  # a palette makes the picture a third of the size
 _MOST_ROWS = 30
 _SPEEDS = ("climb", "swim", "fly")
 

@@ -138,3 +138,9 @@ def test_odds_are_bars_that_add_up_turn_by_turn():
     assert tops == pytest.approx(odds.arrived_by[: len(tops)])
     assert tops[-1] == pytest.approx(1 - odds.never, abs=0.01)
     assert odds.never and legend(ax)[-1].startswith("never arrives")
+
+
+def test_a_flier_has_its_altitude_where_a_turn_ends():
+    map = parse_map("[terrain]\n.____.\n[levels]\n2____2")
+    route = Pathfinder(map, Creature(fly_speed=15)).route("A1", "F1")
+    assert f"flying at {route.by_turn[0].steps[-1].altitude} ft" in words(drawn(route))

@@ -91,3 +91,11 @@ def test_bad_sizes_are_refused():
         table_pdf(field(200, 200))
     with pytest.raises(GridsimError, match='Did you mean "letter"'):
         table_pdf(field(2, 2), paper="leter")
+
+
+def test_a_map_painted_as_an_image_lines_up_too():
+    rows = ["." * 260] * 240
+    rows[10] = "." * 250 + "~" * 4 + "." * 6
+    picture = pixels(table_png(parse_map("\n".join(rows)), 3))
+    down, across = np.nonzero(picture[..., 2] > picture[..., 0] + 50)
+    assert [down.min(), down.max(), across.min(), across.max()] == [30, 32, 750, 761]

@@ -27,5 +27,4 @@ def draw_backdrop(board: Board, backdrop: bytes) -> None:
             f"The backdrop of {board.map.source or 'the map'} is not a PNG, JPEG or WebP picture "
             "of a size that can be read. Export it again, or take it out of the map."
         ) from None
-    extent = (0, len(columns), len(rows), 0)
-    board.picture("backdrop", art, extent, Layer.GROUND - 0.5, smooth=True)
+    board.picture("backdrop", art, Layer.GROUND - 0.5, smooth=True)

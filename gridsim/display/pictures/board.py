@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from gridsim.display.pictures.geometry import Segments, areas, as_path, middles
+from gridsim.display.pictures.image import Stretched
 from gridsim.display.pictures.labels import Label, place_labels, plain
 from gridsim.display.pictures.layout import Layout
 from gridsim.display.pictures.legend import Swatch
@@ -21,7 +22,7 @@ from gridsim.display.pictures.stamps import Motif, Points, Stamps, lettering
 from gridsim.display.pictures.style import INK, NUMBERS_FROM, SOLID, Dashes, Layer
 
 _MOST_SHAPES = 200 * 200  # squares; a larger sheet is painted as an image
-_MOST_PIXELS = 2048  # along an image's side
+_LEAST_POINTS = 0.4  # to a pixel of an image: finer would only take memory
 
 
 class Board:
@@ -56,28 +57,15 @@ class Board:
             self._add(name, fills, layer)
             return
         image = Image.fromarray((palette * 255).round().astype(np.uint8)[sheet])
-        most = max(_MOST_PIXELS, self.unit * max(sheet.shape))
-        image = image.reduce(int(np.ceil(max(sheet.shape) / most)))
-        self.picture(name, image, (0, sheet.shape[1], sheet.shape[0], 0), layer, smooth=False)
+        image = image.reduce(max(1, int(_LEAST_POINTS / self.unit)))
+        self.picture(name, image, layer, smooth=False)
 
-    def picture(
-        self,
-        name: str,
-        image: Image.Image,
-        extent: tuple[float, float, float, float],
-        layer: float,
-        smooth: bool,
-    ) -> None:
-        """Stretch an image over left, right, bottom and top."""
-        crisp = not smooth and self.unit * self.ax.figure.dpi / 72 >= 2
-        self.ax.imshow(
-            np.asarray(image),
-            extent=extent,
-            origin="upper",
-            interpolation="nearest" if crisp else "hanning",
-            zorder=layer,
-            gid=plain(name, 80),
-        )
+    def picture(self, name: str, image: Image.Image, layer: float, smooth: bool) -> None:
+        """Stretch an RGBA image over the sheet, or if it is `smooth` art, over the first panel."""
+        shape = (len(self.layout.rows), len(self.layout.columns)) if smooth else self.layout.shape
+        artist = Stretched(self.ax, image, shape, smooth)
+        artist.set(gid=plain(name, 80), zorder=layer, clip_box=self.ax.bbox)
+        self.ax.add_image(artist)
 
     def line(
         self,

@@ -43,7 +43,11 @@ def draw_walls(ground: Ground) -> None:
     frame = ground.walls | ground.where([each.door is not None for each in board.map.legend])
     for index in ground.looks:
         terrain = board.map.legend[index]
-        if terrain.door and (squares := (ground.terrain == index) & ground.here).any():
+        if (
+            terrain.door
+            and ground.textured
+            and (squares := (ground.terrain == index) & ground.here).any()
+        ):
             east, south, west, north = (beside(np.pad(frame, 1), s)[1:-1, 1:-1] for s in range(4))
             upright = (north.astype(int) + south > east.astype(int) + west)[squares]
             half = np.where(upright[:, None], (0, 0.5), (0.5, 0))
@@ -59,20 +63,23 @@ def _draw_doors(board: Board, door: Door, name: str, ends: Segments) -> None:
     rows, columns = board.layout.shape
     x, y = ends.mean(axis=1).T
     ends = ends[(x >= 0) & (x <= columns) & (y >= 0) & (y <= rows)]
-    leaves: dict[tuple[int, float], list[Points]] = defaultdict(list)
-    for start, end in ends:
-        length = float(np.hypot(*(end - start)))
-        count = int(np.clip(round(length), 1, max(board.map.shape)))
-        shares = (np.arange(count)[:, None] + 0.5) / count
-        shape = round(heading(start, end)) % 180, round(max(0.3, length / count), 1)
-        leaves[shape].extend(start + shares * (end - start))
-    if not leaves:
+    if not len(ends):
         return
+    run = ends[:, 1] - ends[:, 0]
+    length = np.hypot(*run.T)
+    count = length.round().clip(1, max(rows, columns)).astype(int)
+    owner = np.repeat(np.arange(len(ends)), count)
+    share = (np.arange(len(owner)) - (count.cumsum() - count)[owner] + 0.5) / count[owner]
+    centres = ends[owner, 0] + share[:, None] * run[owner]
+    angle = np.degrees(np.arctan2(run[:, 1], run[:, 0])).round() % 180
+    shapes = np.column_stack([angle, (length / count).clip(0.3).round(1)])[owner]
     leaf, badge = motifs.door(door), motifs.door_badge(door)
-    centres = np.concatenate(list(leaves.values()))
-    stamps = [(moved(leaf, *shape), np.array(points)) for shape, points in leaves.items()]
+    stamps = [
+        (moved(leaf, *shape), centres[(shapes == shape).all(axis=1)])
+        for shape in np.unique(shapes, axis=0)
+    ]
     board.stamp(f"door: {door}", [*stamps, (badge, centres)], Layer.WALLS)
-    board.reserve(centres, 0.4, 3)
+    board.reserve(centres[:2000], 0.4, 3)
     board.key(name, Swatch(motif=leaf + badge))
 
 

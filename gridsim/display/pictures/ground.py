@@ -61,13 +61,14 @@ class Ground:
         textures: list[tuple[Motif, Points]] = []
         for index, look in self.looks.items():
             terrain, squares = board.map.legend[index], (self.terrain == index) & self.here
-            if terrain.door or not squares.any():
+            if (terrain.door and self.textured) or not squares.any():
                 continue
             if self.textured:
                 textures += _laid(look, squares & ~(art & self.walls), self.heights)
             if (index or look.texture) and len(board.keys) < _MOST_KEYS:
                 board.key(caption(terrain), Swatch(look.colour, look.texture))
         board.stamp("textures", textures, Layer.TEXTURE)
+        board.reserve(middles(self.alone)[:2000], 0.4, 0.5)
         self._colour(art)
         if self.open.any():
             board.key("open to below", Swatch(to_hex(_faded(to_rgba_array(PARCHMENT))[0])))
@@ -93,7 +94,8 @@ class Ground:
         """A pillar stands in the water, or on the ground, that is round it."""
         found = self.footing & ~self.alone
         for side in (0, 1, 2, 3) * 2 if self.alone.any() else ():
-            takes = self.alone & ~found & beside(found, side)
+            level = self.walls | (self.heights == beside(self.heights, side))
+            takes = self.alone & ~found & beside(found, side) & level
             sheet, found = np.where(takes, beside(sheet, side), sheet), found | takes
         return sheet
 

@@ -46,6 +46,8 @@ class RouteMarks:
             if n == len(steps) - 1 or steps[n + 1].turn != steps[n].turn:
                 if not ends or np.hypot(*(points[n] - ends[-1][1])) >= room:
                     ends.append((steps[n].turn, points[n]))
+                    if steps[n].gait == "fly" and size <= 2:
+                        board.label(f"flying at {steps[n].altitude} ft", points[n], 0.35 * size)
             elif steps[n + 1].action != steps[n].action and size <= 2:
                 actions.append(points[n])
         if actions:
@@ -56,7 +58,7 @@ class RouteMarks:
             numbered = (
                 (disc(colour, str(turn)), spot) for (turn, _), spot in zip(ends, spots, strict=True)
             )
-            board.stamp("turn ends", numbered, Layer.MARKS, size)
+            board.stamp("turn ends", numbered, Layer.MARKS + 0.5, size)
             board.reserve(spots, 0.33 * size, 12)
             board.key("end of a turn", Swatch(motif=moved(disc(BLUE, "1"), scale=1.3)))
             self._discs = np.vstack([self._discs, spots])

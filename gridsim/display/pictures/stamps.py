@@ -53,7 +53,8 @@ class Stamps(Artist):
         scale = Affine2D().scale(across, down)
         points_across = abs(across) / np.asarray(renderer.points_to_pixels(1.0))
         renderer.open_group("stamps", self.get_gid())
-        for motif, points in self.stamps:
+        for motif, everywhere in self.stamps:
+            points = self._in_view(everywhere)
             for stroke in motif if len(points) else ():
                 pen: Any = renderer.new_gc()
                 if self.get_clip_on():
@@ -67,6 +68,15 @@ class Stamps(Artist):
                 renderer.draw_markers(pen, stroke.path, scale, Path(points), transform, fill)
                 pen.restore()
         renderer.close_group("stamps")
+
+    def _in_view(self, points: Points) -> Points:
+        """A page of a large map need not pay for the rest of it."""
+        clip = self.get_clip_box()
+        if clip is None or len(points) < 100:
+            return points
+        view = clip.transformed(self.get_transform().inverted())
+        near = np.abs(points - points.clip(view.min, view.max)) <= 2 * self.size
+        return points.compress(np.all(near, axis=1), axis=0)
 
 
 def lines(*runs: Sequence[float]) -> Path:
