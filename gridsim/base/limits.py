@@ -16,7 +16,9 @@ MAX_ACTIONS = 10
 # Limits on work.
 MAX_NODES = 80_000_000
 MAX_RARE_MOVES = 40_000_000
-MAX_LABELS = 8_000_000
+MAX_LABELS = 8_000_000  # partial routes in one search
+MAX_WORK = 600_000_000  # comparisons of them: several seconds
+MAX_WORK_FOR_ADVICE = 30_000_000  # for a search that only adds a remark to an answer
 MAX_STATES = 2_000
 MAX_WALL_LENGTH = 40_000_000  # squares of thin wall on a floor: more than every side of them all
 
@@ -37,7 +39,6 @@ MAX_EXPORTED_NODES = 1_100_000
 MAX_PAGES = 200
 MAX_PIXELS = 80_000_000
 MAX_PIXELS_ACROSS = 16_384  # the largest texture that most virtual tabletops load
-MAX_LABELS_FOR_ADVICE = 500_000  # for a search that only adds a remark to an answer
 MAX_WAYPOINTS = 20
 MAX_RUNS = 1_000_000  # of a simulation
 MAX_SIMULATED_ACTS = 20_000_000

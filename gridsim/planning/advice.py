@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from gridsim.base.errors import LimitError
-from gridsim.base.limits import MAX_LABELS_FOR_ADVICE
+from gridsim.base.limits import MAX_WORK_FOR_ADVICE
 from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.chances import exact_odds
 from gridsim.planning.obstacles import can_hurt
@@ -153,7 +153,7 @@ def _sought(
     planner: Planner, journey: Journey, dash: bool, risk: float, *, feet_first: bool = False
 ) -> Route | None:
     try:
-        return planner.route(journey, dash, risk, feet_first, MAX_LABELS_FOR_ADVICE)
+        return planner.route(journey, dash, risk, feet_first, MAX_WORK_FOR_ADVICE)
     except LimitError:  # a remark is not worth a long wait
         return None
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from gridsim.base.errors import LimitError, NoRoute
-from gridsim.base.limits import MAX_LABELS_FOR_ADVICE
+from gridsim.base.limits import MAX_WORK_FOR_ADVICE
 from gridsim.base.words import figure, percent
 from gridsim.planning.planner import Journey, Planner, Target
 from gridsim.planning.route import Route
@@ -117,7 +117,7 @@ def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route
     if unfit(planner, journey.start):
         return None
     try:
-        return planner.route(journey, dash, risk, most_labels=MAX_LABELS_FOR_ADVICE)
+        return planner.route(journey, dash, risk, most_work=MAX_WORK_FOR_ADVICE)
     except LimitError:  # the reason is not worth a long wait
         return None
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.base.limits import MAX_LABELS
+from gridsim.base.limits import MAX_WORK
 from gridsim.graph.arrays import Ints
 from gridsim.graph.build import build_graph
 from gridsim.graph.graph import Graph
@@ -74,12 +74,12 @@ class Planner:
         dash: bool = False,
         risk: float = 0,
         feet_first: bool = False,
-        most_labels: int = MAX_LABELS,
+        most_work: int = MAX_WORK,
     ) -> Route | None:
         most_risk = risk_limit(risk)
         searcher, start, goals = self._prepared(journey, dash, most_risk)
         found = (
-            searcher.best(start, goals, most_risk, feet_first, most_labels) if len(goals) else None
+            searcher.best(start, goals, most_risk, feet_first, most_work) if len(goals) else None
         )
         return found and route_to(
             self.graph, searcher.automaton, self._trip(journey.start, dash), *found

@@ -67,7 +67,7 @@ def route_to(
 
 
 def _steps(graph: Graph, automaton: Automaton, trail: Trail) -> tuple[Step, ...]:
-    nodes = trail.node % len(graph.network)
+    nodes = trail.node.astype(int) % len(graph.network)
     facts = graph.layout.facts(nodes)
     squares, altitudes = graph.map.squares_at(facts.cell), facts.altitude.tolist()
     provoked = _provoked(graph, nodes)

@@ -5,7 +5,7 @@ Only the states that this creature can reach with these moves are built.
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from math import floor, inf, prod
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_STATES
 from gridsim.rules.checks import FACES, Check
 from gridsim.rules.moves import RESERVED, Move
+from gridsim.rules.pace import Least, Pace, pace_of
 from gridsim.rules.risk import risk_of
 from gridsim.rules.ruleset import RuleSet
 from gridsim.rules.turns import State, Transition, Turns, turns_for
@@ -36,6 +37,7 @@ class StateTable(NamedTuple):
 
     resting: Array  # between two legs
     prone: Array
+    odd: Array
     dashes: Array
     owed: Array  # the risk of the check that will close it
     covers: Array  # [one, other]: the one is no worse than the other
@@ -55,13 +57,6 @@ class TransitionTable(NamedTuple):
     chance: Array
 
 
-class Least(NamedTuple):
-    """The least that each piece can take in any state; inf if it cannot be made."""
-
-    feet: Array
-    effort: Array  # the part of a leg that it fills, where a whole leg is `Automaton.leg`
-
-
 class Automaton(NamedTuple):
     turns: Turns
     states: Sequence[State]
@@ -71,7 +66,7 @@ class Automaton(NamedTuple):
     state_table: StateTable
     transition_table: TransitionTable
     least: Least
-    leg: float  # the most feet in any leg
+    pace: Pace
     most_damage: float
     most_transitions: int  # for one state and one piece
 
@@ -123,8 +118,8 @@ def compile_turns(
     transitions = [each for _, each in found]
     rolls = [each.closing + each.checks for each in transitions]
     table = TransitionTable(
-        first=np.array(first, np.int32).reshape(len(states), -1),
-        state=np.array([numbers[each.state] for each in transitions], np.int32),
+        first=np.array(first, np.uint32).reshape(len(states), -1),
+        state=np.array([numbers[each.state] for each in transitions], np.uint32),
         legs=np.array([each.legs for each in transitions], np.int32),
         risk=np.array([risk(checks) for checks in rolls], np.int64),
         feet=np.array([each.feet for each in transitions], float),
@@ -136,12 +131,12 @@ def compile_turns(
     state_table = StateTable(
         resting=np.array([not state.moving for state in states]),
         prone=np.array([state.prone for state in states]),
+        odd=np.array([state.odd for state in states]),
         dashes=np.array([state.dashes for state in states], np.int32),
         owed=np.array([risk(turns.owed(state)) for state in states], np.int64),
         covers=np.array([[turns.covers(one, other) for other in states] for one in states]),
     )
-    leg = max((each.limit for each in transitions if each.limit < inf), default=0) or 1
-    least = _least(found, len(pieces), leg, turns.one_speed_a_leg)
+    pace, least = pace_of(turns, pieces, found)
     most = int(np.diff(table.first).max())
     return Automaton(
         turns,
@@ -152,7 +147,7 @@ def compile_turns(
         state_table,
         table,
         least,
-        float(leg),
+        pace,
         float(most_damage),
         most,
     )
@@ -170,15 +165,3 @@ def _split(moves: Sequence[Move]) -> tuple[list[Move], MoveTable]:
         for move in moves
     ]
     return list(numbers), MoveTable(*np.array(rows, np.int32).T.copy())
-
-
-def _least(
-    found: Sequence[tuple[int, Transition]], pieces: int, leg: float, one_speed: bool
-) -> Least:
-    feet, effort = [inf] * pieces, [inf] * pieces
-    for piece, each in found:
-        # Where a leg has a single speed, a slow gait fills it sooner.
-        share = floor(each.feet * leg / each.limit) if one_speed and each.feet else 0
-        feet[piece] = min(feet[piece], each.feet)
-        effort[piece] = min(effort[piece], max(each.feet, share))
-    return Least(np.array(feet, float), np.array(effort, float))

@@ -8,7 +8,7 @@ from gridsim.graph.arrays import Ints
 from gridsim.search import flood_kernel as kernel
 from gridsim.search.flood import Flood, Floats
 from gridsim.search.flood_kernel import LANDMARKS, Aim, Buckets
-from gridsim.search.running import run
+from gridsim.search.running import DONE, run
 
 _FINE = 0.25  # feet: a level's width where costs are not whole numbers
 _SURVEY_AFTER = 4  # times the whole network, in work done without landmarks
@@ -68,7 +68,8 @@ class AStar:
         found, goal = None, min(ends, key=feet.item)
         if feet[goal] < inf:
             trail[0], trail[1] = 1, goal
-            run(kernel.trace, came_from, start, trail)
+            while run(kernel.trace, came_from, start, trail) != DONE:
+                continue
             found = feet.item(goal), trail[trail[0] : 0 : -1].copy()
         self._spare.append((feet, came_from, trail))
         return found

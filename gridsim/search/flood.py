@@ -11,7 +11,7 @@ from gridsim.graph.arrays import Ints
 from gridsim.graph.network import Network
 from gridsim.search import flood_kernel as kernel
 from gridsim.search.flood_kernel import Aim, Buckets, Frontier, Legs
-from gridsim.search.running import FULL, run
+from gridsim.search.running import DONE, FULL, run
 
 Floats = NDArray[np.float64]
 
@@ -70,8 +70,8 @@ class Flood:
         frontier = self._frontier(starts, buckets)
         feet[starts] = 0
         question = *self._graph, *guidance, goals, beyond, feet, buckets
-        while run(kernel.flood, *question, frontier, expected=expected) == FULL:
-            frontier = _doubled(frontier)
+        while (status := run(kernel.flood, *question, frontier, expected=expected)) != DONE:
+            frontier, expected = _doubled(frontier) if status == FULL else frontier, 0
         bucket, _, _, _, waiting, work = frontier.counters.tolist()
         self._spare.append(frontier)
         levels = bucket // (buckets.bands << buckets.window_bits) << buckets.window_bits
@@ -88,8 +88,8 @@ class Flood:
 
     def _frontier(self, starts: Ints, buckets: Buckets) -> Frontier:
         """One that holds only the starts. The last one's arrays are used again if they will do."""
-        # One move raises a node's level by its cost, and as much again in lost feet or estimate.
-        levels = int(2 * self._dearest / buckets.width) + (2 << buckets.window_bits)
+        # One move raises a node's level by its cost, and by more in lost feet or estimate.
+        levels = int(3 * self._dearest / buckets.width) + (2 << buckets.window_bits)
         top = np.zeros(1 << (levels * buckets.bands).bit_length(), np.uint32)
         room = len(starts) + kernel.BATCH * self.network.most_moves
         spare = self._spare.pop() if self._spare else None

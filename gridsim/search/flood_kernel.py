@@ -8,7 +8,7 @@ from math import ceil, floor
 from typing import Any, NamedTuple
 
 from gridsim.graph.network import RareMoves
-from gridsim.search.running import DONE, FULL, PAUSED
+from gridsim.search.running import DONE, FULL, INDEX, PAUSED
 
 Array = Any  # a NumPy array, or a memoryview of one
 
@@ -17,9 +17,6 @@ BUCKET, LAST_BUCKET, FOUND, FREE, WAITING, WORK = range(6)  # the frontier's cou
 BATCH = 64  # nodes expanded at a time, so that their reads from memory overlap
 _FEELING = 1024  # work by which A*'s batches grow by one
 LANDMARKS = 16  # fields, half of them backwards
-
-# Masking an index with this tells the compiler that it does not count from the end.
-_INDEX = 2**31 - 1
 
 
 class Frontier(NamedTuple):
@@ -65,10 +62,11 @@ class Aim(NamedTuple):
 
 
 class Legs(NamedTuple):
-    """Counts the feet lost when a move does not fit in what is left of a leg."""
+    """For a search backwards in time: counts the feet lost when a move does not fit in a leg."""
 
     length: float
     whole: Array  # by move: whether it must be paid within one leg
+    closed: Array  # by move: how much of the leg's end it cannot use
 
 
 def flood(
@@ -92,7 +90,7 @@ def flood(
     top, nodes, below, batch, lowered, sources, counters = frontier
     bucket, last_bucket, found = counters[BUCKET], counters[LAST_BUCKET], counters[FOUND]
     free, waiting, work = counters[FREE], counters[WAITING], counters[WORK]
-    ring, per_foot = (len(top) - 1) & _INDEX, 1 / buckets.width
+    ring, per_foot = (len(top) - 1) & INDEX, 1 / buckets.width
     status, began, taken = DONE, work, 0
     while True:
         # File the nodes just lowered, which at first are the starts.
@@ -147,7 +145,7 @@ def flood(
                 if shift is not None:
                     end += shift[move]
                 if aim is not None:
-                    sources[found & _INDEX] = node
+                    sources[found & INDEX] = node
                 found = _lower(feet, end, _after(here, move, cost, legs), lowered, found)
             if rare is not None:
                 for edge in range(rare.first[node], rare.first[node + 1]):
@@ -198,26 +196,28 @@ def _estimate(
 
 
 def _after(here: float, move: int, cost: Array, legs: Legs | None) -> float:
-    there: float = here + cost[move]
-    if legs is not None:
-        leg_ends = (floor(here / legs.length) + 1) * legs.length
-        there = leg_ends + cost[move] if (there > leg_ends) & legs.whole[move] else there
-    return there
+    feet: float = cost[move]
+    if legs is None:
+        return here + feet
+    leg = floor(here / legs.length) * legs.length
+    earliest: float = leg + legs.closed[move] + feet
+    there = max(here + feet, earliest)
+    return earliest + legs.length if (there > leg + legs.length) & legs.whole[move] else there
 
 
 def _lower(feet: Array, end: int, there: float, lowered: Array, found: int) -> int:
     """Without a branch, which the processor would guess wrong for most nodes."""
-    before = feet[end & _INDEX]
+    before = feet[end & INDEX]
     shorter: bool = there < before
-    feet[end & _INDEX] = there if shorter else before
-    lowered[found & _INDEX] = end
+    feet[end & INDEX] = there if shorter else before
+    lowered[found & INDEX] = end
     return found + shorter
 
 
 def _place(aim: Aim, node: int) -> tuple[int, int]:
     """Dividing is quicker than waiting for memory."""
     if node < aim.plane:
-        row = node // (aim.columns & _INDEX)
+        row = node // (aim.columns & INDEX)
         return row, node - row * aim.columns
     return aim.places[node, 0], aim.places[node, 1]
 

@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 from gridsim.graph.network import RareMoves
 from gridsim.rules.automaton import MoveTable, StateTable, TransitionTable
 from gridsim.rules.moves import END_LEG, RESERVED, STAND
-from gridsim.search.running import DONE, FULL, PAUSED
+from gridsim.rules.pace import Pace
+from gridsim.search.running import DONE, FULL, INDEX, PAUSED
 
 Array = Any  # a NumPy array, or a memoryview of one
 
 NONE = 0  # label 0 is never used, so that zeroed memory means no label
-COUNT, QUEUED, ARRIVAL = range(3)  # the counters
+COUNT, QUEUED, ARRIVAL, WORK = range(4)  # the counters
 OPEN, EXPANDED, BEATEN = range(3)
 RANKS = 7
+_LABEL_WORK = 4  # of making a label, where comparing two is 1
 _END_LEG, _STAND = RESERVED.index(END_LEG), RESERVED.index(STAND)
 
 
@@ -26,15 +28,15 @@ class Labels(NamedTuple):
     node: Array
     state: Array
     move: Array  # the one that reached the node, or that is under way
-    pending: Array  # the pieces of that move still to be paid
-    legs: Array  # finished
-    dashes: Array  # in those legs
-    depth: Array
     parent: Array
     transition: Array  # from the parent
     rival: Array  # the next label at the same node
-    status: Array
     heap: Array  # by place in the queue, from 1
+    pending: Array  # the pieces of `move` still to be paid
+    legs: Array  # finished
+    dashes: Array  # in those legs
+    depth: Array
+    status: Array
     risk: Array
     spent: Array  # feet, in this leg
     feet: Array
@@ -58,11 +60,11 @@ class Guide(NamedTuple):
 
     is_goal: Array
     feet: Array  # by node
+    evened: Array  # by node: the feet with the diagonals' extra spread evenly
     effort: Array  # by node: whole legs and the part of one, counted backwards from the goal
     piece_feet: Array
     piece_effort: Array
-    leg: float
-    undashed_leg: float
+    pace: Pace
     places: Array
     start_row: int
     start_column: int
@@ -86,8 +88,9 @@ def advance(
     allowance: int,
 ) -> tuple[int, int]:
     """Expand labels, best first, until one rests at the goal or none is left."""
-    counters[ARRIVAL] = NONE
-    for work in range(allowance):
+    counters[ARRIVAL], began = NONE, counters[WORK]
+    while counters[WORK] - began < allowance:
+        work = counters[WORK] - began
         if not counters[QUEUED]:
             return DONE, work
         if counters[COUNT] + query.room >= len(labels.node):
@@ -125,7 +128,8 @@ def advance(
             for transition in range(
                 transitions.first[state, piece], transitions.first[state, piece + 1]
             ):
-                new = counters[COUNT]
+                new = counters[COUNT] & INDEX
+                counters[WORK] += _LABEL_WORK
                 if not _follow(labels, label, new, transitions, transition, states, query):
                     continue
                 labels.node[new], labels.move[new], labels.pending[new] = end, move, left
@@ -135,13 +139,13 @@ def advance(
                     bend += _off_line(guide, end)
                 labels.crookedness[new] = labels.crookedness[label] + bend
                 if _rank(labels, new, moves, states, query, guide) and _admit(
-                    labels, new, newest, states, query
+                    labels, new, newest, states, query, counters
                 ):
                     labels.parent[new], labels.transition[new] = label, transition
                     labels.chance[new] = labels.chance[label] * transitions.chance[transition]
                     counters[COUNT] += 1
                     _push(labels, counters, new)
-    return PAUSED, allowance
+    return PAUSED, counters[WORK] - began
 
 
 def _added(risk: int, more: int) -> int:
@@ -185,21 +189,16 @@ def _rank(
     guide: Guide | None,
 ) -> bool:
     """Work out the best that a label can still become; False if that is not good enough."""
-    state, pending = labels.state[new], labels.pending[new]
+    state = labels.state[new]
     legs, dashes, to_go = int(not states.resting[state]), states.dashes[state], 0.0
     finished = states.resting[state]
     if guide is not None:
-        node, spent = labels.node[new], labels.spent[new]
-        to_go, effort = guide.feet[node], guide.effort[node]
-        if pending:
-            last, lead = moves.last[labels.move[new]], moves.lead[labels.move[new]]
-            to_go += guide.piece_feet[last] + (pending - 1) * guide.piece_feet[lead]
-            effort += guide.piece_effort[last] + (pending - 1) * guide.piece_effort[lead]
-        if to_go + effort == inf:
+        node = labels.node[new]
+        legs, to_go = _to_go(labels, new, legs, moves, states, guide)
+        if to_go == inf:
             return False
-        legs = max(legs, ceil((spent + effort) / guide.leg))
-        dashes = max(dashes, ceil((spent + to_go) / guide.undashed_leg) - legs)
-        finished = finished and guide.is_goal[node] and not pending
+        dashes = max(dashes, ceil((labels.spent[new] + to_go) / guide.pace.undashed_leg) - legs)
+        finished = finished and guide.is_goal[node] and not labels.pending[new]
     if labels.legs[new] + legs > query.most_legs:
         return False
     rank = labels.rank
@@ -214,11 +213,43 @@ def _rank(
     return True
 
 
-def _admit(labels: Labels, new: int, newest: Array, states: StateTable, query: Query) -> bool:
+def _to_go(
+    labels: Labels, new: int, legs: int, moves: MoveTable, states: StateTable, guide: Guide
+) -> tuple[int, float]:
+    """The fewest legs left, this one included, and the least feet if they are to be so few."""
+    node, spent, pace = labels.node[new], labels.spent[new], guide.pace
+    rest, effort = 0.0, guide.effort[node]
+    pending = labels.pending[new]
+    if pending:
+        last, lead = moves.last[labels.move[new]], moves.lead[labels.move[new]]
+        rest = guide.piece_feet[last] + (pending - 1) * guide.piece_feet[lead]
+        effort += guide.piece_effort[last] + (pending - 1) * guide.piece_effort[lead]
+    feet = guide.feet[node] + rest
+    if not feet + effort < inf:
+        return legs, inf
+    due = pace.slack * (states.odd[labels.state[new]] and effort > 0)
+    legs = max(legs, ceil((spent + due + effort) / (pace.leg + pace.slack)))
+    if pace.slack and feet:
+        evened, each_turn = guide.evened[node] + rest + due, pace.legs_a_turn
+        enough = (spent + evened - 2 * pace.slack) / (pace.leg + pace.slack / each_turn)
+        legs = max(legs, int(enough)) - 1
+        least = inf
+        while spent + least > legs * pace.leg:
+            legs += 1
+            turns = ceil((labels.legs[new] % each_turn + legs) / each_turn)
+            least = evened - turns * pace.slack
+        feet = max(feet, ceil(least / pace.grain) * pace.grain)
+    return legs, feet
+
+
+def _admit(
+    labels: Labels, new: int, newest: Array, states: StateTable, query: Query, counters: Array
+) -> bool:
     """Enter a label among its rivals, dropping those that it beats; False if one beats it."""
     node = labels.node[new]
     before, rival = NONE, newest[node]
     while rival != NONE:
+        counters[WORK] += 1
         wins = _beats(labels, new, rival, states, query)
         if _beats(labels, rival, new, states, query):
             straighter = labels.crookedness[new] < labels.crookedness[rival]

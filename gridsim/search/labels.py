@@ -3,27 +3,24 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from math import hypot, inf
 from typing import Any
 
 import numpy as np
 
 from gridsim.base.errors import LimitError
-from gridsim.base.limits import MAX_LABELS
+from gridsim.base.limits import MAX_LABELS, MAX_WORK
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.network import Network
 from gridsim.rules.automaton import Automaton
 from gridsim.rules.risk import ANY_RISK
 from gridsim.search import label_kernel as kernel
-from gridsim.search.flood import Floats, Flood
-from gridsim.search.flood_kernel import Legs
+from gridsim.search.bounds import Bounds
 from gridsim.search.label_kernel import Labels
-from gridsim.search.running import FULL, run
+from gridsim.search.running import DONE, FULL, run
 
 FIRST = 1  # the label of the start
-_WHOLE_FIELDS = Labels._fields.index("risk")
-_LABEL_WORK = 12  # what expanding a label costs, in nodes of a flood
-_MARGIN = 3  # legs by which the bounds reach past the start
+_FIELDS = Labels._fields
+_WEIGHT = 0.2  # of a unit of the kernel's work, in nodes of a flood
 
 
 class Searcher:
@@ -37,7 +34,7 @@ class Searcher:
 
     def ever_safer(self, start: int, goals: Ints) -> tuple[Labels, list[int]] | None:
         """The best arrival at any goal, and then each best one that is strictly safer."""
-        guide = self._guide(start, goals)
+        guide = self._bounds.guide(start, goals)
         if guide is None:
             return None
         query, found = self._query(ANY_RISK)._replace(risk_is_capped=True), []
@@ -48,14 +45,14 @@ class Searcher:
         return search.labels, found
 
     def best(
-        self, start: int, goals: Ints, most_risk: int, feet_first: bool, most_labels: int
+        self, start: int, goals: Ints, most_risk: int, feet_first: bool, most_work: int
     ) -> tuple[Labels, int] | None:
         """The best arrival at any goal, if there is one."""
-        guide = self._guide(start, goals)
+        guide = self._bounds.guide(start, goals)
         if guide is None:
             return None
         with self._search(start) as search:
-            label = search.run(self._query(most_risk, feet_first), guide, most_labels)
+            label = search.run(self._query(most_risk, feet_first), guide, most_work)
         return (search.labels, label) if label else None
 
     def rests(self, start: int, most_legs: int, most_risk: int) -> tuple[Labels, Ints]:
@@ -80,41 +77,15 @@ class Searcher:
     @contextmanager
     def _search(self, start: int) -> Iterator["_Search"]:
         """The array by node is wiped and kept, so a short search costs only what it visits."""
-        newest = self._spare.pop() if self._spare else np.zeros(len(self.network), np.int32)
+        newest = self._spare.pop() if self._spare else np.zeros(len(self.network), np.uint32)
         search = _Search(self, start, newest)
         yield search
         newest[search.labels.node[FIRST : search.count]] = kernel.NONE
         self._spare.append(newest)
 
-    def _guide(self, start: int, goals: Ints) -> kernel.Guide | None:
-        """Bounds from two searches backwards that ignore all state; None if they find no way."""
-        automaton = self.automaton
-        by_feet, by_effort = self._backwards
-        feet = by_feet.bounds(goals, start, _MARGIN * automaton.leg)
-        if feet[start] == inf:
-            return None
-        effort = by_effort.bounds(goals, start, _MARGIN * automaton.leg)
-        is_goal = np.zeros(len(self.network), bool)
-        is_goal[goals] = True
-        places = self.network.places
-        (row, column), (goal_row, goal_column) = places[[start, goals[0]]].tolist()
-        length = hypot(goal_row - row, goal_column - column) or 1
-        line = row, column, (goal_row - row) / length, (goal_column - column) / length
-        undashed = inf if automaton.turns.one_speed_a_leg else automaton.turns.top_speed or 1
-        legs = automaton.leg, float(undashed)
-        return kernel.Guide(is_goal, feet, effort, *automaton.least, *legs, places, *line)
-
     @cached_property
-    def _backwards(self) -> tuple[Flood, Flood]:
-        last, lead, leads = self.automaton.move_table
-
-        def by_move(by_piece: Floats) -> Floats:
-            total: Floats = by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
-            return total
-
-        feet, effort = map(by_move, self.automaton.least)
-        legs = Legs(self.automaton.leg, leads == 0)
-        return Flood(self.network.reversed, feet), Flood(self.network.reversed, effort, legs=legs)
+    def _bounds(self) -> Bounds:
+        return Bounds(self.network, self.automaton)
 
 
 class _Search:
@@ -122,19 +93,19 @@ class _Search:
 
     def __init__(self, searcher: Searcher, start: int, newest: Ints) -> None:
         self._searcher, self._newest = searcher, newest
-        self.labels = labels = _empty_labels(2048)
+        self.labels = labels = _empty_labels(8192)
         for field in labels:
             field[FIRST] = 0
         labels.node[FIRST], labels.chance[FIRST], labels.heap[1] = start, 1, FIRST
         newest[start] = FIRST
-        self._counters = np.array([FIRST + 1, 1, kernel.NONE])
+        self._counters = np.array([FIRST + 1, 1, kernel.NONE, 0])
 
     @property
     def count(self) -> int:
         return int(self._counters[kernel.COUNT])
 
     def run(
-        self, query: kernel.Query, guide: kernel.Guide | None, most_labels: int = MAX_LABELS
+        self, query: kernel.Query, guide: kernel.Guide | None, most_work: int = MAX_WORK
     ) -> int:
         """The next arrival's label, or 0 when there is none."""
         network, automaton = self._searcher.network, self._searcher.automaton
@@ -142,27 +113,29 @@ class _Search:
         tables = automaton.move_table, automaton.state_table, automaton.transition_table
         while True:
             progress = self.labels, self._newest, self._counters
-            status = run(
-                kernel.advance, *graph, *tables, query, guide, *progress, weight=_LABEL_WORK
-            )
-            if status != FULL:
+            status = run(kernel.advance, *graph, *tables, query, guide, *progress, weight=_WEIGHT)
+            if status == DONE:
                 return int(self._counters[kernel.ARRIVAL])
-            self._grow(most_labels)
+            crowded = status == FULL and len(self.labels.node) >= MAX_LABELS
+            if crowded or self._counters[kernel.WORK] > most_work:
+                raise LimitError(
+                    f"An exact answer is past the limit on work, after {self.count:,} partial routes. "
+                    "Narrow it: less risk, no Dash, fewer turns, a nearer goal, or ask for the path."
+                )
+            if status == FULL:
+                self._grow()
 
-    def _grow(self, most_labels: int) -> None:
+    def _grow(self) -> None:
         size, count = len(self.labels.node), self.count
-        if size >= most_labels:
-            raise LimitError(
-                f"An exact answer would weigh over {most_labels:,} partial routes. Narrow it: less "
-                "risk, no Dash, fewer turns, a nearer goal, or ask for the path instead."
-            )
-        larger = _empty_labels(min(4 * size, most_labels))
+        larger = _empty_labels(min(4 * size, MAX_LABELS))
         for old, new in zip(self.labels, larger, strict=True):
             new[:count] = old[:count]
         self.labels = larger
 
 
 def _empty_labels(size: int) -> Labels:
-    whole: Any = np.empty((_WHOLE_FIELDS, size), np.int32)
-    real: Any = np.empty((len(Labels._fields) - _WHOLE_FIELDS - 2, size))
-    return Labels._make([*whole, np.empty(size, np.int64), *real, np.empty((size, kernel.RANKS))])
+    indexes: Any = np.empty((_FIELDS.index("pending"), size), np.uint32)
+    counts: Any = np.empty((_FIELDS.index("risk") - len(indexes), size), np.int32)
+    reals: Any = np.empty((_FIELDS.index("rank") - _FIELDS.index("spent"), size))
+    risk, rank = np.empty(size, np.int64), np.empty((size, kernel.RANKS))
+    return Labels._make([*indexes, *counts, risk, *reals, rank])

@@ -17,13 +17,16 @@ import numpy as np
 # What a kernel returns, beside the work that it did.
 DONE, PAUSED, FULL = range(3)
 
+# Masking an index with this tells the compiler that it does not count from the end.
+INDEX = 2**31 - 1
+
 Kernel = Callable[..., tuple[int, int]]
 
 # Work is counted in nodes of a flood.
 _PLAIN_SLICE = 4_000
 _COMPILED_SLICE = 4_000_000
 _patience = ContextVar("patience", default=35_000)
-_plain_work = 0  # in this process so far
+_plain_work = 0.0  # in this process so far
 
 
 @contextmanager
@@ -36,18 +39,18 @@ def patience(work: int) -> Iterator[None]:
         _patience.reset(token)
 
 
-def run(kernel: Kernel, *arguments: Any, weight: int = 1, expected: int = 0) -> int:
-    """Run the kernel until it is DONE or FULL. Its last parameter is the work it may do."""
+def run(kernel: Kernel, *arguments: Any, weight: float = 1, expected: int = 0) -> int:
+    """Run one slice of the kernel, whose last parameter is the work that it may do.
+
+    `weight` is what a unit of that work is worth, and `expected` how much there will be in all.
+    """
     global _plain_work
-    status, enough = PAUSED, _patience.get()
-    if _plain_work < enough <= _plain_work + expected:
-        _plain_work = enough
-    while status == PAUSED:
-        if _plain_work < enough:
-            status, work = kernel(*map(_plain, arguments), _PLAIN_SLICE // weight)
-            _plain_work += work * weight
-        else:
-            status, _ = _compiled(kernel)(*arguments, _COMPILED_SLICE // weight)
+    enough = _patience.get()
+    if _plain_work + expected >= enough:
+        _plain_work = max(_plain_work, enough)
+        return _compiled(kernel)(*arguments, int(_COMPILED_SLICE / weight))[0]
+    status, work = kernel(*map(_plain, arguments), int(_PLAIN_SLICE / weight))
+    _plain_work += work * weight
     return status
 
 

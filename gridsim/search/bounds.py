@@ -1,0 +1,52 @@
+"""The least that it can take to get from each node to a goal, found by searching backwards.
+
+The searches forget the rules' states, and take every move at its cheapest.
+"""
+
+from math import hypot, inf
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints
+from gridsim.graph.network import Network
+from gridsim.rules.automaton import Automaton
+from gridsim.search.flood import Floats, Flood
+from gridsim.search.flood_kernel import Legs
+from gridsim.search.label_kernel import Guide
+
+_MARGIN = 3  # legs by which the bounds reach past the start
+
+
+class Bounds:
+    def __init__(self, network: Network, automaton: Automaton) -> None:
+        self._network, self._automaton = network, automaton
+        last, lead, leads = automaton.move_table
+        least, pace = automaton.least, automaton.pace
+
+        def by_move(by_piece: Floats) -> Floats:
+            total: Floats = by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
+            return total
+
+        whole = leads == 0
+        legs = Legs(pace.leg + pace.slack, whole, least.closed[last] * whole)
+        self._feet = Flood(network.reversed, by_move(least.feet))
+        self._effort = Flood(network.reversed, by_move(least.effort), legs=legs)
+        self._evened = Flood(network.reversed, by_move(least.evened)) if pace.slack else None
+
+    def guide(self, start: int, goals: Ints) -> Guide | None:
+        """None if there is no way from the start even so."""
+        least, pace = self._automaton.least, self._automaton.pace
+        question = goals, start, _MARGIN * pace.leg
+        feet = self._feet.bounds(*question)
+        if feet[start] == inf:
+            return None
+        effort = self._effort.bounds(*question)
+        evened = self._evened.bounds(*question) if self._evened else feet
+
+        is_goal = np.zeros(len(self._network), bool)
+        is_goal[goals] = True
+        places = self._network.places
+        (row, column), (goal_row, goal_column) = places[start].tolist(), places[goals[0]].tolist()
+        length = hypot(goal_row - row, goal_column - column) or 1
+        line = row, column, (goal_row - row) / length, (goal_column - column) / length
+        return Guide(is_goal, feet, evened, effort, least.feet, least.effort, pace, places, *line)
