@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from threading import RLock
 from typing import Any
 
 from anywidget import AnyWidget
@@ -41,6 +42,9 @@ class Explorer(AnyWidget):  # type: ignore[misc]
             settings["creature"] = creature
         question = Question(map).but(**settings)
         super().__init__()
+        # Jupyter may answer the browser in one thread while a cell runs in another, and a
+        # Pathfinder makes one search at a time.
+        self._searching = RLock()
         self._menus: Menus = {}
         self._show(question, (map,), 0)
         self.on_msg(self._reply)
@@ -67,7 +71,8 @@ class Explorer(AnyWidget):  # type: ignore[misc]
     def route(self) -> Route | None:
         """The route to the pinned goal, if there is one. Raises NoRoute."""
         goal = self._question.goal
-        return None if goal is None else self._question.route(goal)
+        with self._searching:
+            return None if goal is None else self._question.route(goal)
 
     def ask(self, **settings: Any) -> None:
         """Change any of the settings of `explore`. A new creature starts from its own token."""
@@ -75,7 +80,8 @@ class Explorer(AnyWidget):  # type: ignore[misc]
             mover = settings["creature"]
             mover = self.map.find_creature(getattr(mover, "name", mover)) or mover
             settings["start"] = None if getattr(mover, "at", None) else self._question.origin
-        self._show(self._question.but(**settings), self._history, self._now)
+        with self._searching:
+            self._show(self._question.but(**settings), self._history, self._now)
 
     def paint(self, squares: editing.Squares, symbol: str) -> None:
         """Put a symbol of the map's legend on a square, or on a list of them."""
@@ -107,7 +113,8 @@ class Explorer(AnyWidget):  # type: ignore[misc]
             self._turn_to((*kept, map), len(kept))
 
     def _turn_to(self, history: tuple[Map, ...], now: int) -> None:
-        self._show(replace(self._question, map=history[now]), history, now)
+        with self._searching:
+            self._show(replace(self._question, map=history[now]), history, now)
 
     def _show(self, question: Question, history: tuple[Map, ...], now: int) -> None:
         """Nothing changes until all is worked out, so an error loses nothing."""
@@ -125,7 +132,8 @@ class Explorer(AnyWidget):  # type: ignore[misc]
         reply: dict[str, Any] = {"error": "Python was interrupted, or failed. See Jupyter's log."}
         picture = None
         try:
-            reply, picture = self._answer(request)
+            with self._searching:
+                reply, picture = self._answer(request)
         except GridsimError as error:
             reply = {"error": str(error)}
         finally:
