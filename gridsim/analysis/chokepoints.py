@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsim.analysis.area import Area
-from gridsim.analysis.cuts import Cuts
+from gridsim.analysis.cuts import Cuts, separate_ways
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.finding import Fact, Finding, Lead, Weight, sentence, the_side
 from gridsim.analysis.roaming import Roaming
@@ -94,14 +94,20 @@ def find_chokepoints(encounter: Encounter) -> Chokepoints:
             (), f"Not looked for: the limit is {MAX_CUT_SQUARES:,} squares of ground."
         )
     found: list[Chokepoint] = []
-    joined = False
+    map, joined = encounter.map, False
+    # A cut from edge to edge of the map is only the map's own width.
+    widest = min(MAX_CHOKEPOINT, max(1, min(map.shape) - 1))
     for sides in encounter.each(Chokepoints.title, pairs):
         ours, theirs = (encounter.sides[side] for side in sides)
+        ends = _cells(map, ours), _cells(map, theirs)
         for safe in (True, False)[: 1 + encounter.rolls]:
-            if steps := _steps(encounter, ours, theirs, safe):
-                joined, ways = True, _ways(encounter, [*ours, *theirs], safe)
-                cuts = _narrowest(encounter.map, steps, ours, theirs)
-                found += [Chokepoint(sides, Area(encounter.map, np.array(c)), ways) for c in cuts]
+            steps = _steps(encounter, ours, theirs, safe)
+            if count := separate_ways(*steps, *ends, widest + 1):
+                joined = True
+                if count <= widest:
+                    ways = _ways(encounter, [*ours, *theirs], safe)
+                    for cut in _narrowest(map, Cuts(*steps, widest), ends):
+                        found.append(Chokepoint(sides, Area(map, np.array(cut)), ways))
                 break
     nothing = "No narrow place lies between the sides." if joined else "No way joins the sides."
     return Chokepoints(tuple(found), nothing)
@@ -115,9 +121,7 @@ def _told(series: Sequence[Chokepoint]) -> str:
 
 def _walkers(encounter: Encounter, side: Sequence[Creature], safe: bool) -> list[Roaming]:
     """Each creature on foot and one square wide: a wider one has no way that this lacks."""
-    walkers = (
-        replace(each, fly_speed=0, size="medium") if each.span > 1 else each for each in side
-    )
+    walkers = (replace(each, size="medium") if each.span > 1 else each for each in side)
     planners = (encounter.planner(replace(each, fly_speed=0)) for each in walkers)
     return [Roaming(planner.graph, planner.damage, safe) for planner in planners]
 
@@ -131,30 +135,17 @@ def _ways(encounter: Encounter, creatures: Sequence[Creature], safe: bool) -> st
 
 def _steps(
     encounter: Encounter, ours: Sequence[Creature], theirs: Sequence[Creature], safe: bool
-) -> tuple[Ints, Ints] | None:
-    """The moves by which the sides could close, all pointing towards theirs; None if too few."""
+) -> tuple[Ints, Ints]:
+    """The moves by which the sides could close, all pointing towards theirs."""
     cells = encounter.map.heights.size
-    moves = [walker.steps for walker in _walkers(encounter, ours, safe)]
-    moves += [walker.steps[::-1] for walker in _walkers(encounter, theirs, safe)]
+    moves = [walker.steps() for walker in _walkers(encounter, ours, safe)]
+    moves += [walker.steps()[::-1] for walker in _walkers(encounter, theirs, safe)]
     starts, ends = np.divmod(np.unique(np.concatenate([a * cells + b for a, b in moves])), cells)
-    reached = np.zeros(cells, bool)
-    reached[list(_cells(encounter.map, ours))] = True
-    while (fresh := reached[starts] & ~reached[ends]).any():
-        reached[ends[fresh]] = True
-    if not reached[list(_cells(encounter.map, theirs))].any():
-        return None
-    useful = reached[starts] & (starts != ends)
-    return starts[useful], ends[useful]
+    return starts[starts != ends], ends[starts != ends]
 
 
-def _narrowest(
-    map: Map, steps: tuple[Ints, Ints], ours: Sequence[Creature], theirs: Sequence[Creature]
-) -> list[list[int]]:
-    """Each narrowest place, from our side to theirs."""
-    # A cut from edge to edge of the map is only the map's own width.
-    widest = min(MAX_CHOKEPOINT, max(1, min(map.shape) - 1))
-    cuts = Cuts(*steps, widest)
-    ends = _cells(map, ours), _cells(map, theirs)
+def _narrowest(map: Map, cuts: Cuts, ends: tuple[set[int], set[int]]) -> list[list[int]]:
+    """Each narrowest place from one side's cells to the other's, which swallow any rings."""
     standing = [set(cells) for cells in ends]
 
     def rings(cut: list[int]) -> Iterator[tuple[int, set[int]]]:

@@ -11,7 +11,7 @@ from gridsim.graph.site import ABYSS
 from gridsim.planning.route import Route, Step
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
-from gridsim.world.terrain import BUILT_IN
+from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 from gridsim.world.walls import segments
 
 _APART = 2  # squares: the least that two ways must part by
@@ -61,8 +61,14 @@ class Course:
     def called(self, courses: Sequence["Course"]) -> str:
         """A few words that tell it from the other courses."""
         others = [course for course in courses if course is not self]
-        own = [f for f in self.features if not all(f in other.features for other in others)]
-        own.sort(key=lambda feature: sum(feature in other.features for other in others))
+
+        def sharers(feature: str) -> tuple[int, int]:
+            """How many others take it at about the same place, and how many anywhere."""
+            places = [other.features[feature] for other in others if feature in other.features]
+            apart = (np.abs(np.subtract(at, self.features[feature])).max() for at in places)
+            return sum(each <= _NEAR for each in apart), len(places)
+
+        own = sorted((f for f in self.features if not sharers(f)[0]), key=sharers)
         if names := (own if others else list(self.features))[:_MOST_FEATURES]:
             told = (
                 f"{f} at {self.map.name(self.features[f])}" for f in self.features if f in names
@@ -73,6 +79,10 @@ class Course:
         gaps = np.min([self._gaps(other) for other in others], axis=0)
         furthest = np.flatnonzero(gaps == gaps.max())
         spot = self.squares[furthest[len(furthest) // 2]]
+        for at, gap in zip(self.squares, gaps, strict=True):
+            terrain = self.map.terrain_at(at)
+            if gap and terrain != BUILT_IN[0] and not _is_obstacle(terrain) and not terrain.shut:
+                return f"by {_the(terrain.name)} at {self.map.name(at)}"
         for name, place in self.map.places.items():
             near = np.abs(self._points - place[:2]).max(axis=1) <= _NEAR
             if place.floor == spot.floor and (gaps[near] > _NEAR).any():
@@ -85,7 +95,7 @@ class Course:
         return gaps
 
     def _enclosed(self, other: "Course") -> int:
-        """How many squares of wall, cliff or ground that both keep off lie between the two."""
+        """How many squares of wall, cliff or bad ground that both keep off lie between the two."""
         import shapely
 
         loop = np.concatenate([self._points, other._points[::-1]])
@@ -96,8 +106,9 @@ class Course:
             floor = self.map.floors[index]
             heights = floor.heights[window]
             cliffs = greatest(heights, DIRECTIONS[::2], ABYSS) > heights + SQUARE_FEET
-            trodden = [0, *(floor.terrain[at[:2]] for at in squares if at.floor == index)]
-            points.append(np.argwhere(~np.isin(floor.terrain[window], trodden) | cliffs) + low)
+            shunned = np.array([_is_obstacle(terrain) for terrain in self.map.legend])
+            shunned[[floor.terrain[at[:2]] for at in squares if at.floor == index]] = False
+            points.append(np.argwhere(shunned[floor.terrain[window]] | cliffs) + low)
             if floor.walls:
                 lines = shapely.segmentize(shapely.linestrings(segments(floor.walls)), 1)
                 points.append(shapely.get_coordinates(lines)[:, ::-1] - 0.5)
@@ -121,6 +132,10 @@ def _feature(map: Map, step: Step, start: Square) -> str:
     if terrain != BUILT_IN[0] and (step.kind in ("swim", "climb") or rolled or crossing):
         return _the(terrain.name)
     return ""
+
+
+def _is_obstacle(terrain: Terrain) -> bool:
+    return terrain.surface is not Surface.GROUND or bool(terrain.difficult or terrain.damage)
 
 
 def _the(name: str) -> str:

@@ -1,11 +1,39 @@
 """Minimum cuts of squares, found with networkx. Knows nothing of the game."""
 
 from collections.abc import Iterable, Iterator, Set
+from math import inf
 from typing import Any
 
+import numpy as np
+
 from gridsim.graph.arrays import Ints
+from gridsim.graph.network import Edges, Network, Spots, joined
+from gridsim.search.flood import Flood
 
 _SOURCE, _SINK = -1, -2
+
+
+def separate_ways(starts: Ints, ends: Ints, sources: Set[int], sinks: Set[int], most: int) -> int:
+    """How many ways that share no cell are easily found, up to `most`. No cut is smaller.
+
+    On open ground this takes a fraction of the time of a flow. `starts` must be in order.
+    """
+    size = 1 + max(int(starts.max(initial=0)), int(ends.max(initial=0)), *sources, *sinks)
+    firsts, used = np.searchsorted(starts, np.arange(size + 1)), np.zeros(size, bool)
+    no_steps, spots = np.zeros((size, 8), np.uint8), Spots((1, 1, size), starts[:0])
+    for found in range(most):
+        free = ~used[starts]
+        backwards = joined(Edges(ends[free], starts[free], np.ones(free.sum())))
+        network = Network(no_steps, np.zeros(8, np.int64), backwards, spots)
+        left = Flood(network, np.array([inf, 1])).field(np.array(list(sinks)))
+        cell = min(sources, key=left.__getitem__)
+        if left[cell] == inf:
+            return found
+        while left[cell] > 1:
+            onward = ends[firsts[cell] : firsts[cell + 1]]
+            cell = int(onward[left[onward].argmin()])
+            used[cell] = True
+    return most
 
 
 class Cuts:

@@ -85,7 +85,9 @@ class Encounter:
         journey, dash = Journey(attacker.creature.squares[0], enemy), not self.rules.turn.actions
         try:
             if self.rolls:
-                return attacker.ever_safer(journey, dash)
+                # Where a turn is several actions, a safer route may attack in the same round.
+                routes = attacker.ever_safer(journey, dash)
+                return list({route.turns: route for route in routes}.values())
             return list(filter(None, [attacker.route(journey, dash)]))
         except LimitError as error:
             raise LimitError(

@@ -96,7 +96,9 @@ def odds(chance: float) -> str:
 
 
 def the_side(side: str) -> str:
-    return f"the {side.removeprefix('the ').removeprefix('The ')}" if side else "those with no side"
+    """A side as in a sentence: "the party", but "us", "Red" and "team 2" as they are."""
+    common = side.isalpha() and side.islower() and len(side) > 1 and side not in ("us", "them")
+    return f"the {side}" if common else side or "those with no side"
 
 
 def sentence(words: str) -> str:

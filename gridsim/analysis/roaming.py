@@ -1,6 +1,5 @@
 """Where a creature can go at all, given time and luck."""
 
-from functools import cached_property
 from math import inf
 
 import numpy as np
@@ -56,12 +55,12 @@ class Roaming:
             filled |= greatest(corners, [(-r, -c) for r in range(span) for c in range(span)])
         return filled
 
-    @cached_property
     def steps(self) -> tuple[Ints, Ints]:
-        """The cells at the two ends of each possible move."""
+        """The cells at the two ends of each move that it can come to make from where it stands."""
         network, layout = self.graph.network, self.graph.layout
-        start, direction = np.nonzero(self.possible[network.steps])
-        rare = self.possible[network.edges.move]
+        reached = self.onward(layout.arrivals(self.graph.creature.squares[0])[:1])
+        start, direction = np.nonzero(self.possible[network.steps] & reached[:, None])
+        rare = self.possible[network.edges.move] & reached[network.edges.start]
         starts = np.concatenate([start, network.edges.start[rare]])
         ends = np.concatenate([start + network.strides[direction], network.edges.end[rare]])
         return layout.cell_of(starts), layout.cell_of(ends)

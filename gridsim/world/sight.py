@@ -104,13 +104,17 @@ class Sight:
         near, far = (eye + share * rise[:, None] for share in (line.enters, line.leaves))
         low, high = np.minimum(near, far), np.maximum(near, far)
         at, between = line.rows * self.map.shape[1] + line.columns, line.between
+        first, last = line.enters == 0, line.leaves == 1
         met = np.zeros(at.shape, bool)
         for floor, heights in enumerate(self.map.heights):
-            height = heights.take(at)
-            # Either end may lean over the edge of its own square.
-            own = (line.enters == 0) & (floor == ends[0]) | (line.leaves == 1) & (floor == ends[1])
+            height, solid = heights.take(at), self._solid[floor].take(at)
+            # Either end may lean out from its own square, but not look through a floor.
+            leaning = np.zeros_like(solid)
+            for end, own, beside in ((ends[0], first, -1), (ends[1], last, 1)):
+                if floor == end:
+                    leaning |= own & ~np.roll(solid, beside, axis=1) if floor else own
             reaches = high >= height if floor else True  # a line may pass under an upper floor
-            met |= self._solid[floor].take(at) & ~own & (low < height) & reaches
+            met |= solid & ~leaning & (low < height) & reaches
             wall = self._blocks[floor].take(at) & between
             met |= wall & reaches & (low < self._ceilings[floor].take(at))
         return met
