@@ -2,17 +2,15 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from gridsim.base.errors import FileError
 from gridsim.base.files import write_file
 from gridsim.base.words import listed
+from gridsim.cli.flags import IMPORTING, Command, Given, gathered
 from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
-from gridsim.formats.foreign.choices import BLANKS
 from gridsim.formats.loading import load_map
 from gridsim.world.map import Map
 
@@ -21,29 +19,12 @@ LONGEST_SIDE = 8192  # pixels: the largest texture that every graphics card take
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".html")
 
 
-@click.command()
+@click.command(cls=Command)
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT", type=click.Path(path_type=Path))
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
-@click.option("--cell-feet", type=int, metavar="FEET", help="How wide a cell of IN is.")
-@click.option(
-    "--open-doors",
-    is_flag=True,
-    help="Universal VTT: portals that are not closed are open doors, not windows.",
-)
-@click.option(
-    "--props/--no-props",
-    default=True,
-    help="Universal VTT: whether props that block sight block the way. By default they do.",
-)
-@click.option(
-    "--stuck-doors",
-    is_flag=True,
-    help="donjon, Watabou: portcullises, and doors that the key calls stuck, must be forced.",
-)
-@click.option("--blank", type=click.Choice(BLANKS), help="Spreadsheets: what an empty cell is.")
-@click.pass_context
-def convert(ctx: click.Context, /, source: str, target: Path, force: bool, **options: Any) -> None:
+@gathered("importing", "Reading IN", IMPORTING)
+def convert(source: str, target: Path, force: bool, importing: Given) -> None:
     """Turn another tool's map into text, or text into a tabletop's map.
 
     IN is any map that gridsim opens: typed, Universal VTT, a Foundry scene, donjon, Watabou,
@@ -57,12 +38,7 @@ def convert(ctx: click.Context, /, source: str, target: Path, force: bool, **opt
             f"{target}: convert does not write {suffix} files. End the name in .txt for text, or "
             f"in {listed(UNIVERSAL_VTT, 'or')} for a virtual tabletop."
         )
-    given = {
-        name: value
-        for name, value in options.items()
-        if ctx.get_parameter_source(name) is not ParameterSource.DEFAULT
-    }
-    map = load_map(source, **given)
+    map = load_map(source, **importing)
     content, lost = _universal_vtt(map) if for_tabletop else (map.to_text(), [])
     write_file(target, content, overwrite=force)
     if map.assumed:

@@ -17,7 +17,6 @@ from gridsim.cli.flags import (
     open_map,
     rule_flags,
 )
-from gridsim.cli.output import warn
 from gridsim.cli.showing import PICTURES, Showing
 from gridsim.cli.values import FEET
 from gridsim.display.terminal.pushes import push_overlay
@@ -69,10 +68,4 @@ def shove(
     else:
         feet = SQUARE_FEET if feet is None else feet
         push = forced_move(map, first, direction, feet, rules, hands_full=hands_full)
-    if plot:
-        from gridsim.display.pictures.pushes import push_overlays
-        from gridsim.display.plotting import save_plot
-
-        save_plot(map, plot, overlays=push_overlays(push), title=push.summary)
-        warn(f"Saved {plot}.")
-    Showing(as_json).present(push, push.__str__, drawn=push_overlay(push))
+    Showing(as_json, plot).present(push, push.__str__, drawn=push_overlay(push))

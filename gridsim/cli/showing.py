@@ -77,10 +77,14 @@ class Showing:
         return for_players(map, side or None)
 
     def present(
-        self, thing: Any, words: Callable[[], str], data: Callable[[], object] | None = None
+        self,
+        thing: Any,
+        words: Callable[[], str],
+        data: Callable[[], object] | None = None,
+        drawn: Drawable | None = None,
     ) -> None:
         """Save and print an answer. `data` gives its JSON, if it has no `to_dict` to do so."""
-        self._deliver(thing, thing, words, data or thing.to_dict)
+        self._deliver(thing if drawn is None else drawn, thing, words, data or thing.to_dict)
 
     def present_costs(self, map: Map, start: Square, floors: list[Any], words: str) -> None:
         """The terminal draws every floor's costs; JSON and pictures have the chosen floor's."""

@@ -1,14 +1,16 @@
 """Why there is no route: found by giving way on one thing at a time until there is one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from math import inf
+from math import ceil, inf
 
 from gridsim.base.errors import LimitError, NoRoute
 from gridsim.base.limits import MAX_WORK_FOR_ADVICE
-from gridsim.base.words import figure, percent
+from gridsim.base.words import figure
 from gridsim.planning.planner import Journey, Planner, Target
 from gridsim.planning.route import Route
+from gridsim.rules.abilities import SPEEDS
 from gridsim.rules.loading import adjusted
 from gridsim.world.creature import Creature
 from gridsim.world.squares import Square
@@ -49,6 +51,9 @@ def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None)
     if isinstance(journey.goal, Square) and risk is not None:
         yield from _occupants(planner, journey.goal)
 
+    if not any(getattr(planner.creature, speed) for speed in SPEEDS):
+        yield "its speed is 0"
+
     connected = planner.connects(journey)
     if connected:
         yield from _limits(planner, journey, dash, risk)
@@ -60,7 +65,8 @@ def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None)
     yield from _blockers(planner, journey)
     if connected:
         yield "every way has a step that costs more than a whole turn, or a roll that cannot pass"
-    yield "it is sealed off"
+    chasms = _has_chasms(planner)
+    yield "it is sealed off" + ", by walls or by gaps too wide to jump" * chasms
 
 
 def _occupants(planner: Planner, goal: Square) -> Iterator[str]:
@@ -79,8 +85,10 @@ def _limits(planner: Planner, journey: Journey, dash: bool, risk: float | None) 
     if risk != 1 and (route := _tried(planner, journey, dash, 1)) and route.rolls:
         if risk is None:
             yield f"it takes a roll, which a path never makes. Ask for a route ({route.summary})"
-        safest = planner.ever_safer(journey, dash)[-1]
-        yield f"it takes a roll ({safest.summary}). Allow a risk of {percent(1 - safest.chance)}"
+        with suppress(LimitError):
+            route = planner.ever_safer(journey, dash, MAX_WORK_FOR_ADVICE)[-1]
+        enough = ceil(round(100 * (1 - route.chance), 9))
+        yield f"it takes a roll ({route.summary}). Allow a risk of {enough}%"
     may_dash = not dash and not planner.rules.turn.actions
     if may_dash and (route := _tried(planner, journey, True, 1)):
         yield f"it has a step that costs more than a whole turn. Allow a Dash ({route.summary})"
@@ -109,8 +117,13 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[str]:
 def _has_one_way_drops(planner: Planner) -> bool:
     """Whether a fall can lead anywhere that a climb cannot."""
     cliffs = {planner.rules.checks.cliff, *(terrain.cliff for terrain in planner.map.legend)}
-    chasms = planner.map.layer(lambda terrain: terrain.surface is Surface.AIR).any()
-    return IMPOSSIBLE in cliffs or bool(chasms)
+    return IMPOSSIBLE in cliffs or _has_chasms(planner)
+
+
+def _has_chasms(planner: Planner) -> bool:
+    legend = enumerate(planner.map.legend)
+    air = [symbol for symbol, terrain in legend if terrain.surface is Surface.AIR]
+    return any((floor.terrain == symbol).any() for floor in planner.map.floors for symbol in air)
 
 
 def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route | None:

@@ -85,10 +85,10 @@ class Planner:
             self.graph, searcher.automaton, self._trip(journey.start, dash), *found
         )
 
-    def ever_safer(self, journey: Journey, dash: bool) -> list[Route]:
+    def ever_safer(self, journey: Journey, dash: bool, most_work: int = MAX_WORK) -> list[Route]:
         """The quickest route at any risk, and then each quickest one that is safer."""
         searcher, start, goals = self._prepared(journey, dash, ANY_RISK)
-        found = searcher.ever_safer(start, goals) if len(goals) else None
+        found = searcher.ever_safer(start, goals, most_work) if len(goals) else None
         if found is None:
             return []
         labels, arrivals = found

@@ -106,6 +106,7 @@ def _steps(graph: Graph, automaton: Automaton, trail: Trail) -> tuple[Step, ...]
             damage=tidy(piece.damage),
             provokes=provoked[index - 1],
             altitude=altitude,
+            span=int(facts.span[index]),
             can_stop=bool(pending or facts.can_stop[index]),
             move=piece,
             way=taken.way,

@@ -35,13 +35,14 @@ class Step(NamedTuple):
     damage: float  # on average
     provokes: tuple[str, ...]  # the enemies that get an opportunity attack
     altitude: int  # the height of the creature's feet at `end`
+    span: int  # how many squares across it is there, which is fewer in a squeeze
     can_stop: bool  # whether a turn may end here
     move: Move  # the rules' own record of the step...
     way: Way | None  # ...and of how it was made
 
     def to_dict(self) -> dict[str, Any]:
         fields = self._asdict()
-        for private in ("start", "end", "can_stop", "move", "way"):
+        for private in ("start", "end", "span", "can_stop", "move", "way"):
             del fields[private]
         checks = [
             {"purpose": each.purpose, "skill": each.skill, "dc": each.dc, "chance": each.chance}

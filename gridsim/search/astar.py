@@ -6,7 +6,7 @@ import numpy as np
 
 from gridsim.graph.arrays import Ints
 from gridsim.search import flood_kernel as kernel
-from gridsim.search.flood import Flood, Floats
+from gridsim.search.flood import Floats, Flood
 from gridsim.search.flood_kernel import LANDMARKS, Aim, Buckets
 from gridsim.search.running import DONE, run
 

@@ -32,14 +32,16 @@ class Searcher:
         self.automaton = automaton
         self._spare: list[Ints] = []
 
-    def ever_safer(self, start: int, goals: Ints) -> tuple[Labels, list[int]] | None:
+    def ever_safer(
+        self, start: int, goals: Ints, most_work: int
+    ) -> tuple[Labels, list[int]] | None:
         """The best arrival at any goal, and then each best one that is strictly safer."""
         guide = self._bounds.guide(start, goals)
         if guide is None:
             return None
         query, found = self._query(ANY_RISK)._replace(risk_is_capped=True), []
         with self._search(start) as search:
-            while query.most_risk > 0 and (label := search.run(query, guide)):
+            while query.most_risk > 0 and (label := search.run(query, guide, most_work)):
                 found.append(label)
                 query = query._replace(most_risk=(int(search.labels.risk[label]) & ~1) - 1)
         return search.labels, found

@@ -104,7 +104,7 @@ class _Trace:
         points, below = layout.centres(squares, span) + self.lane, layout.covered(squares)
         rushes = []
         for n, step in enumerate(route.steps):
-            if "squeezing" in step.why:  # it fills a block one size smaller
+            if step.span < span:  # squeezing
                 points[n + 1] -= 0.5
             if not step.arrives and step.kind in ("cliff", "link"):
                 origin = layout.centres(step.start, span)[0] + self.lane

@@ -1,0 +1,123 @@
+"""What only shows on maps too large for the brute-force solver."""
+
+import os
+import subprocess
+import sys
+from math import inf
+from pathlib import Path
+
+import networkx
+import numpy as np
+import pytest
+
+from gridsim import Creature, NoRoute, Pathfinder, load_map
+from gridsim.base.errors import LimitError
+from gridsim.formats.foreign.movingai import read_scenarios
+from gridsim.planning.planner import Journey, Planner
+from gridsim.planning.setup import rules_for
+from gridsim.search import flood
+from gridsim.search.running import patience
+from gridsim.world.squares import Square
+from tests.benchmarks import scenes
+
+DATA = Path(os.environ.get("GRIDSIM_TEST_DATA", "none"))
+CREATURES = [
+    Creature(acrobatics=3),
+    Creature(speed=25, climb_speed=40, prone=True),
+    Creature(speed=20, fly_speed=35),
+    Creature(speed=35, bonus_dash=True, size="large", athletics=9),
+]
+
+
+def figures(route):
+    dashes = sum(turn.dashes for turn in route.by_turn)
+    return route.turns, route.actions, route.chance, route.feet, route.rolls, dashes
+
+
+@pytest.mark.parametrize("creature", CREATURES)
+@pytest.mark.parametrize(
+    "ruling", [{}, {"diagonals": "alternating"}, {"diagonals": "exact"}, {"rules": "pf2e"}]
+)
+def test_bounds_never_change_an_answer(creature, ruling):
+    """A reach is found with no bounds at all."""
+    rng = np.random.default_rng(3)
+    finder = Pathfinder(scenes.hills(22, rng), creature, **ruling)
+    for query in ({}, {"risk": 0.6, "dash": "rules" not in ruling}):
+        reach = finder.reach("A1", turns=9, **query)
+        for goal in rng.choice(list(reach), 12).tolist():
+            assert figures(finder.route("A1", goal, **query)) == figures(reach[goal])
+
+
+def test_compiled_and_plain_kernels_agree():
+    def answers():
+        finder = Pathfinder(scenes.hills(14, np.random.default_rng(5)), CREATURES[0])
+        routes = [route.to_dict() for route in finder.options("A1", "N14")]
+        return routes, finder.path("A1", "N14").squares, finder.costs("A1").tolist()
+
+    with patience(10**12):
+        plain = answers()
+    with patience(0):
+        assert answers() == plain
+
+
+@pytest.mark.parametrize("diagonals", ["flat", "exact"])
+def test_working_in_bands_changes_nothing(monkeypatch, diagonals):
+    monkeypatch.setattr(flood, "_BAND_BITS", 7)
+    tunnel = "[links]\ntunnel: from B2, to AM39, feet 20"
+    map = scenes.hills(40, np.random.default_rng(8), tunnel)
+    finder = Pathfinder(map, diagonals=diagonals)
+    lengths = networkx.single_source_dijkstra_path_length(finder.to_networkx(), "A1")
+    costs = finder.costs("A1")
+    assert {name: costs[map.locate(name)[:2]] for name in lengths} == lengths
+    assert np.isfinite(costs).sum() == len(lengths)
+    assert figures(finder.route("A1", "T20")) == figures(finder.reach("A1", turns=20)["T20"])
+
+
+def test_paths_stay_shortest_once_landmarks_guide_them():
+    rng = np.random.default_rng(2)
+    terrain = scenes.mixed_terrain(40, rng, (0.45, 0.15, 0.05, 0.35))
+    drop = "[links]\nchute: from A1, to AN40, feet 15, one way"
+    finder = Pathfinder(scenes.drawn(terrain, scenes.rolling_levels(40, rng), drop))
+    free = [tuple(square) for square in np.argwhere(terrain != b"#").tolist()]
+    for start, goal in rng.integers(len(free), size=(150, 2)):
+        feet = finder.costs(free[start])[free[goal]]
+        if feet < inf:
+            assert finder.path(free[start], free[goal]).feet == feet
+        else:
+            with pytest.raises(NoRoute):
+                finder.path(free[start], free[goal])
+
+
+def test_a_path_over_open_ground_keeps_to_the_line():
+    finder = Pathfinder(scenes.drawn(np.full((9, 9), b".")))
+    expected = ["A1", "B1", "C2", "D2", "E2", "F3", "G3"]
+    assert finder.path("A1", "G3").squares == finder.route("A1", "G3").squares == expected
+
+
+def test_too_much_work_is_refused_with_what_to_narrow():
+    map = scenes.long_slope(60, np.random.default_rng(1))
+    planner = Planner(map, rules_for(map), CREATURES[0], (), 0, False, True)
+    with pytest.raises(LimitError, match="Narrow it"):
+        planner.ever_safer(Journey(Square(0, 0), Square(59, 59)), True, most_work=1_000)
+
+
+def test_it_compiles_where_the_cache_cannot_be_written():
+    script = (
+        "import gridsim, gridsim.search.running as running\n"
+        "with running.patience(0):\n"
+        "    print(gridsim.Pathfinder(gridsim.parse_map('.:.')).costs('A1').sum())"
+    )
+    # This way of finding a cache folder finds none for an ordinary source file.
+    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
+    result = subprocess.run(
+        [sys.executable, "-c", script], env=nowhere, capture_output=True, text=True
+    )
+    assert result.stdout == "25.0\n", result.stderr
+
+
+@pytest.mark.parametrize("file", sorted(DATA.glob("movingai/*.map")), ids=lambda file: file.stem)
+def test_the_published_lengths_of_moving_ai(file):
+    finder = Pathfinder(load_map(file), diagonals="exact")
+    scenarios = read_scenarios(file.with_suffix(".map.scen"))
+    for each in scenarios[:: max(1, len(scenarios) // 50)]:
+        assert finder.path(each.start, each.goal).feet / 5 == pytest.approx(each.length, abs=0.01)

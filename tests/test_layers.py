@@ -1,0 +1,58 @@
+"""Imports run one way through the layers."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+import gridsim
+from gridsim.rules.loading import RULE_SETS
+
+SOURCE = Path(gridsim.__file__).parent
+LAYERS = [
+    *("base", "world", "formats", "rules", "graph", "search"),
+    *("planning", "analysis", "display", "widget", "cli"),
+]
+
+# Imported late, against the flow: for `to_text()`, and for a value that shows itself.
+LATE = {"to_text": "formats"} | dict.fromkeys(
+    ("_repr_html_", "__str__", "to_html", "save"), "display"
+)
+
+
+def imports(node, inside=""):
+    """Each of gridsim's modules that is imported, and the function that does it."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.ImportFrom):
+            assert not child.level, "Import by the full name."
+            yield child.module, inside
+        elif isinstance(child, ast.Import):
+            yield from ((alias.name, inside) for alias in child.names)
+        else:
+            yield from imports(child, child.name if isinstance(child, ast.FunctionDef) else inside)
+
+
+def test_every_folder_is_a_layer():
+    assert {file.parent.name for file in SOURCE.glob("*/__init__.py")} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_those_before_it(layer):
+    allowed = LAYERS[: LAYERS.index(layer) + 1]
+    wrong = [
+        f"{file.relative_to(SOURCE)} imports {module}"
+        for file in (SOURCE / layer).rglob("*.py")
+        for module, function in imports(ast.parse(file.read_text("utf-8")))
+        if module.split(".")[0] == "gridsim"
+        and [*module.split("."), ""][1] not in (*allowed, LATE.get(function))
+    ]
+    assert not wrong
+
+
+def test_the_search_names_no_rule_set():
+    code = " ".join(file.read_text("utf-8") for file in (SOURCE / "search").glob("*.py")).lower()
+    assert not [name for name in (*RULE_SETS, "pathfinder", "5e") if name in code]
+
+
+def test_every_public_name_is_there():
+    assert all(getattr(gridsim, name) for name in gridsim.__all__)
