@@ -4,23 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from gridsim.analysis.contact import SLOW, WORTH_TRYING, Contact, Meeting, sensible
-from gridsim.analysis.course import Course
+from gridsim.analysis.contact import SLOW, Contact, Meeting, sensible
+from gridsim.analysis.detours import different_ways
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.exposure import Fire
 from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, odds
 from gridsim.base.words import counted, figure, listed
-from gridsim.graph.arrays import Mask
 from gridsim.planning.route import Route
 from gridsim.world.creature import Creature
-from gridsim.world.squares import Square
-
-MOST_APPROACHES = 3
-
-_MOST_SEARCHES = 14  # for one creature
-_MOST_WIDENINGS = 4  # of one roadblock
 
 
 class Approach(NamedTuple):
@@ -116,7 +107,7 @@ def find_approaches(
     advances = []
     for meeting in encounter.each(Approaches.title, chosen):
         courses = sorted(
-            _different(encounter, meeting), key=lambda c: (c.route.turns, -c.route.chance)
+            different_ways(encounter, meeting), key=lambda c: (c.route.turns, -c.route.chance)
         )
         approaches = (
             Approach(course.route, course.called(courses), fire.turns_under(course.route))
@@ -135,49 +126,6 @@ def _telling(meetings: Sequence[Meeting]) -> list[Meeting]:
 
     order = list(dict.fromkeys(meeting.creature for meeting in meetings))
     return sorted((each for each in meetings if sensible(each.routes).feet), key=rank)[:1]
-
-
-def _different(encounter: Encounter, meeting: Meeting) -> list[Course]:
-    """Block each way found, wider and wider, until the best route left is another way."""
-    attacker = encounter.attacker(meeting.creature)
-    best = sensible(meeting.routes)
-    kept = [Course(best)]
-
-    def keep(routes: Sequence[Route]) -> bool:
-        before = len(kept)
-        for course in map(Course, reversed(routes)):
-            worth = course.route.chance >= min(WORTH_TRYING, best.chance)
-            if worth and len(kept) < MOST_APPROACHES and all(map(course.differs, kept)):
-                kept.append(course)
-        return len(kept) > before
-
-    keep(meeting.routes)
-    blocked, searches = np.zeros(encounter.map.heights.shape, bool), 0
-    spots = [course.spots for course in kept]
-    while any(spots) and len(kept) < MOST_APPROACHES and searches < _MOST_SEARCHES:
-        # Each way in turn is blocked at its next spot.
-        trying = [each.pop(0) for each in spots if each]
-        wider, count = blocked.copy(), len(kept)
-        for _ in range(_MOST_WIDENINGS):
-            for spot in trying:
-                _block(wider, spot, best.trip.start)
-            searches += 1
-            routes = encounter.attacks(attacker.avoiding(wider.ravel()), meeting.enemy)
-            if not routes:
-                break
-            if keep(routes):
-                blocked = wider
-                spots += [course.spots for course in kept[count:]]
-                break
-            detour = Course(sensible(routes))
-            trying = [detour.nearest(spot) for spot in trying]
-    return kept
-
-
-def _block(blocked: Mask, spot: Square, start: Square) -> None:
-    row, column, floor = spot
-    blocked[floor, max(0, row - 1) : row + 2, max(0, column - 1) : column + 2] = True
-    blocked[start.floor, start.row, start.column] = False
 
 
 def _choices(advance: Advance) -> str:

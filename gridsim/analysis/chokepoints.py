@@ -78,7 +78,10 @@ class Chokepoints(Finding):
 
     def to_dict(self) -> dict[str, Any]:
         distinct = dict.fromkeys(tuple(each.area) for each in self.found)
-        return {"chokepoints": list(map(list, distinct))}
+        return {
+            "chokepoints": list(map(list, distinct)),
+            "chokepoints_note": " ".join(self.lines()),
+        }
 
     def _by_sides(self) -> list[list[Chokepoint]]:
         pairs = dict.fromkeys(each.sides for each in self.found)

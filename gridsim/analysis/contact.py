@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
@@ -18,6 +18,7 @@ LIKELY = 0.5  # the least chance that a player would plan on
 WORTH_TRYING = 0.2  # and the least that one would chance
 
 _MOST_GAMBLES = 2  # that a table shows for a pair
+_MOST_REASONS = 2
 
 
 class Meeting(NamedTuple):
@@ -83,6 +84,7 @@ class Contact(Finding):
 
     meetings: tuple[Meeting, ...]
     rolls: bool  # whether rolls were weighed
+    reasons: tuple[str, ...] = ()  # why the first few who can reach no one cannot
 
     def __bool__(self) -> bool:
         return bool(self.meetings)
@@ -107,7 +109,8 @@ class Contact(Finding):
     def lines(self) -> list[str]:
         if not self:
             return ['No one has an enemy. Put creatures on the map, with "at" and two sides.']
-        lines = [lead.sentence for lead in (*self._stranded(), *self._opening())]
+        lines = [*(lead.sentence for lead in self._stranded()), *self.reasons]
+        lines += [lead.sentence for lead in self._opening()]
         for late, arrivals in sorted(self._late().items()):
             names = named(arrival.creature.name for arrival in arrivals)
             spend = f"{verb(arrivals, 'spends', 'spend')} {counted(late - 1, 'round')} just walking"
@@ -198,7 +201,9 @@ def find_contact(encounter: Encounter) -> Contact:
         Meeting(creature, enemy, encounter.attacks(encounter.attacker(creature), enemy))
         for creature, enemy in encounter.each(Contact.title, pairs)
     )
-    return Contact(tuple(meetings), encounter.rolls)
+    contact = Contact(tuple(meetings), encounter.rolls)
+    stuck = [each.creature for each in contact.arrivals if not (each.round or each.gamble)]
+    return replace(contact, reasons=tuple(map(encounter.why_stuck, stuck[:_MOST_REASONS])))
 
 
 def _soon(route: Route) -> tuple[int, float]:

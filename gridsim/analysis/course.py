@@ -15,7 +15,7 @@ from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 from gridsim.world.walls import segments
 
 _APART = 2  # squares: the least that two ways must part by
-_WORTH_A_SQUARE = 8  # for each so many squares of a way, an obstacle needs one to matter
+_WORTH_A_SQUARE = 6  # for each so many squares of a way, an obstacle needs one to matter
 _NEAR = 2  # squares: a way this near a place goes by it
 _MOST_FEATURES = 2  # in a name
 _NOUNS = {"jump": "a jump", "ledge": "a jump up", "drop": "a drop", "cliff": "a climb"}
@@ -61,19 +61,9 @@ class Course:
     def called(self, courses: Sequence["Course"]) -> str:
         """A few words that tell it from the other courses."""
         others = [course for course in courses if course is not self]
-
-        def sharers(feature: str) -> tuple[int, int]:
-            """How many others take it at about the same place, and how many anywhere."""
-            places = [other.features[feature] for other in others if feature in other.features]
-            apart = (np.abs(np.subtract(at, self.features[feature])).max() for at in places)
-            return sum(each <= _NEAR for each in apart), len(places)
-
-        own = sorted((f for f in self.features if not sharers(f)[0]), key=sharers)
-        if names := (own if others else list(self.features))[:_MOST_FEATURES]:
-            told = (
-                f"{f} at {self.map.name(self.features[f])}" for f in self.features if f in names
-            )
-            return f"by {listed(told)}"
+        name = self._by_features(courses)
+        if name and all(name != other._by_features(courses) for other in others):
+            return name
         if not others:
             return "on foot" if self.route.steps[-1].gait != "fly" else "on the wing"
         gaps = np.min([self._gaps(other) for other in others], axis=0)
@@ -88,6 +78,23 @@ class Course:
             if place.floor == spot.floor and (gaps[near] > _NEAR).any():
                 return f"by {_the(name)} at {self.map.name(place)}"
         return f"by way of {self.map.name(spot)}"
+
+    def _by_features(self, courses: Sequence["Course"]) -> str:
+        others = [course for course in courses if course is not self]
+
+        def sharers(feature: str) -> tuple[int, int]:
+            """How many others take it anywhere, and how many at about the same place."""
+            places = [other.features[feature] for other in others if feature in other.features]
+            apart = (np.abs(np.subtract(at, self.features[feature])).max() for at in places)
+            return len(places), sum(each <= _NEAR for each in apart)
+
+        own = sorted((f for f in self.features if sharers(f)[1] < len(others)), key=sharers)
+        if names := (own if others else list(self.features))[:_MOST_FEATURES]:
+            told = (
+                f"{f} at {self.map.name(self.features[f])}" for f in self.features if f in names
+            )
+            return f"by {listed(told)}"
+        return ""
 
     def _gaps(self, other: "Course") -> Ints:
         """How far each of its squares is from the other course."""
@@ -139,4 +146,5 @@ def _is_obstacle(terrain: Terrain) -> bool:
 
 
 def _the(name: str) -> str:
-    return name if name[:1].isupper() or name.startswith("the ") else f"the {name}"
+    proper = name[:1].isupper() or name[-1:].isdigit() or name.startswith("the ")
+    return name if proper else f"the {name}"

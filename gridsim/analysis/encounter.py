@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import permutations
+from math import dist
 from typing import Any, TypeVar
 
 from gridsim.base.errors import LimitError, SquareError
-from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK
+from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK, MAX_WORK_FOR_A_PAIR
 from gridsim.graph.arrays import Mask
 from gridsim.planning.attacking import Attacker
-from gridsim.planning.obstacles import unfit
+from gridsim.planning.obstacles import no_route, unfit
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Journey, Planner
 from gridsim.planning.route import Route
@@ -86,7 +87,7 @@ class Encounter:
         try:
             if self.rolls:
                 # Where a turn is several actions, a safer route may attack in the same round.
-                routes = attacker.ever_safer(journey, dash)
+                routes = attacker.ever_safer(journey, dash, MAX_WORK_FOR_A_PAIR)
                 return list({route.turns: route for route in routes}.values())
             return list(filter(None, [attacker.route(journey, dash)]))
         except LimitError as error:
@@ -94,3 +95,12 @@ class Encounter:
                 f"There are too many ways from {attacker.creature.name} to {enemy.name} to weigh "
                 f"exactly. Narrow it: {'no rolls, or ' * self.rolls}start them nearer each other."
             ) from error
+
+    def why_stuck(self, creature: Creature) -> str:
+        """What keeps a creature from the enemy that is nearest as the crow flies."""
+        if not creature.reach:
+            return f"{creature.name} has no melee reach."
+        start = creature.squares[0]
+        enemy = min(self.attacker(creature).enemies, key=lambda each: dist(start, each.squares[0]))
+        question = Journey(start, enemy), not self.rules.turn.actions, float(self.rolls)
+        return f"{creature.name}: {no_route(self.planner(creature), *question)}"

@@ -71,11 +71,15 @@ class Fit(Finding):
             lines.append(f"And {counted(len(more), 'more likely slip')}.")
         lines += [_trapped(trap) for trap in self.traps]
         lines += [f"No one can reach {self.unreachable}."] * bool(self.unreachable)
-        lines += [sentence(f"{misfit.who} {misfit.words}") for misfit in self.misfits]
+        alike = defaultdict(list)
+        for misfit in self.misfits:
+            alike[misfit.words].append(misfit.who)
+        lines += [sentence(f"{named(who)} {words}") for words, who in alike.items()]
         return lines or ["Nothing is cut off, too tight, a trap or a likely slip."]
 
     def leads(self) -> Iterator[Lead]:
-        yield from (Lead(Weight.SLIP, slip.words) for slip in self.slips[:1])
+        if 0 < len(self.slips) <= _MOST_SLIPS:  # many are more likely a style than a mistake
+            yield Lead(Weight.SLIP, self.slips[0].words)
         if lost := _places(self.unreachable):
             yield Lead(Weight.BROKEN, f"No one can reach {lost}.")
         yield from (Lead(Weight.DANGER, _trapped(trap)) for trap in self.traps[:1])

@@ -72,6 +72,7 @@ def test_the_slow_and_the_stranded_are_flagged():
         "Melee can start in round 2, with X.",
         "A cannot attack before round 3.",
     ]
+    assert found.contact.reasons == ("B: No route from A1 to X: it is sealed off.",)
     assert "A spends 2 rounds just walking." in found.contact.lines()
 
 
