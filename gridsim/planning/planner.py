@@ -22,7 +22,7 @@ from gridsim.rules.risk import ANY_RISK, fewest_faces, risk_limit
 from gridsim.rules.ruleset import RuleSet
 from gridsim.search.astar import AStar
 from gridsim.search.flood import Floats, Flood
-from gridsim.search.labels import Searcher
+from gridsim.search.searcher import Searcher
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
@@ -76,24 +76,12 @@ class Planner:
         feet_first: bool = False,
         most_work: int = MAX_WORK,
     ) -> Route | None:
-        most_risk = risk_limit(risk)
-        searcher, start, goals = self._prepared(journey, dash, most_risk)
-        found = (
-            searcher.best(start, goals, most_risk, feet_first, most_work) if len(goals) else None
-        )
-        return found and route_to(
-            self.graph, searcher.automaton, self._trip(journey.start, dash), *found
-        )
+        routes = self._routes(journey, dash, risk_limit(risk), most_work, feet_first=feet_first)
+        return routes[0] if routes else None
 
     def ever_safer(self, journey: Journey, dash: bool, most_work: int = MAX_WORK) -> list[Route]:
         """The quickest route at any risk, and then each quickest one that is safer."""
-        searcher, start, goals = self._prepared(journey, dash, ANY_RISK)
-        found = searcher.ever_safer(start, goals, most_work) if len(goals) else None
-        if found is None:
-            return []
-        labels, arrivals = found
-        trip = self._trip(journey.start, dash)
-        return [route_to(self.graph, searcher.automaton, trip, labels, label) for label in arrivals]
+        return self._routes(journey, dash, ANY_RISK, most_work, ever_safer=True)
 
     def reach(self, start: Square, turns: int, dash: bool, risk: float) -> Reach:
         most_risk = risk_limit(risk)
@@ -175,14 +163,20 @@ class Planner:
         facts = layout.facts(nodes)
         return nodes.compress(facts.arrives | (facts.span == layout.span))
 
-    def _prepared(self, journey: Journey, dash: bool, most_risk: int) -> tuple[Searcher, int, Ints]:
+    def _routes(
+        self, journey: Journey, dash: bool, most_risk: int, most_work: int, **order: bool
+    ) -> list[Route]:
         searcher = self._searcher(dash, most_risk)
         goals = self.nodes_at(journey.goal) + len(journey.via) * len(searcher.network)
         if journey.via:
             network = searcher.network.through([self._passing(target) for target in journey.via])
             can_stop = np.tile(searcher.can_stop, len(journey.via) + 1)
             searcher = Searcher(network, can_stop, searcher.automaton)
-        return searcher, self.start_node(journey.start), goals
+        start, trip = self.start_node(journey.start), self._trip(journey.start, dash)
+        arrivals = (
+            searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else ()
+        )
+        return [route_to(self.graph, searcher.automaton, trip, *each) for each in arrivals]
 
     def _searcher(self, dash: bool, most_risk: int) -> Searcher:
         faces, graph = fewest_faces(most_risk), self.graph

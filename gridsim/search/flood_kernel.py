@@ -182,7 +182,7 @@ def _first_bucket_past(buckets: Buckets, feet: float) -> int:
 def _estimate(
     aim: Aim, landmarks: Array | None, at_goal: Array | None, unit: float, node: int
 ) -> float:
-    """The feet to the goal are at least those of a straight line, and those that a landmark sees."""
+    """The feet to go are at least those of a straight line, and those that a landmark sees."""
     row, column = _place(aim, node)
     down = max(aim.top - row, row - aim.bottom, 0)
     across = max(aim.left - column, column - aim.right, 0)

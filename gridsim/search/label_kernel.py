@@ -10,6 +10,7 @@ from gridsim.graph.network import RareMoves
 from gridsim.rules.automaton import MoveTable, StateTable, TransitionTable
 from gridsim.rules.moves import END_LEG, RESERVED, STAND
 from gridsim.rules.pace import Pace
+from gridsim.search.risk_kernel import FEET_BITS, HOPELESS, Sheets
 from gridsim.search.running import DONE, FULL, INDEX, PAUSED
 
 Array = Any  # a NumPy array, or a memoryview of one
@@ -82,6 +83,7 @@ def advance(
     transitions: TransitionTable,
     query: Query,
     guide: Guide | None,
+    sheets: Sheets | None,
     labels: Labels,
     newest: Array,
     counters: Array,
@@ -138,7 +140,7 @@ def advance(
                 if guide is not None and end != node:
                     bend += _off_line(guide, end)
                 labels.crookedness[new] = labels.crookedness[label] + bend
-                if _rank(labels, new, moves, states, query, guide) and _admit(
+                if _rank(labels, new, moves, states, query, guide, sheets) and _admit(
                     labels, new, newest, states, query, counters
                 ):
                     labels.parent[new], labels.transition[new] = label, transition
@@ -187,23 +189,39 @@ def _rank(
     states: StateTable,
     query: Query,
     guide: Guide | None,
+    sheets: Sheets | None,
 ) -> bool:
     """Work out the best that a label can still become; False if that is not good enough."""
     state = labels.state[new]
     legs, dashes, to_go = int(not states.resting[state]), states.dashes[state], 0.0
-    finished = states.resting[state]
+    finished, to_risk = states.resting[state], states.owed[state]
+    if sheets is not None:  # the journey is known to need all of its legs
+        legs = query.most_legs - labels.legs[new]
+        left = legs * sheets.ticks_a_leg - int(labels.spent[new] / sheets.grain)
+        sheet = left - sheets.soonest[labels.node[new]]
+        if sheet < 0 or legs < (not finished):
+            return False
+        if sheet < len(sheets.cost) and not labels.pending[new]:
+            cost = sheets.cost[sheet, labels.node[new], state]
+            if cost >= HOPELESS:
+                return False
+            if cost >> FEET_BITS >= to_risk >> 1 and not query.feet_first:
+                to_go = (cost & (1 << FEET_BITS) - 1) * sheets.grain
+            to_risk = max(to_risk, cost >> FEET_BITS << 1 | (cost >> FEET_BITS > 0))
+    risk = _added(labels.risk[new], to_risk)
     if guide is not None:
         node = labels.node[new]
-        legs, to_go = _to_go(labels, new, legs, moves, states, guide)
-        if to_go == inf:
+        legs, feet = _to_go(labels, new, legs, moves, states, guide)
+        if feet == inf:
             return False
+        to_go = max(to_go, feet)
         dashes = max(dashes, ceil((labels.spent[new] + to_go) / guide.pace.undashed_leg) - legs)
         finished = finished and guide.is_goal[node] and not labels.pending[new]
-    if labels.legs[new] + legs > query.most_legs:
+    if labels.legs[new] + legs > query.most_legs or risk > query.most_risk:
         return False
     rank = labels.rank
     rank[new, 0] = labels.legs[new] + legs
-    rank[new, 1 + query.feet_first] = _added(labels.risk[new], states.owed[state])
+    rank[new, 1 + query.feet_first] = risk
     rank[new, 2 - query.feet_first] = labels.feet[new] + to_go
     rank[new, 3] = 2 * (labels.dashes[new] + dashes) + (finished and states.prone[state])
     rank[new, 4] = labels.damage[new]

@@ -39,17 +39,20 @@ def patience(work: int) -> Iterator[None]:
         _patience.reset(token)
 
 
-def run(kernel: Kernel, *arguments: Any, weight: float = 1, expected: int = 0) -> int:
+def run(
+    kernel: Kernel, *arguments: Any, weight: float = 1, expected: int = 0, most: int = INDEX
+) -> int:
     """Run one slice of the kernel, whose last parameter is the work that it may do.
 
-    `weight` is what a unit of that work is worth, and `expected` how much there will be in all.
+    `weight` is what a unit of that work is worth, `expected` how much there will be in all, and
+    `most` a cap on this slice.
     """
     global _plain_work
     enough = _patience.get()
     if _plain_work + expected >= enough:
         _plain_work = max(_plain_work, enough)
-        return _compiled(kernel)(*arguments, int(_COMPILED_SLICE / weight))[0]
-    status, work = kernel(*map(_plain, arguments), int(_PLAIN_SLICE / weight))
+        return _compiled(kernel)(*arguments, min(most, int(_COMPILED_SLICE / weight)))[0]
+    status, work = kernel(*map(_plain, arguments), min(most, int(_PLAIN_SLICE / weight)))
     _plain_work += work * weight
     return status
 

@@ -10,12 +10,12 @@ import networkx
 import numpy as np
 import pytest
 
-from gridsim import Creature, NoRoute, Pathfinder, load_map
+from gridsim import Creature, NoRoute, Pathfinder, load_map, parse_map
 from gridsim.base.errors import LimitError
 from gridsim.formats.foreign.movingai import read_scenarios
 from gridsim.planning.planner import Journey, Planner
 from gridsim.planning.setup import rules_for
-from gridsim.search import flood
+from gridsim.search import flood, searcher
 from gridsim.search.running import patience
 from gridsim.world.squares import Square
 from tests.benchmarks import scenes
@@ -46,6 +46,24 @@ def test_bounds_never_change_an_answer(creature, ruling):
         reach = finder.reach("A1", turns=9, **query)
         for goal in rng.choice(list(reach), 12).tolist():
             assert figures(finder.route("A1", goal, **query)) == figures(reach[goal])
+
+
+@pytest.mark.parametrize("creature", CREATURES[:2])
+@pytest.mark.parametrize("ruling", [{}, {"diagonals": "alternating"}, {"rules": "pf2e"}])
+@pytest.mark.parametrize("scene", [scenes.hills, scenes.long_slope])
+def test_the_table_of_risks_never_changes_an_answer(monkeypatch, scene, ruling, creature):
+    map = scene(16, np.random.default_rng(4))
+    hazards = "[legend]\n:: scree, difficult, balance 9\n[map]\ncliff: 8"
+    map = parse_map(f"{map.to_text()}\n{hazards}")
+
+    def answers(after):
+        monkeypatch.setattr(searcher, "_TABLE_AFTER", after)
+        finder = Pathfinder(map, creature, **ruling)
+        routes = [*finder.options("A1", "P16"), finder.route("A1", "P16", risk=1, via="C3")]
+        routes += [finder.route("A1", "P16", risk=0.99, prefer=each) for each in ("odds", "feet")]
+        return [figures(route) for route in routes]
+
+    assert answers(0) == answers(10**6)
 
 
 def test_compiled_and_plain_kernels_agree():
