@@ -16,8 +16,7 @@ from gridsim.planning.route import Route, Step, Trip
 from gridsim.rules.automaton import Automaton
 from gridsim.rules.moves import STAND
 from gridsim.rules.prices import ON_FOOT
-from gridsim.search.label_kernel import Labels
-from gridsim.search.labels import FIRST
+from gridsim.search.label import FIRST, Labels
 from gridsim.world.melee import within_reach
 from gridsim.world.squares import SQUARE_FEET
 

@@ -43,7 +43,6 @@ class AStar:
         if self._may_survey and self._work > _SURVEY_AFTER * size:
             self._landmarks, self._may_survey = self._survey(start), False
         feet, came_from, trail = self._spare.pop() if self._spare else _scratch(size)
-        feet.fill(inf)
 
         rows, columns = [places[end, 0] for end in ends], [places[end, 1] for end in ends]
         box = min(rows), min(columns), max(rows), max(columns)
@@ -60,7 +59,7 @@ class AStar:
         at_goal = (
             None if marks is None else marks[goals].min(axis=0) if ends[1:] else marks[ends[0]]
         )
-        _, work = self._flood.spread(
+        _, work, touched = self._flood.spread(
             feet, np.array([start]), self._buckets, goals, 0.0, (aim, marks, at_goal)
         )
         self._work += work
@@ -71,6 +70,7 @@ class AStar:
             while run(kernel.trace, came_from, start, trail) != DONE:
                 continue
             found = feet.item(goal), trail[trail[0] : 0 : -1].copy()
+        feet[touched] = inf
         self._spare.append((feet, came_from, trail))
         return found
 
@@ -95,4 +95,4 @@ class AStar:
 
 
 def _scratch(size: int) -> tuple[Floats, Ints, Ints]:
-    return np.empty(size), np.empty(size, np.int32), np.empty(size + 1, np.int32)
+    return np.full(size, inf), np.empty(size, np.int32), np.empty(size + 1, np.int32)

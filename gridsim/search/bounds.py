@@ -12,7 +12,7 @@ from gridsim.graph.network import Network
 from gridsim.rules.automaton import Automaton
 from gridsim.search.flood import Floats, Flood
 from gridsim.search.flood_kernel import Legs
-from gridsim.search.label_kernel import Guide
+from gridsim.search.label import Guide
 
 _MARGIN = 3  # legs by which the bounds reach past the start
 

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from math import inf, isqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,12 @@ _NEVER = 2**62
 _BAND_BITS = 17  # a band of this many nodes fits the processor's caches
 _MOST_BANDS_BITS = 5
 _WINDOW_BITS = 5
+
+
+class Spread(NamedTuple):
+    radius: float  # within which the feet are final
+    work: int
+    touched: slice  # of the nodes, by A*
 
 
 class Flood:
@@ -53,7 +59,7 @@ class Flood:
     def bounds(self, starts: Ints, goal: int, beyond: float) -> Floats:
         """The least feet to every node, capped at some way `beyond` those to the goal."""
         feet = np.full(len(self.network), inf)
-        radius, _ = self.spread(feet, starts, self._buckets, np.array([goal]), beyond)
+        radius = self.spread(feet, starts, self._buckets, np.array([goal]), beyond).radius
         return np.minimum(feet, radius, out=feet) if radius < inf else feet
 
     def spread(
@@ -65,17 +71,17 @@ class Flood:
         beyond: float = 0.0,
         guidance: tuple[Aim | None, Any, Any] = (None, None, None),
         expected: int = 0,
-    ) -> tuple[float, int]:
-        """Fill in `feet`. Returns the distance within which they are final, and the work done."""
+    ) -> Spread:
+        """Fill in `feet`, which must be inf everywhere."""
         frontier = self._frontier(starts, buckets)
         feet[starts] = 0
         question = *self._graph, *guidance, goals, beyond, feet, buckets
         while (status := run(kernel.flood, *question, frontier, expected=expected)) != DONE:
             frontier, expected = _doubled(frontier) if status == FULL else frontier, 0
-        bucket, _, _, _, waiting, work = frontier.counters.tolist()
+        bucket, _, _, _, waiting, work, lowest, highest = frontier.counters.tolist()
         self._spare.append(frontier)
         levels = bucket // (buckets.bands << buckets.window_bits) << buckets.window_bits
-        return levels * buckets.width if waiting else inf, work
+        return Spread(levels * buckets.width if waiting else inf, work, slice(lowest, highest + 1))
 
     @cached_property
     def _buckets(self) -> Buckets:
@@ -100,7 +106,7 @@ class Flood:
             nodes, batch, lowered, sources = (np.zeros(size, np.uint32) for size in sizes)
         lowered[: len(starts)] = starts
         unused = np.arange(1, len(nodes) + 1, dtype=np.uint32)
-        counters = np.array([_NEVER, _NEVER, len(starts), 1, 0, 0])
+        counters = np.array([_NEVER, _NEVER, len(starts), 1, 0, 0, _NEVER, 0])
         return Frontier(top, nodes, unused, batch, lowered, sources, counters)
 
 

@@ -1,19 +1,18 @@
 """Shortest paths over a ring of buckets: Dijkstra's search, or A* when it has an aim.
 
-This runs both compiled and as plain Python. An argument that is None compiles to nothing.
 A node whose feet are lowered is simply expanded again, so no order of work can be wrong.
 """
 
 from math import ceil, floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gridsim.graph.network import RareMoves
-from gridsim.search.running import DONE, FULL, INDEX, PAUSED
-
-Array = Any  # a NumPy array, or a memoryview of one
+from gridsim.search.running import DONE, FULL, INDEX, PAUSED, Array
 
 NONE = 0  # entry 0 is never used
-BUCKET, LAST_BUCKET, FOUND, FREE, WAITING, WORK = range(6)  # the frontier's counters
+BUCKET, LAST_BUCKET, FOUND, FREE, WAITING, WORK, LOWEST, HIGHEST = range(
+    8
+)  # the frontier's counters
 BATCH = 64  # nodes expanded at a time, so that their reads from memory overlap
 _FEELING = 1024  # work by which A*'s batches grow by one
 LANDMARKS = 16  # fields, half of them backwards
@@ -91,6 +90,7 @@ def flood(
     bucket, last_bucket, found = counters[BUCKET], counters[LAST_BUCKET], counters[FOUND]
     free, waiting, work = counters[FREE], counters[WAITING], counters[WORK]
     ring, per_foot = (len(top) - 1) & INDEX, 1 / buckets.width
+    lowest, highest = counters[LOWEST], counters[HIGHEST]
     status, began, taken = DONE, work, 0
     while True:
         # File the nodes just lowered, which at first are the starts.
@@ -100,6 +100,7 @@ def flood(
             to_go = 0.0
             if aim is not None:
                 aim.came_from[end] = sources[index]
+                lowest, highest = min(lowest, end), max(highest, end)
                 to_go = _estimate(aim, landmarks, at_goal, buckets.width, end)
             if goals is not None and to_go == 0 and _is_among(goals, end):
                 last_bucket = min(last_bucket, _first_bucket_past(buckets, feet[end] + beyond))
@@ -154,6 +155,7 @@ def flood(
 
     counters[BUCKET], counters[LAST_BUCKET], counters[FOUND] = bucket, last_bucket, found
     counters[FREE], counters[WAITING], counters[WORK] = free, waiting, work
+    counters[LOWEST], counters[HIGHEST] = lowest, highest
     return status, work - began
 
 

@@ -11,13 +11,10 @@ from typing import Any, NamedTuple
 from gridsim.graph.network import RareMoves
 from gridsim.rules.automaton import MoveTable
 from gridsim.rules.moves import END_LEG, RESERVED, STAND
-from gridsim.search.running import DONE, INDEX, PAUSED
+from gridsim.search.running import DONE, INDEX, PAUSED, Array
 
-Array = Any  # a NumPy array, or a memoryview of one
-
-# A cell is one number, so that one comparison ranks it: the risk, and then the grains of feet.
-FEET_BITS = 16
 HOPELESS = 2**62
+_FEET_BITS = 16
 _END_LEG, _STAND = RESERVED.index(END_LEG), RESERVED.index(STAND)
 
 
@@ -36,6 +33,16 @@ class Choices(NamedTuple):
     then: Array
     ticks: Array
     cost: Array
+
+
+def packed(risk: Any, grains: Any) -> Any:
+    """A cell is one number, so that one comparison ranks it: by risk, and then by feet."""
+    return (risk >> 1 << _FEET_BITS) + grains
+
+
+def unpacked(cost: int) -> tuple[int, int]:
+    risk = cost >> _FEET_BITS
+    return risk << 1 | (risk > 0), cost - (risk << _FEET_BITS)
 
 
 def fill(
@@ -65,7 +72,7 @@ def fill(
         # Once it could be safe with a whole leg less, more time is not worth following.
         settled, earlier = False, sheet - sheets.ticks_a_leg
         for state in range(len(best)):
-            settled |= earlier >= 0 and table[earlier & INDEX, node, state] >> FEET_BITS == 0
+            settled |= earlier >= 0 and table[earlier & INDEX, node, state] >> _FEET_BITS == 0
             best[state] = 0 if is_goal[node] and resting[state] else HOPELESS
 
         first = count = 0
@@ -92,7 +99,7 @@ def fill(
                     best[state] = min(best[state], later + choices.cost[each])
 
         for state in range(len(best)):
-            least = (owed[state] >> 1 << FEET_BITS) + soonest[node] if settled else HOPELESS
+            least = packed(owed[state], soonest[node]) if settled else HOPELESS
             table[sheet, node, state] = min(best[state], least)
     counters[0] = stop
     return DONE if stop == counters[1] else PAUSED, stop - began

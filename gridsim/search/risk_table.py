@@ -12,9 +12,8 @@ from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.network import Network
 from gridsim.rules.automaton import Automaton
 from gridsim.rules.risk import ANY_RISK
-from gridsim.search import risk_kernel as kernel
-from gridsim.search.label_kernel import Guide
-from gridsim.search.risk_kernel import FEET_BITS, HOPELESS, Choices, Sheets
+from gridsim.search.label import Guide
+from gridsim.search.risk_kernel import HOPELESS, Choices, Sheets, fill, packed, unpacked
 from gridsim.search.running import DONE, run
 
 _MOST_TICKS_A_LEG = 64
@@ -57,7 +56,7 @@ def choices_of(automaton: Automaton) -> Choices:
     keys = spent * pieces + np.arange(pieces + 1)
     first = np.searchsorted(at * pieces + piece[transition], keys).astype(np.uint32)
     states = source[transition].astype(np.uint32), table.state[transition]
-    cost = (table.risk >> 1 << FEET_BITS) + (table.feet // grain).astype(int)
+    cost = packed(table.risk, (table.feet // grain).astype(int))
     return Choices(first, *states, ticks, cost[transition])
 
 
@@ -95,7 +94,7 @@ class RiskTable:
             return None
         self._counters[1] = (sheet + 1) * len(self._order)
         progress = self._order, self.sheets, self._best, self._counters
-        while run(kernel.fill, *self._question, *progress, weight=_WEIGHT) != DONE:
+        while run(fill, *self._question, *progress, weight=_WEIGHT) != DONE:
             continue
         cost = int(self.sheets.cost[sheet, start, 0])
-        return cost >> FEET_BITS << 1 if cost < HOPELESS else ANY_RISK + 1
+        return unpacked(cost)[0] if cost < HOPELESS else ANY_RISK + 1

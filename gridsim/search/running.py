@@ -2,14 +2,15 @@
 
 Numba takes most of a second to start, which is more than a table-sized map needs in all.
 Slices keep Ctrl-C working, and let a search change over part way.
+Compiled, a kernel pays nothing for the code under an argument that is None.
 """
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from inspect import getmembers, isfunction
+from inspect import getfile, isfunction
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,7 +21,11 @@ DONE, PAUSED, FULL = range(3)
 # Masking an index with this tells the compiler that it does not count from the end.
 INDEX = 2**31 - 1
 
+Array = Any  # a NumPy array, or a memoryview of one
 Kernel = Callable[..., tuple[int, int]]
+
+# Kernels allocate nothing, so they can do without the runtime's reference counting.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 # Work is counted in nodes of a flood.
 _PLAIN_SLICE = 4_000
@@ -68,21 +73,28 @@ def _plain(argument: Any) -> Any:
 def _compiled(kernel: Kernel) -> Kernel:
     from numba import njit
 
-    _register_helpers(kernel.__module__)
+    # Numba's cache watches only the kernel's own file, but files its entries under this name.
+    changed = max(Path(file).stat().st_mtime_ns for file in _registered(kernel))
+    kernel.__qualname__ = f"{kernel.__name__}_{changed}"
     compiled: Kernel
-    # Kernels allocate nothing, so they can do without the runtime's reference counting.
-    options = {"nogil": True, "error_model": "numpy", "_nrt": False}
     try:
-        compiled = njit(cache=True, **options)(kernel)
+        compiled = njit(cache=True, nogil=True, **_OPTIONS)(kernel)
     except RuntimeError:  # there is no folder that the cache can be written to
-        compiled = njit(**options)(kernel)
+        compiled = njit(nogil=True, **_OPTIONS)(kernel)
     return compiled
 
 
 @cache
-def _register_helpers(module: str) -> None:
+def _registered(function: Kernel) -> frozenset[str]:
+    """Let compiled code call the function and all that it calls. Returns the files they rest on."""
     from numba.extending import register_jitable
 
-    for _, helper in getmembers(sys.modules[module], isfunction):
-        if helper.__module__ == module:
-            register_jitable(_nrt=False, error_model="numpy", forceinline=True)(helper)
+    register_jitable(forceinline=True, **_OPTIONS)(function)
+    ours = {
+        name: thing
+        for name, thing in function.__globals__.items()
+        if getattr(thing, "__module__", "").startswith("gridsim.") and callable(thing)
+    }
+    called = (ours.get(name) for name in function.__code__.co_names)
+    helpers = (_registered(thing) for thing in called if isfunction(thing))
+    return frozenset(map(getfile, ours.values())).union(*helpers)

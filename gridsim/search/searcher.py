@@ -12,10 +12,9 @@ from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.network import Network
 from gridsim.rules.automaton import Automaton
 from gridsim.rules.risk import ANY_RISK
-from gridsim.search import label_kernel as kernel
 from gridsim.search.bounds import Bounds
-from gridsim.search.label_kernel import Guide, Labels, Query
-from gridsim.search.labels import FIRST, Search
+from gridsim.search.label import BEATEN, FIRST, NONE, Guide, Labels, Query
+from gridsim.search.label_search import Search
 from gridsim.search.risk_kernel import Choices, Sheets
 from gridsim.search.risk_table import RiskTable, choices_of, suits
 
@@ -79,7 +78,7 @@ class Searcher:
             search.run(self._query(most_risk, most_legs=most_legs), MAX_WORK)
         labels, count = search.labels, search.count
         rests = self.automaton.state_table.resting[labels.state[FIRST:count]]
-        rests &= (labels.pending[FIRST:count] == 0) & (labels.status[FIRST:count] != kernel.BEATEN)
+        rests &= (labels.pending[FIRST:count] == 0) & (labels.status[FIRST:count] != BEATEN)
         found = np.flatnonzero(rests) + FIRST
         return labels, found[np.lexsort(labels.rank[found].T[::-1])]
 
@@ -109,7 +108,7 @@ class Searcher:
         newest = self._spare.pop() if self._spare else np.zeros(len(self.network), np.uint32)
         search = Search(self.network, self.can_stop, self.automaton, guide, sheets, start, newest)
         yield search
-        newest[search.labels.node[FIRST : search.count]] = kernel.NONE
+        newest[search.labels.node[FIRST : search.count]] = NONE
         self._spare.append(newest)
 
     @cached_property

@@ -9,12 +9,22 @@ from gridsim.base.limits import MAX_LABELS
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.network import Network
 from gridsim.rules.automaton import Automaton
-from gridsim.search import label_kernel as kernel
-from gridsim.search.label_kernel import Guide, Labels, Query
+from gridsim.search.label import (
+    ARRIVAL,
+    COUNT,
+    FIRST,
+    NONE,
+    QUEUED,
+    RANKS,
+    WORK,
+    Guide,
+    Labels,
+    Query,
+)
+from gridsim.search.label_kernel import advance
 from gridsim.search.risk_kernel import Sheets
 from gridsim.search.running import DONE, FULL, run
 
-FIRST = 1  # the label of the start
 _FIELDS = Labels._fields
 _WEIGHT = 0.2  # of a unit of the kernel's work, in nodes of a flood
 
@@ -40,11 +50,11 @@ class Search:
             field[FIRST] = 0
         labels.node[FIRST], labels.chance[FIRST], labels.heap[1] = start, 1, FIRST
         newest[start] = FIRST
-        self._counters = np.array([FIRST + 1, 1, kernel.NONE, 0])
+        self._counters = np.array([FIRST + 1, 1, NONE, 0])
 
     @property
     def count(self) -> int:
-        return int(self._counters[kernel.COUNT])
+        return int(self._counters[COUNT])
 
     @property
     def fewest_legs(self) -> int:
@@ -54,10 +64,10 @@ class Search:
     def run(self, query: Query, most_work: int, pause_at: int | None = None) -> int | None:
         """The next arrival's label, 0 if there is none, or None on pausing."""
         while True:
-            work = int(self._counters[kernel.WORK])
+            work = int(self._counters[WORK])
             if work > most_work:
                 raise self._refusal()
-            if pause_at is not None and work >= pause_at and self._counters[kernel.QUEUED]:
+            if pause_at is not None and work >= pause_at and self._counters[QUEUED]:
                 return None
             allowed = min(most_work + 1, pause_at or most_work + 1) - work
             arguments = (
@@ -68,9 +78,9 @@ class Search:
                 self._newest,
                 self._counters,
             )
-            status = run(kernel.advance, *arguments, weight=_WEIGHT, most=max(allowed, 1))
+            status = run(advance, *arguments, weight=_WEIGHT, most=max(allowed, 1))
             if status == DONE:
-                return int(self._counters[kernel.ARRIVAL])
+                return int(self._counters[ARRIVAL])
             if status == FULL:
                 self._grow()
 
@@ -94,5 +104,5 @@ def _empty_labels(size: int) -> Labels:
     indexes: Any = np.empty((_FIELDS.index("pending"), size), np.uint32)
     counts: Any = np.empty((_FIELDS.index("risk") - len(indexes), size), np.int32)
     reals: Any = np.empty((_FIELDS.index("rank") - _FIELDS.index("spent"), size))
-    risk, rank = np.empty(size, np.int64), np.empty((size, kernel.RANKS))
+    risk, rank = np.empty(size, np.int64), np.empty((size, RANKS))
     return Labels._make([*indexes, *counts, risk, *reals, rank])
