@@ -18,7 +18,7 @@ from gridsim.search.label_search import Search
 from gridsim.search.risk_kernel import Choices, Sheets
 from gridsim.search.risk_table import RiskTable, choices_of, suits
 
-_TABLE_AFTER = 100  # work for each node, past which a table of risks is likely to repay itself
+_TABLE_AFTER = 300  # work for each node, past which a table of risks is likely to repay itself
 
 
 class Arrival(NamedTuple):
