@@ -13,6 +13,8 @@ from gridsim.rules.moves import Move
 from gridsim.world.squares import SQUARE_FEET
 
 _SMALL_SKY = 100_000  # nodes
+_TINY_SKY = 5_000
+_WHOLE_CHANGES = (0, SQUARE_FEET, -SQUARE_FEET)
 _AROUND = list(product((-1, 0, 1), repeat=2))
 
 
@@ -37,12 +39,11 @@ class Sky:
         heads = np.full(site.shape, ABYSS, np.int32)
         wanted = np.where(stances.standable, self.low, lowest)
         for other in site.others:
-            clearance = SQUARE_FEET * other.span
+            top, left, floor = other.squares[0]
+            at = np.s_[floor, top : top + other.span, left : left + other.span]
+            heads[at] = max(lowest, site.height[at].max()) + SQUARE_FEET * other.span
             margin = 2 * (other.reach + SQUARE_FEET * stances.span) * avoid_attacks
-            for row, column, floor in other.squares:
-                at = np.s_[floor, row : row + 1, column : column + 1]
-                heads[at] = site.map.height_at(other.squares[0]) + clearance
-                wanted[at] = np.maximum(wanted[at], heads[at] + margin)
+            wanted[at] = np.maximum(wanted[at], heads[at] + margin)
         self._heads = greatest(heads, stances.block, ABYSS)
 
         has_column = stances.fits & (
@@ -86,18 +87,22 @@ class Sky:
         highest: Ints = roof
         return highest
 
+    def _changes(self, nodes: int) -> tuple[int, ...]:
+        """The changes of altitude to try. A big sky makes part ones only to meet ground or roof."""
+        parts = range(self._grain, SQUARE_FEET, self._grain) if nodes < _TINY_SKY else ()
+        return (*_WHOLE_CHANGES, *(sign * feet for feet in parts for sign in (1, -1)))
+
     def _add_moves(self, nodes: Ints, cells: Ints, altitudes: Ints, direction: int | None) -> None:
         """Level flight first, so that it wins ties; then as far up, and down, as a move goes."""
         stances = self._stances
         on_map, ahead = (True, cells) if direction is None else stances.neighbours(cells, direction)
+        storeys = direction is not None and stances.shape[0] > 1
+        # At the edge of a floor, it may go over or under.
+        aims = product(self._changes(len(nodes)), _WHOLE_CHANGES if storeys else (0,))
         tried = [nodes]
-        for change in (0, SQUARE_FEET, -SQUARE_FEET):
+        for change, look in aims:
             wanted = altitudes + change
-            under = (
-                cells
-                if direction is None
-                else stances.beneath(ahead, np.maximum(wanted, altitudes))
-            )
+            under = stances.beneath(ahead, altitudes + look) if storeys else ahead
             low = self.low.take(under)
             level = ((wanted - low) // self._grain).clip(0, self._levels.take(under))
             end = np.where(level, self._first[under] + level - 1, under)
@@ -114,6 +119,10 @@ class Sky:
             if direction is not None:
                 higher = np.maximum(altitude, altitudes)
                 possible &= stances.passage(cells, under, direction, higher) == 0
+            if storeys:  # no flying through a ceiling
+                possible &= altitude < stances.ceiling.take(under)
+                same_floor = cells // stances.plane == under // stances.plane
+                possible &= same_floor | (higher < stances.ceiling.take(np.minimum(cells, under)))
 
             entered = stances.filled if direction is None else stances.entered[direction]
             grounds = np.where(among, entered.take(under).astype(np.int32), -1)[possible]

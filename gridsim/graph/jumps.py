@@ -147,8 +147,10 @@ class Jumps:
         self._draft.add_edges(start[lands], end[lands], moves)
 
     def _falls_away(self, direction: int) -> Mask:
-        height = self._stances.height
-        lower: Mask = shifted(height, *DIRECTIONS[direction]) < height - SQUARE_FEET
+        """Where the ground ahead is far lower, or an upper floor ahead makes a jump worth a try."""
+        stances, offset = self._stances, DIRECTIONS[direction]
+        lower: Mask = shifted(stances.height, *offset) < stances.height - SQUARE_FEET
+        lower[:-1] |= shifted(stances.footing[1:], *offset).any(axis=0)
         return lower
 
     def _standing_or_running(

@@ -69,21 +69,24 @@ class Prices:
         else:
             slope = "level" if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
             kinds = [_KINDS.get(ground.terrain.surface, slope) for ground in entered]
-            move = self._over(kinds, entered, squeezed, self.terrain_checks(entered))
+            move = self._over(kinds, entered, squeezed, self._asked_by(entered))
         move = move._replace(hazard=hazard(entered), door=door, force=self._force(door))
         return self.slanted(move, int(diagonal))
 
     def link(self, link: Link, entered: Sequence[Ground]) -> Move:
         """A link is paid in pieces, like a cliff, so that a long one takes several turns."""
         checks = self._checks("climb", link.climb)
+        gait = "climb" if checks else "walk"
 
-        def piece(feet: int) -> Move:
-            speed = self._ordinary_speed("climb" if checks else "walk", checks)
-            way = Way("climb" if checks else "walk", feet, speed, link.name, checks)
-            return Move("link", self._with_crawling([way]))
+        def piece(feet: int, tumbles: tuple[Check, ...] = ()) -> Move:
+            rolls = checks + tumbles
+            ways = [Way(gait, feet, self._ordinary_speed(gait, checks), link.name, rolls)]
+            if checks and self._in_actions and (speed := self.creature.climb_speed):
+                ways.append(Way(gait, feet, speed, link.name, self._unless_native(rolls)))
+            return Move("link", self._with_crawling(ways))
 
         leads = max(0, ceil(link.feet / SQUARE_FEET) - 1)
-        last = piece(link.feet - leads * SQUARE_FEET)
+        last = piece(link.feet - leads * SQUARE_FEET, _tumbles(self._asked_by(entered)))
         door = _hardest([ground.terrain.door for ground in entered])
         last = last._replace(hazard=hazard(entered), door=door, force=self._force(door))
         return last._replace(lead=piece(SQUARE_FEET), leads=leads) if leads else last
@@ -92,10 +95,11 @@ class Prices:
         """What is left of a move that would provoke: a Step, where the rules have one."""
         if not self._in_actions or move.kind not in ON_FOOT:
             return BARRED
+        limit = self.rules.actions.step
         ways = (
-            way._replace(gait="step", speed=self.rules.actions.step)
+            way._replace(gait="step", speed=limit)
             for way in move.ways
-            if way.gait == "walk" and not way.stretch
+            if way.gait in ("walk", "step") and not way.stretch and way.feet <= limit
         )
         return move._replace(ways=tuple(ways))
 
@@ -119,6 +123,15 @@ class Prices:
         return max(0, extra - steps.difficult) if self.creature.ignores_difficult else extra
 
     def terrain_checks(self, entered: Sequence[Ground]) -> tuple[Check, ...]:
+        """The rolls that this creature makes on coming into these squares through the air."""
+        return self._unless_native(self._asked_by(entered))
+
+    def _unless_native(self, checks: Sequence[Check]) -> tuple[Check, ...]:
+        """The rolls that are left when the creature uses its climb and swim speeds."""
+        rolls = self.rules.checks.own_speed_rolls
+        return tuple(check for check in checks if rolls or not self._own_speed.get(check.purpose))
+
+    def _asked_by(self, entered: Sequence[Ground]) -> tuple[Check, ...]:
         """The rolls that these squares ask for."""
         defaults = self.rules.checks
         checks: set[Check] = set()
@@ -156,9 +169,9 @@ class Prices:
         if cliff == IMPOSSIBLE or (diagonal and not self.rules.steps.diagonal_cliffs):
             return BARRED
         face = self._checks("climb", cliff)
-        top = self.terrain_checks(entered)
+        top = self._asked_by(entered)
         if self._in_actions:  # an action is of one kind, here a Climb
-            top = tuple(check for check in top if check.purpose == "tumble")
+            top = _tumbles(top)
         last = self._over(["cliff"] * len(entered), entered, squeezed, (*{*face, *top},))
         lead = self._over(["cliff"], [OPEN_GROUND], False, face)
         return last._replace(lead=lead, leads=ceil(height / SQUARE_FEET) - 1)
@@ -197,8 +210,7 @@ class Prices:
         laden = ", encumbered" if kind == "swim" and self._laden else ""
         ways = [Way(gait, feet(), self._ordinary_speed(gait, checks), why + laden, checks)]
         if speed := self._own_speed.get(kind):
-            rolls = self.rules.checks.own_speed_rolls
-            kept = tuple(check for check in checks if rolls or check.purpose != gait)
+            kept = self._unless_native(checks)
             ways.append(Way(gait, feet(own_speed=True), speed, f"{why}, {gait} speed", kept))
         if kind == "downhill" and rush.allowed and feet(rushing=True) < feet():
             ways.append(Way("rush", feet(rushing=True), self.creature.speed, why, checks))
@@ -269,6 +281,10 @@ def hazard(entered: Sequence[Ground]) -> Dice:
     """The damage of the worst of these squares."""
     hazards = (ground.terrain.damage for ground in underfoot(entered))
     return max(filter(None, hazards), key=lambda dice: dice.average, default=Dice())
+
+
+def _tumbles(checks: Sequence[Check]) -> tuple[Check, ...]:
+    return tuple(check for check in checks if check.purpose == "tumble")
 
 
 def _hardest(doors: Sequence[Door | None]) -> Door | None:

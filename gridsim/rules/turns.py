@@ -35,6 +35,7 @@ class State(NamedTuple):
     action: int = 0  # those finished in this turn
     doing: tuple[str, float] | None = None  # this action's gait and speed
     tumbled: bool = False
+    attacks: int = 0  # doors forced in this turn, as far as the penalty grows
 
 
 class Transition(NamedTuple):
@@ -208,6 +209,7 @@ class ActionTurns(Turns):
             (one.action, one.odd) == (other.action, other.odd)
             and one.doing in (None, other.doing)
             and one.tumbled <= other.tumbled
+            and one.attacks <= other.attacks
             and super().covers(one, other)
         )
 
@@ -222,13 +224,17 @@ class ActionTurns(Turns):
         elif state.moving and (move.door or way.gait == "jump" or state.doing != doing):
             return
         legs = int(move.running or move.door is not None)
+        if move.force:
+            penalty = state.attacks * self.rules.actions.attack_penalty
+            move = move._replace(force=move.force._replace(modifier=move.force.modifier - penalty))
+            state = state._replace(attacks=min(state.attacks + 1, 2))
         if legs:
             state = self._next_action(state)
         taken = self._entered(state, move, way)
-        tumbles = any(check.purpose == "tumble" for check in taken.checks)
-        if way.gait == "rush" or (tumbles and state.tumbled):
+        tumbles = state.tumbled + sum(check.purpose == "tumble" for check in taken.checks)
+        if way.gait == "rush" or tumbles > 1:
             return
-        after = taken.state._replace(doing=doing, tumbled=state.tumbled or tumbles)
+        after = taken.state._replace(doing=doing, tumbled=tumbles > 0)
         # A jump's length is settled already, and it fills its action.
         limit = taken.feet if way.gait == "jump" else way.speed
         yield taken._replace(state=after, limit=limit, legs=legs)
@@ -244,7 +250,9 @@ class ActionTurns(Turns):
 
     def _next_action(self, state: State) -> State:
         action = (state.action + 1) % self.legs_a_turn
-        return State(prone=state.prone, odd=state.odd and action > 0, action=action)
+        if not action:
+            return State(prone=state.prone)
+        return State(prone=state.prone, odd=state.odd, action=action, attacks=state.attacks)
 
 
 def turns_for(rules: RuleSet, creature: Creature, dash: bool) -> Turns:
