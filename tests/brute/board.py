@@ -1,7 +1,8 @@
 """Where a creature can be, and what is in its way."""
 
 from functools import cache
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
+from math import inf
 from typing import NamedTuple
 
 from gridsim.world.creature import SIZES
@@ -69,6 +70,7 @@ class Board:
         self.others = [
             other for other in self.map.creatures if takes_part and other.name != self.me.name
         ]
+        self.filled = [(other, set(other.squares)) for other in self.others]
         for name in ("fits", "height", "thin", "can_stop", "threats", "full_spots_round"):
             setattr(self, name, cache(getattr(self, name)))
 
@@ -97,8 +99,22 @@ class Board:
         ]
 
     def thin_between(self, here, there):
-        pairs = zip(here.squares, there.squares, strict=True)
-        return [found for a, b in pairs for found in self.thin(a, b)]
+        """The thin walls that a step meets, and the doors that its leading squares do."""
+        behind = {square[:2] for square in here.squares}
+        return [
+            found
+            for a, b in zip(here.squares, there.squares, strict=True)
+            for found in self.thin(a, b)
+            if found is None or b[:2] not in behind
+        ]
+
+    def ceiling(self, spot):
+        above = [
+            square._replace(floor=floor)
+            for square in spot.squares
+            for floor in self.floors[spot.floor + 1 :]
+        ]
+        return min((self.heights[at] for at in above if not self.is_air(at)), default=inf)
 
     def height(self, spot):
         """The flier's altitude, or the highest ground under the spot; None over nothing."""
@@ -110,11 +126,7 @@ class Board:
         """Whether the block has no wall of either kind in it."""
         if any(map(self.is_wall, spot.squares)):
             return False
-        return not any(
-            self.thin(a, b)
-            for a, b in product(spot.squares, repeat=2)
-            if abs(a.row - b.row) + abs(a.column - b.column) == 1
-        )
+        return not any(None in self.thin(a, b) for a, b in combinations(spot.squares, 2))
 
     def bears(self, spot):
         return self.fits(spot) and self.height(spot) is not None
@@ -128,7 +140,7 @@ class Board:
     def spot_at(self, square):
         """How the creature stands on a square: at full size if it can, else squeezed."""
         for span in (self.me.span, self.me.span - 1):
-            if span and self.bears(spot := Spot(*square, span)):
+            if span and self.bears(spot := Spot(*square, span)) and self.arrives(spot):
                 return spot
         return None
 
@@ -142,21 +154,21 @@ class Board:
         )
 
     def corners(self, here, there):
-        """For each side of a diagonal step, the squares swept that are under neither end."""
-        floor = max(here.floor, there.floor)
-        ends = {*here._replace(floor=floor).squares, *there._replace(floor=floor).squares}
+        """The two squares that a diagonal step brushes: the upper floor's, unless open air."""
+        lower, upper = sorted((here.floor, there.floor))
+        ends = {square[:2] for square in (*here.squares, *there.squares)}
         sides = (here._replace(row=there.row), here._replace(column=there.column))
-        return [set(side._replace(floor=floor).squares) - ends for side in sides]
+        brushed = {square[:2] for side in sides for square in side.squares} - ends
+        return [Square(*at, lower if self.is_air(Square(*at, upper)) else upper) for at in brushed]
 
     def corner_barred(self, here, there, level):
         return any(
             self.blocks(square) or (not self.is_air(square) and self.heights[square] > level + 5)
-            for side in self.corners(here, there)
-            for square in side
+            for square in self.corners(here, there)
         )
 
     def creatures_on(self, squares):
-        return [other for other in self.others if set(other.squares) & set(squares)]
+        return [other for other, theirs in self.filled if not theirs.isdisjoint(squares)]
 
     def ground_of(self, other):
         return self.height(Spot(*other.at, other.span))
@@ -175,12 +187,16 @@ class Board:
     def can_stop(self, spot):
         if not isinstance(spot, Spot):
             return True  # part way up a cliff or along a link
-        passing_through = spot.span < self.me.span and self.full_spots_round(spot)
-        return not passing_through and not self.creatures_on(spot.squares)
+        return self.arrives(spot) and not self.creatures_on(spot.squares)
+
+    def arrives(self, spot):
+        """Whether the creature counts as being here, and not as on its way out of a squeeze."""
+        return spot.span == self.me.span or not self.full_spots_round(spot)
 
     def within(self, reach, spot, other):
         """Whether the creature at this spot and the other are within this reach."""
-        if abs(self.height(spot) - self.ground_of(other)) > reach:
+        above = self.height(spot) - self.ground_of(other)
+        if not -reach - 5 * (spot.span - 1) <= above <= reach + 5 * (other.span - 1):
             return False
         return any(
             5 * max(abs(a.row - b.row), abs(a.column - b.column)) <= reach and self.clear(a, b)
@@ -191,14 +207,17 @@ class Board:
         """Whether no wall lies between two squares."""
         if self.thin(a, b) or not self.open_between(Spot(*a, 1), Spot(*b, 1)):
             return False
-        down, right = b.row - a.row, b.column - a.column
-        steps = max(abs(down), abs(right))
-        for step in range(1, steps):
-            rows = {a.row + down * step // steps, a.row - (-down * step // steps)}
-            columns = {a.column + right * step // steps, a.column - (-right * step // steps)}
-            if all(self.blocks(Square(*at, a.floor)) for at in product(rows, columns)):
-                return False
-        return True
+        (x, y), (to_x, to_y) = centre(a), centre(b)
+        rows, columns = (range(min(a[i], b[i]), max(a[i], b[i]) + 1) for i in (0, 1))
+        # A line through the very corner of a wall may pass on either side of it.
+        sides = set()
+        for row, column in set(product(rows, columns)) - {a[:2], b[:2]}:
+            if self.blocks(Square(row, column, max(a.floor, b.floor))):
+                corners = product((column, column + 1), (row, row + 1))
+                offsets = [_side((x, y), (to_x, to_y), corner) for corner in corners]
+                if min(offsets) <= 0 <= max(offsets):
+                    sides |= {offset > 0 for offset in offsets if offset}
+        return len(sides) < 2
 
     def threats(self, spot):
         """The enemies whose opportunity attacks cover this spot."""
@@ -210,10 +229,10 @@ class Board:
             and self.within(other.reach, spot, other)
         }
 
-    def provokes(self, *spots):
-        """Whether going along these spots draws an attack that is to be avoided."""
+    def provokes(self, here, there):
+        """Whether this move draws an attack that is to be avoided."""
         if not self.game.avoid_attacks:
             return False
         if self.game.pathfinder:
-            return any(map(self.threats, spots[:-1]))
-        return any(self.threats(a) - self.threats(b) for a, b in pairwise(spots))
+            return bool(self.threats(here))
+        return bool(self.threats(here) - self.threats(there))

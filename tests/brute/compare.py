@@ -83,9 +83,11 @@ def reaches(scene, finder, solver):
 
 
 def options(scene, finder, solver):
-    free = finder.creature.bonus_dash
+    def takes_action(route):
+        return any(turn.dashes > finder.creature.bonus_dash for turn in route.by_turn)
+
     found = [
-        (route.turns, rounded(route.chance), any(turn.dashes > free for turn in route.by_turn))
+        (route.actions or route.turns, rounded(route.chance), takes_action(route))
         for route in or_none(finder.options, **trip(scene)) or ()
     ]
     rows = solver.options(**trip(scene))

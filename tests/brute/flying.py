@@ -2,15 +2,20 @@
 
 from functools import cache
 
-from tests.brute.move import STRAIGHT, Move, barred, directions, tumbled
+from tests.brute.board import Spot
+from tests.brute.move import STRAIGHT, Move, barred, directions, fresh, tumbles
 
 
 @cache
 def altitudes(board):
-    """Every height of ground, and each 5 ft from one, up to well over every head."""
-    grounds = {height for square, height in board.heights.items() if not board.is_air(square)}
-    headroom = 5 * max((other.span for other in board.others), default=0)
-    heights = range(min(grounds) - 5, max(grounds) + headroom + 6)
+    """Every height of ground, and each 5 ft from one, up to clear of every creature."""
+    spots = (Spot(*square, board.me.span) for square in board.terrain)
+    grounds = {board.height(spot) for spot in spots if board.bears(spot)}
+    headroom = max(
+        (5 * other.span + other.reach * board.game.avoid_attacks for other in board.others),
+        default=0,
+    )
+    heights = range(min(grounds), max(board.heights.values()) + headroom + 1)
     return [height for height in heights if any((height - each) % 5 == 0 for each in grounds)]
 
 
@@ -37,33 +42,35 @@ def flights(board, here):
     for direction in ((0, 0), *directions(game)):
         for altitude in near:
             there = aloft(board, here.shifted(direction), altitude)
-            if there is not None and there != here and board.open_between(here, there):
+            if there is not None and there != here:
                 yield from flight(board, here, there, direction)
 
 
-def in_the_way(board, spot):
-    """The squares of the spot where the flier is not clear above someone, and who that is."""
-    return {
-        (square, other)
-        for square in spot.squares
-        for other in board.creatures_on([square])
+def in_the_way(board, spot, squares):
+    """The creatures in these squares that a flier at this spot is not clear above."""
+    return [
+        other
+        for other in board.creatures_on(squares)
         if board.height(spot) < board.ground_of(other) + 5 * other.span
-    }
+    ]
 
 
 def flight(board, here, there, direction):
     game = board.game
     start, end = board.height(here), board.height(there)
     diagonal = direction != (0, 0) and direction not in STRAIGHT
-    if any(map(board.blocks, set(there.squares) - set(here.squares))):
+    if any(map(board.blocks, there.squares)):
         return
-    if board.thin_between(here, there):
+    lower, upper = sorted((here, there), key=lambda spot: spot.floor)
+    if lower.floor != upper.floor and max(start, end) >= board.ceiling(lower):
+        return
+    if direction != (0, 0) and board.thin_between(here, there):
         return
     if diagonal and board.corner_barred(here, there, max(start, end)):
         return
-    others = [other for _, other in in_the_way(board, there) - in_the_way(board, here)]
-    if barred(board, others):
+    if barred(board, in_the_way(board, there, there.squares)):
         return
+    others = in_the_way(board, there, fresh(here, there) or there.squares)
     crowded = any(board.passing(other) != "free" for other in others)
     feet = 5 + game.difficult_feet(crowded or (game.pathfinder and end > start))
     if game.pathfinder and direction == (0, 0) and end < start:
@@ -75,5 +82,5 @@ def flight(board, here, there, direction):
         game.fly_speed,
         diagonals=int(diagonal),
         provokes=board.provokes(here, there),
-        tumbles=tumbled(board, others),
+        stretch=tumbles(board, others),
     )

@@ -16,6 +16,7 @@ class Roll(NamedTuple):
     dc: int
     modifier: int
     least_total: int = -1000
+    against: str = ""
 
 
 @cache
@@ -68,8 +69,10 @@ class Game:
         self.top_speed = max(speeds)
         self.standing_feet = 0 if self.pathfinder else self.top_speed // 2
 
-    def base_feet(self, kind):
-        """What a square costs before difficulty, with no special speed."""
+    def base_feet(self, kind, own_speeds=False):
+        """What a square costs before difficulty."""
+        if own_speeds and {"climb": self.climb_speed, "swim": self.swim_speed}.get(kind):
+            return 5
         if self.house:
             laden = self.me.encumbered or self.me.load > 5 * self.me.strength
             return {"level": 5, "climb": 15, "swim": 15 if laden else 10}.get(kind, 10)

@@ -11,6 +11,8 @@ from gridsim import GridsimError
 from tests.brute.compare import disagreement, is_fair
 from tests.brute.scenes import RULE_SETS, random_scene
 
+MOST_SHOWN = 5
+
 
 def simpler(scene):
     """Scenes that differ from this one by having one thing less."""
@@ -62,6 +64,8 @@ def main(first, count, *words):
             scene = shrunk(scene, found[0])
             question, engine, brute = disagreement(scene, found[:1])
             print(f"seed {seed}, {question.__name__}\n{scene}\nengine {engine}\nbrute  {brute}\n")
+        if wrong == MOST_SHOWN:
+            break
     print(f"{wrong} disagreements in {tried} scenes")
     return wrong > 0
 

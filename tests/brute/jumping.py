@@ -1,18 +1,19 @@
 """Long jumps, ledges caught, and drops."""
 
 from itertools import count
-from math import ceil, inf
+from math import ceil
 
 from gridsim.world.terrain import Surface
 from tests.brute.game import Roll
 from tests.brute.move import (
     STRAIGHT,
     Move,
+    barred,
     directions,
     grade,
     hazard,
-    paces,
     terrain_rolls,
+    unless_native,
 )
 
 
@@ -30,64 +31,54 @@ def leaps(board, here):
 
 
 def beneath(board, spot, level):
-    """What a creature in the air at this level would come down on, or run into."""
+    """What a creature in the air would come down on, or hit. It needs 5 ft of headroom."""
+    if not all(square in board.terrain for square in spot.squares):
+        return spot
     for floor in reversed(board.floors):
-        there = spot._replace(floor=floor)
-        if all(map(board.is_air, there.squares)):
-            continue
-        overhead = floor > spot.floor and all(
-            board.is_air(square) or board.heights.get(square, level) > level
-            for square in there.squares
-        )
-        if not overhead:
-            return there
-    return spot._replace(floor=0)
+        height = board.height(there := spot._replace(floor=floor))
+        if height is not None and height <= level + 5:
+            break
+    return there
 
 
-def unobstructed(board, here, there):
+def unobstructed(board, here, there, level):
     """Whether a creature in the air can pass from one block into the next."""
-    new = set(there.squares) - set(here.squares)
-    if not board.fits(there) or any(map(board.blocks, new)) or board.thin_between(here, there):
+    if not board.fits(there) or any(map(board.blocks, there.squares)):
         return False
-    return all(other.side == board.me.side for other in board.creatures_on(new))
+    diagonal = here.row != there.row and here.column != there.column
+    if board.thin_between(here, there) or (diagonal and board.corner_barred(here, there, level)):
+        return False
+    return board.height(there) is None or board.height(there) <= level
 
 
-def landing(board, here, there, move):
+def landing(board, here, move):
     """The move with its landing's rolls and damage, if the creature may land there."""
-    game = board.game
-    new = [square for square in there.squares if square not in here.squares]
-    if any(board.passing(other) in ("barred", "tumble") for other in board.creatures_on(new)):
+    game, squares = board.game, move.to.squares
+    fall = board.height(here) - board.height(move.to)
+    if barred(board, board.creatures_on(squares)) or (fall > 5 and not game.damage):
         return
-    fall = board.height(here) - board.height(there)
-    if fall > 5 and not game.damage:
-        return
-    depth = min(board.terrain[square].depth or 0 for square in there.squares)
+    depth = min(board.terrain[square].depth or 0 for square in squares)
     damage = game.fall_damage(fall, depth) if fall > 5 else 0
     tricky = any(
-        board.terrain[square].tricky or game.difficult_feet(grade(board, square)) for square in new
+        board.terrain[square].tricky or game.difficult_feet(grade(board, square))
+        for square in squares
     )
-    if tricky and move.kind == "jump" and not game.pathfinder:
+    if tricky and move.kind != "drop" and not game.pathfinder:
         move = move._replace(rolls=(*move.rolls, Roll("landing", 10, game.me.acrobatics)))
     yield move._replace(
-        stretch=terrain_rolls(board, new),
-        damage=damage + hazard(board, new),
+        stretch=unless_native(game, terrain_rolls(board, squares)),
+        damage=damage + hazard(board, squares),
         lands_prone=damage > 0,
+        provokes=board.provokes(here, move.to),
     )
-
-
-def can_land(board, before, there):
-    new = set(there.squares) - set(before.squares)
-    return board.bears(there) and not any(map(board.blocks, new))
 
 
 def drops(board, here, direction):
-    ahead = here.shifted(direction)
-    there = beneath(board, ahead, board.height(here))
-    if not can_land(board, here, there) or board.thin_between(here, ahead):
-        return
-    if board.height(here) - board.height(there) > 5:
-        move = Move(there, "drop", 5, board.game.speed, provokes=board.provokes(here, there))
-        yield from landing(board, here, there, move)
+    level = board.height(here)
+    there = beneath(board, here.shifted(direction), level)
+    if unobstructed(board, here, there, level) and board.bears(there):
+        move = Move(there, "drop", 5, board.game.speed)
+        yield from landing(board, here, move) if level - board.height(there) > 5 else ()
 
 
 def long_jumps(board, here, direction):
@@ -95,25 +86,21 @@ def long_jumps(board, here, direction):
     diagonal = direction not in STRAIGHT
     over = []
     for distance in count(1):
-        before, ahead = here.shifted(direction, distance - 1), here.shifted(direction, distance)
-        if not board.fits(ahead) or board.thin_between(before, ahead):
+        there = beneath(board, here.shifted(direction, distance), level)
+        if not unobstructed(board, over[-1] if over else here, there, level):
             return
-        if diagonal and board.corner_barred(before, ahead, level):
-            return
-        there = beneath(board, ahead, level)
-        arrival = board.height(there) if over and can_land(board, before, there) else inf
-        if arrival <= level and all(jumpable(board, spot, level, arrival) for spot in over):
-            arc = [here, *(spot._replace(altitude=level) for spot in over), there]
+        lands = over and board.bears(there)
+        if lands and all(jumpable(board, spot, board.height(there)) for spot in over):
             move = Move(there, "jump", 5 * distance, game.speed, direction, distance * diagonal)
-            move = move._replace(provokes=board.provokes(*arc))
             for each in (pathfinder_jumps if game.pathfinder else jumps)(board, move, over):
-                yield from landing(board, here, there, each)
-        if not unobstructed(board, before._replace(floor=there.floor), there):
+                yield from landing(board, here, each)
+        hostile = any(other.side != game.me.side for other in board.creatures_on(there.squares))
+        if hostile and there.floor == here.floor:
             return
         over.append(there)
 
 
-def jumpable(board, spot, take_off, arrival):
+def jumpable(board, spot, arrival):
     height = board.height(spot)
     if height is None or height < arrival - 5:
         return True
@@ -121,13 +108,13 @@ def jumpable(board, spot, take_off, arrival):
         terrain.difficult or terrain.tricky or terrain.damage or terrain.surface is Surface.WATER
         for terrain in (board.terrain[square] for square in spot.squares)
     )
-    return board.game.jumps == "all" and awkward and height <= take_off
+    return board.game.jumps == "all" and awkward
 
 
 def efforts(game, needed, running_feet):
     """The ways to jump this far or this high: whether with a run-up, and the rolls."""
     for running in (False, True):
-        short = ceil(needed - (running_feet if running else running_feet / 2))
+        short = ceil(needed - (running_feet if running else running_feet // 2))
         if short <= 0:
             yield running, ()
         elif short <= 3 and game.house:
@@ -157,16 +144,14 @@ def pathfinder_jumps(board, move, over):
 
 def ledges(board, here, direction):
     game, me, there = board.game, board.me, here.shifted(direction)
-    if not can_land(board, here, there) or board.thin_between(here, there):
+    if not board.bears(there) or not unobstructed(board, here, there, board.height(there)):
         return
     rise = board.height(there) - board.height(here)
-    if rise <= 5:
+    if rise <= 5 or board.ceiling(here) < board.height(there):
         return
     needed = rise - 1.5 * me.height
-    new = set(there.squares) - set(here.squares)
-    rough = max(game.difficult_feet(grade(board, square)) for square in new)
-    climb = min(base for base, _ in paces(game, "climb"))
-    feet = max(5, 5 * ceil(needed / 5)) + climb + rough
+    rough = max(game.difficult_feet(grade(board, square)) for square in there.squares)
+    feet = max(5, 5 * ceil(needed / 5)) + game.base_feet("climb", own_speeds=True) + rough
     for running, rolls in efforts(game, needed, max(0, 3 + (me.strength - 10) // 2)):
         move = Move(there, "ledge", feet, game.speed, direction, rolls=rolls, needs_run_up=running)
-        yield from landing(board, here, there, move._replace(provokes=board.provokes(here, there)))
+        yield from landing(board, here, move)

@@ -13,7 +13,7 @@ WALKED = ("level", "uphill", "downhill")
 class Partway(NamedTuple):
     """On a cliff face or in a link. All that matters there is what is left to do."""
 
-    next_move: "Move"
+    moves: tuple
 
 
 class Move(NamedTuple):
@@ -31,19 +31,24 @@ class Move(NamedTuple):
     needs_run_up: bool = False
     lands_prone: bool = False
     provokes: bool = False
-    tumbles: frozenset = frozenset()  # the enemies whose squares it enters
 
 
 def directions(game):
     return STRAIGHT if game.diagonals == "none" else STRAIGHT + DIAGONAL
 
 
-def in_pieces(moves):
-    """Chain moves so that a turn may end between them, and give the first."""
-    *earlier, move = moves
-    for piece in reversed(earlier):
-        move = piece._replace(to=Partway(move))
-    return move
+def in_pieces(leading, count, last):
+    """The first moves of a chain: any of `leading`, so many times, and then any of `last`."""
+    moves = last
+    for _ in range(count):
+        moves = [piece._replace(to=Partway(tuple(moves))) for piece in leading]
+    return moves
+
+
+def fresh(here, there):
+    """The squares that a move newly enters."""
+    behind = {square[:2] for square in here.squares}
+    return [square for square in there.squares if square[:2] not in behind]
 
 
 def grade(board, square):
@@ -58,8 +63,12 @@ def barred(board, others):
     return any(board.passing(other) == "barred" for other in others)
 
 
-def tumbled(board, others):
-    return frozenset(other for other in others if board.passing(other) == "tumble")
+def tumbles(board, others):
+    return frozenset(
+        Roll("tumble", 10 + other.reflex, board.me.acrobatics, against=other.name)
+        for other in others
+        if board.passing(other) == "tumble"
+    )
 
 
 def hazard(board, squares):
@@ -69,14 +78,17 @@ def hazard(board, squares):
 
 def athletics(game, purpose, dc):
     """A climb or swim roll, as a set that is empty if there is none to make."""
-    own_speed = game.climb_speed if purpose == "climb" else game.swim_speed
-    if dc is None or (game.pathfinder and own_speed):
-        return frozenset()
-    return frozenset([Roll(purpose, dc, game.me.athletics)])
+    return frozenset() if dc is None else frozenset([Roll(purpose, dc, game.me.athletics)])
+
+
+def unless_native(game, rolls):
+    """In Pathfinder, a climb or swim Speed does away with the roll."""
+    native = {"climb": game.climb_speed, "swim": game.swim_speed} if game.pathfinder else {}
+    return frozenset(roll for roll in rolls if not native.get(roll.purpose))
 
 
 def terrain_rolls(board, squares):
-    game, rolls = board.game, frozenset()
+    game, rolls = board.game, tumbles(board, board.creatures_on(squares))
     for terrain in (board.terrain[square] for square in squares):
         if terrain.balance is not None:
             rolls |= {Roll("balance", game.dc(terrain.balance), game.me.acrobatics)}
@@ -88,11 +100,11 @@ def terrain_rolls(board, squares):
     return rolls
 
 
-def paces(game, kind, calm=True):
-    """Each way to cross a square of this kind: its base cost, and the speed that it uses."""
-    if kind in WALKED:
-        return [(game.base_feet(kind), game.speed)]
-    own = game.climb_speed if kind == "climb" else game.swim_speed
-    if game.pathfinder:
-        return [(5, own or game.action_feet(kind, calm))]
-    return [(game.base_feet(kind), game.speed)] + ([(5, own)] if own else [])
+def paces(game, kind, rolls):
+    """Each way to cross a square of this kind: whether on a speed for it, the speed, the rolls."""
+    speed, own = game.speed, {"climb": game.climb_speed, "swim": game.swim_speed}.get(kind)
+    if game.pathfinder and kind not in WALKED:
+        speed = game.action_feet(kind, calm=all(roll.purpose != "swim" for roll in rolls))
+    yield False, speed, rolls
+    if own:
+        yield True, own, unless_native(game, rolls)

@@ -37,6 +37,7 @@ FEATURES = (
     *("links", "waypoints", "floors"),
 )
 RULE_SETS = ("house", "5e-2014", "5e-2024", "pf2e", "pf2e-legacy")
+SMALL = ((1, 9), (2, 7), (3, 5), (4, 4))  # rows and columns
 
 
 @dataclass
@@ -151,14 +152,14 @@ def random_question(dice, features, rules):
     return finder, query
 
 
-def random_scene(seed, features=None, rules=None):
+def random_scene(seed, features=None, rules=None, shapes=SMALL):
     """A scene with these features, or with a random handful."""
     dice = Random(seed)
     features = features or dice.sample(FEATURES, dice.randint(2, 7))
     creature = random_creature(dice, features)
     finder, query = random_question(dice, features, rules or dice.choice(RULE_SETS))
     span = span_of(creature.get("size"))
-    rows, columns = dice.choice(((1, 9), (2, 7), (3, 5), (4, 4)))
+    rows, columns = dice.choice(shapes)
     rows, columns = rows + span - 1, columns + span - 1
     symbols = "......#" + "".join(SYMBOLS[each] + ".." for each in SYMBOLS if each in features)
     scene = Scene(

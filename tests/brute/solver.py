@@ -83,13 +83,13 @@ class Solver:
 
     def moves(self, here):
         if isinstance(here, Partway):
-            return [here.next_move]
+            return here.moves
         on_foot = here.altitude is None
         moves = [*walks(self.board, here), *leaps(self.board, here)] if on_foot else []
         return list(dict.fromkeys([*moves, *flights(self.board, here)]))
 
     def still_to_visit(self, via, spot):
-        while via and isinstance(spot, Spot) and spot.square == via[0]:
+        while via and isinstance(spot, Spot) and spot.square == via[0] and self.board.arrives(spot):
             via = via[1:]
         return via
 
@@ -101,7 +101,7 @@ class Solver:
     def is_goal(self, spot, goal):
         other = self.map.find_creature(goal)
         if other in self.board.others:
-            return self.board.within(self.game.me.reach, spot, other)
+            return self.board.can_stop(spot) and self.board.within(self.game.me.reach, spot, other)
         return spot.square == self.map.locate(goal)
 
     def endings(self, start, dash, risk, via=(), turns=float("inf")):
@@ -150,7 +150,8 @@ class Solver:
             can_stop = board.can_stop(spot) or (spot == first[0] and not tally.feet)
             if can_stop:
                 yield from end_turn(spot, memory, via, tally)
-            for outcome in turn.stand(memory, tally.spent, can_stop) if memory.prone else ():
+            may_stand = memory.prone and isinstance(spot, Spot)
+            for outcome in turn.stand(memory, tally.spent, can_stop) if may_stand else ():
                 if cost := after(tally, outcome):
                     yield (spot, outcome.memory, via), cost
             for move in self.moves(spot):
@@ -179,22 +180,22 @@ class Solver:
         return best
 
     def options(self, start, goal, via=()):
-        """The rows worth a look, each as its turns, its risk and whether an action Dashes."""
+        """The rows worth a look, each as its time, its risk and whether an action Dashes."""
         dash = not self.game.pathfinder
         rows = {
-            (each.turns, each.risk, each.action_dashes > 0)
+            (each.actions or each.turns, each.risk, each.action_dashes > 0)
             for each in self.arrivals(start, goal, dash, 1, via)
         }
         return {row for row in rows if not any(all(map(le, other, row)) for other in rows - {row})}
 
     def least_feet(self, start, via=()):
-        """The feet to each spot where it can stop, in one endless turn."""
+        """The feet to each spot, occupied or not, in one endless turn."""
         turn, first, feet_to = Endless(self.game), self.start(start, via), {}
 
         def successors(situation, tally):
             spot, memory, via = situation
             feet, damage = tally
-            if memory.prone:
+            if memory.prone and isinstance(spot, Spot):
                 outcome = turn.stand(memory)
                 yield (spot, outcome.memory, via), (feet + outcome.feet, damage)
             for move in self.moves(spot):
@@ -204,8 +205,7 @@ class Solver:
                     yield there, (feet + outcome.feet, damage + move.damage)
 
         for (spot, _, left), (feet, _) in keep_unbeaten((first, (0, 0)), successors):
-            stops = spot == first[0] or self.board.can_stop(spot)
-            if isinstance(spot, Spot) and stops and not left:
+            if isinstance(spot, Spot) and self.board.arrives(spot) and not left:
                 feet_to.setdefault(spot, feet)
         return feet_to
 

@@ -21,8 +21,8 @@ class Memory(NamedTuple):
     free_door_used: bool = False
     action_used: bool = False
     # Pathfinder.
-    doing: str = ""
-    tumbled: frozenset = frozenset()
+    doing: tuple | None = None  # the action under way, and how far it goes
+    tumbled: bool = False
     attacks: int = 0
     opened: tuple | None = None  # where the door just opened leads
 
@@ -39,7 +39,7 @@ def take(game, memory, move):
     """What every kind of turn agrees on about a move. None if it cannot be made."""
     if move.needs_run_up and (memory.heading, memory.run) != (move.direction, 2):
         return None
-    if memory.prone and (move.rushed or move.kind in ("jump", "ledge", "fly")):
+    if memory.prone and (move.rushed or move.kind in ("jump", "ledge", "drop", "fly")):
         return None
     crawling = memory.prone and not game.pathfinder
     feet = game.crawling_feet(move.feet) if crawling else move.feet
@@ -134,49 +134,46 @@ class Actions:
             if can_stop:
                 yield self.open(memory, move)
             return
-        for action, limit in self.actions_for(memory, move):
+        for doing in self.actions_for(memory, move):
+            action, limit = doing
             if action == "Long Jump":
-                yield from self.spend(memory, move, "", limit, actions=1)
+                yield from self.spend(memory._replace(stretch=frozenset()), move, doing, limit, 1)
                 continue
-            lasting = action if action not in ("Step", "Crawl", "Leap") else ""
-            if action == memory.doing:
-                yield from self.spend(memory, move, lasting, limit - spent, actions=0)
+            if doing == memory.doing and action != "Leap":
+                yield from self.spend(memory, move, doing, limit - spent, actions=0)
             if can_stop:
-                yield from self.spend(self.between_actions(memory), move, lasting, limit, actions=1)
+                yield from self.spend(self.between_actions(memory), move, doing, limit, actions=1)
 
     def actions_for(self, memory, move):
         """The actions that can make this move, each with how far it goes."""
         balancing = any(roll.purpose == "balance" for roll in move.stretch)
-        plain = move.kind in WALKED and not balancing and not move.tumbles
-        if plain and not memory.prone and self.game.speed:
-            yield "Step", 5
         if move.provokes:
-            return
-        if memory.prone:
-            if plain and self.game.speed:
-                yield "Crawl", 5
+            if can_step(move) and not memory.prone:
+                yield "Step", 5
+        elif memory.prone:
+            if move.kind in (*WALKED, "link") and not balancing:
+                yield "Crawl", min(5, move.speed)
         elif move.kind == "jump":
             yield "Long Jump" if move.needs_run_up else "Leap", float("inf")
         elif move.kind in ("climb", "swim", "fly"):
             yield move.kind.title(), move.speed
         else:
-            yield "Balance" if balancing else "Stride", move.speed
+            yield "Balance" if balancing and move.kind in WALKED else "Stride", move.speed
 
     def spend(self, memory, move, doing, feet_left, actions):
         outcome = take(self.game, memory, move)
-        tumbled = memory.tumbled | move.tumbles
-        if outcome is None or outcome.feet > feet_left or len(tumbled) > 1:
+        if outcome is None or outcome.feet > feet_left:
             return
-        if move.tumbles and doing != "Stride":
-            return
-        rolls = outcome.rolls + tuple(
-            Roll("tumble", 10 + enemy.reflex, self.game.me.acrobatics)
-            for enemy in tumbled - memory.tumbled
-        )
-        after = outcome.memory._replace(doing=doing, tumbled=tumbled)
-        if doing != "Stride":
+        tumbled = memory.tumbled + sum(roll.purpose == "tumble" for roll in outcome.rolls)
+        after = outcome.memory._replace(doing=doing, tumbled=bool(tumbled))
+        if doing[0] != "Stride":
             after = after._replace(heading=None, run=0)
-        yield Outcome(after, outcome.feet, rolls, actions)
+        if tumbled <= 1:
+            yield outcome._replace(memory=after, actions=actions)
+
+
+def can_step(move):
+    return move.kind in WALKED and move.feet <= 5 and not move.stretch and move.speed
 
 
 class Endless:
@@ -190,10 +187,10 @@ class Endless:
 
     def move(self, memory, move):
         forced = move.door and move.door.state != "closed"
-        if forced or move.rolls or move.stretch or move.rushed or move.tumbles or not move.speed:
+        if forced or move.rolls or move.stretch or move.rushed or not move.speed:
             return None
-        outcome = take(self.game, memory, move)
-        if outcome and move.provokes:
-            a_step = self.game.pathfinder and move.kind in WALKED and outcome.feet <= 5
-            return outcome if a_step else None
-        return outcome
+        if move.provokes:
+            short = self.game.with_diagonals(5, move.diagonals, odd=False)[0] <= 5
+            if not (self.game.pathfinder and can_step(move) and short):
+                return None
+        return take(self.game, memory, move)

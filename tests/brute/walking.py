@@ -4,7 +4,6 @@ from itertools import product
 from math import ceil
 
 from gridsim.world.terrain import Surface
-from tests.brute.board import Spot
 from tests.brute.move import (
     STRAIGHT,
     WALKED,
@@ -12,12 +11,13 @@ from tests.brute.move import (
     athletics,
     barred,
     directions,
+    fresh,
     grade,
     hazard,
     in_pieces,
     paces,
     terrain_rolls,
-    tumbled,
+    tumbles,
 )
 
 
@@ -25,10 +25,10 @@ def walks(board, here):
     full = here.span == board.me.span
     if full:
         for direction in directions(board.game):
-            yield from steps(board, here, direction, squeezed=False)
+            yield from steps(board, here, here, direction, squeezed=False)
     else:
         for there in board.full_spots_round(here):
-            yield from enter(board, here, there, None, [], squeezed=False)
+            yield from enter(board, here, there, fresh(here, there), None, [], squeezed=False)
     if board.me.span > 1:
         yield from squeezes(board, here)
     yield from links(board, here)
@@ -36,45 +36,47 @@ def walks(board, here):
 
 def squeezes(board, here):
     shifts = product((0, 1), repeat=2) if here.span == board.me.span else [(0, 0)]
-    for shift, direction in product(shifts, STRAIGHT):
+    for shift, direction in product(shifts, directions(board.game)):
         block = here.shifted(shift)._replace(span=board.me.span - 1)
-        roomy = any(full.holds(block.shifted(direction)) for full in board.full_spots_round(block))
-        if board.bears(block) and not roomy:
-            yield from steps(board, block, direction, squeezed=True)
+        if board.bears(block):
+            yield from steps(board, here, block, direction, squeezed=True)
 
 
-def steps(board, here, direction, squeezed):
+def roomy(board, block, there):
+    """Whether a full placement would hold both ends of a step, on the floor of each."""
+    return all(
+        any(full.holds(b._replace(floor=a.floor)) for full in board.full_spots_round(a))
+        for a, b in ((block, there), (there, block))
+    )
+
+
+def steps(board, here, block, direction, squeezed):
+    """Steps of the whole creature, or of a smaller block inside it."""
     for floor in board.floors:
-        there = here.shifted(direction)._replace(floor=floor)
-        if not board.bears(there):
+        there = block.shifted(direction)._replace(floor=floor)
+        if not board.bears(there) or (squeezed and roomy(board, block, there)):
             continue
-        heights = board.height(here), board.height(there)
+        heights = board.height(block), board.height(there)
         steep = abs(heights[0] - heights[1]) > 5
-        if floor != here.floor and (steep or not board.open_between(here, there)):
+        if floor != here.floor and (steep or not board.open_between(block, there)):
             continue
-        doors = board.thin_between(here, there)
+        doors = board.thin_between(block, there)
         if None in doors:
             continue
         tight = squeezed
-        if direction not in STRAIGHT:
-            if steep or doors:
+        if direction not in STRAIGHT and board.corner_barred(block, there, max(heights)):
+            pinched = all(map(board.blocks, board.corners(block, there)))
+            if squeezed or here.span == 1 or floor != here.floor or not pinched:
                 continue
-            if board.corner_barred(here, there, max(heights)):
-                sides = board.corners(here, there)
-                if here.span == 1 or not all(any(map(board.is_wall, side)) for side in sides):
-                    continue
-                tight = True
-        yield from enter(board, here, there, direction, doors, tight)
+            tight = True
+        yield from enter(board, here, there, fresh(block, there), direction, doors, tight)
 
 
-def enter(board, here, there, direction, thin_doors, squeezed):
-    """The ways to pay for a step that nothing solid bars."""
+def enter(board, here, there, new, direction, thin_doors, squeezed):
+    """The ways to pay for a step into some new squares, which nothing solid bars."""
     game = board.game
-    new = [square for square in there.squares if square not in here.squares]
-    others = board.creatures_on(new)
-    if barred(board, others):
+    if barred(board, board.creatures_on(there.squares)):
         return
-    doors = thin_doors + [board.terrain[at].door for at in new if board.terrain[at].shut]
     move = Move(
         there,
         "level",
@@ -83,10 +85,9 @@ def enter(board, here, there, direction, thin_doors, squeezed):
         direction,
         diagonals=int(direction is not None and direction not in STRAIGHT),
         stretch=terrain_rolls(board, new),
-        door=max(doors, key=lambda door: hardness(game, door), default=None),
+        door=hardest_door(board, new, thin_doors),
         damage=hazard(board, new),
         provokes=board.provokes(here, there),
-        tumbles=tumbled(board, others),
     )
     rise = board.height(there) - board.height(here)
     if abs(rise) > 5:
@@ -95,20 +96,23 @@ def enter(board, here, there, direction, thin_doors, squeezed):
 
     kinds = {square: kind_of(board, square, rise) for square in new}
     kind = next(kind for kind in ("climb", "swim", *WALKED) if kind in kinds.values())
-    calm = not any(roll.purpose == "swim" for roll in move.stretch)
-    for base, speed in paces(game, kind, calm):
+    for own, speed, rolls in paces(game, kind, move.stretch):
         feet = max(
-            (base if kinds[at] == kind else game.base_feet(kinds[at]))
-            + extra(board, at, kinds[at], squeezed)
-            for at in new
+            game.base_feet(kinds[at], own) + extra(board, at, kinds[at], squeezed) for at in new
         )
-        yield move._replace(kind=kind, feet=feet, speed=speed)
+        if game.pathfinder and kind not in WALKED:
+            feet = 5
+        yield move._replace(kind=kind, feet=feet, speed=speed, stretch=rolls)
     if kind == "downhill" and game.house:
         yield move._replace(kind=kind, feet=10 if squeezed else 5, rushed=True)
 
 
-def hardness(game, door):
-    return 0 if door.state == "closed" else game.force_roll(door).dc
+def hardest_door(board, squares, thin_doors=()):
+    def hardness(door):
+        return 0 if door.state == "closed" else board.game.force_roll(door).dc
+
+    doors = [board.terrain[square].door for square in squares if board.terrain[square].shut]
+    return max([*thin_doors, *doors], key=hardness, default=None)
 
 
 def kind_of(board, square, rise):
@@ -138,47 +142,56 @@ def extra(board, square, kind, squeezed):
 def cliffs(board, here, arrival, new, squeezed):
     game = board.game
     low, high = sorted((here, arrival.to), key=board.height)
-    tops = [
-        board.terrain[square]
-        for square in high.squares
-        if not board.is_air(square) and board.heights[square] == board.height(high)
-    ]
+    if arrival.diagonals or board.ceiling(low) < board.height(high):
+        return
+    tops = [board.terrain[square] for square in high.squares]
     usual = "expert" if game.pathfinder else None
     dcs = [game.dc(top.cliff, top.climb, game.map.settings.cliff, usual) for top in tops]
     if "impossible" in dcs:
         return
     rolls = athletics(game, "climb", max((dc for dc in dcs if dc is not None), default=None))
-    count = ceil((board.height(high) - board.height(low)) / 5)
-    for base, speed in paces(game, "climb"):
-        piece = Move(None, "climb", base, speed, stretch=rolls, provokes=arrival.provokes)
-        last = arrival._replace(
-            kind="climb",
-            feet=base + max(extra(board, square, "climb", squeezed) for square in new),
-            speed=speed,
-            stretch=rolls if game.pathfinder else rolls | arrival.stretch,
+    on_top = {roll for roll in arrival.stretch if roll.purpose == "tumble" or not game.pathfinder}
+    rough = max(extra(board, square, "climb", squeezed) for square in new)
+    leading = [
+        Move(None, "climb", game.base_feet("climb", own), speed, stretch=stretch)
+        for own, speed, stretch in paces(game, "climb", rolls)
+    ]
+    last = [
+        arrival._replace(
+            kind="climb", feet=game.base_feet("climb", own) + rough, speed=speed, stretch=stretch
         )
-        yield in_pieces([piece] * (count - 1) + [last])
+        for own, speed, stretch in paces(game, "climb", rolls | on_top)
+    ]
+    yield from in_pieces(leading, ceil((board.height(high) - board.height(low)) / 5) - 1, last)
 
 
 def links(board, here):
-    game = board.game
-    for link in game.map.links:
-        ways = [(link.start, link.end)] + [(link.end, link.start)] * (not link.one_way)
-        for start, end in ways:
-            there = Spot(*end, board.me.span)
-            if here != Spot(*start, board.me.span) or not board.bears(there):
-                continue
-            others = board.creatures_on(there.squares)
-            if barred(board, others):
-                continue
-            rolls = athletics(game, "climb", game.dc(link.climb))
-            count = max(1, ceil(link.feet / 5))
-            provokes = board.provokes(here, there)
-            piece = Move(None, "link", 5, game.speed, stretch=rolls, provokes=provokes)
-            last = piece._replace(
-                to=there,
-                feet=link.feet - 5 * (count - 1),
-                damage=hazard(board, there.squares),
-                tumbles=tumbled(board, others),
-            )
-            yield in_pieces([piece] * (count - 1) + [last])
+    for link in board.map.links:
+        for start, end in [(link.start, link.end), (link.end, link.start)][: 2 - link.one_way]:
+            there = board.spot_at(end)
+            if here == board.spot_at(start) and there:
+                yield from along(board, link, here, there)
+
+
+def along(board, link, here, there):
+    game, others = board.game, board.creatures_on(there.squares)
+    if barred(board, others):
+        return
+    rolls = athletics(game, "climb", game.dc(link.climb))
+    leading = [Move(None, "link", 5, game.speed, stretch=rolls)]
+    if rolls and game.pathfinder:
+        ways = paces(game, "climb", rolls)
+        leading = [Move(None, "climb", 5, speed, stretch=stretch) for _, speed, stretch in ways]
+    count = max(0, ceil(link.feet / 5) - 1)
+    last = [
+        piece._replace(
+            to=there,
+            feet=link.feet - 5 * count,
+            stretch=piece.stretch | tumbles(board, others),
+            door=hardest_door(board, there.squares),
+            damage=hazard(board, there.squares),
+            provokes=board.provokes(here, there),
+        )
+        for piece in leading
+    ]
+    yield from in_pieces(leading, count, last)
