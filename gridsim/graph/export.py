@@ -10,9 +10,9 @@ import numpy as np
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_EXPORTED_NODES
 from gridsim.base.words import figure
-from gridsim.graph.network import Edges, joined
 from gridsim.graph.unbroken import Unbroken
 from gridsim.rules.checks import Check
+from gridsim.rules.endless import Condition
 from gridsim.rules.risk import chance_of
 
 
@@ -74,17 +74,12 @@ def _nodes(unbroken: Unbroken) -> Iterator[tuple[int, str | None, dict[str, Any]
         arrivals.tolist(),
         strict=True,
     )
-    first = unbroken.conditions[0]
-    states = [
-        ["prone" if each.prone else "standing"] * (each.prone != first.prone)
-        + ["odd diagonal"] * each.odd
-        + [f"{figure(each.damage)} damage"] * (each.damage > 0)
-        for each in unbroken.conditions
-    ]
+    states = [list(_condition_words(each, unbroken.conditions[0])) for each in unbroken.conditions]
     for node, square, altitude, span, arrives in rows:
         name, full_size = layout.map.name(square), span == layout.span
-        aloft = node >= layout.cells and full_size and arrives
-        own = [f"at {altitude} ft"] * aloft + ["squeezing"] * (not arrives)
+        own = [] if arrives else ["squeezing"]
+        if node >= layout.cells and full_size and arrives:
+            own = [f"at {altitude} ft"]
         attributes = {
             "square": name,
             "row": square.row,
@@ -98,17 +93,21 @@ def _nodes(unbroken: Unbroken) -> Iterator[tuple[int, str | None, dict[str, Any]
             yield node + layer * size, None if full_size and not arrives else label, attributes
 
 
+def _condition_words(condition: Condition, first: Condition) -> Iterator[str]:
+    if condition.prone != first.prone:
+        yield "prone" if condition.prone else "standing"
+    if condition.odd:
+        yield "odd diagonal"
+    if condition.damage:
+        yield f"{figure(condition.damage)} damage"
+
+
 def _edges(unbroken: Unbroken) -> dict[int, list[_Edge]]:
     network, moves = unbroken.network, unbroken.graph.moves
-    start, direction = np.nonzero(network.steps)
-    move = network.steps[start, direction]
-    end = (
-        start + network.strides[direction] + (0 if unbroken.shift is None else unbroken.shift[move])
-    )
     leaving = defaultdict(list)
-    every = joined(Edges(start, end, move), network.edges)
+    every = network.every_edge(unbroken.shift)
     for source, target, number in zip(*(column.tolist() for column in every), strict=True):
-        if (crossing := unbroken.crossings[number]) and crossing.feet < inf:
+        if crossing := unbroken.crossings[number]:
             kind = moves[number % len(moves)].kind
             leaving[source].append(_Edge(target, kind, crossing.feet, crossing.checks))
     return leaving
@@ -117,7 +116,7 @@ def _edges(unbroken: Unbroken) -> dict[int, list[_Edge]]:
 def _attributes(edge: _Edge) -> dict[str, Any]:
     if not edge.checks:
         return {"weight": edge.feet, "feet": edge.feet, "kind": edge.kind}
-    # networkx's searches skip an edge whose weight is None, as `costs` skips one with a roll.
+    # `costs` makes no roll, so to agree with it such an edge must be endless.
     check = ", ".join(f"{check.skill} DC {check.dc}" for check in edge.checks)
     chance = chance_of(edge.checks)
-    return {"weight": None, "feet": edge.feet, "kind": edge.kind, "check": check, "chance": chance}
+    return {"weight": inf, "feet": edge.feet, "kind": edge.kind, "check": check, "chance": chance}

@@ -84,6 +84,13 @@ class Network:
         start, end, move = self.edges
         return Network(steps, -self.strides, Edges(end, start, move), self.spots)
 
+    def every_edge(self, shift: Ints | None = None) -> Edges:
+        """The steps as well as the rare moves. `shift`, by move, is added to where a step ends."""
+        start, direction = np.nonzero(self.steps)
+        move = self.steps[start, direction]
+        end = start + self.strides[direction] + (0 if shift is None else shift[move])
+        return joined(Edges(start, end, move), self.edges)
+
     def stacked(self, copies: int, between: Edges, renumber: int = 0) -> "Network":
         """Several copies, one after another, with more edges between them.
 

@@ -10,13 +10,15 @@ from gridsim.rules.moves import Ground
 from gridsim.rules.ruleset import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.terrain import Door, Surface, Terrain
+from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 from gridsim.world.walls import FIRST_DOOR, SOLID, barriers
 
 # Heights beyond any real one.
 SKY, ABYSS = 20_000, -20_000
 
 THIN_WALL = 255  # in `Site.crossed`, above every door so that the greatest is the worst
+
+_AIR = next(terrain for terrain in BUILT_IN if terrain.surface is Surface.AIR)
 
 
 class Site:
@@ -37,7 +39,7 @@ class Site:
         self.shape: tuple[int, ...] = self._terrain.shape
 
         self.grounds = [Ground(self._as_known(terrain)) for terrain in map.legend]
-        self.present = [i for i in range(len(map.legend)) if (self._terrain == i).any()]
+        self.present = {i for i in range(len(map.legend)) if (self._terrain == i).any()}
         self._symbols = tuple(self.present)
         self.ground: Ints = self._terrain  # indexes into `grounds`
 
@@ -53,6 +55,11 @@ class Site:
             self.ground = self._terrain.astype(np.uint16)
         for other in others:
             self._place(rules, mover, other)
+
+        # For each ground, the same with its terrain left out, but not the creature in it.
+        self.overhung = np.array(
+            [self._number(g._replace(terrain=_AIR)) for g in self.grounds[:]], np.uint16
+        )
 
         # What each step crosses, [direction, floor, row, column]: 0, a door or THIN_WALL.
         self.doors: list[Door | None] = [None]
@@ -89,10 +96,13 @@ class Site:
                 self.hostile[at] |= enemy
                 self.barred[at] |= stops and not guard
                 ground = self.grounds[self._terrain[at]]._replace(crowded=crowded, guard=guard)
-                if ground not in self.grounds:
-                    self.present.append(len(self.grounds))
-                    self.grounds.append(ground)
-                self.ground[at] = self.grounds.index(ground)
+                self.ground[at] = self._number(ground)
+                self.present.add(self._number(ground))
+
+    def _number(self, ground: Ground) -> int:
+        if ground not in self.grounds:
+            self.grounds.append(ground)
+        return self.grounds.index(ground)
 
     def _thin_walls(self) -> Ints:
         floors = [barriers(floor) for floor in self.map.floors]

@@ -125,7 +125,15 @@ class Stances:
         return reduce(np.logical_or, inside)
 
     def _grounds_at(self, offsets: Offsets) -> Ints:
-        return reduce(self._joined, (shifted(self.site.ground, *offset) for offset in offsets))
+        return reduce(self._joined, map(self._ground_at, offsets))
+
+    def _ground_at(self, offset: tuple[int, int]) -> Ints:
+        """Ground far below a big creature's feet is only air to it."""
+        ground = shifted(self.site.ground, *offset)
+        if self.span == 1:
+            return ground
+        far_below = shifted(self.site.height, *offset) < self.height - SQUARE_FEET
+        return np.where(far_below, self.site.overhung[ground], ground)
 
     def _joined(self, one: Ints, other: Ints) -> Ints:
         which, pairs = distinct(one, other)

@@ -125,7 +125,10 @@ def price_steps(
         facts = entering.sets[entered], rise, diagonal
         return prices.step(*facts, door=entering.site.doors[door], cliff=dcs[dc], squeezed=squeezed)
 
-    entered = entering.entered[direction].take(end)
+    # Coming down a cliff, a big creature also meets the squares that it only overhung before.
+    entered = np.where(
+        rise < -SQUARE_FEET, entering.filled.take(end), entering.entered[direction].take(end)
+    )
     return draft.price(pricing, entered, np.where(cliff, height, rise), dc, doors)
 
 
@@ -149,7 +152,7 @@ def _list_plain_steps(draft: Draft, diagonal: bool, hilly: bool) -> int:
     """List a move for each set of grounds and each slope, and return the first one's index."""
     stances = draft.stances
     first = len(draft.moves)
-    met = set(stances.site.present)
+    met = stances.site.present
     if stances.span > 1:
         met = {
             index for entered in stances.entered[diagonal::2] for (index,) in distinct(entered)[1]

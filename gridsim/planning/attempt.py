@@ -181,7 +181,8 @@ class Attempt:
             after = _prone(after) if badly and check.degrees else after
             return Act(after, "", tuple(map(Wound, filter(None, hazards))), "falls short")
         if check.purpose == "balance":
-            if badly and (fall := perils.drop_beside(trip, step.end, step.altitude)):
+            drops = (perils.drop_beside(trip, s.end, s.altitude) for s in self._stretch(at, check))
+            if badly and (fall := next(filter(None, drops), None)):
                 return self._lost(at, fall, roll)
             if not check.degrees:
                 return None
@@ -189,6 +190,14 @@ class Attempt:
         if check.purpose == "climb" and badly:
             return self._fall_from_climb(at, step, roll)
         return self._end_leg(self._before_run_up(at))._replace(words="gets no further")
+
+    def _stretch(self, at: Position, check: Check) -> Iterator[Step]:
+        """The steps that one roll is for: from this one on, as far as the leg goes."""
+        while at.done < len(self._steps) and (taken := self._cheapest(at)):
+            if check not in taken.state.stretch:
+                return
+            yield self._steps[at.done]
+            at = self._moved(at, taken)
 
     def _fall_from_climb(self, at: Position, step: Step, roll: Roll) -> Act:
         foot, fall = perils.foot_of_climb(self._trip, self._steps, at.done)

@@ -62,10 +62,10 @@ def roll(check: Check) -> str:
 
 def _heading(route: Route, turn: Turn) -> str:
     bonus = route.trip.creature.bonus_dash
-    dashes = ["a bonus Dash"] * (bonus and turn.dashes > 0) + ["a Dash"] * (turn.dashes > bonus)
     parts = [f"{figure(turn.feet)} ft"]
-    if dashes:
-        parts.append(f"with {listed(dashes)}")
+    if turn.dashes:
+        dashes = ("a bonus Dash", "a Dash") if bonus else ("a Dash",)
+        parts.append(f"with {listed(dashes[: turn.dashes])}")
     doors = [step.move.door for step in turn.steps if step.kind == "door" and step.action is None]
     if len(doors) > 1 or any(door and door.state != "closed" for door in doors):
         parts.append("its action spent on a door")
@@ -106,7 +106,7 @@ def _reason(step: Step) -> str:
 def _stretch(route: Route, run: Sequence[Step]) -> str:
     last, feet = run[-1], figure(sum(step.feet for step in run))
     if last.kind == "door":
-        return f"open the {last.why}"
+        return f"{'Force Open' if last.action and last.checks else 'open'} the {last.why}"
     if last.kind == "stand":
         return f"stand up: {feet} ft" if last.feet else "stand up"
 
@@ -114,9 +114,7 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
     each = f", {figure(costs.pop())} ft a square" if len(run) > 1 and len(costs) == 1 else ""
     extra = sum(step.feet - step.way.feet for step in run if step.way)
     why = _reason(last) + each + (f", +{figure(extra)} for diagonals" if extra else "")
-    verb = "drop" if last.kind == "drop" else last.gait
-    if last.action:  # actions go by their proper names
-        verb = "Stride" if verb == "walk" else verb.title()
+    verb = _verb(run[0])
 
     if last.kind == "cliff":
         rise = "up" if route.map.height_at(last.end) > route.map.height_at(last.start) else "down"
@@ -129,4 +127,23 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
     names = [step.square for step in run if step.start != step.end]
     if not names:
         return f"fly straight to a height of {last.altitude} ft: {feet} ft ({why})"
-    return f"{verb} to {', '.join(names)}: {feet} ft ({why})"
+    height = (
+        f", to a height of {last.altitude} ft"
+        if last.kind == "fly" and _reason(last) != "flying"
+        else ""
+    )
+    return f"{verb} to {', '.join(names)}{height}: {feet} ft ({why})"
+
+
+def _verb(step: Step) -> str:
+    """Where a turn is made of actions, they go by their proper names."""
+    verb = {"drop": "drop", "link": "go" if step.gait == "walk" else step.gait}.get(
+        step.kind, step.gait
+    )
+    if not step.action:
+        return verb
+    if step.gait == "jump":
+        return "Long Jump" if step.move.running else "Leap"
+    if any(check.purpose == "tumble" for check in step.checks):
+        return "Tumble Through"
+    return "Stride" if step.gait == "walk" and step.kind != "drop" else verb.title()

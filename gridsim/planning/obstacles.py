@@ -8,6 +8,7 @@ from math import ceil, inf
 from gridsim.base.errors import LimitError, NoRoute
 from gridsim.base.limits import MAX_WORK_FOR_ADVICE
 from gridsim.base.words import figure
+from gridsim.planning.dead_ends import impossible_step
 from gridsim.planning.planner import Journey, Planner, Target
 from gridsim.planning.route import Route
 from gridsim.rules.abilities import SPEEDS
@@ -15,6 +16,9 @@ from gridsim.rules.loading import adjusted
 from gridsim.world.creature import Creature
 from gridsim.world.squares import Square
 from gridsim.world.terrain import IMPOSSIBLE, Surface
+
+_MORE_JUMPING = {"none": ("gaps", "all"), "gaps": ("all",), "all": ()}
+_MOST_LINKS_TRIED = 10
 
 
 def unfit(planner: Planner, square: Square) -> str:
@@ -48,6 +52,8 @@ def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None)
     for target in (*journey.via, journey.goal):
         if isinstance(target, Square) and (reason := unfit(planner, target)):
             yield reason
+        if isinstance(target, Creature) and not len(planner.nodes_at(target)):
+            yield f"there is no free square from which {target.name} is within reach"
     if isinstance(journey.goal, Square) and risk is not None:
         yield from _occupants(planner, journey.goal)
 
@@ -61,12 +67,14 @@ def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None)
         reckless = planner.but(damage=inf)
         if route := _tried(reckless, journey, dash, 0) or _tried(reckless, journey, dash, 1):
             amount = figure(max(route.damage, 1))
-            yield f"it takes a fall or damage ({route.summary}). Allow damage of {amount}"
+            more = f", and {_risk_for(route)}" if route.chance < 1 - (risk or 0) else ""
+            yield f"it takes a fall or damage ({route.summary}). Allow damage of {amount}{more}"
     yield from _blockers(planner, journey)
     if connected:
-        yield "every way has a step that costs more than a whole turn, or a roll that cannot pass"
-    chasms = _has_chasms(planner)
-    yield "it is sealed off" + ", by walls or by gaps too wide to jump" * chasms
+        yield impossible_step(planner, journey)
+    if _has_chasms(planner):
+        yield "it is sealed off, by walls or by gaps too wide to jump"
+    yield "it is sealed off"
 
 
 def _occupants(planner: Planner, goal: Square) -> Iterator[str]:
@@ -87,8 +95,7 @@ def _limits(planner: Planner, journey: Journey, dash: bool, risk: float | None) 
             yield f"it takes a roll, which a path never makes. Ask for a route ({route.summary})"
         with suppress(LimitError):
             route = planner.ever_safer(journey, dash, MAX_WORK_FOR_ADVICE)[-1]
-        enough = ceil(round(100 * (1 - route.chance), 9))
-        yield f"it takes a roll ({route.summary}). Allow a risk of {enough}%"
+        yield f"it takes a roll ({route.summary}). Allow {_risk_for(route)}"
     may_dash = not dash and not planner.rules.turn.actions
     if may_dash and (route := _tried(planner, journey, True, 1)):
         yield f"it has a step that costs more than a whole turn. Allow a Dash ({route.summary})"
@@ -104,14 +111,28 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[str]:
         yield "every way provokes an opportunity attack"
     if planner.others and opens(planner.but(others=())):
         yield "other creatures bar the way"
-    if planner.rules.jumps.over == "none" and opens(
-        planner.but(rules=adjusted(planner.rules, jumps="gaps"))
+    for jumps in _MORE_JUMPING[planner.rules.jumps.over]:
+        worth_trying = _has_one_way_drops(planner) or any(
+            move.damage for move in planner.graph.moves
+        )
+        if worth_trying and opens(planner.but(rules=adjusted(planner.rules, jumps=jumps))):
+            yield f'it takes a jump. Allow jumps "{jumps}"'
+    for link in (link for link in planner.map.links[:_MOST_LINKS_TRIED] if link.one_way):
+        turned = link._replace(one_way=False)
+        if opens(planner.but(map=replace(planner.map, links=(*planner.map.links, turned)))):
+            yield f"the {link.name} goes only one way"
+    if not planner.creature.speed and opens(
+        planner.but(creature=replace(planner.creature, speed=Creature.speed))
     ):
-        yield "it takes a jump"
+        yield "part of the way must be made on foot, and its walking speed is 0"
     if planner.creature.span > 1 and opens(
         planner.but(creature=replace(planner.creature, size="medium"))
     ):
         yield f"a {planner.creature.size.title()} creature is too large to fit through"
+
+
+def _risk_for(route: Route) -> str:
+    return f"a risk of {ceil(round(100 * (1 - route.chance), 9))}%"
 
 
 def _has_one_way_drops(planner: Planner) -> bool:

@@ -1,8 +1,8 @@
 """The routes worth choosing between."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, overload
 
 from gridsim.base.words import counted
@@ -17,7 +17,7 @@ class Options(Answer, Sequence[Route]):
 
     routes: tuple[Route, ...]
     _judge: Callable[[], str]
-    _hint: Callable[[], tuple[str, ...]]
+    _hint: Callable[[], Iterable[str]]
 
     def __repr__(self) -> str:
         summaries = "; ".join(route.summary for route in self)
@@ -26,6 +26,9 @@ class Options(Answer, Sequence[Route]):
     def __str__(self) -> str:
         rows = (f"{number}. {route.summary}" for number, route in enumerate(self, 1))
         return "\n".join((*rows, self.verdict, *self.hints))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Options, (self.routes, partial(str, self.verdict), partial(tuple, self.hints))
 
     def __len__(self) -> int:
         return len(self.routes)
@@ -49,7 +52,7 @@ class Options(Answer, Sequence[Route]):
     @cached_property
     def hints(self) -> tuple[str, ...]:
         """What jumping over more, or taking a drop and its damage, would gain."""
-        return self._hint()
+        return tuple(self._hint())
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [route.figures() | {"checks": ", ".join(map(str, route.checks))} for route in self]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,9 @@ class Path(Answer):
 
     def __repr__(self) -> str:
         return f"<Path {self.squares[0]} to {self.squares[-1]}: {figure(self.feet)} ft>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Path, (self.map, self.feet, partial(np.array, self.cells))
 
     @cached_property
     def cells(self) -> NDArray[np.integer]:

@@ -1,16 +1,16 @@
 """The questions that can be asked about one creature on one map."""
 
-from collections.abc import Iterable
 from functools import partial
-from numbers import Integral, Real
+from numbers import Integral
 from pathlib import Path as FilePath
 from typing import Any
 
 from gridsim.base.errors import CreatureError, QueryError, SquareError
-from gridsim.base.limits import MAX_RUNS, MAX_TURNS, MAX_WAYPOINTS
+from gridsim.base.limits import MAX_RUNS, MAX_TURNS
 from gridsim.base.words import did_you_mean
 from gridsim.graph.export import to_networkx
 from gridsim.planning import advice
+from gridsim.planning.arguments import Via, accepted_risk, amount, switch, waypoints, whole_number
 from gridsim.planning.chances import exact_odds, simulated_odds
 from gridsim.planning.obstacles import no_route, unfit
 from gridsim.planning.odds import Odds
@@ -20,6 +20,7 @@ from gridsim.planning.planner import Journey, Planner, Target
 from gridsim.planning.reach import Reach, best_of
 from gridsim.planning.route import Route
 from gridsim.planning.setup import rules_for
+from gridsim.planning.verdict import verdict
 from gridsim.rules.ruleset import RuleSet
 from gridsim.search.flood import Floats
 from gridsim.world.creature import Creature
@@ -59,8 +60,11 @@ class Pathfinder:
             map.creature(creature) if isinstance(creature, str) else creature or Creature()
         )
         self._anyone = creature is None
-        self._damage = _amount("damage", damage)
-        self._avoid_attacks, self._secret_doors = bool(avoid_attacks), bool(secret_doors)
+        self._damage = amount("damage", damage)
+        self._avoid_attacks, self._secret_doors = (
+            switch("avoid_attacks", avoid_attacks),
+            switch("secret_doors", secret_doors),
+        )
         self._planners: dict[tuple[str, float], Planner] = {}
 
     def __repr__(self) -> str:
@@ -70,11 +74,11 @@ class Pathfinder:
         self,
         start: Where,
         goal: Where,
-        *,
         dash: bool = False,
         risk: float = 0,
         prefer: str = "odds",
-        via: Iterable[Where] | str = (),
+        *,
+        via: Via = (),
         damage: float | None = None,
     ) -> Route:
         """The best route: fewest turns, then best chance, then least feet. Raises NoRoute.
@@ -85,7 +89,7 @@ class Pathfinder:
         if prefer not in PREFERENCES:
             hint = did_you_mean(str(prefer), PREFERENCES)
             raise QueryError(f'prefer must be "odds" or "feet", not {prefer!r}.{hint}')
-        dash, risk = self._checked_dash(dash), _risk(risk)
+        dash, risk = self._checked_dash(dash), accepted_risk(risk)
         planner, journey = self._journey(start, goal, via, damage)
         if route := planner.route(journey, dash, risk, feet_first=prefer == "feet"):
             return route
@@ -96,7 +100,7 @@ class Pathfinder:
         start: Where,
         goal: Where,
         *,
-        via: Iterable[Where] | str = (),
+        via: Via = (),
         damage: float | None = None,
     ) -> Options:
         """With and without a Dash, at any risk, the best route for each number of turns."""
@@ -108,25 +112,23 @@ class Pathfinder:
         if not routes:
             raise no_route(planner, journey, dashes[-1], 1)
         question = planner, journey, routes
-        return Options(
-            routes, partial(advice.verdict, *question), lambda: tuple(advice.hints(*question))
-        )
+        return Options(routes, partial(verdict, *question), partial(advice.hints, *question))
 
     def reach(
         self,
         start: Where,
         turns: int = 1,
-        *,
         dash: bool = False,
         risk: float = 0,
+        *,
         damage: float | None = None,
     ) -> Reach:
         """Every square where it can end one of its turns. `start` may also name a side."""
-        if isinstance(turns, bool) or not (isinstance(turns, Integral) and 0 <= turns <= MAX_TURNS):
-            raise QueryError(
-                f"turns must be a whole number from 0 to {MAX_TURNS:,}, not {turns!r}."
-            )
-        limits = int(turns), self._checked_dash(dash), _risk(risk)
+        limits = (
+            whole_number("turns", turns, 0, MAX_TURNS),
+            self._checked_dash(dash),
+            accepted_risk(risk),
+        )
         if side := self._side(start):
             planners = [self._planner(each, damage) for each in side]
             return best_of(
@@ -140,7 +142,7 @@ class Pathfinder:
         start: Where,
         goal: Where,
         *,
-        via: Iterable[Where] | str = (),
+        via: Via = (),
         damage: float | None = None,
     ) -> Path:
         """The least feet in one unbroken move, with no turns and no rolls. Raises NoRoute."""
@@ -149,9 +151,11 @@ class Pathfinder:
             return path
         raise no_route(planner, journey, False, None)
 
-    def costs(self, start: Where, *, floor: str | int = "", damage: float | None = None) -> Floats:
+    def costs(
+        self, start: Where, *, floor: str | int | None = None, damage: float | None = None
+    ) -> Floats:
         """The feet of the `path` to every square of a floor, by [row, column]; inf if none."""
-        index, planner = self.map.floor_index(floor), self._planner_from(start, damage)
+        index, planner = self.map.floor_index(floor or 0), self._planner_from(start, damage)
         costs: Floats = planner.costs(self._start(planner, start))[index]
         return costs
 
@@ -165,20 +169,19 @@ class Pathfinder:
 
     def simulate(self, route: Route, runs: int = 10_000, seed: int | None = None) -> Odds:
         """The same as `odds`, found by playing the route with dice."""
-        if not (isinstance(runs, Integral) and 1 <= runs <= MAX_RUNS):
-            raise QueryError(f"runs must be a whole number from 1 to {MAX_RUNS:,}, not {runs!r}.")
+        runs = whole_number("runs", runs, 1, MAX_RUNS)
         if not isinstance(seed, Integral | None):
             raise QueryError(f"seed must be a whole number, not {seed!r}.")
-        return simulated_odds(_a_route(route), int(runs), None if seed is None else int(seed))
+        return simulated_odds(_a_route(route), runs, None if seed is None else int(seed))
 
-    def advice(self, route: Route, goal: Where, via: Iterable[Where] | str = ()) -> str:
+    def advice(self, route: Route, goal: Where, via: Via = ()) -> str:
         """A line on what a roll or a Dash would gain over this route; empty if nothing."""
         planner = self._planner(_a_route(route).trip.creature, None)
         journey = Journey(route.trip.start, *self._targets(planner, goal, via))
         return advice.closing_line(planner, journey, route)
 
     def _planner(self, creature: Creature, damage: float | None) -> Planner:
-        key = creature.name, self._damage if damage is None else _amount("damage", damage)
+        key = creature.name, self._damage if damage is None else amount("damage", damage)
         if key not in self._planners:
             itself = self.map.find_creature(creature.name)
             noticed = self.map.creatures if itself or creature.side else ()
@@ -199,7 +202,7 @@ class Pathfinder:
         return self._planner(named or self.creature, damage)
 
     def _journey(
-        self, start: Where, goal: Where, via: Iterable[Where] | str, damage: float | None
+        self, start: Where, goal: Where, via: Via, damage: float | None
     ) -> tuple[Planner, Journey]:
         planner = self._planner_from(start, damage)
         targets = self._targets(planner, goal, via)
@@ -212,17 +215,14 @@ class Pathfinder:
         return square
 
     def _targets(
-        self, planner: Planner, goal: Where, via: Iterable[Where] | str
+        self, planner: Planner, goal: Where, via: Via
     ) -> tuple[Target, tuple[Target, ...]]:
         def target(where: Where) -> Target:
             square, other = self.map.locate(where), self.map.find_creature(where)
             itself = self.map.find_creature(planner.creature.name)
             return other if other and other is not itself and other.at == square else square
 
-        waypoints = [via] if isinstance(via, str) else list(via or ())
-        if len(waypoints) > MAX_WAYPOINTS:
-            raise QueryError(f"A route can have up to {MAX_WAYPOINTS} waypoints. Split it in two.")
-        return target(goal), tuple(map(target, waypoints))
+        return target(goal), tuple(map(target, waypoints(via)))
 
     def _side(self, name: Where) -> list[Creature]:
         """The creatures of the side with this name, unless a creature has it."""
@@ -235,25 +235,12 @@ class Pathfinder:
         return [self.creature if each.name == self.creature.name else each for each in members]
 
     def _checked_dash(self, dash: bool) -> bool:
-        if dash and self.rules.turn.actions:
+        if switch("dash", dash) and self.rules.turn.actions:
             raise QueryError(
                 f"There is no Dash under {self.rules.name}: a turn is a number of actions. "
                 "Set actions instead."
             )
         return bool(dash)
-
-
-def _amount(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= 0:
-        raise QueryError(f"{name} must be a number, 0 or more, not {value!r}.")
-    return float(value)
-
-
-def _risk(risk: object) -> float:
-    chance = 1 if risk == "any" else _amount("risk", risk)
-    if chance > 1:
-        raise QueryError(f"risk is a chance from 0 to 1, not {risk!r}. For 25%, give 0.25.")
-    return chance
 
 
 def _a_route(route: object) -> Route:

@@ -44,6 +44,9 @@ class Reach(Answer, Mapping[str, Route]):
         starts = listed(trip.creature.name or self.map.name(trip.start) for trip in self.trips)
         return f"{counted(len(self), 'square')} within {counted(self.turns, 'turn')} of {starts}"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_route": list(map(self._route, range(len(self)))).__getitem__}
+
     def __len__(self) -> int:
         return len(self.reached.cell)
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from gridsim.graph.arrays import Ints
 from gridsim.graph.graph import Graph
-from gridsim.graph.threats import attackers, provokes
+from gridsim.graph.network import Edges
+from gridsim.graph.threats import attackers, kinds_of, provokes
 from gridsim.planning.answer import tidy
 from gridsim.planning.route import Route, Step, Trip
 from gridsim.rules.automaton import Automaton
 from gridsim.rules.moves import STAND
 from gridsim.rules.prices import ON_FOOT
 from gridsim.search.label import FIRST, Labels
-from gridsim.world.melee import within_reach
 from gridsim.world.squares import SQUARE_FEET
 
 
@@ -69,7 +69,7 @@ def _steps(graph: Graph, automaton: Automaton, trail: Trail) -> tuple[Step, ...]
     nodes = trail.node.astype(int) % len(graph.network)
     facts = graph.layout.facts(nodes)
     squares, altitudes = graph.map.squares_at(facts.cell), facts.altitude.tolist()
-    provoked = _provoked(graph, nodes)
+    provoked = _provoked(graph, Edges(nodes[:-1], nodes[1:], trail.move[1:]))
     in_actions = graph.rules.turn.actions > 0
 
     steps: list[Step] = []
@@ -138,16 +138,12 @@ def _with_door(graph: Graph, step: Step, altitude: int) -> list[Step]:
     return [opening, step._replace(checks=step.checks[len(force) :])]
 
 
-def _provoked(graph: Graph, nodes: Ints) -> list[tuple[str, ...]]:
-    """For each pair of nodes in turn, the enemies that going between them provokes."""
-    provoked: list[tuple[str, ...]] = [()] * (len(nodes) - 1)
-    cells, altitudes, spans, *_ = graph.layout.facts(nodes)
+def _provoked(graph: Graph, edges: Edges) -> list[tuple[str, ...]]:
+    """The enemies that each edge provokes."""
+    provoked: list[tuple[str, ...]] = [()] * len(edges.start)
+    kinds = kinds_of(graph.moves)
     for enemy in attackers(graph.rules, graph.creature, graph.others):
-        in_reach = nodes[within_reach(graph.map, enemy, enemy.reach, cells, altitudes, spans)]
-        provoking = provokes(graph.rules, in_reach, nodes[:-1], nodes[1:]) & (
-            nodes[:-1] != nodes[1:]
-        )
-        for index in np.flatnonzero(provoking):
+        for index in np.flatnonzero(provokes(graph.rules, graph.layout, kinds, enemy, edges)):
             provoked[index] += (enemy.name,)
     return provoked
 

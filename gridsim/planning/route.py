@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -94,6 +94,10 @@ class Route(Answer):
 
     def __repr__(self) -> str:
         return f"<Route {self.squares[0]} to {self.squares[-1]}: {self.summary}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy takes its steps along, in place of the search that they come from."""
+        return vars(self) | {"_retrace": partial(tuple, self.steps)}
 
     def __str__(self) -> str:
         from gridsim.planning.explain import explain

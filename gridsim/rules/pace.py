@@ -30,7 +30,9 @@ class Least(NamedTuple):
     feet: NDArray[np.float64]
     evened: NDArray[np.float64]  # feet, with the diagonals' extra spread evenly
     effort: NDArray[np.float64]  # the part of a leg that it fills, likewise
-    closed: NDArray[np.float64]  # the end of a leg that is past the speed it uses
+    # How much of the longest leg lies past the speed that it uses: a creature that swims 60 ft
+    # and walks 30 cannot walk in the last 30.
+    closed: NDArray[np.float64]
 
 
 def pace_of(

@@ -36,6 +36,11 @@ def risk_limit(failure: float) -> int:
     return 2 * (round(-log(1 - failure) * _SCALE) + _ROUNDING * (failure > 0)) | 1
 
 
+def limit_below(risk: int) -> int:
+    """The limit that allows only a better chance than this; negative if there is none."""
+    return (risk & ~1) - 1
+
+
 def fewest_faces(limit: int) -> int:
     """How many faces must pass for a single roll to be within this limit."""
     return min(faces for faces, risk in _RISK_OF_FACES.items() if risk <= limit)

@@ -8,7 +8,11 @@ from gridsim.search.running import Array
 NONE, FIRST = 0, 1  # label 0 is never used, so that zeroed memory means no label
 COUNT, QUEUED, ARRIVAL, WORK = range(4)  # the counters
 OPEN, EXPANDED, BEATEN = range(3)
-RANKS = 7
+# The choices at a node: end the leg; stand, or go on with the move under way; then, from 0, its
+# eight steps and its rare moves.
+REST, GO_ON = -2, -1
+# A rank's columns. The second and third are risk and feet, in the order that the query prefers.
+LEGS, SECOND, THIRD, DASHES, DAMAGE, SHALLOWNESS, CROOKEDNESS, RANKS = range(8)
 
 
 class Labels(NamedTuple):
@@ -59,6 +63,11 @@ class Guide(NamedTuple):
     start_column: int
     down: float  # the straight line's direction, of length 1
     across: float
+
+
+def safer(risk: int, other: int) -> bool:
+    """Whether it has a better chance. A roll that is sure makes no difference to that."""
+    return risk >> 1 < other >> 1
 
 
 def added(risk: int, more: int) -> int:

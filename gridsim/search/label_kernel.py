@@ -9,8 +9,10 @@ from gridsim.search.label import (
     BEATEN,
     COUNT,
     EXPANDED,
+    GO_ON,
     NONE,
     QUEUED,
+    REST,
     WORK,
     Guide,
     Labels,
@@ -23,6 +25,7 @@ from gridsim.search.rivals import admit
 from gridsim.search.running import DONE, FULL, INDEX, PAUSED, Array
 
 _LABEL_WORK = 4  # of making a label, where comparing two is 1
+_DIAGONAL, _SIDESTEP = 0.02, 0.01  # crookedness that settles ties on the line itself
 _END_LEG, _STAND = RESERVED.index(END_LEG), RESERVED.index(STAND)
 
 
@@ -65,12 +68,11 @@ def advance(
         if rare is not None:
             first = rare.first[node]
             count = rare.first[node + 1] - first
-        # The choices: end the leg, then stand (or go on with the move under way), then set off.
-        for choice in range(-2, 0 if pending else 8 + count):
+        for choice in range(REST, 0 if pending else 8 + count):
             end, move, left = node, labels.move[label], pending
-            if choice == -2:
+            if choice == REST:
                 piece = _END_LEG if pending or can_stop[node] else 0
-            elif choice == -1 and not pending:
+            elif choice == GO_ON and not pending:
                 piece = _STAND
             else:
                 if rare is not None and choice >= 8:
@@ -88,10 +90,10 @@ def advance(
                 if not _follow(labels, label, new, transitions, transition, states, query):
                     continue
                 labels.node[new], labels.move[new], labels.pending[new] = end, move, left
-                labels.depth[new] = labels.depth[label] + (choice != -2)
-                bend = 0.01 * (0 <= choice < 8 and choice % 2)
+                labels.depth[new] = labels.depth[label] + (choice != REST)
+                bend = _DIAGONAL * (0 <= choice < 8 and choice % 2)
                 if guide is not None and end != node:
-                    bend += _off_line(guide, end)
+                    bend += _off_line(guide, end) + _SIDESTEP * _moves_over(guide, node, end)
                 labels.crookedness[new] = labels.crookedness[label] + bend
                 if appraise(labels, new, moves, states, query, guide, sheets) and admit(
                     labels, new, newest, states, query, counters
@@ -128,6 +130,12 @@ def _follow(
     labels.legs[new] = labels.legs[label] + legs
     labels.dashes[new] = labels.dashes[label] + legs * states.dashes[labels.state[label]]
     return True
+
+
+def _moves_over(guide: Guide, node: int, end: int) -> bool:
+    """So that a flier with height to gain goes straight up, and not to and fro."""
+    places = guide.places
+    return bool(places[node, 0] != places[end, 0] or places[node, 1] != places[end, 1])
 
 
 def _off_line(guide: Guide, node: int) -> float:

@@ -13,6 +13,7 @@ from gridsim.search.label import (
     ARRIVAL,
     COUNT,
     FIRST,
+    LEGS,
     NONE,
     QUEUED,
     RANKS,
@@ -59,7 +60,7 @@ class Search:
     @property
     def fewest_legs(self) -> int:
         """That any arrival still to come will have."""
-        return int(self.labels.rank[self.labels.heap[1], 0])
+        return int(self.labels.rank[self.labels.heap[1], LEGS])
 
     def run(self, query: Query, most_work: int, pause_at: int | None = None) -> int | None:
         """The next arrival's label, 0 if there is none, or None on pausing."""
@@ -96,7 +97,7 @@ class Search:
     def _refusal(self) -> LimitError:
         return LimitError(
             f"An exact answer is past the limit on work, after {self.count:,} partial routes. "
-            "Narrow it: less risk, no Dash, fewer turns, a nearer goal, or ask for the path."
+            "Narrow it: a nearer goal, fewer turns, one route with less risk, or just the path."
         )
 
 

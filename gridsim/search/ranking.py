@@ -3,7 +3,20 @@
 from math import ceil, inf
 
 from gridsim.rules.automaton import MoveTable, StateTable
-from gridsim.search.label import Guide, Labels, Query, added
+from gridsim.search.label import (
+    CROOKEDNESS,
+    DAMAGE,
+    DASHES,
+    LEGS,
+    SECOND,
+    SHALLOWNESS,
+    THIRD,
+    Guide,
+    Labels,
+    Query,
+    added,
+    safer,
+)
 from gridsim.search.risk_kernel import HOPELESS, Sheets, unpacked
 
 
@@ -26,7 +39,7 @@ def appraise(
         if cost >= HOPELESS or legs < (not finished):
             return False
         least_risk, grains = unpacked(cost)
-        if least_risk | 1 >= to_risk and not query.feet_first:
+        if not safer(least_risk, to_risk) and not query.feet_first:
             to_go = grains * sheets.grain  # if it is to risk no more than that
         to_risk = max(to_risk, least_risk)
     risk = added(labels.risk[new], to_risk)
@@ -41,14 +54,15 @@ def appraise(
     if labels.legs[new] + legs > query.most_legs or risk > query.most_risk:
         return False
     rank = labels.rank
-    rank[new, 0] = labels.legs[new] + legs
-    rank[new, 1 + query.feet_first] = risk
-    rank[new, 2 - query.feet_first] = labels.feet[new] + to_go
-    rank[new, 3] = 2 * (labels.dashes[new] + dashes) + (finished and states.prone[state])
-    rank[new, 4] = labels.damage[new]
+    rank[new, LEGS] = labels.legs[new] + legs
+    rank[new, THIRD if query.feet_first else SECOND] = risk
+    rank[new, SECOND if query.feet_first else THIRD] = labels.feet[new] + to_go
+    # Ending upright counts for less than any Dash.
+    rank[new, DASHES] = 2 * (labels.dashes[new] + dashes) + (finished and states.prone[state])
+    rank[new, DAMAGE] = labels.damage[new]
     # Among equals, press on with the furthest and straightest: an open field has very many.
-    rank[new, 5] = -labels.depth[new]
-    rank[new, 6] = labels.crookedness[new]
+    rank[new, SHALLOWNESS] = -labels.depth[new]
+    rank[new, CROOKEDNESS] = labels.crookedness[new]
     return True
 
 
@@ -77,9 +91,12 @@ def _to_go(
     feet = guide.feet[node] + rest
     if not feet + effort < inf:
         return legs, inf
+    # An odd count has half of an extra due already, so this turn has no slack left.
     due = pace.slack * (states.odd[labels.state[new]] and effort > 0)
     legs = max(legs, ceil((spent + due + effort) / (pace.leg + pace.slack)))
     if pace.slack and feet:
+        # The real feet are at least the evened ones less the slack of each turn touched. Find the
+        # fewest legs that can hold so many, counting up from a guess that is sure to be too low.
         evened, each_turn = guide.evened[node] + rest + due, pace.legs_a_turn
         enough = (spent + evened - 2 * pace.slack) / (pace.leg + pace.slack / each_turn)
         legs = max(legs, int(enough)) - 1

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from gridsim.graph.network import RareMoves
 from gridsim.rules.automaton import MoveTable
 from gridsim.rules.moves import END_LEG, RESERVED, STAND
+from gridsim.search.label import GO_ON, REST
 from gridsim.search.running import DONE, INDEX, PAUSED, Array
 
 HOPELESS = 2**62
@@ -79,8 +80,8 @@ def fill(
         if rare is not None:
             first = rare.first[node]
             count = rare.first[node + 1] - first
-        for choice in range(-2, -2 if settled or not left else 8 + count):
-            end, move = node, _STAND if choice == -1 else _END_LEG * can_stop[node]
+        for choice in range(REST, REST if settled or not left else 8 + count):
+            end, move = node, _STAND if choice == GO_ON else _END_LEG * can_stop[node]
             if rare is not None and choice >= 8:
                 end, move = rare.end[first + choice - 8], rare.move[first + choice - 8]
             elif choice >= 0:

@@ -3,7 +3,7 @@
 from math import inf
 
 from gridsim.rules.automaton import StateTable
-from gridsim.search.label import BEATEN, NONE, OPEN, WORK, Labels, Query
+from gridsim.search.label import BEATEN, NONE, OPEN, WORK, Labels, Query, safer
 from gridsim.search.running import Array
 
 
@@ -51,12 +51,12 @@ def _beats(labels: Labels, one: int, other: int, states: StateTable, query: Quer
     if labels.legs[one] < labels.legs[other]:
         return True
     shorter: bool = labels.feet[one] < labels.feet[other]
-    safer = labels.risk[one] | 1 < labels.risk[other] | 1
-    if shorter if query.feet_first else safer:
+    likelier = safer(labels.risk[one], labels.risk[other])
+    if shorter if query.feet_first else likelier:
         return True
     if riskier or labels.feet[one] > labels.feet[other]:
         return False
-    if shorter or safer or labels.dashes[one] < labels.dashes[other]:
+    if shorter or likelier or labels.dashes[one] < labels.dashes[other]:
         return True
     tied: bool = labels.dashes[one] == labels.dashes[other]
     return tied and labels.damage[one] <= labels.damage[other]

@@ -11,7 +11,7 @@ from gridsim.base.limits import MAX_WORK
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.network import Network
 from gridsim.rules.automaton import Automaton
-from gridsim.rules.risk import ANY_RISK
+from gridsim.rules.risk import ANY_RISK, limit_below
 from gridsim.search.bounds import Bounds
 from gridsim.search.label import BEATEN, FIRST, NONE, Guide, Labels, Query
 from gridsim.search.label_search import Search
@@ -19,6 +19,7 @@ from gridsim.search.risk_kernel import Choices, Sheets
 from gridsim.search.risk_table import RiskTable, choices_of, suits
 
 _TABLE_AFTER = 300  # work for each node, past which a table of risks is likely to repay itself
+_SMALL = 1_000  # nodes: with fewer, setting the table up is most of its cost
 
 
 class Arrival(NamedTuple):
@@ -51,8 +52,9 @@ class Searcher:
             return
         query = self._query(most_risk, feet_first)
         query = query._replace(risk_is_capped=query.risk_is_capped or ever_safer)
+        size = max(len(self.network), _SMALL)
         with self._search(start, guide) as search:
-            pause_at = _TABLE_AFTER * len(self.network) if self._suits_a_table else None
+            pause_at = _TABLE_AFTER * size if self._suits_a_table else None
             table, legs = None, 0
             while query.most_risk > 0:
                 found = table and self._by_table(start, guide, table, query, legs, most_work)
@@ -70,7 +72,7 @@ class Searcher:
                 yield found
                 legs = int(found.labels.legs[found.label]) + 1
                 risk = int(found.labels.risk[found.label])
-                query = query._replace(most_risk=(risk & ~1) - 1 if ever_safer else 0)
+                query = query._replace(most_risk=limit_below(risk) if ever_safer else 0)
 
     def rests(self, start: int, most_legs: int, most_risk: int) -> tuple[Labels, Ints]:
         """Every unbeaten label that ends a leg on a node, best first."""

@@ -138,6 +138,7 @@ class Map:
         """The square meant by a name, a place, a creature or (row, column)."""
         if isinstance(where, str):
             return self._locate_name(where)
+        where = tuple(where.tolist()) if isinstance(where, np.ndarray) and where.ndim else where
         if not (
             isinstance(where, tuple | list)
             and len(where) in (2, 3)

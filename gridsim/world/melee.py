@@ -30,14 +30,19 @@ def cells_near(map: Map, other: Creature, feet: int, span: int) -> Ints:
     return np.ravel(np.ravel_multi_index(near, (len(map.floors), rows, columns)))
 
 
+def height_of(map: Map, other: Creature) -> int:
+    """How high it stands: on the highest ground under it."""
+    squares = _on_map(map, other)
+    ground = [at for at in squares if map.terrain_at(at).surface is not Surface.AIR]
+    return max(map.height_at(at) for at in ground or squares)
+
+
 def within_reach(
     map: Map, other: Creature, feet: int, cells: Ints, altitudes: Ints, spans: Ints
 ) -> Mask:
     """Whether a block at each of these cells is within `feet` of it, with no wall between."""
     floors, rows, columns = np.unravel_index(cells, (len(map.floors), *map.shape))
-    theirs = [at for at in other.squares if at.row < map.shape[0] and at.column < map.shape[1]]
-    ground = [at for at in theirs if map.terrain_at(at).surface is not Surface.AIR] or theirs
-    height = max(map.height_at(at) for at in ground)
+    theirs, height = _on_map(map, other), height_of(map, other)
     level = altitudes - height <= feet + SQUARE_FEET * (other.span - 1)
     level &= height - altitudes <= feet + SQUARE_FEET * (spans.astype(int) - 1)
 
@@ -52,6 +57,10 @@ def within_reach(
                 some = near[floors[near] == floor]
                 reached[some] = _open_between(map, square, floor, row[some], column[some])
     return reached
+
+
+def _on_map(map: Map, other: Creature) -> list[Square]:
+    return [at for at in other.squares if at.row < map.shape[0] and at.column < map.shape[1]]
 
 
 def _open_between(map: Map, square: Square, floor: int, rows: Ints, columns: Ints) -> Mask:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridsim.world.creature import SIZES
 from gridsim.world.squares import Square
-from gridsim.world.terrain import Surface
+from gridsim.world.terrain import BUILT_IN, Surface
 
 
 class Spot(NamedTuple):
@@ -59,6 +59,10 @@ def centre(square):
     return square.column + 0.5, square.row + 0.5
 
 
+class Overhung(Square):
+    """A square too far below a big creature's feet for its terrain to matter."""
+
+
 class Board:
     def __init__(self, game):
         self.game, self.map, self.me = game, game.map, game.me
@@ -73,6 +77,15 @@ class Board:
         self.filled = [(other, set(other.squares)) for other in self.others]
         for name in ("fits", "height", "thin", "can_stop", "threats", "full_spots_round"):
             setattr(self, name, cache(getattr(self, name)))
+
+    def underfoot(self, spot, squares):
+        low = self.height(spot) - 5
+        return [
+            Overhung(*at) if self.is_air(at) or self.heights[at] < low else at for at in squares
+        ]
+
+    def met(self, square):
+        return BUILT_IN[0] if isinstance(square, Overhung) else self.terrain[square]
 
     def usable(self, door):
         return door is not None and (self.game.secret_doors or not door.secret or not door.shut)
@@ -229,10 +242,9 @@ class Board:
             and self.within(other.reach, spot, other)
         }
 
-    def provokes(self, here, there):
+    def provokes(self, here, there, passing=()):
         """Whether this move draws an attack that is to be avoided."""
         if not self.game.avoid_attacks:
             return False
-        if self.game.pathfinder:
-            return bool(self.threats(here))
-        return bool(self.threats(here) - self.threats(there))
+        left = self.threats(here).union(*map(self.threats, passing))
+        return bool(left if self.game.pathfinder else left - self.threats(there))

@@ -118,7 +118,7 @@ def graphs(scene, finder, solver):
     graph, start = finder.to_networkx(), name(scene.start)
     found = {start: 0}
     for node, feet in nx.single_source_dijkstra_path_length(graph, start).items():
-        if graph.nodes[node]["arrives"]:
+        if graph.nodes[node]["arrives"] and feet < float("inf"):
             found.setdefault(graph.nodes[node]["square"], rounded(feet))
     return found, costs_by_name(finder, start)
 

@@ -51,17 +51,16 @@ def unobstructed(board, here, there, level):
     return board.height(there) is None or board.height(there) <= level
 
 
-def landing(board, here, move):
+def landing(board, here, move, passing=()):
     """The move with its landing's rolls and damage, if the creature may land there."""
-    game, squares = board.game, move.to.squares
+    game, squares = board.game, board.underfoot(move.to, move.to.squares)
     fall = board.height(here) - board.height(move.to)
     if barred(board, board.creatures_on(squares)) or (fall > 5 and not game.damage):
         return
-    depth = min(board.terrain[square].depth or 0 for square in squares)
+    depth = min(board.met(square).depth or 0 for square in squares)
     damage = game.fall_damage(fall, depth) if fall > 5 else 0
     tricky = any(
-        board.terrain[square].tricky or game.difficult_feet(grade(board, square))
-        for square in squares
+        board.met(square).tricky or game.difficult_feet(grade(board, square)) for square in squares
     )
     if tricky and move.kind != "drop" and not game.pathfinder:
         move = move._replace(rolls=(*move.rolls, Roll("landing", 10, game.me.acrobatics)))
@@ -69,7 +68,7 @@ def landing(board, here, move):
         stretch=unless_native(game, terrain_rolls(board, squares)),
         damage=damage + hazard(board, squares),
         lands_prone=damage > 0,
-        provokes=board.provokes(here, move.to),
+        provokes=board.provokes(here, move.to, passing),
     )
 
 
@@ -93,7 +92,9 @@ def long_jumps(board, here, direction):
         if lands and all(jumpable(board, spot, board.height(there)) for spot in over):
             move = Move(there, "jump", 5 * distance, game.speed, direction, distance * diagonal)
             for each in (pathfinder_jumps if game.pathfinder else jumps)(board, move, over):
-                yield from landing(board, here, each)
+                aloft = here._replace(altitude=level)
+                passing = [aloft.shifted(direction, gone) for gone in range(1, distance)]
+                yield from landing(board, here, each, passing)
         hostile = any(other.side != game.me.side for other in board.creatures_on(there.squares))
         if hostile and there.floor == here.floor:
             return
@@ -150,7 +151,8 @@ def ledges(board, here, direction):
     if rise <= 5 or board.ceiling(here) < board.height(there):
         return
     needed = rise - 1.5 * me.height
-    rough = max(game.difficult_feet(grade(board, square)) for square in there.squares)
+    top = board.underfoot(there, there.squares)
+    rough = max(game.difficult_feet(grade(board, square)) for square in top)
     feet = max(5, 5 * ceil(needed / 5)) + game.base_feet("climb", own_speeds=True) + rough
     for running, rolls in efforts(game, needed, max(0, 3 + (me.strength - 10) // 2)):
         move = Move(there, "ledge", feet, game.speed, direction, rolls=rolls, needs_run_up=running)

@@ -56,7 +56,7 @@ def grade(board, square):
     crowded = any(
         board.passing(other) in ("difficult", "tumble") for other in board.creatures_on([square])
     )
-    return max(board.terrain[square].difficult, crowded)
+    return max(board.met(square).difficult, crowded)
 
 
 def barred(board, others):
@@ -72,7 +72,7 @@ def tumbles(board, others):
 
 
 def hazard(board, squares):
-    dice = [board.terrain[square].damage for square in squares]
+    dice = [board.met(square).damage for square in squares]
     return max((each.average for each in dice if each), default=0)
 
 
@@ -89,7 +89,7 @@ def unless_native(game, rolls):
 
 def terrain_rolls(board, squares):
     game, rolls = board.game, tumbles(board, board.creatures_on(squares))
-    for terrain in (board.terrain[square] for square in squares):
+    for terrain in (board.met(square) for square in squares):
         if terrain.balance is not None:
             rolls |= {Roll("balance", game.dc(terrain.balance), game.me.acrobatics)}
         if terrain.surface is Surface.CLIMB:

@@ -77,6 +77,8 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
     game = board.game
     if barred(board, board.creatures_on(there.squares)):
         return
+    rise = board.height(there) - board.height(here)
+    new = board.underfoot(there, there.squares if rise < -5 else new)
     move = Move(
         there,
         "level",
@@ -89,8 +91,13 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
         damage=hazard(board, new),
         provokes=board.provokes(here, there),
     )
-    rise = board.height(there) - board.height(here)
     if abs(rise) > 5:
+        foot, top = sorted((here, there), key=board.height)
+        low, high = board.height(foot) + 5, board.height(top) - 5
+        face = [
+            foot._replace(span=here.span, altitude=at) for at in range(min(low, high), high + 1)
+        ]
+        move = move._replace(provokes=board.provokes(here, there, face))
         yield from cliffs(board, here, move, new, squeezed)
         return
 
@@ -111,12 +118,12 @@ def hardest_door(board, squares, thin_doors=()):
     def hardness(door):
         return 0 if door.state == "closed" else board.game.force_roll(door).dc
 
-    doors = [board.terrain[square].door for square in squares if board.terrain[square].shut]
+    doors = [board.met(square).door for square in squares if board.met(square).shut]
     return max([*thin_doors, *doors], key=hardness, default=None)
 
 
 def kind_of(board, square, rise):
-    surface = board.terrain[square].surface
+    surface = board.met(square).surface
     if surface in (Surface.CLIMB, Surface.WATER):
         return "climb" if surface is Surface.CLIMB else "swim"
     if abs(rise) < board.game.slope:
@@ -130,7 +137,7 @@ def extra(board, square, kind, squeezed):
     if game.pathfinder:
         if kind in ("climb", "swim"):
             return 0
-        narrow = board.terrain[square].balance is not None
+        narrow = board.met(square).balance is not None
         return game.difficult_feet(max(worst, kind == "uphill", squeezed, narrow))
     if game.fifth and kind in ("uphill", "downhill"):
         worst = max(worst, 1)
@@ -144,7 +151,7 @@ def cliffs(board, here, arrival, new, squeezed):
     low, high = sorted((here, arrival.to), key=board.height)
     if arrival.diagonals or board.ceiling(low) < board.height(high):
         return
-    tops = [board.terrain[square] for square in high.squares]
+    tops = [board.met(square) for square in board.underfoot(high, high.squares)]
     usual = "expert" if game.pathfinder else None
     dcs = [game.dc(top.cliff, top.climb, game.map.settings.cliff, usual) for top in tops]
     if "impossible" in dcs:

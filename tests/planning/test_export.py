@@ -1,5 +1,4 @@
 import networkx
-import pytest
 
 from tests.planning.drawn import finder
 
@@ -20,8 +19,7 @@ def test_an_edge_with_a_roll_is_shown_but_not_taken():
     graph = finder(".b", more="[legend]\nb: beam, balance 12").to_networkx()
     edge = graph.edges["A1", "B1"]
     assert (edge["check"], edge["chance"], edge["feet"]) == ("Acrobatics DC 12", 0.45, 5)
-    with pytest.raises(networkx.NetworkXNoPath):
-        networkx.dijkstra_path(graph, "A1", "B1")
+    assert networkx.dijkstra_path_length(graph, "A1", "B1") == float("inf")
 
 
 def test_alternating_diagonals_are_states():

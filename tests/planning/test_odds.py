@@ -81,6 +81,11 @@ def test_a_bad_balance_falls_only_beside_a_drop(terrain, never):
     assert (odds.arrived_by[-1], odds.never) == approx((1 - never, never))
 
 
+def test_a_balance_is_for_its_whole_stretch():
+    beam = finder("##__# .bbb. ##__#", more=BEAM, jumps="none")
+    assert beam.odds(beam.route("A2", "E2", risk=1)).never == 0.3
+
+
 def test_a_stuck_door_takes_an_action_a_try():
     door = "[legend]\nD: gate, door stuck, force 11"
     assert odds_of(finder(".D.", more=door), "C1").expected_turns == approx(2)

@@ -1,5 +1,8 @@
 """What routes, verdicts and refusals say."""
 
+import pickle
+
+import numpy as np
 import pytest
 
 from gridsim import Creature, GridsimError, NoRoute
@@ -70,6 +73,14 @@ def test_attacks_and_ending_prone_are_noted():
         (finder("....", "3210", creature=ACROBAT), "D1", "Rushing saves 15 ft but no turn."),
         (finder("." * 9), "I1", "A Dash saves a turn. No roll saves a turn."),
         (finder("...___.", creature={"strength": 14}), "G1", "never arrives 45% of the time"),
+        (finder("......", "543210", creature=ACROBAT), "F1", "(1 turn on average against 2)"),
+        (
+            finder(".^. .b.", more="[legend]\nb: beam, balance 10", creature={"speed": 10}),
+            "C1",
+            "A Dash makes it sure.",
+        ),
+        (finder("..", more="[heights]\nB1: 400\n[map]\ncliff: 15"), "B1", "thousands of turns"),
+        (finder("c. ..", "80 80", "[legend]\nc: scree, cliff 19"), "B1", "spare the hit points"),
     ],
 )
 def test_the_verdict(scene, goal, words):
@@ -100,10 +111,15 @@ def test_the_closing_line():
         (finder("._"), "B1", "nothing to stand on"),
         (finder(".#."), "C1", "it is sealed off."),
         (finder(".____."), "F1", "gaps too wide to jump"),
-        (finder("._.", jumps="none"), "C1", "it takes a jump"),
+        (finder("._.", jumps="none"), "C1", 'it takes a jump. Allow jumps "gaps"'),
+        (finder("....", "0002", "[map]\ncliff: impossible"), "D1", 'Allow jumps "all"'),
+        (finder(".#.", more="[links]\nchute: from C1, to A1, one way"), "C1", "only one way"),
+        (finder(".b.", more="[legend]\nb: wire, balance 30"), "C1", "B1 takes Acrobatics DC 30"),
+        (finder("..", "09", TWO, creature="Me"), "Orc", "no free square"),
+        (finder(".+.", creature={"speed": 0, "fly_speed": 30}), "C1", "on foot"),
         (finder("..", creature={"speed": 0}), "B1", "its speed is 0"),
         (finder(".^", creature={"speed": 10}), "B1", "more than a whole turn. Allow a Dash"),
-        (finder(".^", creature={"speed": 5}), "B1", "more than a whole turn"),
+        (finder(".^", creature={"speed": 5}), "B1", "B1 (climbing surface, 15 ft) costs more"),
         (finder("...__:"), "F1", "it takes a roll (1 turn, 25 ft, 55%). Allow a risk of 45%"),
         (finder(".h", more="[legend]\nh: fire, damage 2d6"), "B1", "Allow damage of 7"),
         (finder("..", "20", "[map]\ncliff: impossible"), "B1", "Allow damage of 3.5"),
@@ -134,6 +150,8 @@ def test_no_route_says_why(scene, goal, words):
         (lambda f: f.reach("A1", turns=1.5), "whole number"),
         (lambda f: f.reach("A1", turns=10**9), "whole number"),
         (lambda f: f.costs("A1", floor="attic"), 'no floor "attic"'),
+        (lambda f: f.route("A1", "B1", dash="no"), "True or False"),
+        (lambda f: f.route("A1", "B1", via=5), "not a square"),
         (lambda f: f.odds("A1"), "needs a route"),
         (lambda f: Creature(speed=-5), "speed must be from 0"),
         (lambda f: Creature(size="hug"), 'Did you mean "huge"?'),
@@ -154,3 +172,44 @@ def test_a_start_names_the_mover_when_the_finder_has_none():
     assert field.route("Tortoise", "F1").turns == 3
     assert field.reach("a")["H1"].trip.creature.name == "Tortoise"
     assert field.reach("a")["G1"].trip.creature.name == "Hare"
+
+
+def test_squares_may_come_from_numpy():
+    route = finder("... ...").route(np.array([0, 0]), np.int64([0, 2]), via=(1, 1))
+    assert route.squares == ["A1", "B2", "C1"]
+
+
+def test_a_flier_gains_height_straight_up():
+    route = finder(".... .... ....", "0009 0009 0009", creature={"fly_speed": 60}).route("B2", "D2")
+    assert route.squares == ["B2", "C2", "D2"]
+    assert "to a height of 45 ft" in str(route)
+
+
+def test_answers_can_be_pickled():
+    hill = finder(".......", "3210000", creature=ACROBAT)
+    route = hill.route("A1", "G1", risk=1)
+    for answer in (
+        route,
+        hill.odds(route),
+        hill.options("A1", "G1"),
+        hill.reach("A1"),
+        hill.path("A1", "G1"),
+    ):
+        assert pickle.loads(pickle.dumps(answer)).to_dict() == answer.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("terrain", "levels", "enemy", "goal"),
+    [("...___. ####.##", None, "E2", "G1"), (".. #.", "08 04", "B2", "B1")],
+)
+def test_passing_through_a_reach_in_mid_move_provokes(terrain, levels, enemy, goal):
+    both = f"[creatures]\nMe: at A1, side a, strength 15\nOrc: at {enemy}, side b"
+    route = finder(terrain, levels, both, creature="Me").route("Me", goal)
+    assert route.opportunity_attacks == ("Orc",)
+    with pytest.raises(NoRoute, match="provokes"):
+        finder(terrain, levels, both, creature="Me", avoid_attacks=True).route("Me", goal)
+
+
+def test_a_big_creature_does_not_swim_in_water_far_below_it():
+    route = finder(".... ~~~~", "4444 0000", creature={"size": "large"}).route("A1", "C1")
+    assert (route.feet, {step.gait for step in route.steps}) == (10, {"walk"})
