@@ -92,8 +92,8 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         mover = replace(movers[0] if movers else Creature(), **numbers)
         map = showing.visible(whole, movers[0].side if movers else mover.side)
         for where in (start, values.get("goal"), *values.get("via", ())):
-            if whole.find_creature(where) and not map.find_creature(where):
-                raise QueryError(f"--players hides {where}. Name a square in its place.")
+            if showing.players and where and not _side(whole, where, allowed=True):
+                _check_shown(where, whole, map)
         # The map has the new numbers too, so that a side moves by them and is drawn at its size.
         creatures = (replace(each, **numbers) if each in movers else each for each in map.creatures)
         finder = Pathfinder(replace(map, creatures=tuple(creatures)), mover, **ruling)
@@ -119,3 +119,11 @@ def _side(map: Map, start: str, allowed: bool) -> list[Creature]:
     if side not in (place.casefold() for place in map.places):
         raise QueryError(f"{start} is a side. Name one of its creatures, like {members[0].name}.")
     return []
+
+
+def _check_shown(where: str, whole: Map, known: Map) -> None:
+    square = whole.locate(where)
+    if known.terrain_at(square).surface is not whole.terrain_at(square).surface:
+        raise QueryError(f"--players hides {where}, which only a secret door leads to.")
+    if whole.find_creature(where) and not known.find_creature(where):
+        raise QueryError(f"--players hides {where}. Name a square in its place.")

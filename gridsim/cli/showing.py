@@ -31,7 +31,7 @@ PICTURES: Table = {
     "tiled": (bool, "For a real table: a PDF at an inch a square, over as many pages as it takes."),
     "paper": (str, "The paper for --tiled: letter (as usual) or a4."),
     "floor": (str, "The upper floor that --pixels shows, or whose costs --json gives."),
-    "players": (bool, "Leave out enemies and secret doors, and answer as if they were not there."),
+    "players": (bool, "Leave out enemies, secret doors and secret rooms, and answer without them."),
     "around": (str, "The square to centre the drawing on, when the map is too big to fit."),
 }
 

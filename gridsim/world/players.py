@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
+from gridsim.world.secret_rooms import without_secret_rooms
 from gridsim.world.squares import DIRECTIONS
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 
@@ -14,7 +15,7 @@ PARTY = "party"
 
 
 def for_players(map: Map, side: str | None = None) -> Map:
-    """The map with secret doors turned into walls, and without enemies or notes.
+    """The map without enemies or notes, and with secret doors and their rooms turned into wall.
 
     The players are `side`, else the side named "party", else the first side.
     """
@@ -29,7 +30,7 @@ def for_players(map: Map, side: str | None = None) -> Map:
         if secret.any():
             terrain, heights = _walled_up(terrain, heights, secret, walls)
         floors.append(Floor(floor.name, terrain, heights, tuple(_known(w) for w in floor.walls)))
-    return replace(
+    known = replace(
         map,
         floors=tuple(floors),
         legend=legend,
@@ -37,6 +38,12 @@ def for_players(map: Map, side: str | None = None) -> Map:
         notes="",
         assumed="",
     )
+    return without_secret_rooms(known, map) if has_secret_doors(map) else known
+
+
+def has_secret_doors(map: Map) -> bool:
+    thin = any(is_hidden(wall.door) for floor in map.floors for wall in floor.walls)
+    return thin or bool(map.layer(lambda terrain: is_hidden(terrain.door)).any())
 
 
 def players_side(map: Map, side: str | None = None) -> str:

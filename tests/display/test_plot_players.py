@@ -11,12 +11,12 @@ PARTY = "[creatures]\nPip: at A2, side party\n"
 SECRET = parse_map(
     f"Lair\nThe lich waits.\n[terrain]\n{PICTURE.format('S')}"
     "[legend]\nS: bookcase, door secret\nh: hedge, like #\n"
-    "[walls]\nA4-B4: south\nC4: south, door secret\nD4-H4: south\n"
+    "[walls]\nA4-B4: south\nC4: south, door secret\nD4-G4: south\n"
     "[creatures]\nLich: at C3, side undead\nPip: at A2, side party\n"
 )
 KNOWN = parse_map(
     f"Lair\n[terrain]\n{PICTURE.format('h')}[legend]\nh: hedge, like #\n"
-    f"[walls]\nA4-H4: south\n{PARTY}"
+    f"[walls]\nA4-G4: south\n{PARTY}"
 )
 
 
@@ -83,3 +83,51 @@ def test_an_answer_that_would_betray_a_secret_door_is_refused():
             drawn(answer, players=True)
     with pytest.raises(GridsimError, match="for_players"):
         drawn(finder.costs("Pip"), map=SECRET, players=True)
+
+
+def known_rows(picture, rest=""):
+    map = parse_map(f"[terrain]\n{picture}\n{rest}\n{PARTY}")
+    known = for_players(map)
+    assert parse_map(known.to_text()) == known
+    return known, ["".join(known.legend[n].symbol for n in row) for row in known.floors[0].terrain]
+
+
+VAULT = "..hhhhh\n..S~.Oh\n..h...h\n..hhhhh"
+HEDGES = "[legend]\nS: door secret\nh: hedge, like #\nO: pillar, like #\n"
+
+
+def test_a_secret_room_is_filled_with_the_wall_round_it():
+    known, rows = known_rows(VAULT, f"{HEDGES}[places]\nhoard: E3\ngate: A1")
+    assert rows == ["..hhhhh"] * 4
+    assert list(known.places) == ["gate"]
+
+
+@pytest.mark.parametrize(
+    ("picture", "rest"),
+    [
+        (VAULT.replace("h...h", "+...h"), ""),
+        (VAULT, "[links]\ndrain: from A1, to E3"),
+        (VAULT, "[terrain roof]\n_......\n_..._..\n[floors]\nroof: 10"),
+    ],
+)
+def test_a_room_with_another_way_in_stays(picture, rest):
+    assert known_rows(picture, HEDGES + rest)[1][1] == "..h~.Oh"
+
+
+def test_a_bridge_elsewhere_is_no_way_in_and_a_sealed_room_is_no_secret():
+    floors = "[terrain bridge]\n..\n[floors]\nbridge: 10"
+    assert known_rows(f"{VAULT}\n..h.hhh", HEDGES + floors)[1][1::3] == ["..hhhhh", "..h.hhh"]
+
+
+def test_thin_walls_and_links_in_a_secret_room_go_with_it():
+    walls = "[walls]\nB1-B2: east\nB2: east, door secret\nC1: east, door\nC2: east\n"
+    known, rows = known_rows("....\n....", f"{walls}[links]\nchute: from C1, to D2")
+    assert rows == ["..##"] * 2 and not known.links
+    assert {x for wall in known.floors[0].walls for x, _ in wall.points} == {2}
+
+
+def test_an_answer_inside_a_secret_room_is_refused():
+    finder = Pathfinder(parse_map(f"[terrain]\n{VAULT}\n{HEDGES}{PARTY}"))
+    for answer in (finder.route("D3", "F3"), finder.path("D3", "F3"), finder.reach("D3")):
+        with pytest.raises(GridsimError, match="behind a secret door"):
+            drawn(answer, players=True)

@@ -5,7 +5,7 @@ import pytest
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text import parse_map
-from gridsim.formats.text.blanks import _regions
+from gridsim.world import regions as joining
 from gridsim.world.terrain import Surface
 
 
@@ -69,7 +69,7 @@ def test_regions_agree_with_networkx():
     for seed in range(20):
         mask = np.random.default_rng(seed).random((15, 15)) < 0.6
         graph = networkx.grid_2d_graph(15, 15).subgraph(map(tuple, np.argwhere(mask).tolist()))
-        regions = _regions(mask)
+        regions = joining.regions(mask)
         numbers = [{regions[s] for s in part} for part in networkx.connected_components(graph)]
         assert all(len(each) == 1 for each in numbers)
         assert len(set().union(*numbers)) == len(numbers)

@@ -12,13 +12,13 @@ from gridsim.planning.options import Options
 from gridsim.planning.path import Path
 from gridsim.planning.reach import Reach, best_of
 from gridsim.planning.route import Route
+from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
-from gridsim.world.players import for_players, is_hidden
+from gridsim.world.players import for_players, has_secret_doors, is_hidden
 from gridsim.world.squares import Square
+from gridsim.world.terrain import Surface
 from gridsim.world.walls import walled_off
-
-_MEND = "Plan it on for_players(map), and draw that answer."
 
 
 def without_secrets(thing: Any) -> Any:
@@ -33,8 +33,8 @@ def without_secrets(thing: Any) -> Any:
         case Options():  # the verdict may speak of enemies
             return Options(tuple(map(_route, thing)), str, tuple)
         case Path():
-            _refuse_secret_doors(thing.map, thing.map.squares_at(thing.cells), 1)
-            return replace(thing, map=for_players(thing.map))
+            squares = thing.map.squares_at(thing.cells)
+            return replace(thing, map=_known_along(thing.map, squares, Creature()))
         case Reach():
             return _reach(thing)
         case Push():
@@ -48,7 +48,7 @@ def check_costs(costs: Any, map: Map, floor: str) -> None:
     enemies = (each for each in map.creatures if each not in known.creatures)
     squares = [square for each in enemies for square in each.squares if square.floor == index]
     holes = any(np.isinf(costs[row, column]) for row, column, _ in squares)
-    if holes or any(_secret_walls(each).walls for each in map.floors) or _secret_squares(map).any():
+    if holes or has_secret_doors(map):
         raise QueryError(
             "These costs could show the players a secret door or an enemy. "
             "Work them out on for_players(map), and give that map."
@@ -58,8 +58,7 @@ def check_costs(costs: Any, map: Map, floor: str) -> None:
 def _route(route: Route) -> Route:
     trip = route.trip
     squares = [trip.start, *(step.end for step in route.steps)]
-    _refuse_secret_doors(trip.map, squares, trip.creature.span)
-    known = for_players(trip.map, trip.creature.side)
+    known = _known_along(trip.map, squares, trip.creature)
     steps = tuple(
         step._replace(
             provokes=(), checks=tuple(check for check in step.checks if not check.against)
@@ -81,7 +80,7 @@ def _reach(reach: Reach) -> Reach:
     """Asked again, since the gaps in a reach show where enemies stand."""
     from gridsim.planning.pathfinder import Pathfinder
 
-    known = for_players(reach.map, reach.trips[0].creature.side)
+    known = _known_along(reach.map, [reach.trips[0].start], reach.trips[0].creature)
     if (known.floors, known.creatures) == (reach.map.floors, reach.map.creatures):
         return replace(reach, trips=tuple(replace(trip, map=known) for trip in reach.trips))
     risk = 1 - float(reach.reached.chance.min(initial=1))
@@ -97,22 +96,22 @@ def _reach(reach: Reach) -> Reach:
     )
 
 
-def _secret_squares(map: Map) -> Any:
-    return map.layer(lambda terrain: is_hidden(terrain.door))
-
-
 def _secret_walls(floor: Floor) -> Floor:
     return replace(floor, walls=tuple(wall for wall in floor.walls if is_hidden(wall.door)))
 
 
-def _refuse_secret_doors(map: Map, squares: list[Square], span: int) -> None:
+def _known_along(map: Map, squares: list[Square], mover: Creature) -> Map:
+    """The players' map, unless a way over these squares would show what it leaves out."""
+    known = for_players(map, mover.side)
     row, column, floor = np.array(squares).T
-    through = _secret_squares(map)[floor, row, column].any()
-    points = np.column_stack([column, row]) + span / 2
+    through = known.layer(lambda terrain: terrain.surface is Surface.WALL)[floor, row, column].any()
+    points = np.column_stack([column, row]) + mover.span / 2
     for index, each in enumerate(map.floors):
         here = (floor[:-1] == index) | (floor[1:] == index)
         through |= walled_off(_secret_walls(each), points[:-1][here], points[1:][here]).any()
     if through:
         raise QueryError(
-            f"This way goes through a secret door, which the players would see. {_MEND}"
+            "This way goes through or behind a secret door, which the players would see. "
+            "Plan it on for_players(map), and draw that answer."
         )
+    return known

@@ -8,7 +8,6 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
 from gridsim.formats.text import values
 from gridsim.formats.text.blame import blaming, on_line
-from gridsim.formats.text.blanks import Mask
 from gridsim.formats.text.heights import (
     UNSET,
     Heights,
@@ -23,6 +22,7 @@ from gridsim.formats.text.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.squares import Grid
 from gridsim.formats.text.terrain import having, read_terrain_picture, walkable
 from gridsim.world.floor import Floor
+from gridsim.world.regions import Mask
 from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface
 

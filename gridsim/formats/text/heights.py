@@ -11,7 +11,6 @@ from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_SQUARES
 from gridsim.formats.text import values
 from gridsim.formats.text.blame import blaming, on_line, quoted
-from gridsim.formats.text.blanks import Mask
 from gridsim.formats.text.legend import BLANK, Legend
 from gridsim.formats.text.pictures import (
     PAST_END,
@@ -23,6 +22,7 @@ from gridsim.formats.text.pictures import (
 )
 from gridsim.formats.text.sections import Names, Section
 from gridsim.formats.text.squares import Grid
+from gridsim.world.regions import Mask
 from gridsim.world.squares import SQUARE_FEET, square_name
 from gridsim.world.terrain import Surface
 
@@ -45,7 +45,7 @@ def read_levels(section: Section, layout: Layout, legend: Legend, walkable: Mask
     unset = heights == UNSET
     kept = [PAST_END, ord(BLANK), *map(ord, _kept_symbols(legend))]
     strange = unset.copy()
-    strange[unset] = ~np.isin(codes[unset], kept)
+    strange[unset] = ~np.isin(codes[unset], kept, kind="table")  # sorting would import numpy.ma
     if strange.any():
         row, column = first_true(strange)
         raise picture.blame(

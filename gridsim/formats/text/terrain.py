@@ -5,10 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.formats.text.blanks import Mask, flanked, inside
+from gridsim.formats.text.blanks import flanked, inside
 from gridsim.formats.text.legend import BLANK, Legend, filler
 from gridsim.formats.text.pictures import PAST_END, Picture, first_true
 from gridsim.formats.text.sections import Section
+from gridsim.world.regions import Mask
 from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface, Terrain
 
