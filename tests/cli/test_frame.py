@@ -120,5 +120,5 @@ def test_route_imports_nothing_heavy():
     ]
     done = subprocess.run(command, capture_output=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
-    assert "numpy" in imported
+    assert "numpy" in imported and "gridsim.formats.text.writer" not in imported
     assert not imported & {"numba", "matplotlib", "networkx", "shapely", "icepool", "jinja2", "PIL"}

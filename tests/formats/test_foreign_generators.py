@@ -3,7 +3,7 @@
 import pytest
 
 from gridsim.base.errors import LimitError, MapError
-from gridsim.formats.foreign import is_foreign
+from gridsim.formats.foreign import read_foreign
 from gridsim.formats.foreign.movingai import Scenario, read_scenarios
 from gridsim.world.terrain import Door
 from tests.formats.foreign_files import DONJON_TSV, MOVING_AI, donjon, drawing, opened, watabou
@@ -72,7 +72,7 @@ def test_moving_ai_and_its_scenarios(tmp_path):
 @pytest.mark.parametrize("name", ["typed.txt", "typed.map"])
 def test_typed_maps_are_left_alone(tmp_path, name, text):
     assert opened(tmp_path, name, text) is None
-    assert not is_foreign(tmp_path / name)
+    assert read_foreign(tmp_path / name) is None
 
 
 @pytest.mark.parametrize(

@@ -186,3 +186,16 @@ def test_too_many_segments(tmp_path):
 def test_bad_options(tmp_path, options, said):
     with pytest.raises(QueryError, match=said):
         opened(tmp_path, "a.uvtt", uvtt(), **options)
+
+
+def test_a_portal_with_only_a_position_is_a_door_one_cell_wide(tmp_path):
+    portal = {"position": {"x": 2, "y": 1.5}, "rotation": 1.5707963, "closed": None}
+    map = opened(tmp_path, "a.uvtt", uvtt(JAMBS) | {"portals": [portal]})
+    assert map.floors[0].walls[-1] == Wall(((2, 1), (2, 2)), Door())
+
+
+def test_foundry_walls_that_are_broken_or_off_the_picture_are_counted(tmp_path):
+    walls = [{"c": c} for c in ([200, 0, 200, 300], [None] * 4, [900, 0, 900, 300])]
+    map = opened(tmp_path, "a.json", foundry(*walls, grid=100, gridType=None))
+    assert len(flood(map, (0, 0))) == 6
+    assert "2 walls off the picture or of no length" in map.assumed

@@ -6,6 +6,7 @@ from textwrap import indent
 
 import pytest
 
+from gridsim.base.errors import MapError
 from gridsim.formats.text import parse_map
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Wall
@@ -151,3 +152,26 @@ def test_links_and_settings():
     )
     assert map.links == (Link("ladder", Square(0, 0), Square(1, 3), climb="rope"),)
     assert map.settings == Settings("C:\\games\\Our, Table.toml", slope=3, cliff="expert")
+
+
+@pytest.mark.parametrize(
+    ("line", "like"),
+    [
+        *[("~: river", "~"), ("#: Trees", "#"), ("_: abyss", "_"), ("+: iron gate", "+")],
+        *[(":: rubble", ":"), ("x: stone wall", "#"), ("x: iron door", "+"), ("x: water", "~")],
+        *[("x: pit, depth 20", "_"), ("x: river, depth 20", "~"), ("x: snow, depth 2", ".")],
+        *[("x: pillar, impassable", "#"), ("x: pillar, wall", "#"), ("x: wall, climb 15", "^")],
+        *[("#: corridor", "."), ("~: sand", "."), ("x: low wall, tricky", "."), ("x: pit", ".")],
+    ],
+)
+def test_a_name_that_plainly_means_a_terrain_is_not_open_ground(line, like):
+    map = parse_map(f"[terrain]\n{line[0]}\n[legend]\n{line}")
+    read, meant = (each.terrain_at(each.locate("A1")) for each in (map, parse_map(like)))
+    assert (read.surface, read.door, read.difficult) == (meant.surface, meant.door, meant.difficult)
+    assert parse_map(map.to_text()) == map
+
+
+@pytest.mark.parametrize("name", ["mud (difficult)", "mud (difficult terrain)", "log (balance 12)"])
+def test_an_item_in_brackets_is_not_taken_for_part_of_the_name(name):
+    with pytest.raises(MapError, match="Put a comma before"):
+        parse_map(f"[terrain]\nx\n[legend]\nx: {name}")

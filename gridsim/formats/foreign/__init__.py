@@ -28,11 +28,6 @@ _BY_SUFFIX = {
 }
 
 
-def is_foreign(path: Path) -> bool:
-    """Whether the file is another tool's, and not a typed map."""
-    return _reader(path) is not None
-
-
 def has_foreign_suffix(path: Path) -> bool:
     """Whether a file of this name would be taken for another tool's, whatever it held."""
     return path.suffix.lower() in _BY_SUFFIX

@@ -51,7 +51,7 @@ class _Background(msgspec.Struct, rename="camel"):
 
 
 class _Wall(msgspec.Struct, gc=False):
-    c: tuple[Number, Number, Number, Number]
+    c: tuple[Number | None, Number | None, Number | None, Number | None]  # null if it is broken
     move: int | None = None
     door: int | None = None
     ds: int | None = None
@@ -72,7 +72,7 @@ class _Scene(msgspec.Struct, rename="camel"):
     shift_x: Number | None = None
     shift_y: Number | None = None
     # Up to version 9, when `grid` was only the size.
-    grid_type: int = _SQUARE
+    grid_type: int | None = None
     grid_distance: Number | None = None
     grid_units: str | None = None
 
@@ -94,7 +94,7 @@ def parse(text: str, choices: Choices) -> Map:
 
     check_segments(len(scene.walls or ()))
     blocking = [wall for wall in scene.walls or () if wall.move != 0]
-    lines = [Wall((wall.c[:2], wall.c[2:]), _door(wall)) for wall in blocking]
+    lines = [line for wall in blocking if (line := _line(wall))]
     walls = fitted(lines, (left, top), scale / grid.size, terrain.shape)
     legend = Legend()
     slow = paint_regions(scene.regions or [], terrain, legend, (left, top), grid.size / scale)
@@ -106,6 +106,7 @@ def parse(text: str, choices: Choices) -> Map:
         "" if slow else "every square is level, open ground",
         if_any(slow, "slow region", "taken for difficult terrain, and the rest for open ground"),
         if_any(sum(bool(wall.dir) for wall in blocking), "one-sided wall", "made two-sided"),
+        if_any(len(blocking) - len(walls), "wall", "off the picture or of no length left out"),
         if_any(len(scene.tokens or ()), "token", "left out"),
         if_any(levels if levels > 1 else 0, "level", "laid on one floor"),
         *mends,
@@ -116,11 +117,12 @@ def parse(text: str, choices: Choices) -> Map:
 def _square_grid(scene: _Scene) -> _Grid:
     grid = scene.grid
     if not isinstance(grid, _Grid):
-        grid = _Grid(grid, scene.grid_type, scene.grid_distance, scene.grid_units)
+        kind = _SQUARE if scene.grid_type is None else scene.grid_type
+        grid = _Grid(grid, kind, scene.grid_distance, scene.grid_units)
     if grid.type != _SQUARE:
-        kind = "is gridless" if grid.type == _GRIDLESS else "has a hex grid"
+        fault = "is gridless" if grid.type == _GRIDLESS else "has a hex grid"
         raise MapError(
-            f"This scene {kind}, and gridsim moves on squares. In Foundry, set the scene's grid "
+            f"This scene {fault}, and gridsim moves on squares. In Foundry, set the scene's grid "
             "type to Square and export it again."
         )
     return grid
@@ -145,7 +147,9 @@ def _extent(length: float, shift: float | None, scene: _Scene, grid: _Grid) -> t
     return round(start) * grid.size, start - round(start) + length / grid.size
 
 
-def _door(wall: _Wall) -> Door | None:
-    if not wall.door:
+def _line(wall: _Wall) -> Wall | None:
+    x, y, to_x, to_y = wall.c
+    if x is None or y is None or to_x is None or to_y is None:
         return None
-    return _DOORS.get(wall.ds or 0, Door())._replace(secret=wall.door == _SECRET)
+    door = _DOORS.get(wall.ds or 0, Door())._replace(secret=wall.door == _SECRET)
+    return Wall(((x, y), (to_x, to_y)), door if wall.door else None)

@@ -26,7 +26,7 @@ class _Shape(msgspec.Struct, rename="camel"):
     radius: Number = 0
     radius_x: Number = 0
     radius_y: Number = 0
-    rotation: Number = 0
+    rotation: Number | None = None
     points: tuple[Number, ...] = ()
 
 
@@ -98,5 +98,5 @@ def _covers(shape: _Shape, x: Floats, y: Floats) -> NDArray[np.bool_]:
 
 
 def _unturned(x: Floats, y: Floats, shape: _Shape) -> tuple[Floats, Floats]:
-    turn = radians(shape.rotation)
+    turn = radians(shape.rotation or 0)
     return x * cos(turn) + y * sin(turn), y * cos(turn) - x * sin(turn)

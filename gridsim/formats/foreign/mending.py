@@ -5,6 +5,7 @@ door altogether. Nothing is changed unless it changes a step.
 """
 
 from dataclasses import replace
+from math import dist
 
 import numpy as np
 import shapely
@@ -19,7 +20,7 @@ from gridsim.world.walls import SOLID, Floats, barriers, segments, steps_touched
 CRACK = 0.1  # squares: six inches
 _DOORWAY = 1.1  # squares: a door this wide always has a step through it
 _BEND = 0.01  # squares
-_LONGEST_BENT = 20  # squares: longer than any real door, and a bound on the work
+_LONGEST_DOOR = 20  # squares: longer than any real door, and a bound on the work
 _MAX_PAIRS = 5_000_000  # of a loose end and a wall near it
 _MAX_WIDENED = 500
 
@@ -44,14 +45,16 @@ def mended(floor: Floor) -> tuple[Floor, list[str]]:
     ]
 
 
+def _is_real_door(wall: Wall) -> bool:
+    return wall.door is not None and dist(wall.points[0], wall.points[-1]) <= _LONGEST_DOOR
+
+
 def _off_centre(wall: Wall) -> Wall:
     """A door through a square's centre would be opened twice, so it is bent a hair aside."""
-    if wall.door is None or len(wall.points) != 2:
+    if not _is_real_door(wall) or len(wall.points) != 2:
         return wall
     start, end = (complex(*point) for point in wall.points)
     run = end - start
-    if abs(run) > _LONGEST_BENT:
-        return wall
     for share in np.linspace(0, 1, 2 * int(abs(run)) + 3)[1:-1].tolist():
         near = start + share * run
         centre = complex(int(near.real) + 0.5, int(near.imag) + 0.5)
@@ -65,25 +68,28 @@ def _off_centre(wall: Wall) -> Wall:
 
 def _seals(floor: Floor) -> tuple[Wall, ...] | None:
     """Short walls across the cracks that a step passes through; None if it is too much work."""
-    crossed = barriers(floor).crossed
     ends = segments(floor.walls)
     points, uses = np.unique(ends.view(complex), return_counts=True)
     loose = points[uses == 1].view(float).reshape(-1, 2)
     tree = shapely.STRtree(shapely.linestrings(ends))
-    seals: dict[tuple[int, int, int], Wall] = {}
-    batch, pairs = max(8, _MAX_PAIRS // len(ends)), 0
+    boxes = shapely.box(*(loose - CRACK).T, *(loose + CRACK).T)
+    # Each end may be near every wall, so few are asked about at a time.
+    batch, found, pairs = max(8, _MAX_PAIRS // len(ends)), [np.empty((2, 0), np.intp)], 0
     for first in range(0, len(loose), batch):
-        tips = loose[first : first + batch]
-        tip, near = tree.query(shapely.box(*(tips - CRACK).T, *(tips + CRACK).T))
-        pairs += len(tip)
+        found.append(tree.query(boxes[first : first + batch]))
+        found[-1][0] += first
+        pairs += found[-1].shape[1]
         if pairs > _MAX_PAIRS:
             return None
-        cracks = _cracks(tips[tip], ends[near])
-        if not len(cracks):
-            continue
-        for piece, (way, row, column) in steps_touched(cracks, *floor.terrain.shape):
-            for at in np.flatnonzero(crossed[way, row, column] == 0):
-                seals.setdefault((way, row[at], column[at]), _wall(cracks[piece[at]]))
+    tip, near = np.concatenate(found, axis=1)
+    cracks = _cracks(loose[tip], ends[near])
+    if not len(cracks):
+        return ()
+    crossed = barriers(floor).crossed
+    seals: dict[tuple[int, int, int], Wall] = {}
+    for piece, (way, row, column) in steps_touched(cracks, *floor.terrain.shape):
+        for at in np.flatnonzero(crossed[way, row, column] == 0):
+            seals.setdefault((way, row[at], column[at]), _wall(cracks[piece[at]]))
     return tuple(dict.fromkeys(seals.values()))
 
 
@@ -102,7 +108,7 @@ def _cracks(tips: Floats, ends: Floats) -> Floats:
 def _impassable_doors(floor: Floor, among: list[Wall] | None = None) -> list[Wall]:
     """The doors that no step goes through. Given some, those that widening has not helped."""
     rows, columns = floor.terrain.shape
-    doors = among or [wall for wall in floor.walls if wall.door]
+    doors = among or list(filter(_is_real_door, floor.walls))
     if not doors:
         return []
     spans = np.array([(door.points[0], door.points[-1]) for door in doors])

@@ -1,10 +1,12 @@
 """Universal VTT, as Dungeondraft and Dungeon Alchemist export it: a picture, walls and portals."""
 
+from math import cos, sin
+
 import msgspec
 
 from gridsim.formats.foreign.building import assumption, cell_size, if_any, level_floor
 from gridsim.formats.foreign.choices import Choices
-from gridsim.formats.foreign.documents import Point, decode
+from gridsim.formats.foreign.documents import Number, Point, decode
 from gridsim.formats.foreign.drawn import canvas, check_segments, fitted
 from gridsim.formats.foreign.mending import mended
 from gridsim.formats.foreign.pictures import backdrop_from
@@ -21,8 +23,18 @@ class _Resolution(msgspec.Struct):
 
 
 class _Portal(msgspec.Struct, gc=False):
-    bounds: list[Point]
-    closed: bool = True
+    bounds: list[Point] | None = None
+    position: Point | None = None
+    rotation: Number = 0  # radians
+    closed: bool | None = None
+
+    @property
+    def ends(self) -> list[Point]:
+        """Its bounds, or if it has none, those of a door one cell wide."""
+        if self.bounds or not self.position:
+            return self.bounds or []
+        x, y, turn = self.position.x, self.position.y, self.rotation
+        return [Point(x + half * cos(turn), y + half * sin(turn)) for half in (-0.5, 0.5)]
 
 
 class _File(msgspec.Struct):
@@ -43,7 +55,7 @@ def parse(text: str, choices: Choices) -> Map:
 
     lines, props = file.line_of_sight or [], file.objects_line_of_sight or []
     portals = file.portals or []
-    outlines = [*lines, *props, *(portal.bounds for portal in portals)]
+    outlines = [*lines, *props, *(portal.ends for portal in portals)]
     check_segments(sum(len(outline[1:]) for outline in outlines))
 
     def drawn(lines: list[list[Point]], door: Door | None = None) -> tuple[Wall, ...]:
@@ -52,9 +64,9 @@ def parse(text: str, choices: Choices) -> Map:
 
     open_doors = choices.open_doors or file.software == SOFTWARE
     objects = drawn(props)
-    doors = drawn([portal.bounds for portal in portals if portal.closed], Door())
+    doors = drawn([portal.ends for portal in portals if portal.closed is not False], Door())
     openings = drawn(
-        [portal.bounds for portal in portals if not portal.closed],
+        [portal.ends for portal in portals if portal.closed is False],
         Door("open") if open_doors else None,
     )
     walls = drawn(lines) + (objects if choices.props else ()) + doors + openings

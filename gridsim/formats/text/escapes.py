@@ -11,8 +11,7 @@ import unicodedata
 _ESCAPE = re.compile(r"\{(?:U\+([0-9A-F]{4,6})|#[0-9]*)\}")
 # What would be read as an escape, a comment or a section, or be trimmed away.
 _MISREAD = r"\{(?=U\+|#)|(?<![a-z]:)/(?=/)|(?<=/)/(?=/)|^\[|^ | $"
-_IN_PROSE = re.compile(_MISREAD)
-_IN_NAMES = re.compile(_MISREAD + r"|[,:=\[\]]|/(?=/)")
+_MISREAD_IN_NAMES = _MISREAD + r"|[,:=\[\]]|/(?=/)"
 
 
 def unescape(text: str) -> str:
@@ -21,16 +20,16 @@ def unescape(text: str) -> str:
 
 def escape_prose(line: str) -> str:
     """A title, or one line of notes."""
-    return _escape(line, _IN_PROSE)
+    return _escape(line, _MISREAD)
 
 
 def escape(name: str) -> str:
     """A name, or an item's value."""
-    return _escape(name, _IN_NAMES) or "{#}"
+    return _escape(name, _MISREAD_IN_NAMES) or "{#}"
 
 
-def _escape(text: str, misread: re.Pattern[str]) -> str:
-    text = misread.sub(lambda match: _code(match[0]), text)
+def _escape(text: str, misread: str) -> str:
+    text = re.sub(misread, lambda match: _code(match[0]), text)
     composed = unicodedata.is_normalized("NFC", text)
     return "".join(c if c.isprintable() and (composed or c.isascii()) else _code(c) for c in text)
 

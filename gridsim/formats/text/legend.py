@@ -11,24 +11,21 @@ from gridsim.formats.text import values
 from gridsim.formats.text.blame import blaming, quoted, unknown
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.items import Keys, split_items
+from gridsim.formats.text.names import BY_NAME, BY_SYMBOL, implied_base
 from gridsim.formats.text.sections import Section
 from gridsim.world.terrain import BUILT_IN, Difficulty, Surface, Terrain
 
 BLANK = " "
 EMOJI_STYLE = "\ufe0f"  # follows many emoji, unseen
 
-_BY_SYMBOL = {terrain.symbol: terrain for terrain in BUILT_IN}
-_BY_NAME = {terrain.name: terrain for terrain in BUILT_IN}
-_GROUND, _WATER, _CLIMB = (_BY_SYMBOL[symbol] for symbol in ".~^")
-
 # What a symbol in a picture stands for, in the order of the map's legend.
 Legend = dict[str, Terrain]
 
 
 def _like(key: str, text: str) -> Terrain:
-    if terrain := _BY_SYMBOL.get(text) or _BY_NAME.get(values.plain(text)):
+    if terrain := BY_SYMBOL.get(text) or BY_NAME.get(values.plain(text)):
         return terrain
-    raise unknown("built-in symbol", text, (*_BY_SYMBOL, *_BY_NAME))
+    raise unknown("built-in symbol", text, (*BY_SYMBOL, *BY_NAME))
 
 
 def _difficult(key: str, text: str) -> int:
@@ -68,18 +65,22 @@ _KEYS = Keys(
         **values.DOOR_KEYS,
         "symbol": _symbol,
     },
-    {"greater": "difficult greater", "bottomless": "depth bottomless"},
+    {
+        "greater": "difficult greater",
+        "bottomless": "depth bottomless",
+        **dict.fromkeys(("wall", "impassable"), "like #"),
+    },
 )
 _MISTYPED = [key for key in _KEYS.readers if key not in ("name", "symbol", *values.DOOR_WORDS)]
 # An item that has run into the name, as in "rope bridge balance 12".
-_RUNS_ON = re.compile(
-    rf" ((?:{'|'.join(_MISTYPED)})(?<!door) (?:dc )?[0-9].*|like \W|difficult|tricky)$",
-    re.IGNORECASE,
+_RUNS_ON = (
+    rf"(?i) \(?((?:{'|'.join(_MISTYPED)})(?<!door) (?:dc )?[0-9][^)]*|like \W|tricky"
+    r"|difficult(?: terrain(?=\)))?)\)?$"
 )
 
 
 def read_legend(section: Section) -> Legend:
-    legend = dict(_BY_SYMBOL)
+    legend = dict(BY_SYMBOL)
     lines: dict[str, int] = {}
     for line, name, value in section.entries():
         with blaming(line):
@@ -105,7 +106,7 @@ def read_terrain(symbol: str, text: str) -> Terrain:
         raise MapError('The symbol needs a name, as in "b: brambles, difficult".')
     stated = _KEYS.read(rest)
     stated = {"name": unescape(first)} | _first_item(first, stated) | stated
-    base = stated.pop("like", None) or _implied_base(symbol, stated)
+    base = stated.pop("like", None) or implied_base(symbol, stated)
     door = values.take_door(stated, base.door)
     if door and base.surface is Surface.WALL:
         raise MapError('A wall cannot be a door. For a hidden one, write just "door secret".')
@@ -138,10 +139,14 @@ def _first_item(first: str, others: dict[str, Any]) -> dict[str, Any]:
         raise
     except MapError:
         stated = {}
-    # "open" and "secret" alone are likelier names than doors.
-    if stated and values.plain(first) not in values.DOOR_WORDS and "symbol" not in stated:
+    # "open" and "secret" alone are likelier names than doors, and a "wall" may be one to climb.
+    if (
+        stated
+        and values.plain(first) not in (*values.DOOR_WORDS, "wall")
+        and "symbol" not in stated
+    ):
         return stated
-    if item := _RUNS_ON.search(first):
+    if item := re.search(_RUNS_ON, first):
         raise MapError(
             f"Put a comma before {quoted(item[1])}. If it is part of the name, write "
             f"{quoted('name ' + first)}."
@@ -158,19 +163,3 @@ def _first_item(first: str, others: dict[str, Any]) -> dict[str, Any]:
                 f"{quoted('name ' + first)}."
             )
     return {}
-
-
-def _implied_base(symbol: str, stated: dict[str, Any]) -> Terrain:
-    """What a line with no `like` starts from: open ground, unless it says otherwise."""
-    if "climb" in stated:
-        return _CLIMB
-    if "swim" in stated:
-        return _WATER
-    if stated.keys() & values.DOOR_KEYS.keys():
-        return _GROUND
-    name = values.plain(stated["name"])
-    was = _BY_SYMBOL.get(symbol, _GROUND)
-    still_deep = "depth" in stated and symbol in "~_"
-    if still_deep or name.rpartition(" ")[2] == was.name.split()[-1]:  # "#: stone wall"
-        return was
-    return _BY_NAME.get(name, _GROUND)

@@ -1,6 +1,5 @@
 """From text to a map or a party."""
 
-import binascii
 from base64 import b64decode
 from dataclasses import replace
 from pathlib import Path
@@ -101,7 +100,7 @@ def _read_backdrop(section: Section | None) -> bytes | None:
     lines = (line.partition("// ")[0].strip() for line in section.body)
     try:
         return b64decode("".join(lines), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise on_line(
             section.line,
             "The picture under [backdrop] is damaged. Remove the section, or convert the map "
