@@ -34,7 +34,8 @@ def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> No
 
 
 def _words(found: Reach) -> str:
-    rolls, dash = found.reached.rolls, found.reached.dash & ~found.reached.rolls
+    rolls = found.reached.chance < 1
+    dash = found.reached.dash & ~rolls
     lines = [f"{found}."]
     if dash.any():
         lines.append(f"A Dash is needed for {counted(int(dash.sum()), 'square')}.")

@@ -11,6 +11,7 @@ Findings go over any map as overlays:
 The colours are in `gridsim.display.pictures.style`.
 """
 
+import warnings
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from io import BytesIO
@@ -21,7 +22,6 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 from gridsim.base.errors import FileError, QueryError
 from gridsim.base.files import write_file
@@ -39,6 +39,7 @@ from gridsim.world.map import Map
 __all__ = ["FORMATS", "Marks", "Routes", "Shade", "picture_bytes", "plot", "save_plot"]
 
 # How each is saved: with no date, and for a PNG packed lightly, which is most of its time.
+# matplotlib writes into these, so it gets a copy.
 FORMATS: dict[str, dict[str, Any]] = {
     "png": {"pil_kwargs": {"compress_level": 4}},
     "svg": {"metadata": {"Date": None}},
@@ -83,32 +84,28 @@ def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **opt
     return rendered(figure, format)
 
 
-def save_plot(thing: object, path: str | Path, *, players: bool = False, **options: Any) -> None:
+def save_plot(thing: object, path: str | Path, **options: Any) -> None:
     """Write the picture as PNG, SVG or PDF, by the name's ending. Takes the keywords of `plot`."""
     path = Path(path)
     format = path.suffix[1:].casefold()
     if format not in FORMATS:
         raise FileError(f"{path} is not the name of a picture. End it in .png, .svg or .pdf.")
-    write_file(path, picture_bytes(thing, format, players=players, **options))
+    write_file(path, picture_bytes(thing, format, **options))
 
 
 def rendered(figure: Figure, format: str, background: str = PAPER) -> bytes:
     """A figure as a file's content, at exactly its own size."""
     content = BytesIO()
-    figure.savefig(
-        content,
-        format=format,
-        dpi="figure",
-        facecolor=background,
-        bbox_inches=whole(figure),
-        **deepcopy(FORMATS[format]),  # matplotlib writes into them
-    )
+    save_figure(figure, content, format=format, facecolor=background, **deepcopy(FORMATS[format]))
     return content.getvalue()
 
 
-def whole(figure: Figure) -> Bbox | None:
-    """The `bbox_inches` that saves all of a figure, though the user's settings may crop it."""
-    return figure.bbox_inches.frozen() if rcParams["savefig.bbox"] else None
+def save_figure(figure: Figure, target: Any, **options: Any) -> None:
+    """Save all of a figure at its own resolution, whatever the user's settings for matplotlib."""
+    whole = figure.bbox_inches.frozen() if rcParams["savefig.bbox"] else None
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # its box says so
+        figure.savefig(target, dpi="figure", bbox_inches=whole, **options)
 
 
 def staged(thing: object, players: bool, map: Map | None = None, floor: str = "") -> Scene:

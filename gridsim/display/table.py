@@ -12,11 +12,11 @@ from gridsim.base.limits import MAX_PAGES, MAX_PIXELS, MAX_PIXELS_ACROSS
 from gridsim.base.words import did_you_mean
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.frame import show_sheet
-from gridsim.display.pictures.labels import LITERAL, plain
+from gridsim.display.pictures.labels import literal, plain
 from gridsim.display.pictures.layout import Layout
 from gridsim.display.pictures.scene import Scene
 from gridsim.display.pictures.style import FAINT_INK, PAPER
-from gridsim.display.plotting import FORMATS, rendered, staged, whole
+from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
 from gridsim.world.map import Map
 from gridsim.world.squares import column_name, square_name
 
@@ -118,9 +118,11 @@ def _print_floor(pdf: Any, scene: Scene, floor: int, tiling: _Tiling, total: int
     figure = Figure(tiling, 150)
     ax = _draw(figure, scene, Layout(scene.map, only=floor), _INCH).ax
     ax.tick_params(labeltop=True, labelbottom=False, length=0, labelsize=8, labelcolor=FAINT_INK)
-    footer = figure.text(0.5, 0.3 / tiling.height, "", ha="center", size=7, **LITERAL)
-    (rows, columns), (down, across) = scene.map.shape, tiling.squares
     name = scene.map.floors[floor].name
+    footer = figure.text(
+        0.5, 0.3 / tiling.height, "", ha="center", size=7, **literal(scene.title + name)
+    )
+    (rows, columns), (down, across) = scene.map.shape, tiling.squares
     for top, left in product(range(0, rows, down), range(0, columns, across)):
         bottom, right = min(top + down, rows), min(left + across, columns)
         wide, high = (right - left) / tiling.width, (bottom - top) / tiling.height
@@ -138,4 +140,4 @@ def _print_floor(pdf: Any, scene: Scene, floor: int, tiling: _Tiling, total: int
             "print at 100%: a square is one inch",
         )
         footer.set_text("  ·  ".join(filter(None, words)))
-        pdf.savefig(figure, facecolor=PAPER, dpi=150, bbox_inches=whole(figure))
+        save_figure(figure, pdf, format="pdf", facecolor=PAPER)

@@ -155,3 +155,15 @@ def test_costs_are_rows_with_null_where_there_is_no_way():
 def test_a_route_for_players_does_not_use_a_secret_door():
     assert "B1" in ask("route secret Ann C1")["squares"]
     assert "B4" in ask("route secret Ann C1 --players")["squares"]
+
+
+def test_a_roll_that_cannot_fail_is_not_said_to_be_needed():
+    assert any(each["rolls"] for each in ask("reach slope A1 --acrobatics 30").values())
+    assert "roll" not in run("reach slope A1 --acrobatics 30").stdout
+    assert "needs a roll" in run("reach slope A1 --risk any").stdout
+
+
+def test_players_cannot_ask_the_way_into_a_secret_room():
+    Path("vault").write_text(MAPS["secret"].replace("...", ".#.") + "[places]\nhoard: C4")
+    assert "hides hoard" in refusal("route vault Ann hoard --players")
+    assert ask("show vault --players")["places"] == {}

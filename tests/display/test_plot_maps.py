@@ -173,3 +173,9 @@ def test_terrains_that_play_differently_have_different_textures():
     laid = [motif for motif, points in parts(ax, "textures")[0].stamps if len(points)]
     assert len({len(motif[0].path.vertices) * 1000 + motif[0].width for motif in laid}) == 9
     assert motifs.RUBBLE[0].fill in {motif[0].fill for motif in laid}
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_name_in_any_script_is_saved_without_warnings():
+    map = parse_map("橋の戦い\n[terrain]\n..\n[creatures]\n太郎: at A1, side 侍")
+    assert picture_bytes(map).startswith(b"\x89PNG")

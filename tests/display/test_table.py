@@ -99,3 +99,9 @@ def test_a_map_painted_as_an_image_lines_up_too():
     picture = pixels(table_png(parse_map("\n".join(rows)), 3))
     down, across = np.nonzero(picture[..., 2] > picture[..., 0] + 50)
     assert [down.min(), down.max(), across.min(), across.max()] == [30, 32, 750, 761]
+
+
+def test_a_page_holds_only_its_own_part_of_the_ground():
+    small, large = (parse_map("\n".join([".:" * (side // 2)] * side)) for side in (14, 56))
+    a_page = [len(pdf) / pdf.count(b"/Type /Page ") for pdf in map(table_pdf, (small, large))]
+    assert a_page[1] < a_page[0]

@@ -161,3 +161,8 @@ def test_any_crop_fits_the_terminal_and_keeps_the_start():
         grid = draw(walker.path(start, goal), pen).split("\n\n")[0]
         assert " @" in grid
         assert max(map(cell_len, grid.splitlines())) <= pen.width
+
+
+def test_the_key_says_what_a_name_does_not():
+    key = drawn("[terrain]\nToS\n[legend]\nT: oak, like #\no: pit, depth 20\nS: secret door")
+    assert "oak (solid)" in key and "pit (20 ft down)" in key and "secret door (" not in key

@@ -25,6 +25,19 @@ _MOST_SHAPES = 200 * 200  # squares; a larger sheet is painted as an image
 _LEAST_POINTS = 0.4  # to a pixel of an image: finer would only take memory
 
 
+class _Fills(PathCollection):
+    """Paths of rectangles. A page of a large map need not pay for the rest of it."""
+
+    def get_paths(self) -> list[Path]:
+        view = self.axes.viewLim  # type: ignore[union-attr]
+        shown = []
+        for path in super().get_paths():
+            boxes = np.reshape(path.vertices, (-1, 5, 2))
+            seen = ((boxes[:, 0] < view.max) & (boxes[:, 2] > view.min)).all(axis=1)
+            shown.append(as_path(boxes[seen]))
+        return shown
+
+
 class Board:
     """Every tool adds one artist, whatever the number of squares, with its `name` as the gid.
 
@@ -50,9 +63,7 @@ class Board:
         palette = np.vstack([np.zeros(4), to_rgba_array(colours)])
         if sheet.size <= _MOST_SHAPES:
             paths = areas(sheet)
-            fills = PathCollection(
-                list(paths.values()), facecolors=palette[list(paths)], linewidths=0
-            )
+            fills = _Fills(list(paths.values()), facecolors=palette[list(paths)], linewidths=0)
             fills.set_antialiased(False)  # or seams show between the rows
             self._add(name, fills, layer)
             return

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gridsim.display.pictures.board import Board
-from gridsim.display.pictures.labels import LITERAL, plain
+from gridsim.display.pictures.labels import literal, plain
 from gridsim.display.pictures.layout import Layout
 from gridsim.display.pictures.legend import add_legend
 from gridsim.display.pictures.style import FAINT_INK, INK, TEXTURES_FROM, Layer
@@ -78,15 +78,7 @@ def frame_panels(board: Board) -> None:
         x, y = layout.corners[floor] + (columns / 2, rows + layout.gap / 2)
         name = plain(board.map.floors[floor].name or "ground floor", 40)
         board.ax.text(
-            x,
-            y,
-            name,
-            size=_SUBTITLE,
-            ha="center",
-            va="center",
-            weight="bold",
-            color=INK,
-            **LITERAL,
+            x, y, name, size=_SUBTITLE, ha="center", va="center", color=INK, **literal(name, "bold")
         )
 
 
@@ -117,11 +109,11 @@ def add_heading(ax: Axes, title: str, subtitle: str, width: float, above: float 
             va="bottom",
             size=_SUBTITLE,
             color=FAINT_INK,
-            **LITERAL,
+            **literal(subtitle),
         )
     above += len(lines) * 1.25 * _SUBTITLE + 7
     lines = wrap(plain(title, 200), max(20, int(width / (0.64 * _TITLE))))
-    ax.set_title("\n".join(lines), y=1, pad=above, size=_TITLE, weight="bold", color=INK, **LITERAL)
+    ax.set_title("\n".join(lines), y=1, pad=above, size=_TITLE, color=INK, **literal(title, "bold"))
     return above + len(lines) * 1.25 * _TITLE + 5
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+from unicodedata import east_asian_width
 
 import numpy as np
+from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
 from numpy.typing import NDArray
 
@@ -12,9 +15,11 @@ from gridsim.base.words import printable
 from gridsim.display.pictures.stamps import Points
 from gridsim.display.pictures.style import INK, PAPER, Layer
 
-# Users' words are never mathematics or TeX.
-LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
-
+# Windows, macOS and Linux each have one of these, for the scripts that matplotlib's font lacks.
+_WIDE_FONTS = (
+    *("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS"),
+    *("Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),
+)
 _MOST = 60
 _WAYS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _DISTANCES = (0, 1.3, 2.8)  # in heights of the label
@@ -27,6 +32,21 @@ class Label(NamedTuple):
     edge: str | None = None  # a finding has a coloured rim and is placed first; a name has none
 
 
+def literal(text: str, weight: str = "normal") -> dict[str, Any]:
+    """How to set users' words: in a font for their script, and never as mathematics or TeX."""
+    setting = {"parse_math": False, "usetex": False, "weight": weight}
+    if not _doubles(text):
+        return setting
+    installed = fontManager.get_font_names()
+    family = [*rcParams["font.family"], *(font for font in _WIDE_FONTS if font in installed)]
+    return setting | {"family": family, "weight": "normal"}  # few of them have a bold
+
+
+def _doubles(text: str) -> int:
+    """How many characters are twice as wide as a letter, as Chinese ones are."""
+    return sum(east_asian_width(character) in "WF" for character in text)
+
+
 def plain(text: str, longest: int) -> str:
     """Text on one line, cut short if need be."""
     text = " ".join(printable(text[: 4 * longest]).split())
@@ -37,7 +57,7 @@ def text_width(text: str, size: float) -> float:
     """Roughly, in points. Measuring would cost as much as drawing."""
     narrow = sum(map(text.count, " iljtfr.,:()'I"))
     wide = sum(character.isupper() or character in "mw%" for character in text)
-    return size * (0.62 * len(text) - 0.29 * narrow + 0.14 * wide)
+    return size * (0.62 * len(text) - 0.29 * narrow + 0.14 * wide + 0.38 * _doubles(text))
 
 
 def place_labels(
@@ -99,5 +119,5 @@ def _write(ax: Axes, label: Label, text: str, spot: Points, size: float, leader:
         zorder=Layer.LABELS,
         clip_on=True,
         in_layout=False,
-        **LITERAL,
+        **literal(text),
     )

@@ -10,7 +10,7 @@ from matplotlib.legend_handler import HandlerBase
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
-from gridsim.display.pictures.labels import plain, text_width
+from gridsim.display.pictures.labels import literal, plain, text_width
 from gridsim.display.pictures.stamps import Motif, Stamps, Stroke, box
 from gridsim.display.pictures.style import INK, SOLID, Dashes
 
@@ -70,7 +70,7 @@ def add_legend(
         columnspacing=1.4,
     )
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=name, parse_math=False, usetex=False)
+        text.set(text=name, **literal(name))
     return height
 
 

@@ -47,6 +47,7 @@ _GROUND_WORDS = (
     ("stair|step|ramps?$", Look("#d9d2c3", motifs.STEPS, "along")),
     ("bridge|plank|deck|board|pier|jetty|dock|log|beam|balcony|gallery|walkway|gang", _PLANKS),
     ("bramble|thorn|briar|bush|thicket|undergrowth|scrub|shrub|vine|hedge|gorse", _THICKET),
+    # For a second kind of thicket on the same map.
     ("bramble|thorn|briar|bush|thicket|undergrowth", Look("#93ab70", motifs.REEDS, "scatter")),
     ("tree|forest|woods", _TREE._replace(stands_alone=False)),
     ("mud|bog|marsh|swamp|reed|mire|wallow", Look("#b5b48a", motifs.REEDS)),
@@ -88,7 +89,13 @@ def looks_for(legend: tuple[Terrain, ...], used: Iterable[int], textured: bool) 
         choices = list(chain(wanted, (Look(colour, texture) for texture in _SPARE_TEXTURES)))
         taken = [look for other, look in looks.items() if not legend[other].door]
         free = (look for look in choices if owners.get(id(look.texture), play) == play)
-        looks[index] = next((look for look in free if look not in taken), choices[0])
+        # An oak and a pine that play alike are both trees, sooner than one be a crag.
+        alike = (
+            look
+            for look in wanted[:1]
+            if look.stands_alone and owners.get(id(look.texture)) == play
+        )
+        looks[index] = next(chain(alike, (look for look in free if look not in taken)), choices[0])
         owners.setdefault(id(looks[index].texture), play)
     return looks if textured else {index: _from_afar(look) for index, look in looks.items()}
 

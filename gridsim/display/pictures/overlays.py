@@ -28,6 +28,7 @@ from gridsim.planning.route import Route
 from gridsim.world.map import Map, Where
 
 _MOST_EDGES = 10_000  # a more ragged outline would be a smudge
+_OVER_ART = 0.65  # of the opacity, so that a backdrop keeps its own colours
 _SHAPES = {
     "ring": discs((0, 0, 0.36)),
     "square": box(-0.38, -0.38, 0.38, 0.38),
@@ -62,6 +63,7 @@ class Shade:
         tint = np.array(to_rgb(self.colour))
         # From afar there is no pattern to go by, so the colour must be stronger.
         opacity = self.opacity if board.unit >= TEXTURES_FROM else self.opacity**0.5
+        opacity *= _OVER_ART if board.map.backdrop else 1
         dark = to_hex(tuple(tint * 0.45))
         texture = motifs.pattern(self.pattern, dark + "80") * (board.unit >= TEXTURES_FROM)
         swatch = to_hex(tint * opacity + np.array(to_rgb(PARCHMENT)) * (1 - opacity))

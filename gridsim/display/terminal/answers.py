@@ -88,7 +88,7 @@ def reach_overlay(reach: Reach) -> Overlay:
             map.squares_at(reached.cell[inside]),
             (reached.actions if by_action else reached.turns)[inside].tolist(),
             reached.dash[inside].tolist(),
-            reached.rolls[inside].tolist(),
+            (reached.chance[inside] < 1).tolist(),  # a roll that cannot fail counts as none
             strict=True,
         ):
             found[square] = _band(count, unit, dash, rolls, pen)

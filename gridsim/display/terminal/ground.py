@@ -49,11 +49,14 @@ def _ink(terrain: Terrain) -> str:
 
 def _described(terrain: Terrain) -> str:
     """A terrain's name, with what matters about it that the name does not say."""
+    door = str(terrain.door or "")
     facts = [
+        "solid" if terrain.surface is Surface.WALL and "wall" not in terrain.name else "",
+        f"{terrain.depth} ft down" if terrain.surface is Surface.AIR and terrain.depth else "",
         ("", "difficult", "greater difficult")[terrain.difficult],
         "tricky" if terrain.tricky else "",
         f"{terrain.damage} damage" if terrain.damage else "",
-        str(terrain.door or ""),
+        "" if door == f"closed {terrain.name}" else door,
     ]
     checks = {key: getattr(terrain, key) for key in ("climb", "swim", "balance", "cliff")}
     checks["force"] = terrain.door.force if terrain.door else None
