@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from gridsim.analysis.contact import SLOW, Contact, Meeting, sensible
+from gridsim.analysis.contact import Contact
 from gridsim.analysis.detours import different_ways
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.exposure import Fire
 from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, odds
+from gridsim.analysis.meeting import SLOW, Meeting, sensible, soonest
 from gridsim.base.words import counted, figure, listed
 from gridsim.planning.route import Route
 from gridsim.world.creature import Creature
@@ -22,7 +23,8 @@ class Approach(NamedTuple):
     @property
     def words(self) -> str:
         chance = f" at {odds(self.route.chance)}" if self.route.chance < 1 else ""
-        return f"{self.by} (round {self.route.turns}{chance})"
+        damage = f", {figure(self.route.damage)} damage" if self.route.damage else ""
+        return f"{self.by} (round {self.route.turns}{chance}{damage})"
 
 
 class Advance(NamedTuple):
@@ -46,12 +48,13 @@ class Approaches(Finding):
     )
 
     advances: tuple[Advance, ...]
+    nothing: str  # what to say if there are none
 
     def __bool__(self) -> bool:
         return bool(self.advances)
 
     def lines(self) -> list[str]:
-        return [_choices(each) for each in self.advances] or ["No one has a way to go to an enemy."]
+        return [_choices(each) for each in self.advances] or [self.nothing]
 
     def tables(self) -> list[Table]:
         heads = ("way", "attacks in", "feet", "odds", "rolls", "under fire")
@@ -107,14 +110,17 @@ def find_approaches(
     advances = []
     for meeting in encounter.each(Approaches.title, chosen):
         courses = sorted(
-            different_ways(encounter, meeting), key=lambda c: (c.route.turns, -c.route.chance)
+            different_ways(encounter, meeting), key=lambda course: soonest(course.route)
         )
         approaches = (
             Approach(course.route, course.called(courses), fire.turns_under(course.route))
             for course in courses
         )
         advances.append(Advance(meeting.creature, meeting.enemy, tuple(approaches)))
-    return Approaches(tuple(advances))
+    nothing = (
+        "Whoever can attack starts within reach." if open_ else "No one has a way to an enemy."
+    )
+    return Approaches(tuple(advances), nothing)
 
 
 def _telling(meetings: Sequence[Meeting]) -> list[Meeting]:
@@ -138,11 +144,13 @@ def _choices(advance: Advance) -> str:
 def _row(number: int, approach: Approach) -> tuple[str, ...]:
     route, by, under_fire = approach
     shooters = named(name for names in under_fire.values() for name in names)
+    risks = [odds(route.chance)] * (route.chance < 1)
+    risks += [f"{figure(route.damage)} damage"] * bool(route.damage)
     return (
         f"{number}. {by}",
         f"round {route.turns}",
         figure(route.feet),
-        odds(route.chance) if route.chance < 1 else "safe",
+        ", ".join(risks) or "safe",
         named(check.called for check in route.checks if check.chance < 1) or "none",
         f"{counted(len(under_fire), 'turn')} ({shooters})" if under_fire else "never",
     )

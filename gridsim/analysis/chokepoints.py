@@ -12,12 +12,15 @@ from gridsim.analysis.area import Area
 from gridsim.analysis.cuts import Cuts, separate_ways
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.finding import Fact, Finding, Lead, Weight, sentence, the_side
+from gridsim.analysis.narrows import doorways, narrowest
 from gridsim.analysis.roaming import Roaming
 from gridsim.base.limits import MAX_CHOKEPOINT, MAX_CUT_SQUARES
 from gridsim.base.words import listed
 from gridsim.graph.arrays import Ints
+from gridsim.planning.planner import Planner
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
+from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN
 
 _MOST_TOLD = 4  # of the narrow places between two sides
@@ -35,9 +38,11 @@ class Chokepoint(NamedTuple):
     def where(self) -> str:
         """Its squares, by what they are if that is more than open ground."""
         map, kinds = self.area.map, defaultdict(list)
+        doors = doorways(map)
         for square in self.area.squares:
             terrain = map.terrain_at(square)
-            kind = "" if terrain == BUILT_IN[0] else f"the {terrain.name} at "
+            doorway = "the doorway at " * (square in doors)
+            kind = doorway if terrain == BUILT_IN[0] else f"the {terrain.name} at "
             kinds[kind].append(map.name(square))
         # Plain squares come first, where they cannot be taken for more of the rest.
         plain = kinds.pop("", [])
@@ -109,11 +114,14 @@ def find_chokepoints(encounter: Encounter) -> Chokepoints:
                 joined = True
                 if count <= widest:
                     ways = _ways(encounter, [*ours, *theirs], safe)
-                    for cut in _narrowest(map, Cuts(*steps, widest), ends):
+                    for cut in narrowest(map, Cuts(*steps, widest), ends):
                         found.append(Chokepoint(sides, Area(map, np.array(cut)), ways))
                 break
-    nothing = "No narrow place lies between the sides." if joined else "No way joins the sides."
-    return Chokepoints(tuple(found), nothing)
+    if joined:
+        return Chokepoints(tuple(found), "No narrow place lies between the sides.")
+    harmless = " harmless" * bool(map.layer(lambda each: each.damage is not None).any())
+    way = _ways(encounter, encounter.creatures, not encounter.rolls).removeprefix("every")
+    return Chokepoints((), f"No{harmless}{way} joins the sides.")
 
 
 def _told(series: Sequence[Chokepoint]) -> str:
@@ -122,16 +130,21 @@ def _told(series: Sequence[Chokepoint]) -> str:
     return sentence(f"{first.between}, {first.ways} goes through {'; then '.join(places)}{more}")
 
 
-def _walkers(encounter: Encounter, side: Sequence[Creature], safe: bool) -> list[Roaming]:
-    """Each creature on foot and one square wide: a wider one has no way that this lacks."""
-    walkers = (replace(each, size="medium") if each.span > 1 else each for each in side)
-    planners = (encounter.planner(replace(each, fly_speed=0)) for each in walkers)
-    return [Roaming(planner.graph, planner.damage, safe) for planner in planners]
+def _walkers(
+    encounter: Encounter, side: Sequence[Creature], safe: bool
+) -> list[tuple[Roaming, list[Square]]]:
+    """Each kind of creature and where it starts, on foot and one square wide: a wider one has no
+    way that this lacks."""
+    starts: dict[Planner, list[Square]] = defaultdict(list)
+    for each in side:
+        walker = replace(each, size="medium", fly_speed=0)
+        starts[encounter.alone(walker, encounter.damage)].extend(each.squares)
+    return [(Roaming(kind.graph, kind.damage, safe), squares) for kind, squares in starts.items()]
 
 
 def _ways(encounter: Encounter, creatures: Sequence[Creature], safe: bool) -> str:
     both = zip(*(_walkers(encounter, creatures, each) for each in (True, False)), strict=True)
-    rolls = safe and any((sure.possible != lucky.possible).any() for sure, lucky in both)
+    rolls = safe and any((sure.possible != lucky.possible).any() for (sure, _), (lucky, _) in both)
     flies = any(creature.fly_speed for creature in creatures)
     return f"every way{' on foot' * flies}{' that needs no roll' * rolls}"
 
@@ -141,42 +154,11 @@ def _steps(
 ) -> tuple[Ints, Ints]:
     """The moves by which the sides could close, all pointing towards theirs."""
     cells = encounter.map.heights.size
-    moves = [walker.steps() for walker in _walkers(encounter, ours, safe)]
-    moves += [walker.steps()[::-1] for walker in _walkers(encounter, theirs, safe)]
-    starts, ends = np.divmod(np.unique(np.concatenate([a * cells + b for a, b in moves])), cells)
+    moves = [walker.steps(starts) for walker, starts in _walkers(encounter, ours, safe)]
+    moves += [walker.steps(starts)[::-1] for walker, starts in _walkers(encounter, theirs, safe)]
+    codes = np.sort(np.concatenate([a.astype(np.int64) * cells + b for a, b in moves]))
+    starts, ends = np.divmod(codes[np.diff(codes, prepend=-1) > 0], cells)  # quicker than unique
     return starts[starts != ends], ends[starts != ends]
-
-
-def _narrowest(map: Map, cuts: Cuts, ends: tuple[set[int], set[int]]) -> list[list[int]]:
-    """Each narrowest place from one side's cells to the other's, which swallow any rings."""
-    standing = [set(cells) for cells in ends]
-
-    def rings(cut: list[int]) -> Iterator[tuple[int, set[int]]]:
-        """Fences that hold no more ground than they could in a bare corner of the map."""
-        for side, cells in enumerate(standing):
-            for cell in cells:
-                pocket = cuts.pocket(cell, set(cut), len(cut) ** 2 // 4)
-                if pocket and 4 * len(pocket[0]) <= len(pocket[1]) ** 2:
-                    yield side, pocket[0] | pocket[1]
-
-    while runs := list(cuts.between(*ends)):
-        real = [[cut for cut in run if not any(rings(cut))] for run in runs]
-        if any(real):
-            return [_most_telling(map, run) for run in real if run]
-        for side, cells in rings(runs[0][0]):
-            ends[side].update(cells)
-    return []
-
-
-def _most_telling(map: Map, run: list[list[int]]) -> list[int]:
-    """Of the cuts along one passage, a door if there is one, and else the middle."""
-
-    def rank(place: int) -> tuple[int, int, float]:
-        terrains = [map.terrain_at(square) for square in map.squares_at(run[place])]
-        plain = terrains.count(BUILT_IN[0])
-        return sum(not each.door for each in terrains), plain, abs(place - (len(run) - 1) / 2)
-
-    return run[min(range(len(run)), key=rank)]
 
 
 def _cells(map: Map, side: Sequence[Creature]) -> set[int]:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsim.analysis.area import Area
-from gridsim.analysis.contact import Arrival
 from gridsim.analysis.finding import Fact, Finding, Table, named, verb
+from gridsim.analysis.meeting import Arrival
 from gridsim.analysis.report import Paged, Report, report
 from gridsim.base.errors import QueryError, SquareError
 from gridsim.base.words import listed

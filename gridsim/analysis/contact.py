@@ -5,71 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 from gridsim.analysis.encounter import Encounter
-from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, odds, sentence, verb
+from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, odds, verb
+from gridsim.analysis.meeting import SLOW, WORTH_TRYING, Arrival, Meeting, sensible
 from gridsim.base.words import counted
-from gridsim.planning.route import Route
 from gridsim.world.creature import Creature
 
-SLOW = 3  # a first attack in this round means two rounds of only walking
-LIKELY = 0.5  # the least chance that a player would plan on
-WORTH_TRYING = 0.2  # and the least that one would chance
-
-_MOST_GAMBLES = 2  # that a table shows for a pair
 _MOST_REASONS = 2
-
-
-class Meeting(NamedTuple):
-    """One creature going for one enemy."""
-
-    creature: Creature
-    enemy: Creature
-    routes: Sequence[Route]  # each later and safer than the last; `turns` is the attack's round
-
-    @property
-    def round(self) -> int | None:
-        """With no roll that can fail; None for never."""
-        return next((route.turns for route in self.routes if route.chance == 1), None)
-
-    @property
-    def gambles(self) -> list[Route]:
-        """The best odds of attacking in each earlier round."""
-        return [route for route in self.routes if route.chance < 1]
-
-    @property
-    def words(self) -> str:
-        gambles = self.gambles[-_MOST_GAMBLES:]
-        rolled = ", ".join(f"{route.turns} at {odds(route.chance)}" for route in gambles)
-        return f"{self.round or '-'} ({rolled})" if rolled else str(self.round or "never")
-
-    def to_dict(self) -> dict[str, Any]:
-        rolls = [{"round": route.turns, "chance": route.chance} for route in self.gambles]
-        names = {"from": self.creature.name, "to": self.enemy.name}
-        return names | {"round": self.round, "with_rolls": rolls}
-
-
-def sensible(routes: Sequence[Route]) -> Route:
-    """The route that a player would take: the soonest that is likely to work, else the safest."""
-    likely = (route for route in routes if route.chance >= LIKELY)
-    return min(likely, key=_soon, default=max(routes, key=lambda route: route.chance))
-
-
-class Arrival(NamedTuple):
-    """A creature's first attack, on whichever enemy is nearest."""
-
-    creature: Creature
-    round: int | None  # with no roll that can fail
-    gamble: Route | None  # the sensible way to attack sooner than that
-
-    @property
-    def words(self) -> str:
-        safely = f"round {self.round}" if self.round else "never"
-        if not self.gamble:
-            return safely
-        rolled = f"round {self.gamble.turns} at {odds(self.gamble.chance)}"
-        return f"{safely}, or {rolled}" if self.round else f"only by rolling: {rolled}"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -79,7 +23,8 @@ class Contact(Finding):
     key, title = "contact", "Contact"
     about = (
         "The first round in which each creature can attack an enemy that stands still, keeping its "
-        "action for the blow. In brackets: a sooner round, and the odds of passing its rolls."
+        "action for the blow. In brackets: a sooner round, and the odds of passing its rolls. "
+        "A dash: only by rolling."
     )
 
     meetings: tuple[Meeting, ...]
@@ -112,11 +57,8 @@ class Contact(Finding):
         lines = [*(lead.sentence for lead in self._stranded()), *self.reasons]
         lines += [lead.sentence for lead in self._opening()]
         for late, arrivals in sorted(self._late().items()):
-            names = named(arrival.creature.name for arrival in arrivals)
             spend = f"{verb(arrivals, 'spends', 'spend')} {counted(late - 1, 'round')} just walking"
-            shoots = [each.creature.name for each in arrivals if each.creature.range]
-            unless = f" ({named(shoots)} can shoot instead)" if shoots else ""
-            lines.append(f"{names} {spend}{unless}.")
+            lines.append(f"{_names(arrivals)} {spend}{_shooting(arrivals)}.")
         return lines
 
     def tables(self) -> list[Table]:
@@ -131,18 +73,16 @@ class Contact(Finding):
 
     def leads(self) -> Iterator[Lead]:
         yield from self._stranded()
+        if not self._first:  # there is no fight, so nothing matters more than why
+            yield from (Lead(Weight.BROKEN, reason) for reason in self.reasons[:1])
         yield from self._opening()
         # Whoever can shoot has something to do on the way.
         late = [a for each in self._late().values() for a in each if not a.creature.range]
         for last in sorted({arrival.round or 0 for arrival in late}, reverse=True)[:2]:
-            arrivals = [arrival for arrival in late if arrival.round == last]
-            words = f"{named(a.creature.name for a in arrivals)} cannot attack before round {last}"
-            gambles = [arrival.gamble for arrival in arrivals if arrival.gamble]
-            if gambles and len(arrivals) == 1 and gambles[0].chance >= WORTH_TRYING:
-                words += f" without rolling (round {gambles[0].turns} at {odds(gambles[0].chance)})"
-            elif gambles or not self.rolls:
-                words += " without rolling"
-            yield Lead(Weight.PACE, f"{words}.")
+            if last != self._first:  # which the opening has told
+                arrivals = [arrival for arrival in late if arrival.round == last]
+                words = f"{_names(arrivals)} cannot attack before round {last}"
+                yield Lead(Weight.PACE, f"{words}{self._unless_rolling(arrivals)}.")
 
     def facts(self) -> dict[str, Fact]:
         firsts = {f"{each.creature.name}'s first attack": each.words for each in self.arrivals}
@@ -172,26 +112,48 @@ class Contact(Finding):
 
     def _stranded(self) -> Iterator[Lead]:
         stuck = [arrival for arrival in self.arrivals if arrival.round is None]
-        if never := [arrival.creature.name for arrival in stuck if not arrival.gamble]:
-            who = "No one can" if len(never) == len(self.arrivals) else f"{named(never)} can never"
+        if never := [arrival for arrival in stuck if not arrival.gamble]:
+            who = "No one can" if len(never) == len(self.arrivals) else f"{_names(never)} can never"
             safely = "" if self.rolls else " without rolling"
-            yield Lead(Weight.BROKEN, f"{who} reach an enemy{safely}.")
+            but = _shooting(never) if len(never) < len(self.arrivals) else ""
+            yield Lead(Weight.BROKEN, f"{who} reach an enemy{safely}{but}.")
         if rolling := {a.creature.name: a.gamble.chance for a in stuck if a.gamble}:
             who = "No one can" if len(rolling) == len(self.arrivals) else f"{named(rolling)} cannot"
             worst = min(rolling, key=rolling.__getitem__)
-            whose = f"{worst} has the worst odds, " * (len(rolling) > 1)
+            whose = f"{worst} has the worst odds, " * (len(set(rolling.values())) > 1)
             words = f"{who} reach an enemy without rolling ({whose}{odds(rolling[worst])})."
             yield Lead(Weight.PACE, words)
 
+    @property
+    def _first(self) -> int | None:
+        return min(filter(None, (arrival.round for arrival in self.arrivals)), default=None)
+
     def _opening(self) -> Iterator[Lead]:
-        first = min(filter(None, (arrival.round for arrival in self.arrivals)), default=None)
-        names = [arrival.creature.name for arrival in self.arrivals if arrival.round == first]
-        if first and len(names) == len(self.arrivals):
-            yield Lead(Weight.PACE, f"Everyone can attack in round {first}.")
-        elif first:
-            yield Lead(
-                Weight.PACE, sentence(f"melee can start in round {first}, with {named(names)}")
-            )
+        if not (first := self._first):
+            return
+        openers = [arrival for arrival in self.arrivals if arrival.round == first]
+        gambles = [arrival.gamble for arrival in self.arrivals if arrival.gamble]
+        sooner = [route for route in gambles if route.turns < first]
+        if first >= SLOW:
+            safely = " without rolling" * bool(sooner or not self.rolls)
+            words = f"No one can attack in melee before round {first}{safely}"
+        elif len(openers) == len(self.arrivals):
+            words = f"Everyone can attack in round {first}"
+        else:
+            words = f"Melee can start in round {first}, with {_names(openers)}"
+        if sooner and (best := sensible(sooner)).chance >= WORTH_TRYING:
+            who = best.trip.creature.name
+            words += f" ({who} can in round {best.turns} at {odds(best.chance)})"
+        yield Lead(Weight.PACE, f"{words}.")
+
+    def _unless_rolling(self, arrivals: Sequence[Arrival]) -> str:
+        gamblers = [arrival for arrival in arrivals if arrival.gamble]
+        if self.rolls and len(gamblers) < len(arrivals):
+            return f" ({_names(gamblers)} can by rolling)" if gamblers else ""
+        gamble = arrivals[0].gamble
+        if gamble and len(arrivals) == 1 and gamble.chance >= WORTH_TRYING:
+            return f" without rolling (round {gamble.turns} at {odds(gamble.chance)})"
+        return " without rolling"
 
 
 def find_contact(encounter: Encounter) -> Contact:
@@ -206,5 +168,12 @@ def find_contact(encounter: Encounter) -> Contact:
     return replace(contact, reasons=tuple(map(encounter.why_stuck, stuck[:_MOST_REASONS])))
 
 
-def _soon(route: Route) -> tuple[int, float]:
-    return route.turns, -route.chance
+def _names(arrivals: Sequence[Arrival]) -> str:
+    return named(arrival.creature.name for arrival in arrivals)
+
+
+def _shooting(arrivals: Sequence[Arrival]) -> str:
+    """Who of these has something else to do."""
+    shooters = [arrival for arrival in arrivals if arrival.creature.range]
+    who = "but" if len(shooters) == len(arrivals) else _names(shooters)
+    return f" ({who} can shoot instead)" if shooters else ""

@@ -65,7 +65,7 @@ class Course:
         if name and all(name != other._by_features(courses) for other in others):
             return name
         if not others:
-            return "on foot" if self.route.steps[-1].gait != "fly" else "on the wing"
+            return "on the wing" if any(s.gait == "fly" for s in self.route.steps) else "on foot"
         gaps = np.min([self._gaps(other) for other in others], axis=0)
         furthest = np.flatnonzero(gaps == gaps.max())
         spot = self.squares[furthest[len(furthest) // 2]]
@@ -136,7 +136,8 @@ def _feature(map: Map, step: Step, start: Square) -> str:
         return "the stairs"
     rolled = step.way is not None and any(c.purpose != "tumble" for c in step.way.stretch)
     crossing = step.end.floor not in (start.floor, 0) and not terrain.difficult
-    if terrain != BUILT_IN[0] and (step.kind in ("swim", "climb") or rolled or crossing):
+    unusual = step.kind in ("swim", "climb") or rolled or crossing or step.move.damage
+    if terrain != BUILT_IN[0] and unusual:
         return _the(terrain.name)
     return ""
 

@@ -5,9 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from gridsim.analysis.contact import WORTH_TRYING, Meeting, sensible
 from gridsim.analysis.course import Course
 from gridsim.analysis.encounter import Encounter
+from gridsim.analysis.meeting import WORTH_TRYING, Meeting, sensible
 from gridsim.graph.arrays import Mask, greatest
 from gridsim.planning.route import Route
 from gridsim.world.squares import Square
@@ -28,6 +28,7 @@ class _Search:
     def __init__(self, encounter: Encounter, meeting: Meeting) -> None:
         self._encounter, self._meeting = encounter, meeting
         self._kept = [Course(sensible(meeting.routes))]
+        self._least = min(WORTH_TRYING, self._kept[0].route.chance)
         self._searches = 0
 
     def run(self) -> list[Course]:
@@ -52,9 +53,9 @@ class _Search:
     def _keep(self, routes: Sequence[Route], detours: bool) -> list[Course]:
         """Keep those that are new, the safest first, and return them."""
         kept, before = self._kept, len(self._kept)
-        least = min(WORTH_TRYING, kept[0].route.chance)
         for course in map(Course, reversed(routes)):
-            if len(kept) < _MOST_WAYS and course.route.chance >= least and self._is_new(course):
+            worth_it = course.route.chance >= self._least
+            if len(kept) < _MOST_WAYS and worth_it and self._is_new(course):
                 kept += self._tightened(course) if detours else [course]
         return kept[before:]
 
@@ -86,4 +87,4 @@ class _Search:
         cells = blocked.flatten()
         cells[encounter.map.cell(creature.squares[0])] = False
         self._searches += 1
-        return encounter.attacks(encounter.attacker(creature).avoiding(cells), enemy)
+        return encounter.attacks(encounter.attacker(creature).avoiding(cells), enemy, self._least)

@@ -1,6 +1,7 @@
 """A map's creatures under one set of rules: what the findings of a report share."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
 from math import dist
@@ -16,7 +17,7 @@ from gridsim.planning.planner import Journey, Planner
 from gridsim.planning.route import Route
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.terrain import Surface
+from gridsim.world.terrain import Surface, Terrain
 
 # Told what is being worked on, how many of its parts are done, and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -28,14 +29,17 @@ class Encounter:
 
     def __init__(self, map: Map, rolls: bool, progress: Progress | None, **ruling: Any) -> None:
         self.map, self.rules = map, Pathfinder(map, **ruling).rules  # which checks the ruling
-        self.rolls = rolls
+        self.rolls, self.damage = rolls, float(ruling["damage"])
+        self._dash = not self.rules.turn.actions
+        self._avoid_attacks = bool(ruling["avoid_attacks"])
+        self._secret_doors = bool(ruling["secret_doors"])
         self.creatures = [creature for creature in map.creatures if creature.at]
         spellings = {side.casefold(): side for side in map.sides}
         self.sides: dict[str, list[Creature]] = {}
         for creature in self.creatures:
             self.sides.setdefault(spellings.get(creature.side.casefold(), ""), []).append(creature)
-        self._progress, self._ruling = progress, ruling
-        self._planners: dict[Creature, Planner] = {}
+        self._progress = progress
+        self._planners: dict[tuple[Creature, float], Planner] = {}
         self._attackers: dict[Creature, Attacker] = {}
 
     def each(self, task: str, parts: Sequence[Part]) -> Iterator[Part]:
@@ -48,7 +52,12 @@ class Encounter:
     @cached_property
     def ground(self) -> Mask:
         """The squares that a creature could be in."""
-        return self.map.layer(lambda terrain: terrain.surface not in (Surface.WALL, Surface.AIR))
+
+        def open_(terrain: Terrain) -> bool:
+            hidden = terrain.door and terrain.door.secret and not self._secret_doors
+            return not hidden and terrain.surface not in (Surface.WALL, Surface.AIR)
+
+        return self.map.layer(open_)
 
     def check_work(self, pairs: bool) -> None:
         """Refuse at once what would take minutes. `pairs`: each creature seeks each enemy."""
@@ -64,14 +73,12 @@ class Encounter:
 
     def planner(self, creature: Creature) -> Planner:
         """The creature among the others, who stand still."""
-        if creature not in self._planners:
-            others = tuple(other for other in self.creatures if other.name != creature.name)
-            damage, avoids = float(self._ruling["damage"]), bool(self._ruling["avoid_attacks"])
-            doors = bool(self._ruling["secret_doors"])
-            self._planners[creature] = Planner(
-                self.map, self.rules, creature, others, damage, avoids, doors
-            )
-        return self._planners[creature]
+        others = tuple(other for other in self.creatures if other.name != creature.name)
+        return self._planner(creature, others, self.damage)
+
+    def alone(self, creature: Creature, damage: float) -> Planner:
+        """The creature with no one in its way: one planner for all that move alike."""
+        return self._planner(replace(creature, name="", at=None, side="", range=0), (), damage)
 
     def attacker(self, creature: Creature) -> Attacker:
         if creature not in self._attackers:
@@ -81,15 +88,13 @@ class Encounter:
             self._attackers[creature] = Attacker.of(planner)
         return self._attackers[creature]
 
-    def attacks(self, attacker: Attacker, enemy: Creature) -> list[Route]:
-        """The soonest attack, and then each soonest one that is safer."""
-        journey, dash = Journey(attacker.creature.squares[0], enemy), not self.rules.turn.actions
+    def attacks(self, attacker: Attacker, enemy: Creature, least: float = 0) -> list[Route]:
+        """The soonest attack with this chance at `least`, then each soonest one that is safer."""
+        journey = Journey(attacker.creature.squares[0], enemy)
         try:
             if self.rolls:
-                # Where a turn is several actions, a safer route may attack in the same round.
-                routes = attacker.ever_safer(journey, dash, MAX_WORK_FOR_A_PAIR)
-                return list({route.turns: route for route in routes}.values())
-            return list(filter(None, [attacker.route(journey, dash)]))
+                return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR)
+            return list(filter(None, [attacker.route(journey, self._dash)]))
         except LimitError as error:
             raise LimitError(
                 f"There are too many ways from {attacker.creature.name} to {enemy.name} to weigh "
@@ -102,5 +107,15 @@ class Encounter:
             return f"{creature.name} has no melee reach."
         start = creature.squares[0]
         enemy = min(self.attacker(creature).enemies, key=lambda each: dist(start, each.squares[0]))
-        question = Journey(start, enemy), not self.rules.turn.actions, float(self.rolls)
-        return f"{creature.name}: {no_route(self.planner(creature), *question)}"
+        planner, journey = self.planner(creature), Journey(start, enemy)
+        error = no_route(planner, journey, self._dash, float(self.rolls))
+        reason = str(error).partition(f" to {enemy.name}: ")[2]
+        if not creature.speed and not planner.connects(journey):
+            walking = planner.but(creature=replace(creature, speed=Creature.speed))
+            reason = "it has no walking speed." if walking.connects(journey) else reason
+        return f"{creature.name} cannot get to {enemy.name}: {reason}"
+
+    def _planner(self, creature: Creature, others: tuple[Creature, ...], damage: float) -> Planner:
+        wishes = damage, self._avoid_attacks, self._secret_doors
+        fresh = Planner(self.map, self.rules, creature, others, *wishes)
+        return self._planners.setdefault((creature, damage), fresh)

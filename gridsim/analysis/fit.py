@@ -29,6 +29,7 @@ class Misfit(NamedTuple):
     creature: str  # its name; empty for a size that no one on the map has
     barred: Area
     squeezed: Area
+    fits: bool  # anywhere at all
 
     @property
     def who(self) -> str:
@@ -37,6 +38,8 @@ class Misfit(NamedTuple):
 
     @property
     def words(self) -> str:
+        if not self.fits:
+            return "cannot stand anywhere"
         barred = [f"cannot get to {self.barred}"] * bool(self.barred)
         squeezed = [f"must squeeze in {self.squeezed}"] * bool(self.squeezed)
         return ", and ".join(barred + squeezed)
@@ -73,8 +76,8 @@ class Fit(Finding):
         lines += [f"No one can reach {self.unreachable}."] * bool(self.unreachable)
         alike = defaultdict(list)
         for misfit in self.misfits:
-            alike[misfit.words].append(misfit.who)
-        lines += [sentence(f"{named(who)} {words}") for words, who in alike.items()]
+            alike[misfit.words].append(misfit)
+        lines += [sentence(f"{_who(misfits)} {words}") for words, misfits in alike.items()]
         return lines or ["Nothing is cut off, too tight, a trap or a likely slip."]
 
     def leads(self) -> Iterator[Lead]:
@@ -107,7 +110,7 @@ class Fit(Finding):
                     "barred": list(no),
                     "squeezed": list(tight),
                 }
-                for size, name, no, tight in self.misfits
+                for size, name, no, tight, _ in self.misfits
             ],
             "unreachable": list(self.unreachable),
             "traps": [{"creatures": list(who), "squares": list(area)} for who, area in self.traps],
@@ -123,16 +126,16 @@ def find_fit(encounter: Encounter) -> Fit:
     creatures = encounter.creatures or _visitor(encounter)
     taken = np.zeros(ground.shape, bool)
     taken.flat[[map.cell(square) for each in encounter.creatures for square in each.squares]] = True
+    standing = [each for each in creatures if ground.flat[map.cell(each.squares[0])]]
     absent = [
-        replace(first, name="", size=size, fly_speed=0)
-        for first in creatures[:1]
+        replace(first, name="", size=size, fly_speed=0, speed=first.speed or Creature.speed)
+        for first in (standing or creatures)[:1]
         for size in BIG
         if all(each.size != size for each in creatures)
     ]
     reached, misfits, traps = np.zeros_like(ground), [], defaultdict(list)
-    roamer = _Roamer(encounter)
     for creature in encounter.each(Fit.title, [*creatures, *absent]):
-        roaming, home, nodes = roamer(creature)
+        roaming, home, nodes = _roam(encounter, creature)
         filled = roaming.filled(nodes) & ground
         if creature not in absent:
             reached |= filled
@@ -141,12 +144,13 @@ def find_fit(encounter: Encounter) -> Fit:
             if trap.any() and not (trap & taken).any():
                 traps[trap.tobytes()].append((creature.name or "a creature", trap))
         if creature.span > 1:
-            small, _, everywhere = roamer(replace(creature, size="medium"))
+            small, _, everywhere = _roam(encounter, replace(creature, size="medium"))
             spans = roaming.graph.layout.facts(np.arange(len(nodes))).span
             barred = small.filled(everywhere) & ground & ~filled
             squeezed = filled & ~roaming.filled(nodes & (spans == creature.span))
             areas = Area.of(map, barred), Area.of(map, squeezed)
-            misfits += [Misfit(creature.size, creature.name, *areas)] * any(areas)
+            if any(areas):
+                misfits.append(Misfit(creature.size, creature.name, *areas, bool(filled.any())))
     return Fit(
         tuple(sorted(misfits, key=lambda misfit: (not misfit.creature, BIG.index(misfit.size)))),
         Area.of(map, ground & ~reached),
@@ -155,29 +159,18 @@ def find_fit(encounter: Encounter) -> Fit:
     )
 
 
-class _Roamer:
-    """Builds one graph for all the creatures that move alike."""
-
-    def __init__(self, encounter: Encounter) -> None:
-        self._encounter = encounter
-        self._roamings: dict[Creature, Roaming] = {}
-
-    def __call__(self, creature: Creature) -> tuple[Roaming, Ints, Mask]:
-        """Its moves, its node, and the nodes that it can get to. If it does not fit where it
-        stands, it starts from the nearest place where it does."""
-        kind = replace(creature, name="", at=None, side="", range=0)
-        if kind not in self._roamings:
-            alone = self._encounter.planner(kind).but(others=(), damage=inf, avoid_attacks=False)
-            self._roamings[kind] = Roaming(alone.graph)
-        roaming = self._roamings[kind]
-        layout, at = roaming.graph.layout, creature.squares[0]
-        home = layout.arrivals(at)[:1]
-        if not (len(home) and creature.name):
-            cells = np.flatnonzero(layout.usable)
-            floor, row, column = np.unravel_index(cells, layout.map.heights.shape)
-            apart = np.square(row - at.row) + np.square(column - at.column)
-            home = cells[np.lexsort((apart, floor != at.floor))[:1]] if len(cells) else home
-        return roaming, home, roaming.onward(home)
+def _roam(encounter: Encounter, creature: Creature) -> tuple[Roaming, Ints, Mask]:
+    """Its moves, its node, and the nodes that it can get to. If it does not fit where it stands,
+    or only stands for its size, it starts from the nearest place where it does."""
+    roaming = Roaming(encounter.alone(creature, inf).graph)
+    layout, at = roaming.graph.layout, creature.squares[0]
+    home = layout.arrivals(at)[:1]
+    if not (len(home) and creature.name):
+        cells = np.flatnonzero(layout.usable)
+        floor, row, column = np.unravel_index(cells, layout.map.heights.shape)
+        apart = np.square(row - at.row) + np.square(column - at.column)
+        home = cells[np.lexsort((apart, floor != at.floor))[:1]] if len(cells) else home
+    return roaming, home, roaming.onward(home)
 
 
 def _visitor(encounter: Encounter) -> list[Creature]:
@@ -185,6 +178,13 @@ def _visitor(encounter: Encounter) -> list[Creature]:
     cells = np.flatnonzero(encounter.ground)[:1]
     starts = [*encounter.map.places.values(), *encounter.map.squares_at(cells)]
     return [Creature(at=at) for at in starts[:1]]
+
+
+def _who(misfits: list[Misfit]) -> str:
+    """As in "Ogre (Large) and a Huge or Gargantuan creature"."""
+    sizes = listed((each.size.title() for each in misfits if not each.creature), "or")
+    present = [each.who for each in misfits if each.creature]
+    return named(present + [f"a {sizes} creature"] * bool(sizes))
 
 
 def _places(area: Area) -> str:

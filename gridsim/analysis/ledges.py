@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridsim.analysis.aiming import squares_pushed
 from gridsim.analysis.area import Area
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, verb
-from gridsim.analysis.shove import squares_pushed
 from gridsim.base.words import counted, figure
 from gridsim.graph.arrays import Ints, distinct
 from gridsim.graph.site import Site

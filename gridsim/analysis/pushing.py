@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from gridsim.rules.moves import Ground
-from gridsim.rules.prices import hazard
 from gridsim.world.columns import Fall, fall_from
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -177,7 +175,8 @@ class Pushing:
 
     def _worst_hazard(self, entered: Iterable[Square], support: Square) -> tuple[Square, ...]:
         def harm(square: Square) -> float:
-            return hazard([Ground(self.map.terrain_at(square))])
+            damage = self.map.terrain_at(square).damage
+            return damage.average if damage and not self._is_air(square) else 0
 
         # Spikes at the bottom of a pit hurt whoever falls in.
         if self._is_air(support):

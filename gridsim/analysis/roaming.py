@@ -1,5 +1,6 @@
 """Where a creature can go at all, given time and luck."""
 
+from collections.abc import Iterable
 from math import inf
 
 import numpy as np
@@ -10,6 +11,7 @@ from gridsim.graph.network import Network
 from gridsim.rules.moves import Move
 from gridsim.rules.turns import State, turns_for
 from gridsim.search.flood import Flood
+from gridsim.world.squares import Square
 
 
 class Roaming:
@@ -55,10 +57,10 @@ class Roaming:
             filled |= greatest(corners, [(-r, -c) for r in range(span) for c in range(span)])
         return filled
 
-    def steps(self) -> tuple[Ints, Ints]:
-        """The cells at the two ends of each move that it can come to make from where it stands."""
+    def steps(self, squares: Iterable[Square]) -> tuple[Ints, Ints]:
+        """The cells at the two ends of each move that it can come to make from these squares."""
         network, layout = self.graph.network, self.graph.layout
-        reached = self.onward(layout.arrivals(self.graph.creature.squares[0])[:1])
+        reached = self.onward(np.concatenate([layout.arrivals(square)[:1] for square in squares]))
         start, direction = np.nonzero(self.possible[network.steps] & reached[:, None])
         rare = self.possible[network.edges.move] & reached[network.edges.start]
         starts = np.concatenate([start, network.edges.start[rare]])

@@ -1,6 +1,6 @@
 """What the commands with tabular answers share."""
 
-from gridsim.cli.flags import RULES, Table, gathered
+from gridsim.cli.flags import Table, gathered
 from gridsim.cli.output import print_json, say
 from gridsim.cli.values import WHOLE
 from gridsim.rules.result import Result
@@ -10,7 +10,6 @@ ATTACKING: Table = {
     "free_hand": (bool, "Pathfinder remaster: a free hand makes the attack penalty -4 and -8."),
 }
 attack_flags = gathered("attacking", "Options", ATTACKING)
-rules_flag = gathered("ruling", "Options", RULES, ["rules"])
 
 
 def answer(result: Result, as_json: bool) -> None:

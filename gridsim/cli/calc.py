@@ -7,9 +7,10 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean
-from gridsim.cli.answering import ATTACKING, answer, rules_flag
+from gridsim.cli.answering import ATTACKING, answer
 from gridsim.cli.flags import (
     CREATURE,
+    RULES,
     Command,
     Given,
     Table,
@@ -18,6 +19,7 @@ from gridsim.cli.flags import (
 )
 from gridsim.cli.values import ANY_FEET, FEET
 from gridsim.rules import calc as calculators
+from gridsim.rules.loading import DEFAULT_SET, adjusted, load_rules
 from gridsim.rules.result import Result
 from gridsim.world.creature import Creature
 
@@ -53,20 +55,26 @@ def calc() -> None:
 
 
 def _calculator(
-    name: str, calculate: Callable[..., Result], text: str, table: Table, needs: str = ""
+    name: str,
+    calculate: Callable[..., Result],
+    text: str,
+    table: Table,
+    needs: str = "",
+    usual: str = DEFAULT_SET,
 ) -> None:
     """Add a command whose flags are a calculator's keywords."""
 
     @calc.command(name, cls=Command, help=text)
     @gathered("asked", "Options", table)
     @json_flag
-    @rules_flag
+    @gathered("ruling", "Options", RULES, ["rules", "actions"])
     @gathered("member", "The creature", _PARTY)
     @gathered("numbers", "The creature", CREATURE)
     def command(asked: Given, as_json: bool, ruling: Given, member: Given, numbers: Given) -> None:
         if needs and needs not in asked:
             raise click.UsageError(f"Missing option '--{needs}'. {table[needs][1]}")
-        answer(calculate(creature=_member(member), **asked, **ruling, **numbers), as_json)
+        rules = adjusted(load_rules(ruling.get("rules", usual)), actions=ruling.get("actions"))
+        answer(calculate(creature=_member(member), **asked, rules=rules, **numbers), as_json)
 
 
 def _member(member: Given) -> Creature | None:
@@ -124,6 +132,7 @@ _calculator(
         **_SOFT,
         "hands_full": (bool, "It has no hand free."),
     },
+    usual="pf2e",
 )
 _calculator("shove", _shove, "The chance of pushing a creature away.", _TARGET | ATTACKING)
 _calculator(

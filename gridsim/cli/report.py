@@ -1,6 +1,6 @@
 """`gridsim report`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Set
 from contextlib import suppress
 from pathlib import Path
 from time import sleep
@@ -45,18 +45,12 @@ def report(
     if watch and output is None:
         output = Path(f"{Path(map_name).stem}-report.html")
     named = (map_name, opening.get("party"), ruling.get("rules"))
-    files = [Path(name) for name in named if name]
+    files = {Path(name) for name in named if name}
 
     def work(progress: Progress) -> Report:
         map = open_map(map_name, opening)
-        if map.source and map.source not in files:
-            files.append(map.source)
-        if (
-            map.source
-            and map.settings.rules
-            and map.source.parent / map.settings.rules not in files
-        ):
-            files.append(map.source.parent / map.settings.rules)
+        if map.source:
+            files.update((map.source, map.source.parent / (map.settings.rules or map.source.name)))
         return report_on(map, **ruling, **options, approach=approach, progress=progress)
 
     if watch and output:
@@ -65,7 +59,7 @@ def report(
         present(work, output, as_json)
 
 
-def _watch(redo: Callable[[], Paged], files: Sequence[Path], output: Path) -> None:
+def _watch(redo: Callable[[], Paged], files: Set[Path], output: Path) -> None:
     """A mistake in a map that is being edited is told, and leaves the last good page."""
     from gridsim.display.report.page import hold_still
 
@@ -86,7 +80,7 @@ def _watch(redo: Callable[[], Paged], files: Sequence[Path], output: Path) -> No
         hold_still(output)
 
 
-def _stamps(files: Sequence[Path]) -> dict[Path, tuple[int, int]]:
+def _stamps(files: Set[Path]) -> dict[Path, tuple[int, int]]:
     stamps = {}
     for file in files:
         with suppress(OSError):  # an editor may remove a file while saving it

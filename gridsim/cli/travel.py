@@ -4,8 +4,8 @@ import re
 
 import click
 
-from gridsim.cli.answering import answer, rules_flag
-from gridsim.cli.flags import Command, Given, json_flag
+from gridsim.cli.answering import answer
+from gridsim.cli.flags import RULES, Command, Given, gathered, json_flag
 from gridsim.cli.output import print_json, say
 from gridsim.cli.values import NUMBER, WHOLE
 from gridsim.rules.travel import travel as plan_trip
@@ -32,7 +32,7 @@ from gridsim.rules.travel import travel as plan_trip
 @click.option("--roll", is_flag=True, help="Roll the trip, and print a log to narrate from.")
 @click.option("--seed", type=WHOLE, help="Roll with this seed, to get the same log again.")
 @json_flag
-@rules_flag
+@gathered("ruling", "Options", RULES, ["rules"])
 def travel(
     party: str,
     dc: int | None,

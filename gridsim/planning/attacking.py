@@ -9,8 +9,10 @@ from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.draft import Nodes
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Edges, Network, joined
-from gridsim.planning.planner import Planner, Target
+from gridsim.planning.planner import Journey, Planner, Target
+from gridsim.planning.route import Route
 from gridsim.rules.moves import ATTACK
+from gridsim.rules.risk import risk_limit
 from gridsim.world.creature import Creature
 
 
@@ -61,6 +63,12 @@ class Attacker(Planner):
             return super().nodes_at(target)
         enemies = self.enemies
         return np.array([len(self.graph.network) - len(enemies) + enemies.index(target)])
+
+    def attacks(self, journey: Journey, dash: bool, risk: float, most_work: int) -> list[Route]:
+        """The soonest attack within the risk, and then each soonest one that is safer."""
+        routes = self._routes(journey, dash, risk_limit(risk), most_work, ever_safer=True)
+        # Where a turn is several actions, a safer route may attack in the same round.
+        return list({route.turns: route for route in routes}.values())
 
     def avoiding(self, cells: Mask) -> "Attacker":
         """The same, but that it never moves on from these cells."""

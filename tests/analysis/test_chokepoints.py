@@ -134,3 +134,29 @@ def test_the_creature_can_be_chosen():
     assert all(a.by != b.by for a, b in combinations(ours.approaches, 2))
     with pytest.raises(QueryError, match="own side"):
         report(map, approach=[("Pip", "Odo")])
+
+
+@pytest.mark.parametrize(
+    ("picture", "numbers", "note"),
+    [
+        ("AX", "", "No narrow place lies between the sides."),
+        ("A...X", "speed 0", "Between us and them, every way goes through C1."),
+        ("A____X", "fly speed 30", "No way on foot joins the sides."),
+        ("A#X", "", "No way joins the sides."),
+    ],
+)
+def test_the_sides_are_joined_whoever_does_the_walking(picture, numbers, note):
+    assert report(drawn(picture, A=numbers), only="chokepoints").summary == [note]
+
+
+def test_a_passage_is_held_at_its_door():
+    found = report(drawn("A.........X", "[walls]\nC1: east, door"), only="chokepoints")
+    assert found.summary == ["Between us and them, every way goes through the doorway at D1."]
+
+
+def test_an_approach_owns_up_to_damage_and_to_wings():
+    (burnt,) = approaches("A.L.X", "[legend]\nL: lava, damage 2d6", damage=7)
+    assert burnt.words == "by the lava at C1 (round 1, 7 damage)"
+    flying = report(drawn("A____..X", A="fly speed 30"), only="approaches").approaches
+    assert flying.lines() == ["A has one good way to X: on the wing (round 1)."]
+    assert report(drawn("AX")).approaches.lines() == ["Whoever can attack starts within reach."]

@@ -72,8 +72,40 @@ def test_the_slow_and_the_stranded_are_flagged():
         "Melee can start in round 2, with X.",
         "A cannot attack before round 3.",
     ]
-    assert found.contact.reasons == ("B: No route from A1 to X: it is sealed off.",)
+    assert found.contact.reasons == ("B cannot get to X: it is sealed off.",)
     assert "A spends 2 rounds just walking." in found.contact.lines()
+
+
+def test_only_those_whom_a_roll_helps_are_said_to_need_one():
+    picture = f"A{'.' * 17}X B{'.' * 18}"
+    heights = levels(f"21{'0' * 17} {'0' * 19}") + "[walls]\nA1-Q1: south"
+    found = report(drawn(picture, heights, B="speed 25", X="speed 90"), only="contact")
+    assert found.summary[1] == "A and B cannot attack before round 3 (A can by rolling)."
+
+
+def test_a_slow_start_is_told_once_with_any_way_to_hurry_it():
+    far = f"A{'.' * 19}X"
+    assert report(drawn(far), only="contact").summary == [
+        "No one can attack in melee before round 3."
+    ]
+    hill = drawn(f"A{'.' * 18}X", levels(f"1{'0' * 19}"), X="speed 25")
+    assert report(hill, only="contact").summary[0] == (
+        "No one can attack in melee before round 3 without rolling (A can in round 2 at 85%)."
+    )
+
+
+def test_a_fight_that_cannot_happen_leads_with_why():
+    lava = report(drawn("A.L.X", "[legend]\nL: lava, damage 2d6"))
+    assert lava.summary[1].startswith("A cannot get to X: it takes a fall or damage")
+    assert lava.chokepoints.lines() == ["No harmless way joins the sides."]
+
+
+def test_the_stranded_are_told_what_they_lack_and_what_they_have():
+    eel = drawn("A~..X", A="speed 0, swim speed 30, range 30")
+    assert report(eel).contact.lines()[:2] == [
+        "A can never reach an enemy (but can shoot instead).",
+        "A cannot get to X: it has no walking speed.",
+    ]
 
 
 def test_contact_across_floors():

@@ -118,3 +118,15 @@ def test_an_area_says_where_it_is():
 
     assert told(1, 2, 6, 7, 14) == "B1-C2 and E3"
     assert told(0, 2, 4, 11) == "4 squares within A1-E3"
+
+
+def test_sizes_that_fit_nowhere_take_one_short_line():
+    assert report(drawn("A..X", A="speed 0")).fit.lines() == [
+        "A Large creature must squeeze in A1-D1.",
+        "A Huge or Gargantuan creature cannot stand anywhere.",
+    ]
+
+
+def test_a_secret_door_that_no_one_knows_is_wall():
+    map = drawn("A.S.X", "[legend]\nS: panel, door secret")
+    assert not report(map, secret_doors=False).fit.unreachable

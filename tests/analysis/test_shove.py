@@ -250,3 +250,10 @@ def test_mirroring_changes_nothing_and_the_chances_add_up(seed):
             (e.chance, e.feet, e.fall, e.damage) for e in other.outcomes
         ]
         assert json.loads(json.dumps(one.to_dict()))["target"] == "X"
+
+
+def test_a_big_creature_takes_the_hazard_that_is_worst_on_average():
+    more = (
+        creatures("Ogre: at A1, size large") + "[legend]\na: ash, damage 2d4\nb: blade, damage 1d20"
+    )
+    assert forced_move(drawn("..a ..b", "", more), "Ogre", "east").damage == 10.5

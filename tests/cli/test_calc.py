@@ -119,3 +119,11 @@ def test_a_shove_is_plotted_with_its_odds(tmp_path):
         run("shove ledge.txt A1 B1 --plot shove.svg")
     picture = (tmp_path / "shove.svg").read_text()
     assert "47.5%, 7 damage" in picture and "falls here" in picture
+
+
+def test_a_calculator_takes_the_actions_of_a_turn():
+    climb = "calc climb --feet 30 --rules pf2e --json"
+    assert [json.loads(run(climb + more).stdout)["turns"] for more in ("", " --actions 2")] == [
+        2,
+        3,
+    ]

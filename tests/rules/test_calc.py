@@ -335,3 +335,27 @@ def test_every_answer_is_whole_immutable_and_plain(rules, speed):
 def test_bad_questions(ask, message):
     with pytest.raises(GridsimError, match=message):
         ask()
+
+
+def test_a_long_jump_must_fit_in_one_turn():
+    leap = calc.jump(strength=20, gap=20)
+    assert leap.chance == 1
+    assert "It takes 35 ft of one turn's movement, run-up included, so it must Dash." in leap.notes
+    assert calc.jump(strength=20, gap=20, speed=15).chance == 0
+    assert calc.jump(strength=20, gap=20, speed=15, bonus_dash=True).chance == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        (calc.jump(speed=10, rules="pf2e"), "A Leap goes only 3 ft up and 5 ft across."),
+        (calc.jump(gap=5, tricky=True, rules="pf2e"), "ask no more of a tricky jump"),
+        (calc.fall(40, diving=True, rules="pf2e"), "Nothing softens it"),
+        (calc.climb(30, dc=40), "A climb of 30 ft is beyond it."),
+        (calc.climb(30, speed=10), "too slow to climb even 5 ft without a Dash."),
+        (calc.climb(30, speed=5), "too slow to climb even 5 ft."),
+        (calc.prone(difficult=True, rules="pf2e"), "A Crawl cannot enter such ground."),
+    ],
+)
+def test_what_cannot_be_done_or_does_not_count_is_said(answer, words):
+    assert words in str(answer)

@@ -8,11 +8,12 @@ import numpy as np
 from gridsim.analysis.approaches import Approaches
 from gridsim.analysis.area import Area
 from gridsim.analysis.chokepoints import Chokepoints
-from gridsim.analysis.contact import SLOW, Arrival, Contact
+from gridsim.analysis.contact import Contact
 from gridsim.analysis.exposure import Exposure, Field
 from gridsim.analysis.finding import Finding, named, odds, the_side
 from gridsim.analysis.fit import Fit
 from gridsim.analysis.ledges import Ledges
+from gridsim.analysis.meeting import SLOW, Arrival
 from gridsim.analysis.report import Report
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW

@@ -101,7 +101,8 @@ def _crossing(
     ways = ways[-1:] if rules.turn.actions else ways
     pace = _squares(ways, speeds_a_turn(prices, dash)) * SQUARE_FEET
     if not pace:
-        summary = f"It is too slow to {gait} even 5 ft."
+        dashing = not rules.turn.actions and _squares(ways, speeds_a_turn(prices, True))
+        summary = f"It is too slow to {gait} even 5 ft{' without a Dash' if dashing else ''}."
         cost = min((way.feet for way in ways), default=0)
         return Crossing(rules=rules.name, summary=summary, cost=cost, pace=0, check=None, feet=feet)
     cost, check = ways[-1].feet, next(iter(ways[-1].stretch), None)
@@ -136,9 +137,10 @@ def _crossing(
         average = counted(expected, leg) if expected < 1e6 else f"over a million {leg}s"
         notes.append(f"On average it takes {average}{again}.")
     passing = f" if every check passes ({percent(chance)})" if check else ""
+    verdict = f"takes {takes}{passing}" if success_chance(outcomes) else "is beyond it"
     return replace(
         answer,
-        summary=f"A {gait} of {feet} ft takes {takes}{passing}.",
+        summary=f"A {gait} of {feet} ft {verdict}.",
         notes=tuple(notes),
         feet=feet,
         turns=turns,
@@ -199,6 +201,5 @@ def _played_out(outcomes: tuple[Outcome, ...], squares: int) -> tuple[float, flo
         finishes[done] = sum(chance * finishes[to] for chance, to in ahead) / decisive
         rolls[done] = (1 + sum(chance * rolls[to] for chance, to in ahead)) / decisive
     expected = rolls[0] / finishes[0] if finishes[0] else float("inf")
-    return round(1 - finishes[0], 14) if falls else 0.0, settled(expected) if isfinite(
-        expected
-    ) else None
+    fall_chance = round(1 - finishes[0], 14) if falls else 0.0
+    return fall_chance, settled(expected) if isfinite(expected) else None

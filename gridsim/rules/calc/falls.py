@@ -77,6 +77,8 @@ def fall(
         notes.append(f"The soft landing makes it count as {counts_as} ft.")
     elif soft and dice.average and not check:
         notes.append("These rules take nothing off for this soft landing.")
+    elif (snow or diving) and not soft:
+        notes.append("Nothing softens it: give the depth of the water or snow as soft.")
     if check:
         halves = distribution(dice, halved=True)
         half = fsum(damage * chance for damage, chance in halves.items())

@@ -2,24 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from gridsim.base.errors import QueryError
-from gridsim.base.words import figure, listed, percent
+from gridsim.base.words import figure, percent
 from gridsim.rules import jumping
-from gridsim.rules.abilities import leap_feet, skill_check
+from gridsim.rules.abilities import leap_feet
 from gridsim.rules.arguments import amount, prepared, whole
+from gridsim.rules.calc.jump_rolls import TOO_FAR, high_jump, long_jump, roll_and_chance, stretched
 from gridsim.rules.calc.outcomes import (
     Calculation,
-    Outcome,
-    by_degree,
-    degree_name,
-    settled,
     success_chance,
-    tallied,
 )
-from gridsim.rules.checks import FACES, Check, Degree
+from gridsim.rules.checks import Check
 from gridsim.rules.loading import Rules
 from gridsim.rules.result import plain
 from gridsim.rules.ruleset import RuleSet
@@ -56,17 +51,6 @@ class Jump(Calculation):
         return super()._shown_rows() if self.outcomes else self.to_rows()
 
 
-class _Try(NamedTuple):
-    how: str
-    outcomes: tuple[Outcome, ...]
-    checks: tuple[Check, ...] = ()
-    actions: int | None = None
-
-
-_MADE = Outcome("It makes the jump.", True)
-_TOO_FAR = _Try("beyond it", (Outcome("It cannot make the jump."),))
-
-
 def jump(
     creature: Creature | None = None,
     *,
@@ -97,20 +81,31 @@ def jump(
         raise QueryError("A tricky jump or landing needs a gap or a ledge to be given.")
     else:
         return overview
+    notes = [overview.summary]
+    if gap and rolls is not None and not rules.turn.actions:
+        feet = _across(gap) + rules.jumps.run_up * running
+        free = creature.speed * (1 + creature.bonus_dash)
+        too_slow = feet > free + creature.speed
+        dash = ", more than it has" if too_slow else ", so it must Dash" if feet > free else ""
+        run_up = ", run-up included" * running
+        notes.append(f"It takes {feet} ft of one turn's movement{run_up}{dash}.")
+        rolls = None if too_slow else rolls
+    if (tricky or tricky_landing) and (rules.turn.actions or not rules.jumps.tricky_dc):
+        notes.append("These rules ask no more of a tricky jump or landing.")
     if rules.turn.actions and ledge is not None:
-        tried = _high_jump(rules, creature, ledge, running)
+        tried = high_jump(rules, creature, ledge, running)
     elif rolls is None:
-        tried = _TOO_FAR
+        tried = TOO_FAR
     elif rules.turn.actions:
-        tried = _long_jump(rules, creature, rolls)
+        tried = long_jump(rules, creature, rolls)
     else:
-        tried = _stretched(rules, creature, rolls, tricky, tricky_landing)
+        tried = stretched(rules, creature, rolls, tricky, tricky_landing)
     chance = success_chance(tried.outcomes)
     return replace(
         overview,
         summary=f"{obstacle}, {'running' if running else 'standing'}, is {tried.how}: "
         f"{percent(chance)}.",
-        notes=(overview.summary,),
+        notes=tuple(notes),
         outcomes=tried.outcomes,
         chance=chance,
         checks=tried.checks,
@@ -128,7 +123,7 @@ def _jumps(rules: RuleSet, creature: Creature, running: bool) -> Jump:
     high = jumping.jump_height(rules, creature, running)
     reach = high + jumping.arm_reach(rules, creature)
     limits = [
-        Limit(kind, feet + extra, *_roll_and_chance(jumping.stretch(rules, creature, extra)))
+        Limit(kind, feet + extra, *roll_and_chance(jumping.stretch(rules, creature, extra)))
         for kind, feet in (("long jump", long), ("high jump", high))
         for extra in range(len(rules.jumps.stretch_dcs) + 1)
     ]
@@ -145,10 +140,10 @@ def _jumps(rules: RuleSet, creature: Creature, running: bool) -> Jump:
 
 def _leaps(rules: RuleSet, creature: Creature, running: bool) -> Jump:
     long, (high, across) = leap_feet(rules, creature.speed), rules.actions.leap_up
+    along = f"{long} ft, over a gap of {long - SQUARE_FEET} ft; or" if long else "only"
     return Jump(
         rules=rules.name,
-        summary=f"A Leap goes {long} ft, over a gap of {max(0, long - SQUARE_FEET)} ft; "
-        f"or {high} ft up and {across} ft across.",
+        summary=f"A Leap goes {along} {high} ft up and {across} ft across.",
         notes=("Lengths are to the landing square, so a gap is 5 ft less.",),
         long=long,
         high=high,
@@ -162,81 +157,13 @@ def _leaps(rules: RuleSet, creature: Creature, running: bool) -> Jump:
 
 
 def _running_leaps(rules: RuleSet, creature: Creature, leap: int) -> Iterator[Limit]:
-    for feet in range(leap + SQUARE_FEET, creature.speed + 1, SQUARE_FEET):
+    for feet in range(max(leap, SQUARE_FEET) + SQUARE_FEET, creature.speed + 1, SQUARE_FEET):
         check = jumping.long_jump_check(rules, creature, feet)
         if not check.chance:
             break
-        yield Limit("Long Jump", feet, *_roll_and_chance((check,)))
+        yield Limit("Long Jump", feet, *roll_and_chance((check,)))
     plain_success = rules.actions.high_jump[0]
     for feet in sorted({plain_success, *(up for up, _ in rules.actions.high_jump_critical)}):
-        tried = _high_jump(rules, creature, feet, running=True)
-        roll = _roll_and_chance(tried.checks)[0] + (", critical" if feet > plain_success else "")
+        tried = high_jump(rules, creature, feet, running=True)
+        roll = roll_and_chance(tried.checks)[0] + (", critical" if feet > plain_success else "")
         yield Limit("High Jump", feet, roll, success_chance(tried.outcomes))
-
-
-def _roll_and_chance(rolls: jumping.Rolls) -> tuple[str, float]:
-    checks = rolls or ()
-    return listed(check.called for check in checks), prod(check.chance for check in checks)
-
-
-def _stretched(
-    rules: RuleSet, creature: Creature, rolls: tuple[Check, ...], tricky: bool, landing: bool
-) -> _Try:
-    dc = rules.jumps.tricky_dc
-    rolls += (skill_check(rules, creature, "jump", dc),) if tricky and dc else ()
-    lands = (skill_check(rules, creature, "landing", dc),) if landing and dc else ()
-    if not rolls + lands:
-        return _Try("made with no roll", (_MADE,))
-    across, upright = _roll_and_chance(rolls)[1], _roll_and_chance(lands)[1]
-    outcomes = (
-        replace(_MADE, name="success", chance=settled(across * upright)),
-        Outcome(
-            "It lands prone.", prone=True, name="stumble", chance=settled(across * (1 - upright))
-        ),
-        Outcome("It falls short.", name="failure", chance=settled(1 - across)),
-    )
-    how = f"made on {_roll_and_chance(rolls + lands)[0]}"
-    return _Try(how, tuple(each for each in outcomes if each.chance), rolls + lands)
-
-
-def _long_jump(rules: RuleSet, creature: Creature, rolls: tuple[Check, ...]) -> _Try:
-    if not rolls:
-        return _Try("a Leap (1 action)", (_MADE,), actions=1)
-    (check,) = rolls
-    leap = leap_feet(rules, creature.speed)
-
-    def outcome(face: int) -> Outcome:
-        degree = check.degree(face)
-        if check.passes(face):
-            return replace(_MADE, name="success")
-        if degree >= Degree.SUCCESS:
-            return Outcome("It meets the DC, but its total is too short.", name="short")
-        prone = degree is Degree.CRITICAL_FAILURE
-        effect = f"It only Leaps {leap} ft{', and lands prone' if prone else ''}."
-        return Outcome(effect, feet=leap, prone=prone, name=degree_name(degree))
-
-    outcomes = tallied(map(outcome, reversed(FACES)))
-    return _Try(f"a Long Jump (2 actions) on {check.called}", outcomes, rolls, 2)
-
-
-def _high_jump(rules: RuleSet, creature: Creature, ledge: int, running: bool) -> _Try:
-    table = rules.actions
-    if ledge <= table.leap_up[0]:
-        return _Try("a Leap (1 action)", (_MADE,), actions=1)
-    if not running or ledge > max(table.high_jump, *table.high_jump_critical)[0]:
-        return _TOO_FAR
-
-    def rises(*choices: tuple[int, int]) -> Outcome:
-        words = ", or ".join(f"{up} ft up and {across} ft across" for up, across in choices)
-        return Outcome(f"It goes {words}.", max(choices)[0] >= ledge, max(choices)[0])
-
-    check = skill_check(rules, creature, "jump", table.high_jump_dc)
-    effects = {
-        Degree.CRITICAL_SUCCESS: rises(*table.high_jump_critical),
-        Degree.SUCCESS: rises(table.high_jump),
-        Degree.FAILURE: rises(table.leap_up),
-        Degree.CRITICAL_FAILURE: Outcome("It falls prone where it stands.", prone=True),
-    }
-    return _Try(
-        f"a High Jump (2 actions) on {check.called}", by_degree(check, effects), (check,), 2
-    )

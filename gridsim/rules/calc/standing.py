@@ -62,9 +62,9 @@ def prone(
     if not ways:
         summary = "With no walking speed it can neither walk nor crawl."
     elif actions:
-        summary = (
-            f"Standing is 1 action. A Crawl is 1 action, and goes {covered('crawl', 0, 1)} ft."
-        )
+        crawl = covered("crawl", 0, 1)
+        how_far = f"is 1 action, and goes {crawl} ft" if crawl else "cannot enter such ground"
+        summary = f"Standing is 1 action. A Crawl {how_far}."
     else:
         summary = f"Standing costs {stand} ft. Crawling costs {crawl_cost} ft for each 5 ft."
     return Standing(

@@ -154,10 +154,11 @@ def _characters(party: Party) -> list[Creature]:
 
 def _fixed_roles(party: list[Creature], fixed: Mapping[str, Any]) -> list[Role | None]:
     words = {each.name.casefold(): each.role for each in party}
+    names = [each.name for each in party]
     for name, role in fixed.items():
         if (key := str(name).strip().casefold()) not in words:
-            hint = did_you_mean(str(name), (each.name for each in party))
-            raise QueryError(f'The party has no character "{name}".{hint}')
+            hint = did_you_mean(str(name), names)
+            raise QueryError(f'The party has no character "{name}".{hint} It has {listed(names)}.')
         words[key] = str(role or "")
     return [
         None if word.strip().casefold() in ANY_ROLE else role_named(word, each.name)
