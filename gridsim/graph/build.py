@@ -14,12 +14,14 @@ from gridsim.graph.site import Site
 from gridsim.graph.squeezing import add_squeezes
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import add_stairs, add_steps
+from gridsim.rules.moves import BARRED, RESERVED, Move
 from gridsim.rules.prices import Prices
 from gridsim.rules.ruleset import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS
 
+_SMALL = 20_000  # nodes
 _NO_NODES = Nodes._make(np.empty(0, kind) for kind in (np.int32, np.int16, np.int8, bool, bool))
 
 
@@ -63,7 +65,16 @@ def build_graph(
     if len(extras.cell):
         steps = np.concatenate([steps, np.zeros((len(extras.cell), 8), steps.dtype)])
     network = Network(steps, strides, edges, Spots(stances.shape, extras.cell))
-    return Graph(rules, creature, others, layout, network, tuple(draft.moves))
+    return Graph(rules, creature, others, layout, network, _moves_used(draft, network))
+
+
+def _moves_used(draft: Draft, network: Network) -> tuple[Move, ...]:
+    """On a small map, compiling the rules for moves that no edge has would be most of the work."""
+    if len(network) > _SMALL:
+        return tuple(draft.moves)
+    used = np.zeros(len(draft.moves), bool)
+    used[network.steps] = used[network.edges.move] = used[: len(RESERVED)] = True
+    return tuple(move if wanted else BARRED for move, wanted in zip(draft.moves, used, strict=True))
 
 
 def _add_links(draft: Draft, layout: Layout) -> None:

@@ -12,8 +12,7 @@ from gridsim.rules.airborne import flight
 from gridsim.rules.moves import Move
 from gridsim.world.squares import SQUARE_FEET
 
-_SMALL_SKY = 100_000  # nodes
-_TINY_SKY = 5_000
+_SMALL_SKY = 2_000_000  # edges
 _WHOLE_CHANGES = (0, SQUARE_FEET, -SQUARE_FEET)
 _AROUND = list(product((-1, 0, 1), repeat=2))
 
@@ -34,6 +33,9 @@ class Sky:
         self._grain = int(
             np.gcd.reduce(solid % SQUARE_FEET - lowest % SQUARE_FEET, initial=SQUARE_FEET)
         )
+        parts = range(self._grain, SQUARE_FEET, self._grain)
+        self._changes = (*_WHOLE_CHANGES, *(sign * feet for feet in parts for sign in (1, -1)))
+        self._edges_a_node = 8 * (len(self._changes) - 1)  # about
 
         # A flier at this height or more passes over the creature there.
         heads = np.full(site.shape, ABYSS, np.int32)
@@ -58,7 +60,7 @@ class Sky:
     def add(self) -> None:
         draft, stances = self._draft, self._stances
         levels = self._levels.ravel()
-        draft.expect_edges(8 * len(self.columns) + 16 * int(levels.sum()))
+        draft.expect_edges(8 * len(self.columns) + self._edges_a_node * int(levels.sum()))
         before = levels.cumsum() - levels
         self._first = draft.node_count + before
         aloft = np.repeat(np.arange(len(levels)), levels)
@@ -78,27 +80,26 @@ class Sky:
         """
         peak = int(wanted.max())
         nodes = int((peak - self.low.take(self.columns)).sum()) // self._grain
-        if nodes < _SMALL_SKY or "flying up" in self._draft.prices.rules.steps.also_difficult:
+        if (
+            nodes * self._edges_a_node < _SMALL_SKY
+            or "flying up" in self._draft.prices.rules.steps.also_difficult
+        ):
             return np.array(peak)
         roof = wanted.max(axis=0)
         while (roof < (slopes := greatest(roof, _AROUND, ABYSS) - SQUARE_FEET)).any():
             roof = np.maximum(roof, slopes)
-            self._draft.expect_edges(16 * int((roof - self.low[0]).sum()) // self._grain)
+            nodes = int((roof - self.low[0]).sum()) // self._grain
+            self._draft.expect_edges(nodes * self._edges_a_node)
         highest: Ints = roof
         return highest
 
-    def _changes(self, nodes: int) -> tuple[int, ...]:
-        """The changes of altitude to try. A big sky makes part ones only to meet ground or roof."""
-        parts = range(self._grain, SQUARE_FEET, self._grain) if nodes < _TINY_SKY else ()
-        return (*_WHOLE_CHANGES, *(sign * feet for feet in parts for sign in (1, -1)))
-
     def _add_moves(self, nodes: Ints, cells: Ints, altitudes: Ints, direction: int | None) -> None:
-        """Level flight first, so that it wins ties; then as far up, and down, as a move goes."""
+        """Level flight comes first, so that it wins ties."""
         stances = self._stances
         on_map, ahead = (True, cells) if direction is None else stances.neighbours(cells, direction)
         storeys = direction is not None and stances.shape[0] > 1
         # At the edge of a floor, it may go over or under.
-        aims = product(self._changes(len(nodes)), _WHOLE_CHANGES if storeys else (0,))
+        aims = product(self._changes, _WHOLE_CHANGES if storeys else (0,))
         tried = [nodes]
         for change, look in aims:
             wanted = altitudes + change

@@ -13,7 +13,7 @@ from gridsim.rules.abilities import climb_feet, swim_feet
 from gridsim.rules.checks import Check, Degree
 from gridsim.rules.falling import fall_damage, water_check
 from gridsim.rules.moves import END_LEG, STAND, Move
-from gridsim.rules.turns import State, Transition, turns_for
+from gridsim.rules.turns import State, Transition, after_attack, turns_for
 from gridsim.world.columns import Fall
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Dice, Surface
@@ -74,7 +74,7 @@ class Attempt:
         if taken.closing and (fallen := self._after_descent(at, roll)).state.prone:
             return Act(self._before_run_up(fallen), words="falls prone")
         if taken.legs and step.move.door:
-            return self._open_door(at, step.move.force, roll)
+            return self._open_door(at, taken.checks[0] if step.move.force else None, roll)
         return self._step(at, step, taken, roll)
 
     def outlook(self, check: Check, face: int) -> tuple[bool, bool, bool]:
@@ -139,6 +139,7 @@ class Attempt:
         if force:
             penalty = self._rules.actions.jam_penalty * at.jammed
             force = force._replace(modifier=force.modifier - penalty)
+            at = at._replace(state=after_attack(at.state))
             passes, _, badly = self.outlook(force, roll(force))
             if not passes:
                 at = at._replace(leg=None, jammed=at.jammed or badly)

@@ -116,7 +116,7 @@ def _steps(graph: Graph, automaton: Automaton, trail: Trail) -> tuple[Step, ...]
 
 def _with_door(graph: Graph, step: Step, altitude: int) -> list[Step]:
     """Opening a door is told as a step of its own, before the one through it."""
-    force = (step.move.force,) if step.move.force else ()
+    force = step.checks[:1] if step.move.force else ()
     turn, action = step.turn, step.action
     if action is not None:  # it took the action before
         turn, action = (turn, action - 1) if action > 1 else (turn - 1, graph.rules.turn.actions)

@@ -55,6 +55,7 @@ class TransitionTable(NamedTuple):
     limit: Array
     damage: Array
     chance: Array
+    second_best: Array  # whether it is made at less than the creature's best gait
 
 
 class Automaton(NamedTuple):
@@ -85,14 +86,11 @@ def compile_turns(
     turns = turns_for(rules, creature, dash)
     pieces, move_table = _split(moves)
     faces = cache(lambda check: check.passing_faces)
+    owed, damage = cache(turns.owed), [piece.damage for piece in pieces]
 
-    def allowed(each: Transition, piece: Move) -> bool:
-        rolls = (*each.checks, *turns.owed(each.state))
-        return (
-            each.feet <= each.limit
-            and piece.damage <= most_damage
-            and all(faces(check) >= fewest_faces for check in rolls)
-        )
+    def allowed(each: Transition) -> bool:
+        rolls = (*each.checks, *owed(each.state))
+        return each.feet <= each.limit and all(faces(check) >= fewest_faces for check in rolls)
 
     states, numbers = [turns.start], {turns.start: 0}
     found: list[tuple[int, Transition]] = []
@@ -100,8 +98,8 @@ def compile_turns(
     for state in states:  # which grows as new ones are met
         for index, piece in enumerate(pieces):
             first.append(len(found))
-            for each in turns.transitions(state, piece):
-                if allowed(each, piece):
+            for each in turns.transitions(state, piece) if damage[index] <= most_damage else ():
+                if allowed(each):
                     found.append((index, each))
                     if numbers.setdefault(each.state, len(states)) == len(states):
                         states.append(each.state)
@@ -125,7 +123,8 @@ def compile_turns(
         feet=np.array([each.feet for each in transitions], float),
         beyond=np.array([each.beyond for each in transitions], float),
         limit=np.array([each.limit for each in transitions], float),
-        damage=np.array([pieces[index].damage for index, _ in found], float),
+        damage=np.array([damage[index] for index, _ in found], float),
+        second_best=np.array([turns.is_second_best(each.way) for each in transitions], bool),
         chance=np.array([prod(faces(c) / len(FACES) for c in checks) for checks in rolls], float),
     )
     state_table = StateTable(
@@ -133,7 +132,7 @@ def compile_turns(
         prone=np.array([state.prone for state in states]),
         odd=np.array([state.odd for state in states]),
         dashes=np.array([state.dashes for state in states], np.int32),
-        owed=np.array([risk(turns.owed(state)) for state in states], np.int64),
+        owed=np.array([risk(owed(state)) for state in states], np.int64),
         covers=np.array([[turns.covers(one, other) for other in states] for one in states]),
     )
     pace, least = pace_of(turns, pieces, found)

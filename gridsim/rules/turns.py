@@ -57,6 +57,11 @@ def diagonal_extra(odd: bool, move: Move) -> tuple[int, bool]:
     return seconds * SQUARE_FEET, bool(left)
 
 
+def after_attack(state: State) -> State:
+    """The penalty grows for a turn's second and third attacks, and no further."""
+    return state._replace(attacks=min(state.attacks + 1, 2))
+
+
 def ways_open(move: Move, prone: bool) -> Iterator[Way]:
     """A prone creature must crawl, and no other has reason to."""
     return (way for way in move.ways if (way.gait == "crawl") == prone)
@@ -102,6 +107,12 @@ class Turns(ABC):
             return ()
         dc = state.rushed * self.rules.rush.dc_per_square
         return (skill_check(self.rules, self.creature, "rush", dc),)
+
+    def is_second_best(self, way: Way | None) -> bool:
+        """Of equal routes, a flier takes one that keeps to its faster gait, or to its feet."""
+        if way is None or not self.creature.fly_speed:
+            return False
+        return (way.gait == "fly") != (self.creature.fly_speed > self.creature.speed)
 
     def covers(self, one: State, other: State) -> bool:
         """Whether all that can be done from the other state can be done as well from this one."""
@@ -227,7 +238,7 @@ class ActionTurns(Turns):
         if move.force:
             penalty = state.attacks * self.rules.actions.attack_penalty
             move = move._replace(force=move.force._replace(modifier=move.force.modifier - penalty))
-            state = state._replace(attacks=min(state.attacks + 1, 2))
+            state = after_attack(state)
         if legs:
             state = self._next_action(state)
         taken = self._entered(state, move, way)

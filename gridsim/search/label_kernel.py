@@ -25,7 +25,8 @@ from gridsim.search.rivals import admit
 from gridsim.search.running import DONE, FULL, INDEX, PAUSED, Array
 
 _LABEL_WORK = 4  # of making a label, where comparing two is 1
-_DIAGONAL, _SIDESTEP = 0.02, 0.01  # crookedness that settles ties on the line itself
+# Crookedness that settles ties on the line itself.
+_SIDESTEP, _SECOND_BEST = 0.01, 0.05
 _END_LEG, _STAND = RESERVED.index(END_LEG), RESERVED.index(STAND)
 
 
@@ -91,7 +92,8 @@ def advance(
                     continue
                 labels.node[new], labels.move[new], labels.pending[new] = end, move, left
                 labels.depth[new] = labels.depth[label] + (choice != REST)
-                bend = _DIAGONAL * (0 <= choice < 8 and choice % 2)
+                bend = _SIDESTEP * (0 <= choice < 8 and choice % 2)
+                bend += _SECOND_BEST * transitions.second_best[transition]
                 if guide is not None and end != node:
                     bend += _off_line(guide, end) + _SIDESTEP * _moves_over(guide, node, end)
                 labels.crookedness[new] = labels.crookedness[label] + bend
@@ -132,10 +134,10 @@ def _follow(
     return True
 
 
-def _moves_over(guide: Guide, node: int, end: int) -> bool:
-    """So that a flier with height to gain goes straight up, and not to and fro."""
+def _moves_over(guide: Guide, node: int, end: int) -> int:
+    """On how many axes. So a flier with height to gain goes straight up, and not to and fro."""
     places = guide.places
-    return bool(places[node, 0] != places[end, 0] or places[node, 1] != places[end, 1])
+    return int(places[node, 0] != places[end, 0]) + int(places[node, 1] != places[end, 1])
 
 
 def _off_line(guide: Guide, node: int) -> float:

@@ -116,6 +116,17 @@ def test_a_jammed_door_is_harder():
     assert odds_of(gate, "B1").arrived_by[:3] == approx((0, 0.3, 0.3 + 0.45 * 0.3 + 0.25 * 0.2))
 
 
+def test_each_try_at_a_door_in_one_turn_is_harder():
+    # DC 5 at +0 passes 80%, and only a natural 1 jams it. At -5 it passes 55%, or 45% if jammed.
+    gate = finder(
+        ".D",
+        more="[legend]\nD: gate, door stuck, force 5",
+        creature={"crowbar": True},
+        rules="pf2e",
+    )
+    assert odds_of(gate, "B1").arrived_by[0] == approx(0.8 + 0.15 * 0.55 + 0.05 * 0.45)
+
+
 def test_a_slow_business_is_summed_to_the_end():
     rapids = finder("." + "r" * 180, more="[legend]\nr: rapids, swim 20")
     odds = odds_of(rapids, (0, 180))

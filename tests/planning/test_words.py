@@ -213,3 +213,9 @@ def test_passing_through_a_reach_in_mid_move_provokes(terrain, levels, enemy, go
 def test_a_big_creature_does_not_swim_in_water_far_below_it():
     route = finder(".... ~~~~", "4444 0000", creature={"size": "large"}).route("A1", "C1")
     assert (route.feet, {step.gait for step in route.steps}) == (10, {"walk"})
+
+
+@pytest.mark.parametrize(("fly_speed", "gait"), [(60, "fly"), (30, "walk")])
+def test_a_flier_keeps_to_one_gait(fly_speed, gait):
+    route = finder("...... " * 3, creature={"fly_speed": fly_speed}).route("A1", "F3")
+    assert {step.gait for step in route.steps} == {gait}
