@@ -87,6 +87,6 @@ def _add_links(draft: Draft, layout: Layout) -> None:
             span = int(layout.facts(entering).span[0])
             block = np.s_[end.floor, end.row : end.row + span, end.column : end.column + span]
             if not site.barred[block].any():
-                entered = [site.grounds[index] for index in np.unique(site.ground[block])]
+                entered = [site.grounds[index] for index in sorted(set(site.ground[block].flat))]
                 move = draft.number(draft.prices.link(link, entered))
                 draft.add_edges(leaving, entering, np.array([move]))

@@ -176,7 +176,7 @@ class Jumps:
 
             on_map, behind = stances.neighbours(cells, (direction + 4) % 8)
             stairs = self._stairs[direction]
-            arriving = np.isin(stairs.end, cells)
+            arriving = np.isin(stairs.end, cells, kind="table")
             start = np.concatenate([behind, stairs.start[arriving]])
             end = np.concatenate([nodes, nodes[np.searchsorted(cells, stairs.end[arriving])]])
             steps = np.concatenate([draft.steps[behind, direction] * on_map, stairs.move[arriving]])

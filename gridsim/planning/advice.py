@@ -66,11 +66,11 @@ def _only_feet(means: str, route: Route | None, plain: Route) -> Iterator[str]:
 def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
     """What a roll or a Dash would gain over this route; empty if nothing."""
     dash, said = route.trip.may_dash, []
-    if not dash and not planner.rules.turn.actions:
+    if not dash and not planner.rules.turn.actions and route.turns > 1:
         dashing = _sought(planner, journey, True, 1 - route.chance)
         if dashing and dashing.turns < route.turns:
             said.append(f"With a Dash: {_brief(dashing)}.")
-    rolling = _sought(planner, journey, dash, 1)
+    rolling = None if route.trip.any_risk else _sought(planner, journey, dash, 1)
     if rolling and legs_of(rolling) < legs_of(route):
         said.append(f"With {'more risk' if route.chance < 1 else 'a roll'}: {_brief(rolling)}.")
     elif not route.rolls:

@@ -86,7 +86,7 @@ class Planner:
     def reach(self, start: Square, turns: int, dash: bool, risk: float) -> Reach:
         most_risk = risk_limit(risk)
         searcher, layout = self._searcher(dash, most_risk), self.graph.layout
-        automaton, trip = searcher.automaton, self._trip(start, dash)
+        automaton, trip = searcher.automaton, self._trip(start, dash, most_risk)
         each_turn = automaton.turns.legs_a_turn
         labels, rests = searcher.rests(self.start_node(start), turns * each_turn, most_risk)
         cells, firsts = np.unique(layout.cell_of(labels.node[rests]), return_index=True)
@@ -152,7 +152,9 @@ class Planner:
         if isinstance(target, Square):
             return layout.arrivals(target)
         nodes = layout.near(target, self.creature.reach)
-        return np.setdiff1d(nodes[layout.can_stop[nodes]], layout.overlapping(target))
+        return np.setdiff1d(
+            np.sort(nodes[layout.can_stop[nodes]]), layout.overlapping(target), assume_unique=True
+        )
 
     def _passing(self, target: Target) -> Ints:
         """A waypoint may also be passed in the middle of a run-up."""
@@ -172,7 +174,7 @@ class Planner:
             network = searcher.network.through([self._passing(target) for target in journey.via])
             can_stop = np.tile(searcher.can_stop, len(journey.via) + 1)
             searcher = Searcher(network, can_stop, searcher.automaton)
-        start, trip = self.start_node(journey.start), self._trip(journey.start, dash)
+        start, trip = self.start_node(journey.start), self._trip(journey.start, dash, most_risk)
         arrivals = (
             searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else ()
         )
@@ -192,8 +194,8 @@ class Planner:
             self._searchers[dash, faces] = Searcher(graph.network, graph.layout.can_stop, automaton)
         return self._searchers[dash, faces]
 
-    def _trip(self, start: Square, dash: bool) -> Trip:
-        return Trip(self.map, self.creature, self.rules, start, dash)
+    def _trip(self, start: Square, dash: bool, most_risk: int) -> Trip:
+        return Trip(self.map, self.creature, self.rules, start, dash, most_risk == ANY_RISK)
 
     @cached_property
     def _searchers(self) -> dict[tuple[bool, int], Searcher]:

@@ -75,6 +75,7 @@ class Trip:
     rules: RuleSet
     start: Square
     may_dash: bool
+    any_risk: bool  # whether no route was passed over for its risk
 
 
 @dataclass(frozen=True, eq=False, repr=False)
