@@ -67,7 +67,8 @@ class Layout:
     def arrivals(self, square: Square) -> Ints:
         """The nodes that count as being in this square, the one on the ground first."""
         cell = self.map.cell(square)
-        return np.array([cell][: int(self.usable[cell])] + self._also_arriving(cell), np.intp)
+        on_the_ground = [cell] if self.usable[cell] else []
+        return np.array(on_the_ground + self._also_arriving(cell), np.intp)
 
     def near(self, other: Creature, feet: int) -> Ints:
         """The nodes at which the creature is within `feet` of another."""

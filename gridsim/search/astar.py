@@ -7,7 +7,8 @@ import numpy as np
 from gridsim.graph.arrays import Ints
 from gridsim.search import flood_kernel as kernel
 from gridsim.search.flood import Floats, Flood
-from gridsim.search.flood_kernel import LANDMARKS, Aim, Buckets
+from gridsim.search.flood_kernel import Aim, Buckets
+from gridsim.search.landmarks import Landmarks
 from gridsim.search.running import DONE, run
 
 _FINE = 0.25  # feet: a level's width where costs are not whole numbers
@@ -18,8 +19,7 @@ _MOST_SURVEYED = 1 << 21  # nodes
 class AStar:
     """No move may cost less than `straight` a square, and `slant` more for each diagonal.
 
-    Once it has been asked enough to repay the effort, it measures the feet from and to a few
-    far-flung landmarks. Their differences see round walls, which a straight line cannot.
+    Once it has been asked enough to repay the effort, it surveys landmarks to guide it better.
     """
 
     def __init__(self, flood: Flood, straight: int, slant: float) -> None:
@@ -33,7 +33,7 @@ class AStar:
         )
         self._buckets = Buckets(float(divisor or _FINE), 0, 32, 1)
         self._spare: list[tuple[Floats, Ints, Ints]] = []
-        self._landmarks: Ints | None = None
+        self._landmarks: Landmarks | None = None
         self._work = 0
         self._may_survey = divisor and flood.shift is None and len(self._places) <= _MOST_SURVEYED
 
@@ -41,7 +41,8 @@ class AStar:
         """The least feet to any goal, and the nodes on the way. `goals` must be in order."""
         size, places, ends = len(self._places), self._places.data, goals.tolist()
         if self._may_survey and self._work > _SURVEY_AFTER * size:
-            self._landmarks, self._may_survey = self._survey(start), False
+            self._landmarks = Landmarks(self._flood, start, self._buckets.width)
+            self._may_survey = False
         feet, came_from, trail = self._spare.pop() if self._spare else _scratch(size)
 
         rows, columns = [places[end, 0] for end in ends], [places[end, 1] for end in ends]
@@ -56,11 +57,9 @@ class AStar:
             *self._pace,
         )
         marks = self._landmarks
-        at_goal = (
-            None if marks is None else marks[goals].min(axis=0) if ends[1:] else marks[ends[0]]
-        )
+        guidance = (aim, marks.fields, marks.at(goals)) if marks else (aim, None, None)
         _, work, touched = self._flood.spread(
-            feet, np.array([start]), self._buckets, goals, 0.0, (aim, marks, at_goal)
+            feet, np.array([start]), self._buckets, goals, 0.0, guidance
         )
         self._work += work
 
@@ -73,25 +72,6 @@ class AStar:
         feet[touched] = inf
         self._spare.append((feet, came_from, trail))
         return found
-
-    def _survey(self, start: int) -> Ints:
-        """Each landmark is the node farthest from all of those before it."""
-        forwards = self._flood
-        backwards = Flood(forwards.network.reversed, forwards.cost)
-        marks = np.empty((LANDMARKS, len(self._places)), np.int16)
-        nearest = forwards.field(np.array([start]))
-        nearest[nearest == inf] = -1
-        for mark in range(0, LANDMARKS, 2):
-            landmark = np.array([nearest.argmax()])
-            there, back = forwards.field(landmark), backwards.field(landmark)
-            np.minimum(nearest, there, out=nearest)
-            marks[mark], marks[mark + 1] = self._levels(there), -self._levels(back)
-        return np.ascontiguousarray(marks.T)
-
-    def _levels(self, feet: Floats) -> Floats:
-        """Capped to fit, which keeps a field's differences within the true ones."""
-        feet /= self._buckets.width
-        return np.minimum(feet, np.iinfo(np.int16).max, out=feet)
 
 
 def _scratch(size: int) -> tuple[Floats, Ints, Ints]:

@@ -15,7 +15,7 @@ BUCKET, LAST_BUCKET, FOUND, FREE, WAITING, WORK, LOWEST, HIGHEST = range(
 )  # the frontier's counters
 BATCH = 64  # nodes expanded at a time, so that their reads from memory overlap
 _FEELING = 1024  # work by which A*'s batches grow by one
-LANDMARKS = 16  # fields, half of them backwards
+FIELDS = 16  # of landmarks
 
 
 class Frontier(NamedTuple):
@@ -191,8 +191,9 @@ def _estimate(
     least: float = aim.straight * max(down, across) + aim.slant * min(down, across)
     if landmarks is not None and at_goal is not None:
         seen = 0
-        for mark in range(LANDMARKS):
-            seen = max(seen, at_goal[mark] - landmarks[node, mark])
+        for field in range(FIELDS):
+            here = landmarks[node, field]
+            seen = max(seen, at_goal[0, field] - here, here - at_goal[1, field])
         least = max(least, seen * unit)
     return least
 

@@ -55,6 +55,7 @@ def paths(rng):
             "No Moving AI maps: set GRIDSIM_TEST_DATA to a folder with movingai/ in it.",
             file=sys.stderr,
         )
+    rows, cold = [], 0
     for file in files:
         map, every = load_map(file), read_scenarios(file.with_suffix(".map.scen"))
         chosen = [every[index] for index in rng.choice(len(every), 40, replace=False)]
@@ -65,7 +66,15 @@ def paths(rng):
 
         others = {name: all_of(find) for name, find in peers.path_finders(map).items()}
         ours = all_of(Pathfinder(map, diagonals="flat").path)
-        yield against_fastest(f"40 `path`s, {file.stem}", ours, others, 1 / 3, runs=3)
+        rows.append(against_fastest(f"40 `path`s, {file.stem}", ours, others, 1 / 3, runs=5))
+        yield rows[-1]
+        cold += timed(
+            lambda m=map, ask=all_of: ask(Pathfinder(m, diagonals="flat").path)(), runs=1
+        )[0]
+    if rows:
+        ours, theirs = sum(row.ours for row in rows), sum(row.theirs for row in rows)
+        yield Row("all those `path`s", ours, "the fastest on each", theirs, 1 / 3)
+        yield Row("the same, building each graph first", cold, "the same", theirs, None)
 
 
 def routes(rng):

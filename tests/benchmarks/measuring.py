@@ -11,14 +11,20 @@ class Row(NamedTuple):
     ours: float
     against: str
     theirs: float
-    most: float  # the target: ours / theirs may be at most this
+    most: float | None  # the target: ours / theirs may be at most this
     unit: str = "ms"
 
     def __str__(self):
-        met = "met" if self.ours <= self.most * self.theirs else "**missed**"
         ratio = self.ours / self.theirs
-        found = f"{1 / ratio:.1f}x faster" if self.most < 1 else f"{ratio:.2f}x"
-        target = f"{1 / self.most:.0f}x faster" if self.most < 1 else f"at most {self.most:g}x"
+        found = (
+            f"{1 / ratio:.1f}x faster"
+            if ratio < 1 and self.unit == "ms"
+            else f"{ratio:.2f}x as much"
+        )
+        target = met = ""
+        if self.most:
+            target = f"{1 / self.most:.0f}x faster" if self.most < 1 else f"at most {self.most:g}x"
+            met = "met" if ratio <= self.most else "**missed**"
         ours, theirs = (
             f"{amount:,.{2 if amount < 10 else 0}f} {self.unit}"
             for amount in (self.ours, self.theirs)

@@ -91,11 +91,14 @@ def test_working_in_bands_changes_nothing(monkeypatch, diagonals):
     assert figures(finder.route("A1", "T20")) == figures(finder.reach("A1", turns=20)["T20"])
 
 
-def test_paths_stay_shortest_once_landmarks_guide_them():
+@pytest.mark.parametrize("reversible", [False, True])
+def test_paths_stay_shortest_once_landmarks_guide_them(reversible):
     rng = np.random.default_rng(2)
     terrain = scenes.mixed_terrain(40, rng, (0.45, 0.15, 0.05, 0.35))
     drop = "[links]\nchute: from A1, to AN40, feet 15, one way"
     finder = Pathfinder(scenes.drawn(terrain, scenes.rolling_levels(40, rng), drop))
+    if reversible:
+        finder = Pathfinder(scenes.drawn(np.where(terrain == b"#", terrain, b".")))
     free = [tuple(square) for square in np.argwhere(terrain != b"#").tolist()]
     for start, goal in rng.integers(len(free), size=(150, 2)):
         feet = finder.costs(free[start])[free[goal]]
