@@ -17,7 +17,6 @@ from gridsim.analysis.roaming import Roaming
 from gridsim.base.limits import MAX_CHOKEPOINT, MAX_CUT_SQUARES
 from gridsim.base.words import listed
 from gridsim.graph.arrays import Ints
-from gridsim.planning.planner import Planner
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
@@ -132,19 +131,18 @@ def _told(series: Sequence[Chokepoint]) -> str:
 
 def _walkers(
     encounter: Encounter, side: Sequence[Creature], safe: bool
-) -> list[tuple[Roaming, list[Square]]]:
-    """Each kind of creature and where it starts, on foot and one square wide: a wider one has no
-    way that this lacks."""
-    starts: dict[Planner, list[Square]] = defaultdict(list)
+) -> dict[Roaming, list[Square]]:
+    """Each kind of creature, and where it starts. A big one has no way that a Medium one lacks."""
+    starts: dict[Roaming, list[Square]] = defaultdict(list)
     for each in side:
-        walker = replace(each, size="medium", fly_speed=0)
-        starts[encounter.alone(walker, encounter.damage)].extend(each.squares)
-    return [(Roaming(kind.graph, kind.damage, safe), squares) for kind, squares in starts.items()]
+        walker = replace(each, size="medium" if each.span > 1 else each.size, fly_speed=0)
+        starts[encounter.roaming(walker, encounter.damage, safe)].extend(each.squares)
+    return starts
 
 
 def _ways(encounter: Encounter, creatures: Sequence[Creature], safe: bool) -> str:
     both = zip(*(_walkers(encounter, creatures, each) for each in (True, False)), strict=True)
-    rolls = safe and any((sure.possible != lucky.possible).any() for (sure, _), (lucky, _) in both)
+    rolls = safe and any((sure.possible != lucky.possible).any() for sure, lucky in both)
     flies = any(creature.fly_speed for creature in creatures)
     return f"every way{' on foot' * flies}{' that needs no roll' * rolls}"
 
@@ -154,8 +152,9 @@ def _steps(
 ) -> tuple[Ints, Ints]:
     """The moves by which the sides could close, all pointing towards theirs."""
     cells = encounter.map.heights.size
-    moves = [walker.steps(starts) for walker, starts in _walkers(encounter, ours, safe)]
-    moves += [walker.steps(starts)[::-1] for walker, starts in _walkers(encounter, theirs, safe)]
+    forwards, backwards = (_walkers(encounter, side, safe).items() for side in (ours, theirs))
+    moves = [walker.steps(starts) for walker, starts in forwards]
+    moves += [walker.steps(starts)[::-1] for walker, starts in backwards]
     codes = np.sort(np.concatenate([a.astype(np.int64) * cells + b for a, b in moves]))
     starts, ends = np.divmod(codes[np.diff(codes, prepend=-1) > 0], cells)  # quicker than unique
     return starts[starts != ends], ends[starts != ends]

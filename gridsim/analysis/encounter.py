@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
-from math import dist
+from math import dist, inf
 from typing import Any, TypeVar
 
+from gridsim.analysis.roaming import Roaming
 from gridsim.base.errors import LimitError, SquareError
 from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK, MAX_WORK_FOR_A_PAIR
 from gridsim.graph.arrays import Mask
@@ -39,7 +40,8 @@ class Encounter:
         for creature in self.creatures:
             self.sides.setdefault(spellings.get(creature.side.casefold(), ""), []).append(creature)
         self._progress = progress
-        self._planners: dict[tuple[Creature, float], Planner] = {}
+        self._planners: dict[Creature, Planner] = {}
+        self._roamings: dict[tuple[Creature, float, bool], Roaming] = {}
         self._attackers: dict[Creature, Attacker] = {}
 
     def each(self, task: str, parts: Sequence[Part]) -> Iterator[Part]:
@@ -74,11 +76,19 @@ class Encounter:
     def planner(self, creature: Creature) -> Planner:
         """The creature among the others, who stand still."""
         others = tuple(other for other in self.creatures if other.name != creature.name)
-        return self._planner(creature, others, self.damage)
+        wishes = self.damage, self._avoid_attacks, self._secret_doors
+        return self._planners.setdefault(
+            creature, Planner(self.map, self.rules, creature, others, *wishes)
+        )
 
-    def alone(self, creature: Creature, damage: float) -> Planner:
-        """The creature with no one in its way: one planner for all that move alike."""
-        return self._planner(replace(creature, name="", at=None, side="", range=0), (), damage)
+    def roaming(self, creature: Creature, damage: float = inf, safe: bool = False) -> Roaming:
+        """Its moves with no one in the way, on one graph for all creatures that move alike."""
+        kind = replace(creature, name="", at=None, side="", range=0)
+        if (kind, damage, safe) not in self._roamings:
+            alone = Planner(self.map, self.rules, kind, (), inf, False, self._secret_doors)
+            graph = self._planners.setdefault(kind, alone).graph
+            self._roamings[kind, damage, safe] = Roaming(graph, damage, safe)
+        return self._roamings[kind, damage, safe]
 
     def attacker(self, creature: Creature) -> Attacker:
         if creature not in self._attackers:
@@ -114,8 +124,3 @@ class Encounter:
             walking = planner.but(creature=replace(creature, speed=Creature.speed))
             reason = "it has no walking speed." if walking.connects(journey) else reason
         return f"{creature.name} cannot get to {enemy.name}: {reason}"
-
-    def _planner(self, creature: Creature, others: tuple[Creature, ...], damage: float) -> Planner:
-        wishes = damage, self._avoid_attacks, self._secret_doors
-        fresh = Planner(self.map, self.rules, creature, others, *wishes)
-        return self._planners.setdefault((creature, damage), fresh)

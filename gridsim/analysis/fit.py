@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -162,7 +161,7 @@ def find_fit(encounter: Encounter) -> Fit:
 def _roam(encounter: Encounter, creature: Creature) -> tuple[Roaming, Ints, Mask]:
     """Its moves, its node, and the nodes that it can get to. If it does not fit where it stands,
     or only stands for its size, it starts from the nearest place where it does."""
-    roaming = Roaming(encounter.alone(creature, inf).graph)
+    roaming = encounter.roaming(creature)
     layout, at = roaming.graph.layout, creature.squares[0]
     home = layout.arrivals(at)[:1]
     if not (len(home) and creature.name):

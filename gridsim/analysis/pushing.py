@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from gridsim.world.columns import Fall, fall_from
+from gridsim.world.columns import Fall, fall_from, is_fall
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
@@ -50,7 +50,7 @@ class Pushing:
                 return slide._replace(stopped_by="the edge of the map")
             ahead = self._up_stairs(here, ahead, height)
             fall = self._beneath(ahead, height)
-            drops = fall.feet is None or fall.feet > SQUARE_FEET or self._is_air(fall.square)
+            drops = is_fall(self.map, fall)
             flying = drops and self.creature.fly_speed > 0 and not self.creature.prone
             end = ahead if flying else ahead._replace(floor=fall.square.floor)
             level = height if drops else self.map.height_at(fall.square)

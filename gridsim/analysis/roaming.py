@@ -17,7 +17,7 @@ from gridsim.world.squares import Square
 class Roaming:
     """A graph's moves that fit in a turn and whose rolls can pass, or if `safe`, cannot fail."""
 
-    def __init__(self, graph: Graph, most_damage: float = inf, safe: bool = False) -> None:
+    def __init__(self, graph: Graph, most_damage: float, safe: bool) -> None:
         self.graph = graph
         turns = turns_for(graph.rules, graph.creature, dash=True)
 

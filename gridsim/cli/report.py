@@ -44,13 +44,16 @@ def report(
     """
     if watch and output is None:
         output = Path(f"{Path(map_name).stem}-report.html")
-    named = (map_name, opening.get("party"), ruling.get("rules"))
-    files = {Path(name) for name in named if name}
+    files = {Path(name) for name in (map_name, opening.get("party")) if name}
 
     def work(progress: Progress) -> Report:
         map = open_map(map_name, opening)
-        if map.source:
-            files.update((map.source, map.source.parent / (map.settings.rules or map.source.name)))
+        source = map.source or Path(map_name)
+        files.add(source)
+        if rules := ruling.get("rules") or map.settings.rules:
+            path = Path(rules) if "rules" in ruling else source.parent / rules
+            # Its ending may be left off, and it may extend a file beside it.
+            files.update((path, *path.parent.glob("*.toml")))
         return report_on(map, **ruling, **options, approach=approach, progress=progress)
 
     if watch and output:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from gridsim.planning.route import Step, Trip
-from gridsim.world.columns import Fall, fall_from
-from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
+from gridsim.world.columns import Fall, fall_from, is_fall
+from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface
 
 
@@ -72,9 +72,5 @@ def _longest(trip: Trip, squares: Sequence[Square], height: int) -> Fall | None:
     falls = [
         fall_from(trip.map, at, height) for at in squares if not trip.map.terrain_at(at).blocks
     ]
-    real = (
-        fall
-        for fall in falls
-        if trip.map.terrain_at(fall.square).surface is Surface.AIR or (fall.feet or 0) > SQUARE_FEET
-    )
+    real = (fall for fall in falls if is_fall(trip.map, fall))
     return max(real, key=lambda fall: np.inf if fall.feet is None else fall.feet, default=None)

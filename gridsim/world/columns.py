@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.world.map import Map
-from gridsim.world.squares import Square
+from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
 
 
@@ -29,6 +29,11 @@ def fall_from(map: Map, square: Square, height: int) -> Fall:
         if terrain.surface is not Surface.AIR:
             return Fall(below, max(0, height - map.height_at(below)), terrain.depth or 0)
     return Fall(below, terrain.depth, 0)
+
+
+def is_fall(map: Map, fall: Fall) -> bool:
+    """Whether it is more than a step down."""
+    return map.terrain_at(fall.square).surface is Surface.AIR or (fall.feet or 0) > SQUARE_FEET
 
 
 def ceilings(heights: NDArray[np.int16], open_air: NDArray[np.bool_]) -> NDArray[np.int16]:

@@ -58,6 +58,24 @@ def test_watching_redoes_the_page_and_outlives_a_mistake(folder, monkeypatch):
     assert '"refresh"' not in (folder / "old-report.html").read_text()
 
 
+def test_watching_follows_the_file_that_the_rules_extend(folder, monkeypatch):
+    (folder / "mine.toml").write_text('extends = "base"')
+    (folder / "base.toml").write_text("")
+    (folder / "hall.txt").write_text(
+        "[terrain]\n......\n[map]\nrules: mine\n[creatures]\nA: at A1\nX: at F1, side them"
+    )
+    saves = ["[steps]\nlevel = 10"]
+
+    def wait(seconds):
+        if not saves:
+            raise KeyboardInterrupt
+        (folder / "base.toml").write_text(saves.pop())
+
+    monkeypatch.setattr("gridsim.cli.report.sleep", wait)
+    said = run("report hall.txt --watch --only contact").stdout
+    assert said.index("attack in round 1") < said.index("attack in round 2")
+
+
 @pytest.mark.parametrize(
     ("line", "labels"),
     [

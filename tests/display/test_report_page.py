@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 import pytest
 from matplotlib.figure import Figure
 
-from gridsim import compare, plot, report
+from gridsim import compare, parse_map, plot, report
 from gridsim.display.report.figures import figures
 from gridsim.display.report.text import as_text
 from gridsim.display.terminal import Pen
@@ -97,3 +97,9 @@ def test_the_page_opens_and_prints_in_a_browser(page, tmp_path):
         assert tab.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
         assert NAMES[0] in tab.inner_text("table")
         assert tab.pdf().count(b"/Subtype /Image") >= page.count("<img")
+
+
+def test_no_control_character_gets_into_the_page():
+    page = report(parse_map("Red \x1b[31m cave\n[terrain]\n..."), only="contact").to_html()
+    assert "[31m cave" in page
+    assert "\x1b" not in page

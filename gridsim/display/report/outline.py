@@ -47,7 +47,8 @@ def outline(thing: Paged) -> Outline:
     creatures = counted(sum(each.at is not None for each in thing.map.creatures), "creature")
     subtitle = f"{columns} x {rows} squares, {creatures}, {thing.rules.name} rules"
     sections = [_found(thing, finding) for finding in thing.findings]
-    return Outline(thing.map.title or "Encounter report", subtitle, thing.summary, sections)
+    file = thing.map.source.name if thing.map.source else "Encounter report"
+    return Outline(thing.map.title or file, subtitle, thing.summary, sections)
 
 
 def _found(report: Report, finding: Finding) -> Section:

@@ -11,6 +11,7 @@ from gridsim.analysis.encounter import Progress
 from gridsim.analysis.report import Paged
 from gridsim.base.errors import FileError
 from gridsim.base.files import read_text, write_file
+from gridsim.base.words import printable
 from gridsim.display.notebook import inline_picture
 from gridsim.display.report.figures import figures
 from gridsim.display.report.outline import Section, Shown, outline
@@ -78,11 +79,17 @@ def _pictures(section: Section, dpi: int) -> list[tuple[Picture | None, ...]]:
     return list(zip_longest(*map(drawn, section.shown)))
 
 
+def _legible(value: object) -> object:
+    """Users' text without control characters. Markup is a subclass, and stays as it is."""
+    return printable(value) if type(value) is str and not value.isprintable() else value
+
+
 @cache
 def _templates() -> Environment:
     return Environment(
         loader=PackageLoader("gridsim.display.report"),
         autoescape=True,
+        finalize=_legible,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
