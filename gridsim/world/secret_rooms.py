@@ -1,5 +1,6 @@
 """The rooms that only a secret door leads to, and a map with them filled in."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -7,10 +8,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask, Numbers, joined, regions
+from gridsim.world.regions import Mask, joined, regions
 from gridsim.world.squares import DIRECTIONS
 from gridsim.world.terrain import Surface
 from gridsim.world.walls import SOLID, barriers, segments, steps_touched
+
+Part = tuple[slice, slice]  # of a floor
 
 
 def without_secret_rooms(known: Map, whole: Map) -> Map:
@@ -21,6 +24,12 @@ def without_secret_rooms(known: Map, whole: Map) -> Map:
     solid = known.layer(lambda terrain: terrain.surface is Surface.WALL)
     hidden = _within_reach(whole, known) & ~seen & ~solid
     hidden[1:] &= ~known.layer(lambda terrain: terrain.surface is Surface.AIR)[1:]
+    for floor, rooms, shown, blocked in zip(known.floors, hidden, seen, solid, strict=True):
+        # Beside a slanting thin wall, a filled square would bar the diagonal past its corner.
+        for here, there, free in _steps(floor, blocked):
+            passed = free & shown[here] & shown[there]
+            rooms[here[0], there[1]] &= ~passed
+            rooms[there[0], here[1]] &= ~passed
     gone = (hidden | solid).ravel()
     kinds = np.array([terrain.surface is Surface.WALL for terrain in known.legend])
     return replace(
@@ -46,36 +55,32 @@ def _within_reach(map: Map, peopled: Map) -> Mask:
     air = map.layer(lambda terrain: terrain.surface is Surface.AIR)
     air[0] = False
     cells = np.arange(solid.size, dtype=np.int32).reshape(solid.shape)
-    for floor in range(1, len(cells)):  # open air is one with what lies beneath it
-        np.copyto(cells[floor], cells[floor - 1], where=air[floor])
-        np.copyto(solid[floor], solid[floor - 1], where=air[floor])
+    for index in range(1, len(cells)):  # open air is one with what lies beneath it
+        np.copyto(cells[index], cells[index - 1], where=air[index])
     ends = np.array([(map.cell(link.start), map.cell(link.end)) for link in map.links], int)
-    ends = ends.reshape(-1, 2)
-    pairs = [cells.ravel()[ends[~solid.ravel()[ends].any(axis=1)].T]]
-    for layers in zip(map.floors, cells, solid, air, strict=True):
-        pairs += _steps(*layers)
-    areas = joined(solid.size, *np.concatenate(pairs, axis=1))[cells]
-    reached: Mask = np.isin(areas, areas.flat[starts]) & ~solid
+    pairs = [cells.ravel()[ends.reshape(-1, 2).T]]
+    for floor, its, blocked, empty in zip(map.floors, cells, solid, air, strict=True):
+        for here, there, free in _steps(floor, blocked):
+            free &= ~(empty[here] & empty[there])
+            pairs.append(np.stack([its[here][free], its[there][free]]))
+    both = np.concatenate(pairs, axis=1)
+    areas = joined(solid.size, *both[:, ~solid.ravel()[both].any(axis=0)])[cells]
+    reached: Mask = np.isin(areas, areas.flat[starts])
     return reached
 
 
-def _steps(floor: Floor, cells: Numbers, solid: Mask, air: Mask) -> list[Numbers]:
-    """The two ends of every step on a floor that no wall is in the way of."""
-    rows, columns = cells.shape
+def _steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
+    """For each direction: where steps begin, where they end, and which of them no wall bars."""
+    rows, columns = solid.shape
     walled = barriers(floor).crossed == SOLID if floor.walls else None
-    pairs = []
-    # Only between slanting thin walls does a diagonal lead where straight steps do not.
-    for way in (2, 3, 4, 5) if floor.walls else (2, 4):
+    # On plain ground, a diagonal leads nowhere that straight steps do not.
+    for way in (2, 3, 4, 5) if floor.walls or floor.name else (2, 4):
         down, across = DIRECTIONS[way]
         west, east = max(0, -across), max(0, across)
         here = np.s_[: rows - down, west : columns - east]
         there = np.s_[down:, east : columns - west]
         barred = solid[here] | solid[there] | solid[here[0], there[1]] | solid[there[0], here[1]]
-        barred |= air[here] & air[there]
-        if walled is not None:
-            barred |= walled[way][here]
-        pairs.append(np.stack([cells[here][~barred], cells[there][~barred]]))
-    return pairs
+        yield here, there, ~barred if walled is None else ~barred & ~walled[way][here]
 
 
 def _filled(floor: Floor, rooms: Mask, kinds: Mask) -> Floor:
@@ -107,7 +112,9 @@ def _walls_in_sight(walls: tuple[Wall, ...], filled: Mask, solid: Mask) -> tuple
     within, seen = np.zeros((2, len(walls)), bool)
     for piece, (way, row, column) in steps_touched(segments(walls), *filled.shape) if walls else ():
         down, across = DIRECTIONS[way]
-        for square in () if way % 2 else ((row, column), (row + down, column + across)):
-            within[owners[piece[filled[square]]]] = True
-            seen[owners[piece[~filled[square] & ~solid[square]]]] = True
+        ends = np.array([row, row + down]), np.array([column, column + across])
+        shown = ~filled[ends] & ~solid[ends]
+        within[owners[piece[filled[ends].any(axis=0)]]] = True
+        # A diagonal from outside touches the very end of a wall that is wholly inside.
+        seen[owners[piece[shown.all(axis=0) if way % 2 else shown.any(axis=0)]]] = True
     return tuple(wall for wall, kept in zip(walls, seen | ~within, strict=True) if kept)

@@ -1,3 +1,7 @@
+import random
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from gridsim import GridsimError, Pathfinder, parse_map
@@ -131,3 +135,23 @@ def test_an_answer_inside_a_secret_room_is_refused():
     for answer in (finder.route("D3", "F3"), finder.path("D3", "F3"), finder.reach("D3")):
         with pytest.raises(GridsimError, match="behind a secret door"):
             drawn(answer, players=True)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_hiding_rooms_takes_away_no_square_that_the_players_can_get_to(seed):
+    dice = random.Random(seed)
+
+    def picture(symbols):
+        return "\n".join("." + "".join(dice.choices(symbols, k=6)) for _ in range(5))
+
+    lines = (", ".join(f"{dice.uniform(1, 7)} {dice.uniform(0, 5)}" for _ in "ab") for _ in "abc")
+    map = parse_map(
+        f"[terrain]\n{picture('....###S_')}\n[terrain up]\n{picture('.##___')}\n"
+        f"[floors]\nup: 5\n[legend]\nS: door secret\n{PARTY}[walls]\n"
+        + "\n".join(f"line: {points}" for points in lines)
+    )
+    known = for_players(map)
+    doors_only = replace(for_players(replace(map, creatures=())), creatures=map.creatures)
+    for floor in ("", "up"):
+        costs = (Pathfinder(each, "Pip").costs("Pip", floor=floor) for each in (known, doors_only))
+        assert np.array_equal(*costs)
