@@ -12,7 +12,7 @@ The colours are in `gridsim.display.pictures.style`.
 """
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
@@ -50,7 +50,7 @@ DPI = 120
 
 def plot(
     thing: object,
-    ax: Axes | None = None,
+    ax: Axes | Figure | None = None,
     *,
     players: bool = False,
     map: Map | None = None,
@@ -62,17 +62,46 @@ def plot(
 ) -> Axes:
     """Draw a map, route, path, reach, options, odds or array of costs. Neither shows nor saves.
 
-    With no `ax`, it makes a pyplot figure of a fitting size. `players` leaves out secret doors
-    and enemies. `map` and `floor` say where an array of costs lies. `title` replaces the whole
-    heading. On a map over 64 squares a side it closes in on a small answer, unless `zoom` is off.
+    With no `ax` it makes a pyplot figure of a fitting size, and an empty figure is resized to fit.
+    `players` leaves out secrets and enemies. `map` and `floor` say where an array of costs lies.
+    `title` replaces the whole heading. On a map over 64 squares a side it closes in on a small
+    answer, unless `zoom` is off.
     Coordinates are squares from the picture's top left corner.
     """
-    if ax is not None and not isinstance(ax, Axes):
+    if not isinstance(ax, Axes | Figure | None):
         raise QueryError(
             f"ax must be one matplotlib Axes, not a {type(ax).__name__}. "
             "To draw costs on a map, write plot(costs, map=...)."
         )
-    return _draw(thing, ax or _pyplot_figure, players, map, floor, overlays, title, legend, zoom)
+    scene = staged(thing, players, map, floor).with_overlays(overlays)
+    heading = (scene.title, scene.subtitle) if title is None else (title, "")
+    figure = None
+    if not isinstance(ax, Axes):
+        figure = ax or _pyplot_figure()
+        figure.set_layout_engine("none")
+        ax = figure.add_axes((0.11, 0.1, 0.85, 0.79))
+    if isinstance(thing, Odds):
+        if figure:
+            figure.set_size_inches(6.6, 4.2)
+        rolled = f" In {thing.runs:,} simulated attempts." if thing.runs else ""
+        draw_odds(
+            ax, thing, heading[0], heading[1] and f"{heading[1]}. {thing.summary}{rolled}", legend
+        )
+        return ax
+    layout = Layout(scene.map, focus=scene.focus if zoom else ())
+    if layout.partial and heading[1]:
+        heading = heading[0], f"{heading[1]} (part of the map)"
+    board = Board(ax, layout, frame.natural_unit(layout) if figure else frame.unit_in(ax, layout))
+    scene.draw(board)
+    frame.frame_panels(board)
+    frame.show_sheet(ax, layout)
+    if figure:
+        frame.fit_figure(board, figure, *heading, legend)
+    else:
+        frame.fit_axes(board, *heading, legend)
+    frame.letter_axes(board)
+    board.write_labels()
+    return ax
 
 
 def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **options: Any) -> bytes:
@@ -80,7 +109,7 @@ def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **opt
     if format not in FORMATS:
         raise QueryError(f'There is no picture format "{format}". Choose png, svg or pdf.')
     figure = Figure(dpi=dpi)
-    _draw(thing, lambda: figure, **options)
+    plot(thing, figure, **options)
     return rendered(figure, format)
 
 
@@ -121,46 +150,3 @@ def _pyplot_figure() -> Figure:
     from matplotlib import pyplot
 
     return pyplot.figure()
-
-
-def _draw(
-    thing: object,
-    where: Axes | Callable[[], Figure],
-    players: bool = False,
-    map: Map | None = None,
-    floor: str = "",
-    overlays: Iterable[Overlay] = (),
-    title: str | None = None,
-    legend: bool = True,
-    zoom: bool = True,
-) -> Axes:
-    scene = staged(thing, players, map, floor).with_overlays(overlays)
-    heading = (scene.title, scene.subtitle) if title is None else (title, "")
-    if isinstance(where, Axes):
-        figure, ax = None, where
-    else:
-        figure = where()
-        figure.set_layout_engine("none")
-        ax = figure.add_axes((0.11, 0.1, 0.85, 0.79))
-    if isinstance(thing, Odds):
-        if figure:
-            figure.set_size_inches(6.6, 4.2)
-        rolled = f" In {thing.runs:,} simulated attempts." if thing.runs else ""
-        draw_odds(
-            ax, thing, heading[0], heading[1] and f"{heading[1]}. {thing.summary}{rolled}", legend
-        )
-        return ax
-    layout = Layout(scene.map, focus=scene.focus if zoom else ())
-    if layout.partial and heading[1]:
-        heading = heading[0], f"{heading[1]} (part of the map)"
-    board = Board(ax, layout, frame.natural_unit(layout) if figure else frame.unit_in(ax, layout))
-    scene.draw(board)
-    frame.frame_panels(board)
-    frame.show_sheet(ax, layout)
-    if figure:
-        frame.fit_figure(board, figure, *heading, legend)
-    else:
-        frame.fit_axes(board, *heading, legend)
-    frame.letter_axes(board)
-    board.write_labels()
-    return ax

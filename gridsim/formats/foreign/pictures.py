@@ -33,7 +33,7 @@ def backdrop_from(
         return picture, ""
     # The picture ends partway through a square, so it is padded to cover the whole of it.
     try:
-        with _opened(picture) as image:
+        with opened(picture) as image:
             right, bottom = image.width * columns / width, image.height * rows / height
             return _png(image.convert("RGBA").crop((0, 0, round(right), round(bottom)))), ""
     except MapError:
@@ -43,7 +43,7 @@ def backdrop_from(
 def on_whole_pixels(picture: bytes, shape: tuple[int, int]) -> tuple[bytes, int]:
     """The picture with a whole number of pixels a square, as tabletops need, and that number."""
     rows, columns = shape
-    with _opened(picture) as image:
+    with opened(picture) as image:
         pixels = max(1, round(min(image.width / columns, image.height / rows)))
         size = (columns * pixels, rows * pixels)
         if image.size != size or image.format == "JPEG":  # importers expect PNG or WebP
@@ -52,7 +52,8 @@ def on_whole_pixels(picture: bytes, shape: tuple[int, int]) -> tuple[bytes, int]
 
 
 @contextmanager
-def _opened(picture: bytes) -> Iterator["Image"]:
+def opened(picture: bytes) -> Iterator["Image"]:
+    """A backdrop as an image. Any fault in it that shows while it is in use is a MapError."""
     from PIL import Image
 
     try:
@@ -63,7 +64,8 @@ def _opened(picture: bytes) -> Iterator["Image"]:
             yield image
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise MapError(
-            "The map's backdrop is damaged or too large. Remove it, or export the map again."
+            "The map's backdrop is not a PNG, JPEG or WebP picture of a size that can be read. "
+            "Export the map again, or remove its [backdrop] section."
         ) from None
 
 
