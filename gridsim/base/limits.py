@@ -20,8 +20,13 @@ MAX_LABELS = 8_000_000  # partial routes in one search
 MAX_WORK = 300_000_000  # comparisons of them: several seconds
 MAX_WORK_FOR_ADVICE = 30_000_000  # for a search that only adds a remark to an answer
 MAX_STATES = 2_000
+MAX_EXPORTED_NODES = 1_100_000
+MAX_WAYPOINTS = 20
+MAX_RUNS = 1_000_000  # of a simulation
+MAX_SIMULATED_ACTS = 20_000_000
 MAX_WALL_LENGTH = 40_000_000  # squares of thin wall on a floor: more than every side of them all
 
+# Rule files and trips.
 MAX_RULE_FILE_CHARACTERS = 100_000
 MAX_RULE_FILES = 20  # in one chain of "extends"
 MAX_PARTY = 40  # characters on one trip
@@ -33,15 +38,11 @@ MAX_SEED = 2**53
 MAX_LINES = 2_500_000
 MAX_ENTRIES = 100_000  # places, creatures, links or blocks of heights
 MAX_FLOORS = 100
-MAX_EXPORTED_NODES = 1_100_000
 
 # Pictures at an exact scale.
 MAX_PAGES = 200
 MAX_PIXELS = 80_000_000
 MAX_PIXELS_ACROSS = 16_384  # the largest texture that most virtual tabletops load
-MAX_WAYPOINTS = 20
-MAX_RUNS = 1_000_000  # of a simulation
-MAX_SIMULATED_ACTS = 20_000_000
 
 # A report on an encounter.
 MAX_REPORT_PAIRS = 2_000  # of a creature and an enemy

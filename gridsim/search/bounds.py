@@ -15,6 +15,7 @@ from gridsim.search.flood_kernel import Legs
 from gridsim.search.label import Guide
 
 _MARGIN = 3  # legs by which the bounds reach past the start
+_FLOODS = 4  # that a question usually takes, with its advice
 
 
 class Bounds:
@@ -36,8 +37,14 @@ class Bounds:
     def guide(self, start: int, goals: Ints) -> Guide | None:
         """None if there is no way from the start even so."""
         least, pace = self._automaton.least, self._automaton.pace
+        places = self._network.places
+        (row, column), (goal_row, goal_column) = places[start].tolist(), places[goals[0]].tolist()
+        length = hypot(goal_row - row, goal_column - column) or 1
+
+        _, rows, columns = self._network.spots.shape
+        covered = len(self._network) * min(1, (2 * length) ** 2 / (rows * columns))
         question = goals, start, _MARGIN * pace.leg
-        feet = self._feet.bounds(*question)
+        feet = self._feet.bounds(*question, expected=int(_FLOODS * covered))
         if feet[start] == inf:
             return None
         effort = self._effort.bounds(*question)
@@ -45,8 +52,5 @@ class Bounds:
 
         is_goal = np.zeros(len(self._network), bool)
         is_goal[goals] = True
-        places = self._network.places
-        (row, column), (goal_row, goal_column) = places[start].tolist(), places[goals[0]].tolist()
-        length = hypot(goal_row - row, goal_column - column) or 1
         line = row, column, (goal_row - row) / length, (goal_column - column) / length
         return Guide(is_goal, feet, evened, effort, least.feet, least.effort, pace, places, *line)

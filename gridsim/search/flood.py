@@ -48,6 +48,7 @@ class Flood:
             shift,
             legs,
         )
+        self._weight = 1 + len(network.edges.start) / network.steps.size  # of a node, in work
         self._spare: list[Frontier] = []
 
     def field(self, starts: Ints) -> Floats:
@@ -56,10 +57,12 @@ class Flood:
         self.spread(feet, starts, self._buckets, expected=len(feet))
         return feet
 
-    def bounds(self, starts: Ints, goal: int, beyond: float) -> Floats:
+    def bounds(self, starts: Ints, goal: int, beyond: float, expected: int = 0) -> Floats:
         """The least feet to every node, capped at some way `beyond` those to the goal."""
         feet = np.full(len(self.network), inf)
-        radius = self.spread(feet, starts, self._buckets, np.array([goal]), beyond).radius
+        radius = self.spread(
+            feet, starts, self._buckets, np.array([goal]), beyond, expected=expected
+        ).radius
         return np.minimum(feet, radius, out=feet) if radius < inf else feet
 
     def spread(
@@ -76,7 +79,9 @@ class Flood:
         frontier = self._frontier(starts, buckets)
         feet[starts] = 0
         question = *self._graph, *guidance, goals, beyond, feet, buckets
-        while (status := run(kernel.flood, *question, frontier, expected=expected)) != DONE:
+        while (
+            status := run(kernel.flood, *question, frontier, weight=self._weight, expected=expected)
+        ) != DONE:
             frontier, expected = _doubled(frontier) if status == FULL else frontier, 0
         bucket, _, _, _, waiting, work, lowest, highest = frontier.counters.tolist()
         self._spare.append(frontier)

@@ -24,7 +24,7 @@ class Landmarks:
         back = None if self._both_ways else Flood(flood.network.reversed, flood.cost)
         nearest = flood.field(np.array([start]))
         nearest[nearest == inf] = -1
-        fields = []
+        fields: list[Ints] = []
         while len(fields) < FIELDS:
             landmark = np.array([nearest.argmax()])
             feet = flood.field(landmark)

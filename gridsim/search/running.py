@@ -54,7 +54,7 @@ def run(
     """
     global _plain_work
     enough = _patience.get()
-    if _plain_work + expected >= enough:
+    if _plain_work + expected * weight >= enough:
         _plain_work = max(_plain_work, enough)
         return _compiled(kernel)(*arguments, min(most, int(_COMPILED_SLICE / weight)))[0]
     status, work = kernel(*map(_plain, arguments), min(most, int(_PLAIN_SLICE / weight)))

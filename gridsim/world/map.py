@@ -151,7 +151,7 @@ class Map:
 
     def to_text(self) -> str:
         """The map as text that `parse_map` reads back equal."""
-        from gridsim.formats.text import write_map
+        from gridsim.formats.text.writer import write_map
 
         return write_map(self)
 

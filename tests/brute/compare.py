@@ -12,7 +12,7 @@ from tests.brute.solver import Solver
 
 
 def rounded(number):
-    return None if number is None else round(float(number), 6)
+    return None if number is None else round(float(f"{float(number):.12g}"), 6)
 
 
 def or_none(question, *arguments, **choices):
