@@ -9,7 +9,7 @@ from gridsim.analysis.detours import different_ways
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.exposure import Fire
 from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, odds
-from gridsim.analysis.meeting import SLOW, Meeting, sensible, soonest
+from gridsim.analysis.meeting import SLOW, WORTH_TRYING, Meeting, sensible, soonest
 from gridsim.base.words import counted, figure, listed
 from gridsim.planning.route import Route
 from gridsim.world.creature import Creature
@@ -138,6 +138,8 @@ def _choices(advance: Advance) -> str:
     creature, enemy, approaches = advance
     ways = listed((approach.words for approach in approaches), "or")
     count = ("one good way", "two ways", "three ways")[len(approaches) - 1]
+    if all(approach.route.chance < WORTH_TRYING for approach in approaches):
+        count = "only poor odds of getting"
     return f"{creature.name} has {count} to {enemy.name}: {ways}."
 
 

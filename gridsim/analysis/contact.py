@@ -113,9 +113,10 @@ class Contact(Finding):
     def _stranded(self) -> Iterator[Lead]:
         stuck = [arrival for arrival in self.arrivals if arrival.round is None]
         if never := [arrival for arrival in stuck if not arrival.gamble]:
-            who = "No one can" if len(never) == len(self.arrivals) else f"{_names(never)} can never"
-            safely = "" if self.rolls else " without rolling"
-            but = _shooting(never) if len(never) < len(self.arrivals) else ""
+            cannot, safely = ("can never", "") if self.rolls else ("cannot", " without rolling")
+            who, but = f"{_names(never)} {cannot}", _shooting(never)
+            if len(never) == len(self.arrivals):
+                who, but = "No one can", ""
             yield Lead(Weight.BROKEN, f"{who} reach an enemy{safely}{but}.")
         if rolling := {a.creature.name: a.gamble.chance for a in stuck if a.gamble}:
             who = "No one can" if len(rolling) == len(self.arrivals) else f"{named(rolling)} cannot"

@@ -119,7 +119,8 @@ class Encounter:
         enemy = min(self.attacker(creature).enemies, key=lambda each: dist(start, each.squares[0]))
         planner, journey = self.planner(creature), Journey(start, enemy)
         error = no_route(planner, journey, self._dash, float(self.rolls))
-        reason = str(error).partition(f" to {enemy.name}: ")[2]
+        # A report takes no risk to allow.
+        reason = str(error).partition(f" to {enemy.name}: ")[2].partition(" Allow a risk")[0]
         if not creature.speed and not planner.connects(journey):
             walking = planner.but(creature=replace(creature, speed=Creature.speed))
             reason = "it has no walking speed." if walking.connects(journey) else reason

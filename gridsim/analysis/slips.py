@@ -47,8 +47,8 @@ def _leaks(map: Map) -> Iterator[Slip]:
             if not walled_off(map.floors[start.floor], *centres)[0]:
                 what = map.terrain_at(start._replace(row=end.row)).name
                 words = (
-                    f"The {what} leaks: anyone can step across the corner from {map.name(start)} "
-                    f"to {map.name(end)}. If that is a slip, make either square {what}."
+                    f"Anyone can step over the {what} at the corner from {map.name(start)} to "
+                    f"{map.name(end)}. If that leak is a slip, make either square {what}."
                 )
                 yield Slip("leak", Area(map, np.array([map.cell(start), map.cell(end)])), words)
 

@@ -180,3 +180,13 @@ def fair_scenes(first_seed, rules):
 def test_contact_agrees_with_brute_force(rules):
     for scene in islice(fair_scenes(700 * len(rules), rules), 14):
         assert_agreement(scene)
+
+
+def test_a_way_that_takes_a_roll_is_told_as_what_it_is():
+    gate = drawn("AD.X", "[legend]\nD: gate, door locked")
+    assert report(gate).approaches.lines()[0] == (
+        "A has only poor odds of getting to X: by the gate at B1 (round 2 at 5%)."
+    )
+    reason = report(gate, rolls=False).contact.reasons[0]
+    assert reason.startswith("A cannot get to X: it takes a roll (")
+    assert reason.endswith("5%).")
