@@ -10,6 +10,7 @@ from typing import Any
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.finding import Fact, Finding, Lead, Table, Weight, named, odds, verb
 from gridsim.analysis.meeting import SLOW, WORTH_TRYING, Arrival, Meeting, sensible
+from gridsim.base.errors import LimitError
 from gridsim.base.words import counted
 from gridsim.world.creature import Creature
 
@@ -30,6 +31,7 @@ class Contact(Finding):
     meetings: tuple[Meeting, ...]
     rolls: bool  # whether rolls were weighed
     reasons: tuple[str, ...] = ()  # why the first few who can reach no one cannot
+    left_out: str = ""  # why rolls were not weighed, if they were asked for
 
     def __bool__(self) -> bool:
         return bool(self.meetings)
@@ -59,7 +61,7 @@ class Contact(Finding):
         for late, arrivals in sorted(self._late().items()):
             spend = f"{verb(arrivals, 'spends', 'spend')} {counted(late - 1, 'round')} just walking"
             lines.append(f"{_names(arrivals)} {spend}{_shooting(arrivals)}.")
-        return lines
+        return lines + [self.left_out] * bool(self.left_out)
 
     def tables(self) -> list[Table]:
         sides = defaultdict(list)
@@ -73,6 +75,8 @@ class Contact(Finding):
 
     def leads(self) -> Iterator[Lead]:
         yield from self._stranded()
+        if self.left_out:
+            yield Lead(Weight.SLIP, self.left_out)
         if not self._first:  # there is no fight, so nothing matters more than why
             yield from (Lead(Weight.BROKEN, reason) for reason in self.reasons[:1])
         yield from self._opening()
@@ -92,6 +96,7 @@ class Contact(Finding):
     def to_dict(self) -> dict[str, Any]:
         return {
             "contact": [meeting.to_dict() for meeting in self.meetings],
+            "rolls": self.rolls,
             "slow": [a.creature.name for a in self.arrivals if (a.round or 0) >= SLOW],
             "never": [a.creature.name for a in self.arrivals if a.round is None],
         }
@@ -158,12 +163,19 @@ class Contact(Finding):
 
 
 def find_contact(encounter: Encounter) -> Contact:
-    creatures = encounter.creatures
+    """If the rolls are too many to weigh exactly, the whole encounter goes on without them."""
+    creatures, meetings = encounter.creatures, []
     pairs = [(one, other) for one in creatures for other in creatures if one.opposes(other)]
-    meetings = (
-        Meeting(creature, enemy, encounter.attacks(encounter.attacker(creature), enemy))
-        for creature, enemy in encounter.each(Contact.title, pairs)
-    )
+    for creature, enemy in encounter.each(Contact.title, pairs):
+        attacker = encounter.attacker(creature)
+        try:
+            meetings.append(Meeting(creature, enemy, encounter.attacks(attacker, enemy)))
+        except LimitError:
+            if not encounter.rolls:
+                raise
+            encounter.rolls = False
+            why = f"{creature.name} has too many ways to {enemy.name} to weigh them exactly"
+            return replace(find_contact(encounter), left_out=f"Rolls are left out: {why}.")
     contact = Contact(tuple(meetings), encounter.rolls)
     stuck = [each.creature for each in contact.arrivals if not (each.round or each.gamble)]
     return replace(contact, reasons=tuple(map(encounter.why_stuck, stuck[:_MOST_REASONS])))

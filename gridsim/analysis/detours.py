@@ -8,6 +8,7 @@ import numpy as np
 from gridsim.analysis.course import Course
 from gridsim.analysis.encounter import Encounter
 from gridsim.analysis.meeting import WORTH_TRYING, Meeting, sensible
+from gridsim.base.errors import LimitError
 from gridsim.graph.arrays import Mask, greatest
 from gridsim.planning.route import Route
 from gridsim.world.squares import Square
@@ -87,4 +88,8 @@ class _Search:
         cells = blocked.flatten()
         cells[encounter.map.cell(creature.squares[0])] = False
         self._searches += 1
-        return encounter.attacks(encounter.attacker(creature).avoiding(cells), enemy, self._least)
+        attacker = encounter.attacker(creature).avoiding(cells)
+        try:
+            return encounter.attacks(attacker, enemy, self._least)
+        except LimitError:  # one way fewer is no reason to lose the report
+            return []

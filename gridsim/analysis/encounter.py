@@ -101,15 +101,9 @@ class Encounter:
     def attacks(self, attacker: Attacker, enemy: Creature, least: float = 0) -> list[Route]:
         """The soonest attack with this chance at `least`, then each soonest one that is safer."""
         journey = Journey(attacker.creature.squares[0], enemy)
-        try:
-            if self.rolls:
-                return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR)
-            return list(filter(None, [attacker.route(journey, self._dash)]))
-        except LimitError as error:
-            raise LimitError(
-                f"There are too many ways from {attacker.creature.name} to {enemy.name} to weigh "
-                f"exactly. Narrow it: {'no rolls, or ' * self.rolls}start them nearer each other."
-            ) from error
+        if self.rolls:
+            return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR)
+        return list(filter(None, [attacker.route(journey, self._dash)]))
 
     def why_stuck(self, creature: Creature) -> str:
         """What keeps a creature from the enemy that is nearest as the crow flies."""

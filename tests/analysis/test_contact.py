@@ -190,3 +190,13 @@ def test_a_way_that_takes_a_roll_is_told_as_what_it_is():
     reason = report(gate, rolls=False).contact.reasons[0]
     assert reason.startswith("A cannot get to X: it takes a roll (")
     assert reason.endswith("5%).")
+
+
+def test_rolls_too_many_to_weigh_are_left_out_and_the_report_says_so(monkeypatch):
+    monkeypatch.setattr("gridsim.analysis.encounter.MAX_WORK_FOR_A_PAIR", 1)
+    hill = drawn("A....X", levels("432100"))
+    found, safe = report(hill).to_dict(), report(hill, rolls=False).to_dict()
+    note, *summary = found.pop("summary")
+    assert note == "Rolls are left out: A has too many ways to X to weigh them exactly."
+    assert (summary, found["rolls"]) == (safe.pop("summary"), False)
+    assert found == safe
