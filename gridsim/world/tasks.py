@@ -12,7 +12,7 @@ _BY_RANK = {
         ("smooth surface",),
     ),
     "swim": (
-        ("lake", "still water"),
+        ("lake", "still water", "lake or other still water"),
         ("flowing water", "river"),
         ("swiftly flowing river",),
         ("stormy sea",),
