@@ -12,7 +12,7 @@ from gridsim.search.landmarks import Landmarks
 from gridsim.search.running import DONE, run
 
 _FINE = 0.25  # feet: a level's width where costs are not whole numbers
-_SURVEY_AFTER = 4  # times the whole network, in work done without landmarks
+_SURVEY_AFTER = 10  # times the whole network, in work: about what the survey itself costs
 _MOST_SURVEYED = 1 << 21  # nodes
 
 
