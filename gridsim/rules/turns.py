@@ -92,7 +92,11 @@ class Turns(ABC):
             yield from self._end_leg(state)
         elif move == ATTACK:
             if self._can_act(state):
-                yield Transition(state._replace(moving=True))
+                # It cannot have gone further and kept its action. Saying so tightens the bounds.
+                limit = (
+                    inf if self.one_speed_a_leg else self.top_speed * (1 + self.creature.bonus_dash)
+                )
+                yield Transition(state._replace(moving=True), limit=limit)
         elif move == STAND:
             if state.prone and self.top_speed:
                 feet = standing_feet(self.rules, self.creature)
