@@ -132,7 +132,13 @@ def _feature(map: Map, step: Step, start: Square) -> str:
         return f"the {terrain.name if terrain.door else door}"
     if step.kind in _NOUNS:
         return _NOUNS[step.kind]
-    if step.start.floor != step.end.floor and step.kind in ("uphill", "downhill"):
+    if step.span > 1 and terrain.surface is Surface.AIR:  # a big creature's corner overhangs
+        row, column, floor = step.end
+        block = map.floors[floor].terrain[row : row + step.span, column : column + step.span]
+        under = (map.legend[symbol] for symbol in block.flat)
+        terrain = next((each for each in under if each.surface is not Surface.AIR), terrain)
+    plain = all(map.terrain_at(at) == BUILT_IN[0] for at in (step.start, step.end) if at.floor)
+    if step.start.floor != step.end.floor and step.kind in ("uphill", "downhill") and plain:
         return "the stairs"
     rolled = step.way is not None and any(c.purpose != "tumble" for c in step.way.stretch)
     crossing = step.end.floor not in (start.floor, 0) and not terrain.difficult

@@ -66,5 +66,5 @@ def _table(found: Options) -> list[str]:
         [text.rjust(max(map(len, (title, *cells)))) for text in (title, *cells)]
         for title, cells in columns.items()
     ]
-    rolls = ["Rolls", *(", ".join(map(str, route.checks)) or "none" for route in found)]
+    rolls = ["Rolls", *(route.rolls_in_brief for route in found)]
     return ["  ".join(row) for row in zip(*padded, rolls, strict=True)]

@@ -54,7 +54,7 @@ def _words(thing: object) -> str:
         case Route():
             return _lines(str(thing).splitlines())
         case Options():
-            routes = [(n, route.summary, _checks(route)) for n, route in enumerate(thing, 1)]
+            routes = [(n, route.summary, route.rolls_in_brief) for n, route in enumerate(thing, 1)]
             table = _table(("", "route", "checks"), routes)
             return table + _paragraphs(thing.verdict, *thing.hints)
         case Reach():
@@ -69,10 +69,6 @@ def _creature_row(map: Map, creature: Creature) -> tuple[str, ...]:
     speeds = [f"{creature.speed} ft", *(f"{gait} {feet} ft" for gait, feet in others if feet)]
     at = map.name(creature.at) if creature.at else ""
     return creature.name, creature.side, at, creature.size, ", ".join(speeds)
-
-
-def _checks(route: Route) -> str:
-    return ", ".join(map(str, route.checks)) or "none"
 
 
 def _reach_table(reach: Reach) -> str:

@@ -108,4 +108,5 @@ def _brief(route: Route) -> str:
 
 def doing(route: Route) -> str:
     """What its rolls are for, to begin a sentence: "Rushing and jumping"."""
-    return listed(dict.fromkeys(_DOINGS[check.purpose] for check in route.checks)).capitalize()
+    checks = [check for check in route.checks if check.chance < 1] or route.checks
+    return listed(dict.fromkeys(_DOINGS[check.purpose] for check in checks)).capitalize()

@@ -55,7 +55,7 @@ class Options(Answer, Sequence[Route]):
         return tuple(self._hint())
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [route.figures() | {"checks": ", ".join(map(str, route.checks))} for route in self]
+        return [route.figures() | {"checks": route.rolls_in_brief} for route in self]
 
     def to_dict(self) -> dict[str, Any]:
         routes = [route.to_dict() for route in self]

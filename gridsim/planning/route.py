@@ -129,6 +129,13 @@ class Route(Answer):
         return tuple(check for step in self.steps for check in step.checks)
 
     @property
+    def rolls_in_brief(self) -> str:
+        """Its checks for a table, with those that cannot fail only counted."""
+        risky = [str(check) for check in self.checks if check.chance < 1]
+        sure = len(self.checks) - len(risky)
+        return ", ".join([*risky, f"{sure} that cannot fail"] if sure else risky) or "none"
+
+    @property
     def opportunity_attacks(self) -> tuple[str, ...]:
         """The attacker of each opportunity attack provoked, in order."""
         return tuple(enemy for step in self.steps for enemy in step.provokes)

@@ -51,6 +51,9 @@ def _on_dashing(routes: Sequence[Route], sure: Sequence[Route]) -> str:
         return "A Dash saves no turn."
     if len(dashing) == len(routes):
         return "It takes a Dash."
+    walking = next(route for route in routes if route not in dashing)
+    if not sure and routes[0].turns < walking.turns:
+        return f"A Dash saves {_saving(routes[0], walking)}."
     return (
         "A Dash makes it sure." if sure and sure[0] in dashing else "A Dash helps only with a roll."
     )

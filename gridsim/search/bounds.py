@@ -52,5 +52,6 @@ class Bounds:
 
         is_goal = np.zeros(len(self._network), bool)
         is_goal[goals] = True
-        line = row, column, (goal_row - row) / length, (goal_column - column) / length
+        down, across = (goal_row - row) / length, (goal_column - column) / length
+        line = row, column, goal_row, goal_column, down, across
         return Guide(is_goal, feet, evened, effort, least.feet, least.effort, pace, places, *line)

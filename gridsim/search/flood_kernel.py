@@ -112,7 +112,7 @@ def flood(
             nodes[entry] = end
             if aim is not None and taken == 1 and slot == bucket:
                 # Of equally promising steps, the one nearest the straight line goes on top.
-                off_line = _off_line(aim, end)
+                off_line = _off_line(aim, batch[0], end)
                 if 0 <= straightest <= off_line:
                     below[entry], below[above] = below[above], entry
                     continue
@@ -225,11 +225,14 @@ def _place(aim: Aim, node: int) -> tuple[int, int]:
     return aim.places[node, 0], aim.places[node, 1]
 
 
-def _off_line(aim: Aim, node: int) -> int:
-    row, column = _place(aim, node)
+def _off_line(aim: Aim, source: int, node: int) -> int:
+    """How far a step strays from the straight line. Backing away from the goal is far worse."""
+    (row, column), (from_row, from_column) = _place(aim, node), _place(aim, source)
     down, across = row - aim.start_row, column - aim.start_column
-    area: int = down * (aim.left - aim.start_column) - across * (aim.top - aim.start_row)
-    return abs(area)
+    area = down * (aim.left - aim.start_column) - across * (aim.top - aim.start_row)
+    backs = abs(row - aim.top) > abs(from_row - aim.top)
+    backs |= abs(column - aim.left) > abs(from_column - aim.left)
+    return abs(area) + INDEX * backs
 
 
 def _is_among(ordered: Array, node: int) -> bool:

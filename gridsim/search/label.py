@@ -61,6 +61,8 @@ class Guide(NamedTuple):
     places: Array
     start_row: int
     start_column: int
+    goal_row: int
+    goal_column: int
     down: float  # the straight line's direction, of length 1
     across: float
 

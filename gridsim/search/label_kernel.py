@@ -25,8 +25,9 @@ from gridsim.search.rivals import admit
 from gridsim.search.running import DONE, FULL, INDEX, PAUSED, Array
 
 _LABEL_WORK = 4  # of making a label, where comparing two is 1
-# Crookedness that settles ties on the line itself.
-_SIDESTEP, _SECOND_BEST = 0.01, 0.05
+# Crookedness, in squares off the line. The small ones settle ties on the line itself, so that a
+# flier with height to gain goes straight up and not to and fro.
+_SIDESTEP, _SECOND_BEST, _BACKING = 0.01, 0.05, 1_000
 _END_LEG, _STAND = RESERVED.index(END_LEG), RESERVED.index(STAND)
 
 
@@ -95,7 +96,7 @@ def advance(
                 bend = _SIDESTEP * (0 <= choice < 8 and choice % 2)
                 bend += _SECOND_BEST * transitions.second_best[transition]
                 if guide is not None and end != node:
-                    bend += _off_line(guide, end) + _SIDESTEP * _moves_over(guide, node, end)
+                    bend += _bend(guide, node, end)
                 labels.crookedness[new] = labels.crookedness[label] + bend
                 if appraise(labels, new, moves, states, query, guide, sheets) and admit(
                     labels, new, newest, states, query, counters
@@ -134,14 +135,13 @@ def _follow(
     return True
 
 
-def _moves_over(guide: Guide, node: int, end: int) -> int:
-    """On how many axes. So a flier with height to gain goes straight up, and not to and fro."""
+def _bend(guide: Guide, node: int, end: int) -> float:
+    """How far a move strays from the straight line. Backing away from the goal is far worse."""
     places = guide.places
-    return int(places[node, 0] != places[end, 0]) + int(places[node, 1] != places[end, 1])
-
-
-def _off_line(guide: Guide, node: int) -> float:
-    down = guide.places[node, 0] - guide.start_row
-    across = guide.places[node, 1] - guide.start_column
-    distance: float = abs(down * guide.across - across * guide.down)
-    return distance
+    down, across = places[end, 0] - guide.start_row, places[end, 1] - guide.start_column
+    bend: float = abs(down * guide.across - across * guide.down)
+    for axis, goal in enumerate((guide.goal_row, guide.goal_column)):
+        if places[node, axis] != places[end, axis]:
+            away = abs(places[end, axis] - goal) > abs(places[node, axis] - goal)
+            bend += _BACKING if away else _SIDESTEP
+    return bend

@@ -115,6 +115,12 @@ def test_a_path_over_open_ground_keeps_to_the_line():
     assert finder.path("A1", "G3").squares == finder.route("A1", "G3").squares == expected
 
 
+def test_past_a_wall_it_does_not_veer_back_to_the_line():
+    finder = Pathfinder(parse_map(".#....\n.#....\n.#....\n......"))
+    last = ["C4", "D4", "E4", "F4"]
+    assert finder.route("A1", "F4").squares[-4:] == finder.path("A1", "F4").squares[-4:] == last
+
+
 def test_too_much_work_is_refused_with_what_to_narrow():
     map = scenes.long_slope(60, np.random.default_rng(1))
     planner = Planner(map, rules_for(map), CREATURES[0], (), 0, False, True)
