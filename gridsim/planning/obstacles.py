@@ -44,8 +44,7 @@ def no_route(planner: Planner, journey: Journey, dash: bool, risk: float | None)
 
 def can_hurt(planner: Planner) -> bool:
     """Whether accepting damage could open new ways."""
-    hazards = any(move.damage for move in planner.graph.moves)
-    return hazards or bool(planner.map.heights.any())
+    return _has_hazards(planner) or bool(planner.map.heights.any())
 
 
 def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[str]:
@@ -111,11 +110,9 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[str]:
         yield "every way provokes an opportunity attack"
     if planner.others and opens(planner.but(others=())):
         yield "other creatures bar the way"
-    for jumps in _MORE_JUMPING[planner.rules.jumps.over]:
-        worth_trying = _has_one_way_drops(planner) or any(
-            move.damage for move in planner.graph.moves
-        )
-        if worth_trying and opens(planner.but(rules=adjusted(planner.rules, jumps=jumps))):
+    worth_jumping = _has_one_way_drops(planner) or _has_hazards(planner)
+    for jumps in _MORE_JUMPING[planner.rules.jumps.over] if worth_jumping else ():
+        if opens(planner.but(rules=adjusted(planner.rules, jumps=jumps))):
             yield f'it takes a jump. Allow jumps "{jumps}"'
     for link in (link for link in planner.map.links[:_MOST_LINKS_TRIED] if link.one_way):
         turned = link._replace(one_way=False)
@@ -139,6 +136,10 @@ def _has_one_way_drops(planner: Planner) -> bool:
     """Whether a fall can lead anywhere that a climb cannot."""
     cliffs = {planner.rules.checks.cliff, *(terrain.cliff for terrain in planner.map.legend)}
     return IMPOSSIBLE in cliffs or _has_chasms(planner)
+
+
+def _has_hazards(planner: Planner) -> bool:
+    return any(move.damage for move in planner.graph.moves)
 
 
 def _has_chasms(planner: Planner) -> bool:
