@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from math import inf
 
-from gridsim.base.errors import LimitError
-from gridsim.base.limits import MAX_WORK_FOR_ADVICE
 from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.obstacles import can_hurt
 from gridsim.planning.planner import Journey, Planner
@@ -48,13 +46,14 @@ def hints(planner: Planner, journey: Journey, routes: Sequence[Route]) -> Iterat
         others["With a drop or a hazard, and its damage"] = planner.but(damage=inf)
     dashes = (False,) if planner.rules.turn.actions else (False, True)
     for means, other in others.items():
+        plain = other.quick_route(journey, False, 0)
         for dash, risk in product(dashes, (0, 1)):
-            route = _sought(other, journey, dash, risk)
+            route = other.quick_route(journey, dash, risk) if dash or risk else plain
             if route and route in unbeaten([*routes, route]):
                 yield f"{means}: {route.summary}."
                 break
         else:
-            yield from _only_feet(means, _sought(other, journey, False, 0), routes[-1])
+            yield from _only_feet(means, plain, routes[-1])
 
 
 def _only_feet(means: str, route: Route | None, plain: Route) -> Iterator[str]:
@@ -67,10 +66,10 @@ def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
     """What a roll or a Dash would gain over this route; empty if nothing."""
     dash, said = route.trip.may_dash, []
     if not dash and not planner.rules.turn.actions and route.turns > 1:
-        dashing = _sought(planner, journey, True, 1 - route.chance)
+        dashing = planner.quick_route(journey, True, 1 - route.chance)
         if dashing and dashing.turns < route.turns:
             said.append(f"With a Dash: {_brief(dashing)}.")
-    rolling = None if route.trip.any_risk else _sought(planner, journey, dash, 1)
+    rolling = None if route.trip.any_risk else planner.quick_route(journey, dash, 1)
     if rolling and legs_of(rolling) < legs_of(route):
         said.append(f"With {'more risk' if route.chance < 1 else 'a roll'}: {_brief(rolling)}.")
     elif not route.rolls:
@@ -80,19 +79,10 @@ def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
 
 def feet_saved(planner: Planner, journey: Journey, route: Route) -> str:
     """Says how many feet a roll would save, where it saves no time; empty if none."""
-    shortest = _sought(planner, journey, route.trip.may_dash, 1, feet_first=True)
+    shortest = planner.quick_route(journey, route.trip.may_dash, 1, feet_first=True)
     if shortest and shortest.rolls and shortest.feet < route.feet:
         return f"{doing(shortest)} saves {figure(route.feet - shortest.feet)} ft but no turn."
     return ""
-
-
-def _sought(
-    planner: Planner, journey: Journey, dash: bool, risk: float, *, feet_first: bool = False
-) -> Route | None:
-    try:
-        return planner.route(journey, dash, risk, feet_first, MAX_WORK_FOR_ADVICE)
-    except LimitError:  # a remark is not worth a long wait
-        return None
 
 
 def legs_of(route: Route) -> int:

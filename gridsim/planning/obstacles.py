@@ -11,7 +11,7 @@ from gridsim.base.words import figure
 from gridsim.planning.dead_ends import impossible_step
 from gridsim.planning.planner import Journey, Planner, Target
 from gridsim.planning.route import Route
-from gridsim.rules.abilities import SPEEDS
+from gridsim.rules.abilities import top_speed
 from gridsim.rules.loading import adjusted
 from gridsim.world.creature import Creature
 from gridsim.world.squares import Square
@@ -56,7 +56,7 @@ def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None)
     if isinstance(journey.goal, Square) and risk is not None:
         yield from _occupants(planner, journey.goal)
 
-    if not any(getattr(planner.creature, speed) for speed in SPEEDS):
+    if not top_speed(planner.creature):
         yield "its speed is 0"
 
     connected = planner.connects(journey)
@@ -149,12 +149,7 @@ def _has_chasms(planner: Planner) -> bool:
 
 
 def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route | None:
-    if unfit(planner, journey.start):
-        return None
-    try:
-        return planner.route(journey, dash, risk, most_work=MAX_WORK_FOR_ADVICE)
-    except LimitError:  # the reason is not worth a long wait
-        return None
+    return None if unfit(planner, journey.start) else planner.quick_route(journey, dash, risk)
 
 
 def _name(planner: Planner, target: Target) -> str:

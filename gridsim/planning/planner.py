@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.base.limits import MAX_WORK
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_WORK, MAX_WORK_FOR_ADVICE
 from gridsim.graph.arrays import Ints
 from gridsim.graph.build import build_graph
 from gridsim.graph.graph import Graph
@@ -78,6 +79,15 @@ class Planner:
     ) -> Route | None:
         routes = self._routes(journey, dash, risk_limit(risk), most_work, feet_first=feet_first)
         return routes[0] if routes else None
+
+    def quick_route(
+        self, journey: Journey, dash: bool, risk: float, *, feet_first: bool = False
+    ) -> Route | None:
+        """For a remark or a reason, which is not worth a long wait: None if it would take one."""
+        try:
+            return self.route(journey, dash, risk, feet_first, MAX_WORK_FOR_ADVICE)
+        except LimitError:
+            return None
 
     def ever_safer(self, journey: Journey, dash: bool, most_work: int = MAX_WORK) -> list[Route]:
         """The quickest route at any risk, and then each quickest one that is safer."""

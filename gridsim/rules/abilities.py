@@ -39,9 +39,15 @@ def slowed(rules: RuleSet, creature: Creature) -> Creature:
     return replace(creature, **left)
 
 
+def top_speed(creature: Creature) -> int:
+    """The highest of its speeds."""
+    speed: int = max(getattr(creature, key) for key in SPEEDS)
+    return speed
+
+
 def standing_feet(rules: RuleSet, creature: Creature) -> int:
     """The movement that it spends to stand up."""
-    return int(max(getattr(creature, key) for key in SPEEDS) * rules.turn.stand_share)
+    return int(top_speed(creature) * rules.turn.stand_share)
 
 
 def climb_feet(rules: RuleSet, speed: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from gridsim.rules.abilities import skill_check, slowed, standing_feet
+from gridsim.rules.abilities import skill_check, slowed, standing_feet, top_speed
 from gridsim.rules.checks import Check
 from gridsim.rules.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Move, Way
 from gridsim.rules.ruleset import RuleSet
@@ -77,12 +77,7 @@ class Turns(ABC):
         self.rules = rules
         self.creature = slowed(rules, creature)
         self.start = State(prone=creature.prone)
-        self.top_speed = max(
-            self.creature.speed,
-            self.creature.climb_speed,
-            self.creature.swim_speed,
-            self.creature.fly_speed,
-        )
+        self.top_speed = top_speed(self.creature)
 
     def transitions(self, state: State, move: Move) -> Iterator[Transition]:
         """Every way to make one piece of a move."""

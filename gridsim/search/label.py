@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gridsim.rules.moves import END_LEG, RESERVED, STAND
 from gridsim.rules.pace import Pace
 from gridsim.search.running import Array
 
@@ -11,6 +12,7 @@ OPEN, EXPANDED, BEATEN = range(3)
 # The choices at a node: end the leg; stand, or go on with the move under way; then, from 0, its
 # eight steps and its rare moves.
 REST, GO_ON = -2, -1
+END_PIECE, STAND_PIECE = RESERVED.index(END_LEG), RESERVED.index(STAND)
 # A rank's columns. The second and third are risk and feet, in the order that the query prefers.
 LEGS, SECOND, THIRD, DASHES, DAMAGE, SHALLOWNESS, CROOKEDNESS, RANKS = range(8)
 

@@ -2,17 +2,18 @@
 
 from gridsim.graph.network import RareMoves
 from gridsim.rules.automaton import MoveTable, StateTable, TransitionTable
-from gridsim.rules.moves import END_LEG, RESERVED, STAND
 from gridsim.search.heap import pop, push
 from gridsim.search.label import (
     ARRIVAL,
     BEATEN,
     COUNT,
+    END_PIECE,
     EXPANDED,
     GO_ON,
     NONE,
     QUEUED,
     REST,
+    STAND_PIECE,
     WORK,
     Guide,
     Labels,
@@ -28,7 +29,6 @@ _LABEL_WORK = 4  # of making a label, where comparing two is 1
 # Crookedness, in squares off the line. The small ones settle ties on the line itself, so that a
 # flier with height to gain goes straight up and not to and fro.
 _SIDESTEP, _SECOND_BEST, _BACKING = 0.01, 0.05, 1_000
-_END_LEG, _STAND = RESERVED.index(END_LEG), RESERVED.index(STAND)
 
 
 def advance(
@@ -73,9 +73,9 @@ def advance(
         for choice in range(REST, 0 if pending else 8 + count):
             end, move, left = node, labels.move[label], pending
             if choice == REST:
-                piece = _END_LEG if pending or can_stop[node] else 0
+                piece = END_PIECE if pending or can_stop[node] else 0
             elif choice == GO_ON and not pending:
-                piece = _STAND
+                piece = STAND_PIECE
             else:
                 if rare is not None and choice >= 8:
                     end, move = rare.end[first + choice - 8], rare.move[first + choice - 8]

@@ -10,13 +10,11 @@ from typing import Any, NamedTuple
 
 from gridsim.graph.network import RareMoves
 from gridsim.rules.automaton import MoveTable
-from gridsim.rules.moves import END_LEG, RESERVED, STAND
-from gridsim.search.label import GO_ON, REST
+from gridsim.search.label import END_PIECE, GO_ON, REST, STAND_PIECE
 from gridsim.search.running import DONE, INDEX, PAUSED, Array
 
 HOPELESS = 2**62
 _FEET_BITS = 16
-_END_LEG, _STAND = RESERVED.index(END_LEG), RESERVED.index(STAND)
 
 
 class Sheets(NamedTuple):
@@ -81,7 +79,7 @@ def fill(
             first = rare.first[node]
             count = rare.first[node + 1] - first
         for choice in range(REST, REST if settled or not left else 8 + count):
-            end, move = node, _STAND if choice == GO_ON else _END_LEG * can_stop[node]
+            end, move = node, STAND_PIECE if choice == GO_ON else END_PIECE * can_stop[node]
             if rare is not None and choice >= 8:
                 end, move = rare.end[first + choice - 8], rare.move[first + choice - 8]
             elif choice >= 0:
