@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 import gridsim
-from gridsim.rules.loading import RULE_SETS
+from gridsim.rules.sets.loading import RULE_SETS
 
 SOURCE = Path(gridsim.__file__).parent
 LAYERS = [
     *("base", "world", "formats", "rules", "graph", "search"),
-    *("planning", "analysis", "display", "widget", "cli"),
+    *("calc", "playing", "planning", "reporting", "display", "explorer", "cli"),
 ]
 
 # Imported late, against the flow: for `to_text()`, and for a value that shows itself.
@@ -50,7 +50,7 @@ def test_a_layer_imports_only_those_before_it(layer):
 
 
 def test_the_search_names_no_rule_set():
-    code = " ".join(file.read_text("utf-8") for file in (SOURCE / "search").glob("*.py")).lower()
+    code = " ".join(file.read_text("utf-8") for file in (SOURCE / "search").rglob("*.py")).lower()
     assert not [name for name in (*RULE_SETS, "pathfinder", "5e") if name in code]
 
 

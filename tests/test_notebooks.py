@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.widget.jupyter import own_jupyter
+from tests.explorer.jupyter import own_jupyter
 
 nbclient = pytest.importorskip("nbclient")
 nbformat = pytest.importorskip("nbformat")

@@ -20,7 +20,7 @@ from gridsim.cli.flags import (
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.cli.values import OneOf
 from gridsim.planning.pathfinder import Pathfinder
-from gridsim.search.running import patience
+from gridsim.search.jit import patience
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 

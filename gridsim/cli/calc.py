@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from gridsim import calc as calculators
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean
 from gridsim.cli.answering import ATTACKING, answer
@@ -18,9 +19,8 @@ from gridsim.cli.flags import (
     json_flag,
 )
 from gridsim.cli.values import ANY_FEET, FEET
-from gridsim.rules import calc as calculators
-from gridsim.rules.loading import DEFAULT_SET, adjusted, load_rules
 from gridsim.rules.result import Result
+from gridsim.rules.sets.loading import DEFAULT_SET, adjusted, load_rules
 from gridsim.world.creature import Creature
 
 _DC = 'A number, a rank such as expert, or a sample task such as "{}".'

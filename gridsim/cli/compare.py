@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from gridsim.analysis.compare import compare as compare_them
 from gridsim.cli.flags import CREATURE, RULES, Command, Given, creature_flags, open_map
 from gridsim.cli.reporting import present, report_flags
+from gridsim.reporting.compare import compare as compare_them
 
 
 @click.command(cls=Command)

@@ -10,7 +10,7 @@ from gridsim.base.words import counted
 from gridsim.cli.asking import NAMES, mover_flags, route_question
 from gridsim.cli.flags import Command
 from gridsim.cli.showing import Showing
-from gridsim.planning.odds import Odds
+from gridsim.planning.answers.odds import Odds
 from gridsim.planning.pathfinder import Pathfinder
 
 

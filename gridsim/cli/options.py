@@ -7,7 +7,7 @@ from gridsim.base.words import counted, figure, percent
 from gridsim.cli.asking import NAMES, goal_argument, mover_flags, start_arguments, via_flag
 from gridsim.cli.flags import Command
 from gridsim.cli.showing import Showing
-from gridsim.planning.options import Options
+from gridsim.planning.answers.options import Options
 from gridsim.planning.pathfinder import Pathfinder
 
 

@@ -8,8 +8,8 @@ from gridsim.base.words import counted, percent
 from gridsim.cli.asking import NAMES, side_flags, start_arguments
 from gridsim.cli.flags import Command, dash_flag, risk_flag
 from gridsim.cli.showing import Showing
+from gridsim.planning.answers.reach import Reach
 from gridsim.planning.pathfinder import Pathfinder
-from gridsim.planning.reach import Reach
 
 MOST_PLACES = 12  # that are listed
 

@@ -7,13 +7,13 @@ from time import sleep
 
 import click
 
-from gridsim.analysis.encounter import Progress
-from gridsim.analysis.report import Paged, Report
-from gridsim.analysis.report import report as report_on
 from gridsim.base.errors import GridsimError
 from gridsim.cli.flags import Command, Given, open_map, rule_flags
 from gridsim.cli.output import warn
 from gridsim.cli.reporting import present, report_flags
+from gridsim.reporting.encounter import Progress
+from gridsim.reporting.report import Paged, Report
+from gridsim.reporting.report import report as report_on
 
 _POLL = 0.3  # seconds
 

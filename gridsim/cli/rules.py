@@ -8,8 +8,8 @@ import msgspec
 from gridsim.base.files import write_file
 from gridsim.cli.flags import Command, json_flag
 from gridsim.cli.output import print_json, say
-from gridsim.rules.loading import DEFAULT_SET, RULE_SETS, load_rules
-from gridsim.rules.printing import rules_text
+from gridsim.rules.sets.loading import DEFAULT_SET, RULE_SETS, load_rules
+from gridsim.rules.sets.printing import rules_text
 
 
 @click.command(cls=Command)

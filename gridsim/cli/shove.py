@@ -5,8 +5,6 @@ from pathlib import Path
 
 import click
 
-from gridsim.analysis.shove import creature_on, forced_move
-from gridsim.analysis.shove import shove as shove_on
 from gridsim.cli.answering import attack_flags
 from gridsim.cli.flags import (
     Command,
@@ -20,7 +18,9 @@ from gridsim.cli.flags import (
 from gridsim.cli.showing import PICTURES, Showing
 from gridsim.cli.values import FEET
 from gridsim.display.terminal.pushes import push_overlay
-from gridsim.planning.setup import rules_for
+from gridsim.playing.shove import creature_on, forced_move
+from gridsim.playing.shove import shove as shove_on
+from gridsim.rules.sets.choosing import rules_for
 from gridsim.world.squares import SQUARE_FEET
 
 

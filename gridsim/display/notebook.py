@@ -11,10 +11,10 @@ from PIL import Image
 from gridsim.base.words import figure, percent
 from gridsim.display.pictures.scene import scene_of
 from gridsim.display.plotting import picture_bytes
-from gridsim.planning.odds import Odds
-from gridsim.planning.options import Options
-from gridsim.planning.reach import Reach
-from gridsim.planning.route import Route
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.options import Options
+from gridsim.planning.answers.reach import Reach
+from gridsim.planning.answers.route import Route
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 

@@ -33,7 +33,7 @@ from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.scene import Scene, scene_of
 from gridsim.display.pictures.secrets import check_costs, without_secrets
 from gridsim.display.pictures.style import PAPER
-from gridsim.planning.odds import Odds
+from gridsim.planning.answers.odds import Odds
 from gridsim.world.map import Map
 
 __all__ = ["FORMATS", "Marks", "Routes", "Shade", "picture_bytes", "plot", "save_plot"]

@@ -10,7 +10,7 @@ from gridsim.base.errors import FileError, MapError
 from gridsim.base.files import read_text
 from gridsim.base.words import did_you_mean, listed
 from gridsim.formats.foreign import read_foreign
-from gridsim.formats.text.blame import in_file
+from gridsim.formats.text.errors import in_file
 from gridsim.formats.text.places import Crowd
 from gridsim.formats.text.reader import parse_map, parse_party, read_party
 from gridsim.world.creature import Creature

@@ -14,9 +14,9 @@ from gridsim.graph.site import Site
 from gridsim.graph.squeezing import add_squeezes
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import add_stairs, add_steps
-from gridsim.rules.moves import BARRED, RESERVED, Move
-from gridsim.rules.prices import Prices
-from gridsim.rules.ruleset import RuleSet
+from gridsim.rules.costing.moves import BARRED, RESERVED, Move
+from gridsim.rules.costing.prices import Prices
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS

@@ -11,8 +11,8 @@ from gridsim.base.limits import MAX_RARE_MOVES
 from gridsim.graph.arrays import Ints, Mask, distinct
 from gridsim.graph.network import Edges, check_size
 from gridsim.graph.stances import Stances
-from gridsim.rules.moves import RESERVED, Move
-from gridsim.rules.prices import Prices
+from gridsim.rules.costing.moves import RESERVED, Move
+from gridsim.rules.costing.prices import Prices
 
 MOST_MOVES = 2**16
 

@@ -10,10 +10,10 @@ import numpy as np
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_EXPORTED_NODES
 from gridsim.base.words import figure
-from gridsim.graph.unbroken import Unbroken
-from gridsim.rules.checks import Check
-from gridsim.rules.endless import Condition
-from gridsim.rules.risk import chance_of
+from gridsim.graph.turnless import Unbroken
+from gridsim.rules.dice.checks import Check
+from gridsim.rules.dice.risk import chance_of
+from gridsim.rules.turns.turnless import Condition
 
 
 class _Edge(NamedTuple):

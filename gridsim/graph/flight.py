@@ -8,8 +8,8 @@ import numpy as np
 from gridsim.graph.arrays import Ints, greatest
 from gridsim.graph.draft import Draft
 from gridsim.graph.site import ABYSS
-from gridsim.rules.airborne import flight
-from gridsim.rules.moves import Move
+from gridsim.rules.costing.airborne import flight
+from gridsim.rules.costing.moves import Move
 from gridsim.world.squares import SQUARE_FEET
 
 _SMALL_SKY = 2_000_000  # edges

@@ -9,8 +9,8 @@ import numpy as np
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.draft import Nodes
 from gridsim.graph.network import Network
-from gridsim.rules.moves import Move
-from gridsim.rules.ruleset import RuleSet
+from gridsim.rules.costing.moves import Move
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import cells_near, within_reach

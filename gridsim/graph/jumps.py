@@ -10,8 +10,8 @@ from gridsim.graph.arrays import Ints, Mask, shifted
 from gridsim.graph.draft import Draft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import ABYSS
-from gridsim.rules import airborne
-from gridsim.rules.moves import BARRED, Move
+from gridsim.rules.costing import airborne
+from gridsim.rules.costing.moves import BARRED, Move
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface, Terrain
 

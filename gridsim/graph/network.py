@@ -10,7 +10,7 @@ import numpy as np
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_NODES
 from gridsim.graph.arrays import Ints
-from gridsim.rules.moves import PASS_WAYPOINT, RESERVED
+from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED
 
 
 class Edges(NamedTuple):

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask
-from gridsim.rules.moves import Ground
-from gridsim.rules.ruleset import RuleSet
+from gridsim.rules.costing.moves import Ground
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain

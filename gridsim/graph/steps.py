@@ -9,7 +9,7 @@ from gridsim.graph.draft import Draft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import SKY, THIN_WALL
 from gridsim.graph.stances import Stances, clears
-from gridsim.rules.moves import BARRED, Move
+from gridsim.rules.costing.moves import BARRED, Move
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface
 

@@ -8,8 +8,8 @@ from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.draft import Draft, Nodes
 from gridsim.graph.graph import Layout
 from gridsim.graph.network import Edges
-from gridsim.rules.moves import Move
-from gridsim.rules.ruleset import RuleSet
+from gridsim.rules.costing.moves import Move
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import cells_near, height_of, within_reach

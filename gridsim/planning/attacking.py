@@ -9,10 +9,10 @@ from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.draft import Nodes
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Edges, Network, joined
+from gridsim.planning.answers.route import Route
 from gridsim.planning.planner import Journey, Planner, Target
-from gridsim.planning.route import Route
-from gridsim.rules.moves import ATTACK
-from gridsim.rules.risk import risk_limit
+from gridsim.rules.costing.moves import ATTACK
+from gridsim.rules.dice.risk import risk_limit
 from gridsim.world.creature import Creature
 
 

@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from gridsim.planning import perils
-from gridsim.planning.route import Route, Step
-from gridsim.rules.abilities import climb_feet, swim_feet
-from gridsim.rules.checks import Check, Degree
+from gridsim.planning.answers.route import Route, Step
+from gridsim.rules.costing.abilities import climb_feet, swim_feet
+from gridsim.rules.costing.moves import END_LEG, STAND, Move
+from gridsim.rules.dice.checks import Check, Degree
 from gridsim.rules.falling import fall_damage, water_check
-from gridsim.rules.moves import END_LEG, STAND, Move
-from gridsim.rules.turns import State, Transition, after_attack, turns_for
+from gridsim.rules.turns.model import State, Transition, after_attack, turns_for
 from gridsim.world.columns import Fall
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Dice, Surface

@@ -11,11 +11,11 @@ import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_SIMULATED_ACTS, MAX_TURNS
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.route import Route
 from gridsim.planning.attempt import Act, Attempt, Position, Wound
-from gridsim.planning.odds import Odds
-from gridsim.planning.route import Route
-from gridsim.rules.checks import FACES, Check
-from gridsim.rules.dice import distribution
+from gridsim.rules.dice.checks import FACES, Check
+from gridsim.rules.dice.damage import distribution
 
 _NEGLIGIBLE = 1e-13
 _PLACES = 12  # decimal places, beyond which sums of chances are only rounding

@@ -9,20 +9,20 @@ from gridsim.base.errors import CreatureError, QueryError, SquareError
 from gridsim.base.limits import MAX_RUNS, MAX_TURNS
 from gridsim.base.words import did_you_mean
 from gridsim.graph.export import to_networkx
-from gridsim.planning import advice
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.options import Options
+from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.reach import Reach, best_of
+from gridsim.planning.answers.route import Route
 from gridsim.planning.arguments import Via, accepted_risk, amount, switch, waypoints, whole_number
 from gridsim.planning.chances import exact_odds, simulated_odds
-from gridsim.planning.obstacles import no_route, unfit
-from gridsim.planning.odds import Odds
-from gridsim.planning.options import Options
-from gridsim.planning.path import Path
+from gridsim.planning.explain import advice
+from gridsim.planning.explain.obstacles import no_route, unfit
+from gridsim.planning.explain.verdict import verdict
 from gridsim.planning.planner import Journey, Planner, Target
-from gridsim.planning.reach import Reach, best_of
-from gridsim.planning.route import Route
-from gridsim.planning.setup import rules_for
-from gridsim.planning.verdict import verdict
-from gridsim.rules.ruleset import RuleSet
-from gridsim.search.flood import Floats
+from gridsim.rules.sets.choosing import rules_for
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square

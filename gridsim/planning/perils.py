@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gridsim.planning.route import Step, Trip
+from gridsim.planning.answers.route import Step, Trip
 from gridsim.world.columns import Fall, fall_from, is_fall
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface

@@ -10,20 +10,20 @@ import numpy as np
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_WORK, MAX_WORK_FOR_ADVICE
 from gridsim.graph.arrays import Ints
+from gridsim.graph.automaton import compile_turns
 from gridsim.graph.build import build_graph
 from gridsim.graph.graph import Graph
-from gridsim.graph.unbroken import Unbroken, unbroken
-from gridsim.planning.answer import tidy
-from gridsim.planning.path import Path
-from gridsim.planning.reach import Reach, Reached
+from gridsim.graph.turnless import Unbroken, unbroken
+from gridsim.planning.answers.answer import tidy
+from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.reach import Reach, Reached
+from gridsim.planning.answers.route import Route, Trip
 from gridsim.planning.retrace import route_to
-from gridsim.planning.route import Route, Trip
-from gridsim.rules.automaton import compile_turns
-from gridsim.rules.risk import ANY_RISK, fewest_faces, risk_limit
-from gridsim.rules.ruleset import RuleSet
-from gridsim.search.astar import AStar
-from gridsim.search.flood import Floats, Flood
-from gridsim.search.searcher import Searcher
+from gridsim.rules.dice.risk import ANY_RISK, fewest_faces, risk_limit
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.search.labels.searcher import Searcher
+from gridsim.search.shortest.astar import AStar
+from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square

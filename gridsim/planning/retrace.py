@@ -9,15 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.graph.arrays import Ints
+from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Edges
 from gridsim.graph.threats import attackers, kinds_of, provokes
-from gridsim.planning.answer import tidy
-from gridsim.planning.route import Route, Step, Trip
-from gridsim.rules.automaton import Automaton
-from gridsim.rules.moves import STAND
-from gridsim.rules.prices import ON_FOOT
-from gridsim.search.label import FIRST, Labels
+from gridsim.planning.answers.answer import tidy
+from gridsim.planning.answers.route import Route, Step, Trip
+from gridsim.rules.costing.moves import STAND
+from gridsim.rules.costing.prices import ON_FOOT
+from gridsim.search.labels.label import FIRST, Labels
 from gridsim.world.squares import SQUARE_FEET
 
 

@@ -7,10 +7,10 @@ from typing import Any
 from gridsim.base.errors import CreatureError, QueryError
 from gridsim.base.limits import MAX_FEET, MAX_MODIFIER
 from gridsim.base.words import did_you_mean
-from gridsim.rules.abilities import slowed
-from gridsim.rules.difficulty import dc_of
-from gridsim.rules.loading import Rules, load_rules
-from gridsim.rules.ruleset import RuleSet
+from gridsim.rules.costing.abilities import slowed
+from gridsim.rules.dice.difficulty import dc_of
+from gridsim.rules.sets.loading import Rules, load_rules
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.terrain import Difficulty
 

@@ -1,7 +1,7 @@
 """What a fall does."""
 
-from gridsim.rules.checks import Check
-from gridsim.rules.ruleset import RuleSet
+from gridsim.rules.dice.checks import Check
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.terrain import Dice
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from gridsim.base.tabular import Tabular
 from gridsim.base.words import figure, percent
-from gridsim.rules.checks import Check
+from gridsim.rules.dice.checks import Check
 from gridsim.world.terrain import Dice
 
 

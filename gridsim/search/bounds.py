@@ -8,11 +8,11 @@ from math import hypot, inf
 import numpy as np
 
 from gridsim.graph.arrays import Ints
+from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
-from gridsim.rules.automaton import Automaton
-from gridsim.search.flood import Floats, Flood
-from gridsim.search.flood_kernel import Legs
-from gridsim.search.label import Guide
+from gridsim.search.labels.label import Guide
+from gridsim.search.shortest.flood import Floats, Flood
+from gridsim.search.shortest.flood_kernel import Legs
 
 _MARGIN = 3  # legs by which the bounds reach past the start
 _FLOODS = 4  # that a question usually takes, with its advice

@@ -19,7 +19,7 @@ import gridsim
 from gridsim import Creature, NoRoute, Pathfinder, load_map
 from gridsim.display.plotting import save_plot
 from gridsim.formats.foreign.movingai import read_scenarios
-from gridsim.search.running import patience
+from gridsim.search.jit import patience
 from tests.benchmarks import peers, scenes
 from tests.benchmarks.measuring import HEADER, Row, against_fastest, timed
 

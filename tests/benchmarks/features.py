@@ -11,7 +11,7 @@ import numpy as np
 import gridsim
 from gridsim import GridsimError, Pathfinder, load_map
 from gridsim.display.plotting import save_plot
-from gridsim.search.running import patience
+from gridsim.search.jit import patience
 from tests.benchmarks import scenes
 
 SIDES = (40, 200, 1000)

@@ -12,7 +12,7 @@ from w9_pathfinding.pf import AStar
 
 from gridsim import Creature
 from gridsim.planning.planner import Planner
-from gridsim.planning.setup import rules_for
+from gridsim.rules.sets.choosing import rules_for
 from tests.benchmarks.scenes import FEET
 
 

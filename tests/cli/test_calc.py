@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from matplotlib import rc_context
 
 from gridsim.cli import main
-from gridsim.rules.loading import RULE_SETS
+from gridsim.rules.sets.loading import RULE_SETS
 
 LEDGE = """[terrain]
 ...

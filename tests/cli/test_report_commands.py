@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.analysis.encounters import drawn
 from tests.cli.running import ask, refusal, run
+from tests.reporting.encounters import drawn
 
 WALLED, DOORED = (drawn(f"...#... .A.{gap}.X. ...#...").to_text() for gap in "#+")
 

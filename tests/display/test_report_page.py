@@ -10,7 +10,7 @@ from gridsim import compare, parse_map, plot, report
 from gridsim.display.report.figures import figures
 from gridsim.display.report.text import as_text
 from gridsim.display.terminal import Pen
-from tests.analysis.encounters import drawn, levels
+from tests.reporting.encounters import drawn, levels
 
 NAMES = "<script>", "$x$"
 MORE = f"{NAMES[0]}: at A1, side <b>\n{NAMES[1]}: at G3, side $y$, range 30\n"

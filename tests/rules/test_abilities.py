@@ -3,10 +3,10 @@
 import pytest
 
 from gridsim import Creature, load_rules
-from gridsim.rules import abilities
-from gridsim.rules.checks import Check, Degree
-from gridsim.rules.difficulty import dc_of
-from gridsim.rules.jumping import catch_ledge, long_jump
+from gridsim.rules.costing import abilities
+from gridsim.rules.costing.jumping import catch_ledge, long_jump
+from gridsim.rules.dice.checks import Check, Degree
+from gridsim.rules.dice.difficulty import dc_of
 from gridsim.world.terrain import RANKS
 
 HOUSE, OLD, REMASTER, LEGACY = map(load_rules, ("house", "5e-2014", "pf2e", "pf2e-legacy"))

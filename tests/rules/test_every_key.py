@@ -3,7 +3,7 @@
 import pytest
 
 from gridsim import Creature, NoRoute, Pathfinder, calc, parse_map, travel
-from gridsim.rules.keys import KEYS
+from gridsim.rules.sets.keys import KEYS
 from gridsim.world.squares import square_name
 
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from gridsim.base.errors import FileError, GridsimError, LimitError, QueryError, RulesError
-from gridsim.rules.keys import KEYS, checked_value
-from gridsim.rules.loading import RULE_SETS, SETS_FOLDER, adjusted, load_rules
-from gridsim.rules.printing import rules_text
+from gridsim.rules.sets.keys import KEYS, checked_value
+from gridsim.rules.sets.loading import RULE_SETS, SETS_FOLDER, adjusted, load_rules
+from gridsim.rules.sets.printing import rules_text
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.overlays import Shade
 from gridsim.display.pictures.stamps import lettering
 from gridsim.display.pictures.style import INK, NUMBERS_FROM, TEXTURES_FROM, YELLOW
-from gridsim.planning.reach import Reach
+from gridsim.planning.answers.reach import Reach
 
 _MOST_BANDS = 6
 _WALK = "#27b58d"

@@ -9,7 +9,7 @@ from gridsim.display.pictures.frame import add_heading, make_room, slot_size
 from gridsim.display.pictures.legend import Swatch, add_legend
 from gridsim.display.pictures.motifs import pattern
 from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, RED
-from gridsim.planning.odds import Odds
+from gridsim.planning.answers.odds import Odds
 
 _MOST_BARS = 12
 _TICKS = 14  # points under the axes

@@ -23,8 +23,8 @@ from gridsim.display.pictures.style import (
     TEXTURES_FROM,
     Layer,
 )
-from gridsim.planning.path import Path
-from gridsim.planning.route import Route
+from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map, Where
 
 _MOST_EDGES = 10_000  # a more ragged outline would be a smudge

@@ -2,10 +2,10 @@
 
 from math import fsum
 
-from gridsim.analysis.push import Ending, Push
 from gridsim.base.words import figure, percent
 from gridsim.display.pictures.overlays import Marks, Overlay, Shade
 from gridsim.display.pictures.style import BLUE, PURPLE, RED, SKY
+from gridsim.playing.push import Ending, Push
 from gridsim.world.map import Where
 
 

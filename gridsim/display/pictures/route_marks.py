@@ -12,7 +12,7 @@ from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.stamps import Motif, Points, Stroke, discs, lettering, moved
 from gridsim.display.pictures.style import BLUE, PAPER, RED, Layer
-from gridsim.planning.route import Step
+from gridsim.planning.answers.route import Step
 from gridsim.world.squares import Square
 
 # Each badge, and the corner of the square it takes.

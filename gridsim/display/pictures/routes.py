@@ -26,8 +26,8 @@ from gridsim.display.pictures.style import (
     Dashes,
     Layer,
 )
-from gridsim.planning.path import Path as ShortestPath
-from gridsim.planning.route import Route
+from gridsim.planning.answers.path import Path as ShortestPath
+from gridsim.planning.answers.route import Route
 from gridsim.world.squares import Square
 
 

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gridsim.analysis.push import Push
 from gridsim.base.errors import QueryError
 from gridsim.base.words import figure
 from gridsim.display.pictures.bands import CostBands, ReachBands
@@ -19,12 +18,13 @@ from gridsim.display.pictures.pushes import push_overlays
 from gridsim.display.pictures.relief import draw_relief
 from gridsim.display.pictures.style import BLUE
 from gridsim.display.pictures.tokens import draw_tokens
-from gridsim.planning.odds import Odds
-from gridsim.planning.options import Options
-from gridsim.planning.path import Path
-from gridsim.planning.reach import Reach
-from gridsim.planning.route import Route, Trip
-from gridsim.rules.loading import load_rules
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.options import Options
+from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.reach import Reach
+from gridsim.planning.answers.route import Route, Trip
+from gridsim.playing.push import Push
+from gridsim.rules.sets.loading import load_rules
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from gridsim.analysis.push import Push
 from gridsim.base.errors import QueryError
-from gridsim.planning.odds import Odds
-from gridsim.planning.options import Options
-from gridsim.planning.path import Path
-from gridsim.planning.reach import Reach, best_of
-from gridsim.planning.route import Route
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.options import Options
+from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.reach import Reach, best_of
+from gridsim.planning.answers.route import Route
+from gridsim.playing.push import Push
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map

@@ -18,7 +18,7 @@ from gridsim.display.pictures.stamps import (
     polygon,
 )
 from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, PURPLE, Layer
-from gridsim.planning.route import Trip
+from gridsim.planning.answers.route import Trip
 from gridsim.world.creature import Creature
 from gridsim.world.players import players_side
 

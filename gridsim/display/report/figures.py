@@ -5,19 +5,19 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gridsim.analysis.approaches import Approaches
-from gridsim.analysis.area import Area
-from gridsim.analysis.chokepoints import Chokepoints
-from gridsim.analysis.contact import Contact
-from gridsim.analysis.exposure import Exposure, Field
-from gridsim.analysis.finding import Finding, named, odds, the_side
-from gridsim.analysis.fit import Fit
-from gridsim.analysis.ledges import Ledges
-from gridsim.analysis.meeting import SLOW, Arrival
-from gridsim.analysis.report import Report
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW
 from gridsim.graph.arrays import Mask
+from gridsim.reporting.approaches import Approaches
+from gridsim.reporting.area import Area
+from gridsim.reporting.chokepoints import Chokepoints
+from gridsim.reporting.contact import Contact
+from gridsim.reporting.exposure import Exposure, Field
+from gridsim.reporting.finding import Finding, named, odds, the_side
+from gridsim.reporting.fit import Fit
+from gridsim.reporting.ledges import Ledges
+from gridsim.reporting.meeting import SLOW, Arrival
+from gridsim.reporting.report import Report
 from gridsim.world.map import Where
 
 Look = tuple[str, Literal["", "hatch", "dots", "cross"]]

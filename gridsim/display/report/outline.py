@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gridsim.analysis.compare import Comparison
-from gridsim.analysis.finding import Finding, Table
-from gridsim.analysis.report import Paged, Report
 from gridsim.base.words import counted
+from gridsim.reporting.compare import Comparison
+from gridsim.reporting.finding import Finding, Table
+from gridsim.reporting.report import Paged, Report
 
 _MOST_COLUMNS = 6  # besides the first: a wider table is split
 _MOST_ROWS = 40

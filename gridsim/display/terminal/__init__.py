@@ -14,11 +14,11 @@ from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Pen
 from gridsim.display.terminal.sheet import grid_lines, key_lines
 from gridsim.display.terminal.tokens import creature_marks, landmarks
 from gridsim.display.terminal.window import Window, framed
-from gridsim.planning.odds import Odds
-from gridsim.planning.options import Options
-from gridsim.planning.path import Path
-from gridsim.planning.reach import Reach
-from gridsim.planning.route import Route
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.options import Options
+from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.reach import Reach
+from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square
 

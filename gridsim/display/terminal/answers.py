@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Mark, Pen, filled, keyed
 from gridsim.display.terminal.window import Window, bounds
-from gridsim.planning.path import Path
-from gridsim.planning.reach import Reach
-from gridsim.planning.route import Route
+from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.reach import Reach
+from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import blaming, quoted
+from gridsim.formats.text.errors import blaming, quoted
 from gridsim.formats.text.items import Keys, split_items, spoken
 from gridsim.formats.text.sections import Names, Section
 from gridsim.world.creature import FLAGS, MODIFIERS, RANGES, SIZES, Creature

@@ -7,7 +7,7 @@ import numpy as np
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import blaming, on_line
+from gridsim.formats.text.errors import blaming, on_line
 from gridsim.formats.text.heights import (
     UNSET,
     Heights,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_SQUARES
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import blaming, on_line, quoted
+from gridsim.formats.text.errors import blaming, on_line, quoted
 from gridsim.formats.text.legend import BLANK, Legend
 from gridsim.formats.text.pictures import (
     PAST_END,

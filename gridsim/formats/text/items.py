@@ -6,7 +6,7 @@ from typing import Any
 
 from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean, listed
-from gridsim.formats.text.blame import quoted
+from gridsim.formats.text.errors import quoted
 
 # Takes a key and the text after it, and gives the value.
 Reader = Callable[[str, str], Any]

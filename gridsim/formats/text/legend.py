@@ -8,7 +8,7 @@ from typing import Any
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import blaming, quoted, unknown
+from gridsim.formats.text.errors import blaming, quoted, unknown
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.names import BY_NAME, BY_SYMBOL, implied_base

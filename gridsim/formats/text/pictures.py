@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridsim.base.errors import GridsimError, LimitError
 from gridsim.base.limits import MAX_SIDE
 from gridsim.base.words import counted
-from gridsim.formats.text.blame import on_line
+from gridsim.formats.text.errors import on_line
 from gridsim.formats.text.legend import BLANK, EMOJI_STYLE
 from gridsim.formats.text.sections import Line, Section, uncommented
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import blaming, quoted
+from gridsim.formats.text.errors import blaming, quoted
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.sections import Names, Section

@@ -7,8 +7,8 @@ from typing import Any
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import blaming, in_file, on_line
 from gridsim.formats.text.creatures import Stated, read_creatures
+from gridsim.formats.text.errors import blaming, in_file, on_line
 from gridsim.formats.text.floors import grid_of, read_floors
 from gridsim.formats.text.items import Keys
 from gridsim.formats.text.legend import read_legend

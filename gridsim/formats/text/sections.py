@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_FLOORS, MAX_LINES
-from gridsim.formats.text.blame import blaming, on_line, quoted, unknown
+from gridsim.formats.text.errors import blaming, on_line, quoted, unknown
 from gridsim.formats.text.escapes import unescape
 
 PICTURES = ("terrain", "levels", "elevation")

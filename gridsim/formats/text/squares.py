@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
-from gridsim.formats.text.blame import quoted
+from gridsim.formats.text.errors import quoted
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.sections import Entry
 from gridsim.world.squares import Square, split_square_name, square_name

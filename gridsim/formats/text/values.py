@@ -7,7 +7,7 @@ from typing import Any
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_DICE, MAX_DIE_SIDES, MAX_FEET, MAX_HEIGHT, MAX_MODIFIER
 from gridsim.base.words import did_you_mean, listed
-from gridsim.formats.text.blame import quoted, unknown
+from gridsim.formats.text.errors import quoted, unknown
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.items import Reader, spoken
 from gridsim.world.tasks import RANK_OF, TASKS

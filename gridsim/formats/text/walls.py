@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_WALL_SEGMENTS
 from gridsim.formats.text import values
-from gridsim.formats.text.blame import on_line, quoted
+from gridsim.formats.text.errors import on_line, quoted
 from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.sections import Entry, Section
 from gridsim.formats.text.squares import Grid

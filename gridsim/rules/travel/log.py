@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from gridsim.base.words import counted, listed
-from gridsim.rules.checks import FACES
+from gridsim.rules.dice.checks import FACES
 from gridsim.rules.result import Result, plain
 from gridsim.rules.travel.roles import EMPTY_DICE, RoleOdds, role_named
 

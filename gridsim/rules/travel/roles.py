@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean, listed
-from gridsim.rules.checks import FACES, Check
+from gridsim.rules.dice.checks import FACES, Check
 from gridsim.world.creature import Creature
 
 EMPTY_DICE = 2  # an empty role takes the worst of this many

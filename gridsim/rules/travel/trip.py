@@ -15,8 +15,8 @@ from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_DAYS, MAX_MODIFIER, MAX_PARTY, MAX_SEED, MAX_WEIGHT
 from gridsim.base.words import did_you_mean, figure, listed, percent
 from gridsim.rules.arguments import amount, given_creature, whole
-from gridsim.rules.loading import Rules, load_rules
 from gridsim.rules.result import Result, plain
+from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.rules.travel.assigning import best_assignment
 from gridsim.rules.travel.log import TripLog, roll_trip, trip_words
 from gridsim.rules.travel.roles import ROLES, Role, RoleOdds, role_chance, role_named

@@ -1,0 +1,79 @@
+"""Lying prone: what it costs to stand or to crawl."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gridsim.calc.crossing import speeds_a_turn
+from gridsim.calc.outcomes import Calculation
+from gridsim.rules.arguments import given_creature
+from gridsim.rules.costing.abilities import standing_feet
+from gridsim.rules.costing.moves import Ground
+from gridsim.rules.costing.prices import Prices
+from gridsim.rules.sets.loading import Rules, load_rules
+from gridsim.rules.turns.prone import prone_notes, standing_notes
+from gridsim.world.creature import Creature
+from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.terrain import Terrain
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Standing(Calculation):
+    """A prone creature's choices for one turn."""
+
+    stand_feet: int  # of movement, to stand
+    stand_actions: int
+    crawl_cost: float  # feet of movement for each 5 ft
+    walks: int  # feet covered in the turn by standing and then walking
+    crawls: int  # feet covered in the turn by crawling
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [
+            {"choice": "stand and walk", "feet": self.walks, "ends_prone": False},
+            {"choice": "crawl", "feet": self.crawls, "ends_prone": True},
+        ]
+
+    def _shown_rows(self) -> list[dict[str, Any]]:
+        return self.to_rows()
+
+
+def prone(
+    creature: Creature | None = None,
+    *,
+    difficult: bool = False,
+    dash: bool = False,
+    rules: Rules = None,
+    **numbers: Any,
+) -> Standing:
+    """What standing and crawling cost, how far each gets in a turn, and the effects on attacks."""
+    rules = load_rules(rules)
+    prices = Prices(rules, given_creature(creature, numbers))
+    speeds, actions = speeds_a_turn(prices, dash), rules.turn.actions
+    ground = Ground(Terrain("", "", difficult=int(difficult)))
+    ways = {way.gait: way for way in prices.step([ground], 0, False).ways}
+    stand = 0 if actions else standing_feet(rules, prices.creature)
+
+    def covered(gait: str, spent: int, legs: int) -> int:
+        way = ways.get(gait)
+        return (
+            max(0, int((way.speed * speeds - spent) // way.feet)) * SQUARE_FEET * legs if way else 0
+        )
+
+    crawl_cost = ways["crawl"].feet if ways else 0
+    if not ways:
+        summary = "With no walking speed it can neither walk nor crawl."
+    elif actions:
+        crawl = covered("crawl", 0, 1)
+        how_far = f"is 1 action, and goes {crawl} ft" if crawl else "cannot enter such ground"
+        summary = f"Standing is 1 action. A Crawl {how_far}."
+    else:
+        summary = f"Standing costs {stand} ft. Crawling costs {crawl_cost} ft for each 5 ft."
+    return Standing(
+        rules=rules.name,
+        summary=summary,
+        notes=prone_notes(rules) + standing_notes(rules),
+        stand_feet=stand,
+        stand_actions=min(actions, 1),
+        crawl_cost=crawl_cost,
+        walks=covered("walk", stand, actions - 1 if actions else 1),
+        crawls=covered("crawl", 0, actions or 1),
+    )

@@ -1,0 +1,120 @@
+"""What the explorer is asking about a map, and the answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from gridsim.base.errors import LimitError, QueryError, SquareError
+from gridsim.base.limits import MAX_EXPLORED_SQUARES
+from gridsim.base.words import did_you_mean, listed
+from gridsim.planning.answers.reach import Reach
+from gridsim.planning.answers.route import Route
+from gridsim.planning.pathfinder import Pathfinder
+from gridsim.rules.sets.choosing import rules_for
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map, Where
+from gridsim.world.squares import Square
+
+_OWN = ("creature", "start", "goal", "turns", "dash", "risk", "floor")
+_FINDERS = ("rules", "diagonals", "jumps", "actions", "damage", "avoid_attacks", "secret_doors")
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    map: Map
+    creature: Creature | str | None = None  # a name, so that it follows its token
+    start: Square | None = None  # None for where the creature stands
+    goal: Where | None = None
+    turns: int = 1
+    dash: bool = False
+    risk: float = 0
+    floor: int | None = None  # the only one shown
+    keywords: Mapping[str, Any] = field(default_factory=dict)  # for the Pathfinder
+
+    def __post_init__(self) -> None:
+        rows, columns = self.map.shape
+        if (squares := rows * columns * len(self.map.floors)) > MAX_EXPLORED_SQUARES:
+            raise LimitError(
+                f"The explorer takes up to {MAX_EXPLORED_SQUARES:,} squares over all floors, and "
+                f"this map has {squares:,}. Use Pathfinder and plot, which take any map."
+            )
+
+    def but(self, **changes: Any) -> "Question":
+        """The question with other settings, which are checked now and not when it is drawn."""
+        for key in changes.keys() - {*_OWN, *_FINDERS}:
+            raise QueryError(
+                f'The explorer has no setting "{key}".{did_you_mean(key, _OWN + _FINDERS)} '
+                f"It has {listed(_OWN + _FINDERS)}."
+            )
+        own = {key: self._resolved(key, changes[key]) for key in _OWN if key in changes}
+        keywords = {key: changes[key] for key in _FINDERS if key in changes}
+        if "creature" not in own and self.map.find_creature(changes.get("start")):
+            own |= {"creature": changes["start"], "start": None}
+        asked = replace(self, keywords={**self.keywords, **keywords}, **own)
+        if not keywords and "creature" not in own:
+            vars(asked)["finder"] = self.finder  # which has its graph built
+        if own.keys() <= {"goal", "floor"} and not keywords:
+            vars(asked)["_reach"] = self._reach
+        elif isinstance(asked._reach, LimitError) or (own.get("start") and asked.reach is None):
+            raise asked._reach  # type: ignore[misc]
+        return asked
+
+    @cached_property
+    def finder(self) -> Pathfinder:
+        keywords = dict(self.keywords)
+        if not rules_for(self.map, keywords.get("rules")).turn.actions:
+            keywords.pop("actions", None)  # kept, like `dash`, for when the rules switch back
+        return Pathfinder(self.map, self.creature or Creature(), **keywords)
+
+    @property
+    def can_dash(self) -> bool:
+        return not self.finder.rules.turn.actions
+
+    @property
+    def origin(self) -> Square | None:
+        """Where routes begin: the start that was clicked, or else the creature's token."""
+        mover = self.finder.creature
+        return self.start or (self.map.find_creature(mover.name) or mover).at
+
+    @property
+    def reach(self) -> Reach | None:
+        return self._reach if self.origin and isinstance(self._reach, Reach) else None
+
+    @property
+    def summary(self) -> str:
+        """The reach in a few words, or why there is none."""
+        return str(self._reach) if self.origin else "Click a square to start from."
+
+    def route(self, goal: Where) -> Route:
+        if not self.origin:
+            raise QueryError(self.summary)
+        return self.finder.route(self.origin, goal, **self._limits)
+
+    @property
+    def _limits(self) -> dict[str, Any]:
+        return {"dash": self.dash and self.can_dash, "risk": self.risk}
+
+    @cached_property
+    def _reach(self) -> Reach | SquareError | LimitError:
+        """An edit can take the ground from under the start, which must not undo the edit."""
+        finder, limits = self.finder, self._limits
+        try:
+            # With no start there is nothing to show, but asking still checks the limits.
+            return finder.reach(self.origin or Square(0, 0), self.turns, **limits)
+        except (SquareError, LimitError) as error:
+            return error
+
+    def _resolved(self, key: str, value: Any) -> Any:
+        if value is None:
+            return None
+        match key:
+            case "start":
+                return self.map.locate(value)
+            case "goal":
+                return value if self.map.find_creature(value) else self.map.locate(value)
+            case "floor":
+                return self.map.floor_index(value)
+            case "risk" if value == "any":
+                return 1
+        return value

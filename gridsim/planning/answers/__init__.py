@@ -1,0 +1,1 @@
+"""What a Pathfinder's questions give back."""

@@ -1,0 +1,61 @@
+"""How a route turns out once the dice are rolled."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gridsim.base.words import figure, percent
+from gridsim.planning.answers.answer import Answer
+from gridsim.planning.answers.route import Route
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Odds(Answer):
+    """Exact chances, or the shares of `runs` simulated attempts."""
+
+    route: Route
+    arrived_by: tuple[float, ...]  # cumulative, from turn 1, until next to nothing is left
+    expected_turns: float | None  # among the attempts that arrive; None if none does
+    never: float
+    expected_damage: float
+    prone: float  # the chance of arriving prone
+    runs: int | None = None
+    story: tuple[str, ...] = ()  # the first simulated attempt, a line for each event
+
+    def __repr__(self) -> str:
+        planned = percent(self.arrived_by[max(self.route.turns, 1) - 1])
+        return f"<Odds: {planned} by turn {self.route.turns}, never {percent(self.never)}>"
+
+    def __str__(self) -> str:
+        lines, before = [], 0.0
+        for turn, chance in enumerate(self.arrived_by, 1):
+            if chance - before >= 0.005:
+                lines.append(f"Arrives by turn {turn}: {percent(chance)}")
+                before = chance
+        return "\n".join((*lines, self.summary))
+
+    @property
+    def summary(self) -> str:
+        """The averages, in a sentence or two."""
+        if self.expected_turns is None:
+            parts = ["It never arrives."]
+        else:
+            when = ", when it arrives" if self.never else ""
+            parts = [f"Expected turns{when}: {figure(self.expected_turns)}."]
+            if self.never:
+                parts.append(f"Never arrives: {percent(self.never)}.")
+        if self.prone:
+            parts.append(f"Arrives prone: {percent(self.prone)}.")
+        if self.expected_damage:
+            parts.append(f"Expected damage: {figure(self.expected_damage)}.")
+        return " ".join(parts)
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [{"turn": turn, "arrived_by": p} for turn, p in enumerate(self.arrived_by, 1)]
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = ("expected_turns", "never", "expected_damage", "prone", "runs")
+        return {
+            "arrived_by": list(self.arrived_by),
+            **{field: getattr(self, field) for field in fields},
+            "story": list(self.story),
+        }

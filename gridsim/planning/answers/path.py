@@ -1,0 +1,44 @@
+"""The shortest path of the weighted graph."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.base.words import figure
+from gridsim.planning.answers.answer import Answer
+from gridsim.world.map import Map
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Path(Answer):
+    """One unbroken move, with no turns and no rolls."""
+
+    map: Map
+    feet: float
+    _retrace: Callable[[], NDArray[np.integer]]
+
+    def __repr__(self) -> str:
+        return f"<Path {self.squares[0]} to {self.squares[-1]}: {figure(self.feet)} ft>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Path, (self.map, self.feet, partial(np.array, self.cells))
+
+    @cached_property
+    def cells(self) -> NDArray[np.integer]:
+        """Its squares as flat indexes into [floor, row, column]."""
+        return self._retrace()
+
+    @cached_property
+    def squares(self) -> list[str]:
+        """The names of the squares passed through, both ends included."""
+        return [self.map.name(square) for square in self.map.squares_at(self.cells)]
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [{"square": name} for name in self.squares]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"feet": self.feet, "squares": self.squares}

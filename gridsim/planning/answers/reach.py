@@ -1,0 +1,95 @@
+"""Where a creature can get to."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.base.errors import SquareError
+from gridsim.base.words import counted, listed
+from gridsim.planning.answers.answer import Answer
+from gridsim.planning.answers.route import Route, Trip
+from gridsim.world.map import Map, Where
+from gridsim.world.squares import Square
+
+
+class Reached(NamedTuple):
+    """Parallel arrays, with an entry for each square reached, in reading order."""
+
+    cell: NDArray[np.int64]  # the flat index into [floor, row, column]
+    turns: NDArray[np.int64]
+    actions: NDArray[np.int64]  # equal to `turns` where a turn is not a number of actions
+    feet: NDArray[np.float64]
+    chance: NDArray[np.float64]
+    rolls: NDArray[np.bool_]
+    dash: NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Reach(Answer, Mapping[str, Route]):
+    """Each square where a turn can end, by name, with its best route."""
+
+    trips: tuple[Trip, ...]  # one for a creature, several for a side
+    turns: int
+    reached: Reached
+    _route: Callable[[int], Route]
+
+    def __repr__(self) -> str:
+        return f"<Reach: {self}>"
+
+    def __str__(self) -> str:
+        starts = listed(trip.creature.name or self.map.name(trip.start) for trip in self.trips)
+        return f"{counted(len(self), 'square')} within {counted(self.turns, 'turn')} of {starts}"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_route": list(map(self._route, range(len(self)))).__getitem__}
+
+    def __len__(self) -> int:
+        return len(self.reached.cell)
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.map.name, self.squares)
+
+    def __getitem__(self, where: Where) -> Route:
+        try:
+            cell = self.map.cell(self.map.locate(where))
+        except SquareError:
+            raise KeyError(where) from None
+        index = int(np.searchsorted(self.reached.cell, cell))
+        if index == len(self) or self.reached.cell[index] != cell:
+            raise KeyError(where)
+        return self._route(index)
+
+    @property
+    def map(self) -> Map:
+        return self.trips[0].map
+
+    @cached_property
+    def squares(self) -> list[Square]:
+        return self.map.squares_at(self.reached.cell)
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [{"square": name} | figures for name, figures in self.to_dict().items()]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: self._route(index).figures() for index, name in enumerate(self)}
+
+
+def best_of(reaches: Sequence[Reach]) -> Reach:
+    """Where any of several creatures can get to, each square with the best of their routes."""
+    every = Reached(*map(np.concatenate, zip(*(each.reached for each in reaches), strict=True)))
+    owner = np.repeat(np.arange(len(reaches)), [len(each) for each in reaches])
+    place = np.concatenate([np.arange(len(each)) for each in reaches])
+    order = np.lexsort(
+        (every.dash, every.feet, every.rolls, -every.chance, every.actions, every.cell)
+    )
+    best = order[np.unique(every.cell[order], return_index=True)[1]]
+    return Reach(
+        tuple(trip for each in reaches for trip in each.trips),
+        reaches[0].turns,
+        Reached._make(column[best] for column in every),
+        lambda index: reaches[int(owner[best[index]])]._route(int(place[best[index]])),
+    )

@@ -1,0 +1,1 @@
+"""Answers and refusals, in a game master's words."""

@@ -1,0 +1,102 @@
+"""What a Dash, a roll, a jump or a drop would gain."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import inf
+
+from gridsim.base.words import counted, figure, listed, percent
+from gridsim.planning.answers.route import Route
+from gridsim.planning.explain.obstacles import can_hurt
+from gridsim.planning.planner import Journey, Planner
+from gridsim.rules.sets.loading import adjusted
+
+_DOINGS = {
+    "rush": "rushing",
+    "jump": "jumping",
+    "landing": "jumping",
+    "climb": "climbing",
+    "swim": "swimming",
+    "balance": "balancing",
+    "force": "forcing the door",
+    "tumble": "tumbling through",
+}
+
+
+def unbeaten(routes: Sequence[Route]) -> tuple[Route, ...]:
+    """The routes than which no other is as good in turns, chance and Dash, quickest first."""
+    kept: list[Route] = []
+    for route in sorted(routes, key=lambda r: (legs_of(r), -r.chance, r.trip.may_dash)):
+        if not any(
+            other.chance >= route.chance and other.trip.may_dash <= route.trip.may_dash
+            for other in kept
+        ):
+            kept.append(route)
+    return tuple(kept)
+
+
+def hints(planner: Planner, journey: Journey, routes: Sequence[Route]) -> Iterator[str]:
+    """What more jumping, or a drop and its damage, would gain over all of these routes."""
+    if planner.rules.jumps.over == "none":
+        return
+    others = {}
+    if planner.rules.jumps.over != "all":
+        hopping = adjusted(planner.rules, jumps="all")
+        others['With jumps "all" (over rough ground, up to ledges)'] = planner.but(rules=hopping)
+    if planner.damage < inf and can_hurt(planner):
+        others["With a drop or a hazard, and its damage"] = planner.but(damage=inf)
+    dashes = (False,) if planner.rules.turn.actions else (False, True)
+    for means, other in others.items():
+        plain = other.quick_route(journey, False, 0)
+        for dash, risk in product(dashes, (0, 1)):
+            route = other.quick_route(journey, dash, risk) if dash or risk else plain
+            if route and route in unbeaten([*routes, route]):
+                yield f"{means}: {route.summary}."
+                break
+        else:
+            yield from _only_feet(means, plain, routes[-1])
+
+
+def _only_feet(means: str, route: Route | None, plain: Route) -> Iterator[str]:
+    if route and route.feet < plain.feet and legs_of(route) == legs_of(plain):
+        damage = f", for {figure(route.damage)} damage" if route.damage else ""
+        yield f"{means}: saves {figure(plain.feet - route.feet)} ft but no turn{damage}."
+
+
+def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
+    """What a roll or a Dash would gain over this route; empty if nothing."""
+    dash, said = route.trip.may_dash, []
+    if not dash and not planner.rules.turn.actions and route.turns > 1:
+        dashing = planner.quick_route(journey, True, 1 - route.chance)
+        if dashing and dashing.turns < route.turns:
+            said.append(f"With a Dash: {_brief(dashing)}.")
+    rolling = None if route.trip.any_risk else planner.quick_route(journey, dash, 1)
+    if rolling and legs_of(rolling) < legs_of(route):
+        said.append(f"With {'more risk' if route.chance < 1 else 'a roll'}: {_brief(rolling)}.")
+    elif not route.rolls:
+        said.append(feet_saved(planner, journey, route))
+    return " ".join(filter(None, said))
+
+
+def feet_saved(planner: Planner, journey: Journey, route: Route) -> str:
+    """Says how many feet a roll would save, where it saves no time; empty if none."""
+    shortest = planner.quick_route(journey, route.trip.may_dash, 1, feet_first=True)
+    if shortest and shortest.rolls and shortest.feet < route.feet:
+        return f"{doing(shortest)} saves {figure(route.feet - shortest.feet)} ft but no turn."
+    return ""
+
+
+def legs_of(route: Route) -> int:
+    """What routes are first ranked by: turns, or actions where a turn is made of them."""
+    return route.turns if route.actions is None else route.actions
+
+
+def _brief(route: Route) -> str:
+    actions = "" if route.actions is None else f", {counted(route.actions, 'action')}"
+    chance = f", {percent(route.chance)}" if route.rolls else ""
+    return counted(route.turns, "turn") + actions + chance
+
+
+def doing(route: Route) -> str:
+    """What its rolls are for, to begin a sentence: "Rushing and jumping"."""
+    checks = [check for check in route.checks if check.chance < 1] or route.checks
+    return listed(dict.fromkeys(_DOINGS[check.purpose] for check in checks)).capitalize()

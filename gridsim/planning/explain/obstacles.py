@@ -1,0 +1,156 @@
+"""Why there is no route: found by giving way on one thing at a time until there is one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from math import ceil, inf
+
+from gridsim.base.errors import LimitError, NoRoute
+from gridsim.base.limits import MAX_WORK_FOR_ADVICE
+from gridsim.base.words import figure
+from gridsim.planning.answers.route import Route
+from gridsim.planning.explain.dead_ends import impossible_step
+from gridsim.planning.planner import Journey, Planner, Target
+from gridsim.rules.costing.abilities import top_speed
+from gridsim.rules.sets.loading import adjusted
+from gridsim.world.creature import Creature
+from gridsim.world.squares import Square
+from gridsim.world.terrain import IMPOSSIBLE, Surface
+
+_MORE_JUMPING = {"none": ("gaps", "all"), "gaps": ("all",), "all": ()}
+_MOST_LINKS_TRIED = 10
+
+
+def unfit(planner: Planner, square: Square) -> str:
+    """Why the creature cannot be in this square at all; empty if it can."""
+    if len(planner.graph.layout.arrivals(square)):
+        return ""
+    name, terrain = planner.map.name(square), planner.map.terrain_at(square)
+    if terrain.surface is Surface.AIR:
+        return f"{name} is {'open air' if square.floor else terrain.name}, with nothing to stand on"
+    if terrain.surface is Surface.WALL or planner.creature.span == 1:
+        return f"{name} is {'a wall' if terrain.name == 'wall' else f'solid ({terrain.name})'}"
+    return (
+        f"a {planner.creature.size.title()} creature is too large to fit with its top left "
+        f"square at {name}"
+    )
+
+
+def no_route(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> NoRoute:
+    """The error for a journey that has no answer. `risk` is None for a path."""
+    ends = f"{planner.map.name(journey.start)} to {_name(planner, journey.goal)}"
+    return NoRoute(f"No route from {ends}: {next(_reasons(planner, journey, dash, risk))}.")
+
+
+def can_hurt(planner: Planner) -> bool:
+    """Whether accepting damage could open new ways."""
+    return _has_hazards(planner) or bool(planner.map.heights.any())
+
+
+def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[str]:
+    for target in (*journey.via, journey.goal):
+        if isinstance(target, Square) and (reason := unfit(planner, target)):
+            yield reason
+        if isinstance(target, Creature) and not len(planner.nodes_at(target)):
+            yield f"there is no free square from which {target.name} is within reach"
+    if isinstance(journey.goal, Square) and risk is not None:
+        yield from _occupants(planner, journey.goal)
+
+    if not top_speed(planner.creature):
+        yield "its speed is 0"
+
+    connected = planner.connects(journey)
+    if connected:
+        yield from _limits(planner, journey, dash, risk)
+    if planner.damage < inf and can_hurt(planner) and (connected or _has_one_way_drops(planner)):
+        reckless = planner.but(damage=inf)
+        if route := _tried(reckless, journey, dash, 0) or _tried(reckless, journey, dash, 1):
+            amount = figure(max(route.damage, 1))
+            more = f", and {_risk_for(route)}" if route.chance < 1 - (risk or 0) else ""
+            yield f"it takes a fall or damage ({route.summary}). Allow damage of {amount}{more}"
+    yield from _blockers(planner, journey)
+    if connected:
+        yield impossible_step(planner, journey)
+    if _has_chasms(planner):
+        yield "it is sealed off, by walls or by gaps too wide to jump"
+    yield "it is sealed off"
+
+
+def _occupants(planner: Planner, goal: Square) -> Iterator[str]:
+    nodes, layout = planner.nodes_at(goal), planner.graph.layout
+    if not layout.can_stop[nodes].any():
+        for other in planner.others:
+            if nodes[0] in layout.overlapping(other):
+                yield (
+                    f"{other.name} is in the way at {planner.map.name(goal)}. "
+                    f'Give "{other.name}" as the goal to get within reach'
+                )
+
+
+def _limits(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[str]:
+    """Reasons that lie in the question, where the graph itself has a way."""
+    if risk != 1 and (route := _tried(planner, journey, dash, 1)) and route.rolls:
+        if risk is None:
+            yield f"it takes a roll, which a path never makes. Ask for a route ({route.summary})"
+        with suppress(LimitError):
+            route = planner.ever_safer(journey, dash, MAX_WORK_FOR_ADVICE)[-1]
+        yield f"it takes a roll ({route.summary}). Allow {_risk_for(route)}"
+    may_dash = not dash and not planner.rules.turn.actions
+    if may_dash and (route := _tried(planner, journey, True, 1)):
+        yield f"it has a step that costs more than a whole turn. Allow a Dash ({route.summary})"
+
+
+def _blockers(planner: Planner, journey: Journey) -> Iterator[str]:
+    """Reasons that lie in the graph."""
+
+    def opens(other: Planner) -> bool:
+        return _tried(other, journey, not planner.rules.turn.actions, 1) is not None
+
+    if planner.avoid_attacks and opens(planner.but(avoid_attacks=False)):
+        yield "every way provokes an opportunity attack"
+    if planner.others and opens(planner.but(others=())):
+        yield "other creatures bar the way"
+    worth_jumping = _has_one_way_drops(planner) or _has_hazards(planner)
+    for jumps in _MORE_JUMPING[planner.rules.jumps.over] if worth_jumping else ():
+        if opens(planner.but(rules=adjusted(planner.rules, jumps=jumps))):
+            yield f'it takes a jump. Allow jumps "{jumps}"'
+    for link in (link for link in planner.map.links[:_MOST_LINKS_TRIED] if link.one_way):
+        turned = link._replace(one_way=False)
+        if opens(planner.but(map=replace(planner.map, links=(*planner.map.links, turned)))):
+            yield f"the {link.name} goes only one way"
+    if not planner.creature.speed and opens(
+        planner.but(creature=replace(planner.creature, speed=Creature.speed))
+    ):
+        yield "part of the way must be made on foot, and its walking speed is 0"
+    if planner.creature.span > 1 and opens(
+        planner.but(creature=replace(planner.creature, size="medium"))
+    ):
+        yield f"a {planner.creature.size.title()} creature is too large to fit through"
+
+
+def _risk_for(route: Route) -> str:
+    return f"a risk of {ceil(round(100 * (1 - route.chance), 9))}%"
+
+
+def _has_one_way_drops(planner: Planner) -> bool:
+    """Whether a fall can lead anywhere that a climb cannot."""
+    cliffs = {planner.rules.checks.cliff, *(terrain.cliff for terrain in planner.map.legend)}
+    return IMPOSSIBLE in cliffs or _has_chasms(planner)
+
+
+def _has_hazards(planner: Planner) -> bool:
+    return any(move.damage for move in planner.graph.moves)
+
+
+def _has_chasms(planner: Planner) -> bool:
+    legend = enumerate(planner.map.legend)
+    air = [symbol for symbol, terrain in legend if terrain.surface is Surface.AIR]
+    return any((floor.terrain == symbol).any() for floor in planner.map.floors for symbol in air)
+
+
+def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route | None:
+    return None if unfit(planner, journey.start) else planner.quick_route(journey, dash, risk)
+
+
+def _name(planner: Planner, target: Target) -> str:
+    return target.name if isinstance(target, Creature) else planner.map.name(target)

@@ -1,0 +1,149 @@
+"""A route in words that a game master can read out."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from gridsim.base.words import counted, figure, listed
+from gridsim.planning.answers.route import Route, Step, Turn
+from gridsim.rules.dice.checks import Check
+from gridsim.rules.turns.prone import prone_notes, standing_notes
+
+_STAKES = {
+    "rush": "or fall prone",
+    "landing": "or land prone",
+    "jump": "to make the jump",
+    "climb": "to climb",
+    "swim": "to swim",
+    "balance": "to keep its balance",
+    "force": "to force it",
+    "tumble": "to tumble past",
+}
+_AFTER = ("rush", "landing", "force")  # rolls told after the step; the others come before it
+_PIECED = ("cliff", "link")
+
+
+def explain(route: Route) -> str:
+    """A headline, each turn's stretches with their cost and rolls, and any notes."""
+    who = f"{route.trip.creature.name}, " if route.trip.creature.name else ""
+    lines = [f"{who}{route.squares[0]} to {route.squares[-1]}: {route.summary}."]
+    if not route.steps:
+        lines.append("It is there already.")
+    for turn in route.by_turn:
+        lines.append(_heading(route, turn))
+        for action, steps in groupby(turn.steps, key=lambda step: step.action):
+            told = list(_stretches(route, list(steps)))
+            number = f"Action {action}: " if action else ""
+            lines += [
+                f"  {number}{told[0]}",
+                *(f"  {' ' * len(number)}{line}" for line in told[1:]),
+            ]
+    return "\n".join((*lines, *route.notes))
+
+
+def notes(route: Route) -> tuple[str, ...]:
+    """What else the table should know."""
+    found = []
+    if attacks := route.opportunity_attacks:
+        attackers = listed(dict.fromkeys(attacks))
+        found.append(f"It provokes {counted(len(attacks), 'opportunity attack')}: {attackers}.")
+    if any(step.kind == "stand" for step in route.steps):
+        found += standing_notes(route.trip.rules)
+    if route.prone:
+        found += ["It ends prone.", *prone_notes(route.trip.rules)]
+    if any(step.kind == "cliff" and step.way and not step.way.stretch for step in route.steps):
+        found.append("The cliff needs no roll.")
+    return tuple(found)
+
+
+def roll(check: Check) -> str:
+    """A check and what hangs on it."""
+    return f"{check} {_STAKES[check.purpose]} {check.against}".rstrip()
+
+
+def _heading(route: Route, turn: Turn) -> str:
+    bonus = route.trip.creature.bonus_dash
+    parts = [f"{figure(turn.feet)} ft"]
+    if turn.dashes:
+        dashes = ("a bonus Dash", "a Dash") if bonus else ("a Dash",)
+        parts.append(f"with {listed(dashes[: turn.dashes])}")
+    doors = [step.move.door for step in turn.steps if step.kind == "door" and step.action is None]
+    if len(doors) > 1 or any(door and door.state != "closed" for door in doors):
+        parts.append("its action spent on a door")
+    return f"Turn {turn.number} ({', '.join(parts)})"
+
+
+def _stretches(route: Route, steps: Sequence[Step]) -> Iterator[str]:
+    """A line for each run of like steps, and one for each roll, wound and attack."""
+    run: list[Step] = []
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        run.append(step)
+        closes = any(check.purpose == "rush" for check in step.checks)
+        if following and not closes and _continues(step, following):
+            continue
+        first = run[0]
+        yield from (f"roll {roll(check)}" for check in first.checks if check.purpose not in _AFTER)
+        yield from (f"{enemy} gets an opportunity attack" for enemy in first.provokes)
+        yield _stretch(route, run)
+        yield from (f"roll {roll(check)}" for check in step.checks if check.purpose in _AFTER)
+        if step.damage and step.move.hazard.average:
+            yield f"take {step.move.hazard} damage{' a square' * (len(run) > 1)}"
+        run = []
+
+
+def _continues(step: Step, following: Step) -> bool:
+    alike = all(getattr(step, key) == getattr(following, key) for key in ("gait", "kind", "damage"))
+    fresh = following.provokes or any(check.purpose != "rush" for check in following.checks)
+    single = step.kind in ("jump", "ledge", "drop", "door") or (
+        step.kind in _PIECED and step.arrives
+    )
+    return alike and _reason(step) == _reason(following) and not fresh and not single
+
+
+def _reason(step: Step) -> str:
+    return step.way.why if step.way else step.why
+
+
+def _stretch(route: Route, run: Sequence[Step]) -> str:
+    last, feet = run[-1], figure(sum(step.feet for step in run))
+    if last.kind == "door":
+        return f"{'Force Open' if last.action and last.checks else 'open'} the {last.why}"
+    if last.kind == "stand":
+        return f"stand up: {feet} ft" if last.feet else "stand up"
+
+    costs = {step.way.feet for step in run if step.way}
+    each = f", {figure(costs.pop())} ft a square" if len(run) > 1 and len(costs) == 1 else ""
+    extra = sum(step.feet - step.way.feet for step in run if step.way)
+    why = _reason(last) + each + (f", +{figure(extra)} for diagonals" if extra else "")
+    verb = _verb(run[0])
+
+    if last.kind == "cliff":
+        rise = "up" if route.map.height_at(last.end) > route.map.height_at(last.start) else "down"
+        left = abs(route.map.height_at(last.end) - last.altitude)
+        where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
+        return f"{verb} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
+    if last.kind == "link":
+        where = "to" if last.arrives else "part of the way to"
+        return f"{verb} {where} {last.square}: {feet} ft ({_reason(last)})"
+    names = [step.square for step in run if step.start != step.end]
+    if not names:
+        return f"fly straight to a height of {last.altitude} ft: {feet} ft ({why})"
+    height = (
+        f", to a height of {last.altitude} ft"
+        if last.kind == "fly" and _reason(last) != "flying"
+        else ""
+    )
+    return f"{verb} to {', '.join(names)}{height}: {feet} ft ({why})"
+
+
+def _verb(step: Step) -> str:
+    """Where a turn is made of actions, they go by their proper names."""
+    verb = {"drop": "drop", "link": "go" if step.gait == "walk" else step.gait}.get(
+        step.kind, step.gait
+    )
+    if not step.action:
+        return verb
+    if step.gait == "jump":
+        return "Long Jump" if step.move.running else "Leap"
+    if any(check.purpose == "tumble" for check in step.checks):
+        return "Tumble Through"
+    return "Stride" if step.gait == "walk" and step.kind != "drop" else verb.title()

@@ -1,0 +1,122 @@
+"""Whether to Dash and whether to roll, given what failure costs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import inf
+from typing import NamedTuple
+
+from gridsim.base.errors import LimitError
+from gridsim.base.words import counted, figure, listed, percent
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.route import Route
+from gridsim.planning.chances import exact_odds
+from gridsim.planning.explain.advice import doing, feet_saved, legs_of
+from gridsim.planning.planner import Journey, Planner
+
+
+class _Gamble(NamedTuple):
+    row: int
+    odds: Odds
+    sure: Route | None  # the sure way that Dashes no more than it does
+
+    @property
+    def gain(self) -> float:
+        """The turns that it saves on average, when it arrives at all."""
+        if self.odds.expected_turns is None:
+            return -inf
+        return (self.sure.turns if self.sure else 0) - self.odds.expected_turns
+
+    @property
+    def hurts(self) -> bool:
+        return self.odds.expected_damage > (self.sure or self.odds.route).damage
+
+
+def verdict(planner: Planner, journey: Journey, routes: Sequence[Route]) -> str:
+    """One line, for the rows of `options`."""
+    sure = [route for route in routes if route.chance == 1]
+    if len(sure) < len(routes):
+        on_rolls = _on_the_best_gamble(routes, sure)
+    elif sure[-1].rolls:
+        on_rolls = f"{doing(sure[-1])} cannot fail here."
+    else:
+        on_rolls = feet_saved(planner, journey, sure[-1]) or "No roll saves a turn."
+    return on_rolls if planner.rules.turn.actions else f"{_on_dashing(routes, sure)} {on_rolls}"
+
+
+def _on_dashing(routes: Sequence[Route], sure: Sequence[Route]) -> str:
+    dashing = [route for route in routes if route.trip.may_dash]
+    if len(sure) > 1:
+        return f"A Dash saves {_saving(*sure)}."
+    if not dashing:
+        return "A Dash saves no turn."
+    if len(dashing) == len(routes):
+        return "It takes a Dash."
+    walking = next(route for route in routes if route not in dashing)
+    if not sure and routes[0].turns < walking.turns:
+        return f"A Dash saves {_saving(routes[0], walking)}."
+    return (
+        "A Dash makes it sure." if sure and sure[0] in dashing else "A Dash helps only with a roll."
+    )
+
+
+def _on_the_best_gamble(routes: Sequence[Route], sure: Sequence[Route]) -> str:
+    gambles = list(_gambles(routes, sure))
+    if not gambles:
+        return "The rolls fail so often that it could take thousands of turns."
+    best = max(
+        gambles, key=lambda each: (-each.odds.never, bool(each.sure), not each.hurts, each.gain)
+    )
+    route = best.odds.route
+    gamble = doing(route) + (" with a Dash" if route.trip.may_dash else "")
+    if len(routes) - len(sure) > 1:
+        gamble += f" (row {best.row})"
+    stakes = list(_stakes(best))
+    cost = f", and it {listed(stakes)}" if stakes else ""
+
+    if best.sure is None:
+        in_time = percent(best.odds.arrived_by[route.turns - 1])
+        lead = "Otherwise it must roll." if sure else "There is no sure way."
+        return f"{lead} {gamble} takes {counted(route.turns, 'turn')} {in_time} of the time{cost}."
+    if best.sure.turns == route.turns:
+        return (
+            f"{gamble} saves {_saving(route, best.sure)} {percent(route.chance)} of the time{cost}."
+        )
+    saving = "a turn" if best.sure.turns == route.turns + 1 else "a turn or more"
+    sooner = percent(best.odds.arrived_by[: best.sure.turns - 1][-1])
+    average = counted(round(best.odds.expected_turns or 0, 2), "turn")
+    return (
+        f"{gamble} saves {saving} {sooner} of the time ({average} on average against "
+        f"{best.sure.turns}){cost}: {_worth(best)}."
+    )
+
+
+def _gambles(routes: Sequence[Route], sure: Sequence[Route]) -> Iterator[_Gamble]:
+    for row, route in enumerate(routes, 1):
+        if route.chance < 1:
+            against = (each for each in sure if each.trip.may_dash <= route.trip.may_dash)
+            with suppress(LimitError):  # too hopeless to work out, and so to recommend
+                yield _Gamble(row, exact_odds(route), next(against, None))
+
+
+def _stakes(gamble: _Gamble) -> Iterator[str]:
+    odds = gamble.odds
+    if odds.never:
+        yield f"never arrives {percent(odds.never)} of the time"
+    if odds.prone and not odds.route.prone:
+        yield f"arrives prone {percent(odds.prone)} of the time"
+    if gamble.hurts:
+        yield f"takes {figure(odds.expected_damage)} damage on average"
+
+
+def _worth(gamble: _Gamble) -> str:
+    if gamble.odds.never:
+        return "only for the desperate"
+    if gamble.gain <= 0:
+        return "not worth it"
+    return "only if it can spare the hit points" if gamble.hurts else "worth it"
+
+
+def _saving(quicker: Route, slower: Route) -> str:
+    turns, actions = slower.turns - quicker.turns, legs_of(slower) - legs_of(quicker)
+    saved = counted(turns, "turn") if turns else counted(actions, "action")
+    return {"1 turn": "a turn", "1 action": "an action"}.get(saved, saved)

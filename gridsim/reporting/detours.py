@@ -1,0 +1,95 @@
+"""Finds other ways to an enemy, by putting roadblocks on those already known."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from gridsim.base.errors import LimitError
+from gridsim.graph.arrays import Mask, greatest
+from gridsim.planning.answers.route import Route
+from gridsim.reporting.course import Course
+from gridsim.reporting.encounter import Encounter
+from gridsim.reporting.meeting import WORTH_TRYING, Meeting, sensible
+from gridsim.world.squares import Square
+
+_MOST_WAYS = 3
+_MOST_SEARCHES = 24  # for one creature
+_MOST_WIDENINGS = 4  # of one roadblock
+_MOST_TIGHTENINGS = 3  # of one detour
+_AROUND = list(product((-1, 0, 1), repeat=2))
+
+
+def different_ways(encounter: Encounter, meeting: Meeting) -> list[Course]:
+    """The route that a player would take, and up to two that really differ from it."""
+    return _Search(encounter, meeting).run()
+
+
+class _Search:
+    def __init__(self, encounter: Encounter, meeting: Meeting) -> None:
+        self._encounter, self._meeting = encounter, meeting
+        self._kept = [Course(sensible(meeting.routes))]
+        self._least = min(WORTH_TRYING, self._kept[0].route.chance)
+        self._searches = 0
+
+    def run(self) -> list[Course]:
+        """Widen a roadblock on each way until the best route left is another way."""
+        kept = self._kept
+        self._keep(self._meeting.routes, detours=False)
+        blocked, spots = self._round([]), [course.spots for course in kept]
+        while any(spots) and len(kept) < _MOST_WAYS and self._searches < _MOST_SEARCHES:
+            trying, wider = [each.pop(0) for each in spots if each], blocked
+            for _ in range(_MOST_WIDENINGS):
+                wider = wider | self._round(trying)
+                if not (routes := self._avoiding(wider)):
+                    break
+                if found := self._keep(routes, detours=True):
+                    blocked = wider
+                    spots += [course.spots for course in found]
+                    break
+                detour = Course(sensible(routes))
+                trying = [detour.nearest(spot) for spot in trying]
+        return kept
+
+    def _keep(self, routes: Sequence[Route], detours: bool) -> list[Course]:
+        """Keep those that are new, the safest first, and return them."""
+        kept, before = self._kept, len(self._kept)
+        for course in map(Course, reversed(routes)):
+            worth_it = course.route.chance >= self._least
+            if len(kept) < _MOST_WAYS and worth_it and self._is_new(course):
+                kept += self._tightened(course) if detours else [course]
+        return kept[before:]
+
+    def _tightened(self, detour: Course) -> list[Course]:
+        """The detour pulled tight with the roadblocks gone; none if it is then an old way."""
+        for pulls in range(_MOST_TIGHTENINGS):
+            old = detour.route
+            routes = self._avoiding(~self._round(detour.squares))
+            route = next((each for each in routes if each.chance >= old.chance), old)
+            if (route.turns, route.feet) >= (old.turns, old.feet):
+                break
+            if not self._is_new(Course(route)):
+                return [detour] * bool(pulls)
+            detour = Course(route)
+        return [detour]
+
+    def _is_new(self, course: Course) -> bool:
+        return all(map(course.differs, self._kept))
+
+    def _round(self, squares: Sequence[Square]) -> Mask:
+        """These squares and their neighbours."""
+        map = self._encounter.map
+        mask = np.zeros(map.heights.shape, bool)
+        mask.flat[[map.cell(square) for square in squares]] = True
+        return greatest(mask, _AROUND)
+
+    def _avoiding(self, blocked: Mask) -> list[Route]:
+        encounter, (creature, enemy, *_) = self._encounter, self._meeting
+        cells = blocked.flatten()
+        cells[encounter.map.cell(creature.squares[0])] = False
+        self._searches += 1
+        attacker = encounter.attacker(creature).avoiding(cells)
+        try:
+            return encounter.attacks(attacker, enemy, self._least)
+        except LimitError:  # one way fewer is no reason to lose the report
+            return []

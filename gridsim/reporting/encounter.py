@@ -1,0 +1,121 @@
+"""A map's creatures under one set of rules: what the findings of a report share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import permutations
+from math import dist, inf
+from typing import Any, TypeVar
+
+from gridsim.base.errors import LimitError, SquareError
+from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK, MAX_WORK_FOR_A_PAIR
+from gridsim.graph.arrays import Mask
+from gridsim.planning.answers.route import Route
+from gridsim.planning.attacking import Attacker
+from gridsim.planning.explain.obstacles import no_route, unfit
+from gridsim.planning.pathfinder import Pathfinder
+from gridsim.planning.planner import Journey, Planner
+from gridsim.reporting.reachability import Roaming
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map
+from gridsim.world.terrain import Surface, Terrain
+
+# Told what is being worked on, how many of its parts are done, and how many there are.
+Progress = Callable[[str, int, int], None]
+Part = TypeVar("Part")
+
+
+class Encounter:
+    """Graphs are built on first use, and kept."""
+
+    def __init__(self, map: Map, rolls: bool, progress: Progress | None, **ruling: Any) -> None:
+        self.map, self.rules = map, Pathfinder(map, **ruling).rules  # which checks the ruling
+        self.rolls, self.damage = rolls, float(ruling["damage"])
+        self._dash = not self.rules.turn.actions
+        self._avoid_attacks = bool(ruling["avoid_attacks"])
+        self._secret_doors = bool(ruling["secret_doors"])
+        self.creatures = [creature for creature in map.creatures if creature.at]
+        spellings = {side.casefold(): side for side in map.sides}
+        self.sides: dict[str, list[Creature]] = {}
+        for creature in self.creatures:
+            self.sides.setdefault(spellings.get(creature.side.casefold(), ""), []).append(creature)
+        self._progress = progress
+        self._planners: dict[Creature, Planner] = {}
+        self._roamings: dict[tuple[Creature, float, bool], Roaming] = {}
+        self._attackers: dict[Creature, Attacker] = {}
+
+    def each(self, task: str, parts: Sequence[Part]) -> Iterator[Part]:
+        """The parts of a task, with progress told before each."""
+        for done, part in enumerate(parts):
+            if self._progress:
+                self._progress(task, done, len(parts))
+            yield part
+
+    @cached_property
+    def ground(self) -> Mask:
+        """The squares that a creature could be in."""
+
+        def open_(terrain: Terrain) -> bool:
+            hidden = terrain.door and terrain.door.secret and not self._secret_doors
+            return not hidden and terrain.surface not in (Surface.WALL, Surface.AIR)
+
+        return self.map.layer(open_)
+
+    def check_work(self, pairs: bool) -> None:
+        """Refuse at once what would take minutes. `pairs`: each creature seeks each enemy."""
+        count = pairs * sum(len(a) * len(b) for a, b in permutations(self.sides.values(), 2))
+        searches, squares = count + len(self.creatures), self.map.heights.size
+        if searches > MAX_REPORT_PAIRS or searches * squares > MAX_REPORT_WORK:
+            most = min(MAX_REPORT_PAIRS, MAX_REPORT_WORK // squares)
+            raise LimitError(
+                f"This report needs {searches:,} searches of {squares:,} squares, over the limit "
+                f"of {most:,} for a map of that size. Narrow it: fewer creatures, a smaller map, "
+                "or only some of the findings, such as ledges."
+            )
+
+    def planner(self, creature: Creature) -> Planner:
+        """The creature among the others, who stand still."""
+        others = tuple(other for other in self.creatures if other.name != creature.name)
+        wishes = self.damage, self._avoid_attacks, self._secret_doors
+        return self._planners.setdefault(
+            creature, Planner(self.map, self.rules, creature, others, *wishes)
+        )
+
+    def roaming(self, creature: Creature, damage: float = inf, safe: bool = False) -> Roaming:
+        """Its moves with no one in the way, on one graph for all creatures that move alike."""
+        kind = replace(creature, name="", at=None, side="", range=0)
+        if (kind, damage, safe) not in self._roamings:
+            alone = Planner(self.map, self.rules, kind, (), inf, False, self._secret_doors)
+            graph = self._planners.setdefault(kind, alone).graph
+            self._roamings[kind, damage, safe] = Roaming(graph, damage, safe)
+        return self._roamings[kind, damage, safe]
+
+    def attacker(self, creature: Creature) -> Attacker:
+        if creature not in self._attackers:
+            planner = self.planner(creature)
+            if reason := unfit(planner, creature.squares[0]):
+                raise SquareError(f"{creature.name} cannot stand where it is: {reason}. Move it.")
+            self._attackers[creature] = Attacker.of(planner)
+        return self._attackers[creature]
+
+    def attacks(self, attacker: Attacker, enemy: Creature, least: float = 0) -> list[Route]:
+        """The soonest attack with this chance at `least`, then each soonest one that is safer."""
+        journey = Journey(attacker.creature.squares[0], enemy)
+        if self.rolls:
+            return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR)
+        return list(filter(None, [attacker.route(journey, self._dash)]))
+
+    def why_stuck(self, creature: Creature) -> str:
+        """What keeps a creature from the enemy that is nearest as the crow flies."""
+        if not creature.reach:
+            return f"{creature.name} has no melee reach."
+        start = creature.squares[0]
+        enemy = min(self.attacker(creature).enemies, key=lambda each: dist(start, each.squares[0]))
+        planner, journey = self.planner(creature), Journey(start, enemy)
+        error = no_route(planner, journey, self._dash, float(self.rolls))
+        # A report takes no risk to allow.
+        reason = str(error).partition(f" to {enemy.name}: ")[2].partition(" Allow a risk")[0]
+        if not creature.speed and not planner.connects(journey):
+            walking = planner.but(creature=replace(creature, speed=Creature.speed))
+            reason = "it has no walking speed." if walking.connects(journey) else reason
+        return f"{creature.name} cannot get to {enemy.name}: {reason}"

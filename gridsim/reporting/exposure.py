@@ -1,0 +1,188 @@
+"""Exposure: the squares that each creature with a ranged attack can see."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_SIGHT_WORK
+from gridsim.base.words import counted
+from gridsim.graph.arrays import Ints, Mask
+from gridsim.planning.answers.route import Route
+from gridsim.reporting.area import Area
+from gridsim.reporting.encounter import Encounter
+from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
+from gridsim.world.creature import Creature
+from gridsim.world.melee import cells_near
+from gridsim.world.sight import Sight
+from gridsim.world.squares import SQUARE_FEET, Square
+
+_HEAD = SQUARE_FEET  # feet: how high above a square the line of sight to it ends
+
+
+class Fire:
+    """Who can shoot at what."""
+
+    def __init__(self, encounter: Encounter) -> None:
+        self._encounter, self._map = encounter, encounter.map
+        self.shooters = [creature for creature in encounter.creatures if creature.range]
+        self._sight = Sight(encounter.map)
+
+    def field(self, shooter: Creature) -> Area:
+        """The squares within its range that it can see."""
+        cells = cells_near(self._map, shooter, shooter.range, 1)
+        cells = cells[self._encounter.ground.take(cells)]
+        return Area(self._map, cells[self._covers(shooter, cells, self._map.heights.take(cells))])
+
+    def targets(self, shooter: Creature) -> list[Creature]:
+        """The enemies that it can shoot where they stand."""
+        enemies = [other for other in self._encounter.creatures if shooter.opposes(other)]
+        places = [(each.squares[0], self._footing(each), each.span) for each in enemies]
+        return [each for each, hit in zip(enemies, self._hits(shooter, places), strict=True) if hit]
+
+    def turns_under(self, route: Route) -> dict[int, list[str]]:
+        """Each turn before that of the attack which ends in enemies' sight, with their names."""
+        mover, start = route.trip.creature, route.trip.start
+        here, places = (start, self._footing(mover), mover.span), []
+        ends = {turn.number: turn.steps[-1] for turn in route.by_turn}
+        for turn in range(1, route.turns):
+            if step := ends.get(turn):
+                # A climber hangs over the foot of its cliff.
+                foot = min(step.start, step.end, key=self._map.height_at)
+                square = step.end if step.arrives else foot if step.kind == "cliff" else step.start
+                here = square, step.altitude, mover.span
+            places.append(here)
+        under: dict[int, list[str]] = {}
+        for shooter in filter(mover.opposes, self.shooters):
+            for index in np.flatnonzero(self._hits(shooter, places)).tolist():
+                under.setdefault(index + 1, []).append(shooter.name)
+        return dict(sorted(under.items()))
+
+    def check_work(self) -> None:
+        rows, columns = self._map.shape
+        work = 0
+        for shooter in self.shooters:
+            across = 2 * (shooter.range // SQUARE_FEET) + 1
+            down, across = min(rows, across), min(columns, across)
+            work += down * across * (down + across) // 2 * shooter.span**2
+        if work * len(self._map.floors) ** 2 > MAX_SIGHT_WORK:
+            furthest = max(self.shooters, key=lambda shooter: shooter.range)
+            raise LimitError(
+                f"The lines of sight would cross over {MAX_SIGHT_WORK:,} squares. Narrow it: fewer "
+                f"shooters, a shorter range than {furthest.name}'s {furthest.range:,} ft, or "
+                "leave out exposure."
+            )
+
+    def _footing(self, creature: Creature) -> int:
+        row, column, floor = creature.squares[0]
+        block = np.s_[floor, row : row + creature.span, column : column + creature.span]
+        heights, ground = self._map.heights[block], self._encounter.ground[block]
+        return int((heights[ground] if ground.any() else heights).max())
+
+    def _hits(self, shooter: Creature, places: list[tuple[Square, int, int]]) -> Mask:
+        """Whether it covers any square of each block, given by its corner, height and span."""
+        rows, columns = self._map.shape
+        parts = [
+            (index, self._map.cell(Square(row, column, at.floor)), height)
+            for index, (at, height, span) in enumerate(places)
+            for row in range(at.row, min(at.row + span, rows))
+            for column in range(at.column, min(at.column + span, columns))
+        ]
+        owners, cells, heights = np.array(parts, int).reshape(-1, 3).T
+        return np.isin(np.arange(len(places)), owners[self._covers(shooter, cells, heights)])
+
+    def _covers(self, shooter: Creature, cells: Ints, heights: Ints) -> Mask:
+        _, rows, columns = np.unravel_index(cells, self._map.heights.shape)
+        footing, seen = self._footing(shooter), np.zeros(len(cells), bool)
+        eye = footing + (1 if shooter.prone else shooter.height)
+        rise = -(-np.abs(heights.astype(int) - footing) // SQUARE_FEET)
+        for square in shooter.squares:
+            apart = np.stack([np.abs(rows - square.row), np.abs(columns - square.column), rise])
+            feet = SQUARE_FEET * _distance(self._encounter.rules.steps.diagonals, apart)
+            some = np.flatnonzero((feet <= shooter.range) & ~seen)
+            seen[some] = self._sight.clear(square, eye, cells[some], heights[some] + _HEAD)
+        return seen
+
+
+class Field(NamedTuple):
+    """One shooter's field of fire."""
+
+    shooter: Creature
+    area: Area
+    targets: tuple[str, ...]  # the enemies that start in it
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Exposure(Finding):
+    key, title = "exposure", "Exposure"
+    about = (
+        "What each creature with a range can see from where it stands. Walls, shut doors, floors "
+        "and higher ground block sight."
+    )
+
+    fields: tuple[Field, ...]
+    ground: int  # squares, in all
+
+    def __bool__(self) -> bool:
+        return bool(self.fields)
+
+    def lines(self) -> list[str]:
+        if not self:
+            return ["No one has a ranged attack."]
+        shooting = [field for field in self.fields if field.targets]
+        if not shooting:
+            return ["No one starts under fire."]
+        targets = list(dict.fromkeys(name for field in shooting for name in field.targets))
+        return [f"{named(targets)} {verb(targets, 'starts', 'start')} under fire."]
+
+    def tables(self) -> list[Table]:
+        rows = [
+            (shooter.name, f"{shooter.range} ft", self._share(area), named(targets) or "no one")
+            for shooter, area, targets in self.fields
+        ]
+        return [Table(("shooter", "range", "covers", "can shoot at once"), rows)] * bool(rows)
+
+    def leads(self) -> Iterator[Lead]:
+        if blind := [field.shooter.name for field in self.fields if not field.targets]:
+            words = f"{named(blind)} {verb(blind, 'starts', 'start')} with no enemy to shoot at."
+            yield Lead(Weight.DETAIL, words)
+
+    def facts(self) -> dict[str, Fact]:
+        facts = {}
+        for shooter, area, targets in self.fields:
+            facts[f"{shooter.name} covers"] = Fact(counted(len(area), "square"), area)
+            facts[f"{shooter.name} can shoot at once"] = Fact(", ".join(targets) or "no one")
+        return facts
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = [
+            {"from": who.name, "range": who.range, "squares": list(area), "targets": list(targets)}
+            for who, area, targets in self.fields
+        ]
+        return {"exposure": fields}
+
+    def _share(self, area: Area) -> str:
+        return f"{counted(len(area), 'square')} ({len(area) / max(self.ground, 1):.0%})"
+
+
+def find_exposure(encounter: Encounter) -> Exposure:
+    fire = Fire(encounter)
+    fields = (
+        Field(shooter, fire.field(shooter), tuple(each.name for each in fire.targets(shooter)))
+        for shooter in encounter.each(Exposure.title, fire.shooters)
+    )
+    return Exposure(tuple(fields), int(encounter.ground.sum()))
+
+
+def _distance(diagonals: str, apart: Ints) -> Ints:
+    """In squares, by the rule for diagonals, given how many apart along each of three axes."""
+    least, middle, most = np.sort(apart, axis=0)
+    squares: Ints = {
+        "flat": most,
+        "alternating": most + middle // 2,
+        "exact": np.sqrt(least**2 + middle**2 + most**2),
+        "none": least + middle + most,
+    }[diagonals]
+    return squares

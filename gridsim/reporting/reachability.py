@@ -1,0 +1,73 @@
+"""Where a creature can go at all, given time and luck."""
+
+from collections.abc import Iterable
+from math import inf
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, Mask, greatest
+from gridsim.graph.graph import Graph
+from gridsim.graph.network import Network
+from gridsim.rules.costing.moves import Move
+from gridsim.rules.turns.model import State, turns_for
+from gridsim.search.shortest.flood import Flood
+from gridsim.world.squares import Square
+
+
+class Roaming:
+    """A graph's moves that fit in a turn and whose rolls can pass, or if `safe`, cannot fail."""
+
+    def __init__(self, graph: Graph, most_damage: float, safe: bool) -> None:
+        self.graph = graph
+        turns = turns_for(graph.rules, graph.creature, dash=True)
+
+        def possible(piece: Move) -> bool:
+            return piece.damage <= most_damage and any(
+                way.feet <= way.limit
+                and all(
+                    check.chance == 1 if safe else check.chance > 0
+                    for check in (*way.checks, *turns.owed(way.state))
+                )
+                for way in turns.transitions(State(), piece)
+            )
+
+        self.possible: Mask = np.array(
+            [
+                bool(move.ways) and possible(move) and (not move.lead or possible(move.lead))
+                for move in graph.moves
+            ]
+        )
+
+    def onward(self, starts: Ints) -> Mask:
+        """The nodes that it can get to from these."""
+        return self._flood(self.graph.network, starts)
+
+    def back(self, ends: Ints) -> Mask:
+        """The nodes from which it can get to these."""
+        return self._flood(self.graph.network.reversed, ends)
+
+    def filled(self, nodes: Mask) -> Mask:
+        """The squares that it fills at any of these nodes, by [floor, row, column]."""
+        layout = self.graph.layout
+        cell, _, spans, *_ = layout.facts(np.flatnonzero(nodes))
+        filled = np.zeros(layout.map.heights.shape, bool)
+        for span in range(max(1, layout.span - 1), layout.span + 1):
+            corners = np.zeros_like(filled)
+            corners.flat[cell[spans == span]] = True
+            filled |= greatest(corners, [(-r, -c) for r in range(span) for c in range(span)])
+        return filled
+
+    def steps(self, squares: Iterable[Square]) -> tuple[Ints, Ints]:
+        """The cells at the two ends of each move that it can come to make from these squares."""
+        network, layout = self.graph.network, self.graph.layout
+        reached = self.onward(np.concatenate([layout.arrivals(square)[:1] for square in squares]))
+        start, direction = np.nonzero(self.possible[network.steps] & reached[:, None])
+        rare = self.possible[network.edges.move] & reached[network.edges.start]
+        starts = np.concatenate([start, network.edges.start[rare]])
+        ends = np.concatenate([start + network.strides[direction], network.edges.end[rare]])
+        return layout.cell_of(starts), layout.cell_of(ends)
+
+    def _flood(self, network: Network, starts: Ints) -> Mask:
+        if not len(starts):
+            return np.zeros(len(network), bool)
+        return Flood(network, np.where(self.possible, 1.0, inf)).field(starts) < inf

@@ -1,0 +1,160 @@
+"""Will this map make a good fight? Every finding, under a few sentences on what matters most."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from gridsim.base.errors import QueryError
+from gridsim.base.tabular import Tabular
+from gridsim.base.words import did_you_mean, listed
+from gridsim.reporting.approaches import Approaches, find_approaches
+from gridsim.reporting.chokepoints import Chokepoints, find_chokepoints
+from gridsim.reporting.contact import Contact, find_contact
+from gridsim.reporting.encounter import Encounter, Progress
+from gridsim.reporting.exposure import Exposure, Fire, find_exposure
+from gridsim.reporting.finding import Finding
+from gridsim.reporting.fit import Fit, find_fit
+from gridsim.reporting.ledges import Ledges, find_ledges
+from gridsim.rules.sets.loading import Rules
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.map import Map
+
+FINDINGS = tuple(each.key for each in (Contact, Exposure, Chokepoints, Approaches, Fit, Ledges))
+
+_MOST_LEADS = 6
+
+
+class Paged(Tabular):
+    """Shows itself as text, in a notebook, and as a page."""
+
+    def __str__(self) -> str:
+        from gridsim.display.report.text import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from gridsim.display.report.page import for_notebook
+
+        return for_notebook(self)
+
+    def to_html(self) -> str:
+        """One page with its pictures, which needs nothing from outside itself."""
+        from gridsim.display.report.page import as_page
+
+        return as_page(self)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the page to a file whose name ends in .html."""
+        from gridsim.display.report.page import save_page
+
+        save_page(self, Path(path))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report(Paged):
+    """A finding that was not asked for is None."""
+
+    map: Map
+    rules: RuleSet
+    contact: Contact | None
+    exposure: Exposure | None
+    chokepoints: Chokepoints | None
+    approaches: Approaches | None
+    fit: Fit | None
+    ledges: Ledges | None
+
+    def __repr__(self) -> str:
+        return f"<Report on {self.map!r}, under {self.rules.name}>"
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [each for key in FINDINGS if (each := getattr(self, key)) is not None]
+
+    @cached_property
+    def summary(self) -> list[str]:
+        """What matters most, in a few sentences."""
+        leads = [lead for finding in self.findings for lead in finding.leads()]
+        leads.sort(key=lambda lead: lead.weight)
+        return [lead.sentence for lead in leads[:_MOST_LEADS]] or self.findings[0].lines()[:1]
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """The table of contact: a row for each creature and enemy."""
+        return [meeting.to_dict() for meeting in self.contact.meetings] if self.contact else []
+
+    def to_dict(self) -> dict[str, Any]:
+        """The findings as plain data, ready for JSON."""
+        data = {"title": self.map.title, "rules": self.rules.name, "summary": self.summary}
+        return data | {key: v for each in self.findings for key, v in each.to_dict().items()}
+
+
+def report(
+    map: Map,
+    rules: Rules = None,
+    *,
+    only: Iterable[str] | str = FINDINGS,
+    approach: Sequence[str | tuple[str, str]] | str = (),
+    rolls: bool = True,
+    diagonals: str | None = None,
+    jumps: str | None = None,
+    actions: int | None = None,
+    damage: float = 0,
+    avoid_attacks: bool = False,
+    secret_doors: bool = True,
+    progress: Progress | None = None,
+) -> Report:
+    """Check the encounter on a map.
+
+    `only` names the findings wanted. `approach` lists the creatures whose approaches to show,
+    each a name or (name, enemy). Without `rolls`, only safe movement is weighed. `progress` is
+    called with a task's name, the parts of it done, and their number. The rest are as for
+    `Pathfinder`.
+    """
+    ruling = {"rules": rules, "diagonals": diagonals, "jumps": jumps, "actions": actions}
+    wishes = {"damage": damage, "avoid_attacks": avoid_attacks, "secret_doors": secret_doors}
+    if not isinstance(map, Map):
+        raise QueryError(f"A report needs a map from load_map or parse_map, not {map!r}.")
+    encounter = Encounter(map, bool(rolls), progress, **ruling, **wishes)
+    wanted, pairs = _wanted(only), _pairs(map, approach)
+    meets = bool(wanted & {"contact", "approaches"})
+    if meets or "fit" in wanted or "chokepoints" in wanted:
+        encounter.check_work(pairs=meets)
+    if "exposure" in wanted:
+        Fire(encounter).check_work()
+    contact = find_contact(encounter) if meets else Contact((), bool(rolls))
+    return Report(
+        map,
+        encounter.rules,
+        contact if "contact" in wanted else None,
+        find_exposure(encounter) if "exposure" in wanted else None,
+        find_chokepoints(encounter) if "chokepoints" in wanted else None,
+        find_approaches(encounter, contact, pairs) if "approaches" in wanted else None,
+        find_fit(encounter) if "fit" in wanted else None,
+        find_ledges(encounter) if "ledges" in wanted else None,
+    )
+
+
+def _wanted(only: Iterable[str] | str) -> set[str]:
+    typed = only.split(",") if isinstance(only, str) else only or ()
+    wanted = [str(name).strip().casefold() for name in typed]
+    for name in wanted or [""]:
+        if name not in FINDINGS:
+            raise QueryError(
+                f'There is no finding "{name}".{did_you_mean(name, FINDINGS)} '
+                f"The findings are {listed(FINDINGS)}."
+            )
+    return set(wanted)
+
+
+def _pairs(
+    map: Map, approach: Sequence[str | tuple[str, str]] | str
+) -> list[tuple[str, str | None]]:
+    pairs: list[tuple[str, str | None]] = []
+    for each in [approach] if isinstance(approach, str) else approach:
+        mover, *enemy = (map.creature(name) for name in ([each] if isinstance(each, str) else each))
+        if enemy and not mover.opposes(enemy[0]):
+            raise QueryError(f"{enemy[0].name} is on {mover.name}'s own side. Name an enemy.")
+        pairs.append((mover.name, enemy[0].name if enemy else None))
+    return list(dict.fromkeys(pairs))

@@ -1,0 +1,90 @@
+"""What a creature's numbers come to under a rule set.
+
+Everything here but `slowed` takes a creature that `slowed` has already been applied to.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from gridsim.rules.dice.checks import Check
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.creature import Creature
+from gridsim.world.squares import SQUARE_FEET
+
+SPEEDS = ("speed", "climb_speed", "swim_speed", "fly_speed")
+
+SKILL_FOR = {
+    **dict.fromkeys(("rush", "balance", "landing", "tumble"), "Acrobatics"),
+    **dict.fromkeys(("climb", "swim", "jump", "force"), "Athletics"),
+}
+
+
+def is_encumbered(rules: RuleSet, creature: Creature) -> bool:
+    """Whether it is marked as encumbered, or carries enough to be."""
+    return creature.encumbered or _carries_over(rules.load.encumbered_over, creature)
+
+
+def slowed(rules: RuleSet, creature: Creature) -> Creature:
+    """The creature with the speeds that its load leaves it. Apply this once."""
+    lost = max(
+        rules.load.encumbered_slows * is_encumbered(rules, creature),
+        rules.load.heavy_slows * _carries_over(rules.load.heavy_over, creature),
+    )
+    if not lost:
+        return creature
+    speeds = {key: getattr(creature, key) for key in SPEEDS}
+    left: dict[str, Any] = {
+        key: max(speed - lost, min(speed, SQUARE_FEET)) for key, speed in speeds.items()
+    }
+    return replace(creature, **left)
+
+
+def top_speed(creature: Creature) -> int:
+    """The highest of its speeds."""
+    speed: int = max(getattr(creature, key) for key in SPEEDS)
+    return speed
+
+
+def standing_feet(rules: RuleSet, creature: Creature) -> int:
+    """The movement that it spends to stand up."""
+    return int(top_speed(creature) * rules.turn.stand_share)
+
+
+def climb_feet(rules: RuleSet, speed: int) -> tuple[int, int]:
+    """How far one Climb action goes at this land Speed, on a success and on a critical one."""
+    return _progress(rules.actions.climb, speed)
+
+
+def swim_feet(rules: RuleSet, speed: int) -> tuple[int, int]:
+    """How far one Swim action goes at this land Speed, on a success and on a critical one."""
+    return _progress(rules.actions.swim, speed)
+
+
+def calm_swim_feet(rules: RuleSet, speed: int) -> int:
+    """How far one Swim action goes in water that needs no roll."""
+    success, critical = swim_feet(rules, speed)
+    return success if rules.actions.calm_water == "success" else critical
+
+
+def leap_feet(rules: RuleSet, speed: int) -> int:
+    """How far a Leap goes at this land Speed, measured to the landing square."""
+    return max((row for row in rules.actions.leap if row[0] <= speed), default=(0, 0))[1]
+
+
+def skill_check(
+    rules: RuleSet, creature: Creature, purpose: str, dc: int, against: str = ""
+) -> Check:
+    """The creature's roll for one of the purposes in `SKILL_FOR`."""
+    skill = SKILL_FOR[purpose]
+    modifier = getattr(creature, skill.lower())
+    if purpose == "force" and not creature.crowbar:
+        modifier += rules.checks.no_crowbar
+    return Check(purpose, skill, dc, modifier, rules.checks.degrees, against=against)
+
+
+def _carries_over(times_strength: int, creature: Creature) -> bool:
+    return 0 < times_strength * creature.strength < creature.load
+
+
+def _progress(table: tuple[tuple[int, int, int], ...], speed: int) -> tuple[int, int]:
+    return max((row for row in table if row[0] <= speed), default=(0, 0, 0))[1:]

@@ -1,0 +1,111 @@
+"""The prices of leaving the ground: jumps, drops and flight."""
+
+from collections.abc import Sequence
+
+from gridsim.rules.costing.abilities import skill_check
+from gridsim.rules.costing.jumping import catch_ledge, long_jump
+from gridsim.rules.costing.moves import BARRED, Ground, Move, Way
+from gridsim.rules.costing.prices import ON_FOOT, OPEN_GROUND, ROOT_TWO, Prices, hazard, underfoot
+from gridsim.rules.dice.checks import Check
+from gridsim.rules.falling import fall_damage
+from gridsim.world.squares import SQUARE_FEET
+
+
+def jump_rolls(
+    prices: Prices, squares: int, diagonal: bool, running: bool
+) -> tuple[Check, ...] | None:
+    """What it takes to clear this many squares; None if it cannot be done."""
+
+    def length(squares: int) -> float:
+        rule = prices.rules.steps.diagonals if diagonal else "flat"
+        extra = squares // 2 if rule == "alternating" else 0
+        return (squares + extra) * SQUARE_FEET * (ROOT_TWO if rule == "exact" else 1)
+
+    rolls = long_jump(prices.rules, prices.creature, length(squares), length(squares + 1), running)
+    return rolls if rolls is not None and all(roll.chance for roll in rolls) else None
+
+
+def jump(
+    prices: Prices,
+    squares: int,
+    diagonal: bool,
+    landing: Sequence[Ground],
+    *,
+    fall: int,
+    tricky: bool,
+    running: bool,
+) -> Move:
+    """A long jump over `squares`, landing `fall` feet lower."""
+    rolls = jump_rolls(prices, squares, diagonal, running)
+    if rolls is None:
+        return BARRED
+    if tricky and (dc := prices.rules.jumps.tricky_dc):
+        rolls += (skill_check(prices.rules, prices.creature, "jump", dc),)
+    why = f"{'running' if running else 'standing'} jump over {squares * SQUARE_FEET} ft"
+    move = _landed(prices, "jump", (squares + 1) * SQUARE_FEET, why, landing, rolls)
+    move = _fallen(prices, move._replace(running=running), fall, landing)
+    return prices.slanted(move, (squares + 1) * diagonal)
+
+
+def ledge(prices: Prices, height: int, landing: Sequence[Ground], running: bool) -> Move:
+    """A high jump to catch a ledge, and the haul on to it."""
+    caught = catch_ledge(prices.rules, prices.creature, height, running)
+    if caught is None:
+        return BARRED
+    feet, rolls = caught
+    steps = prices.rules.steps
+    feet += steps.own_speed if prices.creature.climb_speed else steps.climb
+    feet += max(prices.difficulty(ground) for ground in landing)
+    why = f"{'running' if running else 'standing'} jump to a ledge {height} ft up"
+    return _landed(prices, "ledge", feet, why, landing, rolls)._replace(running=running)
+
+
+def drop(prices: Prices, height: int, landing: Sequence[Ground]) -> Move:
+    """A step off an edge."""
+    speed, checks = prices.creature.speed, prices.terrain_checks(landing)
+    way = Way("walk", prices.rules.steps.level, speed, "off the edge", checks)
+    return _fallen(prices, Move("drop", (way,), hazard=hazard(landing)), height, landing)
+
+
+def flight(prices: Prices, rise: int, direction: int | None, among: Sequence[Ground]) -> Move:
+    """One square of flight, or 5 ft straight up or down if there is no direction."""
+    steps = prices.rules.steps
+    feet = steps.fly_down if direction is None and rise < 0 else steps.own_speed
+    # Terrain is nothing to a flier, but creatures at its own height still are in the way.
+    among = [ground._replace(terrain=OPEN_GROUND.terrain) for ground in among] or [OPEN_GROUND]
+    feet += max(prices.difficulty(ground, "flying up" * (rise > 0)) for ground in among)
+    why = "flying" if not rise else "flying up" if rise > 0 else "flying down"
+    way = Way("fly", feet, prices.creature.fly_speed, why, prices.terrain_checks(among))
+    return prices.slanted(Move("fly", (way,)), (direction or 0) % 2)
+
+
+def run_up(move: Move) -> Move:
+    """A step as part of a run-up, which must be made upright and on foot."""
+    ways = tuple(way for way in move.ways if way.gait in ("walk", "rush"))
+    return move._replace(ways=ways) if move.kind in ON_FOOT and ways else BARRED
+
+
+def _landed(
+    prices: Prices,
+    kind: str,
+    feet: int,
+    why: str,
+    landing: Sequence[Ground],
+    rolls: tuple[Check, ...],
+) -> Move:
+    rules, creature = prices.rules, prices.creature
+    tricky = any(g.terrain.tricky or prices.difficulty(g) for g in underfoot(landing))
+    if tricky and rules.jumps.tricky_dc:
+        rolls += (skill_check(rules, creature, "landing", rules.jumps.tricky_dc),)
+    way = Way("jump", feet, creature.speed, why, prices.terrain_checks(landing))
+    return Move(kind, (way,) if creature.speed else (), rolls=rolls, hazard=hazard(landing))
+
+
+def _fallen(prices: Prices, move: Move, fall: int, landing: Sequence[Ground]) -> Move:
+    if fall <= SQUARE_FEET:
+        return move
+    soft = min(ground.terrain.depth or 0 for ground in underfoot(landing))
+    dice = fall_damage(prices.rules, fall, soft)
+    why = f", falling {fall} ft" + (f" for {dice} damage" if dice.average else "")
+    ways = tuple(way._replace(why=way.why + why) for way in move.ways if way.speed)
+    return move._replace(ways=ways, fall=dice)

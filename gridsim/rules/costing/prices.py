@@ -1,0 +1,292 @@
+"""What each kind of step costs one creature. Every price of walking is written here, once."""
+
+from collections.abc import Sequence
+from math import ceil, sqrt
+
+from gridsim.base.words import listed
+from gridsim.rules.costing.abilities import (
+    calm_swim_feet,
+    climb_feet,
+    is_encumbered,
+    skill_check,
+    slowed,
+    swim_feet,
+)
+from gridsim.rules.costing.moves import BARRED, Ground, Move, Way
+from gridsim.rules.dice.checks import SAVE_DC_BASE, Check
+from gridsim.rules.dice.difficulty import dc_of
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.creature import Creature
+from gridsim.world.map import Link
+from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.terrain import BUILT_IN, IMPOSSIBLE, Dice, Difficulty, Door, Surface
+
+# Rounded to 36 binary places, so that sums of prices are exact and equal routes really tie.
+ROOT_TWO = round(sqrt(2) * 2**36) / 2**36
+
+OPEN_GROUND = Ground(BUILT_IN[0])
+ON_FOOT = ("level", "uphill", "downhill")
+_KINDS = {Surface.CLIMB: "climb", Surface.WATER: "swim"}
+
+
+class Prices:
+    """Turns the facts of a step into a move."""
+
+    def __init__(self, rules: RuleSet, creature: Creature) -> None:
+        self.rules = rules
+        self.creature = slowed(rules, creature)
+        self._in_actions = rules.turn.actions > 0
+        steps = rules.steps
+        self._laden = is_encumbered(rules, creature) and steps.swim_encumbered != steps.swim
+        self._base = {
+            "level": steps.level,
+            "uphill": steps.uphill,
+            "downhill": steps.downhill,
+            "climb": steps.climb,
+            "cliff": steps.climb,
+            "swim": steps.swim_encumbered if self._laden else steps.swim,
+        }
+        climbing = self.creature.climb_speed
+        self._own_speed = {"climb": climbing, "cliff": climbing, "swim": self.creature.swim_speed}
+
+    def step(
+        self,
+        entered: Sequence[Ground],
+        rise: int,
+        diagonal: bool,
+        *,
+        door: Door | None = None,
+        cliff: Difficulty | None = None,
+        squeezed: bool = False,
+    ) -> Move:
+        """A step into these squares, through a thin `door`, up or down a `cliff` of that DC."""
+        if diagonal and self.rules.steps.diagonals == "none":
+            return BARRED
+        entered = underfoot(entered)
+        door = _hardest([door, *(ground.terrain.door for ground in entered)])
+        if abs(rise) > SQUARE_FEET:
+            move = self._cliff(entered, abs(rise), diagonal, cliff, squeezed)
+        else:
+            slope = "level" if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
+            kinds = [_KINDS.get(ground.terrain.surface, slope) for ground in entered]
+            move = self._over(kinds, entered, squeezed, self._asked_by(entered))
+        move = move._replace(hazard=hazard(entered), door=door, force=self._force(door))
+        return self.slanted(move, int(diagonal))
+
+    def link(self, link: Link, entered: Sequence[Ground]) -> Move:
+        """A link is paid in pieces, like a cliff, so that a long one takes several turns."""
+        checks = self._checks("climb", link.climb)
+        gait = "climb" if checks else "walk"
+
+        def piece(feet: int, tumbles: tuple[Check, ...] = ()) -> Move:
+            rolls = checks + tumbles
+            ways = [Way(gait, feet, self._ordinary_speed(gait, checks), link.name, rolls)]
+            if checks and self._in_actions and (speed := self.creature.climb_speed):
+                ways.append(Way(gait, feet, speed, link.name, self._unless_native(rolls)))
+            return Move("link", self._with_crawling(ways))
+
+        leads = max(0, ceil(link.feet / SQUARE_FEET) - 1)
+        last = piece(link.feet - leads * SQUARE_FEET, _tumbles(self._asked_by(entered)))
+        door = _hardest([ground.terrain.door for ground in entered])
+        last = last._replace(hazard=hazard(entered), door=door, force=self._force(door))
+        return last._replace(lead=piece(SQUARE_FEET), leads=leads) if leads else last
+
+    def unprovoking(self, move: Move) -> Move:
+        """What is left of a move that would provoke: a Step, where the rules have one."""
+        if not self._in_actions or move.kind not in ON_FOOT:
+            return BARRED
+        limit = self.rules.actions.step
+        ways = (
+            way._replace(gait="step", speed=limit)
+            for way in move.ways
+            if way.gait in ("walk", "step") and not way.stretch and way.feet <= limit
+        )
+        return move._replace(ways=tuple(ways))
+
+    def slanted(self, move: Move, diagonals: int) -> Move:
+        """The move under the diagonal rule, given how many of its squares are diagonal."""
+        rule = self.rules.steps.diagonals
+        if not diagonals or rule == "flat":
+            return move
+        if rule == "alternating":
+            return move._replace(diagonals=diagonals)
+        lead = move.lead and self.slanted(move.lead, diagonals)
+        ways = tuple(way._replace(feet=way.feet * ROOT_TWO) for way in move.ways)
+        return move._replace(ways=ways if rule == "exact" else (), lead=lead)
+
+    def difficulty(self, ground: Ground, *causes: str) -> int:
+        """The feet that difficult terrain adds. Only the worst source counts."""
+        steps = self.rules.steps
+        hampered = any(cause in (*steps.also_difficult, "balance") for cause in causes)
+        grade = ground.terrain.difficult or int(hampered or ground.crowded or bool(ground.guard))
+        extra = (0, steps.difficult, steps.greater_difficult)[grade]
+        return max(0, extra - steps.difficult) if self.creature.ignores_difficult else extra
+
+    def terrain_checks(self, entered: Sequence[Ground]) -> tuple[Check, ...]:
+        """The rolls that this creature makes on coming into these squares through the air."""
+        return self._unless_native(self._asked_by(entered))
+
+    def _unless_native(self, checks: Sequence[Check]) -> tuple[Check, ...]:
+        """The rolls that are left when the creature uses its climb and swim speeds."""
+        rolls = self.rules.checks.own_speed_rolls
+        return tuple(check for check in checks if rolls or not self._own_speed.get(check.purpose))
+
+    def _asked_by(self, entered: Sequence[Ground]) -> tuple[Check, ...]:
+        """The rolls that these squares ask for."""
+        defaults = self.rules.checks
+        checks: set[Check] = set()
+        for terrain, _, guard in entered:
+            checks.update(self._checks("balance", terrain.balance))
+            if terrain.surface is Surface.CLIMB:
+                checks.update(self._checks("climb", terrain.climb, defaults.climb))
+            if terrain.surface is Surface.WATER:
+                checks.update(self._checks("swim", terrain.swim, defaults.swim))
+            if guard:
+                dc = SAVE_DC_BASE + guard.reflex
+                checks.add(skill_check(self.rules, self.creature, "tumble", dc, guard.name))
+        return tuple(sorted(checks))
+
+    def cliff_under(self, top: Sequence[Ground]) -> Difficulty | None:
+        """The DC of the hardest cliff under these squares, or IMPOSSIBLE, or None for no roll."""
+        default = self.rules.checks.cliff
+        cliffs = [
+            next(each for each in (terrain.cliff, terrain.climb, default) if each is not None)
+            for terrain, *_ in top
+        ]
+        if IMPOSSIBLE in cliffs:
+            return IMPOSSIBLE
+        dcs = (dc_of(self.rules, cliff) for cliff in cliffs)
+        return max((dc for dc in dcs if dc is not None), default=None)
+
+    def _cliff(
+        self,
+        entered: Sequence[Ground],
+        height: int,
+        diagonal: bool,
+        cliff: Difficulty | None,
+        squeezed: bool,
+    ) -> Move:
+        if cliff == IMPOSSIBLE or (diagonal and not self.rules.steps.diagonal_cliffs):
+            return BARRED
+        face = self._checks("climb", cliff)
+        top = self._asked_by(entered)
+        if self._in_actions:  # an action is of one kind, here a Climb
+            top = _tumbles(top)
+        last = self._over(["cliff"] * len(entered), entered, squeezed, (*{*face, *top},))
+        lead = self._over(["cliff"], [OPEN_GROUND], False, face)
+        return last._replace(lead=lead, leads=ceil(height / SQUARE_FEET) - 1)
+
+    def _over(
+        self,
+        kinds: Sequence[str],
+        entered: Sequence[Ground],
+        squeezed: bool,
+        checks: tuple[Check, ...],
+    ) -> Move:
+        """Every way of entering these squares, each paying for the dearest."""
+        steps, rush = self.rules.steps, self.rules.rush
+        checks = tuple(sorted(checks))
+        kind = min(kinds, key=("cliff", "climb", "swim", *ON_FOOT).index)
+        gait = {"cliff": "climb", "climb": "climb", "swim": "swim"}.get(kind, "walk")
+        causes = ["squeeze"] * squeezed
+        if self._in_actions and gait == "walk" and any(c.purpose == "balance" for c in checks):
+            gait = "balance"
+            causes.append(gait)
+
+        def feet(own_speed: bool = False, rushing: bool = False) -> int:
+            def price(kind: str, ground: Ground) -> int:
+                if rushing and kind == "downhill":
+                    return rush.feet
+                base = self._base[kind]
+                if own_speed and self._own_speed.get(kind):
+                    base = steps.own_speed
+                if self._in_actions and gait in ("climb", "swim"):
+                    return base
+                return base + self.difficulty(ground, kind, *causes)
+
+            return max(map(price, kinds, entered)) + steps.squeeze * squeezed
+
+        why = self._why(kind, entered, squeezed)
+        laden = ", encumbered" if kind == "swim" and self._laden else ""
+        ways = [Way(gait, feet(), self._ordinary_speed(gait, checks), why + laden, checks)]
+        if speed := self._own_speed.get(kind):
+            kept = self._unless_native(checks)
+            ways.append(Way(gait, feet(own_speed=True), speed, f"{why}, {gait} speed", kept))
+        if kind == "downhill" and rush.allowed and feet(rushing=True) < feet():
+            ways.append(Way("rush", feet(rushing=True), self.creature.speed, why, checks))
+        return Move(kind, self._with_crawling(ways))
+
+    def _with_crawling(self, ways: Sequence[Way]) -> tuple[Way, ...]:
+        steps = self.rules.steps
+        ways = [way for way in ways if way.speed]
+        crawls = [
+            way._replace(gait="crawl", feet=way.feet * steps.crawl_times + steps.crawl_extra)
+            for way in ways
+            if way.gait == "walk" or not (self._in_actions or way.gait == "rush")
+        ]
+        if self._in_actions:
+            limit = self.rules.actions.crawl
+            crawls = [way._replace(speed=min(way.speed, limit)) for way in crawls]
+        return (*ways, *crawls)
+
+    def _ordinary_speed(self, gait: str, checks: Sequence[Check]) -> int:
+        """How far a creature gets at this gait on its walking speed."""
+        speed = self.creature.speed
+        if self._in_actions and gait == "climb":
+            return climb_feet(self.rules, speed)[0]
+        if self._in_actions and gait == "swim":
+            calm = all(check.purpose != "swim" for check in checks)
+            return calm_swim_feet(self.rules, speed) if calm else swim_feet(self.rules, speed)[0]
+        return speed
+
+    def _checks(
+        self, purpose: str, difficulty: Difficulty | None, default: Difficulty | None = None
+    ) -> tuple[Check, ...]:
+        dc = dc_of(self.rules, default if difficulty is None else difficulty)
+        return () if dc is None else (skill_check(self.rules, self.creature, purpose, dc),)
+
+    def _force(self, door: Door | None) -> Check | None:
+        if door is None or door.state == "closed":
+            return None
+        checks = self.rules.checks
+        default = checks.stuck_door if door.state == "stuck" else checks.locked_door
+        return next(iter(self._checks("force", door.force, default)), None)
+
+    @staticmethod
+    def _why(kind: str, entered: Sequence[Ground], squeezed: bool) -> str:
+        names = sorted({g.terrain.name for g in entered if g.terrain != OPEN_GROUND.terrain})
+        parts = [listed(names)] if names else []
+        if any(g.terrain.difficult and "difficult" not in g.terrain.name for g in entered):
+            parts.append("difficult")
+        if kind in ("uphill", "downhill", "cliff"):
+            parts.insert(0, kind)
+        if any(ground.crowded or ground.guard for ground in entered):
+            parts.append("past a creature")
+        if squeezed:
+            parts.append("squeezing")
+        return ", ".join(parts) or "level ground"
+
+
+def underfoot(entered: Sequence[Ground]) -> Sequence[Ground]:
+    """A big creature may overhang a drop, which costs it no more than open ground."""
+    return [
+        ground._replace(terrain=OPEN_GROUND.terrain)
+        if ground.terrain.surface is Surface.AIR
+        else ground
+        for ground in entered
+    ]
+
+
+def hazard(entered: Sequence[Ground]) -> Dice:
+    """The damage of the worst of these squares."""
+    hazards = (ground.terrain.damage for ground in underfoot(entered))
+    return max(filter(None, hazards), key=lambda dice: dice.average, default=Dice())
+
+
+def _tumbles(checks: Sequence[Check]) -> tuple[Check, ...]:
+    return tuple(check for check in checks if check.purpose == "tumble")
+
+
+def _hardest(doors: Sequence[Door | None]) -> Door | None:
+    shut = (door for door in doors if door and door.shut)
+    return max(shut, key=lambda door: (door.state != "closed", repr(door)), default=None)

@@ -1,0 +1,1 @@
+"""Checks, DCs and damage dice, with their exact odds."""

@@ -1,0 +1,1 @@
+"""Rule sets: the shipped TOML files, their schema, loading and printing."""

@@ -1,0 +1,113 @@
+"""One table's rules file, read into the changes that it makes."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from gridsim.base.errors import LimitError, RulesError
+from gridsim.base.files import read_text
+from gridsim.base.limits import MAX_RULE_FILE_CHARACTERS
+from gridsim.base.words import did_you_mean, listed
+from gridsim.rules.sets.keys import KEYS, TOP_KEYS, UNIT, checked_value, key_name, unknown_key
+
+# What a word processor or a habit does to TOML. Strings and comments match whole, and stay.
+_SLIPS = re.compile(
+    rf"""(?<=[0-9])(?P<unit>{UNIT})
+    |(?P<kept>"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#.*)
+    |[\u201c\u201d\u2018\u2019](?P<curly>[^"\u201c\u201d\u2018\u2019\n]*)["\u201c\u201d\u2018\u2019]
+    |(?P<dash>[\u2010-\u2015\u2212])
+    |(?P<truth>\b(?:true|false)\b)
+    |(?P<key>^[ \t]*[a-z_]+(?:[ ][a-z_]+)+)(?=[ \t]*=)""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+
+
+def read_changes(path: Path) -> dict[str, Any]:
+    """A file's `extends`, `title` and tables, with every key and value checked."""
+    text = read_text(path)
+    if len(text) > MAX_RULE_FILE_CHARACTERS:
+        raise LimitError(
+            f"{path} is over the limit of {MAX_RULE_FILE_CHARACTERS:,} characters a rules file."
+        )
+    text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
+    text = _SLIPS.sub(_mended, text)
+    changes: dict[str, Any] = {}
+    for table, key, value in _entries(_parsed(path, text)):
+        with _located(path, text, table, key):
+            home = changes.setdefault(table, {}) if table else changes
+            if key in home:
+                raise RulesError(f'"{key}" is given twice. Keep one.')
+            home[key] = checked_value(table, key, value) if table else _top_value(key, value)
+    return changes
+
+
+def _mended(slip: re.Match[str]) -> str:
+    match slip.lastgroup:
+        case "curly":
+            return f'"{slip["curly"]}"'
+        case "unit":
+            return ""
+        case "dash":
+            return "-"
+        case "truth" | "key":
+            return key_name(slip[0])
+    return slip[0]
+
+
+def _parsed(path: Path, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise RulesError(
+            f"{path} cannot be read as rules: {str(error)[:200]}. Each line is a [table] or a "
+            'key = value, given once, and words go in quotes: diagonals = "alternating".'
+        ) from None
+
+
+def _entries(document: dict[str, Any]) -> Iterator[tuple[str, str, object]]:
+    """Each table, key and value. Whatever is in no known table has "" for its table."""
+    for typed, content in document.items():
+        name = key_name(typed)
+        if name in KEYS and isinstance(content, dict):
+            yield from ((name, key_name(key), value) for key, value in content.items())
+        else:
+            yield "", name, content
+
+
+def _top_value(key: str, value: object) -> str:
+    if isinstance(value, dict):
+        hint = did_you_mean(key, KEYS) or f" The tables are {listed(KEYS)}."
+        raise RulesError(f"There is no table [{key}].{hint}")
+    if key in KEYS:
+        homes = "".join(f" The key {key} goes under [{t}]." for t in KEYS if key in KEYS[t])
+        raise RulesError(f"Write the table as [{key}], with its keys on the lines below.{homes}")
+    if key not in TOP_KEYS:
+        raise unknown_key("", key)
+    if not isinstance(value, str):
+        raise RulesError(f'{key} must be text in quotes, as in {key} = "house".')
+    return value
+
+
+@contextmanager
+def _located(path: Path, text: str, table: str, key: str) -> Iterator[None]:
+    """Put the file and the key's line in front of an error."""
+    try:
+        yield
+    except RulesError as error:
+        raise RulesError(f"{path}{_line_of(text, table, key)}: {error}") from None
+
+
+def _line_of(text: str, table: str, key: str) -> str:
+    current = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := re.match(r"\s*\[+([^\[\],]+)\]", line):
+            current = key_name(header[1])
+            found = ("", current)
+        else:
+            found = (current, key_name(line.partition("=")[0]))
+        if found == (table, key):
+            return f", line {number}"
+    return ""

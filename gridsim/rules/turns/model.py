@@ -1,0 +1,269 @@
+"""What a turn allows: the states that it passes through, and the moves between them.
+
+A leg is the span in which spare feet are lost: a turn, or one action of a turn.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
+
+from gridsim.rules.costing.abilities import skill_check, slowed, standing_feet, top_speed
+from gridsim.rules.costing.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Move, Way
+from gridsim.rules.dice.checks import Check
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.creature import Creature
+from gridsim.world.squares import SQUARE_FEET
+
+
+class State(NamedTuple):
+    """All that the rules remember between two moves, besides the feet spent."""
+
+    prone: bool = False
+    moving: bool = False  # False between legs
+    odd: bool = False  # the next diagonal costs extra
+    stretch: tuple[Check, ...] = ()  # passed already, for the ground underfoot
+
+    # Where a turn is a pool of feet.
+    dashes: int = 0
+    rushed: int = 0  # squares of this descent
+    careful: bool = False  # this descent may not be rushed any more
+    opened: bool = False  # the turn's free door is used
+    acted: bool = False  # the action went on a door
+
+    # Where a turn is a number of actions.
+    action: int = 0  # those finished in this turn
+    doing: tuple[str, float] | None = None  # this action's gait and speed
+    tumbled: bool = False
+    attacks: int = 0  # doors forced in this turn, as far as the penalty grows
+
+
+class Transition(NamedTuple):
+    """One way to make a move from a state."""
+
+    state: State
+    way: Way | None = None
+    feet: float = 0
+    limit: float = inf  # the feet spent in the leg, these included, must be at most this...
+    beyond: float = -1  # ...and more than this, or else a Dash would be needless
+    legs: int = 0  # finished before the feet are spent
+    closing: tuple[Check, ...] = ()  # for the descent that ended with the last move
+    checks: tuple[Check, ...] = ()
+
+
+def diagonal_extra(odd: bool, move: Move) -> tuple[int, bool]:
+    """The feet that every second diagonal adds to this move, and the count after it."""
+    seconds, left = divmod(odd + move.diagonals, 2)
+    return seconds * SQUARE_FEET, bool(left)
+
+
+def after_attack(state: State) -> State:
+    """The penalty grows for a turn's second and third attacks, and no further."""
+    return state._replace(attacks=min(state.attacks + 1, 2))
+
+
+def ways_open(move: Move, prone: bool) -> Iterator[Way]:
+    """A prone creature must crawl, and no other has reason to."""
+    return (way for way in move.ways if (way.gait == "crawl") == prone)
+
+
+class Turns(ABC):
+    """The rules of one creature's turns."""
+
+    legs_a_turn: int
+    one_speed_a_leg: bool
+
+    def __init__(self, rules: RuleSet, creature: Creature) -> None:
+        self.rules = rules
+        self.creature = slowed(rules, creature)
+        self.start = State(prone=creature.prone)
+        self.top_speed = top_speed(self.creature)
+
+    def transitions(self, state: State, move: Move) -> Iterator[Transition]:
+        """Every way to make one piece of a move."""
+        if move == PASS_WAYPOINT:
+            yield Transition(state)
+        elif move == END_LEG:
+            yield from self._end_leg(state)
+        elif move == ATTACK:
+            if self._can_act(state):
+                # It cannot have gone further and kept its action. Saying so tightens the bounds.
+                limit = (
+                    inf if self.one_speed_a_leg else self.top_speed * (1 + self.creature.bonus_dash)
+                )
+                yield Transition(state._replace(moving=True), limit=limit)
+        elif move == STAND:
+            if state.prone and self.top_speed:
+                feet = standing_feet(self.rules, self.creature)
+                yield from self._stand(state, Way("stand", feet, self.top_speed, "standing up"))
+        else:
+            for way in ways_open(move, state.prone):
+                yield from self._take(state, move, way)
+
+    def owed(self, state: State) -> tuple[Check, ...]:
+        """The check that ends the descent under way, if it has been rushed."""
+        if not state.rushed:
+            return ()
+        dc = state.rushed * self.rules.rush.dc_per_square
+        return (skill_check(self.rules, self.creature, "rush", dc),)
+
+    def is_second_best(self, way: Way | None) -> bool:
+        """Of equal routes, a flier takes one that keeps to its faster gait, or to its feet."""
+        if way is None or not self.creature.fly_speed:
+            return False
+        return (way.gait == "fly") != (self.creature.fly_speed > self.creature.speed)
+
+    def covers(self, one: State, other: State) -> bool:
+        """Whether all that can be done from the other state can be done as well from this one."""
+        return (
+            one.prone <= other.prone
+            and one.moving <= other.moving
+            and all(check in one.stretch for check in other.stretch)
+        )
+
+    @staticmethod
+    def _entered(state: State, move: Move, way: Way) -> Transition:
+        """What a move does under any rules."""
+        extra, odd = diagonal_extra(state.odd, move)
+        fresh = (check for check in way.stretch if check not in state.stretch)
+        checks = (*([move.force] if move.force else []), *move.rolls, *fresh)
+        prone = state.prone or move.fells
+        state = state._replace(prone=prone, moving=True, odd=odd, stretch=way.stretch)
+        return Transition(state, way, way.feet + extra, checks=checks)
+
+    @abstractmethod
+    def _can_act(self, state: State) -> bool: ...
+
+    @abstractmethod
+    def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]: ...
+
+    @abstractmethod
+    def _stand(self, state: State, way: Way) -> Iterator[Transition]: ...
+
+    @abstractmethod
+    def _end_leg(self, state: State) -> Iterator[Transition]: ...
+
+
+class PoolTurns(Turns):
+    """Fifth edition: a turn is a pool of feet, which a Dash fills again."""
+
+    legs_a_turn = 1
+    one_speed_a_leg = False
+
+    def __init__(self, rules: RuleSet, creature: Creature, dash: bool) -> None:
+        super().__init__(rules, creature)
+        self._may_dash = dash
+
+    def covers(self, one: State, other: State) -> bool:
+        return (
+            one.odd <= other.odd
+            and one.dashes <= other.dashes
+            and one.rushed <= other.rushed
+            and one.careful <= other.careful
+            and one.opened <= other.opened
+            and one.acted <= other.acted
+            and super().covers(one, other)
+        )
+
+    def _can_act(self, state: State) -> bool:
+        return not state.acted and state.dashes <= self.creature.bonus_dash
+
+    def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]:
+        if move.door:
+            if move.door.state == "closed" and not state.opened:
+                state = state._replace(opened=True)
+            elif self._can_act(state):
+                state = state._replace(acted=True)
+            else:
+                return
+        rushing, descending = way.gait == "rush", move.kind == "downhill"
+        all_or_none = descending and self.rules.rush.allowed and not self.rules.rush.partly
+        if all_or_none and (state.careful if rushing else state.rushed):
+            return
+        taken = self._entered(state, move, way)
+        after = taken.state._replace(
+            rushed=state.rushed + rushing if descending else 0, careful=all_or_none and not rushing
+        )
+        closing = () if descending else self.owed(state)
+        yield from self._with_dashes(taken._replace(state=after, closing=closing), way.speed)
+
+    def _stand(self, state: State, way: Way) -> Iterator[Transition]:
+        upright = state._replace(prone=False, moving=True)
+        return self._with_dashes(Transition(upright, way, way.feet), way.speed)
+
+    def _end_leg(self, state: State) -> Iterator[Transition]:
+        if state.moving:
+            yield Transition(State(prone=state.prone), legs=1, closing=self.owed(state))
+
+    def _with_dashes(self, taken: Transition, speed: float) -> Iterator[Transition]:
+        state = taken.state
+        most = self.creature.bonus_dash + (self._may_dash and not state.acted)
+        yield taken._replace(limit=speed * (1 + state.dashes))
+        for dashes in range(state.dashes + 1, most + 1):
+            dashed = state._replace(dashes=dashes)
+            yield taken._replace(state=dashed, beyond=speed * dashes, limit=speed * (1 + dashes))
+
+
+class ActionTurns(Turns):
+    """Pathfinder: a turn is a number of actions, each of one kind of movement."""
+
+    one_speed_a_leg = True
+
+    def __init__(self, rules: RuleSet, creature: Creature) -> None:
+        super().__init__(rules, creature)
+        self.legs_a_turn = rules.turn.actions
+
+    def covers(self, one: State, other: State) -> bool:
+        # An even count is not always better: it may push the dear diagonal into a fuller action.
+        return (
+            (one.action, one.odd) == (other.action, other.odd)
+            and one.doing in (None, other.doing)
+            and one.tumbled <= other.tumbled
+            and one.attacks <= other.attacks
+            and super().covers(one, other)
+        )
+
+    def _can_act(self, state: State) -> bool:
+        return not state.moving
+
+    def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]:
+        doing = (way.gait, way.speed)
+        if move.running:  # its run-up was the first of two actions in one turn
+            if state.action + 1 == self.legs_a_turn:
+                return
+        elif state.moving and (move.door or way.gait == "jump" or state.doing != doing):
+            return
+        legs = int(move.running or move.door is not None)
+        if move.force:
+            penalty = state.attacks * self.rules.actions.attack_penalty
+            move = move._replace(force=move.force._replace(modifier=move.force.modifier - penalty))
+            state = after_attack(state)
+        if legs:
+            state = self._next_action(state)
+        taken = self._entered(state, move, way)
+        tumbles = state.tumbled + sum(check.purpose == "tumble" for check in taken.checks)
+        if way.gait == "rush" or tumbles > 1:
+            return
+        after = taken.state._replace(doing=doing, tumbled=tumbles > 0)
+        # A jump's length is settled already, and it fills its action.
+        limit = taken.feet if way.gait == "jump" else way.speed
+        yield taken._replace(state=after, limit=limit, legs=legs)
+
+    def _stand(self, state: State, way: Way) -> Iterator[Transition]:
+        if not state.moving:
+            upright = state._replace(prone=False, moving=True, doing=(way.gait, 0))
+            yield Transition(upright, way, way.feet)
+
+    def _end_leg(self, state: State) -> Iterator[Transition]:
+        if state.moving or state.action:  # it can pay to let the rest of a turn go by
+            yield Transition(self._next_action(state), legs=1)
+
+    def _next_action(self, state: State) -> State:
+        action = (state.action + 1) % self.legs_a_turn
+        if not action:
+            return State(prone=state.prone)
+        return State(prone=state.prone, odd=state.odd, action=action, attacks=state.attacks)
+
+
+def turns_for(rules: RuleSet, creature: Creature, dash: bool) -> Turns:
+    return ActionTurns(rules, creature) if rules.turn.actions else PoolTurns(rules, creature, dash)

@@ -1,0 +1,1 @@
+"""The best route while every roll passes, turn by turn."""

@@ -1,0 +1,109 @@
+"""One run of the turn-aware search, and the memory for its labels."""
+
+from typing import Any
+
+import numpy as np
+
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_LABELS
+from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.automaton import Automaton
+from gridsim.graph.network import Network
+from gridsim.search.jit import DONE, FULL, run
+from gridsim.search.labels.kernel import advance
+from gridsim.search.labels.label import (
+    ARRIVAL,
+    COUNT,
+    FIRST,
+    LEGS,
+    NONE,
+    QUEUED,
+    RANKS,
+    WORK,
+    Guide,
+    Labels,
+    Query,
+)
+from gridsim.search.labels.risk_kernel import Sheets
+
+_FIELDS = Labels._fields
+_WEIGHT = 0.2  # of a unit of the kernel's work, in nodes of a flood
+
+
+class Search:
+    """`newest` is scratch space: a zero for each node."""
+
+    def __init__(
+        self,
+        network: Network,
+        can_stop: Mask,
+        automaton: Automaton,
+        guide: Guide | None,
+        sheets: Sheets | None,
+        start: int,
+        newest: Ints,
+    ) -> None:
+        tables = automaton.move_table, automaton.state_table, automaton.transition_table
+        self._graph = network.steps, network.strides, network.rare, can_stop, *tables
+        self._bounds, self._newest = (guide, sheets), newest
+        self.labels = labels = _empty_labels(8192)
+        for field in labels:
+            field[FIRST] = 0
+        labels.node[FIRST], labels.chance[FIRST], labels.heap[1] = start, 1, FIRST
+        newest[start] = FIRST
+        self._counters = np.array([FIRST + 1, 1, NONE, 0])
+
+    @property
+    def count(self) -> int:
+        return int(self._counters[COUNT])
+
+    @property
+    def fewest_legs(self) -> int:
+        """That any arrival still to come will have."""
+        return int(self.labels.rank[self.labels.heap[1], LEGS])
+
+    def run(self, query: Query, most_work: int, pause_at: int | None = None) -> int | None:
+        """The next arrival's label, 0 if there is none, or None on pausing."""
+        while True:
+            work = int(self._counters[WORK])
+            if work > most_work:
+                raise self._refusal()
+            if pause_at is not None and work >= pause_at and self._counters[QUEUED]:
+                return None
+            allowed = min(most_work + 1, pause_at or most_work + 1) - work
+            arguments = (
+                *self._graph,
+                query,
+                *self._bounds,
+                self.labels,
+                self._newest,
+                self._counters,
+            )
+            status = run(advance, *arguments, weight=_WEIGHT, most=max(allowed, 1))
+            if status == DONE:
+                return int(self._counters[ARRIVAL])
+            if status == FULL:
+                self._grow()
+
+    def _grow(self) -> None:
+        size, count = len(self.labels.node), self.count
+        if size >= MAX_LABELS:
+            raise self._refusal()
+        larger = _empty_labels(min(4 * size, MAX_LABELS))
+        for old, new in zip(self.labels, larger, strict=True):
+            new[:count] = old[:count]
+        self.labels = larger
+
+    def _refusal(self) -> LimitError:
+        return LimitError(
+            f"An exact answer is past the limit on work, after {self.count:,} partial routes. "
+            "Narrow it: a nearer goal, fewer turns, one route with less risk, or just the path."
+        )
+
+
+def _empty_labels(size: int) -> Labels:
+    indexes: Any = np.empty((_FIELDS.index("pending"), size), np.uint32)
+    counts: Any = np.empty((_FIELDS.index("risk") - len(indexes), size), np.int32)
+    reals: Any = np.empty((_FIELDS.index("rank") - _FIELDS.index("spent"), size))
+    risk, rank = np.empty(size, np.int64), np.empty((size, RANKS))
+    return Labels._make([*indexes, *counts, risk, *reals, rank])

@@ -1,0 +1,1 @@
+"""Least feet, with no turns: cost fields and paths."""

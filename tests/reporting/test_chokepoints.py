@@ -1,0 +1,162 @@
+"""The fewest squares that seal one side from the other, and the ways round."""
+
+from itertools import combinations
+
+import networkx
+import numpy as np
+import pytest
+
+from gridsim import Creature, Pathfinder, load_map, report
+from gridsim.base.errors import QueryError
+from tests.reporting.encounters import drawn
+
+ONE_GAP = "....#.... ....#.... .A.....X. ....#.... ....#...."
+TWO_GAPS = "......... ....#.... .A..#..X. ....#.... ........."
+THREE_GAPS = "......... ....#.... ....#.... .A.....X. ....#.... ....#.... ........."
+FIELD = "A........ ......... ......... ......... ......... ......... ........X"
+RIVER = "....~.... ....~.... .A..b..X. ....~.... ....~...."
+RAPIDS = "[legend]\n~: rapids, like ~, swim 15\nb: bridge"
+
+
+def chokepoints(picture, more="", **numbers):
+    return report(drawn(picture, more, **numbers), only="chokepoints").to_dict()["chokepoints"]
+
+
+@pytest.mark.parametrize(
+    ("picture", "expected"),
+    [
+        (ONE_GAP, [["E3"]]),
+        (TWO_GAPS, [["E1", "E5"]]),
+        (FIELD, []),
+        ("A.#.X ..#..", []),
+        ("AX .. ..", []),
+        ("..#.. .A+X. ..#..", [["C2"]]),  # next to both, and still no ring
+        ("A..#...#... ...+...#... ...#...+..X", [["D2"], ["H3"]]),
+        ("...#####... A.........X ...#####...", [["F2"]]),  # one for the whole passage
+    ],
+)
+def test_drawn_chokepoints(picture, expected):
+    assert chokepoints(picture) == expected
+
+
+def test_the_ring_round_a_cornered_creature_does_not_hide_a_wider_gap():
+    rows = ["A.....#......", *["......#......"] * 2, *["............."] * 4, "......#.....X"]
+    assert chokepoints(" ".join(rows)) == [["G4", "G5", "G6", "G7"]]
+
+
+def test_the_bridge_is_named_and_so_is_what_it_does_not_stop():
+    lead = "Between us and them, every way{} goes through the bridge at E3."
+    stiff = {"A": "strength 1", "X": "strength 1"}
+    assert lead.format(" that needs no roll") in report(drawn(RIVER, RAPIDS, **stiff)).summary
+    flying = drawn(RIVER.replace("~", "_"), "[legend]\nb: bridge", A="fly speed 30")
+    assert lead.format(" on foot") in report(flying, jumps="none").summary
+
+
+def test_a_jump_is_a_way_over():
+    chasm = "...._.... ...._.... .A.....X. ...._.... ...._...."
+    assert chokepoints(chasm, A="strength 1", X="strength 1") == [["E3"]]
+    assert chokepoints(chasm) == []
+
+
+def test_with_no_safe_way_the_ways_with_rolls_are_sealed():
+    stuck = "[legend]\nD: gate, door stuck"
+    assert chokepoints("...#... .A.D.X. ...#...", stuck) == [["D2"]]
+
+
+def test_stairs_are_the_chokepoint_between_floors():
+    more = """
+        Y: at G1@up, side them
+        [terrain up]
+        ____...
+        ____...
+        ____...
+        [floors]
+        up: 10
+        [heights]
+        D2: 5
+    """
+    assert chokepoints("A...### ....### ....###", more) == [["D2"]]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_chokepoint_seals_the_sides_and_nothing_smaller_does(seed):
+    grid = np.random.default_rng(seed).choice(list("..#"), (6, 9))
+    grid[:, :2] = grid[:, -2:] = "."
+    grid[2, 0], grid[3, -1] = "A", "X"
+    map = drawn(" ".join("".join(row) for row in grid))
+    graph = Pathfinder(map, Creature()).to_networkx()
+
+    def seals(squares):
+        return not networkx.has_path(networkx.restricted_view(graph, squares, []), "A3", "I4")
+
+    found = report(map, only="chokepoints").to_dict()["chokepoints"]
+    fewest = networkx.node_connectivity(graph, "A3", "I4")
+    assert all(seals(cut) and len(cut) == fewest for cut in found)
+    assert bool(found) == (0 < fewest < 5)
+
+
+def approaches(picture, more="", **options):
+    found = report(drawn(picture, more), only="approaches", **options)
+    return found.approaches.advances[0].approaches
+
+
+@pytest.mark.parametrize(
+    ("picture", "gaps"),
+    [(ONE_GAP, ["E3"]), (TWO_GAPS, ["E1", "E5"]), (THREE_GAPS, ["E1", "E4", "E7"])],
+)
+def test_each_gap_is_an_approach(picture, gaps):
+    crossed = (square for each in approaches(picture) for square in each.route.squares)
+    assert sorted(square for square in crossed if square[0] == "E") == gaps
+
+
+def test_an_open_field_has_one_approach():
+    assert [each.words for each in approaches(FIELD)] == ["on foot (round 2)"]
+
+
+def test_ways_that_share_a_door_can_still_differ():
+    rooms = "..#........ ..#...#.... A.+...#..X. ..#...#.... ..#........"
+    first, second = (set(each.route.squares) for each in approaches(rooms))
+    assert "C3" in first & second
+    assert {"G1", "G5"} <= first ^ second
+
+
+def test_an_approach_has_its_own_round_and_odds():
+    picture = "A..~~~..X ...~~~... ...~~~... ...~~~... ...~~~... ...~~~... ...bbb..."
+    rows = report(drawn(picture, RAPIDS), jumps="none").to_dict()["approaches"][:2]
+    figures = {(row["round"], row["chance"], "E7" in row["squares"]) for row in rows}
+    assert figures == {(2, 0.3, False), (2, 1, True)}
+
+
+def test_the_creature_can_be_chosen():
+    map = load_map("ravine")
+    ours, theirs = report(map, only="approaches", approach=[("pip", "wolf")]).approaches.advances
+    assert (ours.called, theirs.creature.side) == ("Pip to Wolf", "goblins")
+    assert all(a.by != b.by for a, b in combinations(ours.approaches, 2))
+    with pytest.raises(QueryError, match="own side"):
+        report(map, approach=[("Pip", "Odo")])
+
+
+@pytest.mark.parametrize(
+    ("picture", "numbers", "note"),
+    [
+        ("AX", "", "No narrow place lies between the sides."),
+        ("A...X", "speed 0", "Between us and them, every way goes through C1."),
+        ("A____X", "fly speed 30", "No way on foot joins the sides."),
+        ("A#X", "", "No way joins the sides."),
+    ],
+)
+def test_the_sides_are_joined_whoever_does_the_walking(picture, numbers, note):
+    assert report(drawn(picture, A=numbers), only="chokepoints").summary == [note]
+
+
+def test_a_passage_is_held_at_its_door():
+    found = report(drawn("A.........X", "[walls]\nC1: east, door"), only="chokepoints")
+    assert found.summary == ["Between us and them, every way goes through the doorway at D1."]
+
+
+def test_an_approach_owns_up_to_damage_and_to_wings():
+    (burnt,) = approaches("A.L.X", "[legend]\nL: lava, damage 2d6", damage=7)
+    assert burnt.words == "by the lava at C1 (round 1, 7 damage)"
+    flying = report(drawn("A____..X", A="fly speed 30"), only="approaches").approaches
+    assert flying.lines() == ["A has one good way to X: on the wing (round 1)."]
+    assert report(drawn("AX")).approaches.lines() == ["Whoever can attack starts within reach."]

@@ -1,0 +1,202 @@
+"""The round of the first melee attack."""
+
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count, islice
+
+import pytest
+
+from gridsim import Creature, parse_map, report
+from gridsim.world.squares import Square
+from tests.brute.board import Spot
+from tests.brute.compare import is_fair
+from tests.brute.scenes import RULE_SETS, name, random_scene
+from tests.brute.solver import Solver, keep_unbeaten
+from tests.brute.turns import Actions, Memory, Pool
+from tests.reporting.encounters import drawn, levels
+
+
+def meeting(picture, more="", rules=None, **numbers):
+    return report(drawn(picture, more, **numbers), rules, only="contact").contact["A", "X"]
+
+
+@pytest.mark.parametrize(
+    ("between", "rules", "numbers", "expected"),
+    [
+        (0, "house", "speed 0", 1),
+        (0, "house", "prone", 1),
+        (6, "house", "", 1),
+        (7, "house", "", 2),  # a Dash would get there, with no action left
+        (18, "house", "", 2),
+        (19, "house", "", 3),
+        (7, "house", "reach 10", 1),
+        (12, "house", "bonus dash", 1),
+        (13, "house", "bonus dash", 2),
+        (4, "house", "prone", 2),
+        (1, "house", "speed 0", None),
+        (0, "house", "reach 0", None),
+        (10, "pf2e", "speed 25", 1),
+        (11, "pf2e", "speed 25", 2),
+        (25, "pf2e", "speed 25", 2),
+        (26, "pf2e", "speed 25", 3),
+    ],
+)
+def test_the_last_turn_keeps_its_action(between, rules, numbers, expected):
+    assert meeting(f"A{'.' * between}X", rules=rules, A=numbers).round == expected
+
+
+def test_a_door_that_takes_the_action_delays_the_attack():
+    assert meeting("A+..X").round == 1
+    assert meeting("A+.+.X").round == 2
+    forced = meeting("AD.X", "[legend]\nD: gate, door stuck, force 11")
+    assert (forced.round, [(r.turns, r.chance) for r in forced.gambles]) == (None, [(2, 0.5)])
+
+
+def test_a_roll_can_save_a_round():
+    found = meeting("A....X", levels("432100"), A="acrobatics +5")
+    assert (found.round, found.words) == (2, "2 (1 at 90%)")  # two squares rushed, at DC 8
+
+
+def test_every_ordered_pair_of_enemies_is_in_the_data():
+    data = report(drawn("AB#X", X="fly speed 30")).to_dict()
+    pairs = [(row["from"], row["to"], row["round"]) for row in data["contact"]]
+    assert pairs == [("A", "X", None), ("B", "X", None), ("X", "A", None), ("X", "B", None)]
+    assert data["summary"][0] == "No one can reach an enemy."
+
+
+def test_the_slow_and_the_stranded_are_flagged():
+    found = report(drawn(f"B#A{'.' * 19}X", X="speed 60"))
+    assert (found.to_dict()["slow"], found.to_dict()["never"]) == (["A"], ["B"])
+    assert found.summary[:3] == [
+        "B can never reach an enemy.",
+        "Melee can start in round 2, with X.",
+        "A cannot attack before round 3.",
+    ]
+    assert found.contact.reasons == ("B cannot get to X: it is sealed off.",)
+    assert "A spends 2 rounds just walking." in found.contact.lines()
+
+
+def test_only_those_whom_a_roll_helps_are_said_to_need_one():
+    picture = f"A{'.' * 17}X B{'.' * 18}"
+    heights = levels(f"21{'0' * 17} {'0' * 19}") + "[walls]\nA1-Q1: south"
+    found = report(drawn(picture, heights, B="speed 25", X="speed 90"), only="contact")
+    assert found.summary[1] == "A and B cannot attack before round 3 (A can by rolling)."
+
+
+def test_a_slow_start_is_told_once_with_any_way_to_hurry_it():
+    far = f"A{'.' * 19}X"
+    assert report(drawn(far), only="contact").summary == [
+        "No one can attack in melee before round 3."
+    ]
+    hill = drawn(f"A{'.' * 18}X", levels(f"1{'0' * 19}"), X="speed 25")
+    assert report(hill, only="contact").summary[0] == (
+        "No one can attack in melee before round 3 without rolling (A can in round 2 at 85%)."
+    )
+
+
+def test_a_fight_that_cannot_happen_leads_with_why():
+    lava = report(drawn("A.L.X", "[legend]\nL: lava, damage 2d6"))
+    assert lava.summary[1].startswith("A cannot get to X: it takes a fall or damage")
+    assert lava.chokepoints.lines() == ["No harmless way joins the sides."]
+
+
+def test_the_stranded_are_told_what_they_lack_and_what_they_have():
+    eel = drawn("A~..X", A="speed 0, swim speed 30, range 30")
+    assert report(eel).contact.lines()[:2] == [
+        "A can never reach an enemy (but can shoot instead).",
+        "A cannot get to X: it has no walking speed.",
+    ]
+
+
+def test_contact_across_floors():
+    more = """
+        Y: at A1@loft, side them
+        [terrain loft]
+        ...__
+        [floors]
+        loft: 15
+        [links]
+        ladder: from D1, to C1@loft, feet 20
+    """
+    assert report(drawn("A....", more)).contact["A", "Y"].round == 2
+
+
+def brute_force(solver, start, enemy):
+    """Each round worth attacking in, with its best chance, by trying every move."""
+    game, board = solver.game, solver.board
+    turn = Actions(game) if game.pathfinder else Pool(game, dash=True)
+
+    def successors(situation, tally):
+        (spot, memory), (number, actions, spent, risk, damage) = situation, tally
+        stops = board.can_stop(spot)
+        if stops and (chance := game.chance(turn.closing_rolls(memory))):
+            fresh = Memory(memory.prone, opened=memory.opened)
+            yield (spot, fresh), (number + 1, 0, 0, 1 - (1 - risk) * chance, damage)
+        lying = memory.prone and isinstance(spot, Spot)
+        choices = [(each, spot, 0) for each in turn.stand(memory, spent, stops)] if lying else []
+        for move in solver.moves(spot):
+            for each in turn.move(memory, spent, stops, move):
+                choices.append((each, move.to if each.moved else spot, move.damage * each.moved))
+        for each, there, hurt in choices:
+            chance, begun = game.chance(each.rolls), actions + each.actions
+            if chance and begun <= game.actions and damage + hurt <= game.damage:
+                feet = each.feet + (0 if each.actions else spent)
+                risked = 1 - (1 - risk) * chance
+                yield (there, each.memory), (number, begun, feet, risked, damage + hurt)
+
+    attacks = set()
+    first = (solver.start(start, ())[0], Memory(game.me.prone)), (1, 0, 0, Fraction(0), 0)
+    for (spot, memory), (number, actions, _, risk, _) in keep_unbeaten(first, successors):
+        if game.pathfinder:
+            free = actions < game.actions
+        else:
+            free = not memory.action_used and memory.dashes <= game.me.bonus_dash
+        if free and isinstance(spot, Spot) and solver.is_goal(spot, enemy):
+            attacks.add((number, -(1 - risk) * game.chance(turn.closing_rolls(memory))))
+    best = []
+    for number, chance in sorted(attacks):
+        if -chance > (best[-1][1] if best else 0):
+            best.append((number, -chance))
+    return [(number, pytest.approx(float(chance))) for number, chance in best]
+
+
+def assert_agreement(scene):
+    me = Creature(**scene.creature | {"name": "Me", "side": "us", "at": Square(*scene.start)})
+    foe = Creature(name="Foe", side="them", at=Square(*scene.goal))
+    map = parse_map(scene.text())
+    map = replace(map, creatures=(*map.creatures, foe, me))
+    if foe.at not in me.squares:
+        found = report(map, only="contact", **scene.finder).contact["Me", "Foe"].routes
+        expected = brute_force(Solver(map, me, **scene.finder), name(scene.start), "Foe")
+        assert [(route.turns, route.chance) for route in found] == expected, str(scene)
+
+
+def fair_scenes(first_seed, rules):
+    scenes = (random_scene(seed, rules=rules) for seed in count(first_seed))
+    return (scene for scene in scenes if not isinstance(scene.goal, str) and is_fair(scene))
+
+
+@pytest.mark.parametrize("rules", RULE_SETS)
+def test_contact_agrees_with_brute_force(rules):
+    for scene in islice(fair_scenes(700 * len(rules), rules), 14):
+        assert_agreement(scene)
+
+
+def test_a_way_that_takes_a_roll_is_told_as_what_it_is():
+    gate = drawn("AD.X", "[legend]\nD: gate, door locked")
+    assert report(gate).approaches.lines()[0] == (
+        "A has only poor odds of getting to X: by the gate at B1 (round 2 at 5%)."
+    )
+    reason = report(gate, rolls=False).contact.reasons[0]
+    assert reason.startswith("A cannot get to X: it takes a roll (")
+    assert reason.endswith("5%).")
+
+
+def test_rolls_too_many_to_weigh_are_left_out_and_the_report_says_so(monkeypatch):
+    monkeypatch.setattr("gridsim.reporting.encounter.MAX_WORK_FOR_A_PAIR", 1)
+    hill = drawn("A....X", levels("432100"))
+    found, safe = report(hill).to_dict(), report(hill, rolls=False).to_dict()
+    note, *summary = found.pop("summary")
+    assert note == "Rolls are left out: A has too many ways to X to weigh them exactly."
+    assert (summary, found["rolls"]) == (safe.pop("summary"), False)
+    assert found == safe
