@@ -2,6 +2,13 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from enum import StrEnum
+
+
+class Word(StrEnum):
+    """One of a fixed set of words, which users see as plain text."""
+
+    __repr__ = str.__repr__
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 from gridsim.base.errors import QueryError
 from gridsim.base.words import counted
 from gridsim.calc.attempts import Attempt, Retrying, attempt
-from gridsim.calc.outcomes import Outcome, best_skill, by_degree, roll_words, tallied
+from gridsim.calc.outcomes import Outcome, by_degree, roll_words, tallied
 from gridsim.rules.arguments import given_creature, given_dc, prepared
-from gridsim.rules.costing.abilities import skill_check
-from gridsim.rules.dice.checks import FACES, SAVE_DC_BASE, Check, Degree
+from gridsim.rules.costing.abilities import best_skill, skill_check
+from gridsim.rules.dice.checks import FACES, SAVE_DC_BASE, Check, Degree, Purpose
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
@@ -47,7 +47,7 @@ def force_open(
     if number is None:
         opens = Retrying(lambda _: (Outcome("It opens.", True),))
         return attempt(rules, opens, "Force Open, with no roll", None, attack, free_hand)
-    check = skill_check(rules, creature, "force", number)
+    check = skill_check(rules, creature, Purpose.FORCE, number)
     jam = rules.actions.jam_penalty
     effects = {
         Degree.CRITICAL_SUCCESS: Outcome("It opens, undamaged.", True),
@@ -78,7 +78,7 @@ def escape(
         raise QueryError("An Escape needs a DC: a number or a rank.")
     skills = ("Athletics", "Acrobatics", *(["Unarmed"] if rules.turn.actions else []))
     skill, modifier = best_skill(creature, *skills)
-    check = Check("escape", skill, number, modifier, rules.checks.degrees)
+    check = Check(Purpose.ESCAPE, skill, number, modifier, rules.checks.degrees)
     stride = rules.actions.escape_stride
     effects = {
         Degree.CRITICAL_SUCCESS: Outcome(
@@ -110,7 +110,7 @@ def _shoving(
     moved, stays = _pushed(limits.feet), Outcome("The target stays put.", name="failure")
     if limits.resisted_by == "fortitude":
         dc = SAVE_DC_BASE + target.fortitude
-        check = Check("shove", "Athletics", dc, shover.athletics, rules.checks.degrees)
+        check = Check(Purpose.SHOVE, "Athletics", dc, shover.athletics, rules.checks.degrees)
         effects = {
             Degree.CRITICAL_SUCCESS: _pushed(limits.critical_feet),
             Degree.SUCCESS: moved,

@@ -13,14 +13,14 @@ from gridsim.calc.outcomes import (
     Calculation,
     Outcome,
     average_damage,
-    best_skill,
     by_degree,
     roll_words,
     settled,
     success_chance,
 )
 from gridsim.rules.arguments import given_dc, prepared, whole
-from gridsim.rules.dice.checks import Check, Degree
+from gridsim.rules.costing.abilities import best_skill
+from gridsim.rules.dice.checks import Check, Degree, Purpose
 from gridsim.rules.dice.damage import distribution
 from gridsim.rules.falling import fall_damage, feet_counted, water_check
 from gridsim.rules.sets.loading import Rules
@@ -66,7 +66,7 @@ def fall(
     """A fall of `feet` into `soft` feet of water, or of `snow` or the like."""
     rules, creature = prepared(rules, creature, numbers)
     feet, soft = whole("feet", feet, 0, LONGEST_FALL), whole("soft", soft)
-    dice = fall_damage(rules, feet, soft, diving=diving)
+    dice = fall_damage(rules, feet_counted(rules, feet, soft, diving=diving))
     counts_as = feet_counted(rules, feet, soft, diving=diving)
     check = water_check(rules, creature) if soft and not snow and dice.average else None
     whole_damage = Outcome(f"It takes {damage_words(dice)}.", damage=dice.average)
@@ -149,7 +149,7 @@ def grab_edge(
     else:
         skills = ("Reflex", *(["Acrobatics"] if rules.edge.acrobatics else []))
         skill, modifier = best_skill(creature, *skills)
-        check = Check("edge", skill, number, modifier, rules.checks.degrees)
+        check = Check(Purpose.EDGE, skill, number, modifier, rules.checks.degrees)
         heading, outcomes = f"Grab an Edge, {roll_words(check)}", by_degree(check, effects)
     chance, damage = success_chance(outcomes), average_damage(outcomes)
     before = " before it lands" if feet is None else ""

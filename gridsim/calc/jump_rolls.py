@@ -8,7 +8,7 @@ from gridsim.base.words import listed
 from gridsim.calc.outcomes import Outcome, by_degree, degree_name, settled, tallied
 from gridsim.rules.costing import jumping
 from gridsim.rules.costing.abilities import leap_feet, skill_check
-from gridsim.rules.dice.checks import FACES, Check, Degree
+from gridsim.rules.dice.checks import FACES, Check, Degree, Purpose
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 
@@ -33,8 +33,8 @@ def stretched(
     rules: RuleSet, creature: Creature, rolls: tuple[Check, ...], tricky: bool, landing: bool
 ) -> Try:
     dc = rules.jumps.tricky_dc
-    rolls += (skill_check(rules, creature, "jump", dc),) if tricky and dc else ()
-    lands = (skill_check(rules, creature, "landing", dc),) if landing and dc else ()
+    rolls += (skill_check(rules, creature, Purpose.JUMP, dc),) if tricky and dc else ()
+    lands = (skill_check(rules, creature, Purpose.LANDING, dc),) if landing and dc else ()
     if not rolls + lands:
         return Try("made with no roll", (_MADE,))
     across, upright = roll_and_chance(rolls)[1], roll_and_chance(lands)[1]
@@ -80,7 +80,7 @@ def high_jump(rules: RuleSet, creature: Creature, ledge: int, running: bool) -> 
         words = ", or ".join(f"{up} ft up and {across} ft across" for up, across in choices)
         return Outcome(f"It goes {words}.", max(choices)[0] >= ledge, max(choices)[0])
 
-    check = skill_check(rules, creature, "jump", table.high_jump_dc)
+    check = skill_check(rules, creature, Purpose.JUMP, table.high_jump_dc)
     effects = {
         Degree.CRITICAL_SUCCESS: rises(*table.high_jump_critical),
         Degree.SUCCESS: rises(table.high_jump),

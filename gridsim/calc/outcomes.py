@@ -8,7 +8,6 @@ from typing import Any
 
 from gridsim.rules.dice.checks import FACES, Check, Degree
 from gridsim.rules.result import Result, plain
-from gridsim.world.creature import Creature
 
 
 @dataclass(frozen=True)
@@ -69,12 +68,6 @@ def average_damage(outcomes: Iterable[Outcome]) -> float:
 def settled(number: float) -> float:
     """A sum or product of chances without the noise in its last digits: 0.3, not 0.300...04."""
     return float(f"{number:.14g}")
-
-
-def best_skill(creature: Creature, *skills: str) -> tuple[str, int]:
-    """The name and modifier of whichever of these the creature is best at."""
-    skill = max(skills, key=lambda skill: getattr(creature, skill.lower()))
-    return skill, getattr(creature, skill.lower())
 
 
 def roll_words(check: Check) -> str:

@@ -7,7 +7,7 @@ from gridsim.calc.crossing import speeds_a_turn
 from gridsim.calc.outcomes import Calculation
 from gridsim.rules.arguments import given_creature
 from gridsim.rules.costing.abilities import standing_feet
-from gridsim.rules.costing.moves import Ground
+from gridsim.rules.costing.moves import Gait, Ground
 from gridsim.rules.costing.prices import Prices
 from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.rules.turns.prone import prone_notes, standing_notes
@@ -52,17 +52,17 @@ def prone(
     ways = {way.gait: way for way in prices.step([ground], 0, False).ways}
     stand = 0 if actions else standing_feet(rules, prices.creature)
 
-    def covered(gait: str, spent: int, legs: int) -> int:
+    def covered(gait: Gait, spent: int, legs: int) -> int:
         way = ways.get(gait)
         return (
             max(0, int((way.speed * speeds - spent) // way.feet)) * SQUARE_FEET * legs if way else 0
         )
 
-    crawl_cost = ways["crawl"].feet if ways else 0
+    crawl_cost = ways[Gait.CRAWL].feet if ways else 0
     if not ways:
         summary = "With no walking speed it can neither walk nor crawl."
     elif actions:
-        crawl = covered("crawl", 0, 1)
+        crawl = covered(Gait.CRAWL, 0, 1)
         how_far = f"is 1 action, and goes {crawl} ft" if crawl else "cannot enter such ground"
         summary = f"Standing is 1 action. A Crawl {how_far}."
     else:
@@ -74,6 +74,6 @@ def prone(
         stand_feet=stand,
         stand_actions=min(actions, 1),
         crawl_cost=crawl_cost,
-        walks=covered("walk", stand, actions - 1 if actions else 1),
-        crawls=covered("crawl", 0, actions or 1),
+        walks=covered(Gait.WALK, stand, actions - 1 if actions else 1),
+        crawls=covered(Gait.CRAWL, 0, actions or 1),
     )

@@ -12,8 +12,9 @@ from gridsim.graph.draft import check_moves
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Edges, Network, check_size, joined
 from gridsim.rules.costing.moves import RESERVED, STAND
-from gridsim.rules.costing.prices import ON_FOOT, ROOT_TWO
+from gridsim.rules.costing.prices import ON_FOOT
 from gridsim.rules.turns.turnless import Condition, Crossing, cross
+from gridsim.world.geometry import ROOT_TWO
 
 _STEPS = (*ON_FOOT, "climb", "cliff", "swim")
 

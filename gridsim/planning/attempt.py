@@ -207,7 +207,7 @@ class Attempt:
             beside = perils.drop_beside(self._trip, step.start, step.altitude)
             if beside:
                 return self._lost(at, beside, roll)
-        dice = fall_damage(self._rules, fall.feet or 0, fall.soft)
+        dice = fall_damage(self._rules, fall.feet or 0)
         at = at._replace(
             done=foot, state=at.state._replace(prone=at.state.prone or dice.average > 0)
         )
@@ -218,7 +218,7 @@ class Attempt:
         return act._replace(wounds=(self._wound(dice, fall.square, roll),), words=words)
 
     def _lost(self, at: Position, fall: Fall, roll: Roll) -> Act:
-        dice = fall_damage(self._rules, fall.feet or 0, fall.soft)
+        dice = fall_damage(self._rules, fall.feet or 0)
         depth = "out of sight" if fall.feet is None else f"{fall.feet} ft"
         words = f"falls {depth} at {self._trip.map.name(fall.square)}, and is off the route"
         return Act(at, "lost", (self._wound(dice, fall.square, roll),), words)

@@ -60,7 +60,7 @@ def foot_of_climb(trip: Trip, steps: Sequence[Step], done: int) -> tuple[int, Fa
     foot = min(before, after, key=lambda at: altitude(trip, steps, at))
     square = steps[foot - 1].end if foot else trip.start
     feet = max(0, altitude(trip, steps, done) - altitude(trip, steps, foot))
-    return foot, Fall(square, feet, trip.map.terrain_at(square).depth or 0)
+    return foot, Fall(square, feet)
 
 
 def altitude(trip: Trip, steps: Sequence[Step], done: int) -> int:
@@ -72,5 +72,5 @@ def _longest(trip: Trip, squares: Sequence[Square], height: int) -> Fall | None:
     falls = [
         fall_from(trip.map, at, height) for at in squares if not trip.map.terrain_at(at).blocks
     ]
-    real = (fall for fall in falls if is_fall(trip.map, fall))
+    real = (fall for fall in falls if is_fall(fall))
     return max(real, key=lambda fall: np.inf if fall.feet is None else fall.feet, default=None)

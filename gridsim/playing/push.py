@@ -9,6 +9,7 @@ from gridsim.base.words import listed
 from gridsim.calc.falls import damage_words
 from gridsim.calc.outcomes import settled
 from gridsim.playing.pushing import Pushing, Slide
+from gridsim.rules.falling import softness
 from gridsim.rules.result import Result, plain
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.columns import Fall
@@ -115,8 +116,10 @@ def _landings(pushing: Pushing, rules: RuleSet, fall: Fall, pushed: Ending) -> I
         )
         return
     water = terrain.surface is Surface.WATER
-    landing = calc.fall(fall.feet, pushing.creature, soft=fall.soft, snow=not water, rules=rules)
-    into = water or fall.soft or terrain.surface is Surface.AIR
+    landing = calc.fall(
+        fall.feet, pushing.creature, soft=softness(terrain), snow=not water, rules=rules
+    )
+    into = water or softness(terrain) or terrain.surface is Surface.AIR
     where = f"into the {terrain.name} at {pushed.square}" if into else f"to {pushed.square}"
     if other := pushing.occupants.get(fall.square):
         where += f", where {other.name} is"

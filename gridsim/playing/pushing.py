@@ -50,7 +50,7 @@ class Pushing:
                 return slide._replace(stopped_by="the edge of the map")
             ahead = self._up_stairs(here, ahead, height)
             fall = self._beneath(ahead, height)
-            drops = is_fall(self.map, fall)
+            drops = is_fall(fall)
             flying = drops and self.creature.fly_speed > 0 and not self.creature.prone
             end = ahead if flying else ahead._replace(floor=fall.square.floor)
             level = height if drops else self.map.height_at(fall.square)

@@ -16,7 +16,7 @@ from gridsim.playing.aiming import squares_pushed
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
-from gridsim.rules.falling import fall_damage
+from gridsim.rules.falling import fall_damage, feet_counted
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -147,7 +147,9 @@ def _peril(rules: RuleSet, feet: int, terrain: Terrain) -> Peril:
             return Peril(inf, None, f"the bottomless {terrain.name}", "")
         feet, soft = terrain.depth, 0
     harms = [
-        each for each in (fall_damage(rules, feet, soft), terrain.damage) if each and each.average
+        each
+        for each in (fall_damage(rules, feet_counted(rules, feet, soft)), terrain.damage)
+        if each and each.average
     ]
     what = f"the {terrain.name}"
     if feet:

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
-from gridsim.world.terrain import Surface
 
 
 class Fall(NamedTuple):
@@ -15,25 +14,20 @@ class Fall(NamedTuple):
 
     square: Square  # the square landed in, or the chasm
     feet: int | None  # None in a bottomless chasm
-    soft: int  # the depth of the water or snow there
 
 
 def fall_from(map: Map, square: Square, height: int) -> Fall:
-    """The fall from this height over a square, onto the highest floor beneath it.
-
-    A chasm's depth is measured from where the fall starts, as its own height means nothing.
-    """
+    """The fall from this height over a square, onto the highest floor beneath it."""
     for floor in range(square.floor, -1, -1):
         below = square._replace(floor=floor)
-        terrain = map.terrain_at(below)
-        if terrain.surface is not Surface.AIR:
-            return Fall(below, max(0, height - map.height_at(below)), terrain.depth or 0)
-    return Fall(below, terrain.depth, 0)
+        if not map.is_open_air(below):
+            return Fall(below, max(0, height - map.height_at(below)))
+    return Fall(below, None)
 
 
-def is_fall(map: Map, fall: Fall) -> bool:
+def is_fall(fall: Fall) -> bool:
     """Whether it is more than a step down."""
-    return map.terrain_at(fall.square).surface is Surface.AIR or (fall.feet or 0) > SQUARE_FEET
+    return fall.feet is None or fall.feet > SQUARE_FEET
 
 
 def ceilings(heights: NDArray[np.int16], open_air: NDArray[np.bool_]) -> NDArray[np.int16]:

@@ -13,8 +13,9 @@ from gridsim.base.errors import SquareError
 from gridsim.base.words import counted, did_you_mean, listed
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
+from gridsim.world.pits import with_pit_floors
 from gridsim.world.squares import SQUARE_FEET, Square, split_square_name, square_name
-from gridsim.world.terrain import BUILT_IN, Difficulty, Terrain
+from gridsim.world.terrain import BUILT_IN, Difficulty, Surface, Terrain
 
 DIAGONALS = ("flat", "alternating", "exact", "none")
 
@@ -73,10 +74,20 @@ class Map:
 
     @cached_property
     def heights(self) -> NDArray[np.int16]:
-        """Feet, indexed [floor, row, column]."""
-        heights = np.stack([floor.heights for floor in self.floors])
+        """The feet of what a creature would stand on, indexed [floor, row, column]."""
+        first, *upper = self.floors
+        heights = np.stack([with_pit_floors(first, self.legend), *(each.heights for each in upper)])
         heights.setflags(write=False)
         return heights
+
+    @cached_property
+    def open_air(self) -> NDArray[np.bool_]:
+        """The squares with nothing to stand on, indexed [floor, row, column]. A pit is not one."""
+        air = self.layer(lambda terrain: terrain.surface is Surface.AIR)
+        if any(terrain.is_pit for terrain in self.legend):
+            air[0] &= ~self.layer(lambda terrain: terrain.is_pit)[0]
+        air.setflags(write=False)
+        return air
 
     @property
     def sides(self) -> tuple[str, ...]:
@@ -95,7 +106,10 @@ class Map:
         return self.legend[int(self.floors[square.floor].terrain[square.row, square.column])]
 
     def height_at(self, square: Square) -> int:
-        return int(self.floors[square.floor].heights[square.row, square.column])
+        return int(self.heights[square.floor, square.row, square.column])
+
+    def is_open_air(self, square: Square) -> bool:
+        return bool(self.open_air[square.floor, square.row, square.column])
 
     def name(self, square: Square) -> str:
         """A square's name: "B3", or "B3@balcony"."""

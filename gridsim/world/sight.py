@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from gridsim.world.columns import ceilings
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
-from gridsim.world.terrain import Surface
 from gridsim.world.walls import walled_off
 
 Ints = NDArray[Any]
@@ -66,7 +65,7 @@ class Sight:
     def __init__(self, map: Map) -> None:
         self.map = map
         self._blocks = map.layer(lambda terrain: terrain.blocks)
-        self._solid = map.layer(lambda terrain: terrain.surface is not Surface.AIR)
+        self._solid = ~map.open_air
         self._ceilings = ceilings(map.heights, ~self._solid)
 
     def clear(self, start: Square, eye: float, cells: Ints, heights: NDArray[Any]) -> Mask:

@@ -76,6 +76,11 @@ class Terrain:
         return self.door is not None and self.door.shut
 
     @property
+    def is_pit(self) -> bool:
+        """Whether it is a chasm with a floor. On an upper floor it is only open air."""
+        return self.surface is Surface.AIR and self.depth is not None
+
+    @property
     def blocks(self) -> bool:
         """Whether the square stops sight, flight and the cutting of its corners."""
         return self.surface is Surface.WALL or self.shut

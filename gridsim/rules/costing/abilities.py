@@ -6,7 +6,7 @@ Everything here but `slowed` takes a creature that `slowed` has already been app
 from dataclasses import replace
 from typing import Any
 
-from gridsim.rules.dice.checks import Check
+from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
@@ -14,8 +14,8 @@ from gridsim.world.squares import SQUARE_FEET
 SPEEDS = ("speed", "climb_speed", "swim_speed", "fly_speed")
 
 SKILL_FOR = {
-    **dict.fromkeys(("rush", "balance", "landing", "tumble"), "Acrobatics"),
-    **dict.fromkeys(("climb", "swim", "jump", "force"), "Athletics"),
+    **dict.fromkeys((Purpose.RUSH, Purpose.BALANCE, Purpose.LANDING, Purpose.TUMBLE), "Acrobatics"),
+    **dict.fromkeys((Purpose.CLIMB, Purpose.SWIM, Purpose.JUMP, Purpose.FORCE), "Athletics"),
 }
 
 
@@ -72,14 +72,20 @@ def leap_feet(rules: RuleSet, speed: int) -> int:
 
 
 def skill_check(
-    rules: RuleSet, creature: Creature, purpose: str, dc: int, against: str = ""
+    rules: RuleSet, creature: Creature, purpose: Purpose, dc: int, against: str = ""
 ) -> Check:
     """The creature's roll for one of the purposes in `SKILL_FOR`."""
     skill = SKILL_FOR[purpose]
     modifier = getattr(creature, skill.lower())
-    if purpose == "force" and not creature.crowbar:
+    if purpose is Purpose.FORCE and not creature.crowbar:
         modifier += rules.checks.no_crowbar
     return Check(purpose, skill, dc, modifier, rules.checks.degrees, against=against)
+
+
+def best_skill(creature: Creature, *skills: str) -> tuple[str, int]:
+    """The name and modifier of whichever of these the creature is best at."""
+    skill = max(skills, key=lambda skill: getattr(creature, skill.lower()))
+    return skill, getattr(creature, skill.lower())
 
 
 def _carries_over(times_strength: int, creature: Creature) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from gridsim.rules.costing.abilities import skill_check
 from gridsim.rules.costing.jumping import catch_ledge, long_jump
-from gridsim.rules.costing.moves import BARRED, Ground, Move, Way
-from gridsim.rules.costing.prices import ON_FOOT, OPEN_GROUND, ROOT_TWO, Prices, hazard, underfoot
-from gridsim.rules.dice.checks import Check
-from gridsim.rules.falling import fall_damage
+from gridsim.rules.costing.moves import BARRED, Gait, Ground, Kind, Move, Way
+from gridsim.rules.costing.prices import ON_FOOT, OPEN_GROUND, Prices, hazard, underfoot
+from gridsim.rules.dice.checks import Check, Purpose
+from gridsim.rules.falling import fall_damage, feet_counted
+from gridsim.world.geometry import line_length
 from gridsim.world.squares import SQUARE_FEET
 
 
@@ -15,13 +16,10 @@ def jump_rolls(
     prices: Prices, squares: int, diagonal: bool, running: bool
 ) -> tuple[Check, ...] | None:
     """What it takes to clear this many squares; None if it cannot be done."""
-
-    def length(squares: int) -> float:
-        rule = prices.rules.steps.diagonals if diagonal else "flat"
-        extra = squares // 2 if rule == "alternating" else 0
-        return (squares + extra) * SQUARE_FEET * (ROOT_TWO if rule == "exact" else 1)
-
-    rolls = long_jump(prices.rules, prices.creature, length(squares), length(squares + 1), running)
+    gap, distance = (
+        line_length(each, diagonal, prices.rules.steps.diagonals) for each in (squares, squares + 1)
+    )
+    rolls = long_jump(prices.rules, prices.creature, gap, distance, running)
     return rolls if rolls is not None and all(roll.chance for roll in rolls) else None
 
 
@@ -40,9 +38,9 @@ def jump(
     if rolls is None:
         return BARRED
     if tricky and (dc := prices.rules.jumps.tricky_dc):
-        rolls += (skill_check(prices.rules, prices.creature, "jump", dc),)
+        rolls += (skill_check(prices.rules, prices.creature, Purpose.JUMP, dc),)
     why = f"{'running' if running else 'standing'} jump over {squares * SQUARE_FEET} ft"
-    move = _landed(prices, "jump", (squares + 1) * SQUARE_FEET, why, landing, rolls)
+    move = _landed(prices, Kind.JUMP, (squares + 1) * SQUARE_FEET, why, landing, rolls)
     move = _fallen(prices, move._replace(running=running), fall, landing)
     return prices.slanted(move, (squares + 1) * diagonal)
 
@@ -57,14 +55,14 @@ def ledge(prices: Prices, height: int, landing: Sequence[Ground], running: bool)
     feet += steps.own_speed if prices.creature.climb_speed else steps.climb
     feet += max(prices.difficulty(ground) for ground in landing)
     why = f"{'running' if running else 'standing'} jump to a ledge {height} ft up"
-    return _landed(prices, "ledge", feet, why, landing, rolls)._replace(running=running)
+    return _landed(prices, Kind.LEDGE, feet, why, landing, rolls)._replace(running=running)
 
 
 def drop(prices: Prices, height: int, landing: Sequence[Ground]) -> Move:
     """A step off an edge."""
     speed, checks = prices.creature.speed, prices.terrain_checks(landing)
-    way = Way("walk", prices.rules.steps.level, speed, "off the edge", checks)
-    return _fallen(prices, Move("drop", (way,), hazard=hazard(landing)), height, landing)
+    way = Way(Gait.WALK, prices.rules.steps.level, speed, "off the edge", checks)
+    return _fallen(prices, Move(Kind.DROP, (way,), hazard=hazard(landing)), height, landing)
 
 
 def flight(prices: Prices, rise: int, direction: int | None, among: Sequence[Ground]) -> Move:
@@ -75,19 +73,19 @@ def flight(prices: Prices, rise: int, direction: int | None, among: Sequence[Gro
     among = [ground._replace(terrain=OPEN_GROUND.terrain) for ground in among] or [OPEN_GROUND]
     feet += max(prices.difficulty(ground, "flying up" * (rise > 0)) for ground in among)
     why = "flying" if not rise else "flying up" if rise > 0 else "flying down"
-    way = Way("fly", feet, prices.creature.fly_speed, why, prices.terrain_checks(among))
-    return prices.slanted(Move("fly", (way,)), (direction or 0) % 2)
+    way = Way(Gait.FLY, feet, prices.creature.fly_speed, why, prices.terrain_checks(among))
+    return prices.slanted(Move(Kind.FLY, (way,)), (direction or 0) % 2)
 
 
 def run_up(move: Move) -> Move:
     """A step as part of a run-up, which must be made upright and on foot."""
-    ways = tuple(way for way in move.ways if way.gait in ("walk", "rush"))
+    ways = tuple(way for way in move.ways if way.gait in (Gait.WALK, Gait.RUSH))
     return move._replace(ways=ways) if move.kind in ON_FOOT and ways else BARRED
 
 
 def _landed(
     prices: Prices,
-    kind: str,
+    kind: Kind,
     feet: int,
     why: str,
     landing: Sequence[Ground],
@@ -96,8 +94,8 @@ def _landed(
     rules, creature = prices.rules, prices.creature
     tricky = any(g.terrain.tricky or prices.difficulty(g) for g in underfoot(landing))
     if tricky and rules.jumps.tricky_dc:
-        rolls += (skill_check(rules, creature, "landing", rules.jumps.tricky_dc),)
-    way = Way("jump", feet, creature.speed, why, prices.terrain_checks(landing))
+        rolls += (skill_check(rules, creature, Purpose.LANDING, rules.jumps.tricky_dc),)
+    way = Way(Gait.JUMP, feet, creature.speed, why, prices.terrain_checks(landing))
     return Move(kind, (way,) if creature.speed else (), rolls=rolls, hazard=hazard(landing))
 
 
@@ -105,7 +103,7 @@ def _fallen(prices: Prices, move: Move, fall: int, landing: Sequence[Ground]) ->
     if fall <= SQUARE_FEET:
         return move
     soft = min(ground.terrain.depth or 0 for ground in underfoot(landing))
-    dice = fall_damage(prices.rules, fall, soft)
+    dice = fall_damage(prices.rules, feet_counted(prices.rules, fall, soft))
     why = f", falling {fall} ft" + (f" for {dice} damage" if dice.average else "")
     ways = tuple(way._replace(why=way.why + why) for way in move.ways if way.speed)
     return move._replace(ways=ways, fall=dice)

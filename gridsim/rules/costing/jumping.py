@@ -3,7 +3,7 @@
 from math import ceil
 
 from gridsim.rules.costing.abilities import leap_feet, skill_check
-from gridsim.rules.dice.checks import Check
+from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
@@ -35,7 +35,7 @@ def stretch(rules: RuleSet, creature: Creature, short_by: float) -> Rolls:
         return ()
     if extra > len(rules.jumps.stretch_dcs):
         return None
-    return (skill_check(rules, creature, "jump", rules.jumps.stretch_dcs[extra - 1]),)
+    return (skill_check(rules, creature, Purpose.JUMP, rules.jumps.stretch_dcs[extra - 1]),)
 
 
 def long_jump(
@@ -57,8 +57,8 @@ def long_jump(
 def long_jump_check(rules: RuleSet, creature: Creature, distance: float) -> Check:
     """The roll of the Long Jump activity, for a landing this many feet away."""
     if not rules.actions.long_jump_dc:
-        return skill_check(rules, creature, "jump", ceil(distance))
-    check = skill_check(rules, creature, "jump", rules.actions.long_jump_dc)
+        return skill_check(rules, creature, Purpose.JUMP, ceil(distance))
+    check = skill_check(rules, creature, Purpose.JUMP, rules.actions.long_jump_dc)
     return check._replace(least_total=whole_squares(distance))
 
 

@@ -1,10 +1,51 @@
 """A priced move: what the graph is made of, and what every explanation reads."""
 
+from enum import auto
 from typing import NamedTuple
 
+from gridsim.base.words import Word
 from gridsim.rules.dice.checks import Check
 from gridsim.world.creature import Creature
 from gridsim.world.terrain import Dice, Door, Terrain
+
+
+class Kind(Word):
+    """What a move is."""
+
+    LEVEL = auto()
+    UPHILL = auto()
+    DOWNHILL = auto()
+    CLIMB = auto()  # across a climbing surface
+    CLIFF = auto()
+    SWIM = auto()
+    JUMP = auto()
+    LEDGE = auto()
+    DROP = auto()
+    FLY = auto()
+    LINK = auto()
+    DOOR = auto()  # opening one, where a route tells that as a step
+    STAND = auto()
+    ATTACK = auto()
+    WAYPOINT = auto()
+    END = auto()  # of a turn, or of an action
+    BARRED = auto()
+
+
+class Gait(Word):
+    """How a move is made."""
+
+    WALK = auto()
+    RUSH = auto()
+    CRAWL = auto()
+    CLIMB = auto()
+    SWIM = auto()
+    BALANCE = auto()
+    FLY = auto()
+    JUMP = auto()
+    STEP = auto()  # Pathfinder's careful 5 ft
+    STAND = auto()
+    DOOR = auto()
+    ATTACK = auto()
 
 
 class Ground(NamedTuple):
@@ -18,7 +59,7 @@ class Ground(NamedTuple):
 class Way(NamedTuple):
     """One manner of making a move. A slope, say, can be walked, rushed or crawled."""
 
-    gait: str  # walk, rush, crawl, climb, swim, balance, fly, jump, step or stand
+    gait: Gait
     feet: float
     speed: float  # the most that a turn (or an action) allows at this gait, before any Dash
     why: str
@@ -28,7 +69,7 @@ class Way(NamedTuple):
 class Move(NamedTuple):
     """An edge of the graph. With no ways, it cannot be made."""
 
-    kind: str
+    kind: Kind
     ways: tuple[Way, ...] = ()
     diagonals: int = 0  # those that count towards every second diagonal's extra cost
     rolls: tuple[Check, ...] = ()
@@ -54,11 +95,11 @@ class Move(NamedTuple):
 
 # Every graph's list of moves begins with these. All but the first are made on the spot.
 BARRED, END_LEG, STAND, PASS_WAYPOINT = RESERVED = (
-    Move("barred"),
-    Move("end"),
-    Move("stand"),
-    Move("waypoint"),
+    Move(Kind.BARRED),
+    Move(Kind.END),
+    Move(Kind.STAND),
+    Move(Kind.WAYPOINT),
 )
 
 # Ends a journey by taking the turn's action, or one of its actions. No map's own graph has it.
-ATTACK = Move("attack", (Way("attack", 0, 0, "attacking"),))
+ATTACK = Move(Kind.ATTACK, (Way(Gait.ATTACK, 0, 0, "attacking"),))

@@ -1,7 +1,7 @@
 """What each kind of step costs one creature. Every price of walking is written here, once."""
 
 from collections.abc import Sequence
-from math import ceil, sqrt
+from math import ceil
 
 from gridsim.base.words import listed
 from gridsim.rules.costing.abilities import (
@@ -12,21 +12,20 @@ from gridsim.rules.costing.abilities import (
     slowed,
     swim_feet,
 )
-from gridsim.rules.costing.moves import BARRED, Ground, Move, Way
-from gridsim.rules.dice.checks import SAVE_DC_BASE, Check
+from gridsim.rules.costing.moves import BARRED, Gait, Ground, Kind, Move, Way
+from gridsim.rules.dice.checks import SAVE_DC_BASE, Check, Purpose
 from gridsim.rules.dice.difficulty import dc_of
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
+from gridsim.world.geometry import ROOT_TWO
 from gridsim.world.map import Link
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import BUILT_IN, IMPOSSIBLE, Dice, Difficulty, Door, Surface
 
-# Rounded to 36 binary places, so that sums of prices are exact and equal routes really tie.
-ROOT_TWO = round(sqrt(2) * 2**36) / 2**36
-
 OPEN_GROUND = Ground(BUILT_IN[0])
-ON_FOOT = ("level", "uphill", "downhill")
-_KINDS = {Surface.CLIMB: "climb", Surface.WATER: "swim"}
+ON_FOOT = (Kind.LEVEL, Kind.UPHILL, Kind.DOWNHILL)
+_KINDS = {Surface.CLIMB: Kind.CLIMB, Surface.WATER: Kind.SWIM}
+_GAITS = {Kind.CLIFF: Gait.CLIMB, Kind.CLIMB: Gait.CLIMB, Kind.SWIM: Gait.SWIM}
 
 
 class Prices:
@@ -39,15 +38,19 @@ class Prices:
         steps = rules.steps
         self._laden = is_encumbered(rules, creature) and steps.swim_encumbered != steps.swim
         self._base = {
-            "level": steps.level,
-            "uphill": steps.uphill,
-            "downhill": steps.downhill,
-            "climb": steps.climb,
-            "cliff": steps.climb,
-            "swim": steps.swim_encumbered if self._laden else steps.swim,
+            Kind.LEVEL: steps.level,
+            Kind.UPHILL: steps.uphill,
+            Kind.DOWNHILL: steps.downhill,
+            Kind.CLIMB: steps.climb,
+            Kind.CLIFF: steps.climb,
+            Kind.SWIM: steps.swim_encumbered if self._laden else steps.swim,
         }
         climbing = self.creature.climb_speed
-        self._own_speed = {"climb": climbing, "cliff": climbing, "swim": self.creature.swim_speed}
+        self._own_speed = {
+            Kind.CLIMB: climbing,
+            Kind.CLIFF: climbing,
+            Kind.SWIM: self.creature.swim_speed,
+        }
 
     def step(
         self,
@@ -67,7 +70,7 @@ class Prices:
         if abs(rise) > SQUARE_FEET:
             move = self._cliff(entered, abs(rise), diagonal, cliff, squeezed)
         else:
-            slope = "level" if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
+            slope = Kind.LEVEL if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
             kinds = [_KINDS.get(ground.terrain.surface, slope) for ground in entered]
             move = self._over(kinds, entered, squeezed, self._asked_by(entered))
         move = move._replace(hazard=hazard(entered), door=door, force=self._force(door))
@@ -75,15 +78,15 @@ class Prices:
 
     def link(self, link: Link, entered: Sequence[Ground]) -> Move:
         """A link is paid in pieces, like a cliff, so that a long one takes several turns."""
-        checks = self._checks("climb", link.climb)
-        gait = "climb" if checks else "walk"
+        checks = self._checks(Purpose.CLIMB, link.climb)
+        gait = Gait.CLIMB if checks else Gait.WALK
 
         def piece(feet: int, tumbles: tuple[Check, ...] = ()) -> Move:
             rolls = checks + tumbles
             ways = [Way(gait, feet, self._ordinary_speed(gait, checks), link.name, rolls)]
             if checks and self._in_actions and (speed := self.creature.climb_speed):
                 ways.append(Way(gait, feet, speed, link.name, self._unless_native(rolls)))
-            return Move("link", self._with_crawling(ways))
+            return Move(Kind.LINK, self._with_crawling(ways))
 
         leads = max(0, ceil(link.feet / SQUARE_FEET) - 1)
         last = piece(link.feet - leads * SQUARE_FEET, _tumbles(self._asked_by(entered)))
@@ -97,9 +100,9 @@ class Prices:
             return BARRED
         limit = self.rules.actions.step
         ways = (
-            way._replace(gait="step", speed=limit)
+            way._replace(gait=Gait.STEP, speed=limit)
             for way in move.ways
-            if way.gait in ("walk", "step") and not way.stretch and way.feet <= limit
+            if way.gait in (Gait.WALK, Gait.STEP) and not way.stretch and way.feet <= limit
         )
         return move._replace(ways=tuple(ways))
 
@@ -129,21 +132,22 @@ class Prices:
     def _unless_native(self, checks: Sequence[Check]) -> tuple[Check, ...]:
         """The rolls that are left when the creature uses its climb and swim speeds."""
         rolls = self.rules.checks.own_speed_rolls
-        return tuple(check for check in checks if rolls or not self._own_speed.get(check.purpose))
+        native = {Purpose.CLIMB: self.creature.climb_speed, Purpose.SWIM: self.creature.swim_speed}
+        return tuple(check for check in checks if rolls or not native.get(check.purpose))
 
     def _asked_by(self, entered: Sequence[Ground]) -> tuple[Check, ...]:
         """The rolls that these squares ask for."""
         defaults = self.rules.checks
         checks: set[Check] = set()
         for terrain, _, guard in entered:
-            checks.update(self._checks("balance", terrain.balance))
+            checks.update(self._checks(Purpose.BALANCE, terrain.balance))
             if terrain.surface is Surface.CLIMB:
-                checks.update(self._checks("climb", terrain.climb, defaults.climb))
+                checks.update(self._checks(Purpose.CLIMB, terrain.climb, defaults.climb))
             if terrain.surface is Surface.WATER:
-                checks.update(self._checks("swim", terrain.swim, defaults.swim))
+                checks.update(self._checks(Purpose.SWIM, terrain.swim, defaults.swim))
             if guard:
                 dc = SAVE_DC_BASE + guard.reflex
-                checks.add(skill_check(self.rules, self.creature, "tumble", dc, guard.name))
+                checks.add(skill_check(self.rules, self.creature, Purpose.TUMBLE, dc, guard.name))
         return tuple(sorted(checks))
 
     def cliff_under(self, top: Sequence[Ground]) -> Difficulty | None:
@@ -168,17 +172,17 @@ class Prices:
     ) -> Move:
         if cliff == IMPOSSIBLE or (diagonal and not self.rules.steps.diagonal_cliffs):
             return BARRED
-        face = self._checks("climb", cliff)
+        face = self._checks(Purpose.CLIMB, cliff)
         top = self._asked_by(entered)
         if self._in_actions:  # an action is of one kind, here a Climb
             top = _tumbles(top)
-        last = self._over(["cliff"] * len(entered), entered, squeezed, (*{*face, *top},))
-        lead = self._over(["cliff"], [OPEN_GROUND], False, face)
+        last = self._over([Kind.CLIFF] * len(entered), entered, squeezed, (*{*face, *top},))
+        lead = self._over([Kind.CLIFF], [OPEN_GROUND], False, face)
         return last._replace(lead=lead, leads=ceil(height / SQUARE_FEET) - 1)
 
     def _over(
         self,
-        kinds: Sequence[str],
+        kinds: Sequence[Kind],
         entered: Sequence[Ground],
         squeezed: bool,
         checks: tuple[Check, ...],
@@ -186,61 +190,65 @@ class Prices:
         """Every way of entering these squares, each paying for the dearest."""
         steps, rush = self.rules.steps, self.rules.rush
         checks = tuple(sorted(checks))
-        kind = min(kinds, key=("cliff", "climb", "swim", *ON_FOOT).index)
-        gait = {"cliff": "climb", "climb": "climb", "swim": "swim"}.get(kind, "walk")
+        kind = min(kinds, key=(*_GAITS, *ON_FOOT).index)
+        gait = _GAITS.get(kind, Gait.WALK)
         causes = ["squeeze"] * squeezed
-        if self._in_actions and gait == "walk" and any(c.purpose == "balance" for c in checks):
-            gait = "balance"
+        if (
+            self._in_actions
+            and gait is Gait.WALK
+            and any(c.purpose is Purpose.BALANCE for c in checks)
+        ):
+            gait = Gait.BALANCE
             causes.append(gait)
 
         def feet(own_speed: bool = False, rushing: bool = False) -> int:
-            def price(kind: str, ground: Ground) -> int:
-                if rushing and kind == "downhill":
+            def price(kind: Kind, ground: Ground) -> int:
+                if rushing and kind is Kind.DOWNHILL:
                     return rush.feet
                 base = self._base[kind]
                 if own_speed and self._own_speed.get(kind):
                     base = steps.own_speed
-                if self._in_actions and gait in ("climb", "swim"):
+                if self._in_actions and gait in (Gait.CLIMB, Gait.SWIM):
                     return base
                 return base + self.difficulty(ground, kind, *causes)
 
             return max(map(price, kinds, entered)) + steps.squeeze * squeezed
 
         why = self._why(kind, entered, squeezed)
-        laden = ", encumbered" if kind == "swim" and self._laden else ""
+        laden = ", encumbered" if kind is Kind.SWIM and self._laden else ""
         ways = [Way(gait, feet(), self._ordinary_speed(gait, checks), why + laden, checks)]
         if speed := self._own_speed.get(kind):
             kept = self._unless_native(checks)
             ways.append(Way(gait, feet(own_speed=True), speed, f"{why}, {gait} speed", kept))
-        if kind == "downhill" and rush.allowed and feet(rushing=True) < feet():
-            ways.append(Way("rush", feet(rushing=True), self.creature.speed, why, checks))
+        if kind is Kind.DOWNHILL and rush.allowed and feet(rushing=True) < feet():
+            ways.append(Way(Gait.RUSH, feet(rushing=True), self.creature.speed, why, checks))
         return Move(kind, self._with_crawling(ways))
 
     def _with_crawling(self, ways: Sequence[Way]) -> tuple[Way, ...]:
         steps = self.rules.steps
         ways = [way for way in ways if way.speed]
         crawls = [
-            way._replace(gait="crawl", feet=way.feet * steps.crawl_times + steps.crawl_extra)
+            way._replace(gait=Gait.CRAWL, feet=way.feet * steps.crawl_times + steps.crawl_extra)
             for way in ways
-            if way.gait == "walk" or not (self._in_actions or way.gait == "rush")
+            if way.gait is Gait.WALK or not (self._in_actions or way.gait is Gait.RUSH)
         ]
         if self._in_actions:
             limit = self.rules.actions.crawl
             crawls = [way._replace(speed=min(way.speed, limit)) for way in crawls]
         return (*ways, *crawls)
 
-    def _ordinary_speed(self, gait: str, checks: Sequence[Check]) -> int:
+    def _ordinary_speed(self, gait: Gait, checks: Sequence[Check]) -> int:
         """How far a creature gets at this gait on its walking speed."""
         speed = self.creature.speed
-        if self._in_actions and gait == "climb":
+        if self._in_actions and gait is Gait.CLIMB:
             return climb_feet(self.rules, speed)[0]
-        if self._in_actions and gait == "swim":
-            calm = all(check.purpose != "swim" for check in checks)
+        if self._in_actions and gait is Gait.SWIM:
+            calm = all(check.purpose is not Purpose.SWIM for check in checks)
             return calm_swim_feet(self.rules, speed) if calm else swim_feet(self.rules, speed)[0]
         return speed
 
     def _checks(
-        self, purpose: str, difficulty: Difficulty | None, default: Difficulty | None = None
+        self, purpose: Purpose, difficulty: Difficulty | None, default: Difficulty | None = None
     ) -> tuple[Check, ...]:
         dc = dc_of(self.rules, default if difficulty is None else difficulty)
         return () if dc is None else (skill_check(self.rules, self.creature, purpose, dc),)
@@ -250,15 +258,15 @@ class Prices:
             return None
         checks = self.rules.checks
         default = checks.stuck_door if door.state == "stuck" else checks.locked_door
-        return next(iter(self._checks("force", door.force, default)), None)
+        return next(iter(self._checks(Purpose.FORCE, door.force, default)), None)
 
     @staticmethod
-    def _why(kind: str, entered: Sequence[Ground], squeezed: bool) -> str:
+    def _why(kind: Kind, entered: Sequence[Ground], squeezed: bool) -> str:
         names = sorted({g.terrain.name for g in entered if g.terrain != OPEN_GROUND.terrain})
         parts = [listed(names)] if names else []
         if any(g.terrain.difficult and "difficult" not in g.terrain.name for g in entered):
             parts.append("difficult")
-        if kind in ("uphill", "downhill", "cliff"):
+        if kind in (Kind.UPHILL, Kind.DOWNHILL, Kind.CLIFF):
             parts.insert(0, kind)
         if any(ground.crowded or ground.guard for ground in entered):
             parts.append("past a creature")
@@ -284,7 +292,7 @@ def hazard(entered: Sequence[Ground]) -> Dice:
 
 
 def _tumbles(checks: Sequence[Check]) -> tuple[Check, ...]:
-    return tuple(check for check in checks if check.purpose == "tumble")
+    return tuple(check for check in checks if check.purpose is Purpose.TUMBLE)
 
 
 def _hardest(doors: Sequence[Door | None]) -> Door | None:

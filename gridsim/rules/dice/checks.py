@@ -1,9 +1,10 @@
 """d20 checks and their exact odds."""
 
-from enum import IntEnum
+from collections import defaultdict
+from enum import IntEnum, auto
 from typing import NamedTuple
 
-from gridsim.base.words import percent
+from gridsim.base.words import Word, percent
 
 FACES = range(1, 21)
 CRITICAL_MARGIN = 10
@@ -17,11 +18,26 @@ class Degree(IntEnum):
     CRITICAL_SUCCESS = 3
 
 
+class Purpose(Word):
+    RUSH = auto()
+    LANDING = auto()
+    JUMP = auto()
+    CLIMB = auto()
+    SWIM = auto()
+    BALANCE = auto()
+    FORCE = auto()
+    TUMBLE = auto()
+    EDGE = auto()  # Grab an Edge
+    DIVE = auto()  # entering water well
+    SHOVE = auto()
+    ESCAPE = auto()
+    TRAVEL = auto()
+
+
 class Check(NamedTuple):
     """One roll of a d20."""
 
-    # What it is for: rush, climb, swim, balance, force, jump, landing, tumble...
-    purpose: str
+    purpose: Purpose
     skill: str
     dc: int
     modifier: int
@@ -42,6 +58,13 @@ class Check(NamedTuple):
         far_enough = self.least_total is None or face + self.modifier >= self.least_total
         return far_enough and self.degree(face) >= Degree.SUCCESS
 
+    def by_degree(self) -> dict[Degree, "Roll"]:
+        """The degrees that it can have, best first."""
+        faces = defaultdict(list)
+        for face in reversed(FACES):
+            faces[self.degree(face)].append(face)
+        return {degree: Roll(self, tuple(some)) for degree, some in faces.items()}
+
     @property
     def passing_faces(self) -> int:
         return sum(map(self.passes, FACES))
@@ -58,3 +81,14 @@ class Check(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.called} ({percent(self.chance)})"
+
+
+class Roll(NamedTuple):
+    """A check, and the faces of the die on which it turns out one way."""
+
+    check: Check
+    faces: tuple[int, ...]
+
+    @property
+    def chance(self) -> float:
+        return len(self.faces) / len(FACES)

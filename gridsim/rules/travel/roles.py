@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean, listed
-from gridsim.rules.dice.checks import FACES, Check
+from gridsim.rules.dice.checks import FACES, Check, Purpose
 from gridsim.world.creature import Creature
 
 EMPTY_DICE = 2  # an empty role takes the worst of this many
@@ -69,7 +69,7 @@ def role_named(word: object, whose: str = "") -> Role:
 def role_chance(dc: int, modifier: int, holders: int = 1) -> float:
     """The chance that a role passes: its holders' best die plus their best modifier."""
     faces = len(FACES)
-    passing = Check("travel", "", dc, modifier if holders else 0).passing_faces
+    passing = Check(Purpose.TRAVEL, "", dc, modifier if holders else 0).passing_faces
     if not holders:
         return float(passing**EMPTY_DICE / faces**EMPTY_DICE)
     return float((faces**holders - (faces - passing) ** holders) / faces**holders)

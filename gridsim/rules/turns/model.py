@@ -9,8 +9,8 @@ from math import inf
 from typing import NamedTuple
 
 from gridsim.rules.costing.abilities import skill_check, slowed, standing_feet, top_speed
-from gridsim.rules.costing.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Move, Way
-from gridsim.rules.dice.checks import Check
+from gridsim.rules.costing.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Gait, Move, Way
+from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
@@ -95,7 +95,7 @@ class Turns(ABC):
         elif move == STAND:
             if state.prone and self.top_speed:
                 feet = standing_feet(self.rules, self.creature)
-                yield from self._stand(state, Way("stand", feet, self.top_speed, "standing up"))
+                yield from self._stand(state, Way(Gait.STAND, feet, self.top_speed, "standing up"))
         else:
             for way in ways_open(move, state.prone):
                 yield from self._take(state, move, way)
@@ -105,7 +105,7 @@ class Turns(ABC):
         if not state.rushed:
             return ()
         dc = state.rushed * self.rules.rush.dc_per_square
-        return (skill_check(self.rules, self.creature, "rush", dc),)
+        return (skill_check(self.rules, self.creature, Purpose.RUSH, dc),)
 
     def is_second_best(self, way: Way | None) -> bool:
         """Of equal routes, a flier takes one that keeps to its faster gait, or to its feet."""

@@ -1,0 +1,26 @@
+"""Distances on the grid, under each way of counting diagonals."""
+
+from math import sqrt
+
+from gridsim.world.squares import SQUARE_FEET
+
+# Rounded to 36 binary places, so that sums of distances are exact and equal routes really tie.
+ROOT_TWO = round(sqrt(2) * 2**36) / 2**36
+
+
+def distance(down: int, across: int, diagonals: str) -> float:
+    """The feet between two squares so far apart, counted afresh."""
+    slants, length = sorted((abs(down), abs(across)))
+    extra = {"alternating": slants // 2, "exact": slants * (ROOT_TWO - 1), "none": slants}
+    return (length + extra.get(diagonals, 0)) * SQUARE_FEET
+
+
+def line_length(squares: int, diagonal: bool, diagonals: str) -> float:
+    """The feet in so many squares of one direction."""
+    return distance(squares, squares * diagonal, diagonals)
+
+
+def squares_within(feet: float, diagonal: bool, diagonals: str) -> int:
+    """The most squares of one direction that fit in so many feet."""
+    most = int(feet // SQUARE_FEET)
+    return next(n for n in range(most, -1, -1) if line_length(n, diagonal, diagonals) <= feet)
