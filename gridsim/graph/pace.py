@@ -45,7 +45,7 @@ def pace_of(
         piece = pieces[index]
         plain = effort = each.way.feet if each.way else 0
         closed = max(0, leg - each.limit)
-        if turns.one_speed_a_leg:  # a slow gait fills the whole leg sooner
+        if turns.in_actions:  # a slow gait fills the whole leg sooner
             share = leg if piece == ATTACK else plain and floor(plain * leg / each.limit)
             effort, closed = max(plain, share), 0
         extra = piece.diagonals * _HALF_THE_EXTRA
@@ -55,7 +55,7 @@ def pace_of(
 
     pace = Pace(
         leg=float(leg),
-        undashed_leg=inf if turns.one_speed_a_leg else float(turns.top_speed or 1),
+        undashed_leg=inf if turns.in_actions else float(turns.top_speed or 1),
         legs_a_turn=turns.legs_a_turn,
         slack=_HALF_THE_EXTRA * any(piece.diagonals for piece in pieces),
         grain=(gcd(*{int(2 * each.feet) for _, each in found}) or 1) / 2,

@@ -13,7 +13,7 @@ from gridsim.rules.costing.abilities import climb_feet, swim_feet
 from gridsim.rules.costing.moves import END_LEG, STAND, Move
 from gridsim.rules.dice.checks import Check, Degree
 from gridsim.rules.falling import fall_damage, water_check
-from gridsim.rules.turns.model import State, Transition, after_attack, turns_for
+from gridsim.rules.turns.model import State, Transition, turns_for
 from gridsim.world.columns import Fall
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Dice, Surface
@@ -139,7 +139,7 @@ class Attempt:
         if force:
             penalty = self._rules.actions.jam_penalty * at.jammed
             force = force._replace(modifier=force.modifier - penalty)
-            at = at._replace(state=after_attack(at.state))
+            at = at._replace(state=at.state._replace(attacks=min(2, at.state.attacks + 1)))
             passes, _, badly = self.outlook(force, roll(force))
             if not passes:
                 at = at._replace(leg=None, jammed=at.jammed or badly)

@@ -54,6 +54,10 @@ class Check(NamedTuple):
         degree += (face == FACES[-1]) - (face == FACES[0])
         return Degree(min(max(degree, Degree.CRITICAL_FAILURE), Degree.CRITICAL_SUCCESS))
 
+    def adjusted(self, added: int) -> "Check":
+        """The same check with a bonus or a penalty."""
+        return self._replace(modifier=self.modifier + added)
+
     def passes(self, face: int) -> bool:
         far_enough = self.least_total is None or face + self.modifier >= self.least_total
         return far_enough and self.degree(face) >= Degree.SUCCESS

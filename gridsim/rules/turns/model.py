@@ -8,12 +8,22 @@ from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
-from gridsim.rules.costing.abilities import skill_check, slowed, standing_feet, top_speed
-from gridsim.rules.costing.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Gait, Move, Way
+from gridsim.base.errors import QueryError
+from gridsim.rules.costing.abilities import (
+    climb_feet,
+    skill_check,
+    slowed,
+    standing_feet,
+    swim_feet,
+    top_speed,
+)
+from gridsim.rules.costing.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Gait, Kind, Move, Way
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
+
+_MOST_PENALTIES = 2  # it grows for a turn's second and third attacks, and no further
 
 
 class State(NamedTuple):
@@ -33,7 +43,8 @@ class State(NamedTuple):
 
     # Where a turn is a number of actions.
     action: int = 0  # those finished in this turn
-    doing: tuple[str, float] | None = None  # this action's gait and speed
+    doing: tuple[Gait, float] | None = None  # this action's gait and speed
+    further: float = 0  # feet that a critical success has added to this action
     tumbled: bool = False
     attacks: int = 0  # doors forced in this turn, as far as the penalty grows
 
@@ -57,21 +68,17 @@ def diagonal_extra(odd: bool, move: Move) -> tuple[int, bool]:
     return seconds * SQUARE_FEET, bool(left)
 
 
-def after_attack(state: State) -> State:
-    """The penalty grows for a turn's second and third attacks, and no further."""
-    return state._replace(attacks=min(state.attacks + 1, 2))
-
-
 def ways_open(move: Move, prone: bool) -> Iterator[Way]:
     """A prone creature must crawl, and no other has reason to."""
-    return (way for way in move.ways if (way.gait == "crawl") == prone)
+    return (way for way in move.ways if (way.gait is Gait.CRAWL) == prone)
 
 
 class Turns(ABC):
     """The rules of one creature's turns."""
 
+    in_actions: bool  # whether a turn is a number of actions, each at one gait and speed
     legs_a_turn: int
-    one_speed_a_leg: bool
+    speeds: int  # how many times its speed a leg allows
 
     def __init__(self, rules: RuleSet, creature: Creature) -> None:
         self.rules = rules
@@ -88,9 +95,7 @@ class Turns(ABC):
         elif move == ATTACK:
             if self._can_act(state):
                 # It cannot have gone further and kept its action. Saying so tightens the bounds.
-                limit = (
-                    inf if self.one_speed_a_leg else self.top_speed * (1 + self.creature.bonus_dash)
-                )
+                limit = inf if self.in_actions else self.top_speed * (1 + self.creature.bonus_dash)
                 yield Transition(state._replace(moving=True), limit=limit)
         elif move == STAND:
             if state.prone and self.top_speed:
@@ -107,11 +112,27 @@ class Turns(ABC):
         dc = state.rushed * self.rules.rush.dc_per_square
         return (skill_check(self.rules, self.creature, Purpose.RUSH, dc),)
 
+    def attack_penalty(self, attacks_before: int, free_hand: bool = False) -> int:
+        """What is added to an attack that follows so many in its turn."""
+        return 0
+
+    def further(self, check: Check) -> float:
+        """The feet that a critical success adds to the leg."""
+        return 0
+
+    @abstractmethod
+    def held(self, state: State, taken: Transition) -> Transition:
+        """What is left of a move whose door stays shut."""
+
+    @abstractmethod
+    def stalled(self, state: State, taken: Transition) -> Transition:
+        """What is left of a move that gets nowhere, and loses the rest of its leg."""
+
     def is_second_best(self, way: Way | None) -> bool:
         """Of equal routes, a flier takes one that keeps to its faster gait, or to its feet."""
         if way is None or not self.creature.fly_speed:
             return False
-        return (way.gait == "fly") != (self.creature.fly_speed > self.creature.speed)
+        return (way.gait is Gait.FLY) != (self.creature.fly_speed > self.creature.speed)
 
     def covers(self, one: State, other: State) -> bool:
         """Whether all that can be done from the other state can be done as well from this one."""
@@ -147,12 +168,13 @@ class Turns(ABC):
 class PoolTurns(Turns):
     """Fifth edition: a turn is a pool of feet, which a Dash fills again."""
 
+    in_actions = False
     legs_a_turn = 1
-    one_speed_a_leg = False
 
     def __init__(self, rules: RuleSet, creature: Creature, dash: bool) -> None:
         super().__init__(rules, creature)
         self._may_dash = dash
+        self.speeds = 1 + dash + creature.bonus_dash
 
     def covers(self, one: State, other: State) -> bool:
         return (
@@ -165,6 +187,13 @@ class PoolTurns(Turns):
             and super().covers(one, other)
         )
 
+    def held(self, state: State, taken: Transition) -> Transition:
+        rushed = 0 if taken.closing else state.rushed
+        return Transition(state._replace(moving=True, acted=True, rushed=rushed))
+
+    def stalled(self, state: State, taken: Transition) -> Transition:
+        return Transition(State(prone=state.prone), legs=1)
+
     def _can_act(self, state: State) -> bool:
         return not state.acted and state.dashes <= self.creature.bonus_dash
 
@@ -176,7 +205,7 @@ class PoolTurns(Turns):
                 state = state._replace(acted=True)
             else:
                 return
-        rushing, descending = way.gait == "rush", move.kind == "downhill"
+        rushing, descending = way.gait is Gait.RUSH, move.kind is Kind.DOWNHILL
         all_or_none = descending and self.rules.rush.allowed and not self.rules.rush.partly
         if all_or_none and (state.careful if rushing else state.rushed):
             return
@@ -207,7 +236,8 @@ class PoolTurns(Turns):
 class ActionTurns(Turns):
     """Pathfinder: a turn is a number of actions, each of one kind of movement."""
 
-    one_speed_a_leg = True
+    in_actions = True
+    speeds = 1
 
     def __init__(self, rules: RuleSet, creature: Creature) -> None:
         super().__init__(rules, creature)
@@ -218,10 +248,36 @@ class ActionTurns(Turns):
         return (
             (one.action, one.odd) == (other.action, other.odd)
             and one.doing in (None, other.doing)
+            and one.further >= other.further
             and one.tumbled <= other.tumbled
             and one.attacks <= other.attacks
             and super().covers(one, other)
         )
+
+    def attack_penalty(self, attacks_before: int, free_hand: bool = False) -> int:
+        actions = self.rules.actions
+        each = actions.free_hand_penalty if free_hand else actions.attack_penalty
+        return -each * min(attacks_before, _MOST_PENALTIES)
+
+    def further(self, check: Check) -> float:
+        speed = self.creature.speed
+        if check.purpose is Purpose.BALANCE:
+            return speed  # at full Speed, where a plain success pays double
+        progress = climb_feet if check.purpose is Purpose.CLIMB else swim_feet
+        success, critical = progress(self.rules, speed)
+        return critical - success
+
+    def held(self, state: State, taken: Transition) -> Transition:
+        return Transition(self._next_action(self._after_attack(state)), legs=1)
+
+    def stalled(self, state: State, taken: Transition) -> Transition:
+        same_turn = not taken.legs or taken.state.action > 0
+        before = taken.state._replace(prone=state.prone, odd=state.odd and same_turn)
+        return Transition(self._next_action(before), legs=taken.legs + 1)
+
+    @staticmethod
+    def _after_attack(state: State) -> State:
+        return state._replace(attacks=min(state.attacks + 1, _MOST_PENALTIES))
 
     def _can_act(self, state: State) -> bool:
         return not state.moving
@@ -231,22 +287,21 @@ class ActionTurns(Turns):
         if move.running:  # its run-up was the first of two actions in one turn
             if state.action + 1 == self.legs_a_turn:
                 return
-        elif state.moving and (move.door or way.gait == "jump" or state.doing != doing):
+        elif state.moving and (move.door or way.gait is Gait.JUMP or state.doing != doing):
             return
         legs = int(move.running or move.door is not None)
         if move.force:
-            penalty = state.attacks * self.rules.actions.attack_penalty
-            move = move._replace(force=move.force._replace(modifier=move.force.modifier - penalty))
-            state = after_attack(state)
+            move = move._replace(force=move.force.adjusted(self.attack_penalty(state.attacks)))
+            state = self._after_attack(state)
         if legs:
             state = self._next_action(state)
         taken = self._entered(state, move, way)
-        tumbles = state.tumbled + sum(check.purpose == "tumble" for check in taken.checks)
-        if way.gait == "rush" or tumbles > 1:
+        tumbles = state.tumbled + sum(check.purpose is Purpose.TUMBLE for check in taken.checks)
+        if way.gait is Gait.RUSH or tumbles > 1:
             return
         after = taken.state._replace(doing=doing, tumbled=tumbles > 0)
         # A jump's length is settled already, and it fills its action.
-        limit = taken.feet if way.gait == "jump" else way.speed
+        limit = taken.feet if way.gait is Gait.JUMP else way.speed + state.further
         yield taken._replace(state=after, limit=limit, legs=legs)
 
     def _stand(self, state: State, way: Way) -> Iterator[Transition]:
@@ -265,5 +320,20 @@ class ActionTurns(Turns):
         return State(prone=state.prone, odd=state.odd, action=action, attacks=state.attacks)
 
 
-def turns_for(rules: RuleSet, creature: Creature, dash: bool) -> Turns:
+def checked_dash(rules: RuleSet, dash: bool) -> bool:
+    """Whether to Dash, if the rules have such a thing."""
+    if dash and rules.turn.actions:
+        raise QueryError(
+            f"There is no Dash under {rules.name}: a turn is a number of actions. "
+            "Set actions instead."
+        )
+    return dash
+
+
+def dash_choices(rules: RuleSet) -> tuple[bool, ...]:
+    """Without a Dash, and then with one if the rules have it."""
+    return (False,) if rules.turn.actions else (False, True)
+
+
+def turns_for(rules: RuleSet, creature: Creature, dash: bool = False) -> Turns:
     return ActionTurns(rules, creature) if rules.turn.actions else PoolTurns(rules, creature, dash)
