@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from gridsim.cli import main
+from gridsim.world.creature import KEYS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -46,3 +47,10 @@ def test_the_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_the_table_of_a_creatures_keys_has_them_all():
+    page = (ROOT / "docs/map-format.md").read_text("utf-8")
+    table = page.partition("| keys of a creature |")[2].partition("\n\n")[0]
+    shown = re.findall(r"`(.*?)`", " ".join(re.findall(r"^\|(.*?)\|", table, re.M)))
+    assert sorted(shown) == sorted(key.replace("_", " ") for key in KEYS if key != "name")

@@ -14,10 +14,8 @@ LAYERS = [
     *("calc", "playing", "planning", "reporting", "display", "explorer", "cli"),
 ]
 
-# Imported late, against the flow: for `to_text()`, and for a value that shows itself.
-LATE = {"to_text": "formats"} | dict.fromkeys(
-    ("_repr_html_", "__str__", "to_html", "save"), "display"
-)
+# Imported late, against the flow.
+LATE = {"to_text": "formats"}
 
 
 def imports(node, inside=""):
@@ -47,6 +45,16 @@ def test_a_layer_imports_only_those_before_it(layer):
         and [*module.split("."), ""][1] not in (*allowed, LATE.get(function))
     ]
     assert not wrong
+
+
+def test_only_one_module_crosses_to_display_by_name():
+    """An import by name escapes the test above. The other two load what is asked for."""
+    by_name = {
+        file.relative_to(SOURCE).as_posix()
+        for file in SOURCE.rglob("*.py")
+        if "import_module" in file.read_text("utf-8")
+    }
+    assert by_name - {"__init__.py", "cli/__init__.py"} == {"base/shown.py"}
 
 
 def test_the_search_names_no_rule_set():

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gridsim.base.limits import MAX_ACTIONS
+from gridsim.base.numbers import whole_number
 from gridsim.base.words import counted, listed, percent
 from gridsim.calc.outcomes import (
     Calculation,
@@ -14,7 +15,6 @@ from gridsim.calc.outcomes import (
     settled,
     success_chance,
 )
-from gridsim.rules.arguments import whole
 from gridsim.rules.dice.checks import Degree
 from gridsim.rules.sets.schema import RuleSet
 
@@ -63,7 +63,7 @@ def attempt(
 ) -> Attempt:
     """The odds of an action made as this attack of the turn, and then again until it works."""
     actions = rules.turn.actions or 1
-    attack = whole("attack", attack, 1, MAX_ACTIONS)
+    attack = whole_number("attack", attack, 1, MAX_ACTIONS)
     step = rules.actions.free_hand_penalty if free_hand else rules.actions.attack_penalty
     penalties = [
         -step * min(before, _WORST_ATTACK - 1) if rules.turn.actions else 0

@@ -6,6 +6,7 @@ from math import ceil, isfinite
 from typing import Any
 
 from gridsim.base.errors import QueryError
+from gridsim.base.numbers import whole_number
 from gridsim.base.words import counted, percent
 from gridsim.calc.outcomes import (
     Calculation,
@@ -16,7 +17,7 @@ from gridsim.calc.outcomes import (
     success_chance,
     tallied,
 )
-from gridsim.rules.arguments import given_creature, given_dc, whole
+from gridsim.rules.arguments import given_creature, given_dc
 from gridsim.rules.costing.abilities import climb_feet, swim_feet
 from gridsim.rules.costing.moves import Ground, Way
 from gridsim.rules.costing.prices import Prices
@@ -95,7 +96,7 @@ def _crossing(
     prices: Prices, gait: str, terrain: Terrain, feet: int | None, dash: bool
 ) -> Crossing:
     rules = prices.rules
-    feet = None if feet is None else whole("feet", feet, 1)
+    feet = None if feet is None else whole_number("feet", feet, 1)
     ways = [way for way in prices.step([Ground(terrain)], 0, False).ways if way.gait == gait]
     # An action is of one kind, and a speed of its own, listed last, is the one to use.
     ways = ways[-1:] if rules.turn.actions else ways

@@ -8,6 +8,7 @@ from typing import Any
 
 from gridsim.base.errors import QueryError
 from gridsim.base.limits import MAX_HEIGHT
+from gridsim.base.numbers import whole_number
 from gridsim.base.words import figure, percent
 from gridsim.calc.outcomes import (
     Calculation,
@@ -18,7 +19,7 @@ from gridsim.calc.outcomes import (
     settled,
     success_chance,
 )
-from gridsim.rules.arguments import given_dc, prepared, whole
+from gridsim.rules.arguments import given_dc, prepared
 from gridsim.rules.costing.abilities import best_skill
 from gridsim.rules.dice.checks import Check, Degree, Purpose
 from gridsim.rules.dice.damage import distribution
@@ -65,7 +66,7 @@ def fall(
 ) -> Landing:
     """A fall of `feet` into `soft` feet of water, or of `snow` or the like."""
     rules, creature = prepared(rules, creature, numbers)
-    feet, soft = whole("feet", feet, 0, LONGEST_FALL), whole("soft", soft)
+    feet, soft = whole_number("feet", feet, 0, LONGEST_FALL), whole_number("soft", soft)
     dice = fall_damage(rules, feet_counted(rules, feet, soft, diving=diving))
     counts_as = feet_counted(rules, feet, soft, diving=diving)
     check = water_check(rules, creature) if soft and not snow and dice.average else None
@@ -122,10 +123,10 @@ def grab_edge(
 ) -> EdgeGrab:
     """Catching an edge after `fallen` feet of a fall of `feet`. With no `dc` it is a cliff's."""
     rules, creature = prepared(rules, creature, numbers)
-    fallen, soft = whole("fallen", fallen), whole("soft", soft)
+    fallen, soft = whole_number("fallen", fallen), whole_number("soft", soft)
     falls = Outcome("It falls on")
     if feet is not None:
-        if whole("feet", feet, 0, LONGEST_FALL) < fallen:
+        if whole_number("feet", feet, 0, LONGEST_FALL) < fallen:
             raise QueryError(
                 f"feet is the whole fall, so it cannot be less than fallen ({fallen})."
             )

@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gridsim.base.errors import QueryError
+from gridsim.base.limits import MAX_FEET
+from gridsim.base.numbers import amount, whole_number
 from gridsim.base.words import figure, percent
 from gridsim.calc.jump_rolls import TOO_FAR, high_jump, long_jump, roll_and_chance, stretched
 from gridsim.calc.outcomes import (
     Calculation,
     success_chance,
 )
-from gridsim.rules.arguments import amount, prepared, whole
+from gridsim.rules.arguments import prepared
 from gridsim.rules.costing import jumping
 from gridsim.rules.costing.abilities import leap_feet
 from gridsim.rules.dice.checks import Check
@@ -69,11 +71,11 @@ def jump(
     if gap is not None and ledge is not None:
         raise QueryError("Give a gap or a ledge, not both.")
     if gap is not None:
-        gap = amount("gap", gap)
+        gap = amount("gap", gap, 0, MAX_FEET)
         obstacle = f"A gap of {figure(gap)} ft"
         rolls = jumping.long_jump(rules, creature, gap, _across(gap), running)
     elif ledge is not None:
-        ledge = whole("ledge", ledge)
+        ledge = whole_number("ledge", ledge)
         obstacle = f"A ledge of {ledge} ft"
         caught = jumping.catch_ledge(rules, creature, ledge, running)
         rolls = None if caught is None else caught[1]

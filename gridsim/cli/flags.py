@@ -20,7 +20,7 @@ import click
 from gridsim.base.words import listed
 from gridsim.cli.output import warn
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RISK, WHOLE, OneOf
-from gridsim.world.creature import SIZES
+from gridsim.world.creature import KEYS, SIZES, Holds, Key
 from gridsim.world.map import DIAGONALS, Map
 
 Given = dict[str, Any]
@@ -28,32 +28,24 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 # For each flag, the type of its value and its help. A switch has the type `bool`.
 Table = dict[str, tuple[Any, str]]
 
-CREATURE: Table = {
-    "speed": (FEET, "Walking speed. Usually 30."),
-    "climb_speed": (FEET, "Climb speed, if it has one."),
-    "swim_speed": (FEET, "Swim speed, if it has one."),
-    "fly_speed": (FEET, "Fly speed, if it has one."),
-    "strength": (WHOLE, "Strength score, which sets jumps and load. Usually 10."),
-    "dexterity": (WHOLE, "Dexterity score. Usually 10."),
-    "acrobatics": (MODIFIER, "Acrobatics modifier."),
-    "athletics": (MODIFIER, "Athletics modifier."),
-    "proficiency": (MODIFIER, "Proficiency bonus. Usually +2."),
-    "load": (POUNDS, "Pounds carried."),
-    "encumbered": (bool, "It is encumbered, whatever it carries."),
-    "height": (ANY_FEET, "How tall it is. Usually 6."),
-    "size": (OneOf(SIZES), f"{listed(SIZES, 'or').capitalize()}."),
-    "prone": (bool, "It starts lying down."),
-    "bonus_dash": (bool, "It can Dash as a bonus action."),
-    "ignores_difficult": (bool, "Difficult terrain does not slow it."),
-    "reach": (FEET, "Melee reach. Usually 5."),
-    "range": (FEET, "The range of its ranged attack."),
-    "side": (str, "Whose side it is on, which makes allies and enemies."),
-    "reflex": (MODIFIER, "Pathfinder: Reflex save."),
-    "fortitude": (MODIFIER, "Pathfinder: Fortitude save."),
-    "unarmed": (MODIFIER, "Pathfinder: unarmed attack modifier."),
-    "reaction": (bool, "Pathfinder: it makes opportunity attacks."),
-    "crowbar": (bool, "Pathfinder: it has a crowbar."),
+_TYPES = {
+    Holds.TEXT: str,
+    Holds.SIZE: OneOf(SIZES),
+    Holds.FLAG: bool,
+    Holds.FEET: FEET,
+    Holds.HEIGHT: ANY_FEET,
+    Holds.POUNDS: POUNDS,
+    Holds.SCORE: WHOLE,
+    Holds.MODIFIER: MODIFIER,
 }
+
+
+def _help(key: Key) -> str:
+    sign = "+" if key.holds is Holds.MODIFIER else ""
+    return f"{key.help} Usually {sign}{key.default}." if key.range and key.default else key.help
+
+
+CREATURE: Table = {name: (_TYPES[key.holds], _help(key)) for name, key in KEYS.items() if key.help}
 RULES: Table = {
     "rules": (str, 'A rule set ("gridsim rules" lists them), or your own .toml file.'),
     "diagonals": (OneOf(DIAGONALS), f"What a diagonal costs: {listed(DIAGONALS, 'or')}."),

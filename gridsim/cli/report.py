@@ -8,11 +8,12 @@ from time import sleep
 import click
 
 from gridsim.base.errors import GridsimError
+from gridsim.base.shown import Paged
 from gridsim.cli.flags import Command, Given, open_map, rule_flags
 from gridsim.cli.output import warn
 from gridsim.cli.reporting import present, report_flags
 from gridsim.reporting.encounter import Progress
-from gridsim.reporting.report import Paged, Report
+from gridsim.reporting.report import Report
 from gridsim.reporting.report import report as report_on
 
 _POLL = 0.3  # seconds

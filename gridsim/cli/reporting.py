@@ -9,13 +9,14 @@ from typing import Any
 
 import click
 
+from gridsim.base.shown import Paged
 from gridsim.base.words import listed
 from gridsim.cli.flags import RULES, Table, gathered, json_flag, map_flags
 from gridsim.cli.output import print_json, say_styled, warn
 from gridsim.cli.showing import terminal_pen
 from gridsim.display.report.text import as_text
 from gridsim.reporting.encounter import Progress
-from gridsim.reporting.report import FINDINGS, Paged
+from gridsim.reporting.report import FINDINGS
 
 _QUIET = 1.0  # seconds of work before progress shows in a terminal
 _BETWEEN_LINES = 5.0  # seconds between lines of progress anywhere else

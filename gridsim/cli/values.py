@@ -1,23 +1,12 @@
 """Values as people type them: 30ft, +5, 25%, any."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 import click
 
+from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, typed_number
 from gridsim.base.words import did_you_mean, listed
-
-# A word processor may have lengthened the minus sign.
-_NUMBER = r"([-+\u2212\u2013\u2014]?)\s*([0-9]{1,15}(?:\.[0-9]*)?|\.[0-9]+)"
-
-
-def _number(text: object, units: str) -> float | None:
-    match = re.fullmatch(rf"{_NUMBER}\s*(?:{units})?", str(text).strip(), re.IGNORECASE)
-    if not match:
-        return None
-    number = float(match[2]) * (1 if match[1] in ("", "+") else -1)
-    return int(number) if number.is_integer() else number
 
 
 class Amount(click.ParamType):  # type: ignore[type-arg]  # not generic in click 8.2
@@ -27,7 +16,7 @@ class Amount(click.ParamType):  # type: ignore[type-arg]  # not generic in click
         self.name, self.example, self.units, self.whole = name, example, units, whole
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = _number(value, self.units)
+        number = typed_number(str(value), self.units)
         if number is None or (self.whole and not isinstance(number, int)):
             kind = "a whole number" if self.whole else "a number"
             self.fail(f"{value!r} is not {kind}, like {self.example}.", param, ctx)
@@ -41,7 +30,7 @@ class Risk(click.ParamType):  # type: ignore[type-arg]  # not generic in click 8
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         text = str(value).strip().casefold()
-        number = {"any": 1, "none": 0}.get(text, _number(text, "%"))
+        number = {"any": 1, "none": 0}.get(text, typed_number(text, "%"))
         if number is not None and text.endswith("%"):
             number /= 100
         elif number is not None and 1 < number <= 100:
@@ -69,10 +58,9 @@ class OneOf(click.ParamType):  # type: ignore[type-arg]  # not generic in click 
         return word
 
 
-_FEET = r"ft\.?|feet|foot|['\u2019]"
-FEET = Amount("feet", "30 or 30ft", _FEET)
-ANY_FEET = Amount("feet", "6 or 5.5ft", _FEET, whole=False)
-POUNDS = Amount("lb", "80 or 80lb", r"lbs?\.?|pounds?", whole=False)
+FEET = Amount("feet", "30 or 30ft", FEET_UNIT)
+ANY_FEET = Amount("feet", "6 or 5.5ft", FEET_UNIT, whole=False)
+POUNDS = Amount("lb", "80 or 80lb", POUNDS_UNIT, whole=False)
 MODIFIER = Amount("+N", "+5 or -1")
 WHOLE = Amount("N", "3")
 NUMBER = Amount("N", "7 or 3.5", whole=False)

@@ -10,6 +10,7 @@ from gridsim.base.limits import MAX_EXPLORED_SQUARES
 from gridsim.base.words import did_you_mean, listed
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
+from gridsim.planning.keywords import KEYWORDS
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.world.creature import Creature
@@ -17,7 +18,6 @@ from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square
 
 _OWN = ("creature", "start", "goal", "turns", "dash", "risk", "floor")
-_FINDERS = ("rules", "diagonals", "jumps", "actions", "damage", "avoid_attacks", "secret_doors")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +42,13 @@ class Question:
 
     def but(self, **changes: Any) -> "Question":
         """The question with other settings, which are checked now and not when it is drawn."""
-        for key in changes.keys() - {*_OWN, *_FINDERS}:
+        for key in changes.keys() - {*_OWN, *KEYWORDS}:
             raise QueryError(
-                f'The explorer has no setting "{key}".{did_you_mean(key, _OWN + _FINDERS)} '
-                f"It has {listed(_OWN + _FINDERS)}."
+                f'The explorer has no setting "{key}".{did_you_mean(key, _OWN + KEYWORDS)} '
+                f"It has {listed(_OWN + KEYWORDS)}."
             )
         own = {key: self._resolved(key, changes[key]) for key in _OWN if key in changes}
-        keywords = {key: changes[key] for key in _FINDERS if key in changes}
+        keywords = {key: changes[key] for key in KEYWORDS if key in changes}
         if "creature" not in own and self.map.find_creature(changes.get("start")):
             own |= {"creature": changes["start"], "start": None}
         asked = replace(self, keywords={**self.keywords, **keywords}, **own)

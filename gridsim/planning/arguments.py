@@ -1,28 +1,17 @@
 """A question's arguments, checked."""
 
 from collections.abc import Iterable
-from numbers import Integral, Real
+from numbers import Integral
 from typing import cast
 
 import numpy as np
 
 from gridsim.base.errors import QueryError
 from gridsim.base.limits import MAX_WAYPOINTS
+from gridsim.base.numbers import amount
 from gridsim.world.map import Where
 
 Via = Iterable[Where] | Where | None
-
-
-def amount(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not float(value) >= 0:
-        raise QueryError(f"{name} must be a number, 0 or more, not {value!r}.")
-    return float(value)
-
-
-def whole_number(name: str, value: object, least: int, most: int) -> int:
-    if isinstance(value, bool) or not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise QueryError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-    return int(value)
 
 
 def switch(name: str, value: object) -> bool:

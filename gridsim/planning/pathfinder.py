@@ -7,6 +7,7 @@ from typing import Any
 
 from gridsim.base.errors import CreatureError, QueryError, SquareError
 from gridsim.base.limits import MAX_RUNS, MAX_TURNS
+from gridsim.base.numbers import amount, whole_number
 from gridsim.base.words import did_you_mean
 from gridsim.graph.export import to_networkx
 from gridsim.planning.answers.odds import Odds
@@ -14,7 +15,7 @@ from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach, best_of
 from gridsim.planning.answers.route import Route
-from gridsim.planning.arguments import Via, accepted_risk, amount, switch, waypoints, whole_number
+from gridsim.planning.arguments import Via, accepted_risk, switch, waypoints
 from gridsim.planning.chances import exact_odds, simulated_odds
 from gridsim.planning.explain import advice
 from gridsim.planning.explain.obstacles import no_route, unfit

@@ -6,12 +6,12 @@ from math import fsum
 
 from gridsim import calc
 from gridsim.base.errors import QueryError
+from gridsim.base.numbers import whole_number
 from gridsim.base.words import figure, listed, percent
 from gridsim.calc.outcomes import settled
 from gridsim.playing.aiming import away_from, called, heading_of, squares_pushed, standing
 from gridsim.playing.push import Ending, Push, endings
 from gridsim.playing.pushing import Pushing
-from gridsim.rules.arguments import whole
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
@@ -92,7 +92,7 @@ def forced_move(
     """Move the target `feet` in a compass `direction` with no roll, as a spell or a trap does."""
     rules = rules_for(map, rules)
     target, heading = creature_on(map, target), heading_of(rules, direction)
-    feet = whole("feet", feet)
+    feet = whole_number("feet", feet)
     pushing = Pushing(map, target)
     slide = pushing.slide(standing(map, target), heading, squares_pushed(rules, heading, feet))
     outcomes = list(endings(pushing, rules, slide, hands_full))

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsim.base.errors import QueryError, SquareError
+from gridsim.base.shown import Paged
 from gridsim.base.words import listed
 from gridsim.reporting.area import Area
 from gridsim.reporting.finding import Fact, Finding, Table, named, verb
 from gridsim.reporting.meeting import Arrival
-from gridsim.reporting.report import Paged, Report, report
+from gridsim.reporting.report import Report, report
 from gridsim.rules.sets.loading import Rules
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map

@@ -29,11 +29,10 @@ class Encounter:
     """Graphs are built on first use, and kept."""
 
     def __init__(self, map: Map, rolls: bool, progress: Progress | None, **ruling: Any) -> None:
-        self.map, self.rules = map, Pathfinder(map, **ruling).rules  # which checks the ruling
-        self.rolls, self.damage = rolls, float(ruling["damage"])
+        finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
+        self.map, self.rules, self.rolls, self.damage = map, finder.rules, rolls, finder._damage
         self._dash = not self.rules.turn.actions
-        self._avoid_attacks = bool(ruling["avoid_attacks"])
-        self._secret_doors = bool(ruling["secret_doors"])
+        self._avoid_attacks, self._secret_doors = finder._avoid_attacks, finder._secret_doors
         self.creatures = [creature for creature in map.creatures if creature.at]
         spellings = {side.casefold(): side for side in map.sides}
         self.sides: dict[str, list[Creature]] = {}

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from gridsim.base.errors import QueryError
-from gridsim.base.tabular import Tabular
+from gridsim.base.shown import Paged
 from gridsim.base.words import did_you_mean, listed
+from gridsim.planning.keywords import Ruling
 from gridsim.reporting.approaches import Approaches, find_approaches
 from gridsim.reporting.chokepoints import Chokepoints, find_chokepoints
 from gridsim.reporting.contact import Contact, find_contact
@@ -25,32 +24,6 @@ from gridsim.world.map import Map
 FINDINGS = tuple(each.key for each in (Contact, Exposure, Chokepoints, Approaches, Fit, Ledges))
 
 _MOST_LEADS = 6
-
-
-class Paged(Tabular):
-    """Shows itself as text, in a notebook, and as a page."""
-
-    def __str__(self) -> str:
-        from gridsim.display.report.text import as_text
-
-        return as_text(self)
-
-    def _repr_html_(self) -> str:
-        from gridsim.display.report.page import for_notebook
-
-        return for_notebook(self)
-
-    def to_html(self) -> str:
-        """One page with its pictures, which needs nothing from outside itself."""
-        from gridsim.display.report.page import as_page
-
-        return as_page(self)
-
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the page to a file whose name ends in .html."""
-        from gridsim.display.report.page import save_page
-
-        save_page(self, Path(path))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -97,13 +70,8 @@ def report(
     only: Iterable[str] | str = FINDINGS,
     approach: Sequence[str | tuple[str, str]] | str = (),
     rolls: bool = True,
-    diagonals: str | None = None,
-    jumps: str | None = None,
-    actions: int | None = None,
-    damage: float = 0,
-    avoid_attacks: bool = False,
-    secret_doors: bool = True,
     progress: Progress | None = None,
+    **ruling: Unpack[Ruling],
 ) -> Report:
     """Check the encounter on a map.
 
@@ -112,11 +80,9 @@ def report(
     called with a task's name, the parts of it done, and their number. The rest are as for
     `Pathfinder`.
     """
-    ruling = {"rules": rules, "diagonals": diagonals, "jumps": jumps, "actions": actions}
-    wishes = {"damage": damage, "avoid_attacks": avoid_attacks, "secret_doors": secret_doors}
     if not isinstance(map, Map):
         raise QueryError(f"A report needs a map from load_map or parse_map, not {map!r}.")
-    encounter = Encounter(map, bool(rolls), progress, **ruling, **wishes)
+    encounter = Encounter(map, bool(rolls), progress, rules=rules, **ruling)
     wanted, pairs = _wanted(only), _pairs(map, approach)
     meets = bool(wanted & {"contact", "approaches"})
     if meets or "fit" in wanted or "chokepoints" in wanted:

@@ -1,115 +1,113 @@
 """A creature's numbers."""
 
-from dataclasses import dataclass
-from numbers import Real
+from dataclasses import dataclass, field, fields
+from enum import auto
+from typing import Any, NamedTuple
 
 from gridsim.base.errors import CreatureError
 from gridsim.base.limits import MAX_FEET, MAX_MODIFIER
-from gridsim.base.words import did_you_mean, listed
+from gridsim.base.numbers import amount, whole_number
+from gridsim.base.words import Word, did_you_mean, listed
 from gridsim.world.squares import Square
 
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
 
-TRAVEL_SKILLS = (
-    "perception",
-    "history",
-    "initiative",
-    "animal_handling",
-    "survival",
-    "nature",
-    "deception",
-    "investigation",
-    "intelligence",
-)
-MODIFIERS = (
-    "acrobatics",
-    "athletics",
-    "reflex",
-    "fortitude",
-    "unarmed",
-    "proficiency",
-    *TRAVEL_SKILLS,
-)
-FLAGS = ("encumbered", "prone", "bonus_dash", "ignores_difficult", "reaction", "crowbar")
 
-# The least and the most that each number may be.
-RANGES = {
-    **dict.fromkeys(("speed", "climb_speed", "swim_speed", "fly_speed", "range"), (0, MAX_FEET)),
-    **dict.fromkeys(("strength", "dexterity"), (1, MAX_MODIFIER)),
-    **dict.fromkeys(MODIFIERS, (-MAX_MODIFIER, MAX_MODIFIER)),
-    "load": (0, 1_000_000),
-    "height": (0, 1_000),
-    "reach": (0, 100),
+class Holds(Word):
+    """What a key's value is, which settles how it is checked, typed and written."""
+
+    TEXT = auto()
+    SQUARE = auto()
+    SIZE = auto()
+    FLAG = auto()
+    FEET = auto()
+    HEIGHT = auto()
+    POUNDS = auto()
+    SCORE = auto()
+    MODIFIER = auto()
+
+
+_RANGES = {
+    Holds.FEET: (0, MAX_FEET),
+    Holds.HEIGHT: (0, 1_000),
+    Holds.POUNDS: (0, 1_000_000),
+    Holds.SCORE: (1, MAX_MODIFIER),
+    Holds.MODIFIER: (-MAX_MODIFIER, MAX_MODIFIER),
 }
-FRACTIONAL = ("load", "height")
+
+
+class Key(NamedTuple):
+    """One of a creature's fields, as a map's text, the flags and the forms know it."""
+
+    default: Any
+    holds: Holds
+    help: str  # a key with none has no flag
+    spellings: tuple[str, ...]  # besides its name
+    range: tuple[int, int] | None  # of a number
+
+
+def _key(default: Any, holds: Holds, help: str = "", *spellings: str, most: int = 0) -> Any:
+    key = Key(default, holds, help, spellings, (0, most) if most else _RANGES.get(holds))
+    return field(default=default, metadata={"key": key})
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Creature:
     """Whoever moves. Distances are feet, `load` is pounds, and skills are modifiers."""
 
-    name: str = ""
-    at: Square | None = None  # its top left square, if it stands on a map
-    side: str = ""
+    name: str = _key("", Holds.TEXT)
+    at: Square | None = _key(None, Holds.SQUARE)  # its top left square, if it stands on a map
+    side: str = _key("", Holds.TEXT, "Whose side it is on, which makes allies and enemies.")
 
-    speed: int = 30
-    climb_speed: int = 0
-    swim_speed: int = 0
-    fly_speed: int = 0
-    strength: int = 10
-    dexterity: int = 10
-    acrobatics: int = 0
-    athletics: int = 0
-    load: float = 0
-    encumbered: bool = False
-    height: float = 6
-    size: str = "medium"
-    prone: bool = False
-    bonus_dash: bool = False
-    ignores_difficult: bool = False
-    reach: int = 5
-    range: int = 0  # of its ranged attack, if it has one
-    proficiency: int = 2
+    speed: int = _key(30, Holds.FEET, "Walking speed.", "walk")
+    climb_speed: int = _key(0, Holds.FEET, "Climb speed, if it has one.", "climb")
+    swim_speed: int = _key(0, Holds.FEET, "Swim speed, if it has one.", "swim")
+    fly_speed: int = _key(0, Holds.FEET, "Fly speed, if it has one.", "fly")
+    strength: int = _key(10, Holds.SCORE, "Strength score, which sets jumps and load.", "str")
+    dexterity: int = _key(10, Holds.SCORE, "Dexterity score.", "dex")
+    acrobatics: int = _key(0, Holds.MODIFIER, "Acrobatics modifier.")
+    athletics: int = _key(0, Holds.MODIFIER, "Athletics modifier.")
+    load: float = _key(0, Holds.POUNDS, "Pounds carried.")
+    encumbered: bool = _key(False, Holds.FLAG, "It is encumbered, whatever it carries.")
+    height: float = _key(6, Holds.HEIGHT, "How tall it is.")
+    size: str = _key("medium", Holds.SIZE, f"{listed(SIZES, 'or').capitalize()}.")
+    prone: bool = _key(False, Holds.FLAG, "It starts lying down.")
+    bonus_dash: bool = _key(False, Holds.FLAG, "It can Dash as a bonus action.")
+    ignores_difficult: bool = _key(
+        False, Holds.FLAG, "Difficult terrain does not slow it.", "ignores difficult terrain"
+    )
+    reach: int = _key(5, Holds.FEET, "Melee reach.", most=100)
+    range: int = _key(0, Holds.FEET, "The range of its ranged attack.")
+    proficiency: int = _key(2, Holds.MODIFIER, "Proficiency bonus.", "proficiency bonus")
 
     # Pathfinder's checks. A save's DC is 10 + its modifier.
-    reflex: int = 0
-    fortitude: int = 0
-    unarmed: int = 0
-    reaction: bool = False  # it makes opportunity attacks
-    crowbar: bool = False
+    reflex: int = _key(0, Holds.MODIFIER, "Pathfinder: Reflex save.", "ref", "reflex save")
+    fortitude: int = _key(
+        0, Holds.MODIFIER, "Pathfinder: Fortitude save.", "fort", "fortitude save"
+    )
+    unarmed: int = _key(0, Holds.MODIFIER, "Pathfinder: unarmed attack modifier.")
+    reaction: bool = _key(False, Holds.FLAG, "Pathfinder: it makes opportunity attacks.")
+    crowbar: bool = _key(False, Holds.FLAG, "Pathfinder: it has a crowbar.")
 
     # Long-distance travel.
-    role: str = ""
-    perception: int = 0
-    history: int = 0
-    initiative: int = 0
-    animal_handling: int = 0
-    survival: int = 0
-    nature: int = 0
-    deception: int = 0
-    investigation: int = 0
-    intelligence: int = 0
+    role: str = _key("", Holds.TEXT)
+    perception: int = _key(0, Holds.MODIFIER)
+    history: int = _key(0, Holds.MODIFIER)
+    initiative: int = _key(0, Holds.MODIFIER)
+    animal_handling: int = _key(0, Holds.MODIFIER)
+    survival: int = _key(0, Holds.MODIFIER)
+    nature: int = _key(0, Holds.MODIFIER)
+    deception: int = _key(0, Holds.MODIFIER)
+    investigation: int = _key(0, Holds.MODIFIER)
+    intelligence: int = _key(0, Holds.MODIFIER, "", "int")
 
     def __post_init__(self) -> None:
-        for key in RANGES:
-            object.__setattr__(self, key, _checked_number(key, getattr(self, key)))
-        for key in FLAGS:
-            if getattr(self, key) not in (True, False):
-                raise CreatureError(f"{key} must be True or False, not {getattr(self, key)!r}.")
-        for key in ("name", "side", "role"):
-            if not isinstance(getattr(self, key), str):
-                raise CreatureError(f"{key} must be text, not {getattr(self, key)!r}.")
-        size = str(self.size).strip().casefold()
-        if size not in SIZES:
-            raise CreatureError(
-                f'There is no size "{self.size}".{did_you_mean(size, SIZES)} '
-                f"The sizes are {listed(SIZES)}."
-            )
-        object.__setattr__(self, "size", size)
+        for name, key in KEYS.items():
+            if (value := getattr(self, name)) is not key.default:
+                object.__setattr__(self, name, _checked(name, key, value))
 
     def __repr__(self) -> str:
-        defaults = vars(Creature())
-        given = (f"{key}={value!r}" for key, value in vars(self).items() if value != defaults[key])
+        given = (f"{key}={value!r}" for key, value in self.unusual().items())
         return f"Creature({', '.join(given)})"
 
     @property
@@ -132,6 +130,10 @@ class Creature:
     def strength_modifier(self) -> int:
         return (self.strength - 10) // 2
 
+    def unusual(self) -> dict[str, Any]:
+        """The keys in which it differs from the default, with their values."""
+        return {key: value for key, value in vars(self).items() if value != KEYS[key].default}
+
     def sizes_above(self, other: "Creature") -> int:
         """How many sizes larger than the other it is; negative if smaller."""
         return SIZES.index(self.size) - SIZES.index(other.size)
@@ -141,16 +143,22 @@ class Creature:
         return self.side.casefold() != other.side.casefold()
 
 
-def _checked_number(key: str, value: object) -> float:
-    least, most = RANGES[key]
-    word = key.replace("_", " ")
-    if isinstance(value, bool) or not isinstance(value, Real):
-        raise CreatureError(f"{word} must be a number, not {value!r}.")
-    if not (value <= most and not value < least):
-        raise CreatureError(f"{word} must be from {least} to {most:,}, not {value}.")
-    number = float(value)
-    if number.is_integer():
-        return int(number)
-    if key not in FRACTIONAL:
-        raise CreatureError(f"{word} must be a whole number, not {value}.")
-    return number
+KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Creature)}
+
+
+def _checked(name: str, key: Key, value: Any) -> Any:
+    if key.range:
+        check = amount if key.holds in (Holds.HEIGHT, Holds.POUNDS) else whole_number
+        number = check(name.replace("_", " "), value, *key.range, CreatureError)
+        return int(number) if number == int(number) else number
+    if key.holds is Holds.FLAG and value not in (True, False):
+        raise CreatureError(f"{name} must be True or False, not {value!r}.")
+    if key.holds is Holds.TEXT and not isinstance(value, str):
+        raise CreatureError(f"{name} must be text, not {value!r}.")
+    if key.holds is not Holds.SIZE:
+        return value
+    if (size := str(value).strip().casefold()) not in SIZES:
+        raise CreatureError(
+            f'There is no size "{value}".{did_you_mean(size, SIZES)} The sizes are {listed(SIZES)}.'
+        )
+    return size

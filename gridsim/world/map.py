@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridsim.base.errors import SquareError
+from gridsim.base.shown import Pictured
 from gridsim.base.words import counted, did_you_mean, listed
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
@@ -44,7 +45,7 @@ class Settings(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Map:
+class Map(Pictured):
     """An immutable map. Make a changed copy with `dataclasses.replace`."""
 
     floors: tuple[Floor, ...]
@@ -168,11 +169,6 @@ class Map:
         from gridsim.formats.text.writer import write_map
 
         return write_map(self)
-
-    def _repr_html_(self) -> str:
-        from gridsim.display.notebook import to_html
-
-        return to_html(self)
 
     @cached_property
     def _creatures(self) -> dict[str, Creature]:

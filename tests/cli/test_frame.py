@@ -14,8 +14,8 @@ from gridsim.cli.flags import CREATURE, IMPORTING
 from gridsim.cli.output import print_json, say
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, POUNDS, RISK
 from gridsim.formats.foreign.choices import Choices
-from gridsim.world.creature import TRAVEL_SKILLS
 from tests.cli.running import refusal, run
+from tests.rules.test_travel import TRAVEL_SKILLS
 
 GRIDSIM = [sys.executable, "-m", "gridsim"]
 

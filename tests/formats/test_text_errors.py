@@ -56,7 +56,7 @@ FIELD = "[terrain]\n..#\n...\n"
         ("[places]\nexit: A1\n[creatures]\nEXIT: at A2", 7, "line 5"),
         ("[creatures]\nPip: sped 30", 5, 'Did you mean "speed"'),
         ("[creatures]\nPip: darkvision 60", 5, "darkvision.*The keys here are"),
-        ("[creatures]\nPip: speed -5", 5, "speed must be from 0"),
+        ("[creatures]\nPip: speed -5", 5, "speed must be a whole number from 0"),
         ("[creatures]\nPip: speed 9 m", 5, "30 ft"),
         ("[creatures]\nPip: at A1 speed 30", 5, "comma"),
         ("[creatures]\nPip: side party speed 25", 5, "comma"),

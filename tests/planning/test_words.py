@@ -153,7 +153,7 @@ def test_no_route_says_why(scene, goal, words):
         (lambda f: f.route("A1", "B1", dash="no"), "True or False"),
         (lambda f: f.route("A1", "B1", via=5), "not a square"),
         (lambda f: f.odds("A1"), "needs a route"),
-        (lambda f: Creature(speed=-5), "speed must be from 0"),
+        (lambda f: Creature(speed=-5), "speed must be a whole number from 0"),
         (lambda f: Creature(size="hug"), 'Did you mean "huge"?'),
         (lambda f: finder("..", rules="pf2e").route("A1", "B1", dash=True), "actions"),
     ],

@@ -10,8 +10,11 @@ from pytest import approx
 
 from gridsim import Creature, GridsimError, travel
 from gridsim.rules.travel import ROLES, role_chance
-from gridsim.world.creature import TRAVEL_SKILLS
 
+TRAVEL_SKILLS = (
+    *("perception", "history", "initiative", "animal_handling", "survival"),
+    *("nature", "deception", "investigation", "intelligence"),
+)
 NAMES = [role.name for role in ROLES]
 
 

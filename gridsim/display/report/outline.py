@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gridsim.base.shown import Paged
 from gridsim.base.words import counted
 from gridsim.reporting.compare import Comparison
 from gridsim.reporting.finding import Finding, Table
-from gridsim.reporting.report import Paged, Report
+from gridsim.reporting.report import Report
 
 _MOST_COLUMNS = 6  # besides the first: a wider table is split
 _MOST_ROWS = 40

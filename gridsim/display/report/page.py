@@ -9,12 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gridsim.base.errors import FileError
 from gridsim.base.files import read_text, write_file
+from gridsim.base.shown import Paged
 from gridsim.base.words import printable
 from gridsim.display.notebook import inline_picture
 from gridsim.display.report.figures import figures
 from gridsim.display.report.outline import Section, Shown, outline
 from gridsim.reporting.encounter import Progress
-from gridsim.reporting.report import Paged
 
 _PAGE_DPI, _NOTEBOOK_DPI = 120, 60
 _REFRESH = '<meta http-equiv="refresh" content="3">'

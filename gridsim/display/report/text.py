@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from textwrap import wrap
 
+from gridsim.base.shown import Paged
 from gridsim.base.words import printable
 from gridsim.display.report.outline import outline
 from gridsim.display.terminal.pen import Pen, columns_of
 from gridsim.reporting.finding import Table
-from gridsim.reporting.report import Paged
 
 WIDTH = 100  # columns of text: longer lines are hard to read
 

@@ -5,24 +5,25 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from gridsim.base.errors import MapError
+from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import blaming, quoted
 from gridsim.formats.text.items import Keys, split_items, spoken
 from gridsim.formats.text.sections import Names, Section
-from gridsim.world.creature import FLAGS, MODIFIERS, RANGES, SIZES, Creature
+from gridsim.world.creature import KEYS, SIZES, Creature, Holds
 from gridsim.world.squares import Square
 
-_DISTANCES = ("speed", "climb_speed", "swim_speed", "fly_speed", "reach", "range")
+_NUMBERS = [spoken(name) for name, key in KEYS.items() if key.range]
 
 # The space where a comma is missing, in "side party speed 25".
 RUNS_ON = re.compile(
-    rf" (?=(?:{'|'.join(map(spoken, RANGES))}) ?[+-]?[0-9]|at [a-z]{{1,3}}[0-9]"
+    rf" (?=(?:{'|'.join(_NUMBERS)}) ?[+-]?[0-9]|at [a-z]{{1,3}}[0-9]"
     rf"|size (?:{'|'.join(SIZES)}))",
     re.IGNORECASE,
 )
 
 _FEET_AND_INCHES = re.compile(
-    rf"(?:([0-9]{{1,9}}) ?{values.FEET}[ -]?)?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?) ?"
+    rf"(?:([0-9]{{1,9}}) ?{FEET_UNIT}[ -]?)?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?) ?"
     r"(\"|''|in\.?|inch|inches)?"
 )
 _LEAST_SCORE = 8  # a bare Intelligence from here up is likelier a score than a modifier
@@ -43,28 +44,28 @@ def _label(key: str, text: str) -> str:
 
 
 def _distance(key: str, text: str) -> float:
-    return values.number(key, text, values.FEET, "30 or 30 ft")
+    return values.number(key, text, FEET_UNIT, "30 or 30 ft")
 
 
 def _pounds(key: str, text: str) -> float:
-    return values.number(key, text, r"lbs?\.?|pounds?", "60 or 60 lb")
+    return values.number(key, text, POUNDS_UNIT, "60 or 60 lb")
 
 
 def _height(key: str, text: str) -> float:
-    match = _FEET_AND_INCHES.fullmatch(values.plain(text))
+    match = _FEET_AND_INCHES.fullmatch(plain(text))
     if match and (match[1] or match[3]):
         return int(match[1] or 0) + float(match[2]) / 12
-    return values.number(key, text, values.FEET, "5.5 ft or 5'6\"")
+    return values.number(key, text, FEET_UNIT, "5.5 ft or 5'6\"")
 
 
 def _score(key: str, text: str) -> float:
-    if values.plain(text).startswith(("+", "-")):
+    if plain(text).startswith(("+", "-")):
         raise MapError(f"{key} is the score, such as 16, and not the modifier {text[:20]}.")
     return values.number(key, text, r"\([+-]?[0-9]+\)", "16")
 
 
 def _modifier(key: str, text: str) -> float:
-    word = values.plain(text)
+    word = plain(text)
     if key in ("reflex", "fortitude", "perception") and word.startswith("dc"):
         return values.number(key, word[2:].lstrip(" :="), example="dc 15") - 10
     modifier = values.number(key, text, example="+3")
@@ -76,27 +77,21 @@ def _modifier(key: str, text: str) -> float:
     return modifier
 
 
+_READERS = {
+    Holds.TEXT: _label,
+    Holds.SQUARE: values.spelt,
+    Holds.SIZE: _label,
+    Holds.FLAG: values.flag,
+    Holds.FEET: _distance,
+    Holds.HEIGHT: _height,
+    Holds.POUNDS: _pounds,
+    Holds.SCORE: _score,
+    Holds.MODIFIER: _modifier,
+}
 _KEYS = Keys(
-    {
-        "at": values.spelt,
-        **dict.fromkeys(("side", "role", "size"), _label),
-        **dict.fromkeys(_DISTANCES, _distance),
-        **dict.fromkeys(("strength", "dexterity"), _score),
-        **dict.fromkeys(MODIFIERS, _modifier),
-        **dict.fromkeys(FLAGS, values.flag),
-        "load": _pounds,
-        "height": _height,
-    },
-    {
-        **{size: f"size {size}" for size in SIZES},
-        **{way: f"{way}_speed" for way in ("climb", "swim", "fly")},
-        **{f"{save} save": save for save in ("reflex", "fortitude")},
-        **{key[:3]: key for key in ("strength", "dexterity", "intelligence", "reflex")},
-        "fort": "fortitude",
-        "walk": "speed",
-        "ignores difficult terrain": "ignores_difficult",
-        "proficiency bonus": "proficiency",
-    },
+    {name: _READERS[key.holds] for name, key in KEYS.items() if name != "name"},
+    {spelling: name for name, key in KEYS.items() for spelling in key.spellings}
+    | {size: f"size {size}" for size in SIZES},
 )
 
 
@@ -115,7 +110,6 @@ def read_creatures(
 
 def creature_items(creature: Creature) -> Iterator[tuple[str, object]]:
     """The keys, as typed, and the values in which a creature differs from the default."""
-    default = vars(Creature())
-    for key, value in vars(creature).items():
-        if key != "name" and value != default[key]:
-            yield spoken(key), f"{value:+}" if key in MODIFIERS else value
+    for key, value in creature.unusual().items():
+        if key != "name":
+            yield spoken(key), f"{value:+}" if KEYS[key].holds is Holds.MODIFIER else value

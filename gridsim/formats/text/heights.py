@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_SQUARES
+from gridsim.base.numbers import plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import blaming, on_line, quoted
 from gridsim.formats.text.legend import BLANK, Legend
@@ -137,7 +138,7 @@ def _check_covered(section: Section, missing: Mask, lines: list[int]) -> None:
 
 
 def _lay_block(block: Heights, text: str) -> None:
-    match = _RAMP.fullmatch(values.plain(text[:200]))
+    match = _RAMP.fullmatch(plain(text[:200]))
     if not match:
         block[:] = values.height(text)
         return

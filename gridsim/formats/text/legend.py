@@ -7,6 +7,7 @@ from typing import Any
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SYMBOLS
+from gridsim.base.numbers import plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import blaming, quoted, unknown
 from gridsim.formats.text.escapes import unescape
@@ -23,13 +24,13 @@ Legend = dict[str, Terrain]
 
 
 def _like(key: str, text: str) -> Terrain:
-    if terrain := BY_SYMBOL.get(text) or BY_NAME.get(values.plain(text)):
+    if terrain := BY_SYMBOL.get(text) or BY_NAME.get(plain(text)):
         return terrain
     raise unknown("built-in symbol", text, (*BY_SYMBOL, *BY_NAME))
 
 
 def _difficult(key: str, text: str) -> int:
-    word = values.plain(text).removesuffix("terrain").strip()
+    word = plain(text).removesuffix("terrain").strip()
     if word in ("greater", "greater difficult"):
         return 2
     try:
@@ -39,7 +40,7 @@ def _difficult(key: str, text: str) -> int:
 
 
 def _depth(key: str, text: str) -> int | None:
-    return None if values.plain(text) in ("bottomless", "none") else values.feet(key, text)
+    return None if plain(text) in ("bottomless", "none") else values.feet(key, text)
 
 
 def _check_if_any(key: str, text: str) -> Difficulty | None:
@@ -140,18 +141,14 @@ def _first_item(first: str, others: dict[str, Any]) -> dict[str, Any]:
     except MapError:
         stated = {}
     # "open" and "secret" alone are likelier names than doors, and a "wall" may be one to climb.
-    if (
-        stated
-        and values.plain(first) not in (*values.DOOR_WORDS, "wall")
-        and "symbol" not in stated
-    ):
+    if stated and plain(first) not in (*values.DOOR_WORDS, "wall") and "symbol" not in stated:
         return stated
     if item := re.search(_RUNS_ON, first):
         raise MapError(
             f"Put a comma before {quoted(item[1])}. If it is part of the name, write "
             f"{quoted('name ' + first)}."
         )
-    word, _, value = values.plain(first).partition(" ")
+    word, _, value = plain(first).partition(" ")
     has_value = bool(re.match(r"[0-9#~^_]|dc\b|greater$", value))
     # "cliff top" and "door frame" are names, but a "balance beam" is meant to ask for a check.
     if has_value or not value or (word in _MISTYPED and word not in ("cliff", "door")):

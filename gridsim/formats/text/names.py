@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gridsim.base.numbers import plain
 from gridsim.formats.text import values
 from gridsim.world.terrain import BUILT_IN, Terrain
 
@@ -29,7 +30,7 @@ def implied_base(symbol: str, stated: dict[str, Any]) -> Terrain:
         return BY_SYMBOL["~"]
     if stated.keys() & values.DOOR_KEYS.keys():
         return BY_SYMBOL["."]
-    name = values.plain(stated["name"])
+    name = plain(stated["name"])
     was = BY_SYMBOL.get(symbol, BY_SYMBOL["."])
     if ("depth" in stated and symbol in "~_") or _last_word(name) == _last_word(was.name):
         return was

@@ -6,6 +6,7 @@ from typing import Any
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_DICE, MAX_DIE_SIDES, MAX_FEET, MAX_HEIGHT, MAX_MODIFIER
+from gridsim.base.numbers import FEET_UNIT, plain, typed_number, whole_number
 from gridsim.base.words import did_you_mean, listed
 from gridsim.formats.text.errors import quoted, unknown
 from gridsim.formats.text.escapes import unescape
@@ -13,16 +14,8 @@ from gridsim.formats.text.items import Reader, spoken
 from gridsim.world.tasks import RANK_OF, TASKS
 from gridsim.world.terrain import IMPOSSIBLE, RANKS, Dice, Difficulty, Door
 
-FEET = r"(?:feet|foot|ft\.?|')"
 COMPASS = ("north", "east", "south", "west")
 
-# What a word processor makes of dashes and of the marks for feet and inches.
-_PLAIN = str.maketrans(
-    dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-")
-    | dict.fromkeys("\u2018\u2019\u2032", "'")
-    | dict.fromkeys("\u201c\u201d\u2033", '"')
-)
-_NUMBER = r"([+-]?) ?((?:[0-9]{1,3}(?:,[0-9]{3})++|[0-9]++)(?:\.[0-9]++)?(?:e-[0-9]++)?|\.[0-9]++)"
 _YES, _NO = ("", "yes", "true", "on"), ("no", "false", "off", "none")
 _DOOR_STATES = ("open", "closed", "stuck", "locked")
 
@@ -30,36 +23,26 @@ _DOOR_STATES = ("open", "closed", "stuck", "locked")
 DOOR_WORDS = (*_DOOR_STATES, "secret")
 
 
-def plain(text: str) -> str:
-    """Lower case, with single spaces and the dashes and marks of a keyboard."""
-    return " ".join(text.translate(_PLAIN).lower().split())
-
-
 def number(key: str, text: str, unit: str = "", example: str = "5") -> int | float:
     """A number, followed or not by a unit that matches the pattern."""
-    match = re.fullmatch(rf"{_NUMBER} ?(?:{unit})?", plain(text))
-    if not match:
+    value = typed_number(text, unit)
+    if value is None:
         raise needs(key, text, f"a number, such as {example}")
-    value = float(match[1] + match[2].replace(",", ""))
-    return int(value) if value.is_integer() and abs(value) < 1e15 else value
+    return value
 
 
 def whole(key: str, value: float, least: int, most: int) -> int:
-    if not least <= value <= most:
-        error = LimitError if abs(value) > most else MapError
-        raise error(f"{spoken(key)} must be from {least:,} to {most:,}, not {value}.")
-    if value != int(value):
-        raise MapError(f"{spoken(key)} must be a whole number, not {value}. Round it.")
-    return int(value)
+    error = LimitError if abs(value) > most else MapError
+    return whole_number(spoken(key), value, least, most, error)
 
 
 def feet(key: str, text: str) -> int:
-    return whole(key, number(key, text, FEET, "10 or 10 ft"), 0, MAX_FEET)
+    return whole(key, number(key, text, FEET_UNIT, "10 or 10 ft"), 0, MAX_FEET)
 
 
 def height(text: str) -> int:
     key = "A height"
-    return whole(key, number(key, text, FEET, "10 or -5"), -MAX_HEIGHT, MAX_HEIGHT)
+    return whole(key, number(key, text, FEET_UNIT, "10 or -5"), -MAX_HEIGHT, MAX_HEIGHT)
 
 
 def spelt(key: str, text: str) -> str:

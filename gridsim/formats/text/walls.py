@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_WALL_SEGMENTS
+from gridsim.base.numbers import plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import on_line, quoted
 from gridsim.formats.text.items import Keys, split_items
@@ -112,7 +113,7 @@ def _read_entry(entry: Entry, grid: Grid) -> Iterator[tuple[int, Run | None, Wal
 def _free_wall(text: str) -> Wall:
     if text.count(",") > 2 * MAX_WALL_SEGMENTS:
         _counted(text.count(","))
-    text = text if text.isascii() else values.plain(text)
+    text = text if text.isascii() else plain(text)
     end = match.end() if (match := _POINTS.match(text)) else 0
     numbers = list(map(float, text[:end].replace(",", " ").split()))
     rest = text[end:]

@@ -1,15 +1,11 @@
 """What the answers about a map have in common."""
 
+from gridsim.base.shown import Pictured
 from gridsim.base.tabular import Tabular
 
 
-class Answer(Tabular):
-    """Shows itself in a notebook as a picture."""
-
-    def _repr_html_(self) -> str:
-        from gridsim.display.notebook import to_html
-
-        return to_html(self)
+class Answer(Pictured, Tabular):
+    """Plain data, a table, or in a notebook a picture."""
 
 
 def tidy(feet: float) -> float:

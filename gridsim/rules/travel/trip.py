@@ -13,8 +13,9 @@ import numpy as np
 
 from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_DAYS, MAX_MODIFIER, MAX_PARTY, MAX_SEED, MAX_WEIGHT
+from gridsim.base.numbers import amount, whole_number
 from gridsim.base.words import did_you_mean, figure, listed, percent
-from gridsim.rules.arguments import amount, given_creature, whole
+from gridsim.rules.arguments import given_creature
 from gridsim.rules.result import Result, plain
 from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.rules.travel.assigning import best_assignment
@@ -48,7 +49,7 @@ class Trip(Result):
 
     def roll(self, seed: int | None = None) -> TripLog:
         """Roll the trip. The same seed gives the same log; with none, one is picked and told."""
-        seed = randrange(1_000_000) if seed is None else whole("seed", seed, 0, MAX_SEED)
+        seed = randrange(1_000_000) if seed is None else whole_number("seed", seed, 0, MAX_SEED)
         return roll_trip(self.roles, self.dc, self.days, seed)
 
     def to_rows(self) -> list[dict[str, Any]]:
@@ -83,8 +84,8 @@ def travel(
     `weights` says how much a role counts, 1 by default. A character keeps its own `role`, or
     the one that `fixed` gives its name; "any" there frees it.
     """
-    dc = load_rules(rules).travel.dc if dc is None else whole("dc", dc, 0, MAX_MODIFIER)
-    days = None if days is None else whole("days", days, 1, MAX_DAYS)
+    dc = load_rules(rules).travel.dc if dc is None else whole_number("dc", dc, 0, MAX_MODIFIER)
+    days = None if days is None else whole_number("days", days, 1, MAX_DAYS)
     characters = _characters(party)
     chosen = _fixed_roles(characters, _mapping("fixed", fixed))
     worth = dict.fromkeys(ROLES, 1.0) | {
