@@ -27,7 +27,7 @@ from gridsim.base.errors import FileError, QueryError
 from gridsim.base.files import write_file
 from gridsim.display.pictures import frame
 from gridsim.display.pictures.board import Board
-from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.layout import PanelLayout
 from gridsim.display.pictures.odds import draw_odds
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.scene import Scene, scene_of
@@ -88,7 +88,7 @@ def plot(
             ax, thing, heading[0], heading[1] and f"{heading[1]}. {thing.summary}{rolled}", legend
         )
         return ax
-    layout = Layout(scene.map, focus=scene.focus if zoom else ())
+    layout = PanelLayout(scene.map, focus=scene.focus if zoom else ())
     if layout.partial and heading[1]:
         heading = heading[0], f"{heading[1]} (part of the map)"
     board = Board(ax, layout, frame.natural_unit(layout) if figure else frame.unit_in(ax, layout))

@@ -13,7 +13,7 @@ from gridsim.base.words import did_you_mean
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.frame import show_sheet
 from gridsim.display.pictures.labels import literal, plain
-from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.layout import PanelLayout
 from gridsim.display.pictures.scene import Scene
 from gridsim.display.pictures.style import FAINT_INK, PAPER
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
@@ -70,7 +70,7 @@ def table_png(
     # Drawn as if at no more than an inch a square, so that words grow with the squares.
     dpi = _DPI * 2 ** max(1, (int(pixels) // _DPI).bit_length())
     figure = Figure((columns * pixels / dpi, rows * pixels / dpi), dpi)
-    layout = Layout(scene.map, only=scene.map.floor_index(floor))
+    layout = PanelLayout(scene.map, only=scene.map.floor_index(floor))
     _draw(figure, scene, layout, pixels * _INCH / dpi, overlay_only).ax.set_axis_off()
     return rendered(figure, "png", "none" if overlay_only else PAPER)
 
@@ -87,7 +87,7 @@ def table_pdf(
         raise QueryError(f'There is no paper "{paper}".{hint} Choose letter or a4.')
     scene = staged(thing, players, map)
     tiling = min(_Tiling(*size), _Tiling(*size[::-1]), key=lambda each: each.pages(scene.map))
-    floors = Layout(scene.map).panels
+    floors = PanelLayout(scene.map).panels
     total = tiling.pages(scene.map) * len(floors)
     if total > MAX_PAGES:
         raise LimitError(
@@ -102,7 +102,7 @@ def table_pdf(
 
 
 def _draw(
-    figure: Figure, scene: Scene, layout: Layout, unit: float, overlay_only: bool = False
+    figure: Figure, scene: Scene, layout: PanelLayout, unit: float, overlay_only: bool = False
 ) -> Board:
     figure.set_layout_engine("none")
     board = Board(figure.add_axes((0, 0, 1, 1)), layout, unit)
@@ -116,7 +116,7 @@ def _draw(
 def _print_floor(pdf: Any, scene: Scene, floor: int, tiling: _Tiling, total: int) -> None:
     """Draw the floor once, and show each page its part."""
     figure = Figure(tiling, 150)
-    ax = _draw(figure, scene, Layout(scene.map, only=floor), _INCH).ax
+    ax = _draw(figure, scene, PanelLayout(scene.map, only=floor), _INCH).ax
     ax.tick_params(labeltop=True, labelbottom=False, length=0, labelsize=8, labelcolor=FAINT_INK)
     name = scene.map.floors[floor].name
     footer = figure.text(

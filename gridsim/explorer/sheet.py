@@ -12,7 +12,7 @@ from PIL import Image
 from gridsim.base.errors import SquareError
 from gridsim.display.pictures.bands import ReachBands
 from gridsim.display.pictures.board import Board
-from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.layout import PanelLayout
 from gridsim.display.pictures.overlays import Routes
 from gridsim.display.pictures.scene import Scene
 from gridsim.display.pictures.tokens import draw_tokens
@@ -37,7 +37,7 @@ class View(NamedTuple):
     density: float = 1  # of the screen's pixels to one of those
 
 
-class Picture(NamedTuple):
+class Rendering(NamedTuple):
     content: bytes
     type: str
     legend: list[dict[str, str]]
@@ -48,7 +48,7 @@ class Sheet:
 
     def __init__(self, question: Question) -> None:
         self.question, self.map = question, question.map
-        self.layout = layout = Layout(self.map, only=question.floor)
+        self.layout = layout = PanelLayout(self.map, only=question.floor)
         if question.floor == 0:  # lift the bridges off, to get at what is under them
             layout.corners[layout.decks] = np.nan
             layout.decks = []
@@ -90,7 +90,7 @@ class Sheet:
                 return str(token["name"])
         return self.square_at(point)
 
-    def ground(self, view: View) -> Picture:
+    def ground(self, view: View) -> Rendering:
         """The map with the reach on it."""
         figure, board = self._board(view)
         reach = self.question.reach
@@ -100,9 +100,9 @@ class Sheet:
         canvas.draw()  # type: ignore[no-untyped-call]
         image = Image.fromarray(np.asarray(canvas.buffer_rgba()))  # type: ignore[no-untyped-call]
         image.save(content, "PNG", compress_level=1)  # it is not kept, so speed beats size
-        return Picture(content.getvalue(), "image/png", _legend(board))
+        return Rendering(content.getvalue(), "image/png", _legend(board))
 
-    def overlay(self, route: Route, view: View) -> Picture:
+    def overlay(self, route: Route, view: View) -> Rendering:
         """A route on a clear ground, as lines: much quicker than pixels."""
         figure, board = self._board(view)
         draw_tokens(board, self._start())  # again, so that the route passes beneath them
@@ -110,7 +110,7 @@ class Sheet:
         board.keys.clear()
         Routes([route], ["route"]).draw(board)
         self._finish(board, view)
-        return Picture(rendered(figure, "svg", "none"), "image/svg+xml", _legend(board))
+        return Rendering(rendered(figure, "svg", "none"), "image/svg+xml", _legend(board))
 
     def _start(self) -> tuple[Trip, ...]:
         """A start that was clicked is a nameless token, as the creature's own stays put."""

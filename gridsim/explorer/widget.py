@@ -14,7 +14,7 @@ from gridsim.display.pictures.looks import caption
 from gridsim.explorer import editing
 from gridsim.explorer.controls import Menus, controls, menus_for
 from gridsim.explorer.question import Question
-from gridsim.explorer.sheet import Picture, Sheet, View
+from gridsim.explorer.sheet import Rendering, Sheet, View
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.world.creature import Creature
@@ -141,7 +141,7 @@ class Explorer(AnyWidget):  # type: ignore[misc]
                 reply |= {"type": picture.type, "legend": picture.legend}
             self.send(reply | {"id": request.get("id")}, [picture.content] if picture else [])
 
-    def _answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], Picture | None]:
+    def _answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], Rendering | None]:
         sheet = self._sheet
         match request:
             case {"do": "draw", "view": view}:
@@ -170,7 +170,7 @@ class Explorer(AnyWidget):  # type: ignore[misc]
 
     def _hover(
         self, point: Any, view: View, painting: bool
-    ) -> tuple[dict[str, Any], Picture | None]:
+    ) -> tuple[dict[str, Any], Rendering | None]:
         """The route to the point. While painting, off the map or at the start, to the goal."""
         sheet = self._sheet
         under = sheet.named_at(point) if point and sheet.squares_at(point) else None

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from gridsim.base.words import counted, figure, listed
 from gridsim.planning.answers.route import Route
-from gridsim.reporting.contact import Contact
+from gridsim.reporting.contact import SLOW, WORTH_TRYING, Contact, Meeting, sensible, soonest
 from gridsim.reporting.detours import different_ways
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.exposure import Fire
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, odds
-from gridsim.reporting.meeting import SLOW, WORTH_TRYING, Meeting, sensible, soonest
 from gridsim.world.creature import Creature
 
 
@@ -109,12 +108,10 @@ def find_approaches(
             chosen += _telling([meeting for meeting in open_ if meeting.creature in side])
     advances = []
     for meeting in encounter.each(Approaches.title, chosen):
-        courses = sorted(
-            different_ways(encounter, meeting), key=lambda course: soonest(course.route)
-        )
+        tracks = sorted(different_ways(encounter, meeting), key=lambda track: soonest(track.route))
         approaches = (
-            Approach(course.route, course.called(courses), fire.turns_under(course.route))
-            for course in courses
+            Approach(track.route, track.called(tracks), fire.turns_under(track.route))
+            for track in tracks
         )
         advances.append(Advance(meeting.creature, meeting.enemy, tuple(approaches)))
     nothing = (

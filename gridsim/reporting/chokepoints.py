@@ -1,9 +1,10 @@
 """Chokepoints: the fewest squares that seal one side from another."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import combinations
+from math import ceil, dist, inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,19 +12,22 @@ import numpy as np
 from gridsim.base.limits import MAX_CHOKEPOINT, MAX_CUT_SQUARES
 from gridsim.base.words import listed
 from gridsim.graph.arrays import Ints
+from gridsim.graph.network import Edges, Network, Spots, joined
 from gridsim.reporting.area import Area
-from gridsim.reporting.cuts import Cuts, separate_ways
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Weight, sentence, the_side
-from gridsim.reporting.narrows import doorways, narrowest
-from gridsim.reporting.reachability import Roaming
+from gridsim.reporting.reachability import Reachability
+from gridsim.search.shortest.flood import Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN
+from gridsim.world.walls import segments
 
 _MOST_TOLD = 4  # of the narrow places between two sides
 _NARROW = 4  # squares: few enough for one side to hold
+_HAIR = 0.01  # of a square
+_SOURCE, _SINK = -1, -2
 
 
 class Chokepoint(NamedTuple):
@@ -131,12 +135,12 @@ def _told(series: Sequence[Chokepoint]) -> str:
 
 def _walkers(
     encounter: Encounter, side: Sequence[Creature], safe: bool
-) -> dict[Roaming, list[Square]]:
+) -> dict[Reachability, list[Square]]:
     """Each kind of creature, and where it starts. A big one has no way that a Medium one lacks."""
-    starts: dict[Roaming, list[Square]] = defaultdict(list)
+    starts: dict[Reachability, list[Square]] = defaultdict(list)
     for each in side:
         walker = replace(each, size="medium" if each.span > 1 else each.size, fly_speed=0)
-        starts[encounter.roaming(walker, encounter.damage, safe)].extend(each.squares)
+        starts[encounter.reachability(walker, encounter.damage, safe)].extend(each.squares)
     return starts
 
 
@@ -162,3 +166,141 @@ def _steps(
 
 def _cells(map: Map, side: Sequence[Creature]) -> set[int]:
     return {map.cell(square) for creature in side for square in creature.squares}
+
+
+def separate_ways(starts: Ints, ends: Ints, sources: Set[int], sinks: Set[int], most: int) -> int:
+    """How many ways that share no cell are easily found, up to `most`. No cut is smaller.
+
+    On open ground this takes a fraction of the time of a flow. `starts` must be in order.
+    """
+    size = 1 + max(int(starts.max(initial=0)), int(ends.max(initial=0)), *sources, *sinks)
+    firsts, used = np.searchsorted(starts, np.arange(size + 1)), np.zeros(size, bool)
+    no_steps, spots = np.zeros((size, 8), np.uint8), Spots((1, 1, size), starts[:0])
+    for found in range(most):
+        free = ~used[starts]
+        backwards = joined(Edges(ends[free], starts[free], np.ones(free.sum())))
+        network = Network(no_steps, np.zeros(8, np.int64), backwards, spots)
+        left = Flood(network, np.array([inf, 1])).field(np.array(list(sinks)))
+        cell = min(sources, key=left.__getitem__)
+        if left[cell] == inf:
+            return found
+        while left[cell] > 1:
+            onward = ends[firsts[cell] : firsts[cell + 1]]
+            cell = int(onward[left[onward].argmin()])
+            used[cell] = True
+    return most
+
+
+class Cuts:
+    """Each cell is an entrance, 2 x cell, joined to an exit, 2 x cell + 1, by an edge to cut."""
+
+    def __init__(self, starts: Ints, ends: Ints, widest: int) -> None:
+        import networkx
+
+        self._widest = widest
+        # Built as networkx's residual network, with every edge's reverse, to save it a copy.
+        self._flows: Any = networkx.DiGraph(inf=3 * (widest + 1))
+        self._flows.add_nodes_from((_SOURCE, _SINK))
+        self._join(zip((2 * starts + 1).tolist(), (2 * ends).tolist(), strict=True))
+        self._join(((2 * cell, 2 * cell + 1) for cell in {*starts.tolist(), *ends.tolist()}), 1)
+
+    def between(self, sources: Set[int], sinks: Set[int]) -> Iterator[list[list[int]]]:
+        """The minimum cuts from the sources on, in runs that lie one right behind another.
+
+        Cells once given as sources or sinks stay so, and are never cut.
+        """
+        from networkx.algorithms.flow import edmonds_karp
+
+        self._join((2 * cell, 2 * cell + 1) for cell in sources | sinks)
+        self._join((_SOURCE, 2 * cell) for cell in sources)
+        self._join((2 * cell + 1, _SINK) for cell in sinks)
+        flows = self._flows
+        edmonds_karp(flows, _SOURCE, _SINK, residual=flows, cutoff=self._widest + 1)
+        if not 0 < flows.graph["flow_value"] <= self._widest:
+            return
+        behind: set[int] = set()
+        run: list[list[int]] = []
+        fresh = self._spread([_SOURCE], behind)
+        while _SINK not in behind:
+            cut = sorted(n // 2 for n in fresh if n % 2 == 0 and n + 1 not in behind)
+            if run and len(fresh) > 2 * len(cut):
+                yield run
+                run = []
+            run.append(cut)
+            fresh = self._spread([2 * cell + 1 for cell in cut], behind)
+        yield run
+
+    def pocket(self, cell: int, cut: Set[int], most: int) -> tuple[set[int], set[int]] | None:
+        """The cells that the cut fences in with this one, and its fence; None if over `most`."""
+        inside, fence, frontier = {cell}, set(), [cell]
+        for here in frontier:  # which grows
+            for node in (*self._flows[2 * here], *self._flows[2 * here + 1]):
+                if node // 2 in cut:
+                    fence.add(node // 2)
+                elif node >= 0 and node // 2 not in inside:
+                    inside.add(node // 2)
+                    frontier.append(node // 2)
+            if len(inside) > most:
+                return None
+        return inside, fence
+
+    def _join(self, edges: Iterable[tuple[int, int]], capacity: int | None = None) -> None:
+        edges = list(edges)
+        self._flows.add_edges_from(edges, capacity=capacity or self._widest + 1)
+        self._flows.add_edges_from(((end, start) for start, end in edges), capacity=0)
+
+    def _spread(self, starts: list[int], behind: set[int]) -> list[int]:
+        """Add the nodes that more flow could get to, and return those added."""
+        behind.update(starts)
+        for node in starts:  # which grows
+            for other, edge in self._flows[node].items():
+                if edge["flow"] < edge["capacity"] and other not in behind:
+                    behind.add(other)
+                    starts.append(other)
+        return starts
+
+
+def doorways(map: Map) -> set[Square]:
+    """The squares on either side of each door in a thin wall."""
+    found: set[Square] = set()
+    for index, floor in enumerate(map.floors):
+        if doors := [wall for wall in floor.walls if wall.door]:
+            for start, end in segments(doors):
+                halves = 2 * max(1, ceil(dist(start, end)))
+                middles = np.linspace(start, end, halves + 1)[1::2]
+                beside = np.floor([middles - _HAIR, middles + _HAIR]).astype(int).reshape(-1, 2)
+                found.update(Square(row, column, index) for column, row in beside.tolist())
+    return found
+
+
+def narrowest(map: Map, cuts: Cuts, ends: tuple[set[int], set[int]]) -> list[list[int]]:
+    """Each narrowest place from one side's cells to the other's, which swallow any rings."""
+    standing, doors = [set(cells) for cells in ends], doorways(map)
+
+    def rings(cut: list[int]) -> Iterator[tuple[int, set[int]]]:
+        """Fences that hold no more ground than they could in a bare corner of the map."""
+        for side, cells in enumerate(standing):
+            for cell in cells:
+                pocket = cuts.pocket(cell, set(cut), len(cut) ** 2 // 4)
+                if pocket and 4 * len(pocket[0]) <= len(pocket[1]) ** 2:
+                    yield side, pocket[0] | pocket[1]
+
+    while runs := list(cuts.between(*ends)):
+        real = [[cut for cut in run if not any(rings(cut))] for run in runs]
+        if any(real):
+            return [_most_telling(map, run, doors) for run in real if run]
+        for side, cells in rings(runs[0][0]):
+            ends[side].update(cells)
+    return []
+
+
+def _most_telling(map: Map, run: list[list[int]], doors: set[Square]) -> list[int]:
+    """Of the cuts along one passage, a door if there is one, and else the middle."""
+
+    def rank(place: int) -> tuple[int, int, float]:
+        squares = map.squares_at(run[place])
+        terrains = [map.terrain_at(square) for square in squares]
+        open_ = sum(not (map.terrain_at(at).door or at in doors) for at in squares)
+        return open_, terrains.count(BUILT_IN[0]), abs(place - (len(run) - 1) / 2)
+
+    return run[min(range(len(run)), key=rank)]

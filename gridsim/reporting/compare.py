@@ -11,8 +11,8 @@ from gridsim.base.errors import QueryError, SquareError
 from gridsim.base.shown import Paged
 from gridsim.base.words import listed
 from gridsim.reporting.area import Area
+from gridsim.reporting.contact import FirstAttack
 from gridsim.reporting.finding import Fact, Finding, Table, named, verb
-from gridsim.reporting.meeting import Arrival
 from gridsim.reporting.report import Report, report
 from gridsim.rules.sets.loading import Rules
 from gridsim.world.creature import Creature
@@ -87,22 +87,22 @@ class Comparison(Paged):
     def _first_attacks(self) -> list[str]:
         if not (self.before.contact and self.after.contact):
             return []
-        old = {each.creature.name: each for each in self.before.contact.arrivals}
-        groups: dict[tuple[int | None, int | None], list[Arrival]] = {}
-        for new in self.after.contact.arrivals:
+        old = {each.creature.name: each for each in self.before.contact.first_attacks}
+        groups: dict[tuple[int | None, int | None], list[FirstAttack]] = {}
+        for new in self.after.contact.first_attacks:
             if (was := old.get(new.creature.name)) and was.round != new.round:
                 groups.setdefault((was.round, new.round), []).append(new)
         sentences = []
         for was_, now in sorted(groups, key=lambda pair: -abs((pair[0] or inf) - (pair[1] or inf))):
-            arrivals = groups[was_, now]
-            who = named(arrival.creature.name for arrival in arrivals)
+            attacks = groups[was_, now]
+            who = named(attack.creature.name for attack in attacks)
             if now is None:
                 words = "can no longer reach an enemy safely"
             elif was_ is None:
                 words = f"can now reach an enemy safely, in round {now}"
             else:
-                attack = verb(arrivals, "attacks", "attack")
-                words = f"first {attack} in round {now} instead of round {was_}"
+                does = verb(attacks, "attacks", "attack")
+                words = f"first {does} in round {now} instead of round {was_}"
             sentences.append(f"{who} {words}.")
         return sentences
 

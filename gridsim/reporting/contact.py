@@ -5,16 +5,76 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from gridsim.base.errors import LimitError
 from gridsim.base.words import counted
+from gridsim.planning.answers.route import Route
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, odds, verb
-from gridsim.reporting.meeting import SLOW, WORTH_TRYING, Arrival, Meeting, sensible
 from gridsim.world.creature import Creature
 
+SLOW = 3  # a first attack in this round means two rounds of only walking
+LIKELY = 0.5  # the least chance that a player would plan on
+WORTH_TRYING = 0.2  # and the least that one would chance
+
+_MOST_GAMBLES = 2  # that a table shows for a pair
 _MOST_REASONS = 2
+
+
+class Meeting(NamedTuple):
+    """One creature going for one enemy."""
+
+    creature: Creature
+    enemy: Creature
+    routes: Sequence[Route]  # each later and safer than the last; `turns` is the attack's round
+
+    @property
+    def round(self) -> int | None:
+        """With no roll that can fail; None for never."""
+        return next((route.turns for route in self.routes if route.chance == 1), None)
+
+    @property
+    def gambles(self) -> list[Route]:
+        """The best odds of attacking in each earlier round."""
+        return [route for route in self.routes if route.chance < 1]
+
+    @property
+    def words(self) -> str:
+        gambles = self.gambles[-_MOST_GAMBLES:]
+        rolled = ", ".join(f"{route.turns} at {odds(route.chance)}" for route in gambles)
+        return f"{self.round or '-'} ({rolled})" if rolled else str(self.round or "never")
+
+    def to_dict(self) -> dict[str, Any]:
+        rolls = [{"round": route.turns, "chance": route.chance} for route in self.gambles]
+        names = {"from": self.creature.name, "to": self.enemy.name}
+        return names | {"round": self.round, "with_rolls": rolls}
+
+
+def sensible(routes: Sequence[Route]) -> Route:
+    """The route that a player would take: the soonest that is likely to work, else the safest."""
+    likely = (route for route in routes if route.chance >= LIKELY)
+    return min(likely, key=soonest, default=max(routes, key=lambda route: route.chance))
+
+
+class FirstAttack(NamedTuple):
+    """A creature's first attack, on whichever enemy is nearest."""
+
+    creature: Creature
+    round: int | None  # with no roll that can fail
+    gamble: Route | None  # the sensible way to attack sooner than that
+
+    @property
+    def words(self) -> str:
+        safely = f"round {self.round}" if self.round else "never"
+        if not self.gamble:
+            return safely
+        rolled = f"round {self.gamble.turns} at {odds(self.gamble.chance)}"
+        return f"{safely}, or {rolled}" if self.round else f"only by rolling: {rolled}"
+
+
+def soonest(route: Route) -> tuple[int, float]:
+    return route.turns, -route.chance
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,13 +104,13 @@ class Contact(Finding):
         raise KeyError(names)
 
     @cached_property
-    def arrivals(self) -> list[Arrival]:
+    def first_attacks(self) -> list[FirstAttack]:
         found = []
         for creature, meetings in self._by_creature.items():
             safely = min(filter(None, (meeting.round for meeting in meetings)), default=None)
             gambles = (route for meeting in meetings for route in meeting.gambles)
             sooner = [route for route in gambles if route.turns < (safely or inf)]
-            found.append(Arrival(creature, safely, sensible(sooner) if sooner else None))
+            found.append(FirstAttack(creature, safely, sensible(sooner) if sooner else None))
         return found
 
     def lines(self) -> list[str]:
@@ -58,9 +118,9 @@ class Contact(Finding):
             return ['No one has an enemy. Put creatures on the map, with "at" and two sides.']
         lines = [*(lead.sentence for lead in self._stranded()), *self.reasons]
         lines += [lead.sentence for lead in self._opening()]
-        for late, arrivals in sorted(self._late().items()):
-            spend = f"{verb(arrivals, 'spends', 'spend')} {counted(late - 1, 'round')} just walking"
-            lines.append(f"{_names(arrivals)} {spend}{_shooting(arrivals)}.")
+        for late, attacks in sorted(self._late().items()):
+            spend = f"{verb(attacks, 'spends', 'spend')} {counted(late - 1, 'round')} just walking"
+            lines.append(f"{_names(attacks)} {spend}{_shooting(attacks)}.")
         return lines + [self.left_out] * bool(self.left_out)
 
     def tables(self) -> list[Table]:
@@ -76,20 +136,20 @@ class Contact(Finding):
     def leads(self) -> Iterator[Lead]:
         yield from self._stranded()
         if self.left_out:
-            yield Lead(Weight.SLIP, self.left_out)
+            yield Lead(Weight.WARNING, self.left_out)
         if not self._first:  # there is no fight, so nothing matters more than why
             yield from (Lead(Weight.BROKEN, reason) for reason in self.reasons[:1])
         yield from self._opening()
         # Whoever can shoot has something to do on the way.
         late = [a for each in self._late().values() for a in each if not a.creature.range]
-        for last in sorted({arrival.round or 0 for arrival in late}, reverse=True)[:2]:
+        for last in sorted({attack.round or 0 for attack in late}, reverse=True)[:2]:
             if last != self._first:  # which the opening has told
-                arrivals = [arrival for arrival in late if arrival.round == last]
-                words = f"{_names(arrivals)} cannot attack before round {last}"
-                yield Lead(Weight.PACE, f"{words}{self._unless_rolling(arrivals)}.")
+                attacks = [attack for attack in late if attack.round == last]
+                words = f"{_names(attacks)} cannot attack before round {last}"
+                yield Lead(Weight.PACE, f"{words}{self._unless_rolling(attacks)}.")
 
     def facts(self) -> dict[str, Fact]:
-        firsts = {f"{each.creature.name}'s first attack": each.words for each in self.arrivals}
+        firsts = {f"{each.creature.name}'s first attack": each.words for each in self.first_attacks}
         pairs = {f"{m.creature.name} on {m.enemy.name}": m.words for m in self.meetings}
         return {subject: Fact(words) for subject, words in (firsts | pairs).items()}
 
@@ -97,8 +157,8 @@ class Contact(Finding):
         return {
             "contact": [meeting.to_dict() for meeting in self.meetings],
             "rolls": self.rolls,
-            "slow": [a.creature.name for a in self.arrivals if (a.round or 0) >= SLOW],
-            "never": [a.creature.name for a in self.arrivals if a.round is None],
+            "slow": [a.creature.name for a in self.first_attacks if (a.round or 0) >= SLOW],
+            "never": [a.creature.name for a in self.first_attacks if a.round is None],
         }
 
     @cached_property
@@ -108,23 +168,27 @@ class Contact(Finding):
             meetings[meeting.creature].append(meeting)
         return meetings
 
-    def _late(self) -> dict[int, list[Arrival]]:
+    def _late(self) -> dict[int, list[FirstAttack]]:
         late = defaultdict(list)
-        for arrival in self.arrivals:
-            if arrival.round and arrival.round >= SLOW:
-                late[arrival.round].append(arrival)
+        for attack in self.first_attacks:
+            if attack.round and attack.round >= SLOW:
+                late[attack.round].append(attack)
         return late
 
     def _stranded(self) -> Iterator[Lead]:
-        stuck = [arrival for arrival in self.arrivals if arrival.round is None]
-        if never := [arrival for arrival in stuck if not arrival.gamble]:
+        stuck = [attack for attack in self.first_attacks if attack.round is None]
+        if never := [attack for attack in stuck if not attack.gamble]:
             cannot, safely = ("can never", "") if self.rolls else ("cannot", " without rolling")
             who, but = f"{_names(never)} {cannot}", _shooting(never)
-            if len(never) == len(self.arrivals):
+            if len(never) == len(self.first_attacks):
                 who, but = "No one can", ""
             yield Lead(Weight.BROKEN, f"{who} reach an enemy{safely}{but}.")
         if rolling := {a.creature.name: a.gamble.chance for a in stuck if a.gamble}:
-            who = "No one can" if len(rolling) == len(self.arrivals) else f"{named(rolling)} cannot"
+            who = (
+                "No one can"
+                if len(rolling) == len(self.first_attacks)
+                else f"{named(rolling)} cannot"
+            )
             worst = min(rolling, key=rolling.__getitem__)
             whose = f"{worst} has the worst odds, " * (len(set(rolling.values())) > 1)
             words = f"{who} reach an enemy without rolling ({whose}{odds(rolling[worst])})."
@@ -132,18 +196,18 @@ class Contact(Finding):
 
     @property
     def _first(self) -> int | None:
-        return min(filter(None, (arrival.round for arrival in self.arrivals)), default=None)
+        return min(filter(None, (attack.round for attack in self.first_attacks)), default=None)
 
     def _opening(self) -> Iterator[Lead]:
         if not (first := self._first):
             return
-        openers = [arrival for arrival in self.arrivals if arrival.round == first]
-        gambles = [arrival.gamble for arrival in self.arrivals if arrival.gamble]
+        openers = [attack for attack in self.first_attacks if attack.round == first]
+        gambles = [attack.gamble for attack in self.first_attacks if attack.gamble]
         sooner = [route for route in gambles if route.turns < first]
         if first >= SLOW:
             safely = " without rolling" * bool(sooner or not self.rolls)
             words = f"No one can attack in melee before round {first}{safely}"
-        elif len(openers) == len(self.arrivals):
+        elif len(openers) == len(self.first_attacks):
             words = f"Everyone can attack in round {first}"
         else:
             words = f"Melee can start in round {first}, with {_names(openers)}"
@@ -152,12 +216,12 @@ class Contact(Finding):
             words += f" ({who} can in round {best.turns} at {odds(best.chance)})"
         yield Lead(Weight.PACE, f"{words}.")
 
-    def _unless_rolling(self, arrivals: Sequence[Arrival]) -> str:
-        gamblers = [arrival for arrival in arrivals if arrival.gamble]
-        if self.rolls and len(gamblers) < len(arrivals):
+    def _unless_rolling(self, attacks: Sequence[FirstAttack]) -> str:
+        gamblers = [attack for attack in attacks if attack.gamble]
+        if self.rolls and len(gamblers) < len(attacks):
             return f" ({_names(gamblers)} can by rolling)" if gamblers else ""
-        gamble = arrivals[0].gamble
-        if gamble and len(arrivals) == 1 and gamble.chance >= WORTH_TRYING:
+        gamble = attacks[0].gamble
+        if gamble and len(attacks) == 1 and gamble.chance >= WORTH_TRYING:
             return f" without rolling (round {gamble.turns} at {odds(gamble.chance)})"
         return " without rolling"
 
@@ -177,16 +241,16 @@ def find_contact(encounter: Encounter) -> Contact:
             why = f"{creature.name} has too many ways to {enemy.name} to weigh them exactly"
             return replace(find_contact(encounter), left_out=f"Rolls are left out: {why}.")
     contact = Contact(tuple(meetings), encounter.rolls)
-    stuck = [each.creature for each in contact.arrivals if not (each.round or each.gamble)]
+    stuck = [each.creature for each in contact.first_attacks if not (each.round or each.gamble)]
     return replace(contact, reasons=tuple(map(encounter.why_stuck, stuck[:_MOST_REASONS])))
 
 
-def _names(arrivals: Sequence[Arrival]) -> str:
-    return named(arrival.creature.name for arrival in arrivals)
+def _names(attacks: Sequence[FirstAttack]) -> str:
+    return named(attack.creature.name for attack in attacks)
 
 
-def _shooting(arrivals: Sequence[Arrival]) -> str:
+def _shooting(attacks: Sequence[FirstAttack]) -> str:
     """Who of these has something else to do."""
-    shooters = [arrival for arrival in arrivals if arrival.creature.range]
-    who = "but" if len(shooters) == len(arrivals) else _names(shooters)
+    shooters = [attack for attack in attacks if attack.creature.range]
+    who = "but" if len(shooters) == len(attacks) else _names(shooters)
     return f" ({who} can shoot instead)" if shooters else ""

@@ -8,9 +8,9 @@ import numpy as np
 from gridsim.base.errors import LimitError
 from gridsim.graph.arrays import Mask, greatest
 from gridsim.planning.answers.route import Route
-from gridsim.reporting.course import Course
+from gridsim.reporting.contact import WORTH_TRYING, Meeting, sensible
 from gridsim.reporting.encounter import Encounter
-from gridsim.reporting.meeting import WORTH_TRYING, Meeting, sensible
+from gridsim.reporting.track import Track
 from gridsim.world.squares import Square
 
 _MOST_WAYS = 3
@@ -20,7 +20,7 @@ _MOST_TIGHTENINGS = 3  # of one detour
 _AROUND = list(product((-1, 0, 1), repeat=2))
 
 
-def different_ways(encounter: Encounter, meeting: Meeting) -> list[Course]:
+def different_ways(encounter: Encounter, meeting: Meeting) -> list[Track]:
     """The route that a player would take, and up to two that really differ from it."""
     return _Search(encounter, meeting).run()
 
@@ -28,15 +28,15 @@ def different_ways(encounter: Encounter, meeting: Meeting) -> list[Course]:
 class _Search:
     def __init__(self, encounter: Encounter, meeting: Meeting) -> None:
         self._encounter, self._meeting = encounter, meeting
-        self._kept = [Course(sensible(meeting.routes))]
+        self._kept = [Track(sensible(meeting.routes))]
         self._least = min(WORTH_TRYING, self._kept[0].route.chance)
         self._searches = 0
 
-    def run(self) -> list[Course]:
+    def run(self) -> list[Track]:
         """Widen a roadblock on each way until the best route left is another way."""
         kept = self._kept
         self._keep(self._meeting.routes, detours=False)
-        blocked, spots = self._round([]), [course.spots for course in kept]
+        blocked, spots = self._round([]), [track.spots for track in kept]
         while any(spots) and len(kept) < _MOST_WAYS and self._searches < _MOST_SEARCHES:
             trying, wider = [each.pop(0) for each in spots if each], blocked
             for _ in range(_MOST_WIDENINGS):
@@ -45,22 +45,22 @@ class _Search:
                     break
                 if found := self._keep(routes, detours=True):
                     blocked = wider
-                    spots += [course.spots for course in found]
+                    spots += [track.spots for track in found]
                     break
-                detour = Course(sensible(routes))
+                detour = Track(sensible(routes))
                 trying = [detour.nearest(spot) for spot in trying]
         return kept
 
-    def _keep(self, routes: Sequence[Route], detours: bool) -> list[Course]:
+    def _keep(self, routes: Sequence[Route], detours: bool) -> list[Track]:
         """Keep those that are new, the safest first, and return them."""
         kept, before = self._kept, len(self._kept)
-        for course in map(Course, reversed(routes)):
-            worth_it = course.route.chance >= self._least
-            if len(kept) < _MOST_WAYS and worth_it and self._is_new(course):
-                kept += self._tightened(course) if detours else [course]
+        for track in map(Track, reversed(routes)):
+            worth_it = track.route.chance >= self._least
+            if len(kept) < _MOST_WAYS and worth_it and self._is_new(track):
+                kept += self._tightened(track) if detours else [track]
         return kept[before:]
 
-    def _tightened(self, detour: Course) -> list[Course]:
+    def _tightened(self, detour: Track) -> list[Track]:
         """The detour pulled tight with the roadblocks gone; none if it is then an old way."""
         for pulls in range(_MOST_TIGHTENINGS):
             old = detour.route
@@ -68,13 +68,13 @@ class _Search:
             route = next((each for each in routes if each.chance >= old.chance), old)
             if (route.turns, route.feet) >= (old.turns, old.feet):
                 break
-            if not self._is_new(Course(route)):
+            if not self._is_new(Track(route)):
                 return [detour] * bool(pulls)
-            detour = Course(route)
+            detour = Track(route)
         return [detour]
 
-    def _is_new(self, course: Course) -> bool:
-        return all(map(course.differs, self._kept))
+    def _is_new(self, track: Track) -> bool:
+        return all(map(track.differs, self._kept))
 
     def _round(self, squares: Sequence[Square]) -> Mask:
         """These squares and their neighbours."""

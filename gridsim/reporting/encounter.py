@@ -15,7 +15,7 @@ from gridsim.planning.attacking import Attacker
 from gridsim.planning.explain.obstacles import no_route, unfit
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Journey, Planner
-from gridsim.reporting.reachability import Roaming
+from gridsim.reporting.reachability import Reachability
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.terrain import Surface, Terrain
@@ -40,7 +40,7 @@ class Encounter:
             self.sides.setdefault(spellings.get(creature.side.casefold(), ""), []).append(creature)
         self._progress = progress
         self._planners: dict[Creature, Planner] = {}
-        self._roamings: dict[tuple[Creature, float, bool], Roaming] = {}
+        self._reachabilities: dict[tuple[Creature, float, bool], Reachability] = {}
         self._attackers: dict[Creature, Attacker] = {}
 
     def each(self, task: str, parts: Sequence[Part]) -> Iterator[Part]:
@@ -80,14 +80,16 @@ class Encounter:
             creature, Planner(self.map, self.rules, creature, others, *wishes)
         )
 
-    def roaming(self, creature: Creature, damage: float = inf, safe: bool = False) -> Roaming:
+    def reachability(
+        self, creature: Creature, damage: float = inf, safe: bool = False
+    ) -> Reachability:
         """Its moves with no one in the way, on one graph for all creatures that move alike."""
         kind = replace(creature, name="", at=None, side="", range=0)
-        if (kind, damage, safe) not in self._roamings:
+        if (kind, damage, safe) not in self._reachabilities:
             alone = Planner(self.map, self.rules, kind, (), inf, False, self._secret_doors)
             graph = self._planners.setdefault(kind, alone).graph
-            self._roamings[kind, damage, safe] = Roaming(graph, damage, safe)
-        return self._roamings[kind, damage, safe]
+            self._reachabilities[kind, damage, safe] = Reachability(graph, damage, safe)
+        return self._reachabilities[kind, damage, safe]
 
     def attacker(self, creature: Creature) -> Attacker:
         if creature not in self._attackers:

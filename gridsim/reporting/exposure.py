@@ -14,7 +14,9 @@ from gridsim.planning.answers.route import Route
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
+from gridsim.rules.costing.moves import Kind
 from gridsim.world.creature import Creature
+from gridsim.world.geometry import distances_in_space
 from gridsim.world.melee import cells_near
 from gridsim.world.sight import Sight
 from gridsim.world.squares import SQUARE_FEET, Square
@@ -51,7 +53,9 @@ class Fire:
             if step := ends.get(turn):
                 # A climber hangs over the foot of its cliff.
                 foot = min(step.start, step.end, key=self._map.height_at)
-                square = step.end if step.arrives else foot if step.kind == "cliff" else step.start
+                square = (
+                    step.end if step.arrives else foot if step.kind == Kind.CLIFF else step.start
+                )
                 here = square, step.altitude, mover.span
             places.append(here)
         under: dict[int, list[str]] = {}
@@ -100,7 +104,7 @@ class Fire:
         rise = -(-np.abs(heights.astype(int) - footing) // SQUARE_FEET)
         for square in shooter.squares:
             apart = np.stack([np.abs(rows - square.row), np.abs(columns - square.column), rise])
-            feet = SQUARE_FEET * _distance(self._encounter.rules.steps.diagonals, apart)
+            feet = distances_in_space(apart, self._encounter.rules.steps.diagonals)
             some = np.flatnonzero((feet <= shooter.range) & ~seen)
             seen[some] = self._sight.clear(square, eye, cells[some], heights[some] + _HEAD)
         return seen
@@ -174,15 +178,3 @@ def find_exposure(encounter: Encounter) -> Exposure:
         for shooter in encounter.each(Exposure.title, fire.shooters)
     )
     return Exposure(tuple(fields), int(encounter.ground.sum()))
-
-
-def _distance(diagonals: str, apart: Ints) -> Ints:
-    """In squares, by the rule for diagonals, given how many apart along each of three axes."""
-    least, middle, most = np.sort(apart, axis=0)
-    squares: Ints = {
-        "flat": most,
-        "alternating": most + middle // 2,
-        "exact": np.sqrt(least**2 + middle**2 + most**2),
-        "none": least + middle + most,
-    }[diagonals]
-    return squares

@@ -15,7 +15,7 @@ class Weight(IntEnum):
     """How much a remark matters. The report leads with the first few in this order."""
 
     BROKEN = 0  # the fight cannot happen as drawn
-    SLIP = 1
+    WARNING = 1
     PACE = 2
     GROUND = 3
     DANGER = 4

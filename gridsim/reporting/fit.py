@@ -12,13 +12,13 @@ from gridsim.graph.arrays import Ints, Mask
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Weight, named, sentence
-from gridsim.reporting.lint import Slip, find_slips
-from gridsim.reporting.reachability import Roaming
+from gridsim.reporting.lint import LintWarning, lint
+from gridsim.reporting.reachability import Reachability
 from gridsim.world.creature import SIZES, Creature
 
 BIG = SIZES[SIZES.index("large") :]
 
-_MOST_SLIPS = 6  # that are spelt out
+_MOST_WARNINGS = 6  # that are spelt out
 
 
 class Misfit(NamedTuple):
@@ -62,14 +62,14 @@ class Fit(Finding):
     misfits: tuple[Misfit, ...]
     unreachable: Area
     traps: tuple[Trap, ...]
-    slips: tuple[Slip, ...]
+    slips: tuple[LintWarning, ...]
 
     def __bool__(self) -> bool:
         return any((self.misfits, self.unreachable, self.traps, self.slips))
 
     def lines(self) -> list[str]:
-        lines = [slip.words for slip in self.slips[:_MOST_SLIPS]]
-        if more := self.slips[_MOST_SLIPS:]:
+        lines = [slip.words for slip in self.slips[:_MOST_WARNINGS]]
+        if more := self.slips[_MOST_WARNINGS:]:
             lines.append(f"And {counted(len(more), 'more likely slip')}.")
         lines += [_trapped(trap) for trap in self.traps]
         lines += [f"No one can reach {self.unreachable}."] * bool(self.unreachable)
@@ -80,8 +80,8 @@ class Fit(Finding):
         return lines or ["Nothing is cut off, too tight, a trap or a likely slip."]
 
     def leads(self) -> Iterator[Lead]:
-        if 0 < len(self.slips) <= _MOST_SLIPS:  # many are more likely a style than a mistake
-            yield Lead(Weight.SLIP, self.slips[0].words)
+        if 0 < len(self.slips) <= _MOST_WARNINGS:  # many are more likely a style than a mistake
+            yield Lead(Weight.WARNING, self.slips[0].words)
         if lost := _places(self.unreachable):
             yield Lead(Weight.BROKEN, f"No one can reach {lost}.")
         yield from (Lead(Weight.DANGER, _trapped(trap)) for trap in self.traps[:1])
@@ -134,19 +134,19 @@ def find_fit(encounter: Encounter) -> Fit:
     ]
     reached, misfits, traps = np.zeros_like(ground), [], defaultdict(list)
     for creature in encounter.each(Fit.title, [*creatures, *absent]):
-        roaming, home, nodes = _roam(encounter, creature)
-        filled = roaming.filled(nodes) & ground
+        reachability, home, nodes = _reachable(encounter, creature)
+        filled = reachability.filled(nodes) & ground
         if creature not in absent:
             reached |= filled
-            trap = filled & ~roaming.filled(nodes & roaming.back(home))
+            trap = filled & ~reachability.filled(nodes & reachability.back(home))
             # Ground where others start is the rest of the fight, and no trap.
             if trap.any() and not (trap & taken).any():
                 traps[trap.tobytes()].append((creature.name or "a creature", trap))
         if creature.span > 1:
-            small, _, everywhere = _roam(encounter, replace(creature, size="medium"))
-            spans = roaming.graph.layout.facts(np.arange(len(nodes))).span
+            small, _, everywhere = _reachable(encounter, replace(creature, size="medium"))
+            spans = reachability.graph.layout.facts(np.arange(len(nodes))).span
             barred = small.filled(everywhere) & ground & ~filled
-            squeezed = filled & ~roaming.filled(nodes & (spans == creature.span))
+            squeezed = filled & ~reachability.filled(nodes & (spans == creature.span))
             areas = Area.of(map, barred), Area.of(map, squeezed)
             if any(areas):
                 misfits.append(Misfit(creature.size, creature.name, *areas, bool(filled.any())))
@@ -154,22 +154,22 @@ def find_fit(encounter: Encounter) -> Fit:
         tuple(sorted(misfits, key=lambda misfit: (not misfit.creature, BIG.index(misfit.size)))),
         Area.of(map, ground & ~reached),
         tuple(Trap(tuple(n for n, _ in each), Area.of(map, each[0][1])) for each in traps.values()),
-        tuple(find_slips(map, encounter.rules)),
+        tuple(lint(map, encounter.rules)),
     )
 
 
-def _roam(encounter: Encounter, creature: Creature) -> tuple[Roaming, Ints, Mask]:
+def _reachable(encounter: Encounter, creature: Creature) -> tuple[Reachability, Ints, Mask]:
     """Its moves, its node, and the nodes that it can get to. If it does not fit where it stands,
     or only stands for its size, it starts from the nearest place where it does."""
-    roaming = encounter.roaming(creature)
-    layout, at = roaming.graph.layout, creature.squares[0]
+    reachability = encounter.reachability(creature)
+    layout, at = reachability.graph.layout, creature.squares[0]
     home = layout.arrivals(at)[:1]
     if not (len(home) and creature.name):
         cells = np.flatnonzero(layout.usable)
         floor, row, column = np.unravel_index(cells, layout.map.heights.shape)
         apart = np.square(row - at.row) + np.square(column - at.column)
         home = cells[np.lexsort((apart, floor != at.floor))[:1]] if len(cells) else home
-    return roaming, home, roaming.onward(home)
+    return reachability, home, reachability.onward(home)
 
 
 def _visitor(encounter: Encounter) -> list[Creature]:

@@ -17,20 +17,20 @@ _MOST = 100  # of a kind: more than this are a pattern, and no slip
 _SPIKE = 15  # feet
 
 
-class Slip(NamedTuple):
+class LintWarning(NamedTuple):
     kind: str  # leak, door or height
     area: Area
     words: str
 
 
-def find_slips(map: Map, rules: RuleSet) -> Iterator[Slip]:
+def lint(map: Map, rules: RuleSet) -> Iterator[LintWarning]:
     if rules.steps.diagonals != "none":
         yield from _leaks(map)
     yield from _idle_doors(map)
     yield from _spikes(map)
 
 
-def _leaks(map: Map) -> Iterator[Slip]:
+def _leaks(map: Map) -> Iterator[LintWarning]:
     """Two banks that touch at a corner, with a river or chasm across it."""
     dry = map.layer(lambda terrain: terrain.surface is Surface.GROUND and not terrain.blocks)
     gap = map.layer(lambda terrain: terrain.surface in (Surface.WATER, Surface.AIR))
@@ -50,10 +50,12 @@ def _leaks(map: Map) -> Iterator[Slip]:
                     f"Anyone can step over the {what} at the corner from {map.name(start)} to "
                     f"{map.name(end)}. If that leak is a slip, make either square {what}."
                 )
-                yield Slip("leak", Area(map, np.array([map.cell(start), map.cell(end)])), words)
+                yield LintWarning(
+                    "leak", Area(map, np.array([map.cell(start), map.cell(end)])), words
+                )
 
 
-def _idle_doors(map: Map) -> Iterator[Slip]:
+def _idle_doors(map: Map) -> Iterator[LintWarning]:
     """A door with nothing but level ground all round it."""
     walls = map.layer(lambda terrain: terrain.surface is not Surface.GROUND or bool(terrain.door))
     posts = sum(
@@ -64,10 +66,10 @@ def _idle_doors(map: Map) -> Iterator[Slip]:
         if not map.floors[square.floor].walls:
             what, name = map.terrain_at(square).name, map.name(square)
             words = f"The {what} at {name} stands in no wall, so anyone can walk round it."
-            yield Slip("door", Area(map, np.array([map.cell(square)])), words)
+            yield LintWarning("door", Area(map, np.array([map.cell(square)])), words)
 
 
-def _spikes(map: Map) -> Iterator[Slip]:
+def _spikes(map: Map) -> Iterator[LintWarning]:
     """One square of plain ground, far above or below the level ground all round it."""
     plain = np.stack([floor.terrain == 0 for floor in map.floors])
     highest, lowest = greatest(map.heights, DIRECTIONS), -greatest(-map.heights, DIRECTIONS)
@@ -78,7 +80,7 @@ def _spikes(map: Map) -> Iterator[Slip]:
             f"{map.name(square)} is {abs(rise)} ft {'above' if rise > 0 else 'below'} everything "
             "round it. Check that its height is meant."
         )
-        yield Slip("height", Area(map, np.array([map.cell(square)])), words)
+        yield LintWarning("height", Area(map, np.array([map.cell(square)])), words)
 
 
 def _few(map: Map, mask: Mask) -> list[Square]:

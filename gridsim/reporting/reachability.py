@@ -14,7 +14,7 @@ from gridsim.search.shortest.flood import Flood
 from gridsim.world.squares import Square
 
 
-class Roaming:
+class Reachability:
     """A graph's moves that fit in a turn and whose rolls can pass, or if `safe`, cannot fail."""
 
     def __init__(self, graph: Graph, most_damage: float, safe: bool) -> None:

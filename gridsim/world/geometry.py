@@ -1,8 +1,12 @@
 """Distances on the grid, under each way of counting diagonals."""
 
 from math import sqrt
+from typing import Any
 
-from gridsim.world.squares import SQUARE_FEET
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.world.squares import SQUARE_FEET, Square
 
 # Rounded to 36 binary places, so that sums of distances are exact and equal routes really tie.
 ROOT_TWO = round(sqrt(2) * 2**36) / 2**36
@@ -13,6 +17,23 @@ def distance(down: int, across: int, diagonals: str) -> float:
     slants, length = sorted((abs(down), abs(across)))
     extra = {"alternating": slants // 2, "exact": slants * (ROOT_TWO - 1), "none": slants}
     return (length + extra.get(diagonals, 0)) * SQUARE_FEET
+
+
+def distances_in_space(apart: NDArray[np.int64], diagonals: str) -> NDArray[Any]:
+    """The feet that a shot flies, given how many squares apart along each of three axes."""
+    least, middle, most = np.sort(apart, axis=0)
+    squares = {
+        "flat": most,
+        "alternating": most + middle // 2,
+        "exact": np.sqrt(least**2 + middle**2 + most**2),
+        "none": least + middle + most,
+    }[diagonals]
+    return np.asarray(squares * SQUARE_FEET)
+
+
+def steps_apart(one: Square, other: Square) -> int:
+    """The fewest steps between two squares, seen from above."""
+    return max(abs(one.row - other.row), abs(one.column - other.column))
 
 
 def line_length(squares: int, diagonal: bool, diagonals: str) -> float:

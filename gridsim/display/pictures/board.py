@@ -16,7 +16,7 @@ from PIL import Image
 from gridsim.display.pictures.geometry import Segments, areas, as_path, middles
 from gridsim.display.pictures.image import Stretched
 from gridsim.display.pictures.labels import Label, place_labels, plain
-from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.layout import PanelLayout
 from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.stamps import Motif, Points, Stamps, lettering
 from gridsim.display.pictures.style import INK, NUMBERS_FROM, SOLID, Dashes, Layer
@@ -44,7 +44,7 @@ class Board:
     Coordinates are squares from the sheet's top left corner, and `unit` is points to a square.
     """
 
-    def __init__(self, ax: Axes, layout: Layout, unit: float) -> None:
+    def __init__(self, ax: Axes, layout: PanelLayout, unit: float) -> None:
         self.ax = ax
         self.layout = layout
         self.map = layout.map

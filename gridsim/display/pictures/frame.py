@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.labels import literal, plain
-from gridsim.display.pictures.layout import Layout
+from gridsim.display.pictures.layout import PanelLayout
 from gridsim.display.pictures.legend import add_legend
 from gridsim.display.pictures.style import FAINT_INK, INK, TEXTURES_FROM, Layer
 from gridsim.world.squares import column_name, square_name
@@ -26,20 +26,20 @@ _LETTERS = 18
 _TITLE, _SUBTITLE, _TICKS = 13, 9.5, 8
 
 
-def natural_unit(layout: Layout) -> float:
+def natural_unit(layout: PanelLayout) -> float:
     """Points to a square, when the picture has a figure to itself."""
     rows, columns = layout.shape
     across = _MOST_SHEET[0] * (_MOST_SHEETS if len(layout.panels) > 1 else 1)
     return min(_LARGEST_SQUARE, across / columns, _MOST_SHEET[1] / rows)
 
 
-def unit_in(ax: Axes, layout: Layout) -> float:
+def unit_in(ax: Axes, layout: PanelLayout) -> float:
     """Points to a square, when the sheet is fitted into the axes as they are."""
     (wide, high), (rows, columns) = slot_size(ax), layout.shape
     return min(wide / columns, high / rows)
 
 
-def show_sheet(ax: Axes, layout: Layout) -> None:
+def show_sheet(ax: Axes, layout: PanelLayout) -> None:
     rows, columns = layout.shape
     ax.set(xlim=(0, columns), ylim=(rows, 0), aspect="equal", facecolor="none")
     ax.grid(False)
@@ -160,7 +160,7 @@ def _stride(unit: float, room: float, squares: int) -> int:
     return next(n for n in strides if n * unit >= room and (n == 1 or squares / n <= 24))
 
 
-def _square_at(layout: Layout, x: float, y: float) -> str:
+def _square_at(layout: PanelLayout, x: float, y: float) -> str:
     rows, columns = layout.map.shape
     for floor in layout.panels:
         column, row = (x, y) - layout.origins[floor]

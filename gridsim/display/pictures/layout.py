@@ -26,7 +26,7 @@ _WHOLE_UP_TO = 64  # squares a side
 _LEAST_VIEW = 24
 
 
-class Layout:
+class PanelLayout:
     """The sheet for a whole map, or for the one panel of the floor `only`.
 
     On a large map of one panel, the sheet closes in on the cells in `focus`.

@@ -13,6 +13,7 @@ from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.stamps import Motif, Points, Stroke, discs, lettering, moved
 from gridsim.display.pictures.style import BLUE, PAPER, RED, Layer
 from gridsim.planning.answers.route import Step
+from gridsim.rules.costing.moves import Gait
 from gridsim.world.squares import Square
 
 # Each badge, and the corner of the square it takes.
@@ -46,7 +47,7 @@ class RouteMarks:
             if n == len(steps) - 1 or steps[n + 1].turn != steps[n].turn:
                 if not ends or np.hypot(*(points[n] - ends[-1][1])) >= room:
                     ends.append((steps[n].turn, points[n]))
-                    if steps[n].gait == "fly" and size <= 2:
+                    if steps[n].gait == Gait.FLY and size <= 2:
                         board.label(f"flying at {steps[n].altitude} ft", points[n], 0.35 * size)
             elif steps[n + 1].action != steps[n].action and size <= 2:
                 actions.append(points[n])

@@ -28,6 +28,8 @@ from gridsim.display.pictures.style import (
 )
 from gridsim.planning.answers.path import Path as ShortestPath
 from gridsim.planning.answers.route import Route
+from gridsim.rules.costing.moves import Gait, Kind
+from gridsim.world.geometry import steps_apart
 from gridsim.world.squares import Square
 
 
@@ -48,7 +50,7 @@ PENS = (
     Pen(INK, (5, 1.2)),
     Pen("#a8487f", (1.2, 0.6)),
 )
-_LEAPS = ("jump", "ledge", "drop")
+_LEAPS = (Kind.JUMP, Kind.LEDGE, Kind.DROP)
 _LEAST_SIZE, _MOST_SIZE = 19, 46  # points, of the square that the marks are scaled to
 _JUMP_BOW = 0.17
 _FAINT = (0.6, 1.8)  # the dashes of a route that is out of sight
@@ -88,8 +90,8 @@ class _Trace:
         links = {frozenset((link.start, link.end)) for link in path.map.links}
         for n, (start, end) in enumerate(pairwise(squares)):
             kind = "below" if any(below[n : n + 2]) else ""
-            if max(abs(start.row - end.row), abs(start.column - end.column)) > 1:
-                kind = "link" if frozenset((start, end)) in links else "jump"
+            if steps_apart(start, end) > 1:
+                kind = Kind.LINK if frozenset((start, end)) in links else Kind.JUMP
             self._leg(start, end, points[n : n + 2], kind, self.pen)
         self._draw_legs()
         colour = self.pen.colour
@@ -106,16 +108,16 @@ class _Trace:
         for n, step in enumerate(route.steps):
             if step.span < span:  # squeezing
                 points[n + 1] -= 0.5
-            if not step.arrives and step.kind in ("cliff", "link"):
+            if not step.arrives and step.kind in (Kind.CLIFF, Kind.LINK):
                 origin = layout.centres(step.start, span)[0] + self.lane
-                cliff = step.kind == "cliff" and layout.together(step.start, step.end)
+                cliff = step.kind == Kind.CLIFF and layout.together(step.start, step.end)
                 points[n + 1] = (origin + points[n + 1]) / 2 if cliff else origin
             if step.dashes and dash_pen != self.pen:
                 board.key("Dash", dash_pen.swatch)
             ends, hidden = points[n : n + 2], any(below[n : n + 2])
-            kind = "below" if hidden and step.kind not in (*_LEAPS, "link") else step.kind
+            kind = "below" if hidden and step.kind not in (*_LEAPS, Kind.LINK) else step.kind
             self._leg(step.start, step.end, ends, kind, dash_pen if step.dashes else self.pen)
-            if step.gait == "rush" and layout.together(step.start, step.end) and ends.min() >= 0:
+            if step.gait == Gait.RUSH and layout.together(step.start, step.end) and ends.min() >= 0:
                 rushes.append((moved(_RUSH, heading(*ends)), ends.mean(axis=0)))
         self._draw_legs()
         if rushes and self.size <= 3:
@@ -127,12 +129,12 @@ class _Trace:
         if np.isnan(ends).any() or (ends[0] == ends[1]).all():
             return
         faint = Pen(pen.colour, _FAINT)
-        if kind == "link" or not self.board.layout.together(start, end):
+        if kind == Kind.LINK or not self.board.layout.together(start, end):
             self.legs["crossing", faint].append(link_curve(*ends))
-            self.board.key("by a link" if kind == "link" else "to another floor", faint.swatch)
+            self.board.key("by a link" if kind == Kind.LINK else "to another floor", faint.swatch)
         elif kind in _LEAPS:
             self.legs["jump", pen].append(arc(ends[0], ends[1], _JUMP_BOW))
-            self.board.key("drop" if kind == "drop" else "jump", Swatch(motif=_HOP))
+            self.board.key("drop" if kind == Kind.DROP else "jump", Swatch(motif=_HOP))
         elif kind == "below":
             self.legs["below", faint].append(ends)
             self.board.key("passing below", faint.swatch)

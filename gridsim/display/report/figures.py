@@ -11,12 +11,11 @@ from gridsim.graph.arrays import Mask
 from gridsim.reporting.approaches import Approaches
 from gridsim.reporting.area import Area
 from gridsim.reporting.chokepoints import Chokepoints
-from gridsim.reporting.contact import Contact
+from gridsim.reporting.contact import SLOW, Contact, FirstAttack
 from gridsim.reporting.exposure import Exposure, Field
 from gridsim.reporting.finding import Finding, named, odds, the_side
 from gridsim.reporting.fit import Fit
 from gridsim.reporting.ledges import Ledges
-from gridsim.reporting.meeting import SLOW, Arrival
 from gridsim.reporting.report import Report
 from gridsim.world.map import Where
 
@@ -42,7 +41,7 @@ class Figure(NamedTuple):
 def figures(report: Report, finding: Finding) -> list[Figure]:
     match finding:
         case Contact():
-            return [Figure("First attacks", list(_contact(finding.arrivals)))]
+            return [Figure("First attacks", list(_contact(finding.first_attacks)))]
         case Exposure():
             return list(_exposure(finding))[:_MOST_SIDES]
         case Chokepoints():
@@ -55,10 +54,10 @@ def figures(report: Report, finding: Finding) -> list[Figure]:
     return [Figure("One shove from harm", list(_ledges(finding)))]
 
 
-def _contact(arrivals: Sequence[Arrival]) -> Iterator[Overlay]:
+def _contact(attacks: Sequence[FirstAttack]) -> Iterator[Overlay]:
     quick, slow, rolling, never = _PACES
     marks: dict[str, dict[Where, str]] = {pace: {} for pace in _PACES}
-    for creature, safely, gamble in arrivals:
+    for creature, safely, gamble in attacks:
         if safely:
             pace, words = slow if safely >= SLOW else quick, f"round {safely}"
         elif gamble:

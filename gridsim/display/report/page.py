@@ -20,7 +20,7 @@ _PAGE_DPI, _NOTEBOOK_DPI = 120, 60
 _REFRESH = '<meta http-equiv="refresh" content="3">'
 
 
-class Picture(NamedTuple):
+class InlineImage(NamedTuple):
     title: str
     source: str
 
@@ -64,16 +64,16 @@ def _rendered(
     return _templates().get_template(template).render(page=page, sections=sections, **values)
 
 
-def _pictures(section: Section, dpi: int) -> list[tuple[Picture | None, ...]]:
+def _pictures(section: Section, dpi: int) -> list[tuple[InlineImage | None, ...]]:
     """In rows, with a column for each version."""
 
-    def drawn(shown: Shown) -> list[Picture]:
+    def drawn(shown: Shown) -> list[InlineImage]:
         report, finding, label = shown
         pictures = []
         for title, overlays in figures(report, finding) if finding else [(finding.title, ())]:
             title = f"{title}: {label}" if label else title
             source = inline_picture(report.map, dpi=dpi, title=title, overlays=overlays)
-            pictures.append(Picture(title, source))
+            pictures.append(InlineImage(title, source))
         return pictures
 
     return list(zip_longest(*map(drawn, section.shown)))

@@ -10,7 +10,7 @@ from gridsim.display.terminal.answers import (
 from gridsim.display.terminal.edges import edges
 from gridsim.display.terminal.ground import relief, terrain_marks
 from gridsim.display.terminal.panels import cell, level_of, panels
-from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Pen
+from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Pen
 from gridsim.display.terminal.sheet import grid_lines, key_lines
 from gridsim.display.terminal.tokens import creature_marks, landmarks
 from gridsim.display.terminal.window import Window, framed
@@ -61,7 +61,7 @@ def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -
         for mark in (*cells.values(), *thin.west.values(), *thin.north.values()):
             key += mark.key
         for floor, extent in panel.laid_over.items():
-            key.append(Entry("Floors", f"@{pen.plain(map.floors[floor].name)}", f"over {extent}"))
+            key.append(KeyItem("Floors", f"@{pen.plain(map.floors[floor].name)}", f"over {extent}"))
     return "\n".join((*lines, "", *key_lines(key, pen), *_cropping(map, window)))
 
 

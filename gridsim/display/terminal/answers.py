@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Mark, Pen, filled, keyed
+from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Mark, Pen, filled, keyed
 from gridsim.display.terminal.window import Window, bounds
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
+from gridsim.rules.costing.moves import Gait
+from gridsim.world.geometry import steps_apart
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
 
@@ -44,7 +46,7 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
         marks[step.end] = _arrow(step.end, onward.end, pen, dashing=step.dashes > 0)
     airborne = keyed(f" {pen.glyphs.airborne}", WALK, "Answer", "jumped over")
     for step in moves:
-        if step.gait == "jump":
+        if step.gait == Gait.JUMP:
             marks |= dict.fromkeys(_between(step.start, step.end), airborne)
 
     here = route.trip.start
@@ -56,11 +58,11 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
                 rolled.add(step.end)
         # A turn that ends on a cliff face is marked at the square where the climb began.
         text = _numeral(f"@{turn.number}")
-        marks[here] = Mark(text, STOP, (Entry("Answer", "@1", "end of turn 1, and so on", STOP),))
+        marks[here] = Mark(text, STOP, (KeyItem("Answer", "@1", "end of turn 1, and so on", STOP),))
     for square in rolled & marks.keys():
         text, _, key = marks[square]
         text = _numeral(f"{text.rstrip()}!")
-        marks[square] = Mark(text, ROLL, (*key, Entry("Answer", "!", "a roll", ROLL)))
+        marks[square] = Mark(text, ROLL, (*key, KeyItem("Answer", "!", "a roll", ROLL)))
     return marks
 
 
@@ -112,15 +114,15 @@ def _band(count: int, unit: str, dash: bool, rolls: bool, pen: Pen) -> Mark:
     if not unit:
         return need
     text = _numeral(f"{count:2}{need.text.strip()}")
-    return Mark(text, need.ink, (Entry("Answer", "1, 2...", f"{unit}s to get there"), *need.key))
+    return Mark(text, need.ink, (KeyItem("Answer", "1, 2...", f"{unit}s to get there"), *need.key))
 
 
 def costs_overlay(map: Map, start: Square, floors: list[NDArray[Any]]) -> Overlay:
     """`floors` has the feet to each square, an array for each floor."""
     reached = np.any([np.isfinite(feet) for feet in floors], axis=0)
     reached[start.row, start.column] = True
-    key = (Entry("Answer", "5, 10...", "feet to get there"),)
-    thousands = (Entry("Answer", "1k", "1,000 feet or so"),)
+    key = (KeyItem("Answer", "5, 10...", "feet to get there"),)
+    thousands = (KeyItem("Answer", "1k", "1,000 feet or so"),)
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
         found = {}
@@ -143,7 +145,7 @@ def _arrow(here: Square, there: Square, pen: Pen, dashing: bool = False) -> Mark
     arrows = pen.glyphs.arrows
     # Straight up or down, to another floor, has no heading.
     arrow = arrows[DIRECTIONS.index(heading) if heading in DIRECTIONS else 0]
-    return Mark(f" {arrow}", ink, (Entry("Answer", arrows[2], meaning, ink),))
+    return Mark(f" {arrow}", ink, (KeyItem("Answer", arrows[2], meaning, ink),))
 
 
 def _numeral(text: str) -> str:
@@ -158,7 +160,7 @@ def _heading(here: Square, there: Square) -> tuple[int, int]:
 def _between(start: Square, end: Square) -> list[Square]:
     """The squares under a jump, which goes in a straight line."""
     down, across = _heading(start, end)
-    length = max(abs(end.row - start.row), abs(end.column - start.column))
+    length = steps_apart(start, end)
     return [
         Square(start.row + down * count, start.column + across * count, start.floor)
         for count in range(1, length)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.display.terminal.ground import DOOR_INK
-from gridsim.display.terminal.pen import Entry, Mark, Pen
+from gridsim.display.terminal.pen import KeyItem, Mark, Pen
 from gridsim.display.terminal.window import Window
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import COMPASS
@@ -61,8 +61,8 @@ def _marks(door: Door | None, pen: Pen) -> tuple[Mark, Mark]:
     """How a wall or door looks running north to south, and west to east."""
     upright, level = pen.glyphs.joints[1], pen.glyphs.joints[2]
     if door is None:
-        key = (Entry("Walls", upright, "thin wall"),)
+        key = (KeyItem("Walls", upright, "thin wall"),)
         return Mark(upright, "", key), Mark(level * 3, "", key)
     sign = "S" if door.secret else _DOOR_SIGNS[door.state]
-    key = (Entry("Walls", sign, "secret door" if door.secret else str(door), DOOR_INK),)
+    key = (KeyItem("Walls", sign, "secret door" if door.secret else str(door), DOOR_INK),)
     return Mark(sign, DOOR_INK, key), Mark(f"{level}{sign}{level}", DOOR_INK, key)

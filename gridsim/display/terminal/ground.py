@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from string import ascii_letters, digits
 from typing import NamedTuple
 
-from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Mark, Pen, columns_of
+from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Mark, Pen, columns_of
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
@@ -30,7 +30,7 @@ def terrain_marks(map: Map, pen: Pen) -> list[Mark]:
         if terrain.surface is Surface.WALL and symbol in "# ":
             text = symbol * SQUARE_WIDTH
         ink = _ink(terrain)
-        entry = Entry("Terrain", symbol.strip() or "(blank)", pen.plain(_described(terrain)), ink)
+        entry = KeyItem("Terrain", symbol.strip() or "(blank)", pen.plain(_described(terrain)), ink)
         marks.append(Mark(text, ink, (entry,)))
     return marks
 
@@ -71,7 +71,7 @@ class Relief(NamedTuple):
     """The digit for each height in feet, and what the digits mean."""
 
     marks: dict[int, str]
-    key: tuple[Entry, ...]
+    key: tuple[KeyItem, ...]
 
 
 def relief(map: Map, squares: Iterable[Square], pen: Pen) -> Relief:
@@ -91,7 +91,9 @@ def relief(map: Map, squares: Iterable[Square], pen: Pen) -> Relief:
         digit = " " if band == commonest else pen.glyphs.heights[band]
         marks |= dict.fromkeys(feet, digit)
         span = f"{feet[0]} to {feet[-1]}" if len(feet) > 1 else str(feet[0])
-        key.append(Entry("Heights", "unmarked" if band == commonest else f".{digit}", f"{span} ft"))
+        key.append(
+            KeyItem("Heights", "unmarked" if band == commonest else f".{digit}", f"{span} ft")
+        )
     return Relief(marks, tuple(key))
 
 

@@ -24,7 +24,7 @@ UNICODE = Glyphs("⁰¹²³⁴⁵⁶⁷⁸⁹", "↑↗→↘↓↙←↖", "•
 ASCII = Glyphs("0123456789", "^/>\\v/<\\", "o", ">", "n", " |--||-|-----|--")
 
 
-class Entry(NamedTuple):
+class KeyItem(NamedTuple):
     """One item of the key."""
 
     group: str
@@ -38,12 +38,12 @@ class Mark(NamedTuple):
 
     text: str
     ink: str = ""  # the parameters of an ANSI colour code
-    key: tuple[Entry, ...] = ()
+    key: tuple[KeyItem, ...] = ()
 
 
 def keyed(text: str, ink: str, group: str, meaning: str) -> Mark:
     """A mark that the key explains as it is."""
-    return Mark(text, ink, (Entry(group, text.strip(), meaning, ink),))
+    return Mark(text, ink, (KeyItem(group, text.strip(), meaning, ink),))
 
 
 def filled(background: int) -> str:

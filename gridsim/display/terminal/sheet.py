@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from gridsim.display.terminal.edges import Edges
-from gridsim.display.terminal.pen import SQUARE_WIDTH, Entry, Mark, Pen, columns_of
+from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Mark, Pen, columns_of
 from gridsim.display.terminal.window import Window
 from gridsim.world.squares import column_name
 
@@ -43,9 +43,9 @@ def grid_lines(
     return lines
 
 
-def key_lines(entries: Iterable[Entry], pen: Pen) -> list[str]:
+def key_lines(entries: Iterable[KeyItem], pen: Pen) -> list[str]:
     """Each entry once, a group to a line, wrapped between entries."""
-    groups: dict[str, list[Entry]] = {group: [] for group in _FIRST_GROUPS}
+    groups: dict[str, list[KeyItem]] = {group: [] for group in _FIRST_GROUPS}
     for entry in dict.fromkeys(entries):
         groups.setdefault(entry.group, []).append(entry)
     groups = {group: members for group, members in groups.items() if members}

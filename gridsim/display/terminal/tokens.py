@@ -6,7 +6,7 @@ from itertools import cycle
 from gridsim.base.words import figure
 from gridsim.display.terminal.pen import (
     SQUARE_WIDTH,
-    Entry,
+    KeyItem,
     Mark,
     Pen,
     columns_of,
@@ -36,7 +36,7 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
         meaning = f"{name} {pen.plain(map.name(creature.squares[0]))}"
         if creature.span > 1:
             meaning += f" ({creature.size})"
-        entry = Entry(group, label, meaning, ink)
+        entry = KeyItem(group, label, meaning, ink)
         marks |= dict.fromkeys(creature.squares, Mark(fitted(label), ink, (entry,)))
     return marks
 

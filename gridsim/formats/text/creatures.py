@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gridsim.base.errors import MapError
 from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, plain
 from gridsim.formats.text import values
-from gridsim.formats.text.errors import blaming, quoted
+from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.items import Keys, split_items, spoken
 from gridsim.formats.text.sections import Names, Section
 from gridsim.world.creature import KEYS, SIZES, Creature, Holds
@@ -99,7 +99,7 @@ def read_creatures(
     section: Section, names: Names, locate: Callable[[str], Square | None]
 ) -> Iterator[Stated]:
     for entry in section.entries():
-        with blaming(entry.line):
+        with errors_on_line(entry.line):
             name = names.claim(entry)
             stated: dict[str, Any] = _KEYS.read(split_items(entry.value))
             if "at" in stated:

@@ -26,7 +26,7 @@ def on_line(number: int, error: GridsimError | str) -> GridsimError:
 
 
 @contextmanager
-def blaming(number: int) -> Iterator[None]:
+def errors_on_line(number: int) -> Iterator[None]:
     """Any error inside is the fault of this line."""
     try:
         yield

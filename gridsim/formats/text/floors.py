@@ -7,7 +7,7 @@ import numpy as np
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
 from gridsim.formats.text import values
-from gridsim.formats.text.errors import blaming, on_line
+from gridsim.formats.text.errors import errors_on_line, on_line
 from gridsim.formats.text.heights import (
     UNSET,
     Heights,
@@ -17,7 +17,7 @@ from gridsim.formats.text.heights import (
     unset_height,
 )
 from gridsim.formats.text.legend import Legend
-from gridsim.formats.text.pictures import Layout, first_true, read_first_picture, read_picture
+from gridsim.formats.text.pictures import Alignment, first_true, read_first_picture, read_picture
 from gridsim.formats.text.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.squares import Grid
 from gridsim.formats.text.terrain import having, read_terrain_picture, walkable
@@ -47,7 +47,7 @@ def read_floors(document: Document, legend: Legend) -> list[Floor]:
     grid = grid_of((layout.rows, layout.columns), (section.floor for section in sections))
     for section in document.sections.values():
         if section.kind in PICTURES and section.floor.casefold() not in grid.floors:
-            with blaming(section.line):
+            with errors_on_line(section.line):
                 grid.floor(section.floor)
     walkables = [walkable(terrain, legend.values()) for terrain in terrains]
     heights = [
@@ -68,7 +68,7 @@ def grid_of(shape: tuple[int, int], floors: Iterable[str]) -> Grid:
 
 
 def _pictured_heights(
-    document: Document, floor: str, layout: Layout, legend: Legend, ground: Mask
+    document: Document, floor: str, layout: Alignment, legend: Legend, ground: Mask
 ) -> Heights:
     levels, elevation = document.find("levels", floor), document.find("elevation", floor)
     if levels and elevation:
@@ -86,7 +86,7 @@ def _pictured_heights(
 def _lay_flat_floors(document: Document, grid: Grid, heights: Sequence[Heights]) -> None:
     names = Names()
     for entry in document.section("floors").entries():
-        with blaming(entry.line):
+        with errors_on_line(entry.line):
             name = names.claim(entry)
             index = grid.floor(entry.name)
             if other := document.find("levels", name) or document.find("elevation", name):

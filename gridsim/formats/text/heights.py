@@ -11,11 +11,11 @@ from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_SQUARES
 from gridsim.base.numbers import plain
 from gridsim.formats.text import values
-from gridsim.formats.text.errors import blaming, on_line, quoted
+from gridsim.formats.text.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.legend import BLANK, Legend
 from gridsim.formats.text.pictures import (
     PAST_END,
-    Layout,
+    Alignment,
     first_true,
     read_picture,
     rows_over,
@@ -37,7 +37,7 @@ _EMPTY_CELL = re.compile(r"(?:^|(?<=,))\s*+(?=,)")
 _UNIT = re.compile(r"(?<=[0-9]) (?:ft|feet)\b", re.IGNORECASE)
 
 
-def read_levels(section: Section, layout: Layout, legend: Legend, walkable: Mask) -> Heights:
+def read_levels(section: Section, layout: Alignment, legend: Legend, walkable: Mask) -> Heights:
     picture = read_picture(section, layout, None)
     codes = picture.codes
     digit = (codes >= ord("0")) & (codes <= ord("9"))
@@ -49,7 +49,7 @@ def read_levels(section: Section, layout: Layout, legend: Legend, walkable: Mask
     strange[unset] = ~np.isin(codes[unset], kept, kind="table")  # sorting would import numpy.ma
     if strange.any():
         row, column = first_true(strange)
-        raise picture.blame(
+        raise picture.error_in_row(
             row,
             f"{square_name(row, column, section.floor)} holds {quoted(chr(codes[row, column]))} in "
             f"{section.heading}, which takes one digit a square, 5 ft each. For other heights, "
@@ -59,7 +59,7 @@ def read_levels(section: Section, layout: Layout, legend: Legend, walkable: Mask
     return heights
 
 
-def read_elevation(section: Section, layout: Layout, legend: Legend, walkable: Mask) -> Heights:
+def read_elevation(section: Section, layout: Alignment, legend: Legend, walkable: Mask) -> Heights:
     rows = rows_over(section, layout, None)
     texts = dedent("\n".join(row.text for row in rows)).split("\n")
     heights = np.full((layout.rows, layout.columns), UNSET, np.int16)
@@ -83,7 +83,7 @@ def lay_blocks(section: Section, grid: Grid, floors: Sequence[Heights]) -> None:
     """Set the blocks and ramps of [heights], later ones over earlier ones."""
     names, squares = Names(), 0
     for entry in section.entries():
-        with blaming(entry.line):
+        with errors_on_line(entry.line):
             names.claim(entry)
             first, last = grid.block_of(entry)
             block = floors[first.floor][first.row : last.row + 1, first.column : last.column + 1]

@@ -9,7 +9,7 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.base.numbers import plain
 from gridsim.formats.text import values
-from gridsim.formats.text.errors import blaming, quoted, unknown
+from gridsim.formats.text.errors import errors_on_line, quoted, unknown
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.names import BY_NAME, BY_SYMBOL, implied_base
@@ -84,7 +84,7 @@ def read_legend(section: Section) -> Legend:
     legend = dict(BY_SYMBOL)
     lines: dict[str, int] = {}
     for line, name, value in section.entries():
-        with blaming(line):
+        with errors_on_line(line):
             symbol = _symbol("A symbol", name.replace(EMOJI_STYLE, ""))
             if len(symbol) != 1:
                 raise MapError(

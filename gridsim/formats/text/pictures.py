@@ -19,7 +19,7 @@ PAST_END = 0  # the code of a square that its row stops short of
 _REMARK = re.compile(r"(?<!\S)//(?=\s|[^\W\d]{2,}+ [^\W\d]{2})")
 
 
-class Layout(NamedTuple):
+class Alignment(NamedTuple):
     """How the first floor's picture is set out. The other pictures line up with it."""
 
     rows: int
@@ -29,11 +29,11 @@ class Layout(NamedTuple):
     gaps: bool  # there are blank lines between its rows
 
 
-class Picture(NamedTuple):
+class CharacterGrid(NamedTuple):
     codes: NDArray[np.uint32]  # a character a square
     lines: list[int]  # of each row
 
-    def blame(self, row: int, error: GridsimError | str) -> GridsimError:
+    def error_in_row(self, row: int, error: GridsimError | str) -> GridsimError:
         return on_line(self.lines[row], error)
 
 
@@ -42,7 +42,9 @@ def first_true(mask: NDArray[np.bool_]) -> tuple[int, int]:
     return divmod(int(mask.argmax()), len(mask[0]))
 
 
-def read_first_picture(section: Section, symbols: Container[str]) -> tuple[Picture, Layout]:
+def read_first_picture(
+    section: Section, symbols: Container[str]
+) -> tuple[CharacterGrid, Alignment]:
     """The first floor's picture, which sets the map's size."""
     rows = drawn_rows(section, symbols)
     if not rows:
@@ -60,11 +62,13 @@ def read_first_picture(section: Section, symbols: Container[str]) -> tuple[Pictu
     if columns > MAX_SIDE:
         raise on_line(rows[0].number, _too_large(f"{columns:,} squares across"))
     gaps = rows[-1].number - rows[0].number >= 2 * (len(rows) - 1) > 0
-    layout = Layout(len(rows), columns, indent, spaced, gaps)
+    layout = Alignment(len(rows), columns, indent, spaced, gaps)
     return _picture(texts, rows, layout), layout
 
 
-def read_picture(section: Section, layout: Layout, symbols: Container[str] | None) -> Picture:
+def read_picture(
+    section: Section, layout: Alignment, symbols: Container[str] | None
+) -> CharacterGrid:
     """A picture laid over the first. Blanks at its left are squares, as long as it fits so."""
     rows = rows_over(section, layout, symbols)
     texts, indent, tabbed = _dedented(rows)
@@ -81,7 +85,7 @@ def read_picture(section: Section, layout: Layout, symbols: Container[str] | Non
     raise on_line(rows[widest].number, too_wide(section, max(widths), layout))
 
 
-def rows_over(section: Section, layout: Layout, symbols: Container[str] | None) -> list[Line]:
+def rows_over(section: Section, layout: Alignment, symbols: Container[str] | None) -> list[Line]:
     """The rows of a picture laid over the first. On an upper floor, a blank line is a row."""
     rows = drawn_rows(section, symbols)
     if not rows:
@@ -100,7 +104,7 @@ def rows_over(section: Section, layout: Layout, symbols: Container[str] | None) 
     return rows
 
 
-def too_wide(section: Section, width: int, layout: Layout) -> str:
+def too_wide(section: Section, width: int, layout: Alignment) -> str:
     return (
         f"This row of {section.heading} has {counted(width, 'square')}, but [terrain] is "
         f"{layout.columns} across. Make them match."
@@ -166,11 +170,11 @@ def _is_spaced(texts: list[str]) -> bool:
     return any(len(text) > 1 for text in texts) and not any(text[1::2].strip() for text in texts)
 
 
-def _picture(texts: list[str], rows: list[Line], layout: Layout) -> Picture:
+def _picture(texts: list[str], rows: list[Line], layout: Alignment) -> CharacterGrid:
     missing = layout.rows - len(rows)
     array = np.array(texts + [""] * missing, f"U{layout.columns}")  # pads with PAST_END
     codes = array.view(np.uint32).reshape(layout.rows, layout.columns)
-    return Picture(codes, [row.number for row in rows] + [rows[-1].number] * missing)
+    return CharacterGrid(codes, [row.number for row in rows] + [rows[-1].number] * missing)
 
 
 def _too_large(size: str) -> LimitError:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
 from gridsim.formats.text import values
-from gridsim.formats.text.errors import blaming, quoted
+from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.sections import Names, Section
@@ -34,7 +34,7 @@ class Places:
         self._grid, self._map = grid, map
         self.squares: dict[str, Square] = {}
         for entry in section.entries():
-            with blaming(entry.line):
+            with errors_on_line(entry.line):
                 name = names.claim(entry)
                 text = entry.value[3:] if entry.value.lower().startswith("at ") else entry.value
                 self.squares[name] = self._not_wall(grid.square(text.rstrip(",")))
@@ -65,7 +65,7 @@ class Places:
 def read_links(section: Section, places: Places) -> Iterator[Link]:
     names = Names()
     for entry in section.entries():
-        with blaming(entry.line):
+        with errors_on_line(entry.line):
             name = names.claim(entry)
             stated = _LINK_KEYS.read(split_items(entry.value))
             if not {"from", "to"} <= stated.keys():

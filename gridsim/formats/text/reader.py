@@ -8,7 +8,7 @@ from typing import Any
 from gridsim.base.errors import MapError
 from gridsim.formats.text import values
 from gridsim.formats.text.creatures import Stated, read_creatures
-from gridsim.formats.text.errors import blaming, in_file, on_line
+from gridsim.formats.text.errors import errors_on_line, in_file, on_line
 from gridsim.formats.text.floors import grid_of, read_floors
 from gridsim.formats.text.items import Keys
 from gridsim.formats.text.legend import read_legend
@@ -66,7 +66,7 @@ def _read_map(document: Document, source: Path | None) -> Map:
     places = Places(document.section("places"), names, grid, bare)
     creatures, crowd = [], Crowd(bare)
     for line, creature, _ in read_creatures(document.section("creatures"), names, places.locate):
-        with blaming(line):
+        with errors_on_line(line):
             crowd.add(creature)
         creatures.append(creature)
     walls = read_walls(document.section("walls"), grid)
@@ -85,7 +85,7 @@ def _read_map(document: Document, source: Path | None) -> Map:
 def _read_settings(section: Section) -> Settings:
     stated: dict[str, Any] = {}
     for number, text in section.lines():
-        with blaming(number):
+        with errors_on_line(number):
             setting = _SETTINGS.read([text])
             if repeated := setting.keys() & stated.keys():
                 raise MapError(f"{repeated.pop()} is given twice. Remove one of them.")

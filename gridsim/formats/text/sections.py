@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_ENTRIES, MAX_FILE_BYTES, MAX_FLOORS, MAX_LINES
-from gridsim.formats.text.errors import blaming, on_line, quoted, unknown
+from gridsim.formats.text.errors import errors_on_line, on_line, quoted, unknown
 from gridsim.formats.text.escapes import unescape
 
 PICTURES = ("terrain", "levels", "elevation")
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     text: str
 
 
-class Entry(NamedTuple):
+class Definition(NamedTuple):
     """A line `name: value`. Escapes are still spelt out in both."""
 
     line: int
@@ -62,7 +62,7 @@ class Section(NamedTuple):
             if text := uncommented(text).strip():
                 yield Line(number, text)
 
-    def entries(self, limit: int = MAX_ENTRIES) -> Iterator[Entry]:
+    def entries(self, limit: int = MAX_ENTRIES) -> Iterator[Definition]:
         for count, (number, text) in enumerate(self.lines()):
             if count == limit:
                 past = LimitError(f"{self.heading} is over the limit of {limit:,} lines.")
@@ -74,7 +74,7 @@ class Section(NamedTuple):
                     f"{quoted(text)} has no colon. A line of {self.heading} looks like "
                     f'"{EXAMPLES[self.kind]}", and a comment starts with //.',
                 )
-            yield Entry(number, match[1].rstrip(), match[2].strip())
+            yield Definition(number, match[1].rstrip(), match[2].strip())
 
 
 class Document(NamedTuple):
@@ -103,7 +103,7 @@ class Names:
     def __init__(self) -> None:
         self._lines: dict[str, int] = {}
 
-    def claim(self, entry: Entry) -> str:
+    def claim(self, entry: Definition) -> str:
         """The entry's name, if it is new."""
         first = self._lines.setdefault(entry.name.casefold(), entry.line)
         if first != entry.line:
@@ -135,7 +135,7 @@ def read_document(text: str, bare: str) -> Document:
     for (index, match), end in zip(headings, ends, strict=True):
         floor = unescape(match[2].strip())
         section = Section(match[1].lower(), floor, index + 1, lines[index + 1 : end])
-        with blaming(section.line):
+        with errors_on_line(section.line):
             _check_heading(section, document)
         document.sections[section.kind, floor.casefold()] = section
     return document

@@ -8,7 +8,7 @@ from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
 from gridsim.formats.text.errors import quoted
 from gridsim.formats.text.escapes import unescape
-from gridsim.formats.text.sections import Entry
+from gridsim.formats.text.sections import Definition
 from gridsim.world.squares import Square, split_square_name, square_name
 
 _TO = re.compile(r"(?:[-\u2010-\u2015\u2212]{1,2}| to )(?=\s*+[a-z]{1,4}[0-9])", re.IGNORECASE)
@@ -38,7 +38,7 @@ class Grid(NamedTuple):
             raise MapError(f"{text.strip()[:60]} is off the map, which runs from A1 to {last}.")
         return Square(row, column, self.floor(floor) if floor else 0)
 
-    def block_of(self, entry: Entry) -> tuple[Square, Square]:
+    def block_of(self, entry: Definition) -> tuple[Square, Square]:
         """The top left and bottom right squares of a line named B3, C1-F4 or C1-F4@balcony."""
         text = entry.name
         if ":" in entry.value and split_square_name(entry.value.partition(":")[0]):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from gridsim.formats.text.blanks import flanked, inside
 from gridsim.formats.text.legend import BLANK, Legend, filler
-from gridsim.formats.text.pictures import PAST_END, Picture, first_true
+from gridsim.formats.text.pictures import PAST_END, CharacterGrid, first_true
 from gridsim.formats.text.sections import Section
 from gridsim.world.regions import Mask
 from gridsim.world.squares import square_name
@@ -16,7 +16,9 @@ from gridsim.world.terrain import Surface, Terrain
 _UNKNOWN = 255
 
 
-def read_terrain_picture(section: Section, picture: Picture, legend: Legend) -> NDArray[np.uint8]:
+def read_terrain_picture(
+    section: Section, picture: CharacterGrid, legend: Legend
+) -> NDArray[np.uint8]:
     codes = picture.codes
     indexes = np.full(max(int(codes.max()), *map(ord, legend)) + 1, _UNKNOWN, np.uint8)
     indexes[[ord(symbol) for symbol in legend]] = range(len(legend))
@@ -25,7 +27,7 @@ def read_terrain_picture(section: Section, picture: Picture, legend: Legend) -> 
     empty = blank | past_end
     if (strange := (terrain == _UNKNOWN) & ~empty).any():
         row, column = first_true(strange)
-        raise picture.blame(row, _unknown_symbol(section, picture, row, column, legend))
+        raise picture.error_in_row(row, _unknown_symbol(section, picture, row, column, legend))
     if section.floor:
         if legend["_"].surface is not Surface.AIR:
             empty |= codes == ord("_")
@@ -42,7 +44,7 @@ def read_terrain_picture(section: Section, picture: Picture, legend: Legend) -> 
             empty &= ~within
         elif within.any():
             row, column = first_true(within)
-            raise picture.blame(
+            raise picture.error_in_row(
                 row,
                 f"{square_name(row, column)} is a blank inside the picture. Put a symbol there, "
                 'or add one of these lines under [legend]: "blank: floor" or '
@@ -63,7 +65,7 @@ def walkable(terrain: NDArray[np.uint8], legend: Iterable[Terrain]) -> Mask:
 
 
 def _unknown_symbol(
-    section: Section, picture: Picture, row: int, column: int, legend: Legend
+    section: Section, picture: CharacterGrid, row: int, column: int, legend: Legend
 ) -> str:
     symbol = chr(picture.codes[row, column])
     square = square_name(row, column, section.floor)

@@ -12,7 +12,7 @@ from gridsim.base.numbers import plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import on_line, quoted
 from gridsim.formats.text.items import Keys, split_items
-from gridsim.formats.text.sections import Entry, Section
+from gridsim.formats.text.sections import Definition, Section
 from gridsim.formats.text.squares import Grid
 from gridsim.world.floor import Wall
 from gridsim.world.terrain import Door
@@ -69,7 +69,7 @@ def read_walls(section: Section, grid: Grid) -> list[list[Wall]]:
     read: list[tuple[int, Run | None, Wall]] = []
     segments = 0
     for entry in section.entries(MAX_WALL_SEGMENTS):
-        try:  # cheaper than blaming(), over half a million lines
+        try:  # cheaper than errors_on_line(), over half a million lines
             for floor, run, wall in _read_entry(entry, grid):
                 segments = _counted(segments + len(wall.points) - 1)
                 read.append((floor, run, wall))
@@ -92,7 +92,7 @@ def _counted(segments: int) -> int:
     return segments
 
 
-def _read_entry(entry: Entry, grid: Grid) -> Iterator[tuple[int, Run | None, Wall]]:
+def _read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Run | None, Wall]]:
     if line := _LINE.fullmatch(entry.name):
         yield grid.floor(line[1]) if line[1] else 0, None, _free_wall(entry.value)
         return

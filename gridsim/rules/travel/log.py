@@ -12,7 +12,7 @@ from gridsim.rules.travel.roles import EMPTY_DICE, RoleOdds, role_named
 
 
 @dataclass(frozen=True)
-class Entry:
+class RoleCheck:
     """One role's check."""
 
     day: int | None  # on which to tell of it, if the trip has a duration
@@ -32,7 +32,7 @@ class TripLog(Result):
     dc: int
     days: int | None
     passes: int
-    entries: tuple[Entry, ...]
+    entries: tuple[RoleCheck, ...]
     notes: tuple[str, ...]
 
     def to_rows(self) -> list[dict[str, Any]]:
@@ -81,8 +81,10 @@ def trip_words(dc: int, days: int | None) -> str:
     return f"A trip{duration} at DC {dc}"
 
 
-def _entry(odds: RoleOdds, dice: tuple[int, ...], dc: int, day: int | None) -> Entry:
+def _entry(odds: RoleOdds, dice: tuple[int, ...], dc: int, day: int | None) -> RoleCheck:
     role = role_named(odds.role)
     total = (max(dice) if odds.characters else min(dice)) + odds.modifier
     event = role.passed if total >= dc else role.failed
-    return Entry(day, role.name, odds.characters, dice, odds.modifier, total, total >= dc, event)
+    return RoleCheck(
+        day, role.name, odds.characters, dice, odds.modifier, total, total >= dc, event
+    )

@@ -9,6 +9,8 @@ from gridsim.base.words import listed
 from gridsim.graph.arrays import Ints, greatest
 from gridsim.graph.site import ABYSS
 from gridsim.planning.answers.route import Route, Step
+from gridsim.rules.costing.moves import Gait, Kind
+from gridsim.rules.dice.checks import Purpose
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
@@ -18,10 +20,15 @@ _APART = 2  # squares: the least that two ways must part by
 _WORTH_A_SQUARE = 6  # for each so many squares of a way, an obstacle needs one to matter
 _NEAR = 2  # squares: a way this near a place goes by it
 _MOST_FEATURES = 2  # in a name
-_NOUNS = {"jump": "a jump", "ledge": "a jump up", "drop": "a drop", "cliff": "a climb"}
+_NOUNS: dict[str, str] = {
+    Kind.JUMP: "a jump",
+    Kind.LEDGE: "a jump up",
+    Kind.DROP: "a drop",
+    Kind.CLIFF: "a climb",
+}
 
 
-class Course:
+class Track:
     def __init__(self, route: Route) -> None:
         self.route, self.map = route, route.map
         self.squares = [route.trip.start, *(step.end for step in route.steps)]
@@ -34,7 +41,7 @@ class Course:
         for step in self.route.steps:
             if feature := _feature(self.map, step, self.route.trip.start):
                 features.setdefault(
-                    feature, step.start if step.kind in ("link", "jump") else step.end
+                    feature, step.start if step.kind in (Kind.LINK, Kind.JUMP) else step.end
                 )
         return features
 
@@ -47,7 +54,7 @@ class Course:
     def nearest(self, spot: Square) -> Square:
         return self.squares[int(np.square(self._points - spot[:2]).sum(axis=1).argmin())]
 
-    def differs(self, other: "Course") -> bool:
+    def differs(self, other: "Track") -> bool:
         """Whether it crosses something else, or goes round the other side of an obstacle."""
         unshared = self.features.keys() ^ other.features.keys()
         if unshared - {*_NOUNS.values()}:
@@ -58,14 +65,14 @@ class Course:
         shorter = min(len(self.squares), len(other.squares))
         return bool(apart >= _APART) and self._enclosed(other) >= max(1, shorter // _WORTH_A_SQUARE)
 
-    def called(self, courses: Sequence["Course"]) -> str:
-        """A few words that tell it from the other courses."""
-        others = [course for course in courses if course is not self]
-        name = self._by_features(courses)
-        if name and all(name != other._by_features(courses) for other in others):
+    def called(self, tracks: Sequence["Track"]) -> str:
+        """A few words that tell it from the other tracks."""
+        others = [track for track in tracks if track is not self]
+        name = self._by_features(tracks)
+        if name and all(name != other._by_features(tracks) for other in others):
             return name
         if not others:
-            return "on the wing" if any(s.gait == "fly" for s in self.route.steps) else "on foot"
+            return "on the wing" if any(s.gait == Gait.FLY for s in self.route.steps) else "on foot"
         gaps = np.min([self._gaps(other) for other in others], axis=0)
         furthest = np.flatnonzero(gaps == gaps.max())
         spot = self.squares[furthest[len(furthest) // 2]]
@@ -79,8 +86,8 @@ class Course:
                 return f"by {_the(name)} at {self.map.name(place)}"
         return f"by way of {self.map.name(spot)}"
 
-    def _by_features(self, courses: Sequence["Course"]) -> str:
-        others = [course for course in courses if course is not self]
+    def _by_features(self, tracks: Sequence["Track"]) -> str:
+        others = [track for track in tracks if track is not self]
 
         def sharers(feature: str) -> tuple[int, int]:
             """How many others take it anywhere, and how many at about the same place."""
@@ -96,12 +103,12 @@ class Course:
             return f"by {listed(told)}"
         return ""
 
-    def _gaps(self, other: "Course") -> Ints:
-        """How far each of its squares is from the other course."""
+    def _gaps(self, other: "Track") -> Ints:
+        """How far each of its squares is from the other track."""
         gaps: Ints = np.abs(self._points[:, None] - other._points).max(axis=2).min(axis=1)
         return gaps
 
-    def _enclosed(self, other: "Course") -> int:
+    def _enclosed(self, other: "Track") -> int:
         """How many squares of wall, cliff or bad ground that both keep off lie between the two."""
         import shapely
 
@@ -124,9 +131,9 @@ class Course:
 
 def _feature(map: Map, step: Step, start: Square) -> str:
     terrain = map.terrain_at(step.end)
-    if step.kind == "door":
+    if step.kind == Kind.DOOR:
         return ""
-    if step.kind == "link" and step.way:
+    if step.kind == Kind.LINK and step.way:
         return _the(step.way.why)
     if door := step.move.door:
         return f"the {terrain.name if terrain.door else door}"
@@ -138,11 +145,11 @@ def _feature(map: Map, step: Step, start: Square) -> str:
         under = (map.legend[symbol] for symbol in block.flat)
         terrain = next((each for each in under if each.surface is not Surface.AIR), terrain)
     plain = all(map.terrain_at(at) == BUILT_IN[0] for at in (step.start, step.end) if at.floor)
-    if step.start.floor != step.end.floor and step.kind in ("uphill", "downhill") and plain:
+    if step.start.floor != step.end.floor and step.kind in (Kind.UPHILL, Kind.DOWNHILL) and plain:
         return "the stairs"
-    rolled = step.way is not None and any(c.purpose != "tumble" for c in step.way.stretch)
+    rolled = step.way is not None and any(c.purpose != Purpose.TUMBLE for c in step.way.stretch)
     crossing = step.end.floor not in (start.floor, 0) and not terrain.difficult
-    unusual = step.kind in ("swim", "climb") or rolled or crossing or step.move.damage
+    unusual = step.kind in (Kind.SWIM, Kind.CLIMB) or rolled or crossing or step.move.damage
     if terrain != BUILT_IN[0] and unusual:
         return _the(terrain.name)
     return ""
