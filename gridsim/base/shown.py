@@ -1,5 +1,7 @@
 """Values that show themselves: the one place where the layers below `display` cross to it."""
 
+from collections.abc import Iterable
+from html import escape
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -36,3 +38,13 @@ class Paged(Tabular):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the page to a file whose name ends in .html."""
         _display("report.page").save_page(self, Path(path))
+
+
+def html_row(tag: str, cells: Iterable[object]) -> str:
+    each = (f'<{tag} style="text-align:left">{escape(str(cell))}</{tag}>' for cell in cells)
+    return f"<tr>{''.join(each)}</tr>"
+
+
+def without_maths(html: str) -> str:
+    """Keeps a notebook from reading "$x$" in a name as mathematics."""
+    return f'<div class="tex2jax_ignore mathjax_ignore">{html}</div>'

@@ -43,6 +43,11 @@ def percent(chance: float) -> str:
     return f"{figure(100 * chance)}%"
 
 
+def percent_range(least: float, most: float) -> str:
+    """Two chances as "25% to 60%", or as one if they read alike."""
+    return " to ".join(dict.fromkeys((percent(least), percent(most))))
+
+
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from gridsim.base.words import counted, percent
+from gridsim.base.words import counted, percent_range
 from gridsim.cli.asking import NAMES, side_flags, start_arguments
 from gridsim.cli.flags import Command, dash_flag, risk_flag
 from gridsim.cli.showing import Showing
@@ -41,7 +41,7 @@ def _words(found: Reach) -> str:
         lines.append(f"A Dash is needed for {counted(int(dash.sum()), 'square')}.")
     if rolls.any():
         chances = found.reached.chance[rolls]
-        spread = " to ".join(dict.fromkeys((percent(chances.min()), percent(chances.max()))))
+        spread = percent_range(chances.min(), chances.max())
         lines.append(f"A roll is needed for {counted(int(rolls.sum()), 'square')}, at {spread}.")
     places = [name for name in found.map.places if name in found and found[name].turns]
     lines += [f"{name}: {found[name].summary}" for name in places[:MOST_PLACES]]

@@ -1,14 +1,15 @@
 """Maps and answers as a notebook shows them: a small picture, then the words or a table."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 from io import BytesIO
 from typing import Any
 
 from PIL import Image
 
-from gridsim.base.words import figure, percent
+from gridsim.base.shown import html_row, without_maths
+from gridsim.base.words import figure, percent_range
 from gridsim.display.pictures.scene import scene_of
 from gridsim.display.plotting import picture_bytes
 from gridsim.planning.answers.odds import Odds
@@ -26,8 +27,7 @@ _SPEEDS = ("climb", "swim", "fly")
 
 def to_html(thing: object) -> str:
     """A piece of HTML that needs nothing from outside itself."""
-    # The classes keep a notebook from reading "$x$" in a name as mathematics.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{_picture(thing)}{_words(thing)}</div>'
+    return without_maths(_picture(thing) + _words(thing))
 
 
 def inline_picture(thing: object, **options: Any) -> str:
@@ -83,7 +83,7 @@ def _reach_table(reach: Reach) -> str:
     for way, squares in ways.items():
         if squares.any():
             chances = found.chance[squares]
-            odds = " to ".join(dict.fromkeys(map(percent, (chances.min(), chances.max()))))
+            odds = percent_range(chances.min(), chances.max())
             rows.append((way, squares.sum(), f"{figure(found.feet[squares].max())} ft", odds))
     return _table(("", "squares", "at most", "chance"), rows)
 
@@ -104,12 +104,7 @@ def _lines(lines: Sequence[str]) -> str:
 def _table(heads: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     if not rows:
         return ""
-    body = "".join(_row("td", row) for row in rows[:_MOST_ROWS])
+    body = "".join(html_row("td", row) for row in rows[:_MOST_ROWS])
     more = f"And {len(rows) - _MOST_ROWS:,} more." if len(rows) > _MOST_ROWS else ""
-    table = f"<table><thead>{_row('th', heads)}</thead><tbody>{body}</tbody></table>"
+    table = f"<table><thead>{html_row('th', heads)}</thead><tbody>{body}</tbody></table>"
     return table + _paragraphs(more)
-
-
-def _row(tag: str, cells: Iterable[object]) -> str:
-    each = (f'<{tag} style="text-align:left">{escape(str(cell))}</{tag}>' for cell in cells)
-    return f"<tr>{''.join(each)}</tr>"

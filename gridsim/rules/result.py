@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from html import escape
 from typing import Any
 
+from gridsim.base.shown import html_row, without_maths
 from gridsim.base.tabular import Tabular
 from gridsim.base.words import figure, percent
 from gridsim.rules.dice.checks import Check
@@ -41,17 +42,9 @@ class Result(Tabular):
         return f"<{type(self).__name__}: {self.summary}>"
 
     def _repr_html_(self) -> str:
-        table = ""
-        for number, row in enumerate(self._cells()):
-            tag = "td" if number else "th"
-            cells = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in row)
-            table += f"<tr>{''.join(cells)}</tr>"
-        notes = "<br>".join(map(escape, self.notes))
-        # The classes keep a notebook from reading "$x$" in a name as mathematics.
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p><b>{escape(self.summary)}</b></p>'
-            f"<table>{table}</table><p>{notes}</p></div>"
-        )
+        rows = "".join(html_row("td" if n else "th", row) for n, row in enumerate(self._cells()))
+        summary, notes = escape(self.summary), "<br>".join(map(escape, self.notes))
+        return without_maths(f"<p><b>{summary}</b></p><table>{rows}</table><p>{notes}</p>")
 
 
 def plain(value: Any) -> Any:
