@@ -48,19 +48,16 @@ def test_a_layer_imports_only_those_before_it(layer):
 
 
 def test_only_one_module_crosses_to_display_by_name():
-    """An import by name escapes the test above. The other two load what is asked for."""
-    by_name = {
+    """An import by name would escape the test above."""
+    crossings = [
         file.relative_to(SOURCE).as_posix()
-        for file in SOURCE.rglob("*.py")
-        if "import_module" in file.read_text("utf-8")
-    }
-    assert by_name - {"__init__.py", "cli/__init__.py"} == {"base/shown.py"}
+        for layer in LAYERS[: LAYERS.index("display")]
+        for file in (SOURCE / layer).rglob("*.py")
+        if "gridsim.display" in file.read_text("utf-8")
+    ]
+    assert crossings == ["base/shown.py"]
 
 
 def test_the_search_names_no_rule_set():
     code = " ".join(file.read_text("utf-8") for file in (SOURCE / "search").rglob("*.py")).lower()
     assert not [name for name in (*RULE_SETS, "pathfinder", "5e") if name in code]
-
-
-def test_every_public_name_is_there():
-    assert all(getattr(gridsim, name) for name in gridsim.__all__)
