@@ -148,6 +148,8 @@ KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Creat
 
 def _checked(name: str, key: Key, value: Any) -> Any:
     if key.range:
+        if type(value) is int and key.range[0] <= value <= key.range[1]:
+            return value  # the usual case, kept quick
         check = amount if key.holds in (Holds.HEIGHT, Holds.POUNDS) else whole_number
         number = check(name.replace("_", " "), value, *key.range, CreatureError)
         return int(number) if number == int(number) else number
