@@ -27,6 +27,8 @@ from .formats.text import parse_map as parse_map
 from .planning.answers.odds import Odds as Odds
 from .planning.answers.options import Options as Options
 from .planning.answers.path import Path as Path
+from .planning.answers.plan import Fallback as Fallback
+from .planning.answers.plan import Plan as Plan
 from .planning.answers.reach import Reach as Reach
 from .planning.answers.route import Route as Route
 from .planning.answers.route import Step as Step

@@ -34,4 +34,11 @@ class LimitError(GridsimError):
 
 
 class NoRoute(GridsimError):
-    """There is no way there. The message says why."""
+    """There is no way there. `needs` names the argument that would give one, if any would."""
+
+    def __init__(self, journey: str, reason: str, remedy: str = "", needs: str = "") -> None:
+        super().__init__(journey, reason, remedy, needs)
+        self.reason, self.remedy, self.needs = reason, remedy, needs
+
+    def __str__(self) -> str:
+        return f"No route from {self.args[0]}: {self.reason}. {self.remedy}".rstrip()

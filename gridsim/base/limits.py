@@ -19,11 +19,14 @@ MAX_RARE_MOVES = 40_000_000
 MAX_LABELS = 8_000_000  # partial routes in one search
 MAX_WORK = 300_000_000  # comparisons of them: about ten seconds
 MAX_WORK_FOR_ADVICE = 30_000_000  # for a search that only adds a remark to an answer
+MAX_POSITIONS = 1_000_000  # in one search for best play
+MAX_WORK_FOR_A_PLAN = 30_000_000  # choices listed or weighed: about a second
+MAX_EXPECTED_TURNS = 1_000_000_000
 MAX_STATES = 2_000
 MAX_EXPORTED_NODES = 1_100_000
 MAX_WAYPOINTS = 20
 MAX_RUNS = 1_000_000  # of a simulation
-MAX_SIMULATED_ACTS = 20_000_000
+MAX_SIMULATED_TURNS = 10_000
 MAX_WALL_LENGTH = 40_000_000  # squares of thin wall on a floor: more than every side of them all
 
 # Rule files and trips.

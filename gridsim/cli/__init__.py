@@ -26,6 +26,7 @@ SECTIONS = {
     "Movement": {
         "route": "The best way from here to there, turn by turn.",
         "options": "Is it worth a Dash, or a roll?",
+        "plan": "The best way to play it, with what to do when a roll fails.",
         "reach": "Everywhere a creature or a side can get to.",
         "odds": "How a route turns out once the dice are rolled.",
         "path": "The fewest feet from here to there, ignoring turns.",

@@ -32,8 +32,8 @@ def odds(
 ) -> None:
     """How a route turns out once the dice are rolled.
 
-    The creature keeps to the route and lives with its rolls: it falls prone and stands, tries a
-    climb again, or ends in the chasm. The chances are exact, unless you ask to --simulate.
+    The creature keeps to the route until a roll upsets it, and then plays its best: it stands up,
+    tries again, or climbs out of the pit. The chances are exact, unless you ask to --simulate.
 
     \b
       gridsim odds hillfort Pip gate --risk any

@@ -80,7 +80,7 @@ def plot(
         figure = ax or _pyplot_figure()
         figure.set_layout_engine("none")
         ax = figure.add_axes((0.11, 0.1, 0.85, 0.79))
-    if isinstance(thing, Odds):
+    if type(thing) is Odds:  # a plan is drawn on its map
         if figure:
             figure.set_size_inches(6.6, 4.2)
         rolled = f" In {thing.runs:,} simulated attempts." if thing.runs else ""

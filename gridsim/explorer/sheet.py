@@ -116,7 +116,7 @@ class Sheet:
         """A start that was clicked is a nameless token, as the creature's own stays put."""
         trips = self.question.reach.trips if self.question.reach else ()
         return tuple(
-            replace(trip, creature=replace(trip.creature, name=""))
+            replace(trip, planner=trip.planner.but(creature=replace(trip.creature, name="")))
             if self.map.find_creature(trip.creature.name)
             else trip
             for trip in trips

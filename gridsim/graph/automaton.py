@@ -3,8 +3,9 @@
 Only the states that this creature can reach with these moves are built.
 """
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -14,11 +15,12 @@ from numpy.typing import NDArray
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_STATES
 from gridsim.graph.pace import Least, Pace, pace_of
-from gridsim.rules.costing.moves import RESERVED, Move
+from gridsim.rules.costing.moves import RESERVED, Gait, Move
 from gridsim.rules.dice.checks import FACES, Check
 from gridsim.rules.dice.risk import risk_of
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import State, Transition, Turns, turns_for
+from gridsim.rules.turns.results import Result, lying, results
 from gridsim.world.creature import Creature
 
 Array = NDArray[Any]
@@ -30,6 +32,7 @@ class MoveTable(NamedTuple):
     last: Array
     lead: Array
     leads: Array
+    jammed: Array  # its last piece, at a door that has jammed
 
 
 class StateTable(NamedTuple):
@@ -38,9 +41,9 @@ class StateTable(NamedTuple):
     resting: Array  # between two legs
     prone: Array
     odd: Array
+    action: Array  # those finished in this turn
     dashes: Array
     owed: Array  # the risk of the check that will close it
-    covers: Array  # [one, other]: the one is no worse than the other
 
 
 class TransitionTable(NamedTuple):
@@ -55,14 +58,17 @@ class TransitionTable(NamedTuple):
     limit: Array
     damage: Array
     chance: Array
+    provokes: Array  # whether it can
     second_best: Array  # whether it is made at less than the creature's best gait
 
 
-class Automaton(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Automaton:
     turns: Turns
     states: Sequence[State]
     pieces: Sequence[Move]
     transitions: Sequence[Transition]
+    results: Sequence[tuple[Result, ...]]  # by transition, if rolls fail
     move_table: MoveTable
     state_table: StateTable
     transition_table: TransitionTable
@@ -71,20 +77,52 @@ class Automaton(NamedTuple):
     most_damage: float
     most_transitions: int  # for one state and one piece
 
+    @cached_property
+    def source_of(self) -> Array:
+        """By transition, the state that it is from."""
+        return self._slots // len(self.pieces)
+
+    @cached_property
+    def piece_of(self) -> Array:
+        return self._slots % len(self.pieces)
+
+    def script(self, acts: Iterable[tuple[int, Move, Transition]]) -> list[tuple[int, int]]:
+        """A route's choices from state 0, each with its transition as numbered here."""
+        script, state, table = [], 0, self.transition_table
+        for choice, piece, taken in acts:
+            first = table.first[state, self.pieces.index(piece)]
+            script.append((choice, self.transitions.index(taken, first)))
+            state = table.state[script[-1][1]]
+        return script
+
+    @cached_property
+    def _slots(self) -> Array:
+        counts = np.diff(self.transition_table.first.astype(int))
+        return np.repeat(np.arange(counts.size), counts.ravel())
+
+    @cached_property
+    def covers(self) -> Array:
+        """[one, other]: the one state is no worse than the other."""
+        return np.array([[self.turns.covers(a, b) for b in self.states] for a in self.states])
+
 
 @lru_cache(maxsize=32)
 def compile_turns(
     rules: RuleSet,
     creature: Creature,
     moves: tuple[Move, ...],
-    *,
     dash: bool,
     fewest_faces: int,
     most_damage: float,
+    start: State | None = None,
+    rolls_fail: bool = False,
 ) -> Automaton:
-    """The tables, leaving out any roll with fewer passing faces and any move that hurts more."""
+    """The tables, leaving out any roll with fewer passing faces and any move that hurts more.
+
+    State 0 is `start`, or that of a fresh turn. If `rolls_fail`, it has all that they lead to.
+    """
     turns = turns_for(rules, creature, dash)
-    pieces, move_table = _split(moves)
+    pieces, move_table = _split(moves, rules.actions.jam_penalty * rolls_fail)
     faces = cache(lambda check: check.passing_faces)
     owed, damage = cache(turns.owed), [piece.damage for piece in pieces]
 
@@ -92,7 +130,14 @@ def compile_turns(
         rolls = (*each.checks, *owed(each.state))
         return each.feet <= each.limit and all(faces(check) >= fewest_faces for check in rolls)
 
-    states, numbers = [turns.start], {turns.start: 0}
+    states = [start or turns.start]
+    numbers = {states[0]: 0}
+    outcomes: list[tuple[Result, ...]] = []
+
+    def meet(state: State) -> None:
+        if numbers.setdefault(state, len(states)) == len(states):
+            states.append(state)
+
     found: list[tuple[int, Transition]] = []
     first = []
     for state in states:  # which grows as new ones are met
@@ -101,8 +146,12 @@ def compile_turns(
             for each in turns.transitions(state, piece) if damage[index] <= most_damage else ():
                 if allowed(each):
                     found.append((index, each))
-                    if numbers.setdefault(each.state, len(states)) == len(states):
-                        states.append(each.state)
+                    meet(each.state)
+                    if rolls_fail:
+                        outcomes.append(tuple(results(turns, state, piece, each)))
+                        for result in outcomes[-1]:
+                            meet(result.paid.state)
+                            meet(lying(result.paid.state) if result.falls else state)
         first.append(len(found))
         if len(states) > MAX_STATES:
             raise LimitError(
@@ -124,6 +173,7 @@ def compile_turns(
         beyond=np.array([each.beyond for each in transitions], float),
         limit=np.array([each.limit for each in transitions], float),
         damage=np.array([damage[index] for index, _ in found], float),
+        provokes=np.array([bool(e.way and e.way.gait is not Gait.STEP) for e in transitions], bool),
         second_best=np.array([turns.is_second_best(each.way) for each in transitions], bool),
         chance=np.array([prod(faces(c) / len(FACES) for c in checks) for checks in rolls], float),
     )
@@ -131,9 +181,9 @@ def compile_turns(
         resting=np.array([not state.moving for state in states]),
         prone=np.array([state.prone for state in states]),
         odd=np.array([state.odd for state in states]),
+        action=np.array([state.action for state in states], np.int32),
         dashes=np.array([state.dashes for state in states], np.int32),
         owed=np.array([risk(owed(state)) for state in states], np.int64),
-        covers=np.array([[turns.covers(one, other) for other in states] for one in states]),
     )
     pace, least = pace_of(turns, pieces, found)
     most = int(np.diff(table.first).max())
@@ -142,6 +192,7 @@ def compile_turns(
         states,
         pieces,
         transitions,
+        outcomes,
         move_table,
         state_table,
         table,
@@ -152,15 +203,18 @@ def compile_turns(
     )
 
 
-def _split(moves: Sequence[Move]) -> tuple[list[Move], MoveTable]:
+def _split(moves: Sequence[Move], jam_penalty: int) -> tuple[list[Move], MoveTable]:
     """The different pieces of these moves, the reserved ones first."""
     numbers = {move: number for number, move in enumerate(RESERVED)}
 
     def number(piece: Move) -> int:
         return numbers.setdefault(piece, len(numbers)) if piece.ways or piece in RESERVED else 0
 
-    rows = [
-        (number(move._replace(lead=None, leads=0)), number(move.lead or RESERVED[0]), move.leads)
-        for move in moves
-    ]
+    def row(move: Move) -> tuple[int, ...]:
+        last = jammed = move._replace(lead=None, leads=0)
+        if move.force and move.force.degrees:
+            jammed = last._replace(force=move.force.adjusted(-jam_penalty))
+        return number(last), number(move.lead or RESERVED[0]), move.leads, number(jammed)
+
+    rows = list(map(row, moves))
     return list(numbers), MoveTable(*np.array(rows, np.int32).T.copy())

@@ -1,43 +1,87 @@
-"""A map, a creature and the rules, built into a graph."""
+"""A map, a way of moving and the rules, built into a graph that is kept with the map."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import fields
+from functools import cached_property, partial
+from operator import attrgetter
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from gridsim.graph import threats
-from gridsim.graph.draft import Draft, Nodes
-from gridsim.graph.flight import Sky
-from gridsim.graph.graph import Graph, Layout
+from gridsim.graph.draft import Draft
+from gridsim.graph.flight import Headroom, Sky, headroom
+from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.jumps import Jumps
 from gridsim.graph.network import Network, Spots, joined
-from gridsim.graph.site import Site
+from gridsim.graph.nodes import NodeLayout, together
+from gridsim.graph.occupancy import Occupancy
+from gridsim.graph.site import Site, ground_at
 from gridsim.graph.squeezing import add_squeezes
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import add_stairs, add_steps
-from gridsim.rules.costing.moves import BARRED, RESERVED, Move
+from gridsim.rules.costing.moves import RESERVED
 from gridsim.rules.costing.prices import Prices
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS
 
+if TYPE_CHECKING:
+    from gridsim.graph.falls import Falls
+
 _SMALL = 20_000  # nodes
-_NO_NODES = Nodes._make(np.empty(0, kind) for kind in (np.int32, np.int16, np.int8, bool, bool))
+_MOST_KEPT, _MOST_NODES_KEPT = 32, 4_000_000  # of one map's graphs, besides the newest
+
+# Creatures that differ only in these move alike.
+_BESIDE_MOVEMENT = ("name", "at", "side", "reach", "range", "role")
+_profile = attrgetter(
+    *(each.name for each in fields(Creature) if each.name not in _BESIDE_MOVEMENT)
+)
 
 
-def build_graph(
-    map: Map,
-    rules: RuleSet,
-    creature: Creature,
-    others: Sequence[Creature] = (),
-    *,
-    may_fall: bool = False,
-    avoid_attacks: bool = False,
-    secret_doors: bool = True,
-) -> Graph:
-    """The creature's graph, among these other creatures."""
-    stances = Stances(Site(map, rules, creature, others, secret_doors), creature.span)
-    draft = Draft(stances, Prices(rules, creature))
+class Graphs:
+    """Those of one way of moving on one terrain, ready to have creatures laid over them."""
+
+    def __init__(self, terrain: TerrainGraph) -> None:
+        self.while_rolls_pass = Occupancy(terrain)
+
+    @cached_property
+    def falls(self) -> "Falls":
+        from gridsim.graph.falls import Falls  # which a plain route need not wait for
+
+        return Falls(self.while_rolls_pass.terrain)
+
+    @cached_property
+    def when_rolls_fail(self) -> Occupancy:
+        same = self.falls.graph is self.while_rolls_pass.terrain
+        return self.while_rolls_pass if same else Occupancy(self.falls.graph)
+
+
+def graphs_for(
+    map: Map, rules: RuleSet, creature: Creature, others: Sequence[Creature], may_fall: bool
+) -> Graphs:
+    """Built once, and found again from any copy of the map that has the same terrain."""
+    kept: dict[Hashable, Graphs] = map.cache.get(Graphs, dict)
+    room = headroom(rules, creature, others) if creature.fly_speed else ()
+    key = rules, _profile(creature), may_fall, room
+    if (found := kept.get(key)) is None:
+        while kept and (
+            len(kept) >= _MOST_KEPT
+            or sum(len(each.while_rolls_pass.terrain.network) for each in kept.values())
+            > _MOST_NODES_KEPT
+        ):
+            del kept[next(iter(kept))]
+        bare = map.cache.get(Map, lambda: Map(map.floors, map.legend, links=map.links))
+        found = kept[key] = Graphs(_build(bare, rules, creature, may_fall, room))
+    return found
+
+
+def _build(
+    map: Map, rules: RuleSet, creature: Creature, may_fall: bool, room: Headroom
+) -> TerrainGraph:
+    prices = Prices(rules, creature)
+    stances = Stances(Site(map), creature.span)
+    draft = Draft(stances, prices)
     add_steps(draft)
     stairs = add_stairs(draft)
     if map.heights.any() or stances.site.air.any() or rules.jumps.over == "all":
@@ -45,48 +89,34 @@ def build_graph(
     if creature.span > 1:
         add_squeezes(draft)
 
-    altitude, usable = stances.height.ravel(), stances.standable.flatten()
+    altitude, usable, lowest = stances.height.ravel(), stances.standable.flatten(), 0
     if creature.fly_speed:
-        sky = Sky(draft, avoid_attacks)
+        sky = Sky(draft, room)
         sky.add()
-        altitude, usable[sky.columns] = sky.low.ravel(), True
+        altitude, usable[sky.columns], lowest = sky.low.ravel(), True, sky.lowest
 
-    extras = Nodes._make(
-        np.concatenate(part) for part in zip(_NO_NODES, *draft.extras, strict=True)
-    )
-    layout = Layout(map, creature.span, altitude, usable, stances.occupied.ravel(), extras)
+    layout = NodeLayout(map, creature.span, altitude, usable, together(*draft.extras))
     _add_links(draft, layout)
 
     strides = np.array([down * map.shape[1] + across for down, across in DIRECTIONS])
-    edges = joined(*draft.edges)
-    if avoid_attacks:
-        edges = threats.avoid_attacks(draft, layout, edges, strides)
     steps = draft.steps
-    if len(extras.cell):
-        steps = np.concatenate([steps, np.zeros((len(extras.cell), 8), steps.dtype)])
-    network = Network(steps, strides, edges, Spots(stances.shape, extras.cell))
-    return Graph(rules, creature, others, layout, network, _moves_used(draft, network))
+    if extra := len(layout) - layout.cells:
+        steps = np.concatenate([steps, np.zeros((extra, 8), steps.dtype)])
+    spots = Spots(stances.shape, layout.extras.cell)
+    network = Network.of(steps, strides, joined(*draft.edges), spots)
+    if len(network) <= _SMALL:  # or compiling the moves that no edge has would be most of the work
+        used = np.zeros(len(draft.moves), bool)
+        used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
+        draft.moves.keep_only(used)
+    return TerrainGraph(creature, prices, layout, network, draft.moves, lowest)
 
 
-def _moves_used(draft: Draft, network: Network) -> tuple[Move, ...]:
-    """On a small map, compiling the rules for moves that no edge has would be most of the work."""
-    if len(network) > _SMALL:
-        return tuple(draft.moves)
-    used = np.zeros(len(draft.moves), bool)
-    used[network.steps] = used[network.edges.move] = used[: len(RESERVED)] = True
-    return tuple(move if wanted else BARRED for move, wanted in zip(draft.moves, used, strict=True))
-
-
-def _add_links(draft: Draft, layout: Layout) -> None:
-    site = draft.stances.site
+def _add_links(draft: Draft, layout: NodeLayout) -> None:
     for link in layout.map.links:
+        pricing = partial(draft.prices.link, link)
         for start, end in ((link.start, link.end), (link.end, link.start))[: 2 - link.one_way]:
             leaving, entering = layout.arrivals(start)[:1], layout.arrivals(end)[:1]
-            if not (len(leaving) and len(entering)):
-                continue
-            span = int(layout.facts(entering).span[0])
-            block = np.s_[end.floor, end.row : end.row + span, end.column : end.column + span]
-            if not site.barred[block].any():
-                entered = [site.grounds[index] for index in sorted(set(site.ground[block].flat))]
-                move = draft.number(draft.prices.link(link, entered))
+            if len(leaving) and len(entering):
+                entered = [ground_at(layout.map, at) for at in layout.squares(int(entering[0]))]
+                move = draft.moves.number(pricing(entered), pricing)
                 draft.add_edges(leaving, entering, np.array([move]))

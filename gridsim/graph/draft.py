@@ -1,30 +1,20 @@
 """A graph while it is being built."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import partial
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_RARE_MOVES
-from gridsim.graph.arrays import Ints, Mask, distinct
+from gridsim.graph.arrays import Ints, distinct
+from gridsim.graph.move_list import MoveList
 from gridsim.graph.network import Edges, check_size
-from gridsim.graph.stances import Stances
-from gridsim.rules.costing.moves import RESERVED, Move
+from gridsim.graph.nodes import Nodes
+from gridsim.graph.stances import Sets, Stances
+from gridsim.rules.costing.moves import Move
 from gridsim.rules.costing.prices import Prices
-
-MOST_MOVES = 2**16
-
-
-class Nodes(NamedTuple):
-    """Facts about nodes, in parallel arrays."""
-
-    cell: Ints
-    altitude: Ints
-    span: Ints  # how many squares across the creature is there
-    arrives: Mask  # False in a run-up, and part way out of a squeeze
-    can_stop: Mask
 
 
 class Draft:
@@ -33,30 +23,36 @@ class Draft:
     def __init__(self, stances: Stances, prices: Prices) -> None:
         self.stances = stances
         self.prices = prices
-        self.moves = list(RESERVED)
-        self._numbers: dict[Move, int] = {}
+        self.moves = MoveList()
         self.steps: Ints = np.zeros((stances.height.size, 8), np.uint8)
         self.edges: list[Edges] = []
         self.extras: list[Nodes] = []
         self.node_count = len(self.steps)
         self._edge_count = 0
 
-    def number(self, move: Move) -> int:
-        """The move's index, or 0 if it cannot be made."""
-        if move.ways and move not in self._numbers:
-            self._numbers[move] = self.append(move)
-        return self._numbers.get(move, 0)
+    def price(self, pricing: Callable[..., Move], sets: Sets, entered: Ints, *facts: Ints) -> Ints:
+        """The move for each entry of these arrays. Each different set of facts is priced once.
 
-    def append(self, move: Move) -> int:
-        """A new index for the move, for those who number moves by arithmetic."""
-        check_moves(len(self.moves) + 1)
-        self.moves.append(move)
-        return len(self.moves) - 1
+        `pricing` takes the facts and then the squares entered, which are one of the `sets`.
+        """
+        which, kinds = distinct(entered, *facts)
+        numbers = []
+        for index, *kind in kinds:
+            priced = partial(pricing, *kind)
+            # Which of several squares is crowded may matter on a slope and not on the level.
+            apart = tuple(kind) if len(sets[index]) > 1 else ()
+            numbers.append(self.moves.number(priced(sets[index]), priced, apart))
+        return np.array(numbers, np.uint16)[which]
 
-    def price(self, pricing: Callable[..., Move], *facts: NDArray[Any]) -> Ints:
-        """The move for each entry of these arrays. Each different set of facts is priced once."""
-        which, kinds = distinct(*facts)
-        return np.array([self.number(pricing(*kind)) for kind in kinds], np.uint16)[which]
+    def changed(self, change: Callable[[Move], Move], moves: Ints) -> Ints:
+        """Each of these moves with a change made to it."""
+
+        def number(move: int) -> int:
+            pricing = self.moves.pricings[move]
+            return self.moves.number(change(self.moves[move]), lambda at: change(pricing(at)), move)
+
+        which, kinds = distinct(moves)
+        return np.array([number(move) for (move,) in kinds], np.uint16)[which]
 
     def set_steps(self, cells: Ints | slice, direction: int, moves: Ints) -> None:
         if len(self.moves) > 2**8 and self.steps.dtype == np.uint8:
@@ -87,14 +83,5 @@ class Draft:
         check_size(self.node_count)
         arrives = np.broadcast_to(arrives, cells.shape)
         span = np.full(len(cells), stances.span, np.int8)
-        can_stop = arrives & ~stances.occupied.take(cells)
-        self.extras.append(Nodes(cells, altitudes, span, arrives, can_stop))
+        self.extras.append(Nodes(cells, altitudes, span, arrives, arrives))
         return np.arange(first, self.node_count)
-
-
-def check_moves(count: int) -> None:
-    if count > MOST_MOVES:
-        raise LimitError(
-            f"This needs over {MOST_MOVES:,} different kinds of step. Narrow it: fewer symbols "
-            "in the legend, fewer different heights, or less damage."
-        )

@@ -10,7 +10,7 @@ import numpy as np
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_EXPORTED_NODES
 from gridsim.base.words import figure
-from gridsim.graph.turnless import Unbroken
+from gridsim.graph.turnless import Turnless
 from gridsim.rules.dice.checks import Check
 from gridsim.rules.dice.risk import chance_of
 from gridsim.rules.turns.turnless import Condition
@@ -23,25 +23,25 @@ class _Edge(NamedTuple):
     checks: tuple[Check, ...]
 
 
-def to_networkx(unbroken: Unbroken) -> Any:
+def to_networkx(turnless: Turnless) -> Any:
     """A DiGraph whose shortest paths are the `costs`."""
     import networkx
 
-    if len(unbroken.network) > MAX_EXPORTED_NODES:
+    if len(turnless.network) > MAX_EXPORTED_NODES:
         raise LimitError(
-            f"This graph has {len(unbroken.network):,} nodes, and networkx is only given up to "
+            f"This graph has {len(turnless.network):,} nodes, and networkx is only given up to "
             f"{MAX_EXPORTED_NODES:,}. Use a smaller map, or `costs` and `path`."
         )
     names, running = {}, set()
     exported = networkx.DiGraph()
-    for node, name, attributes in _nodes(unbroken):
+    for node, name, attributes in _nodes(turnless):
         if name is None:
             running.add(node)
         else:
             names[node] = name
             exported.add_node(name, **attributes)
 
-    leaving = _edges(unbroken)
+    leaving = _edges(turnless)
 
     def whole(node: int) -> Iterator[_Edge]:
         """A running jump is one edge from the start of its run-up."""
@@ -61,9 +61,9 @@ def to_networkx(unbroken: Unbroken) -> Any:
     return exported
 
 
-def _nodes(unbroken: Unbroken) -> Iterator[tuple[int, str | None, dict[str, Any]]]:
+def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]]]:
     """Each node's number, name and attributes. Those of a run-up have no name."""
-    layout, size = unbroken.graph.layout, len(unbroken.graph.network)
+    layout, size = turnless.graph.layout, len(turnless.graph.network)
     nodes = np.concatenate([np.flatnonzero(layout.usable), np.arange(layout.cells, size)])
     cells, altitudes, spans, arrivals, _ = layout.facts(nodes)
     rows = zip(
@@ -74,7 +74,7 @@ def _nodes(unbroken: Unbroken) -> Iterator[tuple[int, str | None, dict[str, Any]
         arrivals.tolist(),
         strict=True,
     )
-    states = [list(_condition_words(each, unbroken.conditions[0])) for each in unbroken.conditions]
+    states = [list(_condition_words(each, turnless.conditions[0])) for each in turnless.conditions]
     for node, square, altitude, span, arrives in rows:
         name, full_size = layout.map.name(square), span == layout.span
         own = [] if arrives else ["squeezing"]
@@ -102,14 +102,14 @@ def _condition_words(condition: Condition, first: Condition) -> Iterator[str]:
         yield f"{figure(condition.damage)} damage"
 
 
-def _edges(unbroken: Unbroken) -> dict[int, list[_Edge]]:
-    network, moves = unbroken.network, unbroken.graph.moves
+def _edges(turnless: Turnless) -> dict[int, list[_Edge]]:
+    network, moves = turnless.network, turnless.graph.moves
     leaving = defaultdict(list)
-    every = network.every_edge(unbroken.shift)
+    every = network.every_edge(turnless.shift)
     for source, target, number in zip(*(column.tolist() for column in every), strict=True):
-        if crossing := unbroken.crossings[number]:
+        if price := turnless.prices[number]:
             kind = moves[number % len(moves)].kind
-            leaving[source].append(_Edge(target, kind, crossing.feet, crossing.checks))
+            leaving[source].append(_Edge(target, kind, price.feet, price.checks))
     return leaving
 
 

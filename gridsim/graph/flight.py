@@ -1,5 +1,6 @@
 """Flight: a column of nodes over each square, one for each altitude worth being at."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import product
 
@@ -9,26 +10,44 @@ from gridsim.graph.arrays import Ints, greatest
 from gridsim.graph.draft import Draft
 from gridsim.graph.site import ABYSS
 from gridsim.rules.costing.airborne import flight
-from gridsim.rules.costing.moves import Move
+from gridsim.rules.costing.creatures import presence
+from gridsim.rules.costing.prices import OPEN_GROUND
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
 
 _SMALL_SKY = 2_000_000  # edges
 _WHOLE_CHANGES = (0, SQUARE_FEET, -SQUARE_FEET)
 _AROUND = list(product((-1, 0, 1), repeat=2))
+_TILE = 64  # squares
+
+# For each tile of the map with a creature in it: its row and column, and the feet of air wanted.
+Headroom = tuple[tuple[tuple[int, int], int], ...]
+
+
+def headroom(rules: RuleSet, flier: Creature, others: Sequence[Creature]) -> Headroom:
+    """The air that it takes to pass over the others, out of their reach.
+
+    It goes by whole tiles, so that moving a token seldom calls for another graph.
+    """
+    tiles: dict[tuple[int, int], int] = {}
+    for other in others:
+        feet = SQUARE_FEET * other.span + other.reach * presence(rules, flier, other).attacks
+        for tile in {(at.row // _TILE, at.column // _TILE) for at in other.squares}:
+            tiles[tile] = max(feet, tiles.get(tile, 0))
+    return tuple(sorted(tiles.items()))
 
 
 class Sky:
     """A cell's own node is its lowest altitude, so landing and taking off are no moves at all."""
 
-    def __init__(self, draft: Draft, avoid_attacks: bool) -> None:
+    def __init__(self, draft: Draft, room: Headroom) -> None:
         self._draft = draft
         self._stances = stances = draft.stances
         site = stances.site
-        self._open = stances.fits & ~stances.any(site.shut)
-        self._barred = stances.any(site.barred)
 
         solid = stances.height[stances.standable]
-        lowest = int(solid.min()) if solid.size else 0
+        self.lowest = lowest = int(solid.min()) if solid.size else 0
         self.low = np.where(stances.footing, stances.height, lowest).astype(np.int32)
         self._grain = int(
             np.gcd.reduce(solid % SQUARE_FEET - lowest % SQUARE_FEET, initial=SQUARE_FEET)
@@ -37,25 +56,18 @@ class Sky:
         self._changes = (*_WHOLE_CHANGES, *(sign * feet for feet in parts for sign in (1, -1)))
         self._edges_a_node = 8 * (len(self._changes) - 1)  # about
 
-        # A flier at this height or more passes over the creature there.
-        heads = np.full(site.shape, ABYSS, np.int32)
         wanted = np.where(stances.standable, self.low, lowest)
-        for other in site.others:
-            top, left, floor = other.squares[0]
-            at = np.s_[floor, top : top + other.span, left : left + other.span]
-            heads[at] = max(lowest, site.height[at].max()) + SQUARE_FEET * other.span
-            margin = 2 * (other.reach + SQUARE_FEET * stances.span) * avoid_attacks
-            wanted[at] = np.maximum(wanted[at], heads[at] + margin)
-        self._heads = greatest(heads, stances.block, ABYSS)
+        for (row, column), feet in room:
+            tile = np.s_[:, row * _TILE : (row + 1) * _TILE, column * _TILE : (column + 1) * _TILE]
+            ground = np.where(site.wall[tile], lowest, np.maximum(site.height[tile], lowest))
+            wanted[tile] = np.maximum(wanted[tile], ground + feet)
 
         has_column = stances.fits & (
             stances.footing | (np.arange(site.shape[0]) == 0)[:, None, None]
         )
         self.columns = np.flatnonzero(has_column)
-        high = np.minimum(
-            self._highest_useful(np.maximum(wanted, self._heads)), stances.ceiling - 1
-        )
-        self._levels = np.maximum((high - self.low) // self._grain, 0) * (has_column & self._open)
+        high = np.minimum(self._highest_useful(wanted), stances.ceiling - 1)
+        self._levels = np.maximum((high - self.low) // self._grain, 0) * (has_column & stances.open)
 
     def add(self) -> None:
         draft, stances = self._draft, self._stances
@@ -110,13 +122,11 @@ class Sky:
             altitude = low + level * self._grain
 
             possible = (
-                on_map & self._open.take(under) & (np.abs(altitude - altitudes) <= SQUARE_FEET)
+                on_map & stances.open.take(under) & (np.abs(altitude - altitudes) <= SQUARE_FEET)
             )
             for earlier in tried:
                 possible &= end != earlier
             tried.append(end)
-            among = altitude < self._heads.take(under)
-            possible &= ~(among & self._barred.take(under))
             if direction is not None:
                 higher = np.maximum(altitude, altitudes)
                 possible &= stances.passage(cells, under, direction, higher) == 0
@@ -125,12 +135,7 @@ class Sky:
                 same_floor = cells // stances.plane == under // stances.plane
                 possible &= same_floor | (higher < stances.ceiling.take(np.minimum(cells, under)))
 
-            entered = stances.filled if direction is None else stances.entered[direction]
-            grounds = np.where(among, entered.take(under).astype(np.int32), -1)[possible]
             rise = np.sign(altitude - altitudes)[possible]
-            moves = self._draft.price(partial(self._flight, direction), rise, grounds)
+            pricing = partial(flight, self._draft.prices, direction)
+            moves = self._draft.price(pricing, [(OPEN_GROUND,)], np.zeros_like(rise), rise)
             self._draft.add_edges(nodes[possible], end[possible], moves)
-
-    def _flight(self, direction: int | None, rise: int, grounds: int) -> Move:
-        among = self._stances.sets[grounds] if grounds >= 0 else ()
-        return flight(self._draft.prices, rise, direction, among)

@@ -1,107 +1,43 @@
-"""The weighted graph of one creature on one map."""
+"""The weighted graph: of the terrain alone, and of one creature among the others."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask
-from gridsim.graph.draft import Nodes
-from gridsim.graph.network import Network
+from gridsim.graph.move_list import MoveList
+from gridsim.graph.network import Edges, EdgeTable, Network
+from gridsim.graph.nodes import NodeLayout, Nodes
 from gridsim.rules.costing.moves import Move
+from gridsim.rules.costing.prices import Prices
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
-from gridsim.world.map import Map
-from gridsim.world.melee import cells_near, within_reach
-from gridsim.world.squares import Square
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
-    """What the nodes stand for. The first are the map's cells, in their order."""
+class TerrainGraph:
+    """With no one else on the map. It serves every creature that moves alike."""
 
-    map: Map
-    span: int
-    altitude: Ints  # these three by cell
-    usable: Mask  # whether the creature can be there at its full size
-    occupied: Mask
-    extras: Nodes
+    creature: Creature  # one of them
+    prices: Prices
+    layout: NodeLayout
+    network: Network
+    moves: MoveList
+    lowest: int  # a flier goes no lower in a chasm
 
-    @property
-    def cells(self) -> int:
-        return len(self.usable)
 
-    @cached_property
-    def can_stop(self) -> Mask:
-        return np.concatenate([self.usable & ~self.occupied, self.extras.can_stop])
+class Attacks(NamedTuple):
+    """The edges that provoke one enemy, each a node and a choice there."""
 
-    def cell_of(self, nodes: Ints) -> Ints:
-        cells = np.array(nodes, np.intp)
-        extra = cells >= self.cells
-        cells[extra] = self.extras.cell[cells[extra] - self.cells]
-        return cells
+    enemy: str
+    edges: set[tuple[int, int]]
+    table: Ints  # the same, as a row of nodes and a row of choices
 
-    def facts(self, nodes: Ints) -> Nodes:
-        cells = self.cell_of(nodes)
-        usable = self.usable[cells]
-        span = np.full(len(cells), self.span)
-        facts = Nodes(cells, self.altitude[cells], span, usable, usable & ~self.occupied[cells])
-        if (extra := nodes >= self.cells).any():
-            for column, extras in zip(facts[1:], self.extras[1:], strict=True):
-                column[extra] = extras[nodes[extra] - self.cells]
-        return facts
-
-    def nodes_in(self, cells: Ints) -> Ints:
-        """Every node in these cells: on the ground, in the air, squeezed or running."""
-        if not len(self.extras.cell):
-            return cells[self.usable[cells]]
-        order, ordered = self._extras_by_cell
-        runs = zip(
-            np.searchsorted(ordered, cells), np.searchsorted(ordered, cells, "right"), strict=True
-        )
-        return np.concatenate(
-            [cells[self.usable[cells]], *(order[a:b] + self.cells for a, b in runs)]
-        )
-
-    def arrivals(self, square: Square) -> Ints:
-        """The nodes that count as being in this square, the one on the ground first."""
-        cell = self.map.cell(square)
-        on_the_ground = [cell] if self.usable[cell] else []
-        return np.array(on_the_ground + self._also_arriving(cell), np.intp)
-
-    def near(self, other: Creature, feet: int) -> Ints:
-        """The nodes at which the creature is within `feet` of another."""
-        nodes = self.nodes_in(cells_near(self.map, other, feet, self.span))
-        cell, altitude, span, *_ = self.facts(nodes)
-        return nodes[within_reach(self.map, other, feet, cell, altitude, span)]
-
-    def overlapping(self, other: Creature) -> Ints:
-        """The nodes at which the creature would share a square with another."""
-        nodes = self.nodes_in(cells_near(self.map, other, 0, self.span))
-        cell, _, span, *_ = self.facts(nodes)
-        floor, row, column = np.unravel_index(cell, (len(self.map.floors), *self.map.shape))
-        top, left, their_floor = other.squares[0]
-        return nodes.compress((floor == their_floor) & (row + span > top) & (column + span > left))
-
-    def _also_arriving(self, cell: int) -> list[int]:
-        if not self._extras_arrive:
-            return []
-        nodes = self.nodes_in(np.array([cell]))
-        return [
-            node
-            for node in nodes.tolist()
-            if node >= self.cells and self.extras.arrives[node - self.cells]
-        ]
-
-    @cached_property
-    def _extras_arrive(self) -> bool:
-        return bool(self.extras.arrives.any())
-
-    @cached_property
-    def _extras_by_cell(self) -> tuple[Ints, Ints]:
-        order = np.argsort(self.extras.cell, kind="stable")
-        return order, self.extras.cell[order]
+    @classmethod
+    def of(cls, enemy: str, edges: set[tuple[int, int]]) -> "Attacks":
+        return cls(enemy, edges, np.array(list(edges), np.intp).reshape(-1, 2).T)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,17 +45,38 @@ class Graph:
     """Nodes, and the priced moves between them."""
 
     rules: RuleSet
-    creature: Creature
-    others: Sequence[Creature]  # those that it takes notice of
-    layout: Layout
+    creature: Creature  # one that moves as the mover does
+    layout: NodeLayout
     network: Network
+    can_stop: Mask  # by node
+    threats: EdgeTable  # a bit for each enemy that an edge provokes
+    attacks: tuple[Attacks, ...]
     moves: tuple[Move, ...]
-
-    @property
-    def map(self) -> Map:
-        return self.layout.map
+    compiled: dict[Hashable, Any]  # from these moves, and shared by all graphs that have them
 
     def cells_along(self, nodes: Ints) -> Ints:
         """The cells of a run of nodes from any copy of the network, without repeats."""
         cells = self.layout.cell_of(nodes % len(self.network))
         return cells.compress(np.diff(cells, prepend=-1) != 0)
+
+    def extended(self, nodes: Nodes, edges: Edges) -> "Graph":
+        network = self.network.extended(nodes.cell, edges)
+        return replace(
+            self,
+            layout=self.layout.extended(nodes),
+            network=network,
+            can_stop=np.concatenate([self.can_stop, nodes.can_stop]),
+            threats=self.threats.resized(len(network)),
+        )
+
+    def through(self, waypoints: list[Ints]) -> "Graph":
+        """A copy for each stage of a journey. The layout is still that of one."""
+        if not waypoints:
+            return self
+        copies = len(waypoints) + 1
+        return replace(
+            self,
+            network=self.network.through(waypoints),
+            can_stop=np.tile(self.can_stop, copies),
+            threats=self.threats.resized(len(self.network), copies),
+        )

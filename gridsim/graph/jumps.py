@@ -37,12 +37,10 @@ class Jumps:
         site = stances.site
         self._over = draft.prices.rules.jumps.over
         self._firm = stances.standable & stances.any(site.where(_is_firm))
-        self._open = stances.fits & ~stances.any(site.shut)
         self._hoppable = ~stances.footing
         if self._over == "all":
             self._hoppable |= stances.any(site.where(_is_hoppable))
         self._tricky = stances.any(site.where(lambda terrain: terrain.tricky))
-        self._hostile = stances.any(site.hostile)
 
     def add(self) -> None:
         rules = self._draft.prices.rules
@@ -59,7 +57,7 @@ class Jumps:
         """Add the standing jumps, and yield those that are better for a run-up."""
         stances, prices, diagonal = self._stances, self._draft.prices, direction % 2 == 1
         offset = DIRECTIONS[direction]
-        brink = shifted(self._hoppable, *offset) | self._falls_away(direction)
+        brink = shifted(self._hoppable | stances.pit, *offset) | self._falls_away(direction)
         start = np.flatnonzero(self._firm & brink)
         flights = _Flights(start, start, np.full(len(start), ABYSS), np.zeros(len(start), bool))
         gap = 0
@@ -67,83 +65,56 @@ class Jumps:
             flights = self._onwards(flights, direction)
             altitude, ground = stances.height.take(flights.start), stances.height.take(flights.over)
             if gap:
-                lands = stances.enterable.take(flights.over) & (
+                lands = stances.standable.take(flights.over) & (
                     flights.highest < ground - SQUARE_FEET
                 )
                 fall = altitude - ground
                 fall *= fall > SQUARE_FEET
                 lands &= self._may_fall | (fall == 0)
                 start, end, _, tricky = flights.only(lands)
-                facts = stances.filled.take(end), fall[lands], tricky
-                yield self._standing_or_running(
-                    partial(self._jump, gap, diagonal), start, end, *facts
-                )
+                pricing = partial(airborne.jump, prices, gap, diagonal)
+                yield self._standing_or_running(pricing, start, end, fall[lands], tricky)
 
             gap += 1
             if airborne.jump_rolls(prices, gap, diagonal, running=True) is None:
                 return
-            highest = np.maximum(
-                flights.highest, np.where(self._hoppable.take(flights.over), ABYSS, ground)
-            )
-            same_floor = flights.over // stances.plane == flights.start // stances.plane
-            goes_on = (highest < altitude - SQUARE_FEET) & ~(
-                self._hostile.take(flights.over) & same_floor
-            )
+            hops = self._hoppable.take(flights.over)
+            hops |= stances.pit.take(flights.over) & stances.is_gap(flights.over, altitude)
+            highest = np.maximum(flights.highest, np.where(hops, ABYSS, ground))
+            goes_on = highest < altitude - SQUARE_FEET
             tricky = flights.tricky | self._tricky.take(flights.over)
             flights = flights._replace(highest=highest, tricky=tricky).only(goes_on)
 
     def _onwards(self, flights: _Flights, direction: int) -> _Flights:
         """The flights one square on, without those that hit something."""
-        stances = self._stances
-        altitude = stances.height.take(flights.start)
-        on_map, ahead = stances.neighbours(flights.over, direction)
-        ahead = stances.beneath(ahead, altitude + SQUARE_FEET)
-        clear = on_map & self._open.take(ahead) & (stances.height.take(ahead) <= altitude)
-        clear &= stances.passage(flights.over, ahead, direction, altitude) == 0
+        altitude = self._stances.height.take(flights.start)
+        clear, ahead = self._stances.onwards(flights.over, altitude, direction)
         return flights._replace(over=ahead).only(clear)
-
-    def _jump(
-        self, gap: int, diagonal: bool, running: bool, filled: int, fall: int, tricky: int
-    ) -> Move:
-        landing = self._stances.sets[filled]
-        return airborne.jump(
-            self._draft.prices,
-            gap,
-            diagonal,
-            landing,
-            fall=fall,
-            tricky=bool(tricky),
-            running=running,
-        )
 
     def _ledges(self, direction: int) -> Edges:
         stances, offset = self._stances, DIRECTIONS[direction]
         top = shifted(stances.height, *offset)
-        reachable = self._firm & shifted(stances.enterable & self._open, *offset)
+        reachable = self._firm & shifted(stances.standable & stances.open, *offset)
         start = np.flatnonzero(
             reachable & (top > stances.height + SQUARE_FEET) & (top <= stances.ceiling)
         )
         end = stances.neighbours(start, direction)[1]
         clear = stances.passage(start, end, direction, top.take(start)) == 0
         start, end = start[clear], end[clear]
-
-        def pricing(running: bool, height: int, filled: int) -> Move:
-            return airborne.ledge(self._draft.prices, height, stances.sets[filled], running)
-
         height = top.take(start) - stances.height.take(start)
-        return self._standing_or_running(pricing, start, end, height, stances.filled.take(end))
+        pricing = partial(airborne.ledge, self._draft.prices)
+        return self._standing_or_running(pricing, start, end, height)
 
     def _drops(self, direction: int) -> None:
         stances = self._stances
         start = np.flatnonzero(stances.standable & self._falls_away(direction))
         start, end, *_ = self._onwards(_Flights(start, start, start, start > 0), direction)
         fall = stances.height.take(start) - stances.height.take(end)
-        lands = stances.enterable.take(end) & (fall > SQUARE_FEET)
-
-        def pricing(fall: int, filled: int) -> Move:
-            return airborne.drop(self._draft.prices, fall, stances.sets[filled])
-
-        moves = self._draft.price(pricing, fall[lands], stances.filled.take(end[lands]))
+        lands = stances.standable.take(end) & (fall > SQUARE_FEET)
+        pricing = partial(airborne.drop, self._draft.prices)
+        moves = self._draft.price(
+            pricing, stances.sets, stances.filled.take(end[lands]), fall[lands]
+        )
         self._draft.add_edges(start[lands], end[lands], moves)
 
     def _falls_away(self, direction: int) -> Mask:
@@ -158,12 +129,15 @@ class Jumps:
     ) -> Edges:
         """Add these jumps as made from standing, and return them as made after a run-up."""
 
-        def if_better(*facts: int) -> Move:
+        def if_better(*facts: object) -> Move:
             standing, running = pricing(False, *facts), pricing(True, *facts)
             return BARRED if standing.ways and standing.rolls == running.rolls else running
 
-        self._draft.add_edges(start, end, self._draft.price(partial(pricing, False), *facts))
-        moves = self._draft.price(if_better, *facts)
+        sets, entered = self._stances.sets, self._stances.filled.take(end)
+        self._draft.add_edges(
+            start, end, self._draft.price(partial(pricing, False), sets, entered, *facts)
+        )
+        moves = self._draft.price(if_better, sets, entered, *facts)
         return Edges(start[moves > 0], end[moves > 0], moves[moves > 0])
 
     def _run_up(self, edges: Edges, direction: int) -> None:
@@ -180,7 +154,7 @@ class Jumps:
             start = np.concatenate([behind, stairs.start[arriving]])
             end = np.concatenate([nodes, nodes[np.searchsorted(cells, stairs.end[arriving])]])
             steps = np.concatenate([draft.steps[behind, direction] * on_map, stairs.move[arriving]])
-            moves = draft.price(lambda step: airborne.run_up(draft.moves[step]), steps)
+            moves = draft.changed(airborne.run_up, steps)
             edges = Edges(start[moves > 0], end[moves > 0], moves[moves > 0])
         draft.add_edges(*edges)
 

@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_NODES
-from gridsim.graph.arrays import Ints
+from gridsim.graph.arrays import Ints, Mask
 from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED
+
+# A choice is what to do at a node: end the leg; stand, or go on with the move under way; then,
+# from 0, take one of its eight steps or of its rare moves.
+REST, GO_ON = -2, -1
+STEPS = 8
 
 
 class Edges(NamedTuple):
-    """A list of edges. Each `move` is an index into the graph's moves."""
+    """A list of edges. Each `move` is an index into the graph's moves, and 0 is barred."""
 
     start: Ints
     end: Ints
@@ -27,6 +32,56 @@ class RareMoves(NamedTuple):
     first: Ints
     end: Ints
     move: Ints
+
+
+class Spots(NamedTuple):
+    """Where nodes lie: one for each cell of the map, then the extra ones, and all that repeated."""
+
+    shape: tuple[int, ...]
+    extra_cells: Ints
+    copies: int = 1
+
+
+class EdgeTable(NamedTuple):
+    """A number for a few edges, and 0 for the rest. Read it with `value_at`."""
+
+    row: Ints  # by node; row 0 is all zeros
+    values: Ints  # [row, choice]
+
+    @classmethod
+    def of(cls, size: int, nodes: Ints, choices: Ints, bits: Ints) -> "EdgeTable":
+        """An edge that is listed more than once gets all of its bits."""
+        row = np.zeros(size, np.uint32)
+        row[nodes] = np.arange(1, len(nodes) + 1)
+        values = np.zeros((len(nodes) + 1, int(choices.max(initial=0)) + 1), np.int64)
+        np.bitwise_or.at(values, (row[nodes], choices), bits)
+        return cls(row, values)
+
+    def resized(self, size: int, copies: int = 1) -> "EdgeTable":
+        """For a network that has since gained nodes, or been stacked."""
+        if size == len(self.row) and copies == 1:
+            return self
+        return self._replace(row=np.tile(np.pad(self.row, (0, size - len(self.row))), copies))
+
+
+def value_at(table: EdgeTable, node: int, choice: int) -> int:
+    row = table.row[node]
+    value: int = table.values[row, choice] if row and 0 <= choice < table.values.shape[1] else 0
+    return value
+
+
+def choices_at(rare: RareMoves | None, node: int) -> int:
+    return STEPS if rare is None else STEPS + int(rare.first[node + 1] - rare.first[node])
+
+
+def edge_at(
+    steps: Any, strides: Any, rare: RareMoves | None, node: int, choice: int
+) -> tuple[int, int]:
+    """Where a choice from 0 up leads, and by which move."""
+    if rare is not None and choice >= STEPS:
+        edge = rare.first[node] + choice - STEPS
+        return int(rare.end[edge]), int(rare.move[edge])
+    return int(node) + int(strides[choice]), int(steps[node, choice])
 
 
 def joined(*lists: Edges) -> Edges:
@@ -47,76 +102,30 @@ def check_size(nodes: int) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
-    """Each node has eight ordinary steps in a dense table, and any number of rare moves."""
+class Topology:
+    """Where the rare edges run, sorted by start. Networks that differ only in prices share one."""
 
-    steps: Ints  # [node, direction]: a move, or 0 if there is no step
-    strides: Ints  # [direction]: what a step adds to the node's number
-    edges: Edges
-    spots: "Spots"
-
-    def __len__(self) -> int:
-        return len(self.steps)
+    size: int
+    start: Ints
+    end: Ints
+    spots: Spots
 
     @cached_property
-    def rare(self) -> RareMoves | None:
-        start, end, move = self.edges
-        if not len(start):
-            return None
-        first = np.zeros(len(self) + 1, np.int32)
-        np.cumsum(np.bincount(start, minlength=len(self)), out=first[1:])
-        order = np.argsort(start, kind="stable")
-        return RareMoves(first, end[order], move[order])
+    def first(self) -> Ints:
+        first = np.zeros(self.size + 1, np.int32)
+        if len(self.start):
+            np.cumsum(np.bincount(self.start, minlength=self.size), out=first[1:])
+        return first
 
     @cached_property
-    def most_moves(self) -> int:
-        """The most edges that leave any one node."""
-        return 8 + (int(np.diff(self.rare.first).max()) if self.rare else 0)
+    def most_choices(self) -> int:
+        return STEPS + (int(np.diff(self.first).max()) if len(self.start) else 0)
 
     @cached_property
-    def reversed(self) -> "Network":
-        """The same edges, each turned round."""
-        steps = np.zeros_like(self.steps)
-        for direction, stride in enumerate(self.strides.tolist()):
-            count = max(0, len(self) - abs(stride))
-            start, end = max(-stride, 0), max(stride, 0)
-            steps[end : end + count, direction] = self.steps[start : start + count, direction]
-        start, end, move = self.edges
-        return Network(steps, -self.strides, Edges(end, start, move), self.spots)
-
-    def every_edge(self, shift: Ints | None = None) -> Edges:
-        """The steps as well as the rare moves. `shift`, by move, is added to where a step ends."""
-        start, direction = np.nonzero(self.steps)
-        move = self.steps[start, direction]
-        end = start + self.strides[direction] + (0 if shift is None else shift[move])
-        return joined(Edges(start, end, move), self.edges)
-
-    def stacked(self, copies: int, between: Edges, renumber: int = 0) -> "Network":
-        """Several copies, one after another, with more edges between them.
-
-        Each copy's moves are numbered `renumber` higher than those of the one before.
-        """
-        check_size(copies * len(self))
-        kind = np.promote_types(self.steps.dtype, np.min_scalar_type(copies * renumber))
-        steps, edges = [], [between]
-        start, end, move = self.edges
-        for copy in range(copies):
-            steps.append(self.steps + (self.steps > 0) * kind.type(copy * renumber))
-            first = copy * len(self)
-            edges.append(Edges(start + first, end + first, move + copy * renumber))
-        spots = self.spots._replace(copies=self.spots.copies * copies)
-        return Network(np.concatenate(steps), self.strides, joined(*edges), spots)
-
-    def through(self, waypoints: Sequence[Ints]) -> "Network":
-        """A copy for each stage of a journey, left for the next only at that stage's waypoint."""
-        if not waypoints:
-            return self
-        passing, size = RESERVED.index(PASS_WAYPOINT), len(self)
-        between = (
-            Edges(nodes + stage * size, nodes + (stage + 1) * size, np.full(len(nodes), passing))
-            for stage, nodes in enumerate(waypoints)
-        )
-        return self.stacked(len(waypoints) + 1, joined(*between))
+    def reversed(self) -> tuple["Topology", Ints]:
+        """The edges turned round, and where each of those is among these."""
+        order = np.argsort(self.end, kind="stable").astype(np.int32)
+        return Topology(self.size, self.end[order], self.start[order], self.spots), order
 
     @cached_property
     def places(self) -> Ints:
@@ -128,9 +137,106 @@ class Network:
         return np.concatenate([places, places[extra_cells]] * copies)
 
 
-class Spots(NamedTuple):
-    """Where nodes lie: one for each cell of the map, then the extra ones, and all that repeated."""
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Each node has eight ordinary steps in a dense table, and any number of rare moves."""
 
-    shape: tuple[int, ...]
-    extra_cells: Ints
-    copies: int = 1
+    steps: Ints  # [node, direction]: a move, or 0 if there is no step
+    strides: Ints  # [direction]: what a step adds to the node's number
+    rare_moves: Ints  # by edge of the topology
+    topology: Topology
+
+    @classmethod
+    def of(cls, steps: Ints, strides: Ints, edges: Edges, spots: Spots) -> "Network":
+        order = np.argsort(edges.start, kind="stable")
+        start, end, move = (column[order] for column in edges)
+        return cls(steps, strides, move, Topology(len(steps), start, end, spots))
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    @property
+    def edges(self) -> Edges:
+        return Edges(self.topology.start, self.topology.end, self.rare_moves)
+
+    @property
+    def spots(self) -> Spots:
+        return self.topology.spots
+
+    @property
+    def places(self) -> Ints:
+        return self.topology.places
+
+    @cached_property
+    def rare(self) -> RareMoves | None:
+        if not len(self.rare_moves):
+            return None
+        return RareMoves(self.topology.first, self.topology.end, self.rare_moves)
+
+    @cached_property
+    def reversed(self) -> "Network":
+        """The same edges, each turned round."""
+        steps = np.zeros_like(self.steps)
+        for direction, stride in enumerate(self.strides.tolist()):
+            count = max(0, len(self) - abs(stride))
+            start, end = max(-stride, 0), max(stride, 0)
+            steps[end : end + count, direction] = self.steps[start : start + count, direction]
+        topology, order = self.topology.reversed
+        return Network(steps, -self.strides, self.rare_moves[order], topology)
+
+    def edge(self, node: int, choice: int) -> tuple[int, int]:
+        return edge_at(self.steps, self.strides, self.rare, node, choice)
+
+    def every_edge(self, shift: Ints | None = None) -> Edges:
+        """The steps as well as the rare moves. `shift`, by move, is added to where a step ends."""
+        start, direction = np.nonzero(self.steps)
+        move = self.steps[start, direction]
+        end = start + self.strides[direction] + (0 if shift is None else shift[move])
+        return joined(Edges(start, end, move), self.edges)
+
+    def edges_of(self, moves: Mask, nodes: Mask | None = None) -> tuple[Edges, Ints]:
+        """The edges with these moves, from any or these nodes; and the choice that each is."""
+        start, direction = np.empty((2, 0), np.intp)
+        if nodes is not None:
+            start, direction = np.nonzero(moves[self.steps[nodes]])
+            start = np.flatnonzero(nodes)[start]
+        elif moves.any():
+            start, direction = np.nonzero(moves[self.steps])
+        steps = Edges(start, start + self.strides[direction], self.steps[start, direction])
+        which = np.flatnonzero(moves[self.rare_moves] & (nodes is None or nodes[self.edges.start]))
+        rare = Edges._make(column[which] for column in self.edges)
+        choices = STEPS + which - self.topology.first[rare.start]
+        return joined(steps, rare), np.concatenate([direction, choices])
+
+    def extended(self, cells: Ints, edges: Edges) -> "Network":
+        """With a further node in each of these cells, and more edges after those it has."""
+        steps = np.pad(self.steps, ((0, len(cells)), (0, 0))) if len(cells) else self.steps
+        spots = self.spots._replace(extra_cells=np.concatenate([self.spots.extra_cells, cells]))
+        return Network.of(steps, self.strides, joined(self.edges, edges), spots)
+
+    def stacked(self, copies: int, between: Edges, renumber: int = 0) -> "Network":
+        """Several copies, one after another, with more edges between them.
+
+        Each copy's moves are numbered `renumber` higher than those of the one before.
+        """
+        check_size(copies * len(self))
+        kind = np.promote_types(self.steps.dtype, np.min_scalar_type(copies * renumber))
+        steps, edges = [], []
+        start, end, move = self.edges
+        for copy in range(copies):
+            steps.append(self.steps + (self.steps > 0) * kind.type(copy * renumber))
+            first = copy * len(self)
+            edges.append(Edges(start + first, end + first, move + copy * renumber))
+        spots = self.spots._replace(copies=self.spots.copies * copies)
+        return Network.of(np.concatenate(steps), self.strides, joined(*edges, between), spots)
+
+    def through(self, waypoints: Sequence[Ints]) -> "Network":
+        """A copy for each stage of a journey, left for the next only at that stage's waypoint."""
+        if not waypoints:
+            return self
+        passing, size = RESERVED.index(PASS_WAYPOINT), len(self)
+        between = (
+            Edges(nodes + stage * size, nodes + (stage + 1) * size, np.full(len(nodes), passing))
+            for stage, nodes in enumerate(waypoints)
+        )
+        return self.stacked(len(waypoints) + 1, joined(*between))

@@ -21,7 +21,7 @@ class Pace(NamedTuple):
     # Where every second diagonal costs extra, bounds charge half of that for each. It overstates
     # a turn by at most this.
     slack: float
-    grain: float  # then, what every cost is a multiple of
+    unit: float  # then, what every cost is a multiple of
 
 
 class Least(NamedTuple):
@@ -58,6 +58,6 @@ def pace_of(
         undashed_leg=inf if turns.in_actions else float(turns.top_speed or 1),
         legs_a_turn=turns.legs_a_turn,
         slack=_HALF_THE_EXTRA * any(piece.diagonals for piece in pieces),
-        grain=(gcd(*{int(2 * each.feet) for _, each in found}) or 1) / 2,
+        unit=(gcd(*{int(2 * each.feet) for _, each in found}) or 1) / 2,
     )
     return pace, Least(*np.array(rows, float).T.copy())

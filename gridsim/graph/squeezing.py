@@ -42,7 +42,7 @@ def add_squeezes(draft: Draft) -> None:
 
     # Spreading out again pays for the new squares, so that a squeeze gains no ground.
     for offset in _AROUND:
-        start = blocks[shifted(full.enterable, *offset).take(blocks)]
+        start = blocks[shifted(full.standable, *offset).take(blocks)]
         end = start + _stride(full, offset)
         direction = DIRECTIONS.index((offset[0] or 1, offset[1] or 1))
         no_doors = np.zeros_like(start)
@@ -55,7 +55,7 @@ def _narrow_steps(full: Stances, small: Stances, direction: int) -> tuple[Ints, 
     down, across = DIRECTIONS[direction]
     holding = [at for at in _AROUND if (at[0] - down, at[1] - across) in _AROUND]
     roomy = greatest(full.fits, holding)
-    start = np.flatnonzero(small.standable & shifted(small.enterable, down, across) & ~roomy)
+    start = np.flatnonzero(small.standable & shifted(small.standable, down, across) & ~roomy)
     end = start + _stride(full, (down, across))
 
     up, onto = between_floors(small, direction)

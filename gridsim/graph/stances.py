@@ -6,13 +6,14 @@ from itertools import product
 import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask, distinct, greatest, shifted
-from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site
+from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site, is_far_below
 from gridsim.rules.costing.moves import Ground
 from gridsim.world.columns import ceilings
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 
 EAST, SOUTH = DIRECTIONS.index((0, 1)), DIRECTIONS.index((1, 0))
 Offsets = list[tuple[int, int]]
+Sets = list[tuple[Ground, ...]]
 
 
 class Stances:
@@ -29,11 +30,9 @@ class Stances:
         self.height = greatest(site.height, self.block, ABYSS)
         self.footing = self.height > ABYSS
         self.standable = self.fits & self.footing
-        self.enterable = self.standable & ~self.any(site.barred)
-        self.occupied = self.any(site.occupied)
 
         # Sets of grounds, of which `filled` and `entered` hold the indexes.
-        self.sets: list[tuple[Ground, ...]] = [(ground,) for ground in site.grounds]
+        self.sets: Sets = [(ground,) for ground in site.grounds]
         self._members = {frozenset([index]): index for index in range(len(site.grounds))}
         self.filled = self._grounds_at(self.block)
         self.entered = [self._grounds_at(self._front(direction)) for direction in range(8)]
@@ -41,6 +40,16 @@ class Stances:
     def any(self, mask: Mask) -> Mask:
         """Whether any square of the block is in this mask."""
         return greatest(mask, self.block)
+
+    @cached_property
+    def open(self) -> Mask:
+        """Where the block meets no wall or shut door."""
+        clear: Mask = self.fits & ~self.any(self.site.shut)
+        return clear
+
+    @cached_property
+    def pit(self) -> Mask:
+        return self.any(self.site.pit)
 
     @cached_property
     def ceiling(self) -> Ints:
@@ -87,6 +96,19 @@ class Stances:
             found = np.where(bears, here, found)
         return found
 
+    def onwards(self, cells: Ints, altitude: Ints, direction: int) -> tuple[Mask, Ints]:
+        """Whether a creature this high in the air can go a square on, and what is beneath it."""
+        on_map, ahead = self.neighbours(cells, direction)
+        ahead = self.beneath(ahead, altitude + SQUARE_FEET)
+        clear = on_map & self.open.take(ahead) & (self.height.take(ahead) <= altitude)
+        return clear & (self.passage(cells, ahead, direction, altitude) == 0), ahead
+
+    def is_gap(self, cells: Ints, altitude: Ints) -> Mask:
+        """Whether these are gaps to a jumper so high. However shallow a pit is, it is one."""
+        ground = self.height.take(cells)
+        gap: Mask = is_far_below(ground, altitude) | (self.pit.take(cells) & (ground < altitude))
+        return gap
+
     def passage(self, start: Ints, end: Ints, direction: int, altitude: Ints) -> Ints:
         """What lies between neighbouring cells for a creature this high: 0, a door or THIN_WALL.
 
@@ -132,8 +154,8 @@ class Stances:
         ground = shifted(self.site.ground, *offset)
         if self.span == 1:
             return ground
-        far_below = shifted(self.site.height, *offset) < self.height - SQUARE_FEET
-        return np.where(far_below, self.site.overhung[ground], ground)
+        far_below = is_far_below(shifted(self.site.height, *offset), self.height)
+        return np.where(far_below, self.site.overhung, ground)
 
     def _joined(self, one: Ints, other: Ints) -> Ints:
         which, pairs = distinct(one, other)

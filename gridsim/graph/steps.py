@@ -1,5 +1,7 @@
 """Steps to a neighbouring square: on one floor, and from one floor to another."""
 
+from collections.abc import Sequence
+from functools import partial
 from itertools import permutations
 
 import numpy as np
@@ -9,7 +11,7 @@ from gridsim.graph.draft import Draft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import SKY, THIN_WALL
 from gridsim.graph.stances import Stances, clears
-from gridsim.rules.costing.moves import BARRED, Move
+from gridsim.rules.costing.moves import BARRED, Ground, Move
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface
 
@@ -27,7 +29,7 @@ def add_steps(draft: Draft) -> None:
         if direction % 2 and draft.prices.rules.steps.diagonals == "none":
             continue
         there = shifted(stances.height, *offset) if hilly else stances.height
-        allowed = stances.standable & shifted(stances.enterable, *offset)
+        allowed = stances.standable & shifted(stances.standable, *offset)
         moves = shifted(stances.entered[direction], *offset).astype(kind, copy=False)
         moves = moves * kind(_SLOPES) + kind(first_moves[direction % 2])
         special = np.zeros_like(allowed)
@@ -68,7 +70,7 @@ def between_floors(stances: Stances, direction: int) -> tuple[Ints, Ints]:
     offset = DIRECTIONS[direction]
     for leaving, entering in permutations(range(stances.shape[0]), 2):
         rise = shifted(stances.height[entering], *offset) - stances.height[leaving]
-        near = stances.standable[leaving] & shifted(stances.enterable[entering], *offset)
+        near = stances.standable[leaving] & shifted(stances.standable[entering], *offset)
         near &= np.abs(rise) <= SQUARE_FEET
         lower, upper = sorted((leaving, entering))
         covered = np.logical_or.reduce(stances.footing[lower + 1 : upper + 1])
@@ -103,10 +105,11 @@ def price_steps(
     low, high = leaving.height.take(start), entering.height.take(end)
     rise = high.astype(np.int32) - low
     cliff = np.abs(rise) > SQUARE_FEET
-    # Only the number of pieces tells cliffs apart, and only the squares on top give their DC.
+    # Only the number of pieces tells cliffs apart, and the squares on top give their DC, unless
+    # a pit below has one for its sides.
     height = -(-np.abs(rise) // SQUARE_FEET) * SQUARE_FEET
     top = np.where(
-        rise > 0,
+        np.where(rise > 0, ~_sets_its_sides(leaving, start), _sets_its_sides(entering, end)),
         entering.filled.take(end),
         len(entering.sets) + leaving.filled.take(start).astype(np.int32),
     )
@@ -118,18 +121,27 @@ def price_steps(
         overhead = np.where(rise > 0, leaving.ceiling.take(start), entering.ceiling.take(end))
         doors = np.where(cliff & (overhead < np.maximum(low, high)), THIN_WALL, doors)
 
-    def pricing(entered: int, rise: int, dc: int, door: int) -> Move:
+    diagonal, kinds = direction % 2 == 1 and not straight, entering.site.doors
+
+    def pricing(rise: int, dc: int, door: int, entered: Sequence[Ground]) -> Move:
         if door == THIN_WALL:
             return BARRED
-        diagonal = direction % 2 == 1 and not straight
-        facts = entering.sets[entered], rise, diagonal
-        return prices.step(*facts, door=entering.site.doors[door], cliff=dcs[dc], squeezed=squeezed)
+        return prices.step(
+            entered, rise, diagonal, door=kinds[door], cliff=dcs[dc], squeezed=squeezed
+        )
 
     # Coming down a cliff, a big creature also meets the squares that it only overhung before.
     entered = np.where(
         rise < -SQUARE_FEET, entering.filled.take(end), entering.entered[direction].take(end)
     )
-    return draft.price(pricing, entered, np.where(cliff, height, rise), dc, doors)
+    return draft.price(pricing, entering.sets, entered, np.where(cliff, height, rise), dc, doors)
+
+
+def _sets_its_sides(stances: Stances, cells: Ints) -> Mask:
+    site = stances.site
+    has_dc = np.array([ground.terrain.cliff is not None for ground in site.grounds])
+    sets: Mask = site.pit.take(cells) & has_dc[site.ground.take(cells)]
+    return sets
 
 
 def _set_special_steps(draft: Draft, mask: Mask, direction: int, *, squeezed: bool) -> None:
@@ -152,7 +164,7 @@ def _list_plain_steps(draft: Draft, diagonal: bool, hilly: bool) -> int:
     """List a move for each set of grounds and each slope, and return the first one's index."""
     stances = draft.stances
     first = len(draft.moves)
-    met = stances.site.present
+    met = set(stances.site.present)
     if stances.span > 1:
         met = {
             index for entered in stances.entered[diagonal::2] for (index,) in distinct(entered)[1]
@@ -163,5 +175,6 @@ def _list_plain_steps(draft: Draft, diagonal: bool, hilly: bool) -> int:
         solid = Surface.WALL in surfaces or (stances.span == 1 and Surface.AIR in surfaces)
         for rise in (0, slope, -slope):
             used = index in met and not solid and (hilly or not rise)
-            draft.append(draft.prices.step(entered, rise, diagonal) if used else BARRED)
+            pricing = partial(draft.prices.step, rise=rise, diagonal=diagonal)
+            draft.moves.append(pricing(entered) if used else BARRED, pricing)
     return first

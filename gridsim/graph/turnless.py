@@ -1,4 +1,4 @@
-"""The graph of one endless turn. What must still be remembered becomes layers of nodes."""
+"""The graph of movement with no turns. What must still be remembered becomes layers of nodes."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,24 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.graph.arrays import Ints
-from gridsim.graph.draft import check_moves
 from gridsim.graph.graph import Graph
+from gridsim.graph.move_list import check_moves
 from gridsim.graph.network import Edges, Network, check_size, joined
 from gridsim.rules.costing.moves import RESERVED, STAND
-from gridsim.rules.costing.prices import ON_FOOT
-from gridsim.rules.turns.turnless import Condition, Crossing, cross
+from gridsim.rules.costing.prices import STEP_KINDS
+from gridsim.rules.turns.turnless import Condition, Price, price_of
 from gridsim.world.geometry import ROOT_TWO
-
-_STEPS = (*ON_FOOT, "climb", "cliff", "swim")
 
 
 @dataclass(frozen=True, eq=False)
-class Unbroken:
+class Turnless:
     """A copy of the graph for each condition. A search starts in the first."""
 
     graph: Graph
     conditions: list[Condition]
-    crossings: list[Crossing | None]  # by move of `network`, as are the next two
+    prices: list[Price | None]  # by move of `network`, as are the next two
     cost: NDArray[np.float64]  # inf if it takes a roll
     shift: Ints | None  # what it adds to a node's number by changing the condition
     network: Network
@@ -39,7 +37,7 @@ class Unbroken:
     def pace(self) -> tuple[int, float]:
         """The least that a square can cost, and the least that a diagonal adds."""
         moves = self.graph.moves * len(self.conditions)
-        least = self.cost[[move.kind in _STEPS for move in moves]].min(initial=inf)
+        least = self.cost[[move.kind in STEP_KINDS for move in moves]].min(initial=inf)
         slant = {"exact": ROOT_TWO - 1, "none": 1}.get(self.graph.rules.steps.diagonals, 0)
         start, end, move = self.network.edges
         if len(start):
@@ -50,26 +48,26 @@ class Unbroken:
         return straight, float(straight * slant)
 
 
-def unbroken(graph: Graph, most_damage: float) -> Unbroken:
+def turnless(graph: Graph, most_damage: float) -> Turnless:
     """The graph laid out for `path` and `costs`."""
     size = len(graph.network)
     conditions = [Condition(prone=graph.creature.prone)]
     layer_of = {conditions[0]: 0}
-    crossings: list[Crossing | None] = []
+    prices: list[Price | None] = []
     shifts = []
     for layer, condition in enumerate(conditions):  # which grows as new ones are met
         check_size(size * len(conditions))
         check_moves(len(graph.moves) * len(conditions))
         for move in graph.moves:
-            crossing = cross(graph.rules, graph.creature, condition, move, most_damage)
-            after = crossing.condition if crossing else condition
+            price = price_of(graph.rules, graph.creature, condition, move, most_damage)
+            after = price.condition if price else condition
             if layer_of.setdefault(after, len(conditions)) == len(conditions):
                 conditions.append(after)
-            crossings.append(crossing)
+            prices.append(price)
             shifts.append((layer_of[after] - layer) * size)
-    cost = np.array([each.feet if each and not each.checks else inf for each in crossings], float)
+    cost = np.array([each.feet if each and not each.checks else inf for each in prices], float)
     if len(conditions) == 1:
-        return Unbroken(graph, conditions, crossings, cost, None, graph.network)
+        return Turnless(graph, conditions, prices, cost, None, graph.network)
 
     shift = np.array(shifts)
     nodes = np.flatnonzero(graph.layout.facts(np.arange(size)).arrives)
@@ -84,4 +82,4 @@ def unbroken(graph: Graph, most_damage: float) -> Unbroken:
     ]
     network = graph.network.stacked(len(conditions), joined(*standing), renumber=len(graph.moves))
     network.edges.end[:] += shift[network.edges.move]
-    return Unbroken(graph, conditions, crossings, cost, shift, network)
+    return Turnless(graph, conditions, prices, cost, shift, network)

@@ -1,16 +1,17 @@
 """Routes that end in a melee attack, and so must keep the action of their last turn."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask
-from gridsim.graph.draft import Nodes
 from gridsim.graph.graph import Graph
-from gridsim.graph.network import Edges, Network, joined
+from gridsim.graph.network import Edges, joined
+from gridsim.graph.nodes import Nodes
 from gridsim.planning.answers.route import Route
-from gridsim.planning.planner import Journey, Planner, Target
+from gridsim.planning.journey import Journey, Target
+from gridsim.planning.planner import Planner
 from gridsim.rules.costing.moves import ATTACK
 from gridsim.rules.dice.risk import risk_limit
 from gridsim.world.creature import Creature
@@ -24,39 +25,27 @@ class Attacker(Planner):
     search answers exactly, under any rules.
     """
 
-    armed: Graph
-
     @classmethod
     def of(cls, planner: Planner) -> "Attacker":
-        graph = planner.graph
-        enemies = _enemies(planner)
-        cells = np.array([planner.map.cell(enemy.squares[0]) for enemy in enemies], np.int32)
-        yes = np.ones(len(cells), bool)
-        added = Nodes(cells, graph.layout.altitude[cells], yes.astype(np.int8), ~yes, yes)
-        extras = Nodes._make(map(np.concatenate, zip(graph.layout.extras, added, strict=True)))
-        old = graph.network
-        attacks = (
-            Edges(nodes, np.full(len(nodes), node), np.full(len(nodes), len(graph.moves)))
-            for node, nodes in enumerate(map(planner.nodes_at, enemies), len(old))
-        )
-        network = Network(
-            np.pad(old.steps, ((0, len(cells)), (0, 0))),
-            old.strides,
-            joined(old.edges, *attacks),
-            old.spots._replace(extra_cells=extras.cell),
-        )
-        layout = replace(graph.layout, extras=extras)
-        armed = replace(graph, layout=layout, network=network, moves=(*graph.moves, ATTACK))
-        settings = {name: getattr(planner, name) for name in Planner.__dataclass_fields__}
-        return cls(**settings, armed=armed)
+        return cls(*(getattr(planner, each.name) for each in fields(Planner)))
 
     @cached_property
     def graph(self) -> Graph:
-        return self.armed
+        plain = Planner(*(getattr(self, each.name) for each in fields(Planner)))
+        graph = plain.graph
+        cells = np.array([self.map.cell(enemy.squares[0]) for enemy in self.enemies], np.int32)
+        yes = np.ones(len(cells), bool)
+        added = Nodes(cells, graph.layout.altitude[cells], yes.astype(np.int8), ~yes, yes)
+        attacks = (
+            Edges(nodes, np.full(len(nodes), node), np.full(len(nodes), len(graph.moves)))
+            for node, nodes in enumerate(map(plain.nodes_at, self.enemies), len(graph.network))
+        )
+        armed = graph.extended(added, joined(*attacks))
+        return replace(armed, moves=(*graph.moves, ATTACK), compiled={})
 
     @property
     def enemies(self) -> list[Creature]:
-        return _enemies(self)
+        return [other for other in self.others if self.creature.opposes(other)]
 
     def nodes_at(self, target: Target) -> Ints:
         if not isinstance(target, Creature):
@@ -72,12 +61,10 @@ class Attacker(Planner):
 
     def avoiding(self, cells: Mask) -> "Attacker":
         """The same, but that it never moves on from these cells."""
-        old = self.graph.network
+        old, detour = self.graph.network, self.but()
         open_ = ~cells[self.graph.layout.cell_of(np.arange(len(old)))]
-        edges = Edges._make(column[open_[old.edges.start]] for column in old.edges)
-        network = Network(old.steps * open_[:, None], old.strides, edges, old.spots)
-        return replace(self, armed=replace(self.graph, network=network))
-
-
-def _enemies(planner: Planner) -> list[Creature]:
-    return [other for other in planner.others if planner.creature.opposes(other)]
+        steps, rare_moves = old.steps * open_[:, None], old.rare_moves * open_[old.edges.start]
+        vars(detour)["graph"] = replace(
+            self.graph, network=replace(old, steps=steps, rare_moves=rare_moves)
+        )
+        return detour

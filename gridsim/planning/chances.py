@@ -1,217 +1,179 @@
-"""The odds of an attempt at a route: worked out exactly, or played with dice."""
+"""The questions about rolls that fail: best play, and how a route turns out."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
-from random import Random
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from gridsim.base.errors import LimitError
-from gridsim.base.limits import MAX_SIMULATED_ACTS, MAX_TURNS
+from gridsim.base.limits import MAX_EXPECTED_TURNS, MAX_TURNS
 from gridsim.planning.answers.odds import Odds
-from gridsim.planning.answers.route import Route
-from gridsim.planning.attempt import Act, Attempt, Position, Wound
-from gridsim.rules.dice.checks import FACES, Check
-from gridsim.rules.dice.damage import distribution
+from gridsim.planning.answers.plan import Fallback, Plan
+from gridsim.planning.answers.route import Route, Trip
+from gridsim.planning.journey import Journey
+from gridsim.planning.planner import Planner
+from gridsim.planning.retrace import route_along
+from gridsim.playing.events import mishap
+from gridsim.playing.policy import Branch, Policy
+from gridsim.playing.simulation import simulate
+from gridsim.rules.dice.checks import Purpose
+from gridsim.rules.outcomes import PASSED
+from gridsim.search.best_play.solver import Aim, Solver
+from gridsim.search.best_play.tables import DAMAGE, NEVER, PRONE, TURNS
 
 _NEGLIGIBLE = 1e-13
 _PLACES = 12  # decimal places, beyond which sums of chances are only rounding
-_MOST_UNKNOWNS = 3_000
-_LONGEST_STORY = 200  # lines
 
 
-class _Turn(NamedTuple):
-    """What comes of one turn from some position."""
-
-    onwards: dict[Position, float]
-    totals: np.ndarray  # the chances of arriving, of arriving prone and of being lost; the damage
+class HopelessError(LimitError):
+    """The answer is that it would take millions of turns."""
 
 
-class _Unrolled(Exception):
-    """An act wants one more roll than it has been given."""
+def best_play(
+    planner: Planner, journey: Journey, dash: bool, by: int | None = None, upright: bool = False
+) -> Plan | None:
+    """None if it cannot arrive."""
+    trip = Trip(planner, journey, dash, any_risk=True)
+    policy = _policy(trip, by, upright)
+    if policy is None or not _rounded(1 - policy.worth[0, NEVER]):
+        return None
+    line = policy.line()
+    if not (policy.has_arrived(line[-1]) or planner.route(journey, dash, 1)):
+        return None  # it could get there only by falling
+    route = _route(policy, line, trip)
+    return Plan(
+        route,
+        *_figures(policy, route),
+        by=by,
+        needs_a_failure=not policy.has_arrived(line[-1]),
+        _fall_back=lambda: tuple(_fallbacks(policy, line, trip)),
+    )
+
+
+def keeping_to(route: Route) -> Policy:
+    """It keeps to the route until a roll upsets it, and plays its best from there."""
+    trip = route.trip
+    if trip.journey.goal is None:  # it is one of a reach's
+        goal = route.steps[-1].end if route.steps else trip.start
+        trip = replace(trip, journey=trip.journey._replace(goal=goal))
+    policy = _policy(trip, route=route)
+    assert policy is not None  # as the route itself is a way
+    return policy
 
 
 def exact_odds(route: Route) -> Odds:
-    """Follows every way that the dice can fall, turn by turn."""
-    attempt = Attempt(route)
-    branches = cache(lambda at: list(_branches(_replayer(attempt), attempt, at)))
-    turn_from = cache(lambda at: _turn(branches, at))
-
-    alive = {attempt.start: 1.0}
-    by_turn: list[np.ndarray] = []
-    while sum(alive.values()) > _NEGLIGIBLE and len(by_turn) < route.turns + MAX_TURNS:
-        onwards: dict[Position, float] = defaultdict(float)
-        by_turn.append(np.dot(list(alive.values()), [turn_from(at).totals for at in alive]))
-        for at, chance in alive.items():
-            for then, share in turn_from(at).onwards.items() if chance > _NEGLIGIBLE**2 else ():
-                onwards[then] += chance * share
-        alive = onwards
-
-    table = np.array(by_turn)
-    totals, turns = table.sum(axis=0), table[:, 0] @ np.arange(1, len(table) + 1)
-    if sum(alive.values()) > _NEGLIGIBLE:
-        later, wait = _remainder(turn_from, alive)
-        totals, turns = totals + later, turns + wait + len(table) * later[0]
-    arrived, prone, lost, damage = totals.tolist()
-    arrived_by = [round(chance, _PLACES) for chance in table[:, 0].cumsum().tolist()]
-    while len(arrived_by) > max(1, route.turns) and arrived_by[-1] == arrived_by[-2]:
-        arrived_by.pop()
-    arrived_by += arrived_by[-1:] * (route.turns - len(arrived_by))
-    expected = round(float(turns) / arrived, _PLACES - 2) * bool(route.steps) if arrived else None
-    return Odds(
-        route, tuple(arrived_by), expected, *(round(x, _PLACES) for x in (lost, damage, prone))
-    )
+    return Odds(route, *_figures(keeping_to(route), route))
 
 
 def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
-    """Plays the route this many times, and tells the story of the first."""
-    attempt, dice = Attempt(route), Random(seed)
-    replay = _replayer(attempt)
-    arrivals: Counter[int] = Counter()
-    story: list[str] = []
-    damage = prone = acts = 0
-    for run in range(runs):
-        act, turn = Act(attempt.start), 1
-        while act.ending not in ("arrived", "lost"):
-            turn += act.ending == "turn"
-            at = act.position
-            rolls: list[tuple[Check, int]] = []
-            while isinstance(outcome := replay(at, tuple(face for _, face in rolls)), Check):
-                rolls.append((outcome, dice.choice(FACES)))
-            act = outcome
-            hurt = sum(_rolled(wound, dice) for wound in act.wounds)
-            damage += hurt
-            if run == 0 and len(story) < _LONGEST_STORY:
-                story += (f"Turn {turn}: {line}." for line in _told(act, rolls, hurt))
-            acts += 1
-            if acts > MAX_SIMULATED_ACTS:
-                raise LimitError(
-                    f"The simulation is past {MAX_SIMULATED_ACTS:,} steps. Ask for fewer runs, "
-                    "or for the exact odds."
-                )
-        if act.ending == "arrived":
-            arrivals[turn] += 1
-            prone += act.position.state.prone
-    last = max(1, route.turns, *arrivals)
-    arrived_by = tuple(
-        count / runs for count in accumulate(arrivals[turn] for turn in range(1, last + 1))
-    )
+    arrivals, prone, damage, story = simulate(keeping_to(route), runs, seed)
+    turns = range(1, max(1, route.turns, *arrivals) + 1)
+    arrived_by = tuple(count / runs for count in accumulate(arrivals[turn] for turn in turns))
     arrived = arrivals.total()
-    expected = sum(arrivals.elements()) / arrived * bool(route.steps) if arrived else None
-    never = (runs - arrived) / runs
-    return Odds(route, arrived_by, expected, never, damage / runs, prone / runs, runs, tuple(story))
+    total = sum(turn * count for turn, count in arrivals.items()) * bool(route.turns)
+    expected, never = total / arrived if arrived else None, (runs - arrived) / runs
+    return Odds(route, arrived_by, expected, never, damage / runs, prone / runs, runs, story)
 
 
-Replay = Callable[[Position, tuple[int, ...]], Act | Check]
+def _policy(
+    trip: Trip, by: int | None = None, upright: bool = False, route: Route | None = None
+) -> Policy | None:
+    planner, journey = trip.planner.failing, trip.journey
+    graph, goals = planner.staged(journey)
+    automaton = planner.automaton(trip.may_dash, journey=journey, rolls_fail=True)
+    solver = planner.kept(Solver, graph, automaton, planner.graphs.falls)
+    script = automaton.script(route.acts) if route else ()
+    memory = solver.solve(planner.position(journey), Aim(goals, by, upright), script)
+    return memory and Policy(solver, memory)
 
 
-def _replayer(attempt: Attempt) -> Replay:
-    """The act that follows from some faces of the die, or the check that wants the next one."""
-
-    @cache
-    def replay(at: Position, faces: tuple[int, ...]) -> Act | Check:
-        left = list(faces)
-
-        def roll(check: Check) -> int:
-            if not left:
-                raise _Unrolled(check)
-            return left.pop(0)
-
-        try:
-            return attempt.act(at, roll)
-        except _Unrolled as unrolled:
-            check: Check = unrolled.args[0]
-            return check
-
-    return replay
-
-
-def _branches(
-    replay: Replay, attempt: Attempt, at: Position, faces: tuple[int, ...] = ()
-) -> Iterator[tuple[float, Act]]:
-    outcome = replay(at, faces)
-    if isinstance(outcome, Act):
-        yield 1.0, outcome
-        return
-    alike = defaultdict(list)
-    for face in FACES:
-        alike[attempt.outlook(outcome, face)].append(face)
-    for group in alike.values():
-        for chance, act in _branches(replay, attempt, at, (*faces, group[0])):
-            yield chance * len(group) / len(FACES), act
-
-
-def _turn(branches: Callable[[Position], list[tuple[float, Act]]], start: Position) -> _Turn:
-    onwards: dict[Position, float] = defaultdict(float)
-    arrived = prone = lost = damage = 0.0
-    acting = {start: 1.0}
-    while acting:
-        still: dict[Position, float] = defaultdict(float)
-        for at, reached in acting.items():
-            for share, act in branches(at):
-                chance = reached * share
-                damage += chance * sum(map(_average, act.wounds))
-                if act.ending == "arrived":
-                    arrived += chance
-                    prone += chance * act.position.state.prone
-                elif act.ending == "lost":
-                    lost += chance
-                else:
-                    (onwards if act.ending else still)[act.position] += chance
-        acting = still
-    return _Turn(onwards, np.array([arrived, prone, lost, damage]))
-
-
-def _remainder(
-    turn_from: Callable[[Position], _Turn], alive: dict[Position, float]
-) -> tuple[np.ndarray, float]:
-    """The totals of all turns still to come, and the turns until arrival times its chance."""
-    positions, numbers = list(alive), {at: number for number, at in enumerate(alive)}
-    for at in positions:  # which grows as new ones are met
-        for then in turn_from(at).onwards:
-            if numbers.setdefault(then, len(positions)) == len(positions):
-                positions.append(then)
-    staying = np.identity(min(len(positions), _MOST_UNKNOWNS))
-    if len(positions) <= _MOST_UNKNOWNS:
-        for at in positions:
-            for then, chance in turn_from(at).onwards.items():
-                staying[numbers[at], numbers[then]] -= chance
-    if len(positions) > _MOST_UNKNOWNS or np.linalg.cond(staying, 1) > 1e9:
-        raise LimitError(
-            "This route fails so often that its odds cannot be worked out exactly: it would "
-            "take many thousands of turns. Ask for one with less risk."
+def _figures(policy: Policy, route: Route) -> tuple[Any, ...]:
+    """The fields of exact `Odds` that follow the route."""
+    never, turns, damage, prone = policy.worth[0, [NEVER, TURNS, DAMAGE, PRONE]].tolist()
+    if turns > MAX_EXPECTED_TURNS:
+        raise HopelessError(
+            "Its rolls fail so often that it would take many millions of turns. Ask for a way "
+            "with less risk."
         )
-    totals = np.linalg.solve(staying, np.array([turn_from(at).totals for at in positions]))
-    waits = np.linalg.solve(staying, totals[:, 0])
-    chances = np.array(list(alive.values()))
-    return chances @ totals[: len(alive)], float(chances @ waits[: len(alive)])
+    by_turn = []
+    for arrived, _, playing in policy.turn_by_turn(1, lambda at, shares: at[:, None] * shares):
+        by_turn.append(arrived)
+        if playing < _NEGLIGIBLE or len(by_turn) >= route.turns + MAX_TURNS:
+            break
+    arrived_by = list(map(_rounded, np.cumsum(by_turn)))
+    while len(arrived_by) > max(1, route.turns) and arrived_by[-1] == arrived_by[-2]:
+        arrived_by.pop()
+    arrived_by += arrived_by[-1:] * (route.turns - len(arrived_by))
+    return tuple(arrived_by), _expected(never, turns), *map(_rounded, (never, damage, prone))
 
 
-@cache
-def _average(wound: Wound) -> float:
-    if not wound.halved and wound.dice.bonus >= 0:
-        return wound.dice.average
-    chances = distribution(wound.dice, halved=wound.halved)
-    return sum(amount * chance for amount, chance in chances.items())
+def _route(policy: Policy, line: list[int], trip: Trip) -> Route:
+    """Where no roll can upset it, `route` ranks its equals more finely, so it is that one."""
+    found = route_along(policy, line, trip)
+    branches = (branch for position in line for branch in policy.branches(position))
+    if all(branch.result.outcome == PASSED for branch in branches):
+        sure = trip.planner.quick_route(trip.journey, trip.may_dash, 0)
+        if sure and all(getattr(sure, key) == getattr(found, key) for key in _WORTH):
+            return sure
+    return found
 
 
-def _rolled(wound: Wound, dice: Random) -> int:
-    number, sides, bonus = wound.dice
-    return max(0, sum(dice.randint(1, sides) for _ in range(number)) + bonus) // (1 + wound.halved)
+_WORTH = ("turns", "actions", "damage", "prone")
 
 
-def _told(act: Act, rolls: Sequence[tuple[Check, int]], hurt: int) -> Iterator[str]:
-    for check, face in rolls:
-        result = "passes" if check.passes(face) else "fails"
-        if check.degrees:
-            result = check.degree(face).name.lower().replace("_", " ")
-        total = face + check.modifier
-        yield f"{check.skill} DC {check.dc}: rolls {face}{check.modifier:+} = {total}, {result}"
-    words = act.words
-    if act.ending == "arrived":
-        words = "arrives prone" if act.position.state.prone else "arrives"
-    if words:
-        yield words + (f", taking {hurt} damage" if hurt else "")
+def _fallbacks(policy: Policy, line: list[int], trip: Trip) -> Iterator[Fallback]:
+    turn = 1
+    for position in line:
+        branches = list(policy.branches(position))
+        alike: dict[tuple[object, ...], list[Branch]] = {}
+        for each in branches:
+            if each.result.failed:
+                key = each.result.failed, each.then, mishap(policy, position, each)
+                alike.setdefault(key, []).append(each)
+        for (_, _, happens), same in alike.items():
+            yield _fallback(policy, position, turn, str(happens), same, trip)
+        turn += next((each.turns for each in branches if not each.result.failed), 0)
+
+
+def _fallback(
+    policy: Policy, position: int, turn: int, happens: str, same: list[Branch], trip: Trip
+) -> Fallback:
+    branch, chance = same[0], sum(each.chance for each in same)
+    check, then = branch.result.failed, branch.then
+    assert check is not None
+    never, turns = policy.worth[then, [NEVER, TURNS]].tolist()
+    expected, route, resumes = _expected(never, turns), None, turn + branch.turns
+    if expected is not None:
+        at, line = policy.position(then), policy.line(then)
+        midway = policy.automaton.states[at.state], at._replace(state=0)
+        journey = trip.journey._replace(start=policy.square(then), midway=midway)
+        route = _route(policy, line, replace(trip, planner=trip.planner.failing, journey=journey))
+    chosen = sum(each.chance * each.damage for each in branch.piece.endings) * branch.result.made
+    damage = chosen + sum(each.chance * each.landing.damage for each in same) / chance
+    # In Pathfinder a door is tried in the action before the step through it, which may end a turn.
+    taken = policy.automaton.transitions[policy.transition[position]]
+    later = (
+        taken.legs and not taken.state.action and check.purpose not in (Purpose.RUSH, Purpose.FORCE)
+    )
+    return Fallback(
+        check=check,
+        turn=turn + bool(later),
+        square=trip.map.name(policy.square(position)),
+        chance=_rounded(chance),
+        happens=happens,
+        damage=_rounded(damage),
+        route=route,
+        resumes=resumes,
+        expected_turns=None if expected is None else round(resumes - 1 + expected, _PLACES - 2),
+        never=_rounded(never),
+    )
+
+
+def _expected(never: float, turns: float) -> float | None:
+    return round(turns / (1 - never), _PLACES - 2) if _rounded(1 - never) else None
+
+
+def _rounded(number: float) -> float:
+    return round(float(number), _PLACES) + 0.0

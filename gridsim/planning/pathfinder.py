@@ -13,16 +13,19 @@ from gridsim.graph.export import to_networkx
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach, best_of
 from gridsim.planning.answers.route import Route
 from gridsim.planning.arguments import Via, accepted_risk, switch, waypoints
-from gridsim.planning.chances import exact_odds, simulated_odds
+from gridsim.planning.chances import best_play, exact_odds, simulated_odds
 from gridsim.planning.explain import advice
 from gridsim.planning.explain.obstacles import no_route, unfit
 from gridsim.planning.explain.verdict import verdict
-from gridsim.planning.planner import Journey, Planner, Target
+from gridsim.planning.journey import Journey, Target
+from gridsim.planning.planner import Planner
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.rules.turns.model import checked_dash, dash_choices
 from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
@@ -96,6 +99,30 @@ class Pathfinder:
             return route
         raise no_route(planner, journey, dash, risk)
 
+    def plan(
+        self,
+        start: Where,
+        goal: Where,
+        dash: bool = False,
+        by: int | None = None,
+        upright: bool = False,
+        *,
+        damage: float | None = None,
+    ) -> Plan:
+        """Exact best play, choosing afresh after every roll. Raises NoRoute.
+
+        It has the best chance of arriving, by turn `by` if that is given, and then the fewest
+        turns on average. With `upright`, it has not arrived until it stands at the goal.
+        """
+        dash, by = (
+            self._checked_dash(dash),
+            None if by is None else whole_number("by", by, 1, MAX_TURNS),
+        )
+        planner, journey = self._journey(start, goal, (), damage)
+        if plan := best_play(planner, journey, dash, by, switch("upright", upright)):
+            return plan
+        raise no_route(planner, journey, dash, 1)
+
     def options(
         self,
         start: Where,
@@ -106,7 +133,7 @@ class Pathfinder:
     ) -> Options:
         """With and without a Dash, at any risk, the best route for each number of turns."""
         planner, journey = self._journey(start, goal, via, damage)
-        dashes = (False,) if self.rules.turn.actions else (False, True)
+        dashes = dash_choices(self.rules)
         routes = advice.unbeaten(
             [route for dash in dashes for route in planner.ever_safer(journey, dash)]
         )
@@ -162,10 +189,10 @@ class Pathfinder:
 
     def to_networkx(self) -> Any:
         """The weighted graph, as a networkx DiGraph whose shortest paths are the `costs`."""
-        return to_networkx(self._planner(self.creature, None).unbroken)
+        return to_networkx(self._planner(self.creature, None).turnless)
 
     def odds(self, route: Route) -> Odds:
-        """The exact chances of a creature that keeps to the route and lives with its rolls."""
+        """The exact chances, keeping to the route until a roll upsets it and then playing best."""
         return exact_odds(_a_route(route))
 
     def simulate(self, route: Route, runs: int = 10_000, seed: int | None = None) -> Odds:
@@ -236,12 +263,7 @@ class Pathfinder:
         return [self.creature if each.name == self.creature.name else each for each in members]
 
     def _checked_dash(self, dash: bool) -> bool:
-        if switch("dash", dash) and self.rules.turn.actions:
-            raise QueryError(
-                f"There is no Dash under {self.rules.name}: a turn is a number of actions. "
-                "Set actions instead."
-            )
-        return bool(dash)
+        return checked_dash(self.rules, switch("dash", dash))
 
 
 def _a_route(route: object) -> Route:

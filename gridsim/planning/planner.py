@@ -1,41 +1,40 @@
 """Searches of one graph, for questions that have been checked and turned into squares."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, partial
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_WORK, MAX_WORK_FOR_ADVICE
 from gridsim.graph.arrays import Ints
-from gridsim.graph.automaton import compile_turns
-from gridsim.graph.build import build_graph
+from gridsim.graph.automaton import Automaton, compile_turns
+from gridsim.graph.build import Graphs, graphs_for
 from gridsim.graph.graph import Graph
-from gridsim.graph.turnless import Unbroken, unbroken
+from gridsim.graph.turnless import Turnless, turnless
 from gridsim.planning.answers.answer import tidy
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach, Reached
 from gridsim.planning.answers.route import Route, Trip
+from gridsim.planning.journey import Journey, Target
 from gridsim.planning.retrace import route_to
+from gridsim.rules.costing.moves import PASS_WAYPOINT
 from gridsim.rules.dice.risk import ANY_RISK, fewest_faces, risk_limit
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.search.labels.searcher import Searcher
+from gridsim.search.position import Position
 from gridsim.search.shortest.astar import AStar
 from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
+from gridsim.world.melee import MeleeRange
+from gridsim.world.secrets import walled_up
 from gridsim.world.squares import Square
 
-# A square, or a creature to get within reach of.
-Target = Square | Creature
-
-
-class Journey(NamedTuple):
-    start: Square
-    goal: Target
-    via: tuple[Target, ...] = ()
+Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,25 +48,31 @@ class Planner:
     damage: float
     avoid_attacks: bool
     secret_doors: bool
+    rolls_fail: bool = False  # whether its graph has the places that only a failure leads to
 
-    def but(self, **changes: Any) -> "Planner":
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
     @cached_property
-    def graph(self) -> Graph:
-        return build_graph(
-            self.map,
-            self.rules,
-            self.creature,
-            self.others,
-            may_fall=self.damage > 0,
-            avoid_attacks=self.avoid_attacks,
-            secret_doors=self.secret_doors,
-        )
+    def graphs(self) -> Graphs:
+        known = self.map if self.secret_doors else walled_up(self.map)
+        return graphs_for(known, self.rules, self.creature, self.others, self.damage > 0)
 
     @cached_property
-    def unbroken(self) -> Unbroken:
-        return unbroken(self.graph, self.damage)
+    def graph(self) -> Graph:
+        occupancy = self.graphs.when_rolls_fail if self.rolls_fail else self.graphs.while_rolls_pass
+        return occupancy.graph(self.creature, self.others, self.avoid_attacks)
+
+    @property
+    def failing(self) -> Self:
+        return self if self.rolls_fail else self._failing
+
+    @cached_property
+    def turnless(self) -> Turnless:
+        return turnless(self.graph, self.damage)
 
     def route(
         self,
@@ -95,10 +100,11 @@ class Planner:
 
     def reach(self, start: Square, turns: int, dash: bool, risk: float) -> Reach:
         most_risk = risk_limit(risk)
-        searcher, layout = self._searcher(dash, most_risk), self.graph.layout
-        automaton, trip = searcher.automaton, self._trip(start, dash, most_risk)
+        automaton, layout = self.automaton(dash, fewest_faces(most_risk)), self.graph.layout
+        trip = Trip(self, Journey(start), dash, most_risk == ANY_RISK)
+        searcher, position = self.kept(Searcher, self.graph, automaton), self.position(trip.journey)
         each_turn = automaton.turns.legs_a_turn
-        labels, rests = searcher.rests(self.start_node(start), turns * each_turn, most_risk)
+        labels, rests = searcher.rests(position, turns * each_turn, most_risk)
         cells, firsts = np.unique(layout.cell_of(labels.node[rests]), return_index=True)
         best = rests[firsts]
         legs = labels.legs[best].astype(np.int64)
@@ -113,13 +119,13 @@ class Planner:
             turns,
             Reached(cells, -(-legs // each_turn), legs, *figures),
             lambda index: route_to(
-                self.graph, automaton, trip, labels, int(best[index]), keep=True
+                self.graph, automaton, trip, position, labels, int(best[index]), keep=True
             ),
         )
 
     def path(self, journey: Journey) -> Path | None:
-        layers, astar = self.unbroken, self._astar
-        goals = layers.in_every_layer(self.nodes_at(journey.goal))
+        layers, astar = self.turnless, self._astar
+        goals = layers.in_every_layer(self._goals(journey))
         if journey.via:
             waypoints = [layers.in_every_layer(self._passing(target)) for target in journey.via]
             astar = AStar(
@@ -133,7 +139,7 @@ class Planner:
         """The least feet to every cell."""
         layout = self.graph.layout
         feet = self._flood.field(np.array([self.start_node(start)]))
-        if len(self.unbroken.conditions) > 1:
+        if len(self.turnless.conditions) > 1:
             feet = feet.reshape(-1, len(self.graph.network)).min(axis=0)
         costs, arrives = feet[: layout.cells], layout.extras.arrives
         if arrives.any():
@@ -142,16 +148,43 @@ class Planner:
 
     def connects(self, journey: Journey) -> bool:
         """Whether the graph has a way at all, whatever its rolls, damage and length."""
-        waypoints = [self._passing(target) for target in journey.via]
-        network = self.graph.network.through(waypoints)
-        goals = self.nodes_at(journey.goal) + len(waypoints) * len(self.graph.network)
+        graph, goals = self.staged(journey)
         cost = np.array(
-            [1 if move.ways or move.kind == "waypoint" else inf for move in self.graph.moves]
+            [1 if move.ways or move == PASS_WAYPOINT else inf for move in self.graph.moves]
         )
         start = self.start_node(journey.start)
         return bool(
-            len(goals) and Flood(network.reversed, cost).bounds(goals, start, 0.0)[start] < inf
+            len(goals)
+            and Flood(graph.network.reversed, cost).bounds(goals, start, 0.0)[start] < inf
         )
+
+    def staged(self, journey: Journey) -> tuple[Graph, Ints]:
+        """The graph with a copy for each waypoint, and the goal's nodes in the last of them."""
+        graph = self.graph.through([self._passing(target) for target in journey.via])
+        return graph, self._goals(journey) + len(journey.via) * len(self.graph.network)
+
+    def automaton(
+        self, dash: bool, faces: int = 1, journey: Journey | None = None, rolls_fail: bool = False
+    ) -> Automaton:
+        """For rolls that pass on so many faces at least. Its state 0 is the journey's first."""
+        graph, start = self.graph, journey.midway[0] if journey and journey.midway else None
+        key = dash, faces, self.damage, start, rolls_fail
+        if key not in graph.compiled:
+            graph.compiled[key] = compile_turns(self.rules, graph.creature, graph.moves, *key)
+        automaton: Automaton = graph.compiled[key]
+        return automaton
+
+    def kept(self, search: Callable[..., Kept], graph: Graph, *arguments: Any) -> Kept:
+        """A search of the graph. Those of its own are kept, with what they have worked out."""
+        if graph is not self.graph:
+            return search(graph, *arguments)
+        if (search, arguments) not in self._searches:
+            self._searches[search, arguments] = search(graph, *arguments)
+        found: Kept = self._searches[search, arguments]
+        return found
+
+    def position(self, journey: Journey) -> Position:
+        return journey.midway[1] if journey.midway else Position(self.start_node(journey.start))
 
     def start_node(self, start: Square) -> int:
         return int(self.graph.layout.arrivals(start)[0])
@@ -161,60 +194,44 @@ class Planner:
         layout = self.graph.layout
         if isinstance(target, Square):
             return layout.arrivals(target)
-        nodes = layout.near(target, self.creature.reach)
-        return np.setdiff1d(
-            np.sort(nodes[layout.can_stop[nodes]]), layout.overlapping(target), assume_unique=True
-        )
+        near = layout.within(MeleeRange(layout.map, target, self.creature.reach))
+        nodes = np.array(sorted(near.difference(layout.overlapping(target))), np.intp)
+        return nodes.compress(self.graph.can_stop[nodes])
+
+    def _goals(self, journey: Journey) -> Ints:
+        return self.nodes_at(journey.goal or journey.start)
 
     def _passing(self, target: Target) -> Ints:
         """A waypoint may also be passed in the middle of a run-up."""
         if isinstance(target, Creature):
             return self.nodes_at(target)
         layout = self.graph.layout
-        nodes = layout.nodes_in(np.array([self.map.cell(target)]))
+        nodes = np.fromiter(layout.nodes_in(self.map.cell(target)), np.intp)
         facts = layout.facts(nodes)
         return nodes.compress(facts.arrives | (facts.span == layout.span))
 
     def _routes(
         self, journey: Journey, dash: bool, most_risk: int, most_work: int, **order: bool
     ) -> list[Route]:
-        searcher = self._searcher(dash, most_risk)
-        goals = self.nodes_at(journey.goal) + len(journey.via) * len(searcher.network)
-        if journey.via:
-            network = searcher.network.through([self._passing(target) for target in journey.via])
-            can_stop = np.tile(searcher.can_stop, len(journey.via) + 1)
-            searcher = Searcher(network, can_stop, searcher.automaton)
-        start, trip = self.start_node(journey.start), self._trip(journey.start, dash, most_risk)
-        arrivals = (
-            searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else ()
-        )
-        return [route_to(self.graph, searcher.automaton, trip, *each) for each in arrivals]
-
-    def _searcher(self, dash: bool, most_risk: int) -> Searcher:
-        faces, graph = fewest_faces(most_risk), self.graph
-        if (dash, faces) not in self._searchers:
-            automaton = compile_turns(
-                self.rules,
-                self.creature,
-                graph.moves,
-                dash=dash,
-                fewest_faces=faces,
-                most_damage=self.damage,
-            )
-            self._searchers[dash, faces] = Searcher(graph.network, graph.layout.can_stop, automaton)
-        return self._searchers[dash, faces]
-
-    def _trip(self, start: Square, dash: bool, most_risk: int) -> Trip:
-        return Trip(self.map, self.creature, self.rules, start, dash, most_risk == ANY_RISK)
+        graph, goals = self.staged(journey)
+        automaton = self.automaton(dash, fewest_faces(most_risk), journey)
+        start, trip = self.position(journey), Trip(self, journey, dash, most_risk == ANY_RISK)
+        searcher = self.kept(Searcher, graph, automaton)
+        found = searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else ()
+        return [route_to(graph, automaton, trip, start, *each) for each in found]
 
     @cached_property
-    def _searchers(self) -> dict[tuple[bool, int], Searcher]:
+    def _searches(self) -> dict[Hashable, Any]:
         return {}
 
     @cached_property
+    def _failing(self) -> Self:
+        return self.but(rolls_fail=True)
+
+    @cached_property
     def _flood(self) -> Flood:
-        return Flood(self.unbroken.network, self.unbroken.cost, self.unbroken.shift)
+        return Flood(self.turnless.network, self.turnless.cost, self.turnless.shift)
 
     @cached_property
     def _astar(self) -> AStar:
-        return AStar(self._flood, *self.unbroken.pace)
+        return AStar(self._flood, *self.turnless.pace)

@@ -1,117 +1,150 @@
-"""From the search's labels back to a route and its steps."""
+"""From a search's labels, or a policy's positions, back to a route and its steps."""
 
-from collections.abc import Iterator
-from functools import partial
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
-from gridsim.graph.network import Edges
-from gridsim.graph.threats import attackers, kinds_of, provokes
+from gridsim.graph.network import GO_ON, REST
 from gridsim.planning.answers.answer import tidy
-from gridsim.planning.answers.route import Route, Step, Trip
-from gridsim.rules.costing.moves import STAND
-from gridsim.rules.costing.prices import ON_FOOT
+from gridsim.planning.answers.route import Act, Route, Step, Trip
+from gridsim.playing.policy import Policy
+from gridsim.rules.costing.moves import Gait, Kind
+from gridsim.rules.dice.risk import chance_of
 from gridsim.search.labels.label import FIRST, Labels
+from gridsim.search.position import Position, next_piece
 from gridsim.world.squares import SQUARE_FEET
 
 
 class Trail(NamedTuple):
-    """The labels of one route, in order from the start."""
+    """What was chosen at each position of a route, and how it was done."""
 
-    node: Ints
-    move: Ints
-    pending: Ints
-    legs: Ints
-    transition: Ints
+    choice: Sequence[int]
+    transition: Sequence[int]
 
 
 def trail_to(labels: Labels, label: int) -> Trail:
-    parent, chain = labels.parent.data, [label]
+    parent, chain = labels.parent.data, []
     while label != FIRST:
-        chain.append(label := parent[label])
-    order = np.array(chain[::-1])
-    return Trail._make(getattr(labels, field)[order] for field in Trail._fields)
+        chain.append(label)
+        label = parent[label]
+    order = np.array(chain[::-1], np.intp)
+    return Trail(labels.choice[order].tolist(), labels.transition[order].tolist())
 
 
 def route_to(
     graph: Graph,
     automaton: Automaton,
     trip: Trip,
+    start: Position,
     labels: Labels,
     label: int,
     *,
     keep: bool = False,
 ) -> Route:
     """The route that ends in this label. Unless asked to `keep` the labels, it lets them go."""
-    legs = int(labels.legs[label])
     trail = partial(trail_to, labels, label) if keep else partial(Trail, *trail_to(labels, label))
     return Route(
         trip,
-        turns=ceil(legs / automaton.turns.legs_a_turn),
-        actions=legs if graph.rules.turn.actions else None,
+        *_length(automaton, start, int(labels.legs[label])),
         feet=tidy(labels.feet[label]),
         chance=float(f"{labels.chance[label]:.14g}"),  # drops the noise of multiplying twentieths
         rolls=bool(labels.risk[label]),
         dash=bool(labels.dashes[label]),
         damage=tidy(labels.damage[label]),
         prone=automaton.states[labels.state[label]].prone,
-        _retrace=lambda: _steps(graph, automaton, trail()),
+        _retrace=_retracer(graph, automaton, start, trail),
     )
 
 
-def _steps(graph: Graph, automaton: Automaton, trail: Trail) -> tuple[Step, ...]:
-    nodes = trail.node.astype(int) % len(graph.network)
-    facts = graph.layout.facts(nodes)
-    squares, altitudes = graph.map.squares_at(facts.cell), facts.altitude.tolist()
-    provoked = _provoked(graph, Edges(nodes[:-1], nodes[1:], trail.move[1:]))
-    in_actions = graph.rules.turn.actions > 0
+def route_along(policy: Policy, line: Sequence[int], trip: Trip) -> Route:
+    """The route through these positions of a policy."""
+    automaton, start = policy.automaton, policy.position(line[0])
+    trail = Trail(policy.choice[line[:-1]].tolist(), policy.transition[line[:-1]].tolist())
+    taken = [automaton.transitions[each] for each in trail.transition]
+    checks = [check for each in taken for check in each.closing + each.checks]
+    last = automaton.states[policy.position(line[-1]).state]
+    return Route(
+        trip,
+        *_length(automaton, start, sum(each.legs for each in taken) + last.moving),
+        feet=tidy(sum(each.feet for each in taken)),
+        chance=chance_of(checks),
+        rolls=bool(checks),
+        dash=any(each.state.dashes for each in taken),
+        damage=tidy(automaton.transition_table.damage[trail.transition].sum()),
+        prone=last.prone,
+        _retrace=_retracer(policy.graph, automaton, start, lambda: trail),
+    )
 
-    steps: list[Step] = []
-    origin = 0  # where the move under way began
-    for index in range(1, len(nodes)):
-        taken = automaton.transitions[trail.transition[index]]
-        if taken.closing:
+
+def _length(automaton: Automaton, start: Position, legs: int) -> tuple[int, int | None]:
+    """In turns, the one under way included, and in actions."""
+    turns = ceil((automaton.states[start.state].action + legs) / automaton.turns.legs_a_turn)
+    return turns, legs if automaton.turns.in_actions else None
+
+
+def _retracer(
+    graph: Graph, automaton: Automaton, start: Position, trail: Callable[[], Trail]
+) -> Callable[[], tuple[tuple[Step, ...], tuple[Act, ...]]]:
+    def retrace() -> tuple[tuple[Step, ...], tuple[Act, ...]]:
+        acts = tuple(
+            Act(choice, automaton.pieces[automaton.piece_of[each]], automaton.transitions[each])
+            for choice, each in zip(*trail(), strict=True)
+        )
+        return tuple(_attacks_once(_steps(graph, automaton, start, acts))), acts
+
+    return retrace
+
+
+def _steps(graph: Graph, automaton: Automaton, start: Position, acts: Sequence[Act]) -> list[Step]:
+    layout, turns, steps = graph.layout, automaton.turns, list[Step]()
+    node, edge, pending = start.node, start.choice, start.pending
+    legs, size = automaton.states[start.state].action, len(layout)
+    square_of = cache(lambda node: layout.squares(node)[0])
+    for choice, piece, taken in acts:
+        legs += taken.legs
+        if taken.closing and steps:
             steps[-1] = steps[-1]._replace(checks=steps[-1].checks + taken.closing)
+        origin, end, climbed = node % size, node, 0
+        if choice != REST and (pending or choice != GO_ON):
+            edge = edge if pending else choice
+            end, move = graph.network.edge(node, edge)
+            pending = int(next_piece(automaton.move_table, move, pending)[1])
+            climbed = SQUARE_FEET * (graph.moves[move].leads + 1 - pending)
+            node = node if pending else end
         if taken.way is None:
             continue
-        if not trail.pending[index - 1]:
-            origin = index - 1
-        move, pending = graph.moves[trail.move[index]], int(trail.pending[index])
-        altitude = altitudes[index]
+        (_, before, _), (_, altitude, span) = layout.place(origin), layout.place(end % size)
         if pending:
-            climbed = SQUARE_FEET * (move.leads + 1 - pending)
-            altitude = altitudes[origin] + min(max(altitude - altitudes[origin], -climbed), climbed)
-        piece = STAND if taken.way.gait == "stand" else move.lead if pending and move.lead else move
-        turn, action = divmod(int(trail.legs[index]), automaton.turns.legs_a_turn)
+            altitude = before + min(max(altitude - before, -climbed), climbed)
+        turn, action = divmod(legs, turns.legs_a_turn)
+        attacks = graph.attacks if taken.way.gait is not Gait.STEP else ()
         step = Step(
-            square=graph.map.name(squares[index]),
-            start=squares[origin],
-            end=squares[index],
+            square=layout.map.name(square_of(end % size)),
+            start=square_of(origin),
+            end=square_of(end % size),
             arrives=not pending,
             kind=piece.kind,
             gait=taken.way.gait,
             feet=tidy(taken.feet),
             why=taken.way.why + ", second diagonal" * (taken.feet > taken.way.feet),
             turn=turn + 1,
-            action=action + 1 if in_actions else None,
+            action=action + 1 if turns.in_actions else None,
             dashes=taken.state.dashes,
             checks=taken.checks,
             damage=tidy(piece.damage),
-            provokes=provoked[index - 1],
+            provokes=tuple(each.enemy for each in attacks if (origin, choice) in each.edges),
             altitude=altitude,
-            span=int(facts.span[index]),
-            can_stop=bool(pending or facts.can_stop[index]),
+            span=span,
             move=piece,
             way=taken.way,
         )
-        steps += _with_door(graph, step, altitudes[origin]) if piece.door else [step]
-    return tuple(_attacks_once(_as_steps(graph, steps) if in_actions else steps))
+        steps += _with_door(graph, step, before) if piece.door else [step]
+    return steps
 
 
 def _with_door(graph: Graph, step: Step, altitude: int) -> list[Step]:
@@ -121,10 +154,10 @@ def _with_door(graph: Graph, step: Step, altitude: int) -> list[Step]:
     if action is not None:  # it took the action before
         turn, action = (turn, action - 1) if action > 1 else (turn - 1, graph.rules.turn.actions)
     opening = step._replace(
-        square=graph.map.name(step.start),
+        square=graph.layout.map.name(step.start),
         end=step.start,
-        kind="door",
-        gait="door",
+        kind=Kind.DOOR,
+        gait=Gait.DOOR,
         feet=0,
         why=str(step.move.door),
         turn=turn,
@@ -136,28 +169,6 @@ def _with_door(graph: Graph, step: Step, altitude: int) -> list[Step]:
         way=None,
     )
     return [opening, step._replace(checks=step.checks[len(force) :])]
-
-
-def _provoked(graph: Graph, edges: Edges) -> list[tuple[str, ...]]:
-    """The enemies that each edge provokes."""
-    provoked: list[tuple[str, ...]] = [()] * len(edges.start)
-    kinds = kinds_of(graph.moves)
-    for enemy in attackers(graph.rules, graph.creature, graph.others):
-        for index in np.flatnonzero(provokes(graph.rules, graph.layout, kinds, enemy, edges)):
-            provoked[index] += (enemy.name,)
-    return provoked
-
-
-def _as_steps(graph: Graph, steps: list[Step]) -> list[Step]:
-    """An action that walks a single plain square may as well be a Step, which provokes nothing."""
-    told = []
-    for _, action in groupby(steps, key=lambda step: (step.turn, step.action)):
-        first, *rest = action
-        plain = first.gait in ("walk", "step") and first.kind in ON_FOOT and not first.checks
-        if plain and not rest and first.feet <= graph.rules.actions.step:
-            first = first._replace(gait="step" if first.provokes else first.gait, provokes=())
-        told += [first, *rest]
-    return told
 
 
 def _attacks_once(steps: list[Step]) -> Iterator[Step]:

@@ -179,7 +179,7 @@ def separate_ways(starts: Ints, ends: Ints, sources: Set[int], sinks: Set[int], 
     for found in range(most):
         free = ~used[starts]
         backwards = joined(Edges(ends[free], starts[free], np.ones(free.sum())))
-        network = Network(no_steps, np.zeros(8, np.int64), backwards, spots)
+        network = Network.of(no_steps, np.zeros(8, np.int64), backwards, spots)
         left = Flood(network, np.array([inf, 1])).field(np.array(list(sinks)))
         cell = min(sources, key=left.__getitem__)
         if left[cell] == inf:

@@ -7,18 +7,23 @@ from itertools import permutations
 from math import dist, inf
 from typing import Any, TypeVar
 
+import numpy as np
+
 from gridsim.base.errors import LimitError, SquareError
 from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK, MAX_WORK_FOR_A_PAIR
 from gridsim.graph.arrays import Mask
 from gridsim.planning.answers.route import Route
 from gridsim.planning.attacking import Attacker
 from gridsim.planning.explain.obstacles import no_route, unfit
+from gridsim.planning.journey import Journey
 from gridsim.planning.pathfinder import Pathfinder
-from gridsim.planning.planner import Journey, Planner
+from gridsim.planning.planner import Planner
 from gridsim.reporting.reachability import Reachability
+from gridsim.rules.turns.model import dash_choices
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.terrain import Surface, Terrain
+from gridsim.world.secrets import walled_up
+from gridsim.world.terrain import Surface
 
 # Told what is being worked on, how many of its parts are done, and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -31,7 +36,7 @@ class Encounter:
     def __init__(self, map: Map, rolls: bool, progress: Progress | None, **ruling: Any) -> None:
         finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
         self.map, self.rules, self.rolls, self.damage = map, finder.rules, rolls, finder._damage
-        self._dash = not self.rules.turn.actions
+        self._dash = dash_choices(self.rules)[-1]
         self._avoid_attacks, self._secret_doors = finder._avoid_attacks, finder._secret_doors
         self.creatures = [creature for creature in map.creatures if creature.at]
         spellings = {side.casefold(): side for side in map.sides}
@@ -53,12 +58,9 @@ class Encounter:
     @cached_property
     def ground(self) -> Mask:
         """The squares that a creature could be in."""
-
-        def open_(terrain: Terrain) -> bool:
-            hidden = terrain.door and terrain.door.secret and not self._secret_doors
-            return not hidden and terrain.surface not in (Surface.WALL, Surface.AIR)
-
-        return self.map.layer(open_)
+        known = self.map if self._secret_doors else walled_up(self.map)
+        walls: Mask = known.layer(lambda terrain: terrain.surface is Surface.WALL)
+        return np.logical_not(known.open_air | walls)
 
     def check_work(self, pairs: bool) -> None:
         """Refuse at once what would take minutes. `pairs`: each creature seeks each enemy."""
@@ -115,7 +117,7 @@ class Encounter:
         planner, journey = self.planner(creature), Journey(start, enemy)
         error = no_route(planner, journey, self._dash, float(self.rolls))
         # A report takes no risk to allow.
-        reason = str(error).partition(f" to {enemy.name}: ")[2].partition(" Allow a risk")[0]
+        reason = f"{error.reason}. {error.remedy * (error.needs != 'risk')}".rstrip()
         if not creature.speed and not planner.connects(journey):
             walking = planner.but(creature=replace(creature, speed=Creature.speed))
             reason = "it has no walking speed." if walking.connects(journey) else reason

@@ -18,7 +18,6 @@ from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
 from gridsim.rules.falling import fall_damage, feet_counted
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Surface, Terrain
@@ -96,7 +95,7 @@ class Ledges(Finding):
 
 def find_ledges(encounter: Encounter) -> Ledges:
     map, rules = encounter.map, encounter.rules
-    stances = Stances(Site(map, rules, Creature(), (), secret_doors=True), 1)
+    stances = Stances(Site(map), 1)
     directions = range(0, 8, 2 if rules.steps.diagonals == "none" else 1)
     origins = defaultdict(list)
     for direction in encounter.each(Ledges.title, directions):

@@ -51,7 +51,7 @@ class Reachability:
         layout = self.graph.layout
         cell, _, spans, *_ = layout.facts(np.flatnonzero(nodes))
         filled = np.zeros(layout.map.heights.shape, bool)
-        for span in range(max(1, layout.span - 1), layout.span + 1):
+        for span in layout.spans:
             corners = np.zeros_like(filled)
             corners.flat[cell[spans == span]] = True
             filled |= greatest(corners, [(-r, -c) for r in range(span) for c in range(span)])

@@ -10,18 +10,18 @@ import numpy as np
 from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
-from gridsim.search.labels.label import Guide
+from gridsim.search.guide import Guide
 from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.search.shortest.flood_kernel import Legs
 
-_MARGIN = 3  # legs by which the bounds reach past the start
+_MARGIN = 3
 _FLOODS = 4  # that a question usually takes, with its advice
 
 
 class Bounds:
     def __init__(self, network: Network, automaton: Automaton) -> None:
         self._network, self._automaton = network, automaton
-        last, lead, leads = automaton.move_table
+        last, lead, leads, _ = automaton.move_table
         least, pace = automaton.least, automaton.pace
 
         def by_move(by_piece: Floats) -> Floats:
@@ -34,8 +34,8 @@ class Bounds:
         self._effort = Flood(network.reversed, by_move(least.effort), legs=legs)
         self._evened = Flood(network.reversed, by_move(least.evened)) if pace.slack else None
 
-    def guide(self, start: int, goals: Ints) -> Guide | None:
-        """None if there is no way from the start even so."""
+    def guide(self, start: int, goals: Ints, margin: int = _MARGIN) -> Guide | None:
+        """Exact for `margin` legs past the start. None if there is no way from it even so."""
         least, pace = self._automaton.least, self._automaton.pace
         places = self._network.places
         (row, column), (goal_row, goal_column) = places[start].tolist(), places[goals[0]].tolist()
@@ -43,7 +43,7 @@ class Bounds:
 
         _, rows, columns = self._network.spots.shape
         covered = len(self._network) * min(1, (2 * length) ** 2 / (rows * columns))
-        question = goals, start, _MARGIN * pace.leg
+        question = goals, start, margin * pace.leg
         feet = self._feet.bounds(*question, expected=int(_FLOODS * covered))
         if feet[start] == inf:
             return None

@@ -11,7 +11,7 @@ from contextvars import ContextVar
 from functools import cache
 from inspect import getfile, isfunction
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 
@@ -23,6 +23,13 @@ INDEX = 2**31 - 1
 
 Array = Any  # a NumPy array, or a memoryview of one
 Kernel = Callable[..., tuple[int, int]]
+
+# Arrays that say what they hold, for `allocated`.
+Indexes = Annotated[Any, np.uint32]
+Counts = Annotated[Any, np.int32]
+Longs = Annotated[Any, np.int64]
+Reals = Annotated[Any, np.float64]
+Arrays = TypeVar("Arrays")
 
 # Kernels allocate nothing, so they can do without the runtime's reference counting.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
@@ -44,9 +51,14 @@ def patience(work: int) -> Iterator[None]:
         _patience.reset(token)
 
 
-def run(
+def run(kernel: Kernel, *arguments: Any, **limits: Any) -> int:
+    """The status of one `metered` slice."""
+    return metered(kernel, *arguments, **limits)[0]
+
+
+def metered(
     kernel: Kernel, *arguments: Any, weight: float = 1, expected: int = 0, most: int = INDEX
-) -> int:
+) -> tuple[int, int]:
     """Run one slice of the kernel, whose last parameter is the work that it may do.
 
     `weight` is what a unit of that work is worth, `expected` how much there will be in all, and
@@ -56,10 +68,20 @@ def run(
     enough = _patience.get()
     if _plain_work + expected * weight >= enough:
         _plain_work = max(_plain_work, enough)
-        return _compiled(kernel)(*arguments, min(most, int(_COMPILED_SLICE / weight)))[0]
+        return _compiled(kernel)(*arguments, min(most, int(_COMPILED_SLICE / weight)))
     status, work = kernel(*map(_plain, arguments), min(most, int(_PLAIN_SLICE / weight)))
     _plain_work += work * weight
-    return status
+    return status, work
+
+
+def allocated(arrays: type[Arrays], size: int, **widths: int) -> Arrays:
+    """A tuple of arrays with so many rows, not yet filled in. Those given a width have columns."""
+    return arrays(
+        *[
+            np.empty((size, widths[name]) if name in widths else size, kind.__metadata__[0])
+            for name, kind in arrays.__annotations__.items()
+        ]
+    )
 
 
 def _plain(argument: Any) -> Any:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from gridsim.base.errors import SquareError
 from gridsim.base.shown import Pictured
 from gridsim.base.words import counted, did_you_mean, listed
+from gridsim.world.cache import TerrainCache
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
 from gridsim.world.pits import with_pit_floors
@@ -60,6 +61,11 @@ class Map(Pictured):
     backdrop: bytes | None = None  # a PNG, JPEG or WebP picture that covers the first floor
     source: Path | None = field(default=None, compare=False)
     assumed: str = field(default="", compare=False)  # what an import took for granted, in a line
+    cache: TerrainCache = field(default_factory=TerrainCache, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.cache.is_for(self.floors, self.legend, self.links):
+            object.__setattr__(self, "cache", TerrainCache(self.floors, self.legend, self.links))
 
     def __repr__(self) -> str:
         rows, columns = self.shape

@@ -1,5 +1,7 @@
 """Who is within reach of whom."""
 
+from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -10,11 +12,60 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.sight import crossings
 from gridsim.world.squares import SQUARE_FEET, Square
-from gridsim.world.terrain import Surface
 from gridsim.world.walls import walled_off
 
 Ints = NDArray[Any]
 Mask = NDArray[np.bool_]
+
+
+class MeleeRange:
+    """The space within so many feet of a creature, with no wall or floor between.
+
+    It is a few squares, and is wanted each time a token moves, so plain Python is the quicker.
+    """
+
+    def __init__(self, map: Map, other: Creature, feet: int) -> None:
+        self.height = height_of(map, other)
+        self._map, self._feet, self._span = map, feet, other.span
+        self._squares = {
+            square
+            for theirs in on_map(map, other)
+            for floor in range(len(map.floors))
+            for square in _seen_from(map, theirs, floor, feet // SQUARE_FEET)
+        }
+
+    def cells(self, span: int) -> set[int]:
+        """Where a block this wide has a square in it, if it is at the right height."""
+        return blocks_over(self._map, self._squares, span)
+
+    def is_level(self, altitude: int, span: int) -> bool:
+        """Whether such a block is neither too high nor too low."""
+        rise = altitude - self.height
+        above, below = (self._feet + SQUARE_FEET * (each - 1) for each in (self._span, span))
+        return -below <= rise <= above
+
+
+def within_reach(
+    map: Map, other: Creature, feet: int, cells: Ints, altitudes: Ints, spans: Ints
+) -> Mask:
+    """Whether a block at each of these cells is within `feet` of it, with no wall between."""
+    melee = MeleeRange(map, other, feet)
+    near = {span: melee.cells(span) for span in set(spans.tolist())}
+    blocks = zip(cells.tolist(), altitudes.tolist(), spans.tolist(), strict=True)
+    return np.array(
+        [at in near[span] and melee.is_level(up, span) for at, up, span in blocks], bool
+    )
+
+
+def blocks_over(map: Map, squares: "set[Square] | list[Square]", span: int) -> set[int]:
+    """The top left cell of each block this wide that covers any of these squares."""
+    rows, columns = map.shape
+    return {
+        (floor * rows + top) * columns + left
+        for row, column, floor in squares
+        for top in range(max(0, row - span + 1), row + 1)
+        for left in range(max(0, column - span + 1), column + 1)
+    }
 
 
 def cells_near(map: Map, other: Creature, feet: int, span: int) -> Ints:
@@ -32,51 +83,55 @@ def cells_near(map: Map, other: Creature, feet: int, span: int) -> Ints:
 
 def height_of(map: Map, other: Creature) -> int:
     """How high it stands: on the highest ground under it."""
-    squares = _on_map(map, other)
-    ground = [at for at in squares if map.terrain_at(at).surface is not Surface.AIR]
+    squares = on_map(map, other)
+    ground = [at for at in squares if not map.is_open_air(at)]
     return max(map.height_at(at) for at in ground or squares)
 
 
-def within_reach(
-    map: Map, other: Creature, feet: int, cells: Ints, altitudes: Ints, spans: Ints
-) -> Mask:
-    """Whether a block at each of these cells is within `feet` of it, with no wall between."""
-    floors, rows, columns = np.unravel_index(cells, (len(map.floors), *map.shape))
-    theirs, height = _on_map(map, other), height_of(map, other)
-    level = altitudes - height <= feet + SQUARE_FEET * (other.span - 1)
-    level &= height - altitudes <= feet + SQUARE_FEET * (spans.astype(int) - 1)
-
-    reached = np.zeros(len(cells), bool)
-    for down, across in product(range(int(spans.max(initial=0))), repeat=2):
-        row, column = rows + down, columns + across
-        on_map = (max(down, across) < spans) & (row < map.shape[0]) & (column < map.shape[1])
-        for square in theirs:
-            apart = np.maximum(np.abs(row - square.row), np.abs(column - square.column))
-            near = np.flatnonzero(level & on_map & ~reached & (apart <= feet // SQUARE_FEET))
-            for floor in set(floors[near].tolist()):
-                some = near[floors[near] == floor]
-                reached[some] = _open_between(map, square, floor, row[some], column[some])
-    return reached
+def on_map(map: Map, other: Creature) -> list[Square]:
+    rows, columns = map.shape
+    return [at for at in other.squares if at.row < rows and at.column < columns]
 
 
-def _on_map(map: Map, other: Creature) -> list[Square]:
-    return [at for at in other.squares if at.row < map.shape[0] and at.column < map.shape[1]]
-
-
-def _open_between(map: Map, square: Square, floor: int, rows: Ints, columns: Ints) -> Mask:
+def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:
+    """The squares of a floor, at most so many away, to which the line from a square is open."""
+    row, column, _ = square
+    rows, columns = map.shape
     lower, upper = sorted((floor, square.floor))
-    storey = map.floors[upper]
-    starts = np.stack([columns, rows], axis=1) + 0.5
-    ends = np.broadcast_to((square.column + 0.5, square.row + 0.5), starts.shape)
-    clear = ~walled_off(storey, starts, ends)
+    storey, legend = map.floors[upper], map.legend
+    terrain, air = storey.terrain.data, map.open_air.data
 
-    blocks = np.array([terrain.blocks for terrain in map.legend])
-    passes = np.zeros(len(starts), bool)
-    for line in crossings(square, rows, columns):
-        passes |= ~(blocks[storey.terrain[line.rows, line.columns]] & line.between).any(axis=1)
+    def open_ones() -> Iterator[Square]:
+        for end in product(
+            range(max(0, row - most), min(rows, row + most + 1)),
+            range(max(0, column - most), min(columns, column + most + 1)),
+        ):
+            below = end if floor == lower else (row, column)
+            if lower != upper and not all(air[up + 1, *below] for up in range(lower, upper)):
+                continue
+            sides = _between(end[0] - row, end[1] - column)
+            if not sides or not all(
+                any(legend[terrain[row + down, column + across]].blocks for down, across in side)
+                for side in sides
+            ):
+                yield Square(*end, floor)
 
-    is_air = np.array([terrain.surface is Surface.AIR for terrain in map.legend])
-    below = (rows, columns) if floor == lower else square[:2]
-    for between in map.floors[lower + 1 : upper + 1]:
-        clear &= is_air[between.terrain[below]]
-    return clear & passes
+    found = list(open_ones())
+    if not (storey.walls and found):
+        return found
+    starts = np.array([(at.column, at.row) for at in found]) + 0.5
+    walled = walled_off(storey, starts, np.broadcast_to((column + 0.5, row + 0.5), starts.shape))
+    return [at for at, behind in zip(found, walled, strict=True) if not behind]
+
+
+@cache
+def _between(down: int, across: int) -> tuple[tuple[tuple[int, int], ...], ...]:
+    """The squares between a line's ends, on each side of the corners that it hits."""
+    lines = crossings(Square(0, 0), np.array([down]), np.array([across]))
+    sides = (
+        tuple(
+            zip(line.rows[line.between].tolist(), line.columns[line.between].tolist(), strict=True)
+        )
+        for line in lines
+    )
+    return tuple(filter(None, sides))

@@ -65,8 +65,14 @@ def test_a_fall_while_climbing_down_gets_there():
 
 
 def test_a_failed_jump_ends_in_the_chasm():
+    odds = odds_of(finder("...___.", creature={"strength": 13, "athletics": 3}), "G1")
+    assert (odds.arrived_by, odds.never, odds.expected_damage) == ((0.45,), 0.55, 0)
+
+
+def test_a_pit_can_be_climbed_out_of():
+    # It comes down in F1 with 5 ft left, stands and climbs 5 ft, then 10 ft, then the last 5.
     odds = odds_of(finder("...___.", more=PIT, creature={"strength": 13, "athletics": 3}), "G1")
-    assert (odds.arrived_by, odds.never) == ((0.45,), 0.55)
+    assert (odds.arrived_by, odds.never) == ((0.45, 0.45, 0.45, 1), 0)
     assert odds.expected_damage == approx(0.55 * 7)
 
 

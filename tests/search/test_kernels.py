@@ -13,7 +13,8 @@ import pytest
 from gridsim import Creature, NoRoute, Pathfinder, load_map, parse_map
 from gridsim.base.errors import LimitError
 from gridsim.formats.foreign.movingai import read_scenarios
-from gridsim.planning.planner import Journey, Planner
+from gridsim.planning.journey import Journey
+from gridsim.planning.planner import Planner
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.search.jit import patience
 from gridsim.search.labels import searcher

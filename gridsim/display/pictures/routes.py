@@ -27,7 +27,7 @@ from gridsim.display.pictures.style import (
     Layer,
 )
 from gridsim.planning.answers.path import Path as ShortestPath
-from gridsim.planning.answers.route import Route
+from gridsim.planning.answers.route import Route, Step
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.world.geometry import steps_apart
 from gridsim.world.squares import Square
@@ -77,6 +77,12 @@ def draw_routes(board: Board, routes: Sequence[Route | ShortestPath], names: Seq
             trace.path(route)
 
 
+def draw_line(board: Board, steps: Sequence[Step], pen: Pen) -> bool:
+    """Some steps as a thin line with no marks. False if none of them goes anywhere."""
+    size = 0.7 * min(board.at_least(_LEAST_SIZE), _MOST_SIZE / board.unit)
+    return _Trace(board, pen, 0.2 * size * np.array([-0.6, 1]), size).steps(steps)
+
+
 class _Trace:
     """The line of one route."""
 
@@ -98,6 +104,14 @@ class _Trace:
         ends = [(moved(dot(colour), scale=1.6), points[0]), (disc(colour), points[-1])]
         self.board.stamp("path ends", ends, Layer.ROUTE, self.size)
         self.board.reserve(points[[0, -1]], 0.3 * self.size)
+
+    def steps(self, steps: Sequence[Step]) -> bool:
+        for step in steps:
+            if step.arrives:
+                ends = self.board.layout.centres([step.start, step.end], step.span) + self.lane
+                self._leg(step.start, step.end, ends, step.kind, self.pen)
+        self._draw_legs()
+        return bool(self.legs)
 
     def route(self, route: Route, dash_pen: Pen) -> Points:
         """Draw it, and return where each step ends."""

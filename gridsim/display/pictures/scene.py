@@ -10,6 +10,7 @@ from gridsim.base.errors import QueryError
 from gridsim.base.words import figure
 from gridsim.display.pictures.bands import CostBands, ReachBands
 from gridsim.display.pictures.board import Board
+from gridsim.display.pictures.fallbacks import Fallbacks
 from gridsim.display.pictures.fixtures import draw_links, draw_places, draw_walls
 from gridsim.display.pictures.frame import draw_grid
 from gridsim.display.pictures.ground import Ground
@@ -21,6 +22,7 @@ from gridsim.display.pictures.tokens import draw_tokens
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
+from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route, Trip
 from gridsim.playing.push import Push
@@ -73,6 +75,16 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
             return Scene(
                 thing.map, thing.map.title, subtitle, (routes,), (thing.trip,), _cells(thing)
             )
+        case Plan():
+            scene, route = scene_of(thing.route), thing.route
+            ways_on = [each.route for each in thing.fallbacks if each.route]
+            return scene._replace(
+                subtitle=f"{_journey(route)}: {thing.headline}",
+                overlays=(Routes([route], ["while every roll passes"]), Fallbacks(thing))
+                if thing.fallbacks
+                else scene.overlays,
+                focus=_cells(route, *ways_on),
+            )
         case Odds():
             return scene_of(thing.route)
         case Path():
@@ -107,7 +119,7 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
             return _cost_scene(thing, map, floor)
     raise QueryError(
         f"A {type(thing).__name__} cannot be drawn. Give a map, a route, a path, a reach, "
-        "options, odds, a shove or an array of costs."
+        "options, a plan, odds, a shove or an array of costs."
     )
 
 

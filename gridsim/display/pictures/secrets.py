@@ -69,10 +69,10 @@ def _route(route: Route) -> Route:
     chance = route.chance if len(checks) == len(route.checks) else float(np.prod(checks))
     return replace(
         route,
-        trip=replace(trip, map=known),
+        trip=replace(trip, planner=trip.planner.but(map=known)),
         chance=chance,
         rolls=bool(checks),
-        _retrace=lambda: steps,
+        _retrace=lambda: (steps, route.acts),
     )
 
 
@@ -82,7 +82,10 @@ def _reach(reach: Reach) -> Reach:
 
     known = _known_along(reach.map, [reach.trips[0].start], reach.trips[0].creature)
     if (known.floors, known.creatures) == (reach.map.floors, reach.map.creatures):
-        return replace(reach, trips=tuple(replace(trip, map=known) for trip in reach.trips))
+        return replace(
+            reach,
+            trips=tuple(replace(trip, planner=trip.planner.but(map=known)) for trip in reach.trips),
+        )
     risk = 1 - float(reach.reached.chance.min(initial=1))
     return best_of(
         [

@@ -22,8 +22,9 @@ class Odds(Answer):
     story: tuple[str, ...] = ()  # the first simulated attempt, a line for each event
 
     def __repr__(self) -> str:
-        planned = percent(self.arrived_by[max(self.route.turns, 1) - 1])
-        return f"<Odds: {planned} by turn {self.route.turns}, never {percent(self.never)}>"
+        planned = percent(self.chance_by(max(self.route.turns, 1)))
+        kind, never = type(self).__name__, percent(self.never)
+        return f"<{kind}: {planned} by turn {self.route.turns}, never {never}>"
 
     def __str__(self) -> str:
         lines, before = [], 0.0
@@ -32,6 +33,10 @@ class Odds(Answer):
                 lines.append(f"Arrives by turn {turn}: {percent(chance)}")
                 before = chance
         return "\n".join((*lines, self.summary))
+
+    def chance_by(self, turn: int) -> float:
+        """Of having arrived by the end of this turn."""
+        return max(self.arrived_by[: max(turn, 0)], default=0)
 
     @property
     def summary(self) -> str:

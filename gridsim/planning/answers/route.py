@@ -4,16 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridsim.base.words import counted, figure, percent
 from gridsim.planning.answers.answer import Answer, tidy
-from gridsim.rules.costing.moves import Move, Way
+from gridsim.planning.journey import Journey
+from gridsim.rules.costing.moves import Gait, Kind, Move, Way
 from gridsim.rules.dice.checks import Check
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.rules.turns.model import Transition
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
+
+if TYPE_CHECKING:
+    from gridsim.planning.planner import Planner
 
 
 class Step(NamedTuple):
@@ -23,9 +28,8 @@ class Step(NamedTuple):
     start: Square
     end: Square
     arrives: bool  # False while still on a cliff face, or in a link, on the way to `end`
-    # level, uphill, downhill, climb, cliff, swim, jump, ledge, drop, fly, link, stand or door
-    kind: str
-    gait: str  # walk, rush, crawl, climb, swim, fly, jump, step, balance, stand or door
+    kind: Kind
+    gait: Gait
     feet: float
     why: str  # what the feet pay for, in words
     turn: int  # from 1
@@ -36,19 +40,27 @@ class Step(NamedTuple):
     provokes: tuple[str, ...]  # the enemies that get an opportunity attack
     altitude: int  # the height of the creature's feet at `end`
     span: int  # how many squares across it is there, which is fewer in a squeeze
-    can_stop: bool  # whether a turn may end here
     move: Move  # the rules' own record of the step...
     way: Way | None  # ...and of how it was made
 
     def to_dict(self) -> dict[str, Any]:
         fields = self._asdict()
-        for private in ("start", "end", "span", "can_stop", "move", "way"):
+        for private in ("start", "end", "span", "move", "way"):
             del fields[private]
-        checks = [
-            {"purpose": each.purpose, "skill": each.skill, "dc": each.dc, "chance": each.chance}
-            for each in self.checks
-        ]
+        checks = list(map(check_to_dict, self.checks))
         return fields | {"checks": checks, "provokes": list(self.provokes)}
+
+
+def check_to_dict(check: Check) -> dict[str, Any]:
+    return {"purpose": check.purpose, "skill": check.skill, "dc": check.dc, "chance": check.chance}
+
+
+class Act(NamedTuple):
+    """One choice on a route as the search made it, the ends of turns included."""
+
+    choice: int
+    piece: Move
+    taken: Transition
 
 
 class Turn(NamedTuple):
@@ -70,12 +82,26 @@ class Turn(NamedTuple):
 class Trip:
     """Who travels, where, and under which rules."""
 
-    map: Map
-    creature: Creature
-    rules: RuleSet
-    start: Square
+    planner: "Planner"
+    journey: Journey
     may_dash: bool
     any_risk: bool  # whether no route was passed over for its risk
+
+    @property
+    def map(self) -> Map:
+        return self.planner.map
+
+    @property
+    def creature(self) -> Creature:
+        return self.planner.creature
+
+    @property
+    def rules(self) -> RuleSet:
+        return self.planner.rules
+
+    @property
+    def start(self) -> Square:
+        return self.journey.start
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -91,14 +117,14 @@ class Route(Answer):
     dash: bool
     damage: float  # on average
     prone: bool  # whether it ends lying down
-    _retrace: Callable[[], tuple[Step, ...]]
+    _retrace: Callable[[], tuple[tuple[Step, ...], tuple[Act, ...]]]
 
     def __repr__(self) -> str:
         return f"<Route {self.squares[0]} to {self.squares[-1]}: {self.summary}>"
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy takes its steps along, in place of the search that they come from."""
-        return vars(self) | {"_retrace": partial(tuple, self.steps)}
+        return vars(self) | {"_retrace": partial(tuple, self._retraced)}
 
     def __str__(self) -> str:
         from gridsim.planning.explain.routes import explain
@@ -109,8 +135,16 @@ class Route(Answer):
     def map(self) -> Map:
         return self.trip.map
 
-    @cached_property
+    @property
     def steps(self) -> tuple[Step, ...]:
+        return self._retraced[0]
+
+    @property
+    def acts(self) -> tuple[Act, ...]:
+        return self._retraced[1]
+
+    @cached_property
+    def _retraced(self) -> tuple[tuple[Step, ...], tuple[Act, ...]]:
         return self._retrace()
 
     @cached_property

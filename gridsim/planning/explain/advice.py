@@ -7,18 +7,21 @@ from math import inf
 from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.answers.route import Route
 from gridsim.planning.explain.obstacles import can_hurt
-from gridsim.planning.planner import Journey, Planner
+from gridsim.planning.journey import Journey
+from gridsim.planning.planner import Planner
+from gridsim.rules.dice.checks import Purpose
 from gridsim.rules.sets.loading import adjusted
+from gridsim.rules.turns.model import dash_choices
 
 _DOINGS = {
-    "rush": "rushing",
-    "jump": "jumping",
-    "landing": "jumping",
-    "climb": "climbing",
-    "swim": "swimming",
-    "balance": "balancing",
-    "force": "forcing the door",
-    "tumble": "tumbling through",
+    Purpose.RUSH: "rushing",
+    Purpose.JUMP: "jumping",
+    Purpose.LANDING: "jumping",
+    Purpose.CLIMB: "climbing",
+    Purpose.SWIM: "swimming",
+    Purpose.BALANCE: "balancing",
+    Purpose.FORCE: "forcing the door",
+    Purpose.TUMBLE: "tumbling through",
 }
 
 
@@ -44,7 +47,7 @@ def hints(planner: Planner, journey: Journey, routes: Sequence[Route]) -> Iterat
         others['With jumps "all" (over rough ground, up to ledges)'] = planner.but(rules=hopping)
     if planner.damage < inf and can_hurt(planner):
         others["With a drop or a hazard, and its damage"] = planner.but(damage=inf)
-    dashes = (False,) if planner.rules.turn.actions else (False, True)
+    dashes = dash_choices(planner.rules)
     for means, other in others.items():
         plain = other.quick_route(journey, False, 0)
         for dash, risk in product(dashes, (0, 1)):
@@ -65,7 +68,7 @@ def _only_feet(means: str, route: Route | None, plain: Route) -> Iterator[str]:
 def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
     """What a roll or a Dash would gain over this route; empty if nothing."""
     dash, said = route.trip.may_dash, []
-    if not dash and not planner.rules.turn.actions and route.turns > 1:
+    if not dash and route.actions is None and route.turns > 1:
         dashing = planner.quick_route(journey, True, 1 - route.chance)
         if dashing and dashing.turns < route.turns:
             said.append(f"With a Dash: {_brief(dashing)}.")

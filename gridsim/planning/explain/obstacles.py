@@ -5,14 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 from math import ceil, inf
 
+import numpy as np
+
 from gridsim.base.errors import LimitError, NoRoute
 from gridsim.base.limits import MAX_WORK_FOR_ADVICE
 from gridsim.base.words import figure
+from gridsim.graph.automaton import compile_turns
 from gridsim.planning.answers.route import Route
-from gridsim.planning.explain.dead_ends import impossible_step
-from gridsim.planning.planner import Journey, Planner, Target
+from gridsim.planning.journey import Journey, Target
+from gridsim.planning.planner import Planner
 from gridsim.rules.costing.abilities import top_speed
+from gridsim.rules.costing.moves import Move
 from gridsim.rules.sets.loading import adjusted
+from gridsim.rules.turns.model import dash_choices
+from gridsim.search.shortest.flood import Flood
 from gridsim.world.creature import Creature
 from gridsim.world.squares import Square
 from gridsim.world.terrain import IMPOSSIBLE, Surface
@@ -20,13 +26,16 @@ from gridsim.world.terrain import IMPOSSIBLE, Surface
 _MORE_JUMPING = {"none": ("gaps", "all"), "gaps": ("all",), "all": ()}
 _MOST_LINKS_TRIED = 10
 
+# Alone, or with its remedy and the argument that that changes.
+Reason = str | tuple[str, str, str]
+
 
 def unfit(planner: Planner, square: Square) -> str:
     """Why the creature cannot be in this square at all; empty if it can."""
     if len(planner.graph.layout.arrivals(square)):
         return ""
     name, terrain = planner.map.name(square), planner.map.terrain_at(square)
-    if terrain.surface is Surface.AIR:
+    if planner.map.is_open_air(square):
         return f"{name} is {'open air' if square.floor else terrain.name}, with nothing to stand on"
     if terrain.surface is Surface.WALL or planner.creature.span == 1:
         return f"{name} is {'a wall' if terrain.name == 'wall' else f'solid ({terrain.name})'}"
@@ -38,8 +47,9 @@ def unfit(planner: Planner, square: Square) -> str:
 
 def no_route(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> NoRoute:
     """The error for a journey that has no answer. `risk` is None for a path."""
-    ends = f"{planner.map.name(journey.start)} to {_name(planner, journey.goal)}"
-    return NoRoute(f"No route from {ends}: {next(_reasons(planner, journey, dash, risk))}.")
+    ends = f"{planner.map.name(journey.start)} to {_name(planner, journey.goal or journey.start)}"
+    reason = next(_reasons(planner, journey, dash, risk))
+    return NoRoute(ends, *([reason] if isinstance(reason, str) else reason))
 
 
 def can_hurt(planner: Planner) -> bool:
@@ -47,7 +57,9 @@ def can_hurt(planner: Planner) -> bool:
     return _has_hazards(planner) or bool(planner.map.heights.any())
 
 
-def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[str]:
+def _reasons(
+    planner: Planner, journey: Journey, dash: bool, risk: float | None
+) -> Iterator[Reason]:
     for target in (*journey.via, journey.goal):
         if isinstance(target, Square) and (reason := unfit(planner, target)):
             yield reason
@@ -67,44 +79,48 @@ def _reasons(planner: Planner, journey: Journey, dash: bool, risk: float | None)
         if route := _tried(reckless, journey, dash, 0) or _tried(reckless, journey, dash, 1):
             amount = figure(max(route.damage, 1))
             more = f", and {_risk_for(route)}" if route.chance < 1 - (risk or 0) else ""
-            yield f"it takes a fall or damage ({route.summary}). Allow damage of {amount}{more}"
+            remedy = f"Allow damage of {amount}{more}."
+            yield f"it takes a fall or damage ({route.summary})", remedy, "damage"
     yield from _blockers(planner, journey)
     if connected:
-        yield impossible_step(planner, journey)
+        yield _impossible_step(planner, journey)
     if _has_chasms(planner):
         yield "it is sealed off, by walls or by gaps too wide to jump"
     yield "it is sealed off"
 
 
-def _occupants(planner: Planner, goal: Square) -> Iterator[str]:
+def _occupants(planner: Planner, goal: Square) -> Iterator[Reason]:
     nodes, layout = planner.nodes_at(goal), planner.graph.layout
-    if not layout.can_stop[nodes].any():
+    if not planner.graph.can_stop[nodes].any():
         for other in planner.others:
             if nodes[0] in layout.overlapping(other):
-                yield (
-                    f"{other.name} is in the way at {planner.map.name(goal)}. "
-                    f'Give "{other.name}" as the goal to get within reach'
-                )
+                remedy = f'Give "{other.name}" as the goal to get within reach.'
+                yield f"{other.name} is in the way at {planner.map.name(goal)}", remedy, "goal"
 
 
-def _limits(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[str]:
+def _limits(planner: Planner, journey: Journey, dash: bool, risk: float | None) -> Iterator[Reason]:
     """Reasons that lie in the question, where the graph itself has a way."""
     if risk != 1 and (route := _tried(planner, journey, dash, 1)) and route.rolls:
         if risk is None:
-            yield f"it takes a roll, which a path never makes. Ask for a route ({route.summary})"
+            yield (
+                "it takes a roll, which a path never makes",
+                f"Ask for a route ({route.summary}).",
+                "risk",
+            )
         with suppress(LimitError):
             route = planner.ever_safer(journey, dash, MAX_WORK_FOR_ADVICE)[-1]
-        yield f"it takes a roll ({route.summary}). Allow {_risk_for(route)}"
-    may_dash = not dash and not planner.rules.turn.actions
+        yield f"it takes a roll ({route.summary})", f"Allow {_risk_for(route)}.", "risk"
+    may_dash = not dash and dash_choices(planner.rules)[-1]
     if may_dash and (route := _tried(planner, journey, True, 1)):
-        yield f"it has a step that costs more than a whole turn. Allow a Dash ({route.summary})"
+        remedy = f"Allow a Dash ({route.summary})."
+        yield "it has a step that costs more than a whole turn", remedy, "dash"
 
 
-def _blockers(planner: Planner, journey: Journey) -> Iterator[str]:
+def _blockers(planner: Planner, journey: Journey) -> Iterator[Reason]:
     """Reasons that lie in the graph."""
 
     def opens(other: Planner) -> bool:
-        return _tried(other, journey, not planner.rules.turn.actions, 1) is not None
+        return _tried(other, journey, dash_choices(planner.rules)[-1], 1) is not None
 
     if planner.avoid_attacks and opens(planner.but(avoid_attacks=False)):
         yield "every way provokes an opportunity attack"
@@ -113,7 +129,7 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[str]:
     worth_jumping = _has_one_way_drops(planner) or _has_hazards(planner)
     for jumps in _MORE_JUMPING[planner.rules.jumps.over] if worth_jumping else ():
         if opens(planner.but(rules=adjusted(planner.rules, jumps=jumps))):
-            yield f'it takes a jump. Allow jumps "{jumps}"'
+            yield "it takes a jump", f'Allow jumps "{jumps}".', "jumps"
     for link in (link for link in planner.map.links[:_MOST_LINKS_TRIED] if link.one_way):
         turned = link._replace(one_way=False)
         if opens(planner.but(map=replace(planner.map, links=(*planner.map.links, turned)))):
@@ -154,3 +170,38 @@ def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route
 
 def _name(planner: Planner, target: Target) -> str:
     return target.name if isinstance(target, Creature) else planner.map.name(target)
+
+
+def _impossible_step(planner: Planner, journey: Journey) -> str:
+    """Says which step on the way cannot be made with any Dash, risk or damage."""
+    graph, network = planner.graph, planner.graph.network
+    automaton = compile_turns(planner.rules, graph.creature, graph.moves, True, 1, inf)
+    last, lead, leads, _ = automaton.move_table
+    possible = automaton.least.feet < inf
+    possible = possible[last] & (possible[lead] | (leads == 0))
+    exists = np.array([bool(move.ways) for move in graph.moves])
+
+    start = np.array([planner.start_node(journey.start)])
+    reached = Flood(network, np.where(possible, 1, inf)).field(start)
+    to_go = Flood(network.reversed, np.where(exists, 1, inf)).field(
+        planner.staged(journey._replace(via=()))[1]
+    )
+    source, target, move = network.every_edge()
+    stuck = (
+        (reached[source] < inf) & (reached[target] == inf) & exists[move] & (to_go[target] < inf)
+    )
+    if not stuck.any():
+        return (
+            "every way has a run of steps, with nowhere to stop, that costs more than a whole turn"
+        )
+    edge = np.flatnonzero(stuck)[to_go[target[stuck]].argmin()]
+    square = planner.map.name(graph.layout.squares(int(target[edge]))[0])
+    return f"the step to {square} {_trouble(graph.moves[move[edge]])}"
+
+
+def _trouble(move: Move) -> str:
+    way = min(move.ways, key=lambda way: way.feet)
+    for check in (move.force, *move.rolls, *way.stretch):
+        if check and not check.chance:
+            return f"takes {check.skill} DC {check.dc}, which it cannot pass"
+    return f"({way.why}, {figure(way.feet)} ft) costs more than a whole turn"

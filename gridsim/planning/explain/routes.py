@@ -5,29 +5,33 @@ from itertools import groupby
 
 from gridsim.base.words import counted, figure, listed
 from gridsim.planning.answers.route import Route, Step, Turn
-from gridsim.rules.dice.checks import Check
+from gridsim.rules.costing.moves import Gait, Kind
+from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.turns.prone import prone_notes, standing_notes
 
 _STAKES = {
-    "rush": "or fall prone",
-    "landing": "or land prone",
-    "jump": "to make the jump",
-    "climb": "to climb",
-    "swim": "to swim",
-    "balance": "to keep its balance",
-    "force": "to force it",
-    "tumble": "to tumble past",
+    Purpose.RUSH: "or fall prone",
+    Purpose.LANDING: "or land prone",
+    Purpose.JUMP: "to make the jump",
+    Purpose.CLIMB: "to climb",
+    Purpose.SWIM: "to swim",
+    Purpose.BALANCE: "to keep its balance",
+    Purpose.FORCE: "to force it",
+    Purpose.TUMBLE: "to tumble past",
 }
-_AFTER = ("rush", "landing", "force")  # rolls told after the step; the others come before it
-_PIECED = ("cliff", "link")
+_AFTER = (Purpose.RUSH, Purpose.LANDING, Purpose.FORCE)  # told after the step, and not before
+_PIECED = (Kind.CLIFF, Kind.LINK)
 
 
 def explain(route: Route) -> str:
     """A headline, each turn's stretches with their cost and rolls, and any notes."""
     who = f"{route.trip.creature.name}, " if route.trip.creature.name else ""
-    lines = [f"{who}{route.squares[0]} to {route.squares[-1]}: {route.summary}."]
-    if not route.steps:
-        lines.append("It is there already.")
+    heading = f"{who}{route.squares[0]} to {route.squares[-1]}: {route.summary}."
+    return "\n".join((heading, *turn_by_turn(route)))
+
+
+def turn_by_turn(route: Route) -> list[str]:
+    lines = [] if route.steps else ["It is there already."]
     for turn in route.by_turn:
         lines.append(_heading(route, turn))
         for action, steps in groupby(turn.steps, key=lambda step: step.action):
@@ -37,7 +41,7 @@ def explain(route: Route) -> str:
                 f"  {number}{told[0]}",
                 *(f"  {' ' * len(number)}{line}" for line in told[1:]),
             ]
-    return "\n".join((*lines, *route.notes))
+    return [*lines, *route.notes]
 
 
 def notes(route: Route) -> tuple[str, ...]:
@@ -46,11 +50,11 @@ def notes(route: Route) -> tuple[str, ...]:
     if attacks := route.opportunity_attacks:
         attackers = listed(dict.fromkeys(attacks))
         found.append(f"It provokes {counted(len(attacks), 'opportunity attack')}: {attackers}.")
-    if any(step.kind == "stand" for step in route.steps):
+    if any(step.kind is Kind.STAND for step in route.steps):
         found += standing_notes(route.trip.rules)
     if route.prone:
         found += ["It ends prone.", *prone_notes(route.trip.rules)]
-    if any(step.kind == "cliff" and step.way and not step.way.stretch for step in route.steps):
+    if any(step.kind is Kind.CLIFF and step.way and not step.way.stretch for step in route.steps):
         found.append("The cliff needs no roll.")
     return tuple(found)
 
@@ -66,7 +70,9 @@ def _heading(route: Route, turn: Turn) -> str:
     if turn.dashes:
         dashes = ("a bonus Dash", "a Dash") if bonus else ("a Dash",)
         parts.append(f"with {listed(dashes[: turn.dashes])}")
-    doors = [step.move.door for step in turn.steps if step.kind == "door" and step.action is None]
+    doors = [
+        step.move.door for step in turn.steps if step.kind is Kind.DOOR and step.action is None
+    ]
     if len(doors) > 1 or any(door and door.state != "closed" for door in doors):
         parts.append("its action spent on a door")
     return f"Turn {turn.number} ({', '.join(parts)})"
@@ -77,7 +83,7 @@ def _stretches(route: Route, steps: Sequence[Step]) -> Iterator[str]:
     run: list[Step] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         run.append(step)
-        closes = any(check.purpose == "rush" for check in step.checks)
+        closes = any(check.purpose is Purpose.RUSH for check in step.checks)
         if following and not closes and _continues(step, following):
             continue
         first = run[0]
@@ -92,8 +98,10 @@ def _stretches(route: Route, steps: Sequence[Step]) -> Iterator[str]:
 
 def _continues(step: Step, following: Step) -> bool:
     alike = all(getattr(step, key) == getattr(following, key) for key in ("gait", "kind", "damage"))
-    fresh = following.provokes or any(check.purpose != "rush" for check in following.checks)
-    single = step.kind in ("jump", "ledge", "drop", "door") or (
+    fresh = following.provokes or any(
+        check.purpose is not Purpose.RUSH for check in following.checks
+    )
+    single = step.kind in (Kind.JUMP, Kind.LEDGE, Kind.DROP, Kind.DOOR) or (
         step.kind in _PIECED and step.arrives
     )
     return alike and _reason(step) == _reason(following) and not fresh and not single
@@ -105,45 +113,45 @@ def _reason(step: Step) -> str:
 
 def _stretch(route: Route, run: Sequence[Step]) -> str:
     last, feet = run[-1], figure(sum(step.feet for step in run))
-    if last.kind == "door":
+    if last.kind is Kind.DOOR:
         return f"{'Force Open' if last.action and last.checks else 'open'} the {last.why}"
-    if last.kind == "stand":
+    if last.kind is Kind.STAND:
         return f"stand up: {feet} ft" if last.feet else "stand up"
 
     costs = {step.way.feet for step in run if step.way}
     each = f", {figure(costs.pop())} ft a square" if len(run) > 1 and len(costs) == 1 else ""
     extra = sum(step.feet - step.way.feet for step in run if step.way)
     why = _reason(last) + each + (f", +{figure(extra)} for diagonals" if extra else "")
-    verb = _verb(run[0])
+    doing = verb(run[0])
 
-    if last.kind == "cliff":
+    if last.kind is Kind.CLIFF:
         rise = "up" if route.map.height_at(last.end) > route.map.height_at(last.start) else "down"
         left = abs(route.map.height_at(last.end) - last.altitude)
         where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
-        return f"{verb} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
-    if last.kind == "link":
+        return f"{doing} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
+    if last.kind is Kind.LINK:
         where = "to" if last.arrives else "part of the way to"
-        return f"{verb} {where} {last.square}: {feet} ft ({_reason(last)})"
+        return f"{doing} {where} {last.square}: {feet} ft ({_reason(last)})"
     names = [step.square for step in run if step.start != step.end]
     if not names:
         return f"fly straight to a height of {last.altitude} ft: {feet} ft ({why})"
     height = (
         f", to a height of {last.altitude} ft"
-        if last.kind == "fly" and _reason(last) != "flying"
+        if last.kind is Kind.FLY and _reason(last) != "flying"
         else ""
     )
-    return f"{verb} to {', '.join(names)}{height}: {feet} ft ({why})"
+    return f"{doing} to {', '.join(names)}{height}: {feet} ft ({why})"
 
 
-def _verb(step: Step) -> str:
+def verb(step: Step) -> str:
     """Where a turn is made of actions, they go by their proper names."""
-    verb = {"drop": "drop", "link": "go" if step.gait == "walk" else step.gait}.get(
+    word = {Kind.DROP: "drop", Kind.LINK: "go" if step.gait is Gait.WALK else step.gait}.get(
         step.kind, step.gait
     )
     if not step.action:
-        return verb
-    if step.gait == "jump":
+        return word
+    if step.gait is Gait.JUMP:
         return "Long Jump" if step.move.running else "Leap"
-    if any(check.purpose == "tumble" for check in step.checks):
+    if any(check.purpose is Purpose.TUMBLE for check in step.checks):
         return "Tumble Through"
-    return "Stride" if step.gait == "walk" and step.kind != "drop" else verb.title()
+    return "Stride" if step.gait is Gait.WALK and step.kind is not Kind.DROP else word.title()

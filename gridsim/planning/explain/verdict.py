@@ -9,13 +9,17 @@ from gridsim.base.errors import LimitError
 from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.route import Route
-from gridsim.planning.chances import exact_odds
+from gridsim.planning.chances import HopelessError, best_play, exact_odds
 from gridsim.planning.explain.advice import doing, feet_saved, legs_of
-from gridsim.planning.planner import Journey, Planner
+from gridsim.planning.journey import Journey
+from gridsim.planning.planner import Planner
+from gridsim.rules.turns.model import dash_choices
+
+_WORTH_SAYING = 0.005  # turns on average
 
 
 class _Gamble(NamedTuple):
-    row: int
+    row: int | None  # None for best play
     odds: Odds
     sure: Route | None  # the sure way that Dashes no more than it does
 
@@ -34,13 +38,21 @@ class _Gamble(NamedTuple):
 def verdict(planner: Planner, journey: Journey, routes: Sequence[Route]) -> str:
     """One line, for the rows of `options`."""
     sure = [route for route in routes if route.chance == 1]
-    if len(sure) < len(routes):
-        on_rolls = _on_the_best_gamble(routes, sure)
+    gambles: list[_Gamble] = []
+    unweighed = "The rolls fail so often that it could take thousands of turns."
+    try:
+        gambles += _gambles(planner, journey, routes, sure)
+    except LimitError:
+        gambles, unweighed = [], "It is too far to weigh the rolls exactly. Try a nearer goal."
+    if gambles:
+        on_rolls = _on_the_best_gamble(gambles, routes, sure)
+    elif len(sure) < len(routes):
+        on_rolls = unweighed
     elif sure[-1].rolls:
         on_rolls = f"{doing(sure[-1])} cannot fail here."
     else:
         on_rolls = feet_saved(planner, journey, sure[-1]) or "No roll saves a turn."
-    return on_rolls if planner.rules.turn.actions else f"{_on_dashing(routes, sure)} {on_rolls}"
+    return on_rolls if routes[0].actions is not None else f"{_on_dashing(routes, sure)} {on_rolls}"
 
 
 def _on_dashing(routes: Sequence[Route], sure: Sequence[Route]) -> str:
@@ -59,43 +71,67 @@ def _on_dashing(routes: Sequence[Route], sure: Sequence[Route]) -> str:
     )
 
 
-def _on_the_best_gamble(routes: Sequence[Route], sure: Sequence[Route]) -> str:
-    gambles = list(_gambles(routes, sure))
-    if not gambles:
-        return "The rolls fail so often that it could take thousands of turns."
+def _on_the_best_gamble(
+    gambles: Sequence[_Gamble], routes: Sequence[Route], sure: Sequence[Route]
+) -> str:
     best = max(
         gambles, key=lambda each: (-each.odds.never, bool(each.sure), not each.hurts, each.gain)
     )
     route = best.odds.route
     gamble = doing(route) + (" with a Dash" if route.trip.may_dash else "")
-    if len(routes) - len(sure) > 1:
+    if best.row is None:
+        gamble = f"Best play (see plan) beats every row. {gamble}"
+    elif len(routes) - len(sure) > 1:
         gamble += f" (row {best.row})"
     stakes = list(_stakes(best))
     cost = f", and it {listed(stakes)}" if stakes else ""
 
     if best.sure is None:
-        in_time = percent(best.odds.arrived_by[route.turns - 1])
+        in_time = percent(best.odds.chance_by(route.turns))
         lead = "Otherwise it must roll." if sure else "There is no sure way."
+        if best.row is None:
+            return f"{lead} {gamble} takes {_average(best)}{cost}."
         return f"{lead} {gamble} takes {counted(route.turns, 'turn')} {in_time} of the time{cost}."
-    if best.sure.turns == route.turns:
+    if best.row and best.sure.turns == route.turns:
         return (
             f"{gamble} saves {_saving(route, best.sure)} {percent(route.chance)} of the time{cost}."
         )
-    saving = "a turn" if best.sure.turns == route.turns + 1 else "a turn or more"
-    sooner = percent(best.odds.arrived_by[: best.sure.turns - 1][-1])
-    average = counted(round(best.odds.expected_turns or 0, 2), "turn")
+    saving = "a turn or more" if best.odds.chance_by(best.sure.turns - 2) else "a turn"
+    sooner = percent(best.odds.chance_by(best.sure.turns - 1))
     return (
-        f"{gamble} saves {saving} {sooner} of the time ({average} on average against "
+        f"{gamble} saves {saving} {sooner} of the time ({_average(best)} against "
         f"{best.sure.turns}){cost}: {_worth(best)}."
     )
 
 
-def _gambles(routes: Sequence[Route], sure: Sequence[Route]) -> Iterator[_Gamble]:
-    for row, route in enumerate(routes, 1):
-        if route.chance < 1:
-            against = (each for each in sure if each.trip.may_dash <= route.trip.may_dash)
-            with suppress(LimitError):  # too hopeless to work out, and so to recommend
-                yield _Gamble(row, exact_odds(route), next(against, None))
+def _gambles(
+    planner: Planner, journey: Journey, routes: Sequence[Route], sure: Sequence[Route]
+) -> Iterator[_Gamble]:
+    """Each row that can fail, and best play where it beats every row."""
+    rivals: list[tuple[float, float | None]] = []
+    for dash in dash_choices(planner.rules):
+        against = next((each for each in sure if each.trip.may_dash <= dash), None)
+        rivals += [(0, against.turns)] if against else []
+        for row, route in enumerate(routes, 1):
+            if route.chance < 1 and route.trip.may_dash == dash:
+                with suppress(HopelessError):
+                    odds = exact_odds(route)
+                    rivals.append((odds.never, odds.expected_turns))
+                    yield _Gamble(row, odds, against)
+        with suppress(HopelessError):
+            plan = best_play(planner, journey, dash)
+            if plan and plan.route.rolls and all(_beats(plan, *rival) for rival in rivals):
+                yield _Gamble(None, plan, against)
+
+
+def _beats(plan: Odds, never: float, turns: float | None) -> bool:
+    if plan.never != never:
+        return plan.never < never
+    return (plan.expected_turns or 0) < (turns or 0) - _WORTH_SAYING
+
+
+def _average(gamble: _Gamble) -> str:
+    return f"{counted(round(gamble.odds.expected_turns or 0, 2), 'turn')} on average"
 
 
 def _stakes(gamble: _Gamble) -> Iterator[str]:

@@ -1,15 +1,17 @@
 """The prices of leaving the ground: jumps, drops and flight."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gridsim.rules.costing.abilities import skill_check
 from gridsim.rules.costing.jumping import catch_ledge, long_jump
 from gridsim.rules.costing.moves import BARRED, Gait, Ground, Kind, Move, Way
 from gridsim.rules.costing.prices import ON_FOOT, OPEN_GROUND, Prices, hazard, underfoot
 from gridsim.rules.dice.checks import Check, Purpose
-from gridsim.rules.falling import fall_damage, feet_counted
+from gridsim.rules.falling import land, softness
 from gridsim.world.geometry import line_length
 from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.terrain import Terrain
 
 
 def jump_rolls(
@@ -27,11 +29,10 @@ def jump(
     prices: Prices,
     squares: int,
     diagonal: bool,
-    landing: Sequence[Ground],
-    *,
-    fall: int,
-    tricky: bool,
     running: bool,
+    fall: int,
+    tricky: int,
+    landing: Sequence[Ground],
 ) -> Move:
     """A long jump over `squares`, landing `fall` feet lower."""
     rolls = jump_rolls(prices, squares, diagonal, running)
@@ -41,11 +42,11 @@ def jump(
         rolls += (skill_check(prices.rules, prices.creature, Purpose.JUMP, dc),)
     why = f"{'running' if running else 'standing'} jump over {squares * SQUARE_FEET} ft"
     move = _landed(prices, Kind.JUMP, (squares + 1) * SQUARE_FEET, why, landing, rolls)
-    move = _fallen(prices, move._replace(running=running), fall, landing)
+    move = _fallen(prices, move._replace(running=running, squares=squares + 1), fall, landing)
     return prices.slanted(move, (squares + 1) * diagonal)
 
 
-def ledge(prices: Prices, height: int, landing: Sequence[Ground], running: bool) -> Move:
+def ledge(prices: Prices, running: bool, height: int, landing: Sequence[Ground]) -> Move:
     """A high jump to catch a ledge, and the haul on to it."""
     caught = catch_ledge(prices.rules, prices.creature, height, running)
     if caught is None:
@@ -65,12 +66,12 @@ def drop(prices: Prices, height: int, landing: Sequence[Ground]) -> Move:
     return _fallen(prices, Move(Kind.DROP, (way,), hazard=hazard(landing)), height, landing)
 
 
-def flight(prices: Prices, rise: int, direction: int | None, among: Sequence[Ground]) -> Move:
+def flight(prices: Prices, direction: int | None, rise: int, among: Sequence[Ground]) -> Move:
     """One square of flight, or 5 ft straight up or down if there is no direction."""
     steps = prices.rules.steps
     feet = steps.fly_down if direction is None and rise < 0 else steps.own_speed
     # Terrain is nothing to a flier, but creatures at its own height still are in the way.
-    among = [ground._replace(terrain=OPEN_GROUND.terrain) for ground in among] or [OPEN_GROUND]
+    among = [ground._replace(terrain=OPEN_GROUND.terrain) for ground in among]
     feet += max(prices.difficulty(ground, "flying up" * (rise > 0)) for ground in among)
     why = "flying" if not rise else "flying up" if rise > 0 else "flying down"
     way = Way(Gait.FLY, feet, prices.creature.fly_speed, why, prices.terrain_checks(among))
@@ -81,6 +82,12 @@ def run_up(move: Move) -> Move:
     """A step as part of a run-up, which must be made upright and on foot."""
     ways = tuple(way for way in move.ways if way.gait in (Gait.WALK, Gait.RUSH))
     return move._replace(ways=ways) if move.kind in ON_FOOT and ways else BARRED
+
+
+def landed_on(landing: Sequence[Ground]) -> Terrain:
+    """What a fall meets among several squares: the hardest of them, with the worst hazard."""
+    hardest = min((ground.terrain for ground in underfoot(landing)), key=softness)
+    return replace(hardest, damage=hazard(landing))
 
 
 def _landed(
@@ -102,8 +109,8 @@ def _landed(
 def _fallen(prices: Prices, move: Move, fall: int, landing: Sequence[Ground]) -> Move:
     if fall <= SQUARE_FEET:
         return move
-    soft = min(ground.terrain.depth or 0 for ground in underfoot(landing))
-    dice = fall_damage(prices.rules, feet_counted(prices.rules, fall, soft))
+    landings = land(prices.rules, prices.creature, fall, replace(landed_on(landing), damage=None))
+    dice = landings[-1].impact.dice
     why = f", falling {fall} ft" + (f" for {dice} damage" if dice.average else "")
     ways = tuple(way._replace(why=way.why + why) for way in move.ways if way.speed)
-    return move._replace(ways=ways, fall=dice)
+    return move._replace(ways=ways, fall=dice, landings=landings)

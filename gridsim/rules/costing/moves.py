@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from gridsim.base.words import Word
 from gridsim.rules.dice.checks import Check
-from gridsim.world.creature import Creature
+from gridsim.rules.dice.damage import Wound
+from gridsim.rules.falling import Landing
 from gridsim.world.terrain import Dice, Door, Terrain
 
 
@@ -48,12 +49,19 @@ class Gait(Word):
     ATTACK = auto()
 
 
+class Guard(NamedTuple):
+    """An enemy to tumble through."""
+
+    name: str
+    dc: int
+
+
 class Ground(NamedTuple):
     """A square as the mover meets it."""
 
     terrain: Terrain
     crowded: bool = False  # made difficult by a creature in it
-    guard: Creature | None = None  # an enemy to tumble through
+    guard: Guard | None = None
 
 
 class Way(NamedTuple):
@@ -75,8 +83,10 @@ class Move(NamedTuple):
     rolls: tuple[Check, ...] = ()
     hazard: Dice = Dice()
     fall: Dice = Dice()
+    landings: tuple[Landing, ...] = ()  # the ways that the fall can end
     door: Door | None = None
     force: Check | None = None  # to get that door open
+    squares: int = 1  # of a jump, its landing included
     running: bool = False  # a jump that follows its run-up
     # A cliff or a link is `leads` pieces like `lead` and then this one. A turn may end between.
     lead: "Move | None" = None
@@ -86,6 +96,12 @@ class Move(NamedTuple):
     def damage(self) -> float:
         """On average."""
         return self.hazard.average + self.fall.average
+
+    @property
+    def endings(self) -> tuple[Landing, ...]:
+        """The ways that making it can hurt, with their chances."""
+        hazard = Wound(self.hazard)
+        return tuple(each._replace(hazard=hazard) for each in self.landings or (Landing(),))
 
     @property
     def fells(self) -> bool:

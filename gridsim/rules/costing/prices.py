@@ -13,7 +13,7 @@ from gridsim.rules.costing.abilities import (
     swim_feet,
 )
 from gridsim.rules.costing.moves import BARRED, Gait, Ground, Kind, Move, Way
-from gridsim.rules.dice.checks import SAVE_DC_BASE, Check, Purpose
+from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.dice.difficulty import dc_of
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
@@ -24,6 +24,7 @@ from gridsim.world.terrain import BUILT_IN, IMPOSSIBLE, Dice, Difficulty, Door, 
 
 OPEN_GROUND = Ground(BUILT_IN[0])
 ON_FOOT = (Kind.LEVEL, Kind.UPHILL, Kind.DOWNHILL)
+STEP_KINDS = (*ON_FOOT, Kind.CLIMB, Kind.CLIFF, Kind.SWIM)
 _KINDS = {Surface.CLIMB: Kind.CLIMB, Surface.WATER: Kind.SWIM}
 _GAITS = {Kind.CLIFF: Gait.CLIMB, Kind.CLIMB: Gait.CLIMB, Kind.SWIM: Gait.SWIM}
 
@@ -94,17 +95,14 @@ class Prices:
         last = last._replace(hazard=hazard(entered), door=door, force=self._force(door))
         return last._replace(lead=piece(SQUARE_FEET), leads=leads) if leads else last
 
-    def unprovoking(self, move: Move) -> Move:
-        """What is left of a move that would provoke: a Step, where the rules have one."""
-        if not self._in_actions or move.kind not in ON_FOOT:
-            return BARRED
+    def as_step(self, move: Move) -> tuple[Way, ...]:
+        """The way to make a move as a Step, which provokes nothing, where the rules have one."""
         limit = self.rules.actions.step
-        ways = (
+        return tuple(
             way._replace(gait=Gait.STEP, speed=limit)
-            for way in move.ways
-            if way.gait in (Gait.WALK, Gait.STEP) and not way.stretch and way.feet <= limit
+            for way in (move.ways if self._in_actions and move.kind in ON_FOOT else ())
+            if way.gait is Gait.WALK and not way.stretch and way.feet <= limit
         )
-        return move._replace(ways=tuple(ways))
 
     def slanted(self, move: Move, diagonals: int) -> Move:
         """The move under the diagonal rule, given how many of its squares are diagonal."""
@@ -146,8 +144,9 @@ class Prices:
             if terrain.surface is Surface.WATER:
                 checks.update(self._checks(Purpose.SWIM, terrain.swim, defaults.swim))
             if guard:
-                dc = SAVE_DC_BASE + guard.reflex
-                checks.add(skill_check(self.rules, self.creature, Purpose.TUMBLE, dc, guard.name))
+                checks.add(
+                    skill_check(self.rules, self.creature, Purpose.TUMBLE, guard.dc, guard.name)
+                )
         return tuple(sorted(checks))
 
     def cliff_under(self, top: Sequence[Ground]) -> Difficulty | None:

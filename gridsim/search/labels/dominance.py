@@ -2,21 +2,18 @@
 
 from math import inf
 
-from gridsim.graph.automaton import StateTable
 from gridsim.search.jit import Array
-from gridsim.search.labels.label import BEATEN, NONE, OPEN, WORK, Labels, Query, safer
+from gridsim.search.labels.label import BEATEN, NONE, OPEN, WORK, Labels, Query, bits_in, safer
 
 
-def admit(
-    labels: Labels, new: int, newest: Array, states: StateTable, query: Query, counters: Array
-) -> bool:
+def admit(labels: Labels, new: int, newest: Array, query: Query, counters: Array) -> bool:
     """Enter a label among its rivals, dropping those that it beats; False if one beats it."""
     node = labels.node[new]
     before, rival = NONE, newest[node]
     while rival != NONE:
         counters[WORK] += 1
-        wins = _beats(labels, new, rival, states, query)
-        if _beats(labels, rival, new, states, query):
+        wins = _beats(labels, new, rival, query)
+        if _beats(labels, rival, new, query):
             straighter = labels.crookedness[new] < labels.crookedness[rival]
             if not (wins and straighter and labels.status[rival] == OPEN):
                 return False
@@ -34,12 +31,12 @@ def admit(
     return True
 
 
-def _beats(labels: Labels, one: int, other: int, states: StateTable, query: Query) -> bool:
+def _beats(labels: Labels, one: int, other: int, query: Query) -> bool:
     """Whether the one can follow the other anywhere, and end up ranked no lower."""
     if (
         labels.legs[one] > labels.legs[other]
         or labels.spent[one] > labels.spent[other]
-        or not states.covers[labels.state[one], labels.state[other]]
+        or not query.covers[labels.state[one], labels.state[other]]
         or labels.pending[one] != labels.pending[other]
         or (labels.pending[one] and labels.move[one] != labels.move[other])
         or (labels.damage[one] > labels.damage[other] and query.most_damage < inf)
@@ -54,9 +51,16 @@ def _beats(labels: Labels, one: int, other: int, states: StateTable, query: Quer
     likelier = safer(labels.risk[one], labels.risk[other])
     if shorter if query.feet_first else likelier:
         return True
-    if riskier or labels.feet[one] > labels.feet[other]:
+    longer = labels.feet[one] > labels.feet[other]
+    if riskier or (longer and query.feet_first):
         return False
-    if shorter or likelier or labels.dashes[one] < labels.dashes[other]:
+    # An enemy that has struck the other in this turn may yet strike the one.
+    attacks = labels.attacks[one] + bits_in(labels.provoked[other] & ~labels.provoked[one])
+    if likelier or attacks != labels.attacks[other]:
+        return bool(likelier or attacks < labels.attacks[other])
+    if longer:
+        return False
+    if shorter or labels.dashes[one] < labels.dashes[other]:
         return True
     tied: bool = labels.dashes[one] == labels.dashes[other]
     return tied and labels.damage[one] <= labels.damage[other]

@@ -1,7 +1,17 @@
 """The turn-aware search: expands labels best first, keeping each unless another beats it."""
 
 from gridsim.graph.automaton import MoveTable, StateTable, TransitionTable
-from gridsim.graph.network import RareMoves
+from gridsim.graph.network import (
+    GO_ON,
+    REST,
+    STEPS,
+    EdgeTable,
+    RareMoves,
+    choices_at,
+    edge_at,
+    value_at,
+)
+from gridsim.search.guide import SIDESTEP, Guide, bend
 from gridsim.search.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.search.labels.dominance import admit
 from gridsim.search.labels.heap import pop, push
@@ -9,26 +19,21 @@ from gridsim.search.labels.label import (
     ARRIVAL,
     BEATEN,
     COUNT,
-    END_PIECE,
     EXPANDED,
-    GO_ON,
     NONE,
     QUEUED,
-    REST,
-    STAND_PIECE,
     WORK,
-    Guide,
     Labels,
     Query,
     added,
+    bits_in,
 )
 from gridsim.search.labels.ranking import appraise
-from gridsim.search.labels.risk_kernel import Sheets
+from gridsim.search.labels.risk_kernel import RiskLayers
+from gridsim.search.position import END_PIECE, STAND_PIECE, next_piece
 
 _LABEL_WORK = 4  # of making a label, where comparing two is 1
-# Crookedness, in squares off the line. The small ones settle ties on the line itself, so that a
-# flier with height to gain goes straight up and not to and fro.
-_SIDESTEP, _SECOND_BEST, _BACKING = 0.01, 0.05, 1_000
+_SECOND_BEST = 0.05  # crookedness of not keeping to the creature's best gait
 
 
 def advance(
@@ -36,12 +41,13 @@ def advance(
     strides: Array,
     rare: RareMoves | None,
     can_stop: Array,
+    threats: EdgeTable,
     moves: MoveTable,
     states: StateTable,
     transitions: TransitionTable,
     query: Query,
     guide: Guide | None,
-    sheets: Sheets | None,
+    layers: RiskLayers | None,
     labels: Labels,
     newest: Array,
     counters: Array,
@@ -66,23 +72,17 @@ def advance(
             counters[ARRIVAL] = label
             return DONE, work
 
-        first = count = 0
-        if rare is not None:
-            first = rare.first[node]
-            count = rare.first[node + 1] - first
-        for choice in range(REST, 0 if pending else 8 + count):
+        for choice in range(REST, 0 if pending else choices_at(rare, node)):
             end, move, left = node, labels.move[label], pending
             if choice == REST:
                 piece = END_PIECE if pending or can_stop[node] else 0
             elif choice == GO_ON and not pending:
                 piece = STAND_PIECE
             else:
-                if rare is not None and choice >= 8:
-                    end, move = rare.end[first + choice - 8], rare.move[first + choice - 8]
-                elif choice >= 0:
-                    end, move = node + strides[choice], steps[node, choice]
-                left = pending - 1 if pending else moves.leads[move]
-                piece = moves.lead[move] if left else moves.last[move]
+                if choice >= 0:
+                    end, move = edge_at(steps, strides, rare, node, choice)
+                piece, left = next_piece(moves, move, pending)
+            enemies = value_at(threats, node, choice)
 
             for transition in range(
                 transitions.first[state, piece], transitions.first[state, piece + 1]
@@ -93,15 +93,17 @@ def advance(
                     continue
                 labels.node[new], labels.move[new], labels.pending[new] = end, move, left
                 labels.depth[new] = labels.depth[label] + (choice != REST)
-                bend = _SIDESTEP * (0 <= choice < 8 and choice % 2)
-                bend += _SECOND_BEST * transitions.second_best[transition]
+                _provoke(labels, label, new, enemies, transitions, transition, states)
+                off = SIDESTEP * (0 <= choice < STEPS and choice % 2)
+                off += _SECOND_BEST * transitions.second_best[transition]
                 if guide is not None and end != node:
-                    bend += _bend(guide, node, end)
-                labels.crookedness[new] = labels.crookedness[label] + bend
-                if appraise(labels, new, moves, states, query, guide, sheets) and admit(
-                    labels, new, newest, states, query, counters
+                    off += bend(guide, node, end)
+                labels.crookedness[new] = labels.crookedness[label] + off
+                if appraise(labels, new, moves, states, query, guide, layers) and admit(
+                    labels, new, newest, query, counters
                 ):
-                    labels.parent[new], labels.transition[new] = label, transition
+                    labels.parent[new], labels.choice[new] = label, choice
+                    labels.transition[new] = transition
                     labels.chance[new] = labels.chance[label] * transitions.chance[transition]
                     counters[COUNT] += 1
                     push(labels, counters, new)
@@ -135,13 +137,19 @@ def _follow(
     return True
 
 
-def _bend(guide: Guide, node: int, end: int) -> float:
-    """How far a move strays from the straight line. Backing away from the goal is far worse."""
-    places = guide.places
-    down, across = places[end, 0] - guide.start_row, places[end, 1] - guide.start_column
-    bend: float = abs(down * guide.across - across * guide.down)
-    for axis, goal in enumerate((guide.goal_row, guide.goal_column)):
-        if places[node, axis] != places[end, axis]:
-            away = abs(places[end, axis] - goal) > abs(places[node, axis] - goal)
-            bend += _BACKING if away else _SIDESTEP
-    return bend
+def _provoke(
+    labels: Labels,
+    label: int,
+    new: int,
+    enemies: int,
+    transitions: TransitionTable,
+    transition: int,
+    states: StateTable,
+) -> None:
+    """Count the attacks of those of these enemies that still have their reaction in this turn."""
+    provoked, attacks = labels.provoked[label], labels.attacks[label]
+    if provoked and transitions.legs[transition] and not states.action[labels.state[new]]:
+        provoked = 0
+    if enemies and transitions.provokes[transition]:
+        provoked, attacks = provoked | enemies, attacks + bits_in(enemies & ~provoked)
+    labels.provoked[new], labels.attacks[new] = provoked, attacks

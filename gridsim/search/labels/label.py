@@ -2,43 +2,40 @@
 
 from typing import NamedTuple
 
-from gridsim.graph.pace import Pace
-from gridsim.rules.costing.moves import END_LEG, RESERVED, STAND
-from gridsim.search.jit import Array
+from gridsim.search.jit import Array, Counts, Indexes, Longs, Reals
 
 NONE, FIRST = 0, 1  # label 0 is never used, so that zeroed memory means no label
 COUNT, QUEUED, ARRIVAL, WORK = range(4)  # the counters
 OPEN, EXPANDED, BEATEN = range(3)
-# The choices at a node: end the leg; stand, or go on with the move under way; then, from 0, its
-# eight steps and its rare moves.
-REST, GO_ON = -2, -1
-END_PIECE, STAND_PIECE = RESERVED.index(END_LEG), RESERVED.index(STAND)
-# A rank's columns. The second and third are risk and feet, in the order that the query prefers.
-LEGS, SECOND, THIRD, DASHES, DAMAGE, SHALLOWNESS, CROOKEDNESS, RANKS = range(8)
+# A rank's columns. The second to fourth are risk, attacks and feet, as the query orders them.
+LEGS, SECOND, THIRD, FOURTH, DASHES, DAMAGE, SHALLOWNESS, CROOKEDNESS, RANKS = range(9)
 
 
 class Labels(NamedTuple):
     """By label."""
 
-    node: Array
-    state: Array
-    move: Array  # the one that reached the node, or that is under way
-    parent: Array
-    transition: Array  # from the parent
-    rival: Array  # the next label at the same node
-    heap: Array  # by place in the queue, from 1
-    pending: Array  # the pieces of `move` still to be paid
-    legs: Array  # finished
-    dashes: Array  # in those legs
-    depth: Array
-    status: Array
-    risk: Array
-    spent: Array  # feet, in this leg
-    feet: Array
-    damage: Array
-    chance: Array
-    crookedness: Array
-    rank: Array  # [label, RANKS]: the best that it can still become, compared in order
+    node: Indexes
+    state: Indexes
+    move: Indexes  # the one that reached the node, or that is under way
+    parent: Indexes
+    choice: Counts  # from the parent...
+    transition: Indexes  # ...and how it was made
+    rival: Indexes  # the next label at the same node
+    heap: Indexes  # by place in the queue, from 1
+    pending: Counts  # the pieces of `move` still to be paid
+    legs: Counts  # finished
+    dashes: Counts  # in those legs
+    attacks: Counts  # provoked
+    provoked: Longs  # a bit for each enemy that has used its reaction in this turn
+    depth: Counts
+    status: Counts
+    risk: Longs
+    spent: Reals  # feet, in this leg
+    feet: Reals
+    damage: Reals
+    chance: Reals
+    crookedness: Reals
+    rank: Reals  # [label, RANKS]: the best that it can still become, compared in order
 
 
 class Query(NamedTuple):
@@ -48,25 +45,7 @@ class Query(NamedTuple):
     most_damage: float
     most_legs: int
     room: int  # the most labels that one can give rise to
-
-
-class Guide(NamedTuple):
-    """Where the goal is, and the least that it takes to get there."""
-
-    is_goal: Array
-    feet: Array  # by node
-    evened: Array  # by node: the feet with the diagonals' extra spread evenly
-    effort: Array  # by node: whole legs and the part of one, counted backwards from the goal
-    piece_feet: Array
-    piece_effort: Array
-    pace: Pace
-    places: Array
-    start_row: int
-    start_column: int
-    goal_row: int
-    goal_column: int
-    down: float  # the straight line's direction, of length 1
-    across: float
+    covers: Array  # [one state, another]: the one is no worse than the other
 
 
 def safer(risk: int, other: int) -> bool:
@@ -77,3 +56,10 @@ def safer(risk: int, other: int) -> bool:
 def added(risk: int, more: int) -> int:
     """Risks add, but for the lowest bit, which only says that there is a roll."""
     return (risk + (more & ~1)) | (more & 1)
+
+
+def bits_in(mask: int) -> int:
+    count = 0
+    while mask:
+        mask, count = mask & (mask - 1), count + 1
+    return count

@@ -1,23 +1,24 @@
 """The best that a label can still become, which sets the order of the search."""
 
-from math import ceil, inf
+from math import inf
 
 from gridsim.graph.automaton import MoveTable, StateTable
+from gridsim.search.guide import Guide, least_dashes, to_go
 from gridsim.search.labels.label import (
     CROOKEDNESS,
     DAMAGE,
     DASHES,
+    FOURTH,
     LEGS,
     SECOND,
     SHALLOWNESS,
     THIRD,
-    Guide,
     Labels,
     Query,
     added,
     safer,
 )
-from gridsim.search.labels.risk_kernel import HOPELESS, Sheets, unpacked
+from gridsim.search.labels.risk_kernel import HOPELESS, RiskLayers, unpacked
 
 
 def appraise(
@@ -27,36 +28,39 @@ def appraise(
     states: StateTable,
     query: Query,
     guide: Guide | None,
-    sheets: Sheets | None,
+    layers: RiskLayers | None,
 ) -> bool:
     """Work out the best that a label can still become; False if that is not good enough."""
     state = labels.state[new]
-    legs, dashes, to_go = int(not states.resting[state]), states.dashes[state], 0.0
+    legs, dashes, left = int(not states.resting[state]), states.dashes[state], 0.0
     finished, to_risk = states.resting[state], states.owed[state]
-    if sheets is not None:  # the journey is known to need all of its legs
+    if layers is not None:  # the journey is known to need all of its legs
         legs = query.most_legs - labels.legs[new]
-        cost = _look_up(sheets, labels, new, legs)
+        cost = _look_up(layers, labels, new, legs)
         if cost >= HOPELESS or legs < (not finished):
             return False
-        least_risk, grains = unpacked(cost)
+        least_risk, units = unpacked(cost)
         if not safer(least_risk, to_risk) and not query.feet_first:
-            to_go = grains * sheets.grain  # if it is to risk no more than that
+            left = units * layers.unit  # if it is to risk no more than that
         to_risk = max(to_risk, least_risk)
     risk = added(labels.risk[new], to_risk)
     if guide is not None:
-        node = labels.node[new]
-        legs, feet = _to_go(labels, new, legs, moves, states, guide)
+        node, spent = labels.node[new], labels.spent[new]
+        move, pending = labels.move[new], labels.pending[new]
+        legs, feet = to_go(guide, moves, states, node, state, spent, move, pending, legs)
         if feet == inf:
             return False
-        to_go = max(to_go, feet)
-        dashes = max(dashes, ceil((labels.spent[new] + to_go) / guide.pace.undashed_leg) - legs)
-        finished = finished and guide.is_goal[node] and not labels.pending[new]
+        left = max(left, feet)
+        dashes = max(dashes, least_dashes(guide, spent, left, legs))
+        finished = finished and guide.is_goal[node] and not pending
     if labels.legs[new] + legs > query.most_legs or risk > query.most_risk:
         return False
     rank = labels.rank
     rank[new, LEGS] = labels.legs[new] + legs
-    rank[new, THIRD if query.feet_first else SECOND] = risk
-    rank[new, SECOND if query.feet_first else THIRD] = labels.feet[new] + to_go
+    feet, attacks = labels.feet[new] + left, labels.attacks[new]
+    rank[new, SECOND] = feet if query.feet_first else risk
+    rank[new, THIRD] = risk if query.feet_first else attacks
+    rank[new, FOURTH] = attacks if query.feet_first else feet
     # Ending upright counts for less than any Dash.
     rank[new, DASHES] = 2 * (labels.dashes[new] + dashes) + (finished and states.prone[state])
     rank[new, DAMAGE] = labels.damage[new]
@@ -66,44 +70,12 @@ def appraise(
     return True
 
 
-def _look_up(sheets: Sheets, labels: Labels, new: int, legs: int) -> int:
+def _look_up(layers: RiskLayers, labels: Labels, new: int, legs: int) -> int:
     node = labels.node[new]
-    left = legs * sheets.ticks_a_leg - int(labels.spent[new] / sheets.grain)
-    sheet = left - sheets.soonest[node]
-    if sheet < 0:
+    left = legs * layers.slots_a_leg - int(labels.spent[new] / layers.unit)
+    layer = left - layers.soonest[node]
+    if layer < 0:
         return HOPELESS
-    known = sheet < len(sheets.cost) and not labels.pending[new]
-    cost: int = sheets.cost[sheet, node, labels.state[new]] if known else 0
+    known = layer < len(layers.cost) and not labels.pending[new]
+    cost: int = layers.cost[layer, node, labels.state[new]] if known else 0
     return cost
-
-
-def _to_go(
-    labels: Labels, new: int, legs: int, moves: MoveTable, states: StateTable, guide: Guide
-) -> tuple[int, float]:
-    """The fewest legs left, this one included, and the least feet if they are to be so few."""
-    node, spent, pace = labels.node[new], labels.spent[new], guide.pace
-    rest, effort = 0.0, guide.effort[node]
-    pending = labels.pending[new]
-    if pending:
-        last, lead = moves.last[labels.move[new]], moves.lead[labels.move[new]]
-        rest = guide.piece_feet[last] + (pending - 1) * guide.piece_feet[lead]
-        effort += guide.piece_effort[last] + (pending - 1) * guide.piece_effort[lead]
-    feet = guide.feet[node] + rest
-    if not feet + effort < inf:
-        return legs, inf
-    # An odd count has half of an extra due already, so this turn has no slack left.
-    due = pace.slack * (states.odd[labels.state[new]] and effort > 0)
-    legs = max(legs, ceil((spent + due + effort) / (pace.leg + pace.slack)))
-    if pace.slack and feet:
-        # The real feet are at least the evened ones less the slack of each turn touched. Find the
-        # fewest legs that can hold so many, counting up from a guess that is sure to be too low.
-        evened, each_turn = guide.evened[node] + rest + due, pace.legs_a_turn
-        enough = (spent + evened - 2 * pace.slack) / (pace.leg + pace.slack / each_turn)
-        legs = max(legs, int(enough)) - 1
-        least = inf
-        while spent + least > legs * pace.leg:
-            legs += 1
-            turns = ceil((labels.legs[new] % each_turn + legs) / each_turn)
-            least = evened - turns * pace.slack
-        feet = max(feet, ceil(least / pace.grain) * pace.grain)
-    return legs, feet

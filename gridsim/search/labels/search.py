@@ -1,15 +1,14 @@
 """One run of the turn-aware search, and the memory for its labels."""
 
-from typing import Any
-
 import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_LABELS
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
-from gridsim.graph.network import Network
-from gridsim.search.jit import DONE, FULL, run
+from gridsim.graph.graph import Graph
+from gridsim.search.guide import Guide
+from gridsim.search.jit import DONE, FULL, allocated, run
 from gridsim.search.labels.kernel import advance
 from gridsim.search.labels.label import (
     ARRIVAL,
@@ -20,13 +19,12 @@ from gridsim.search.labels.label import (
     QUEUED,
     RANKS,
     WORK,
-    Guide,
     Labels,
     Query,
 )
-from gridsim.search.labels.risk_kernel import Sheets
+from gridsim.search.labels.risk_kernel import RiskLayers
+from gridsim.search.position import Position
 
-_FIELDS = Labels._fields
 _WEIGHT = 0.2  # of a unit of the kernel's work, in nodes of a flood
 
 
@@ -35,22 +33,28 @@ class Search:
 
     def __init__(
         self,
-        network: Network,
-        can_stop: Mask,
+        graph: Graph,
         automaton: Automaton,
         guide: Guide | None,
-        sheets: Sheets | None,
-        start: int,
+        layers: RiskLayers | None,
+        start: Position,
         newest: Ints,
     ) -> None:
+        network = graph.network
         tables = automaton.move_table, automaton.state_table, automaton.transition_table
-        self._graph = network.steps, network.strides, network.rare, can_stop, *tables
-        self._bounds, self._newest = (guide, sheets), newest
-        self.labels = labels = _empty_labels(8192)
+        edges = network.steps, network.strides, network.rare
+        self._graph = *edges, graph.can_stop, graph.threats, *tables
+        self._bounds, self._newest = (guide, layers), newest
+        self.labels = labels = allocated(Labels, 8192, rank=RANKS)
         for field in labels:
             field[FIRST] = 0
-        labels.node[FIRST], labels.chance[FIRST], labels.heap[1] = start, 1, FIRST
-        newest[start] = FIRST
+        node = start.node
+        if start.pending:  # a label is at the end of the move that it has under way
+            node, labels.move[FIRST] = network.edge(node, start.choice)
+        labels.node[FIRST], labels.state[FIRST] = node, start.state
+        labels.spent[FIRST], labels.pending[FIRST] = start.spent, start.pending
+        labels.chance[FIRST], labels.heap[1] = 1, FIRST
+        newest[node] = FIRST
         self._counters = np.array([FIRST + 1, 1, NONE, 0])
 
     @property
@@ -89,7 +93,7 @@ class Search:
         size, count = len(self.labels.node), self.count
         if size >= MAX_LABELS:
             raise self._refusal()
-        larger = _empty_labels(min(4 * size, MAX_LABELS))
+        larger = allocated(Labels, min(4 * size, MAX_LABELS), rank=RANKS)
         for old, new in zip(self.labels, larger, strict=True):
             new[:count] = old[:count]
         self.labels = larger
@@ -99,11 +103,3 @@ class Search:
             f"An exact answer is past the limit on work, after {self.count:,} partial routes. "
             "Narrow it: a nearer goal, fewer turns, one route with less risk, or just the path."
         )
-
-
-def _empty_labels(size: int) -> Labels:
-    indexes: Any = np.empty((_FIELDS.index("pending"), size), np.uint32)
-    counts: Any = np.empty((_FIELDS.index("risk") - len(indexes), size), np.int32)
-    reals: Any = np.empty((_FIELDS.index("rank") - _FIELDS.index("spent"), size))
-    risk, rank = np.empty(size, np.int64), np.empty((size, RANKS))
-    return Labels._make([*indexes, *counts, risk, *reals, rank])

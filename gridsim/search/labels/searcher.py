@@ -8,53 +8,58 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.limits import MAX_WORK
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
-from gridsim.graph.network import Network
+from gridsim.graph.graph import Graph
 from gridsim.rules.dice.risk import ANY_RISK, limit_below
 from gridsim.search.bounds import Bounds
-from gridsim.search.labels.label import BEATEN, FIRST, NONE, Guide, Labels, Query
-from gridsim.search.labels.risk_kernel import Choices, Sheets
+from gridsim.search.guide import Guide
+from gridsim.search.labels.label import BEATEN, FIRST, NONE, Labels, Query
+from gridsim.search.labels.risk_kernel import Choices, RiskLayers
 from gridsim.search.labels.risk_table import RiskTable, choices_of, suits
 from gridsim.search.labels.search import Search
+from gridsim.search.position import Position
 
 _TABLE_AFTER = 300  # work for each node, past which a table of risks is likely to repay itself
 _SMALL = 1_000  # nodes: with fewer, setting the table up is most of its cost
 
 
-class Arrival(NamedTuple):
+class Found(NamedTuple):
     labels: Labels
     label: int
 
 
 class Searcher:
-    """Turn-aware searches of one network under one automaton."""
+    """Turn-aware searches of one graph under one automaton."""
 
-    def __init__(self, network: Network, can_stop: Mask, automaton: Automaton) -> None:
-        self.network = network
-        self.can_stop = can_stop
+    def __init__(self, graph: Graph, automaton: Automaton) -> None:
+        self.graph, self.network = graph, graph.network
         self.automaton = automaton
         self._spare: list[Ints] = []
 
     def arrivals(
         self,
-        start: int,
+        start: Position,
         goals: Ints,
         most_risk: int,
         most_work: int,
         *,
         feet_first: bool = False,
         ever_safer: bool = False,
-    ) -> Iterator[Arrival]:
+    ) -> Iterator[Found]:
         """The best arrival at any goal and, if asked, each best one that is strictly safer."""
-        guide = self._bounds.guide(start, goals)
+        guide = self._bounds.guide(start.node, goals)
         if guide is None:
             return
         query = self._query(most_risk, feet_first)
         query = query._replace(risk_is_capped=query.risk_is_capped or ever_safer)
         size = max(len(self.network), _SMALL)
         with self._search(start, guide) as search:
-            pause_at = _TABLE_AFTER * size if self._suits_a_table else None
+            pause_at = (
+                _TABLE_AFTER * size
+                if start == Position(start.node) and self._suits_a_table
+                else None
+            )
             table, legs = None, 0
             while query.most_risk > 0:
                 found = table and self._by_table(start, guide, table, query, legs, most_work)
@@ -62,19 +67,19 @@ class Searcher:
                     label = search.run(query, most_work, None if table else pause_at)
                     if label is None:
                         table = RiskTable(
-                            self.network, self.can_stop, self.automaton, self._choices, guide
+                            self.network, self.graph.can_stop, self.automaton, self._choices, guide
                         )
                         legs = search.fewest_legs
                         continue
                     if not label:
                         return
-                    found = Arrival(search.labels, label)
+                    found = Found(search.labels, label)
                 yield found
                 legs = int(found.labels.legs[found.label]) + 1
                 risk = int(found.labels.risk[found.label])
                 query = query._replace(most_risk=limit_below(risk) if ever_safer else 0)
 
-    def rests(self, start: int, most_legs: int, most_risk: int) -> tuple[Labels, Ints]:
+    def rests(self, start: Position, most_legs: int, most_risk: int) -> tuple[Labels, Ints]:
         """Every unbeaten label that ends a leg on a node, best first."""
         with self._search(start) as search:
             search.run(self._query(most_risk, most_legs=most_legs), MAX_WORK)
@@ -85,30 +90,36 @@ class Searcher:
         return labels, found[np.lexsort(labels.rank[found].T[::-1])]
 
     def _by_table(
-        self, start: int, guide: Guide, table: RiskTable, query: Query, legs: int, most_work: int
-    ) -> Arrival | None:
+        self,
+        start: Position,
+        guide: Guide,
+        table: RiskTable,
+        query: Query,
+        legs: int,
+        most_work: int,
+    ) -> Found | None:
         """Try each number of legs from this one up, for as long as the table has room."""
-        while (risk := table.least_risk(start, legs)) is not None:
+        while (risk := table.least_risk(start.node, legs)) is not None:
             if risk <= query.most_risk:
-                with self._search(start, guide, table.sheets) as search:
+                with self._search(start, guide, table.layers) as search:
                     label = search.run(query._replace(most_legs=legs), most_work)
                 if label:
-                    return Arrival(search.labels, label)
+                    return Found(search.labels, label)
             legs += 1
         return None
 
     def _query(self, most_risk: int, feet_first: bool = False, most_legs: int = 2**30) -> Query:
-        room = (self.network.most_moves + 2) * self.automaton.most_transitions
-        most_damage = self.automaton.most_damage
-        return Query(feet_first, most_risk < ANY_RISK, most_risk, most_damage, most_legs, room)
+        room = (self.network.topology.most_choices + 2) * self.automaton.most_transitions
+        limits = most_risk, self.automaton.most_damage, most_legs
+        return Query(feet_first, most_risk < ANY_RISK, *limits, room, self.automaton.covers)
 
     @contextmanager
     def _search(
-        self, start: int, guide: Guide | None = None, sheets: Sheets | None = None
+        self, start: Position, guide: Guide | None = None, layers: RiskLayers | None = None
     ) -> Iterator[Search]:
         """The array by node is wiped and kept, so a short search costs only what it visits."""
         newest = self._spare.pop() if self._spare else np.zeros(len(self.network), np.uint32)
-        search = Search(self.network, self.can_stop, self.automaton, guide, sheets, start, newest)
+        search = Search(self.graph, self.automaton, guide, layers, start, newest)
         yield search
         newest[search.labels.node[FIRST : search.count]] = NONE
         self._spare.append(newest)

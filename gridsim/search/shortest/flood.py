@@ -48,7 +48,7 @@ class Flood:
             shift,
             legs,
         )
-        self._weight = 1 + len(network.edges.start) / network.steps.size  # of a node, in work
+        self._weight = 1 + len(network.rare_moves) / network.steps.size  # of a node, in work
         self._spare: list[Frontier] = []
 
     def field(self, starts: Ints) -> Floats:
@@ -102,7 +102,7 @@ class Flood:
         # One move raises a node's level by its cost, and by more in lost feet or estimate.
         levels = int(3 * self._dearest / buckets.width) + (2 << buckets.window_bits)
         top = np.zeros(1 << (levels * buckets.bands).bit_length(), np.uint32)
-        room = len(starts) + kernel.BATCH * self.network.most_moves
+        room = len(starts) + kernel.BATCH * self.network.topology.most_choices
         spare = self._spare.pop() if self._spare else None
         if spare and len(spare.lowered) >= room:
             nodes, batch, lowered, sources = spare.node, spare.batch, spare.lowered, spare.sources

@@ -1,0 +1,150 @@
+"""What a graph's nodes stand for."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, Mask
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map
+from gridsim.world.melee import MeleeRange, blocks_over, on_map
+from gridsim.world.squares import DIRECTIONS, Square
+
+_DIRECTION = np.zeros((3, 3), np.intp)  # [down, across]
+_DIRECTION[*np.transpose(DIRECTIONS)] = range(len(DIRECTIONS))
+
+
+class Nodes(NamedTuple):
+    """Facts about nodes, in parallel arrays."""
+
+    cell: Ints
+    altitude: Ints
+    span: Ints  # how many squares across the creature is there
+    arrives: Mask  # False in a run-up, part way out of a squeeze, and hanging from an edge
+    can_stop: Mask  # if no one else is there
+
+
+NO_NODES = Nodes._make(np.empty(0, kind) for kind in (np.int32, np.int16, np.int8, bool, bool))
+
+
+def together(*lists: Nodes) -> Nodes:
+    return Nodes._make(map(np.concatenate, zip(NO_NODES, *lists, strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class NodeLayout:
+    """The first nodes are the map's cells, in their order."""
+
+    map: Map  # its bare terrain
+    span: int
+    altitude: Ints  # these two by cell
+    usable: Mask  # whether the creature can be there at its full size
+    extras: Nodes
+
+    def __len__(self) -> int:
+        return self.cells + len(self.extras.cell)
+
+    @property
+    def cells(self) -> int:
+        return len(self.usable)
+
+    @property
+    def spans(self) -> range:
+        """How many squares across the creature can be."""
+        return range(max(1, self.span - 1), self.span + 1)
+
+    @cached_property
+    def can_stop(self) -> Mask:
+        return np.concatenate([self.usable, self.extras.can_stop])
+
+    def extended(self, nodes: Nodes) -> "NodeLayout":
+        return replace(self, extras=together(self.extras, nodes))
+
+    def cell_of(self, nodes: Ints) -> Ints:
+        cells = np.array(nodes, np.intp)
+        extra = cells >= self.cells
+        cells[extra] = self.extras.cell[cells[extra] - self.cells]
+        return cells
+
+    def facts(self, nodes: Ints) -> Nodes:
+        cells = self.cell_of(nodes)
+        span = np.full(len(cells), self.span)
+        facts = Nodes(cells, self.altitude[cells], span, self.usable[cells], self.usable[cells])
+        if (extra := nodes >= self.cells).any():
+            for column, extras in zip(facts[1:], self.extras[1:], strict=True):
+                column[extra] = extras[nodes[extra] - self.cells]
+        return facts
+
+    def place(self, node: int) -> tuple[int, int, int]:
+        """One node's cell, altitude and span."""
+        if node < self.cells:
+            return node, self.altitude.item(node), self.span
+        cell, altitude, span, *_ = self.extras
+        node -= self.cells
+        return cell.item(node), altitude.item(node), span.item(node)
+
+    def squares(self, node: int) -> list[Square]:
+        """Those that the creature fills at a node."""
+        cell, _, span = self.place(node)
+        rows, columns = self.map.shape
+        floor, (row, column) = cell // (rows * columns), divmod(cell % (rows * columns), columns)
+        return [Square(row + r, column + c, floor) for r, c in product(range(span), repeat=2)]
+
+    def squares_apart(self, start: Ints, end: Ints) -> Ints:
+        apart: Ints = np.abs(self._apart(start, end)).max(axis=0)
+        return apart
+
+    def direction(self, start: Ints, end: Ints) -> Ints:
+        """From cells towards others; 0 where they are the same."""
+        down, across = np.sign(self._apart(start, end))
+        directions: Ints = _DIRECTION[down, across]
+        return directions
+
+    def _apart(self, start: Ints, end: Ints) -> Ints:
+        rows, columns = self.map.shape
+        here, there = (np.divmod(cells % (rows * columns), columns) for cells in (start, end))
+        return np.subtract(there, here)
+
+    def nodes_in(self, cell: int) -> Iterator[int]:
+        """Every node in a cell: on the ground, and then in the air, squeezed or running."""
+        if self.usable.item(cell):
+            yield cell
+        order, ordered = self._extras_by_cell
+        first = bisect_left(ordered, cell)
+        yield from order[first : bisect_right(ordered, cell, first)]
+
+    def arrivals(self, square: Square) -> Ints:
+        """The nodes that count as being in this square, the one on the ground first."""
+        cells, arrives = self.cells, self.extras.arrives
+        nodes = self.nodes_in(self.map.cell(square))
+        return np.array([node for node in nodes if node < cells or arrives[node - cells]], np.intp)
+
+    def within(self, melee: MeleeRange) -> set[int]:
+        """The nodes at which the creature is in another's range."""
+        return {
+            node
+            for span in self.spans
+            for cell in melee.cells(span)
+            for node in self.nodes_in(cell)
+            if (place := self.place(node))[2] == span and melee.is_level(place[1], span)
+        }
+
+    def overlapping(self, other: Creature) -> list[int]:
+        """The nodes at which the creature would share a square with another."""
+        return [
+            node
+            for span in self.spans
+            for cell in blocks_over(self.map, on_map(self.map, other), span)
+            for node in self.nodes_in(cell)
+            if self.place(node)[2] == span
+        ]
+
+    @cached_property
+    def _extras_by_cell(self) -> tuple[memoryview, memoryview]:
+        order = np.argsort(self.extras.cell, kind="stable")
+        return (order + self.cells).data, self.extras.cell[order].data

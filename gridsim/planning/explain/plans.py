@@ -1,0 +1,117 @@
+"""Best play as advice: the route, and after each roll what to do if it fails."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from gridsim.base.words import counted, figure, listed, percent
+from gridsim.planning.answers.odds import Odds
+from gridsim.planning.answers.plan import Fallback, Plan
+from gridsim.planning.answers.route import Route, Step
+from gridsim.planning.explain.routes import turn_by_turn, verb
+from gridsim.rules.costing.moves import Gait, Kind
+from gridsim.rules.dice.checks import Check, Purpose
+
+
+def explain(plan: Plan) -> str:
+    route = plan.route
+    who = f"{route.trip.creature.name}, " if route.trip.creature.name else ""
+    heading = f"{who}{route.squares[0]} to {route.squares[-1]}: {plan.headline}"
+    if not plan.fallbacks:
+        sure = "No roll is worth making." if not route.rolls else "No roll on the way can fail."
+        odds = [] if plan.is_sure else ["", Odds.__str__(plan)]
+        return "\n".join((heading, sure, *turn_by_turn(route), *odds))
+    while_passing = f"While every roll passes: {route.summary}."
+    parts = (
+        heading,
+        *advice(plan),
+        "",
+        while_passing,
+        *turn_by_turn(route),
+        "",
+        Odds.__str__(plan),
+    )
+    return "\n".join(parts)
+
+
+def advice(plan: Plan) -> Iterator[str]:
+    """A line for each roll that can fail, and under it one for each way that it can."""
+    rolls = _rolls(plan.route)
+    for (turn, _, check), fallbacks in groupby(
+        plan.fallbacks, lambda f: (f.turn, f.square, f.check)
+    ):
+        doing = next((words for each, words in rolls if each == check), "roll")
+        yield f"Turn {turn}: {doing} ({check.called}, {percent(check.chance)})."
+        for each in fallbacks:
+            hurt = f", for {figure(each.damage)} damage on average" if each.damage else ""
+            yield f"  If it {each.happens} ({percent(each.chance)}){hurt}{_then(plan, each)}."
+    if plan.needs_a_failure:
+        yield "It does not get there while its rolls pass: it keeps on until one fails."
+
+
+def _rolls(route: Route) -> Iterator[tuple[Check, str]]:
+    """Each check in order, with what the creature is doing."""
+    rushed: list[str] = []
+    for step in route.steps:
+        rushed += [step.square] * (step.gait is Gait.RUSH)
+        start = route.map.name(step.start)
+        for check in step.checks:
+            if check.purpose is Purpose.RUSH:
+                yield check, f"rush {listed(rushed)}"
+                rushed = []
+            elif check.purpose is Purpose.FORCE:
+                yield check, f"force the {step.why} from {start}"
+            elif check.purpose is Purpose.TUMBLE:
+                yield check, f"tumble past {check.against}"
+            elif check.purpose is Purpose.LANDING:
+                yield check, f"land upright at {step.square}"
+            else:
+                doing = verb(step) if check.purpose is Purpose.JUMP else check.purpose
+                yield (
+                    check,
+                    f"{doing} from {start} {'to' if step.arrives else 'towards'} {step.square}",
+                )
+
+
+def _then(plan: Plan, fallback: Fallback) -> str:
+    route = fallback.route
+    if route is None:
+        return ", it never arrives"
+    turn = fallback.resumes - 1 + route.turns
+    if not route.steps:
+        when = "that turn" if turn == plan.route.turns else f"in turn {turn}"
+        return f", it is there {when} all the same"
+    if fallback.expected_turns != turn or fallback.never:
+        lost = f", or never {percent(fallback.never)} of the time" if fallback.never else ""
+        when = f"after {counted(round(fallback.expected_turns or 0, 2), 'turn')} on average{lost}"
+    elif turn == plan.route.turns:
+        when = f"in turn {turn} either way"
+    else:
+        when = f"in turn {turn}"
+    return f", {listed(_next_things(plan, fallback, route.steps))}: it gets there {when}"
+
+
+def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Iterator[str]:
+    """What it does first that is more than walking, and whether it then goes the same way."""
+    planned = {step.square for step in plan.route.steps} | {plan.route.squares[0]}
+    crawled = [step.square for step in steps if step.gait is Gait.CRAWL and step.arrives]
+    if crawled:
+        yield f"crawl to {crawled[-1]}"
+    if any(step.kind is Kind.STAND for step in steps):
+        yield "stand up"
+    onward = [step for step in steps if step.gait not in (Gait.CRAWL, Gait.STAND)]
+    if onward and onward[0].kind is Kind.CLIFF and steps[0].start not in _trodden(plan.route):
+        yield f"climb out at {onward[0].square}"
+    again = [step for step in onward if step.square in planned for check in step.checks]
+    aside = [step.square for step in onward if step.square not in planned]
+    if fallback.check.purpose not in (Purpose.RUSH, Purpose.LANDING) and any(
+        check[:3] == fallback.check[:3] for step in again for check in step.checks
+    ):
+        yield "try again"
+    elif len(aside) > len(onward) // 2:
+        yield f"go on by {aside[len(aside) // 2]}"
+    elif onward[1:] or (onward and onward[0].kind is not Kind.CLIFF):
+        yield "go on"
+
+
+def _trodden(route: Route) -> set[object]:
+    return {route.trip.start, *(step.end for step in route.steps)}

@@ -1,0 +1,53 @@
+"""What happens at the table, in words that follow the creature's name."""
+
+from gridsim.playing.policy import Branch, Policy
+from gridsim.rules.costing.moves import STAND
+from gridsim.rules.dice.checks import Check
+from gridsim.rules.outcomes import Effect
+
+
+def roll_told(check: Check, face: int) -> str:
+    result = "passes" if check.passes(face) else "fails"
+    if check.degrees:
+        result = check.degree(face).name.lower().replace("_", " ")
+    total = face + check.modifier
+    return f"{check.skill} DC {check.dc}: rolls {face}{check.modifier:+} = {total}, {result}"
+
+
+def event(policy: Policy, position: int, branch: Branch) -> str:
+    """What comes of a branch; empty if it is not worth telling."""
+    if branch.result.failed:
+        return mishap(policy, position, branch)
+    if branch.piece == STAND:
+        return "stands up"
+    square = policy.square(branch.then)
+    moved = square != policy.square(position) or branch.piece.damage
+    return f"reaches {policy.graph.layout.map.name(square)}" if moved else ""
+
+
+def mishap(policy: Policy, position: int, branch: Branch) -> str:
+    """What comes of a failed roll."""
+    result, landing, map = branch.result, branch.landing, policy.graph.layout.map
+    if landing.lost:
+        return "falls out of sight"
+    square, effect = policy.square(branch.then), result.outcome.effect
+    where, moved = map.name(square), square != policy.square(position)
+    before, after = (
+        policy.automaton.states[policy.position(n).state] for n in (position, branch.then)
+    )
+    prone = after.prone and not before.prone
+    if landing.hanging:
+        climbing = policy.position(branch.then).node == policy.position(position).node
+        return "slips but holds on" if climbing else f"catches the edge at {where}"
+    if result.falls and branch.fallen:
+        terrain = map.terrain_at(square)
+        into = f"into the {terrain.name} at" if terrain.depth or terrain.damage else "to"
+        return f"falls {branch.fallen} ft {into} {where}"
+    if effect is Effect.FALL_SHORT:
+        return f"falls short{f' at {where}' * moved}{', prone' * prone}"
+    if effect in (Effect.HOLD, Effect.JAM):
+        return "jams the door" if effect is Effect.JAM else "fails to shift the door"
+    if prone or effect is Effect.PROCEED:
+        return f"falls prone at {where}"
+    lost = "the action" if policy.automaton.turns.in_actions else "the rest of the turn"
+    return f"{f'comes down at {where} and ' * moved}loses {lost}"

@@ -1,0 +1,142 @@
+"""A way to play: what is chosen at each position that the dice can lead to."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints
+from gridsim.graph.falls import BOTTOMLESS
+from gridsim.rules.costing.moves import Move
+from gridsim.rules.falling import Landing
+from gridsim.rules.turns.results import Result
+from gridsim.search.best_play.explore import START
+from gridsim.search.best_play.resolve import position_at
+from gridsim.search.best_play.solver import Solver
+from gridsim.search.best_play.tables import NEVER, PRONE, TURNS, Memory
+from gridsim.search.position import Position
+from gridsim.search.shortest.flood import Floats
+from gridsim.world.squares import Square
+
+# Shares out what is at some positions among their outcomes, given the chances of those.
+Split = Callable[[Any, Floats], Any]
+
+
+class Branch(NamedTuple):
+    """One outcome of the choice at a position."""
+
+    chance: float
+    then: int  # the position that it leads to
+    turns: int  # that it brings to an end
+    piece: Move
+    result: Result
+    landing: Landing  # of a fall that comes of a failure...
+    fallen: int | None  # ...and its feet; None in a bottomless chasm
+    slot: int  # its column in the policy's tables
+
+
+class Arrivals(NamedTuple):
+    """What has happened by the end of a turn."""
+
+    arrived: float  # in that turn
+    prone: float  # of those
+    playing: float  # still
+
+
+class Policy:
+    """Positions are numbered from the start's 0. Tables are [position, outcome], filled last."""
+
+    def __init__(self, solver: Solver, memory: Memory) -> None:
+        self.graph, self.automaton, self._falls = solver.graph, solver.automaton, solver.falls
+        positions, choices, outcomes, *_ = memory
+        best, first, then = positions.best.data, choices.first.data, outcomes.position.data
+        order, numbers = [START], {START: 0}
+        for position in order:  # which grows as new ones are met
+            for each in then[first[best[position]] : first[best[position] + 1]]:
+                if numbers.setdefault(each, len(order)) == len(order):
+                    order.append(each)
+
+        chosen = positions.best[order].astype(np.intp)
+        self.worth, self._rows = positions.worth[order], positions.row[order]
+        self.choice, self.transition = choices.choice[chosen], choices.transition[chosen]
+        self.is_over = chosen == 0
+        begins, ends = (choices.first[chosen + each].astype(np.intp) for each in (0, 1))
+        slots = ends[:, None] + np.arange(-max(1, (ends - begins).max()), 0)
+        real = slots >= begins[:, None]
+        targets, self.chance, self._result, self._fall, self._landing = (
+            np.where(real, column[slots * real], 0) for column in outcomes
+        )
+        self._then = np.zeros_like(targets, np.intp)
+        self._then[real] = [numbers[each] for each in targets[real].tolist()]
+        self._turns = solver.game.results.cost[:, TURNS].astype(np.intp)
+        self._first_result = solver.game.results.first
+
+    def position(self, number: int) -> Position:
+        return position_at(self._rows.data, number)
+
+    def square(self, number: int) -> Square:
+        layout = self.graph.layout
+        return layout.squares(self.position(number).node % len(layout))[0]
+
+    def has_arrived(self, number: int) -> bool:
+        return bool(self.is_over[number] and not self.worth[number, NEVER])
+
+    def branches(self, number: int) -> Iterator[Branch]:
+        """Best first."""
+        transition = int(self.transition[number])
+        for slot in np.flatnonzero(self.chance[number]).tolist():
+            result, fall = self._result.item(number, slot), self._fall.item(number, slot)
+            feet = int(self._falls.table.feet[fall])
+            yield Branch(
+                self.chance.item(number, slot),
+                self._then.item(number, slot),
+                int(self._turns[result]),
+                self.automaton.pieces[self.automaton.piece_of[transition]],
+                self.automaton.results[transition][result - self._first_result[transition]],
+                self._falls.landings[self._landing[number, slot]],
+                None if feet == BOTTOMLESS else feet,
+                slot,
+            )
+
+    def line(self, number: int = 0) -> list[int]:
+        """The positions from this one on while every roll passes, as plainly as it can.
+
+        It stops short of any that it has been at: there the policy is waiting for a roll to fail.
+        """
+        line = {number: None}
+        while not self.is_over[number]:
+            number = [each.then for each in self.branches(number) if not each.result.failed][-1]
+            if number in line:
+                break
+            line[number] = None
+        return list(line)
+
+    def turn_by_turn(
+        self, amount: float, split: Split, taken: Ints | None = None
+    ) -> Iterator[Arrivals]:
+        """Send so much down every branch, from turn 1 on. `taken` adds up what takes each."""
+        size = len(self.worth)
+        arrives = self.is_over & (self.worth[:, NEVER] == 0)
+        # One that arrives as its turn ends is met at the beginning of the next.
+        early = arrives & (self.worth[:, TURNS] == 0) & (np.arange(size) > 0)
+        turns = self._turns[self._result] - early[self._then] if len(self._turns) else self._then
+        onward = np.maximum(turns, 0) * size + self._then
+        ahead = np.zeros((int(onward.max()) // size + 2, size))
+        ahead[0, 0] = amount
+        for _ in count():
+            there = np.zeros(size)
+            while len(active := np.flatnonzero(ahead[0])):
+                over = self.is_over[active]
+                there[active[over]] += ahead[0, active[over]]
+                active = active[~over]
+                shares = split(ahead[0, active], self.chance[active])
+                ahead[0] = 0
+                ahead += np.bincount(onward[active].ravel(), shares.ravel(), ahead.size).reshape(
+                    ahead.shape
+                )
+                if taken is not None:
+                    taken[active] += shares
+            there *= arrives
+            ahead = np.roll(ahead, -1, axis=0)
+            yield Arrivals(there.sum(), there @ self.worth[:, PRONE], ahead.sum())

@@ -1,0 +1,103 @@
+"""All that can come of one way of making a move, once its rolls are made."""
+
+from collections.abc import Iterator
+from math import prod
+from typing import NamedTuple
+
+from gridsim.rules.costing.moves import Kind, Move
+from gridsim.rules.dice.checks import Check, Purpose, Roll
+from gridsim.rules.outcomes import PASSED, Effect, Outcome, outcomes_of
+from gridsim.rules.turns.model import State, Transition, Turns, diagonal_extra
+
+AIRBORNE = (Kind.JUMP, Kind.LEDGE, Kind.DROP)
+
+
+class Result(NamedTuple):
+    """Where a fall leads is the map's to say, so some results are only for some edges."""
+
+    paid: Transition  # the state that it leaves, and the feet and legs that it really takes
+    made: bool = True  # whether the creature gets to the move's end, and takes its damage
+    rolls: tuple[Roll, ...] = ()
+    failed: Check | None = None  # the last roll that did...
+    outcome: Outcome = PASSED  # ...and what came of it, or of a critical success
+    falls: bool = False  # where the map says that this failure does
+    beside_a_drop: bool | None = None  # only for an edge that is, or is not
+    short: int | None = None  # only for a jump that, failed, comes down so many squares on
+
+    @property
+    def chance(self) -> float:
+        return prod(roll.chance for roll in self.rolls)
+
+
+def results(turns: Turns, state: State, move: Move, taken: Transition) -> Iterator[Result]:
+    """Best first. The rolls are made in order, until one keeps the move from being made."""
+
+    def rolled(so_far: Result, checks: tuple[Check, ...]) -> Iterator[Result]:
+        if not checks:
+            yield so_far
+            return
+        for outcome, roll in outcomes_of(turns.rules, checks[0]).items():
+            for result in _after(turns, state, move, so_far, outcome, roll):
+                goes_on = result.made and outcome.effect is not Effect.STALL and not result.falls
+                yield from rolled(result, checks[1:]) if goes_on else [result]
+
+    return rolled(Result(taken), taken.closing + taken.checks)
+
+
+def lying(state: State) -> State:
+    """A creature that is down has no descent left to roll for."""
+    return state._replace(prone=True, rushed=0, careful=False)
+
+
+def _after(
+    turns: Turns, state: State, move: Move, so_far: Result, outcome: Outcome, roll: Roll
+) -> Iterator[Result]:
+    check, taken = roll.check, so_far.paid
+    result = so_far._replace(rolls=(*so_far.rolls, roll))
+    if outcome.effect is Effect.GO_FURTHER and (feet := turns.further(check)):
+        further = taken._replace(state=taken.state._replace(further=feet))
+        result = result._replace(paid=further, outcome=outcome)
+    if check.passes(roll.faces[0]):
+        yield result
+        return
+
+    result = result._replace(failed=check, outcome=outcome)
+    landed = move.kind in AIRBORNE  # before the ground's own checks are made
+    if check.purpose is Purpose.RUSH:
+        yield result._replace(paid=Transition(lying(state)), made=False)
+        return
+    if outcome.effect in (Effect.HOLD, Effect.JAM):
+        yield result._replace(paid=turns.held(state, taken), made=False)
+        return
+    if outcome.effect is Effect.FALL_SHORT:
+        for squares in range(move.squares):
+            paid = _fallen_short(state, move, taken, squares)
+            yield result._replace(paid=paid, made=False, falls=True, short=squares)
+        return
+    if outcome.effect is Effect.STALL:
+        before = state._replace(prone=state.prone or so_far.outcome.prone)
+        stalled = turns.stalled(taken.state if landed else before, taken)
+        result = result._replace(paid=stalled, made=landed)
+    if outcome.falls:
+        off = result.paid._replace(state=result.paid.state._replace(stretch=(), rushed=0))
+        fallen = result._replace(
+            paid=off, made=landed, falls=True, outcome=outcome._replace(prone=False)
+        )
+        if check.purpose is Purpose.CLIMB:  # which always has a foot, if only where it stands
+            yield fallen
+            return
+        yield fallen._replace(beside_a_drop=True)
+        result = result._replace(beside_a_drop=False)
+    if outcome.prone:
+        result = result._replace(paid=result.paid._replace(state=lying(result.paid.state)))
+    yield result
+
+
+def _fallen_short(state: State, move: Move, taken: Transition, squares: int) -> Transition:
+    """It pays for the squares that it enters, or if there are none for the whole jump."""
+    after = taken.state._replace(prone=False, stretch=() if squares else state.stretch)
+    if not (squares and taken.way):
+        return taken._replace(state=after)
+    extra, odd = diagonal_extra(state.odd, move._replace(diagonals=min(move.diagonals, squares)))
+    feet = taken.way.feet / move.squares * squares + extra
+    return taken._replace(state=after._replace(odd=odd), feet=feet)

@@ -1,0 +1,218 @@
+"""The one model of play: what each choice at a position can lead to, and how likely that is."""
+
+from math import inf
+
+from gridsim.graph.falls import FALL_BITS, PURPOSES, STAYS
+from gridsim.graph.network import GO_ON, REST, RareMoves, choices_at, edge_at, value_at
+from gridsim.rules.dice.checks import Purpose
+from gridsim.search.best_play.tables import (
+    BLOCKS,
+    BUCKETS,
+    CHOICES,
+    DASH_EFFORT,
+    EFFORT,
+    LATE,
+    LEGS,
+    LOST,
+    OUTCOMES,
+    POSITIONS,
+    PRONE,
+    TURNS,
+    UNSEEN,
+    WORTH,
+    Game,
+    Memory,
+)
+from gridsim.search.guide import BACKING, Guide, bend, least_dashes, to_go
+from gridsim.search.jit import INDEX, Array
+from gridsim.search.labels.label import bits_in
+from gridsim.search.position import END_PIECE, PAST, STAND_PIECE, Position, next_piece
+
+_CLIMB = PURPOSES.index(Purpose.CLIMB)
+_FALL = (1 << FALL_BITS) - 1
+
+
+def expand(game: Game, rare: RareMoves | None, guide: Guide, memory: Memory, position: int) -> None:
+    """List a position's choices, each with its outcomes."""
+    positions, choices, counters = memory.positions, memory.choices, memory.counters
+    at, transitions = position_at(positions.row, position), game.transitions
+    positions.first[position] = counters[CHOICES]
+    for choice in range(REST, 0 if at.pending else choices_at(rare, at.node)):
+        if at.step and choice != game.script[at.step, 0]:
+            continue
+        edge = at.choice if at.pending else choice
+        end, left, door = at.node, at.pending, value_at(game.falls.doors, at.node, edge)
+        falls = 0
+        if choice == REST:
+            piece = END_PIECE if at.pending or at.displaced or game.can_stop[at.node] else 0
+        elif edge == GO_ON:
+            piece = STAND_PIECE
+        else:
+            end, move = edge_at(game.steps, game.strides, rare, at.node, edge)
+            piece, left = next_piece(game.moves, move, at.pending)
+            piece = game.moves.jammed[move] if at.jams & door and not left else piece
+            falls = value_at(game.falls.by_edge, at.node, edge)
+        # Where it is if the move is made, before what that costs.
+        moving = choice != REST and edge != GO_ON
+        there = Position(
+            at.node if left else end,
+            at.state,
+            at.spent,
+            edge if left else 0,
+            left,
+            0 if moving else at.displaced,
+            at.damage,
+            at.jams & ~door if moving and not left else at.jams,
+            at.turns,
+            at.step,
+        )
+        for transition in range(
+            transitions.first[at.state, piece], transitions.first[at.state, piece + 1]
+        ):
+            feet = transitions.feet[transition]
+            spent = feet if transitions.legs[transition] else at.spent + feet
+            if (
+                not transitions.beyond[transition] < spent <= transitions.limit[transition]
+                or at.damage + transitions.damage[transition] > game.most_damage
+                or (at.step and transition != game.script[at.step, 1])
+            ):
+                continue
+            new = counters[CHOICES] & INDEX
+            choices.choice[new], choices.transition[new] = choice, transition
+            enemies = value_at(game.threats, at.node, choice) * transitions.provokes[transition]
+            choices.attacks[new] = bits_in(enemies)
+            off = BACKING / 2 if choice == REST else bend(guide, at.node, end)
+            choices.crookedness[new] = off + transitions.second_best[transition]
+            resolve(game, rare, guide, memory, at, there, transition, falls, door)
+            counters[CHOICES], choices.first[new + 1] = new + 1, counters[OUTCOMES]
+    positions.last[position] = counters[CHOICES]
+
+
+def resolve(
+    game: Game,
+    rare: RareMoves | None,
+    guide: Guide,
+    memory: Memory,
+    at: Position,
+    there: Position,
+    transition: int,
+    falls: int,
+    door: int,
+) -> None:
+    """List the outcomes of one way to go from `at` to `there`, along an edge with these falls."""
+    results, table, landings, outcomes = game.results, game.falls, game.landings, memory.outcomes
+    for result in range(results.first[transition], results.first[transition + 1]):
+        purpose = results.purpose[result]
+        fall = falls >> FALL_BITS * purpose & _FALL if purpose >= 0 else 0
+        beside, short = results.beside_a_drop[result], results.short[result]
+        if (beside >= 0 and beside != (falls & _FALL > 0)) or 0 <= short != table.squares[fall]:
+            continue
+        if fall and at.pending and purpose == _CLIMB:  # the higher it is, the further it falls
+            _, move = edge_at(game.steps, game.strides, rare, at.node, at.choice)
+            fall += game.moves.leads[move] + 1 - at.pending
+
+        then = there if results.made[result] else at
+        spent = results.feet[result] + (0.0 if results.legs[result] else at.spent)
+        limited = results.made[result] and game.most_damage < inf
+        damage = at.damage + (game.transitions.damage[transition] if limited else 0.0)
+        turns = max(PAST, at.turns - int(results.cost[result, TURNS]))
+        step = at.step + 1 if at.step and not results.upsets[result] else 0
+        jams = then.jams | door if results.jams[result] else then.jams
+        for landing in range(table.first[fall], table.last[fall]):
+            hangs = landings.hanging[landing]
+            node = table.hanging[fall] if hangs else table.node[fall]
+            node, choice, pending = (
+                (then.node, then.choice, then.pending) if node == STAYS else (int(node), 0, 0)
+            )
+            down = purpose >= 0 and not hangs and (landings.prone[landing] or results.prone[result])
+            state = results.lying[result] if down else results.state[result]
+            displaced = then.displaced
+            if results.failed[result]:
+                node = node if pending else int(table.grounded[node])
+                displaced = int(not (pending or game.can_stop[node]))
+            after = Position(
+                node, state, spent, choice, pending, displaced, damage, jams, turns, step
+            )
+            new = memory.counters[OUTCOMES] & INDEX
+            memory.counters[OUTCOMES] = new + 1
+            outcomes.position[new] = (
+                LOST if landings.lost[landing] else find(game, rare, guide, memory, after)
+            )
+            outcomes.chance[new] = results.chance[result] * landings.chance[landing]
+            outcomes.result[new], outcomes.fall[new], outcomes.landing[new] = result, fall, landing
+
+
+def find(game: Game, rare: RareMoves | None, guide: Guide, memory: Memory, at: Position) -> int:
+    """A position's number. A new one's worth is a lower bound, unless it has arrived."""
+    positions, counters = memory.positions, memory.counters
+    if not memory.block[at.node]:
+        counters[BLOCKS] += 1
+        memory.block[at.node] = counters[BLOCKS]
+    mixed = at.state * 29 + int(at.spent) * 13 + at.pending * 7 + at.turns * 3 + int(at.damage)
+    bucket = (memory.block[at.node] * BUCKETS + (mixed & BUCKETS - 1)) & INDEX
+    position = memory.buckets[bucket]
+    while position != LOST and position_at(positions.row, position) != at:
+        position = positions.chain[position]
+    if position != LOST:
+        return int(position)
+
+    states = game.states
+    arrived = guide.is_goal[at.node] and not (at.pending or states.owed[at.state])
+    arrived = arrived and not (game.upright and states.prone[at.state])
+    legs, feet = int(not states.resting[at.state]), 0.0
+    if not arrived:
+        legs, feet = _least(game, rare, guide, at, legs)
+    if feet == inf:
+        return LOST
+    turns = -(-(states.action[at.state] + legs) // guide.pace.legs_a_turn)
+    dashes = least_dashes(guide, at.spent, feet, legs) - states.dashes[at.state]
+
+    new = counters[POSITIONS] & INDEX
+    counters[POSITIONS] = new + 1
+    positions.chain[new], memory.buckets[bucket] = memory.buckets[bucket], new
+    positions.first[new] = positions.last[new] = positions.best[new] = positions.mark[new] = 0
+    _store(positions.row, new, at)
+    worth = positions.worth
+    for part in range(WORTH):
+        worth[new, part] = 0.0
+    worth[new, LATE], worth[new, TURNS], worth[new, LEGS] = turns > at.turns, turns, legs
+    worth[new, EFFORT] = feet + DASH_EFFORT * max(0, dashes)
+    worth[new, PRONE] = arrived and states.prone[at.state]
+    worth[new, UNSEEN] = not arrived
+    return int(new)
+
+
+def position_at(rows: Array, position: int) -> Position:
+    return Position(
+        int(rows[position, 0]),
+        int(rows[position, 1]),
+        rows[position, 2],
+        int(rows[position, 3]),
+        int(rows[position, 4]),
+        int(rows[position, 5]),
+        rows[position, 6],
+        int(rows[position, 7]),
+        int(rows[position, 8]),
+        int(rows[position, 9]),
+    )
+
+
+def _store(row: Array, new: int, at: Position) -> None:
+    row[new, 0], row[new, 1], row[new, 2], row[new, 3], row[new, 4] = at[:5]
+    row[new, 5], row[new, 6], row[new, 7], row[new, 8], row[new, 9] = at[5:]
+
+
+def _least(
+    game: Game, rare: RareMoves | None, guide: Guide, at: Position, legs: int
+) -> tuple[int, float]:
+    """The fewest legs and feet to the goal."""
+    node, move, pending = at.node, 0, 0
+    if at.pending:
+        end, move = edge_at(game.steps, game.strides, rare, at.node, at.choice)
+        # A climber may get there sooner by falling, which the bounds count from where it began.
+        falls = value_at(game.falls.by_edge, node, at.choice)
+        if not falls:
+            node, pending = end, at.pending
+        elif guide.effort[end] < guide.effort[node]:
+            node = end
+    return to_go(guide, game.moves, game.states, node, at.state, at.spent, move, pending, legs)

@@ -1,0 +1,188 @@
+"""One run of the search for best play, and the memory for its positions."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_POSITIONS, MAX_WORK_FOR_A_PLAN
+from gridsim.graph.arrays import Ints
+from gridsim.graph.automaton import Automaton
+from gridsim.graph.falls import Falls, FallTable
+from gridsim.graph.graph import Graph
+from gridsim.graph.network import Edges, joined
+from gridsim.search.best_play import iterate, tables
+from gridsim.search.best_play.explore import START, explore
+from gridsim.search.best_play.tables import (
+    BUCKETS,
+    COUNTERS,
+    CURSOR,
+    DEPTH,
+    LATE,
+    LOST,
+    NEVER,
+    POSITIONS,
+    UNSEEN,
+    WORTH,
+    Choices,
+    Game,
+    Memory,
+    Outcomes,
+    Positions,
+)
+from gridsim.search.bounds import Bounds
+from gridsim.search.guide import Guide
+from gridsim.search.jit import FULL, PAUSED, Kernel, allocated, metered
+from gridsim.search.position import PAST, Position
+
+_MARGIN = 30  # legs past the start for which the bounds are exact
+_CHOICES_A_POSITION, _OUTCOMES_A_POSITION = 10, 14
+_WEIGHT = 2  # of a unit of the kernels' work, in nodes of a flood
+
+
+class Aim(NamedTuple):
+    goals: Ints
+    by: int | None = None  # the deadline, in turns
+    upright: bool = False
+
+
+class Solver:
+    """Best play on one graph, under an automaton whose rolls can fail."""
+
+    def __init__(self, graph: Graph, automaton: Automaton, falls: Falls) -> None:
+        self.graph, self.automaton, self.falls = graph, automaton, falls
+        network, size = graph.network, len(falls.graph.network)
+        copies = network.spots.copies
+        each = len(network) // copies
+        start, end, move = falls.shortcuts
+        shortcuts = joined(*(Edges(start + n * each, end + n * each, move) for n in range(copies)))
+        shortened = network.extended(np.empty(0, np.int32), shortcuts) if len(start) else network
+        self._bounds = Bounds(shortened, automaton)
+        self.game = Game(
+            network.steps,
+            network.strides,
+            graph.can_stop,
+            graph.threats,
+            automaton.move_table,
+            automaton.state_table,
+            automaton.transition_table,
+            tables.result_table(automaton),
+            falls.table if len(network) == size else _resized(falls.table, each, copies),
+            tables.landing_table(falls.landings),
+            automaton.most_damage,
+            False,
+            np.zeros((1, 2), int),
+        )
+
+    def solve(
+        self, start: Position, aim: Aim, script: Sequence[tuple[int, int]] = ()
+    ) -> Memory | None:
+        """The positions met, the start first, each with its best choice. None if there is no way.
+
+        With a `script` of choices and transitions, it keeps to those until a roll upsets it.
+        """
+        goals = aim.goals[self.graph.can_stop[aim.goals]]
+        guide = self._bounds.guide(start.node, goals, _MARGIN) if len(goals) else None
+        if guide is None:
+            return None
+        game = self.game._replace(upright=aim.upright, script=np.array([(0, 0), *script, (0, -1)]))
+        turns = PAST if aim.by is None else aim.by
+        run = _Run(self, game, guide, start._replace(turns=turns, step=int(bool(script))))
+        for visit in count(1):
+            # The wider it must look to close a gap, the wider it looks next time.
+            run.explore(visit, margin=float(2**visit // 4))
+            if run.is_exact:
+                break
+            run.iterate()
+            if run.is_exact:
+                break
+        return run.memory
+
+
+class _Run:
+    def __init__(self, solver: Solver, game: Game, guide: Guide, start: Position) -> None:
+        self._game, self._guide, self._network = game, guide, solver.graph.network
+        most = self._network.topology.most_choices + 2
+        results, falls = np.diff(game.results.first), game.falls.last - game.falls.first
+        self._room = int(
+            most * solver.automaton.most_transitions * results.max(initial=1) * falls.max()
+        )
+        self._work = 0
+        # Memory that is never touched costs nothing, so it is all asked for at once.
+        size = MAX_POSITIONS
+        positions = allocated(Positions, size, row=len(start), worth=WORTH, cap=WORTH)
+        choices = allocated(Choices, _CHOICES_A_POSITION * size)
+        outcomes = allocated(Outcomes, _OUTCOMES_A_POSITION * size)
+        nodes = len(self._network)
+        block, buckets = (
+            np.zeros(nodes, np.uint32),
+            np.zeros((min(nodes, size) + 1) * BUCKETS, np.uint32),
+        )
+        counters = np.zeros(COUNTERS, np.int64)
+        counters[:3] = 1  # the first of each is kept for LOST
+        for column in positions:
+            column[LOST : START + 1] = 0
+        positions.worth[LOST, [LATE, NEVER]], positions.row[LOST] = 1, start
+        choices.first[:2], choices.attacks[0] = 1, 0
+        self.memory = Memory(
+            positions, choices, outcomes, block, buckets, np.empty((3, WORTH)), counters
+        )
+
+    @property
+    def is_exact(self) -> bool:
+        return not self.memory.positions.worth[START, UNSEEN]
+
+    def explore(self, visit: int, margin: float) -> None:
+        positions = self.memory.positions
+        self.memory.counters[DEPTH], positions.stack[1] = 1, START
+        positions.cap[1] = positions.worth[LOST]
+        question = self._game, self._network.rare, self._guide, self.memory
+        self._finish(explore, *question, visit, margin, self._room)
+
+    def iterate(self) -> None:
+        """Solve the positions expanded so far, with the rest taken at their bounds."""
+        memory, positions = self.memory, self.memory.positions
+        known = slice(memory.counters[POSITIONS])
+        order = np.flatnonzero((positions.worth[known, UNSEEN] > 0) & (positions.first[known] > 0))
+        # Those nearest the goal come first, and the latest in a turn, so that news travels far.
+        node, _, spent, *_ = positions.row[order].T
+        order = order[np.lexsort((-spent, spent > 0, self._guide.effort[node.astype(int)]))]
+        members, bounds = np.empty((2, len(order) + 1), np.int64)
+        matrix = np.empty((min(len(order), iterate.MOST_IN_A_LOOP) + 1) ** 2)
+        question = self._game.results.cost, self._game.landings.damage, memory
+        while True:
+            tallies = np.zeros(3, np.int64)
+            positions.mark[known], positions.mark[order] = iterate.SOLVED, iterate.WAITING
+            memory.counters[[DEPTH, CURSOR]] = 0
+            self._finish(iterate.evaluate, *question, order, members, bounds, matrix, tallies)
+            memory.counters[CURSOR] = 0
+            self._finish(iterate.improve, *question, order, tallies)
+            if not tallies[iterate.SWITCHES]:
+                return
+
+    def _finish(self, kernel: Kernel, *arguments: Any) -> None:
+        status = PAUSED
+        while status == PAUSED and self._work < MAX_WORK_FOR_A_PLAN:
+            status, work = metered(
+                kernel, *arguments, weight=_WEIGHT, most=MAX_WORK_FOR_A_PLAN - self._work
+            )
+            self._work += work
+        if status in (PAUSED, FULL):
+            raise LimitError(
+                f"Best play is past the limit on work, after {self.memory.counters[POSITIONS]:,} "
+                "positions. Narrow it: a nearer goal, an earlier deadline, no Dash, or less damage."
+            )
+
+
+def _resized(falls: FallTable, size: int, copies: int) -> FallTable:
+    """For a graph with more nodes, or with a copy of them for each stage of a journey."""
+    grounded = np.concatenate(
+        [falls.grounded, np.arange(len(falls.grounded), size, dtype=np.int32)]
+    )
+    return falls._replace(
+        by_edge=falls.by_edge.resized(size, copies),
+        doors=falls.doors.resized(size, copies),
+        grounded=np.concatenate([grounded + copy * size for copy in range(copies)]),
+    )

@@ -1,0 +1,166 @@
+"""What the search for best play works on: positions, their choices, and what can come of each."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
+from gridsim.graph.falls import PURPOSES, FallTable
+from gridsim.graph.network import EdgeTable
+from gridsim.rules.costing.moves import Move
+from gridsim.rules.falling import Landing
+from gridsim.rules.outcomes import PASSED, Effect
+from gridsim.rules.turns.results import Result, lying
+from gridsim.search.jit import Array, Counts, Indexes, Reals
+
+# A position's worth: what is still to come from it, on average, compared in this order. Turns and
+# legs count only for attempts that arrive. The last is the chance of coming to a position that has
+# only a lower bound, so a worth is exact when that is 0.
+LATE, NEVER, TURNS, DAMAGE, PRONE, LEGS, FAILURES, EFFORT, UNSEEN, WORTH = range(10)
+# Effort is in feet, and ranks as routes do: any attack counts for more, and a Dash for less.
+ATTACK_EFFORT, DASH_EFFORT = 4096.0, 1 / 1024
+
+LOST = 0  # the position from which there is no arriving; choice 0 is to stop trying
+BUCKETS = 64  # of the hash table, for each node met
+
+# The counters.
+POSITIONS, CHOICES, OUTCOMES, BLOCKS, DEPTH, CURSOR, COUNTERS = range(7)
+
+
+class Positions(NamedTuple):
+    """By position. Its choices run from `first` to `last`, which are 0 until it is expanded."""
+
+    row: Reals  # [position, field]: its Position
+    worth: Reals  # [position, WORTH]
+    first: Counts
+    last: Counts
+    best: Indexes
+    chain: Indexes  # the next in its bucket
+    mark: Counts  # scratch, for whichever kernel is running
+    stack: Indexes  # by depth, as are the next two
+    cursor: Counts
+    cap: Reals  # [depth, WORTH]: there is no need to know more than that it is no better than this
+
+
+class Choices(NamedTuple):
+    """By choice. Its outcomes run from its `first` to that of the next."""
+
+    first: Counts
+    choice: Counts  # at the node
+    transition: Indexes
+    attacks: Counts
+    crookedness: Reals
+
+
+class Outcomes(NamedTuple):
+    position: Indexes
+    chance: Reals
+    result: Indexes
+    fall: Indexes
+    landing: Indexes
+
+
+class Memory(NamedTuple):
+    positions: Positions
+    choices: Choices
+    outcomes: Outcomes
+    block: Array  # by node: where its buckets are, from 1
+    buckets: Array
+    scratch: Array  # [3, WORTH]
+    counters: Array
+
+
+class ResultTable(NamedTuple):
+    """A transition's results run from first[transition] to that of the next."""
+
+    first: Array
+    chance: Array
+    state: Array
+    lying: Array  # the state if a fall leaves it prone
+    prone: Array  # whether it is, even with no harm from the fall
+    legs: Array
+    feet: Array
+    made: Array
+    failed: Array
+    upsets: Array  # a route
+    jams: Array
+    purpose: Array  # of the roll whose fall it depends on, as an index of PURPOSES; else -1
+    beside_a_drop: Array  # -1 where it makes no difference, as for the next
+    short: Array
+    cost: Array  # [result, WORTH]
+
+
+class LandingTable(NamedTuple):
+    chance: Array
+    damage: Array
+    prone: Array
+    hanging: Array
+    lost: Array
+
+
+class Game(NamedTuple):
+    """All that `resolve` needs to know, but for the rare moves, which may be None."""
+
+    steps: Array
+    strides: Array
+    can_stop: Array
+    threats: EdgeTable
+    moves: MoveTable
+    states: StateTable
+    transitions: TransitionTable
+    results: ResultTable
+    falls: FallTable
+    landings: LandingTable
+    most_damage: float
+    upright: bool  # whether it must stand to arrive
+    script: Array  # [step]: the choice and the transition of a route, from row 1
+
+
+@lru_cache(maxsize=32)
+def result_table(automaton: Automaton) -> ResultTable:
+    numbers = {state: number for number, state in enumerate(automaton.states)}
+    sources, pieces = automaton.source_of, automaton.piece_of
+    rows, costs = [], []
+    for source, piece, results in zip(sources, pieces, automaton.results, strict=True):
+        before = automaton.states[source]
+        for result in results:
+            paid, failed, outcome = result.paid, result.failed, result.outcome
+            rows.append(
+                (
+                    result.chance,
+                    numbers[paid.state],
+                    numbers[lying(paid.state)] if result.falls else 0,
+                    outcome.prone,
+                    paid.legs,
+                    float(paid.feet),
+                    result.made,
+                    failed is not None,
+                    outcome != PASSED,
+                    outcome.effect is Effect.JAM,
+                    PURPOSES.index(failed.purpose) if failed and result.falls else -1,
+                    -1 if result.beside_a_drop is None else int(result.beside_a_drop),
+                    -1 if result.short is None else result.short,
+                )
+            )
+            cost = [0.0] * WORTH
+            cost[TURNS] = (before.action + paid.legs) // automaton.turns.legs_a_turn
+            cost[DAMAGE] = _damage(automaton.pieces[piece], result)
+            cost[LEGS], cost[FAILURES] = paid.legs, failed is not None
+            cost[EFFORT] = paid.feet + DASH_EFFORT * max(0, paid.state.dashes - before.dashes)
+            costs.append(cost)
+    first = np.cumsum([0, *map(len, automaton.results)])
+    kinds = (float, int, int, bool, int, float, bool, bool, bool, bool, int, int, int)
+    columns = np.array(rows, float).reshape(-1, len(kinds)).T
+    typed: list[Array] = [each.astype(kind) for each, kind in zip(columns, kinds, strict=True)]
+    return ResultTable._make((first, *typed, np.array(costs).reshape(-1, WORTH)))
+
+
+def landing_table(landings: Sequence[Landing]) -> LandingTable:
+    rows = [(each.chance, each.damage, each.prone, each.hanging, each.lost) for each in landings]
+    return LandingTable._make(map(np.array, zip(*rows, strict=True)))
+
+
+def _damage(piece: Move, result: Result) -> float:
+    return sum(each.chance * each.damage for each in piece.endings) if result.made else 0

@@ -1,0 +1,54 @@
+"""The worth of a choice, and which of two is the better. Each is a row of a table."""
+
+from gridsim.search.best_play.tables import (
+    ATTACK_EFFORT,
+    DAMAGE,
+    EFFORT,
+    LEGS,
+    LOST,
+    NEVER,
+    TURNS,
+    WORTH,
+    Memory,
+)
+from gridsim.search.jit import Array
+
+_ROUNDING = 1e-11  # of sums of chances: a smaller difference is none
+WEIGHED, BEST, OTHER = range(3)  # the rows of scratch
+
+
+def weigh(costs: Array, damage: Array, memory: Memory, choice: int) -> None:
+    """Work out a choice's worth from that of its outcomes, in the first row of scratch."""
+    outcomes, worth, total = memory.outcomes, memory.positions.worth, memory.scratch
+    for part in range(WORTH):
+        total[WEIGHED, part] = 0.0 if choice else worth[LOST, part]
+    for outcome in range(memory.choices.first[choice], memory.choices.first[choice + 1]):
+        then, result = outcomes.position[outcome], outcomes.result[outcome]
+        chance = outcomes.chance[outcome]
+        for part in range(WORTH):
+            total[WEIGHED, part] += chance * (worth[then, part] + costs[result, part])
+        never = chance * worth[then, NEVER]
+        if never:
+            total[WEIGHED, TURNS] -= never * costs[result, TURNS]
+            total[WEIGHED, LEGS] -= never * costs[result, LEGS]
+        total[WEIGHED, DAMAGE] += chance * damage[outcomes.landing[outcome]]
+    total[WEIGHED, EFFORT] += ATTACK_EFFORT * memory.choices.attacks[choice]
+
+
+def excess(one: float, other: float) -> float:
+    """By how much one part of a worth is the greater, if that is more than rounding."""
+    return one - other if abs(one - other) > _ROUNDING * max(1.0, abs(other)) else 0.0
+
+
+def compare(ones: Array, one: int, others: Array, other: int) -> float:
+    """Negative if the one is better, and 0 if they are as good."""
+    for part in range(WORTH):
+        difference = excess(ones[one, part], others[other, part])
+        if difference:
+            return difference
+    return 0.0
+
+
+def copy(sources: Array, source: int, targets: Array, target: int) -> None:
+    for part in range(WORTH):
+        targets[target, part] = sources[source, part]

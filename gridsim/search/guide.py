@@ -1,0 +1,88 @@
+"""Where the goal is, and the least that it can take to get there from a position."""
+
+from math import ceil, inf
+from typing import NamedTuple
+
+from gridsim.graph.automaton import MoveTable, StateTable
+from gridsim.graph.pace import Pace
+from gridsim.search.jit import Array
+
+# Crookedness, in squares off the line. The small one settles ties on the line itself, so that a
+# flier with height to gain goes straight up and not to and fro.
+SIDESTEP, BACKING = 0.01, 1_000
+
+
+class Guide(NamedTuple):
+    is_goal: Array
+    feet: Array  # by node
+    evened: Array  # by node: the feet with the diagonals' extra spread evenly
+    effort: Array  # by node: whole legs and the part of one, counted backwards from the goal
+    piece_feet: Array
+    piece_effort: Array
+    pace: Pace
+    places: Array
+    start_row: int
+    start_column: int
+    goal_row: int
+    goal_column: int
+    down: float  # the straight line's direction, of length 1
+    across: float
+
+
+def to_go(
+    guide: Guide,
+    moves: MoveTable,
+    states: StateTable,
+    node: int,
+    state: int,
+    spent: float,
+    move: int,
+    pending: int,
+    legs: int,
+) -> tuple[int, float]:
+    """The fewest legs left, this one included, and the least feet if they are to be so few.
+
+    `pending` pieces of `move` are yet to be paid before `node`. It needs `legs` at least.
+    """
+    pace = guide.pace
+    rest, effort = 0.0, guide.effort[node]
+    if pending:
+        last, lead = moves.last[move], moves.lead[move]
+        rest = guide.piece_feet[last] + (pending - 1) * guide.piece_feet[lead]
+        effort += guide.piece_effort[last] + (pending - 1) * guide.piece_effort[lead]
+    feet = guide.feet[node] + rest
+    if not feet + effort < inf:
+        return legs, inf
+    # An odd count has half of an extra due already, so this turn has no slack left.
+    due = pace.slack * (states.odd[state] and effort > 0)
+    legs = max(legs, ceil((spent + due + effort) / (pace.leg + pace.slack)))
+    if pace.slack and feet:
+        # The real feet are at least the evened ones less the slack of each turn touched. Find the
+        # fewest legs that can hold so many, counting up from a guess that is sure to be too low.
+        evened, each_turn = guide.evened[node] + rest + due, pace.legs_a_turn
+        enough = (spent + evened - 2 * pace.slack) / (pace.leg + pace.slack / each_turn)
+        legs = max(legs, int(enough)) - 1
+        least = inf
+        while spent + least > legs * pace.leg:
+            legs += 1
+            turns = ceil((states.action[state] + legs) / each_turn)
+            least = evened - turns * pace.slack
+        feet = max(feet, ceil(least / pace.unit) * pace.unit)
+    return legs, feet
+
+
+def least_dashes(guide: Guide, spent: float, feet: float, legs: int) -> int:
+    """That it takes to go so many more feet in so many legs, those of this leg included."""
+    return ceil((spent + feet) / guide.pace.undashed_leg) - legs
+
+
+def bend(guide: Guide, node: int, end: int) -> float:
+    """How far a move strays from the straight line. Backing away from the goal is far worse."""
+    places = guide.places
+    down, across = places[end, 0] - guide.start_row, places[end, 1] - guide.start_column
+    off: float = abs(down * guide.across - across * guide.down)
+    for axis, goal in enumerate((guide.goal_row, guide.goal_column)):
+        if places[node, axis] != places[end, axis]:
+            away = abs(places[end, axis] - goal) > abs(places[node, axis] - goal)
+            off += BACKING if away else SIDESTEP
+    return off

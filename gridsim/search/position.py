@@ -1,0 +1,32 @@
+"""Anywhere that a creature can be, which is where any search can start."""
+
+from typing import NamedTuple
+
+from gridsim.graph.automaton import MoveTable
+from gridsim.rules.costing.moves import END_LEG, RESERVED, STAND
+
+END_PIECE, STAND_PIECE = RESERVED.index(END_LEG), RESERVED.index(STAND)
+PAST = -1  # a deadline that has gone by, or none
+
+
+class Position(NamedTuple):
+    """Mid-turn, aloft and on a cliff face all count. With the defaults, a turn is yet to begin."""
+
+    node: int
+    state: int = 0  # of the automaton
+    spent: float = 0.0  # feet, in this leg
+    # Part way along a cliff or a link: the choice that began it at `node`, and the pieces left.
+    choice: int = 0
+    pending: int = 0
+    # What best play must remember besides.
+    displaced: int = 0  # a failed roll left it here, so it may stay although it could not stop
+    damage: float = 0.0  # chosen so far, if there is a limit
+    jams: int = 0  # a bit for each door
+    turns: int = PAST  # left before the deadline
+    step: int = 0  # of a route that it is keeping to, from 1; 0 once it is free
+
+
+def next_piece(moves: MoveTable, move: int, pending: int) -> tuple[int, int]:
+    """The piece that begins a move, or goes on with it, and how many are then left."""
+    left = pending - 1 if pending else moves.leads[move]
+    return moves.lead[move] if left else moves.last[move], left
