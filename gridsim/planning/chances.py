@@ -28,7 +28,7 @@ _PLACES = 12  # decimal places, beyond which sums of chances are only rounding
 
 
 class HopelessError(LimitError):
-    """The answer is that it would take millions of turns."""
+    """The answer is that it would take over a million turns."""
 
 
 def best_play(
@@ -94,7 +94,7 @@ def _figures(policy: Policy, route: Route) -> tuple[Any, ...]:
     never, turns, damage, prone = policy.worth[0, [NEVER, TURNS, DAMAGE, PRONE]].tolist()
     if turns > MAX_EXPECTED_TURNS:
         raise HopelessError(
-            "Its rolls fail so often that it would take many millions of turns. Ask for a way "
+            "Its rolls fail so often that it would take over a million turns. Ask for a way "
             "with less risk."
         )
     by_turn = []

@@ -9,7 +9,9 @@ from gridsim.search.best_play.resolve import expand, find, position_at
 from gridsim.search.best_play.tables import (
     CHOICES,
     DEPTH,
+    LATE,
     LOST,
+    NEVER,
     OUTCOMES,
     POSITIONS,
     TURNS,
@@ -23,6 +25,9 @@ from gridsim.search.guide import Guide
 from gridsim.search.jit import DONE, FULL, PAUSED
 
 START = 1  # the first position found; it is given in row LOST
+# Turns by which a bound may be raised at one go. Walking in a circle takes a whole one, so it is
+# never mistaken for the best choice.
+DEEPER = 0.95
 
 
 def explore(
@@ -44,6 +49,9 @@ def explore(
     counters, scratch, cap, work = memory.counters, memory.scratch, positions.cap, 0
     if counters[POSITIONS] == START:
         find(game, rare, guide, memory, position_at(positions.row, LOST))
+    if positions.mark[START] != visit:  # this pass is yet to begin
+        copy(positions.worth, START, cap, 1)
+        cap[1, TURNS] += DEEPER + margin
     while counters[DEPTH] and positions.worth[START, UNSEEN]:
         if work >= allowance:
             return PAUSED, work
@@ -80,20 +88,24 @@ def explore(
         positions.best[position] = best if settled else other
         copy(scratch, BEST if settled else OTHER, positions.worth, position)
 
+        # One that is only cut short by its cap may be wanted again, with a higher one.
+        done = compare(positions.worth, position, cap, depth) < 0
         scratch[BEST, TURNS] += margin
-        promising = other and compare(scratch, OTHER, scratch, BEST) < 0
-        if compare(scratch, BEST, cap, depth) < 0:
-            copy(scratch, BEST, cap, depth)
-        if promising and compare(scratch, OTHER, cap, depth) < 0:
-            then = outcomes.position[onward]
-            positions.stack[depth + 1], counters[DEPTH] = then, depth + 1
-            for part in range(WORTH):
-                slack = excess(cap[depth, part], scratch[OTHER, part]) / outcomes.chance[onward]
-                cap[depth + 1, part] = positions.worth[then, part] + slack
-        else:
-            # One that is only cut short by its cap may be wanted again, with a higher one.
-            positions.mark[position] = 0 if promising and not settled else visit
-            counters[DEPTH] = depth - 1
+        limits, limit = (scratch, BEST) if compare(scratch, BEST, cap, depth) < 0 else (cap, depth)
+        if not other or compare(scratch, OTHER, limits, limit) >= 0:
+            positions.mark[position], counters[DEPTH] = visit * done, depth - 1
+            continue
+
+        then, deeper = outcomes.position[onward], depth + 1
+        positions.stack[deeper], counters[DEPTH] = then, deeper
+        for part in range(WORTH):
+            cap[deeper, part] = excess(limits[limit, part], scratch[OTHER, part])
+        for part in range(WORTH):
+            cap[deeper, part] /= outcomes.chance[onward]
+        if not (cap[deeper, LATE] or cap[deeper, NEVER]):
+            cap[deeper, TURNS] = min(cap[deeper, TURNS], DEEPER + margin)
+        for part in range(WORTH):
+            cap[deeper, part] += positions.worth[then, part]
     return DONE, work
 
 

@@ -38,6 +38,9 @@ from gridsim.search.jit import FULL, PAUSED, Kernel, allocated, metered
 from gridsim.search.position import PAST, Position
 
 _MARGIN = 30  # legs past the start for which the bounds are exact
+# Policy iteration begins after so many passes, or so many in a row that find nothing new.
+_PASSES, _IDLE_PASSES = 16, 2
+_LEAST_MARGIN = 0.25  # turns
 _CHOICES_A_POSITION, _OUTCOMES_A_POSITION = 10, 14
 _WEIGHT = 2  # of a unit of the kernels' work, in nodes of a flood
 
@@ -90,12 +93,13 @@ class Solver:
         game = self.game._replace(upright=aim.upright, script=np.array([(0, 0), *script, (0, -1)]))
         turns = PAST if aim.by is None else aim.by
         run = _Run(self, game, guide, start._replace(turns=turns, step=int(bool(script))))
+        margin, idle = 0.0, 0
         for visit in count(1):
-            # The wider it must look to close a gap, the wider it looks next time.
-            run.explore(visit, margin=float(2**visit // 4))
-            if run.is_exact:
-                break
-            run.iterate()
+            idle = 0 if run.explore(visit, margin) else idle + 1
+            if not run.is_exact and (idle >= _IDLE_PASSES or visit >= _PASSES):
+                run.iterate()
+                # The wider it has had to look to close the gap, the wider it looks next time.
+                margin = max(2 * margin, _LEAST_MARGIN)
             if run.is_exact:
                 break
         return run.memory
@@ -134,12 +138,13 @@ class _Run:
     def is_exact(self) -> bool:
         return not self.memory.positions.worth[START, UNSEEN]
 
-    def explore(self, visit: int, margin: float) -> None:
-        positions = self.memory.positions
-        self.memory.counters[DEPTH], positions.stack[1] = 1, START
-        positions.cap[1] = positions.worth[LOST]
+    def explore(self, visit: int, margin: float) -> bool:
+        """Raise the start's bound. False if that met no new position."""
+        positions, counters = self.memory.positions, self.memory.counters
+        counters[DEPTH], positions.stack[1], before = 1, START, counters[POSITIONS]
         question = self._game, self._network.rare, self._guide, self.memory
         self._finish(explore, *question, visit, margin, self._room)
+        return bool(counters[POSITIONS] > before)
 
     def iterate(self) -> None:
         """Solve the positions expanded so far, with the rest taken at their bounds."""
