@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class Attacks(NamedTuple):
 
     @classmethod
     def of(cls, enemy: str, edges: set[tuple[int, int]]) -> "Attacks":
-        return cls(enemy, edges, np.array(list(edges), np.intp).reshape(-1, 2).T)
+        return cls(enemy, edges, np.fromiter(chain.from_iterable(edges), np.intp).reshape(-1, 2).T)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,9 @@
 """What a graph's nodes stand for."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import NamedTuple
 
@@ -49,11 +49,11 @@ class NodeLayout:
     def __len__(self) -> int:
         return self.cells + len(self.extras.cell)
 
-    @property
+    @cached_property
     def cells(self) -> int:
         return len(self.usable)
 
-    @property
+    @cached_property
     def spans(self) -> range:
         """How many squares across the creature can be."""
         return range(max(1, self.span - 1), self.span + 1)
@@ -110,13 +110,12 @@ class NodeLayout:
         here, there = (np.divmod(cells % (rows * columns), columns) for cells in (start, end))
         return np.subtract(there, here)
 
-    def nodes_in(self, cell: int) -> Iterator[int]:
+    def nodes_in(self, cell: int) -> list[int]:
         """Every node in a cell: on the ground, and then in the air, squeezed or running."""
-        if self.usable.item(cell):
-            yield cell
         order, ordered = self._extras_by_cell
         first = bisect_left(ordered, cell)
-        yield from order[first : bisect_right(ordered, cell, first)]
+        extras = order[first : bisect_right(ordered, cell, first)].tolist()
+        return [cell, *extras] if self.usable[cell] else extras
 
     def arrivals(self, square: Square) -> Ints:
         """The nodes that count as being in this square, the one on the ground first."""
@@ -126,22 +125,22 @@ class NodeLayout:
 
     def within(self, melee: MeleeRange) -> set[int]:
         """The nodes at which the creature is in another's range."""
-        return {
-            node
-            for span in self.spans
-            for cell in melee.cells(span)
-            for node in self.nodes_in(cell)
-            if (place := self.place(node))[2] == span and melee.is_level(place[1], span)
-        }
+        blocks = self._blocks(melee.cells)
+        return {node for node, altitude, span in blocks if melee.is_level(altitude, span)}
 
     def overlapping(self, other: Creature) -> list[int]:
         """The nodes at which the creature would share a square with another."""
+        blocks = self._blocks(partial(blocks_over, self.map, on_map(self.map, other)))
+        return [node for node, _, _ in blocks]
+
+    def _blocks(self, cells: Callable[[int], set[int]]) -> list[tuple[int, int, int]]:
+        """The nodes in the cells that are given for each span, with altitudes and spans."""
         return [
-            node
+            (node, place[1], span)
             for span in self.spans
-            for cell in blocks_over(self.map, on_map(self.map, other), span)
+            for cell in cells(span)
             for node in self.nodes_in(cell)
-            if self.place(node)[2] == span
+            if (place := self.place(node))[2] == span
         ]
 
     @cached_property

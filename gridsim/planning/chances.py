@@ -150,7 +150,7 @@ def _fallback(
         midway = policy.automaton.states[at.state], at._replace(state=0)
         journey = trip.journey._replace(start=policy.square(then), midway=midway)
         route = _route(policy, line, replace(trip, planner=trip.planner.failing, journey=journey))
-    chosen = sum(each.chance * each.damage for each in branch.piece.endings) * branch.result.made
+    chosen = branch.piece.expected_damage * branch.result.made
     damage = chosen + sum(each.chance * each.landing.damage for each in same) / chance
     # In Pathfinder a door is tried in the action before the step through it, which may end a turn.
     taken = policy.automaton.transitions[policy.transition[position]]

@@ -206,7 +206,7 @@ class Planner:
         if isinstance(target, Creature):
             return self.nodes_at(target)
         layout = self.graph.layout
-        nodes = np.fromiter(layout.nodes_in(self.map.cell(target)), np.intp)
+        nodes = np.array(layout.nodes_in(self.map.cell(target)), np.intp)
         facts = layout.facts(nodes)
         return nodes.compress(facts.arrives | (facts.span == layout.span))
 

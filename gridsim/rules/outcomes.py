@@ -1,7 +1,9 @@
 """What each roll does to a move, for every way that it can turn out."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from enum import auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from gridsim.base.words import Word
@@ -24,8 +26,8 @@ class Outcome(NamedTuple):
     falls: bool = False  # in place of the rest, where there is somewhere to fall
 
 
-PASSED = Outcome(Effect.PROCEED)
-_FURTHER, _STALL, _HOLD = map(Outcome, (Effect.GO_FURTHER, Effect.STALL, Effect.HOLD))
+PASSED, FURTHER = Outcome(Effect.PROCEED), Outcome(Effect.GO_FURTHER)
+_STALL, _HOLD = Outcome(Effect.STALL), Outcome(Effect.HOLD)
 _PRONE, _SHORT = Outcome(Effect.PROCEED, prone=True), Outcome(Effect.FALL_SHORT)
 _FALL = Outcome(Effect.STALL, falls=True)
 
@@ -42,9 +44,9 @@ _PASS_OR_FAIL = {
 }
 _FOUR_DEGREES = _PASS_OR_FAIL | {
     Purpose.JUMP: (_SHORT._replace(prone=True), _SHORT, PASSED, PASSED),
-    Purpose.CLIMB: (_FALL, _STALL, PASSED, _FURTHER),
-    Purpose.SWIM: (_STALL, _STALL, PASSED, _FURTHER),
-    Purpose.BALANCE: (_FALL._replace(prone=True), _STALL, PASSED, _FURTHER),
+    Purpose.CLIMB: (_FALL, _STALL, PASSED, FURTHER),
+    Purpose.SWIM: (_STALL, _STALL, PASSED, FURTHER),
+    Purpose.BALANCE: (_FALL._replace(prone=True), _STALL, PASSED, FURTHER),
     Purpose.FORCE: (Outcome(Effect.JAM), _HOLD, PASSED, PASSED),
 }
 
@@ -59,7 +61,8 @@ def outcome_of(rules: RuleSet, check: Check, face: int) -> Outcome:
     return (_FOUR_DEGREES if check.degrees else _PASS_OR_FAIL)[check.purpose][degree]
 
 
-def outcomes_of(rules: RuleSet, check: Check) -> dict[Outcome, Roll]:
+@lru_cache(maxsize=1024)
+def outcomes_of(rules: RuleSet, check: Check) -> Mapping[Outcome, Roll]:
     """Each thing that the check can do, best first, with the faces that do it."""
     faces = defaultdict(list)
     for face in reversed(FACES):

@@ -1,6 +1,6 @@
 """Who is within reach of whom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import product
 from typing import Any
@@ -27,6 +27,7 @@ class MeleeRange:
     def __init__(self, map: Map, other: Creature, feet: int) -> None:
         self.height = height_of(map, other)
         self._map, self._feet, self._span = map, feet, other.span
+        self._cells: dict[int, set[int]] = {}
         self._squares = {
             square
             for theirs in on_map(map, other)
@@ -36,13 +37,15 @@ class MeleeRange:
 
     def cells(self, span: int) -> set[int]:
         """Where a block this wide has a square in it, if it is at the right height."""
-        return blocks_over(self._map, self._squares, span)
+        if span not in self._cells:
+            self._cells[span] = blocks_over(self._map, self._squares, span)
+        return self._cells[span]
 
     def is_level(self, altitude: int, span: int) -> bool:
         """Whether such a block is neither too high nor too low."""
         rise = altitude - self.height
-        above, below = (self._feet + SQUARE_FEET * (each - 1) for each in (self._span, span))
-        return -below <= rise <= above
+        lower = self._span if rise > 0 else span  # only the lower one's size helps
+        return abs(rise) <= self._feet + SQUARE_FEET * (lower - 1)
 
 
 def within_reach(
@@ -50,21 +53,20 @@ def within_reach(
 ) -> Mask:
     """Whether a block at each of these cells is within `feet` of it, with no wall between."""
     melee = MeleeRange(map, other, feet)
-    near = {span: melee.cells(span) for span in set(spans.tolist())}
     blocks = zip(cells.tolist(), altitudes.tolist(), spans.tolist(), strict=True)
     return np.array(
-        [at in near[span] and melee.is_level(up, span) for at, up, span in blocks], bool
+        [at in melee.cells(span) and melee.is_level(up, span) for at, up, span in blocks], bool
     )
 
 
-def blocks_over(map: Map, squares: "set[Square] | list[Square]", span: int) -> set[int]:
+def blocks_over(map: Map, squares: Iterable[Square], span: int) -> set[int]:
     """The top left cell of each block this wide that covers any of these squares."""
     rows, columns = map.shape
     return {
-        (floor * rows + top) * columns + left
+        (floor * rows + row - up) * columns + column - left
+        for up, left in product(range(span), repeat=2)
         for row, column, floor in squares
-        for top in range(max(0, row - span + 1), row + 1)
-        for left in range(max(0, column - span + 1), column + 1)
+        if up <= row and left <= column
     }
 
 
@@ -98,7 +100,8 @@ def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:
     row, column, _ = square
     rows, columns = map.shape
     lower, upper = sorted((floor, square.floor))
-    storey, legend = map.floors[upper], map.legend
+    storey = map.floors[upper]
+    blocks = map.cache.get(_seen_from, lambda: [terrain.blocks for terrain in map.legend])
     terrain, air = storey.terrain.data, map.open_air.data
 
     def open_ones() -> Iterator[Square]:
@@ -110,10 +113,10 @@ def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:
             if lower != upper and not all(air[up + 1, *below] for up in range(lower, upper)):
                 continue
             sides = _between(end[0] - row, end[1] - column)
-            if not sides or not all(
-                any(legend[terrain[row + down, column + across]].blocks for down, across in side)
-                for side in sides
-            ):
+            blocked = {
+                side for side, down, across in sides if blocks[terrain[row + down, column + across]]
+            }
+            if len(blocked) < 2:
                 yield Square(*end, floor)
 
     found = list(open_ones())
@@ -125,13 +128,10 @@ def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:
 
 
 @cache
-def _between(down: int, across: int) -> tuple[tuple[tuple[int, int], ...], ...]:
-    """The squares between a line's ends, on each side of the corners that it hits."""
-    lines = crossings(Square(0, 0), np.array([down]), np.array([across]))
-    sides = (
-        tuple(
-            zip(line.rows[line.between].tolist(), line.columns[line.between].tolist(), strict=True)
-        )
-        for line in lines
+def _between(down: int, across: int) -> tuple[tuple[int, int, int], ...]:
+    """The squares between a line's ends, on side 0 and on side 1 of the corners that it hits."""
+    return tuple(
+        (side, int(row), int(column))
+        for side, line in enumerate(crossings(Square(0, 0), np.array([down]), np.array([across])))
+        for row, column in np.stack([line.rows, line.columns], axis=-1)[line.between]
     )
-    return tuple(filter(None, sides))

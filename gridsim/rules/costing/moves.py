@@ -104,6 +104,11 @@ class Move(NamedTuple):
         return tuple(each._replace(hazard=hazard) for each in self.landings or (Landing(),))
 
     @property
+    def expected_damage(self) -> float:
+        """Less than `damage` where a roll may soften the fall."""
+        return sum(each.chance * each.damage for each in self.endings)
+
+    @property
     def fells(self) -> bool:
         """Whether it leaves the creature prone."""
         return self.fall.average > 0

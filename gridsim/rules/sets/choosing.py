@@ -1,10 +1,11 @@
 """Which rules a question is answered under."""
 
+from functools import lru_cache
 from pathlib import Path
 
 from gridsim.rules.sets.loading import adjusted, load_rules
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.map import Map
+from gridsim.world.map import Map, Settings
 
 
 def rules_for(
@@ -21,11 +22,11 @@ def rules_for(
         chosen = load_rules(settings.rules or "house", map.source.parent if map.source else None)
     else:
         chosen = load_rules(rules)
-    return adjusted(
-        chosen,
-        diagonals=settings.diagonals if diagonals is None else diagonals,
-        jumps=jumps,
-        actions=actions,
-        slope=settings.slope,
-        cliff=settings.cliff,
-    )
+    chosen = _with_settings(chosen, chosen.name, settings)
+    return adjusted(chosen, diagonals=diagonals, jumps=jumps, actions=actions)
+
+
+@lru_cache(maxsize=32)
+def _with_settings(rules: RuleSet, name: str, settings: Settings) -> RuleSet:
+    """Checking them takes as long as a short search. The name tells equal rule sets apart."""
+    return adjusted(rules, diagonals=settings.diagonals, slope=settings.slope, cliff=settings.cliff)

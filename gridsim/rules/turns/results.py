@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridsim.rules.costing.moves import Kind, Move
 from gridsim.rules.dice.checks import Check, Purpose, Roll
-from gridsim.rules.outcomes import PASSED, Effect, Outcome, outcomes_of
+from gridsim.rules.outcomes import FURTHER, PASSED, Effect, Outcome, outcomes_of
 from gridsim.rules.turns.model import State, Transition, Turns, diagonal_extra
 
 AIRBORNE = (Kind.JUMP, Kind.LEDGE, Kind.DROP)
@@ -57,7 +57,7 @@ def _after(
     if outcome.effect is Effect.GO_FURTHER and (feet := turns.further(check)):
         further = taken._replace(state=taken.state._replace(further=feet))
         result = result._replace(paid=further, outcome=outcome)
-    if check.passes(roll.faces[0]):
+    if outcome in (PASSED, FURTHER):
         yield result
         return
 

@@ -9,10 +9,9 @@ import numpy as np
 from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
 from gridsim.graph.falls import PURPOSES, FallTable
 from gridsim.graph.network import EdgeTable
-from gridsim.rules.costing.moves import Move
 from gridsim.rules.falling import Landing
 from gridsim.rules.outcomes import PASSED, Effect
-from gridsim.rules.turns.results import Result, lying
+from gridsim.rules.turns.results import lying
 from gridsim.search.jit import Array, Counts, Indexes, Reals
 
 # A position's worth: what is still to come from it, on average, compared in this order. Turns and
@@ -122,6 +121,7 @@ class Game(NamedTuple):
 def result_table(automaton: Automaton) -> ResultTable:
     numbers = {state: number for number, state in enumerate(automaton.states)}
     sources, pieces = automaton.source_of, automaton.piece_of
+    damage = [piece.expected_damage for piece in automaton.pieces]
     rows, costs = [], []
     for source, piece, results in zip(sources, pieces, automaton.results, strict=True):
         before = automaton.states[source]
@@ -146,7 +146,7 @@ def result_table(automaton: Automaton) -> ResultTable:
             )
             cost = [0.0] * WORTH
             cost[TURNS] = (before.action + paid.legs) // automaton.turns.legs_a_turn
-            cost[DAMAGE] = _damage(automaton.pieces[piece], result)
+            cost[DAMAGE] = damage[piece] * result.made
             cost[LEGS], cost[FAILURES] = paid.legs, failed is not None
             cost[EFFORT] = paid.feet + DASH_EFFORT * max(0, paid.state.dashes - before.dashes)
             costs.append(cost)
@@ -160,7 +160,3 @@ def result_table(automaton: Automaton) -> ResultTable:
 def landing_table(landings: Sequence[Landing]) -> LandingTable:
     rows = [(each.chance, each.damage, each.prone, each.hanging, each.lost) for each in landings]
     return LandingTable._make(map(np.array, zip(*rows, strict=True)))
-
-
-def _damage(piece: Move, result: Result) -> float:
-    return sum(each.chance * each.damage for each in piece.endings) if result.made else 0
