@@ -10,6 +10,8 @@ from .base.errors import NoRoute as NoRoute
 from .base.errors import QueryError as QueryError
 from .base.errors import RulesError as RulesError
 from .base.errors import SquareError as SquareError
+from .calc.shoves import forced_move as forced_move
+from .calc.shoves import shove as shove
 from .display.pictures.overlays import Marks as Marks
 from .display.pictures.overlays import Routes as Routes
 from .display.pictures.overlays import Shade as Shade
@@ -34,8 +36,6 @@ from .planning.answers.route import Route as Route
 from .planning.answers.route import Step as Step
 from .planning.answers.route import Turn as Turn
 from .planning.pathfinder import Pathfinder as Pathfinder
-from .playing.shove import forced_move as forced_move
-from .playing.shove import shove as shove
 from .reporting.compare import Comparison as Comparison
 from .reporting.compare import compare as compare
 from .reporting.report import Report as Report

@@ -6,11 +6,12 @@ from typing import Any
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import counted
-from gridsim.calc.attempts import Attempt, Retrying, attempt
-from gridsim.calc.outcomes import Outcome, by_degree, roll_words, tallied
-from gridsim.rules.arguments import given_creature, given_dc, prepared
+from gridsim.calc.attempts import Action, Attempt, attempt
+from gridsim.calc.outcomes import Outcome, by_degree, on_roll, roll_words, tallied, turns_of
+from gridsim.rules.arguments import given_creature, given_dc
 from gridsim.rules.costing.abilities import best_skill, skill_check
 from gridsim.rules.dice.checks import FACES, SAVE_DC_BASE, Check, Degree, Purpose
+from gridsim.rules.outcomes import Effect, outcome_of
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
@@ -27,9 +28,9 @@ def shove(
     **numbers: Any,
 ) -> Attempt:
     """The chance of pushing `target` away, as this `attack` of the turn."""
-    rules, shover = prepared(rules, creature, numbers)
-    action, how, dc = _shoving(rules, shover, given_creature(target, {}))
-    return attempt(rules, action, f"Shove, {how}", dc, attack, free_hand)
+    turns = turns_of(rules, creature, numbers)
+    action, how, dc = _shoving(turns.rules, turns.creature, given_creature(target, {}))
+    return attempt(turns, action, f"Shove, {how}", dc, attack, free_hand)
 
 
 def force_open(
@@ -42,24 +43,28 @@ def force_open(
     **numbers: Any,
 ) -> Attempt:
     """The chance of forcing a door or the like. With no `dc` it is a stuck door."""
-    rules, creature = prepared(rules, creature, numbers)
+    turns = turns_of(rules, creature, numbers)
+    rules, creature = turns.rules, turns.creature
     number = given_dc(rules, rules.checks.stuck_door if dc is None else dc)
     if number is None:
-        opens = Retrying(lambda _: (Outcome("It opens.", True),))
-        return attempt(rules, opens, "Force Open, with no roll", None, attack, free_hand)
+        opens = (Outcome("It opens.", True),)
+        return attempt(turns, lambda _: opens, "Force Open, with no roll", None, attack, free_hand)
     check = skill_check(rules, creature, Purpose.FORCE, number)
-    jam = rules.actions.jam_penalty
-    effects = {
-        Degree.CRITICAL_SUCCESS: Outcome("It opens, undamaged.", True),
-        Degree.SUCCESS: Outcome("It breaks open.", True),
-        Degree.FAILURE: Outcome("It holds."),
-        Degree.CRITICAL_FAILURE: Outcome(f"It jams: {-jam} on every later try."),
-    }
+    jams = f"It jams: {-rules.actions.jam_penalty} on every later try."
+    failures = {Effect.HOLD: Outcome("It holds."), Effect.JAM: Outcome(jams, setback=Effect.JAM)}
+
+    def action(added: int) -> tuple[Outcome, ...]:
+        tried, outcomes = check._replace(modifier=check.modifier + added), []
+        for degree, roll in tried.by_degree().items():
+            opens = "It opens, undamaged." if degree > Degree.SUCCESS else "It breaks open."
+            effect = outcome_of(rules, tried, roll.faces[0]).effect
+            outcomes.append(on_roll(failures.get(effect, Outcome(opens, True)), roll))
+        return tuple(outcomes)
+
     heading = f"Force Open, {roll_words(check)}"
     if check.modifier != creature.athletics:
         heading += f" (counting {rules.checks.no_crowbar:+} for no crowbar)"
-    action = _rolling(check, effects)._replace(jam_penalty=jam)
-    return attempt(rules, action, heading, number, attack, free_hand)
+    return attempt(turns, action, heading, number, attack, free_hand)
 
 
 def escape(
@@ -72,11 +77,12 @@ def escape(
     **numbers: Any,
 ) -> Attempt:
     """The chance of getting free of a hold with this DC, using the best skill allowed."""
-    rules, creature = prepared(rules, creature, numbers)
+    turns = turns_of(rules, creature, numbers)
+    rules, creature = turns.rules, turns.creature
     number = given_dc(rules, dc)
     if number is None:
         raise QueryError("An Escape needs a DC: a number or a rank.")
-    skills = ("Athletics", "Acrobatics", *(["Unarmed"] if rules.turn.actions else []))
+    skills = ("Athletics", "Acrobatics", *(["Unarmed"] if turns.in_actions else []))
     skill, modifier = best_skill(creature, *skills)
     check = Check(Purpose.ESCAPE, skill, number, modifier, rules.checks.degrees)
     stride = rules.actions.escape_stride
@@ -86,27 +92,25 @@ def escape(
         ),
         Degree.SUCCESS: Outcome("It gets free.", True),
         Degree.FAILURE: Outcome("It is still held."),
-        Degree.CRITICAL_FAILURE: Outcome("It is still held, and cannot try again this turn."),
+        Degree.CRITICAL_FAILURE: Outcome(
+            "It is still held, and cannot try again this turn.", setback=Effect.STALL
+        ),
     }
-    action = _rolling(check, effects)._replace(ends_turn=True)
-    return attempt(rules, action, f"Escape, {roll_words(check)}", number, attack, free_hand)
+    action = _rolling(check, effects)
+    return attempt(turns, action, f"Escape, {roll_words(check)}", number, attack, free_hand)
 
 
-def _rolling(check: Check, effects: Mapping[Degree, Outcome]) -> Retrying:
-    return Retrying(
-        lambda added: by_degree(check._replace(modifier=check.modifier + added), effects)
-    )
+def _rolling(check: Check, effects: Mapping[Degree, Outcome]) -> Action:
+    return lambda added: by_degree(check._replace(modifier=check.modifier + added), effects)
 
 
-def _shoving(
-    rules: RuleSet, shover: Creature, target: Creature
-) -> tuple[Retrying, str, int | None]:
+def _shoving(rules: RuleSet, shover: Creature, target: Creature) -> tuple[Action, str, int | None]:
     """The action, how it is rolled in words, and its DC."""
     limits = rules.shove
     if target.sizes_above(shover) > limits.sizes_larger:
         too_large = Outcome("The target is too large to shove.")
         how = f"on a target more than {counted(limits.sizes_larger, 'size')} larger"
-        return Retrying(lambda _: (too_large,)), how, None
+        return lambda _: (too_large,), how, None
     moved, stays = _pushed(limits.feet), Outcome("The target stays put.", name="failure")
     if limits.resisted_by == "fortitude":
         dc = SAVE_DC_BASE + target.fortitude
@@ -117,29 +121,24 @@ def _shoving(
             Degree.FAILURE: stays,
             Degree.CRITICAL_FAILURE: replace(stays, effect="The shover falls prone.", prone=True),
         }
-        return (
-            _rolling(check, effects),
-            f"Athletics {check.modifier:+} against Fortitude DC {dc}",
-            dc,
-        )
+        how = f"Athletics {check.modifier:+} against Fortitude DC {dc}"
+        return _rolling(check, effects), how, dc
     if limits.resisted_by == "save":
         dc = limits.save_base + shover.strength_modifier + shover.proficiency
         ability, score = best_skill(target, "Strength", "Dexterity")
         save = (score - 10) // 2
-        action = Retrying(
-            lambda added: tallied(moved if face + save < dc + added else stays for face in FACES)
-        )
-        return action, f"DC {dc} against a {ability} save at {save:+}", dc
+
+        def saving(added: int) -> tuple[Outcome, ...]:
+            return tallied(moved if face + save < dc + added else stays for face in FACES)
+
+        return saving, f"DC {dc} against a {ability} save at {save:+}", dc
     skill, resistance = best_skill(target, "Athletics", "Acrobatics")
-    lead = shover.athletics - resistance
-    action = Retrying(
-        lambda added: tallied(
-            moved if own + lead + added > other else stays
-            for own in reversed(FACES)
-            for other in FACES
-        )
-    )
-    return action, f"Athletics {shover.athletics:+} in a contest with {skill} {resistance:+}", None
+
+    def contest(added: int) -> tuple[Outcome, ...]:
+        lead = shover.athletics + added - resistance
+        return tallied(moved if own + lead > its else stays for own in FACES[::-1] for its in FACES)
+
+    return contest, f"Athletics {shover.athletics:+} in a contest with {skill} {resistance:+}", None
 
 
 def _pushed(feet: int) -> Outcome:

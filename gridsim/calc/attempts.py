@@ -8,17 +8,11 @@ from typing import NamedTuple
 from gridsim.base.limits import MAX_ACTIONS
 from gridsim.base.numbers import whole_number
 from gridsim.base.words import counted, listed, percent
-from gridsim.calc.outcomes import (
-    Calculation,
-    Outcome,
-    degree_name,
-    settled,
-    success_chance,
-)
-from gridsim.rules.dice.checks import Degree
-from gridsim.rules.sets.schema import RuleSet
+from gridsim.calc.outcomes import Calculation, Outcome, settled, success_chance
+from gridsim.rules.outcomes import Effect
+from gridsim.rules.turns.model import Turns
 
-_WORST_ATTACK = 3  # the penalty grows no further after a turn's third attack
+Action = Callable[[int], tuple[Outcome, ...]]  # how a try turns out, given what is added to it
 
 
 @dataclass(frozen=True)
@@ -42,14 +36,6 @@ class Attempt(Calculation):
     expected_actions: float | None  # tries until one works; None if that may never come
 
 
-class Retrying(NamedTuple):
-    """How an action is rolled, and what a critical failure does to the tries after it."""
-
-    outcomes: Callable[[int], tuple[Outcome, ...]]  # given what is added to the roll
-    jam_penalty: int = 0
-    ends_turn: bool = False
-
-
 class _Turn(NamedTuple):
     """A turn of tries: how many are made on average, and the chances of needing another turn."""
 
@@ -59,26 +45,20 @@ class _Turn(NamedTuple):
 
 
 def attempt(
-    rules: RuleSet, action: Retrying, heading: str, dc: int | None, attack: int, free_hand: bool
+    turns: Turns, action: Action, heading: str, dc: int | None, attack: int, free_hand: bool
 ) -> Attempt:
     """The odds of an action made as this attack of the turn, and then again until it works."""
-    actions = rules.turn.actions or 1
-    attack = whole_number("attack", attack, 1, MAX_ACTIONS)
-    step = rules.actions.free_hand_penalty if free_hand else rules.actions.attack_penalty
-    penalties = [
-        -step * min(before, _WORST_ATTACK - 1) if rules.turn.actions else 0
-        for before in range(max(actions, attack))
-    ]
-    penalty = penalties[attack - 1]
-    outcomes = action.outcomes(penalty)
+    before = whole_number("attack", attack, 1, MAX_ACTIONS) - 1
+    penalties = [turns.attack_penalty(each, free_hand) for each in range(turns.legs_a_turn)]
+    penalty, jam = turns.attack_penalty(before, free_hand), turns.rules.actions.jam_penalty
+    outcomes = action(penalty)
     chance = success_chance(outcomes)
-    first = _turn(action, penalties[attack - 1 :], jammed=False)
     tries = tuple(
-        Try(number, each, success_chance(action.outcomes(each)))
-        for number, each in enumerate(penalties[:actions], 1)
+        Try(number, each, success_chance(action(each))) for number, each in enumerate(penalties, 1)
     )
+    first = _turn(action, [penalty, *penalties[before + 1 :]], jam, jammed=False)
     this_turn = settled(float(1 - first.unjammed - first.jammed))
-    expected = _expected_tries(action, first, penalties[:actions])
+    expected = _expected_tries(first, *(_turn(action, penalties, jam, on) for on in (False, True)))
     notes = []
     if len(tries) > 1 and tries[0].chance > 0 and tries[-1].chance < 1:
         each_try = listed(f"{percent(each.chance)} at {each.penalty:+}" for each in tries)
@@ -88,9 +68,9 @@ def attempt(
         notes.append("It may never succeed." if tries[0].chance else "It cannot succeed.")
     elif chance < 1:
         notes.append(f"On average it takes {counted(expected, 'action')}.")
-    with_penalty = f", at {penalty} for attack {attack} of the turn" if penalty else ""
+    with_penalty = f", at {penalty} for attack {before + 1} of the turn" if penalty else ""
     return Attempt(
-        rules=rules.name,
+        rules=turns.rules.name,
         summary=f"{heading}{with_penalty}: {percent(chance)}.",
         outcomes=outcomes,
         notes=tuple(notes),
@@ -103,7 +83,7 @@ def attempt(
     )
 
 
-def _turn(action: Retrying, penalties: list[int], jammed: bool) -> _Turn:
+def _turn(action: Action, penalties: list[int], jam: int, jammed: bool) -> _Turn:
     """Play out a turn. `trying` is the chance of still being at it, by whether it is jammed."""
     trying = {jammed: Fraction(1), not jammed: Fraction(0)}
     tries = stopped = Fraction(0)
@@ -111,21 +91,19 @@ def _turn(action: Retrying, penalties: list[int], jammed: bool) -> _Turn:
         tries += trying[False] + trying[True]
         after = dict.fromkeys(trying, Fraction(0))
         for is_jammed, so_far in trying.items():
-            for outcome in action.outcomes(penalty - action.jam_penalty * is_jammed):
+            for outcome in action(penalty - jam * is_jammed):
                 # Chances are in 400ths at the finest, so this recovers them exactly.
                 chance = so_far * Fraction(outcome.chance).limit_denominator(400)
-                fumbled = outcome.name == degree_name(Degree.CRITICAL_FAILURE)
-                if fumbled and action.ends_turn:
+                if outcome.setback is Effect.STALL:
                     stopped += chance
                 elif not outcome.succeeds:
-                    after[is_jammed or (fumbled and action.jam_penalty > 0)] += chance
+                    after[is_jammed or outcome.setback is Effect.JAM] += chance
         trying = after
     trying[jammed] += stopped
     return _Turn(tries, trying[False], trying[True])
 
 
-def _expected_tries(action: Retrying, first: _Turn, penalties: list[int]) -> float | None:
-    fresh, jammed = (_turn(action, penalties, jammed) for jammed in (False, True))
+def _expected_tries(first: _Turn, fresh: _Turn, jammed: _Turn) -> float | None:
     if first.unjammed and fresh.unjammed == 1:
         return None
     # How many later turns begin unjammed, and then how many jammed, on average.

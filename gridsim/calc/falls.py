@@ -1,8 +1,8 @@
 """Falling, and Grab an Edge."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from math import fsum
 from types import MappingProxyType
 from typing import Any
 
@@ -14,20 +14,18 @@ from gridsim.calc.outcomes import (
     Calculation,
     Outcome,
     average_damage,
-    by_degree,
+    on_roll,
     roll_words,
     settled,
     success_chance,
 )
+from gridsim.rules import falling
 from gridsim.rules.arguments import given_dc, prepared
-from gridsim.rules.costing.abilities import best_skill
-from gridsim.rules.dice.checks import Check, Degree, Purpose
+from gridsim.rules.dice.checks import Check
 from gridsim.rules.dice.damage import distribution
-from gridsim.rules.falling import fall_damage, feet_counted, water_check
 from gridsim.rules.sets.loading import Rules
-from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
-from gridsim.world.terrain import IMPOSSIBLE, Dice, Difficulty
+from gridsim.world.terrain import IMPOSSIBLE, Dice, Difficulty, Surface, Terrain
 
 LONGEST_FALL = 2 * MAX_HEIGHT
 
@@ -67,12 +65,19 @@ def fall(
     """A fall of `feet` into `soft` feet of water, or of `snow` or the like."""
     rules, creature = prepared(rules, creature, numbers)
     feet, soft = whole_number("feet", feet, 0, LONGEST_FALL), whole_number("soft", soft)
-    dice = fall_damage(rules, feet_counted(rules, feet, soft, diving=diving))
-    counts_as = feet_counted(rules, feet, soft, diving=diving)
-    check = water_check(rules, creature) if soft and not snow and dice.average else None
-    whole_damage = Outcome(f"It takes {damage_words(dice)}.", damage=dice.average)
-    outcomes: tuple[Outcome, ...] = (replace(whole_damage, prone=dice.average > 0),)
-    chances = distribution(dice)
+    ground = Terrain("", "", Surface.WATER if soft and not snow else Surface.GROUND, depth=soft)
+    landings = falling.land(rules, creature, feet, ground, diving=diving)
+    worst, counts_as = landings[-1], falling.feet_counted(rules, feet, soft, diving=diving)
+    dice, check = worst.impact.dice, check_of(worst)
+    outcomes = []
+    chances: dict[int, float] = defaultdict(float)
+    for each in landings:
+        halved = each.impact.halved
+        effect = "The damage is halved." if halved else f"It takes {damage_words(dice)}."
+        outcome = Outcome(effect, halved, damage=settled(each.damage), prone=each.prone)
+        outcomes.append(on_roll(outcome, *each.rolls) if check else outcome)
+        for damage, chance in distribution(dice, halved=halved).items():
+            chances[damage] += each.chance * chance
     notes = []
     if counts_as < feet:
         notes.append(f"The soft landing makes it count as {counts_as} ft.")
@@ -81,32 +86,21 @@ def fall(
     elif (snow or diving) and not soft:
         notes.append("Nothing softens it: give the depth of the water or snow as soft.")
     if check:
-        halves = distribution(dice, halved=True)
-        half = fsum(damage * chance for damage, chance in halves.items())
-        halved = Outcome("The damage is halved.", True, damage=settled(half), prone=half > 0)
-        effects = {each: halved if each >= Degree.SUCCESS else outcomes[0] for each in Degree}
-        outcomes = by_degree(check, effects)
-        mixed = {
-            damage: check.chance * halves.get(damage, 0)
-            + (1 - check.chance) * chances.get(damage, 0)
-            for damage in sorted(halves | chances)
-        }
-        chances = {damage: chance for damage, chance in mixed.items() if chance}
         average = figure(average_damage(outcomes))
         notes.append(f"{roll_words(check)} halves it, for an average of {average} in all.")
-    lands = "prone" if dice.average else "unhurt"
+    lands = "prone" if worst.prone else "unhurt"
     return Landing(
         rules=rules.name,
         summary=f"A fall of {feet} ft: {damage_words(dice)}, and it lands {lands}.",
-        outcomes=outcomes,
+        outcomes=tuple(outcomes),
         notes=tuple(notes),
         feet=feet,
         counts_as=counts_as,
         dice=dice,
         damage=average_damage(outcomes),
-        prone=dice.average > 0,
+        prone=worst.prone,
         check=check,
-        distribution=MappingProxyType(chances),
+        distribution=MappingProxyType(dict(sorted(chances.items()))),
     )
 
 
@@ -135,29 +129,21 @@ def grab_edge(
         falls = Outcome(effect, damage=landing.damage, prone=landing.prone)
     difficulty = rules.checks.cliff if dc is None else dc
     number = None if difficulty == IMPOSSIBLE else given_dc(rules, difficulty)
-    effects = _edge_effects(rules, fallen, falls, hands_full)
-    check = None
-    outcomes: tuple[Outcome, ...]
+    check, outcomes = None, [replace(falls, effect=f"{falls.effect}.")]
     if not rules.edge.allowed:
-        heading, outcomes = (
-            "These rules have no Grab an Edge (pf2e has)",
-            (effects[Degree.FAILURE],),
-        )
+        heading = "These rules have no Grab an Edge (pf2e has)"
     elif difficulty == IMPOSSIBLE:
-        heading, outcomes = "There is nothing to hold", (effects[Degree.FAILURE],)
-    elif number is None:
-        heading, outcomes = "Grab an Edge, with no roll", (effects[Degree.SUCCESS],)
+        heading = "There is nothing to hold"
     else:
-        skills = ("Reflex", *(["Acrobatics"] if rules.edge.acrobatics else []))
-        skill, modifier = best_skill(creature, *skills)
-        check = Check(Purpose.EDGE, skill, number, modifier, rules.checks.degrees)
-        heading, outcomes = f"Grab an Edge, {roll_words(check)}", by_degree(check, effects)
+        grabs = list(falling.grabs(rules, creature, number, fallen, hands_full))
+        check, outcomes = check_of(grabs[0]), [_grabbing(grab, falls) for grab in grabs]
+        heading = f"Grab an Edge, {roll_words(check) if check else 'with no roll'}"
     chance, damage = success_chance(outcomes), average_damage(outcomes)
     before = " before it lands" if feet is None else ""
     return EdgeGrab(
         rules=rules.name,
         summary=f"{heading}: {percent(chance)} to stop the fall.",
-        outcomes=outcomes,
+        outcomes=tuple(outcomes),
         notes=(f"On average it takes {figure(damage)} damage{before}.",) if damage else (),
         check=check,
         chance=chance,
@@ -171,21 +157,19 @@ def damage_words(dice: Dice) -> str:
     return f"{dice} damage{average}" if dice.average else "no damage"
 
 
-def _edge_effects(
-    rules: RuleSet, fallen: int, falls: Outcome, hands_full: bool
-) -> dict[Degree, Outcome]:
-    def holds(shorter: int) -> Outcome:
-        dice = fall_damage(rules, max(0, fallen - shorter))
-        return Outcome(f"It holds on, with {damage_words(dice)}.", True, damage=dice.average)
+def check_of(landing: falling.Landing) -> Check | None:
+    """The last check on the way to a landing."""
+    return landing.rolls[-1].check if landing.rolls else None
 
-    impact = rules.edge.damage * (fallen // rules.edge.damage_per_feet)
-    struck = f", and takes {impact} from striking the edge" if impact else ""
-    slips = replace(falls, effect=f"{falls.effect}, having no hand free.")
-    return {
-        Degree.CRITICAL_SUCCESS: holds(rules.edge.critical_shorter),
-        Degree.SUCCESS: slips if hands_full else holds(rules.edge.shorter),
-        Degree.FAILURE: replace(falls, effect=f"{falls.effect}."),
-        Degree.CRITICAL_FAILURE: replace(
-            falls, effect=f"{falls.effect}{struck}.", damage=falls.damage + impact
-        ),
-    }
+
+def _grabbing(grab: falling.Landing, falls: Outcome) -> Outcome:
+    """One degree of Grab an Edge, given what comes of falling on."""
+    if grab.hanging:
+        effect = f"It holds on, with {damage_words(grab.impact.dice)}."
+        outcome = Outcome(effect, True, damage=grab.damage)
+    else:
+        passed = all(check.passes(faces[0]) for check, faces in grab.rolls)
+        struck = f", and takes {grab.edge.dice} from striking the edge" if grab.damage else ""
+        effect = f"{falls.effect}{', having no hand free' if passed else struck}."
+        outcome = replace(falls, effect=effect, damage=falls.damage + grab.damage)
+    return on_roll(outcome, *grab.rolls) if grab.rolls else outcome

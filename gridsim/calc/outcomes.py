@@ -1,13 +1,20 @@
 """The ways that a roll can turn out, and what every calculator's answer has."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import fsum
-from typing import Any
+from typing import Any, TypeVar
 
-from gridsim.rules.dice.checks import FACES, Check, Degree
+from gridsim.rules.arguments import given_creature
+from gridsim.rules.dice.checks import Check, Degree, Roll
+from gridsim.rules.outcomes import Effect
 from gridsim.rules.result import Result, plain
+from gridsim.rules.sets.loading import Rules, load_rules
+from gridsim.rules.turns.model import Turns, checked_dash, turns_for
+from gridsim.world.creature import Creature
+
+Weighed = TypeVar("Weighed", bound=Any)  # a dataclass with a `chance`
 
 
 @dataclass(frozen=True)
@@ -21,6 +28,7 @@ class Outcome:
     prone: bool = False  # whether the one who rolled ends prone
     name: str = ""
     chance: float = 1.0
+    setback: Effect | None = field(default=None, repr=False)  # to the tries that come after
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -41,20 +49,35 @@ class Calculation(Result):
         ]
 
 
+def turns_of(
+    rules: Rules, creature: Creature | None, numbers: dict[str, Any], dash: bool = False
+) -> Turns:
+    """The turn model of whoever a calculator is asked about."""
+    rules = load_rules(rules)
+    return turns_for(rules, given_creature(creature, numbers), checked_dash(rules, bool(dash)))
+
+
 def degree_name(degree: Degree) -> str:
     return degree.name.lower().replace("_", " ")
 
 
-def tallied(rolled: Iterable[Outcome]) -> tuple[Outcome, ...]:
-    """Equally likely outcomes, with the repeats joined and each one's chance set."""
-    counts = Counter(rolled)
-    return tuple(replace(each, chance=count / counts.total()) for each, count in counts.items())
+def tallied(rolled: Iterable[Weighed]) -> tuple[Weighed, ...]:
+    """The outcomes with the repeats joined, and their chances scaled to add up to 1."""
+    weights: dict[Weighed, float] = defaultdict(float)
+    for each, count in Counter(rolled).items():
+        weights[replace(each, chance=1.0)] += each.chance * count
+    total = fsum(weights.values())
+    return tuple(replace(each, chance=settled(its / total)) for each, its in weights.items() if its)
+
+
+def on_roll(outcome: Outcome, roll: Roll) -> Outcome:
+    """The outcome, with the name and the chance of a roll that is all of one degree."""
+    return replace(outcome, name=degree_name(roll.check.degree(roll.faces[0])), chance=roll.chance)
 
 
 def by_degree(check: Check, effects: Mapping[Degree, Outcome]) -> tuple[Outcome, ...]:
     """The outcomes of a check, given what each degree of success does."""
-    degrees = map(check.degree, reversed(FACES))
-    return tallied(replace(effects[degree], name=degree_name(degree)) for degree in degrees)
+    return tuple(on_roll(effects[degree], roll) for degree, roll in check.by_degree().items())
 
 
 def success_chance(outcomes: Iterable[Outcome]) -> float:

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gridsim.calc.crossing import speeds_a_turn
-from gridsim.calc.outcomes import Calculation
+from gridsim.calc.outcomes import Calculation, turns_of
 from gridsim.rules.arguments import given_creature
 from gridsim.rules.costing.abilities import standing_feet
 from gridsim.rules.costing.moves import Gait, Ground
 from gridsim.rules.costing.prices import Prices
-from gridsim.rules.sets.loading import Rules, load_rules
+from gridsim.rules.sets.loading import Rules
 from gridsim.rules.turns.prone import prone_notes, standing_notes
 from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
@@ -45,24 +44,23 @@ def prone(
     **numbers: Any,
 ) -> Standing:
     """What standing and crawling cost, how far each gets in a turn, and the effects on attacks."""
-    rules = load_rules(rules)
+    turns = turns_of(rules, creature, numbers, dash)
+    rules, legs = turns.rules, turns.legs_a_turn
     prices = Prices(rules, given_creature(creature, numbers))
-    speeds, actions = speeds_a_turn(prices, dash), rules.turn.actions
     ground = Ground(Terrain("", "", difficult=int(difficult)))
     ways = {way.gait: way for way in prices.step([ground], 0, False).ways}
-    stand = 0 if actions else standing_feet(rules, prices.creature)
+    stand = 0 if turns.in_actions else standing_feet(rules, turns.creature)
 
-    def covered(gait: Gait, spent: int, legs: int) -> int:
-        way = ways.get(gait)
-        return (
-            max(0, int((way.speed * speeds - spent) // way.feet)) * SQUARE_FEET * legs if way else 0
-        )
+    def covered(gait: Gait, spent: int = 0) -> int:
+        """The feet gained in a turn, or in an action."""
+        squares = (way.speed * turns.speeds - spent) // way.feet if (way := ways.get(gait)) else 0
+        return max(0, int(squares)) * SQUARE_FEET
 
     crawl_cost = ways[Gait.CRAWL].feet if ways else 0
     if not ways:
         summary = "With no walking speed it can neither walk nor crawl."
-    elif actions:
-        crawl = covered(Gait.CRAWL, 0, 1)
+    elif turns.in_actions:
+        crawl = covered(Gait.CRAWL)
         how_far = f"is 1 action, and goes {crawl} ft" if crawl else "cannot enter such ground"
         summary = f"Standing is 1 action. A Crawl {how_far}."
     else:
@@ -72,8 +70,8 @@ def prone(
         summary=summary,
         notes=prone_notes(rules) + standing_notes(rules),
         stand_feet=stand,
-        stand_actions=min(actions, 1),
+        stand_actions=int(turns.in_actions),
         crawl_cost=crawl_cost,
-        walks=covered(Gait.WALK, stand, actions - 1 if actions else 1),
-        crawls=covered(Gait.CRAWL, 0, actions or 1),
+        walks=covered(Gait.WALK, stand) * (legs - turns.in_actions),
+        crawls=covered(Gait.CRAWL) * legs,
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gridsim import calc as calculators
+import gridsim.calc as calculators
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean
 from gridsim.cli.answering import ATTACKING, answer

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from gridsim.calc.shoves import creature_on, forced_move
+from gridsim.calc.shoves import shove as shove_on
 from gridsim.cli.answering import attack_flags
 from gridsim.cli.flags import (
     Command,
@@ -18,8 +20,6 @@ from gridsim.cli.flags import (
 from gridsim.cli.showing import PICTURES, Showing
 from gridsim.cli.values import FEET
 from gridsim.display.terminal.pushes import push_overlay
-from gridsim.playing.shove import creature_on, forced_move
-from gridsim.playing.shove import shove as shove_on
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.world.squares import SQUARE_FEET
 

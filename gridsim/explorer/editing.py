@@ -45,7 +45,7 @@ def paint_heights(map: Map, squares: Squares, feet: int, relative: bool = False)
     too_far = f"Heights are whole feet, within {MAX_HEIGHT:,} ft of zero."
     if isinstance(feet, bool) or not isinstance(feet, Integral) or abs(feet) > 2 * MAX_HEIGHT:
         raise MapError(f"{feet!r} is not a height. {too_far}")
-    before = map.heights.astype(np.int32)
+    before = np.stack([floor.heights for floor in map.floors], dtype=np.int32)  # as typed: no pits
     heights = np.where(_stroke(map, squares), before * bool(relative) + feet, before)
     if np.abs(heights).max() > MAX_HEIGHT:
         raise MapError(f"That is too high or too low. {too_far}")
@@ -64,7 +64,7 @@ def move_creature(map: Map, name: str, to: Where) -> Map:
         raise MapError(f"{map.name(square)} is solid. Put {creature.name} on another square.")
     creatures = tuple(moved if each is creature else each for each in map.creatures)
     edited = _loadable(replace(map, creatures=creatures))
-    if all(map.terrain_at(each).surface is Surface.AIR for each in moved.squares):
+    if all(map.is_open_air(each) for each in moved.squares):
         raise MapError(
             f"{map.name(square)} has nothing to stand on. Put {creature.name} on another square."
         )

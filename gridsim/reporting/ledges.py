@@ -3,24 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from gridsim.base.words import counted, figure
-from gridsim.graph.arrays import Ints, distinct
-from gridsim.graph.site import Site
-from gridsim.graph.stances import Stances
-from gridsim.playing.aiming import squares_pushed
+from gridsim.graph.arrays import distinct
+from gridsim.playing.forced_movement import BOTTOMLESS, Pushing
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
-from gridsim.rules.falling import fall_damage, feet_counted
-from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.map import Map
-from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import Surface, Terrain
+from gridsim.rules.falling import land
+from gridsim.world.creature import Creature
 
 _MOST_ROWS = 12
 
@@ -95,12 +91,20 @@ class Ledges(Finding):
 
 def find_ledges(encounter: Encounter) -> Ledges:
     map, rules = encounter.map, encounter.rules
-    stances = Stances(Site(map), 1)
+    pushing = Pushing(map, rules, Creature())
+    stances, terrain = pushing.stances, np.stack([floor.terrain for floor in map.floors])
+    harmful, pit = map.layer(lambda each: bool(each.damage)), stances.site.pit
+    ground = np.flatnonzero(stances.open & stances.footing)
     directions = range(0, 8, 2 if rules.steps.diagonals == "none" else 1)
-    origins = defaultdict(list)
+    origins, peril_of = defaultdict(list), cache(partial(_peril, pushing))
     for direction in encounter.each(Ledges.title, directions):
-        for peril, cells in _shoves(map, rules, stances, direction):
-            origins[peril].append(cells)
+        for step in pushing.steps(ground, map.heights.take(ground), direction, rules.shove.feet):
+            # Whoever is at the bottom of a pit is not a shove away from it.
+            hazard = harmful.take(step.end) & ~(pit.take(step.origin) & pit.take(step.end))
+            hurts = step.made & (hazard | (step.feet != 0))
+            which, kinds = distinct(step.feet[hurts], terrain.take(step.end[hurts]))
+            for number, kind in enumerate(kinds):
+                origins[peril_of(*kind)].append(step.origin[hurts][which == number])
     found, left = [], np.ones(map.heights.size, bool)
     for peril in sorted(origins, key=lambda peril: (-peril.damage, -(peril.fall or 0), peril.what)):
         cells = np.unique(np.concatenate(origins[peril]))
@@ -114,48 +118,17 @@ def find_ledges(encounter: Encounter) -> Ledges:
     return Ledges(tuple(found))
 
 
-def _shoves(
-    map: Map, rules: RuleSet, stances: Stances, direction: int
-) -> Iterator[tuple[Peril, Ints]]:
-    """What `Pushing.slide` finds for one creature, here for every square at once."""
-    site, terrain = stances.site, np.stack([floor.terrain for floor in map.floors])
-    harmful = map.layer(lambda each: each.damage is not None)
-    origin = here = np.flatnonzero(stances.standable & ~site.shut)
-    for _ in range(squares_pushed(rules, direction, rules.shove.feet)):
-        height = stances.height.take(here).astype(np.int32)
-        on_map, ahead = stances.neighbours(here, direction)
-        ahead = stances.beneath(ahead, height + SQUARE_FEET)
-        ground = stances.height.take(ahead).astype(np.int32)
-        free = on_map & ~(site.wall | site.shut).take(ahead) & (ground <= height + SQUARE_FEET)
-        level = np.maximum(height, ground)
-        free &= stances.passage(here, ahead, direction, level) == 0
-        air = site.air.take(ahead)
-        falls = air | (height - ground > SQUARE_FEET)
-        hurts = free & (falls | harmful.take(ahead))
-        feet = np.where(falls & ~air, height - ground, 0)
-        which, kinds = distinct(feet[hurts], terrain.take(ahead[hurts]))
-        for number, (fall, symbol) in enumerate(kinds):
-            yield _peril(rules, fall, map.legend[symbol]), origin[hurts][which == number]
-        origin, here = origin[free & ~falls], ahead[free & ~falls]
-
-
-def _peril(rules: RuleSet, feet: int, terrain: Terrain) -> Peril:
-    soft = terrain.depth or 0
-    if terrain.surface is Surface.AIR:
-        if terrain.depth is None:
-            return Peril(inf, None, f"the bottomless {terrain.name}", "")
-        feet, soft = terrain.depth, 0
-    harms = [
-        each
-        for each in (fall_damage(rules, feet_counted(rules, feet, soft)), terrain.damage)
-        if each and each.average
-    ]
+def _peril(pushing: Pushing, feet: int, symbol: int) -> Peril:
+    terrain = pushing.map.legend[symbol]
+    if feet == BOTTOMLESS:
+        return Peril(inf, None, f"the bottomless {terrain.name}", "")
+    landing = land(pushing.rules, pushing.creature, feet, terrain)[-1]
     what = f"the {terrain.name}"
     if feet:
         article = "an" if str(feet).startswith("8") or feet in (11, 18) else "a"
         into = terrain.depth or terrain.damage
         what = f"{article} {feet}-ft fall{f' into {what}' if into else ''}"
-    return Peril(sum(each.average for each in harms), feet, what, " + ".join(map(str, harms)))
+    return Peril(landing.damage, feet, what, " + ".join(str(each.dice) for each in landing.wounds))
 
 
 def _told(ledge: Ledge) -> str:

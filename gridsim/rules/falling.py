@@ -41,7 +41,7 @@ def land(
     feet: int | None,
     terrain: Terrain,
     *,
-    edge: Difficulty = IMPOSSIBLE,
+    edge: Difficulty | None = IMPOSSIBLE,
     fallen: int = 0,
     hands_full: bool = False,
     diving: bool = False,

@@ -43,6 +43,15 @@ def test_a_gap_in_a_wall_is_level_with_the_ground_beside_it():
     assert paint_terrain(plateau, ["B1", "D1"], ".").heights.tolist() == [[[20, 20, 20, 5, 20]]]
 
 
+def test_a_pit_keeps_its_depth_through_edits_and_holds_a_token():
+    yard = parse_map("[terrain]\n.P.\n[legend]\nP: pit, like _, depth 20\n[creatures]\nPip: at A1")
+    raised = paint_heights(yard, ["A1", "C1"], 5, relative=True)
+    assert raised.floors[0].heights.tolist() == [[5, 0, 5]]
+    assert raised.heights.tolist() == [[[5, -15, 5]]]
+    assert paint_terrain(raised, "B1", ".").heights.tolist() == [[[5, 5, 5]]]
+    assert move_creature(raised, "Pip", "B1").creature("Pip").at == Square(0, 1)
+
+
 def test_a_token_moves_between_floors():
     assert move_creature(YARD, "pip", "A1@loft").creature("Pip").at == Square(0, 0, 1)
 

@@ -3,9 +3,9 @@
 from math import fsum
 
 from gridsim.base.words import figure, percent
+from gridsim.calc.push import Ending, Push
 from gridsim.display.pictures.overlays import Marks, Overlay, Shade
 from gridsim.display.pictures.style import BLUE, PURPLE, RED, SKY
-from gridsim.playing.push import Ending, Push
 from gridsim.world.map import Where
 
 

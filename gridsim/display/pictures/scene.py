@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import figure
+from gridsim.calc.push import Push
 from gridsim.display.pictures.bands import CostBands, ReachBands
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.fallbacks import Fallbacks
@@ -25,7 +26,6 @@ from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route, Trip
-from gridsim.playing.push import Push
 from gridsim.rules.sets.loading import load_rules
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map

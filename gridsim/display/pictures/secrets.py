@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from gridsim.base.errors import QueryError
+from gridsim.calc.push import Push
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach, best_of
 from gridsim.planning.answers.route import Route
-from gridsim.playing.push import Push
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from gridsim.calc.push import Push
 from gridsim.display.terminal.answers import ROLL, STOP, WALK, Overlay
 from gridsim.display.terminal.pen import Mark, Pen, keyed
 from gridsim.display.terminal.window import Window, bounds
-from gridsim.playing.push import Push
 from gridsim.world.squares import COMPASS, Square
 
 _SURROUNDINGS = 8  # squares to show on each side, where the map has to be cropped

@@ -6,7 +6,7 @@ import random
 import pytest
 from pytest import approx
 
-from gridsim import Creature, GridsimError, forced_move, parse_map, shove
+from gridsim import Creature, GridsimError, forced_move, parse_map, report, shove
 from gridsim.rules.sets.loading import RULE_SETS
 from gridsim.world.squares import COMPASS, Square
 
@@ -62,7 +62,7 @@ def test_diagonal_distance(diagonals, squares):
         ("house", "...", "", 30, 10.5),
         ("house", ".~.", "", 30, 10.5),
         ("house", "._.", "", None, 0),
-        ("house", ".p.", "p: pit, like _, depth 20, damage 1d4", 20, 9.5),
+        ("house", ".p.", "p: pit, like _, depth 20, damage 1d4", 50, 20),
         ("house", ".s.", "s: spikes, damage 2d6", 30, 17.5),
         ("5e-2024", ".~.", "", 30, 0.3 * 5 + 0.7 * 10.5),
         ("5e-2024", ".s.", "s: snow, depth 10", 30, 10.5),
@@ -77,6 +77,41 @@ def test_a_fall_ends_the_push(rules, terrain, more, fall, damage):
     assert (push.square, push.fall, push.fall_chance) == ("B1", fall, 1)
     assert push.damage == approx(damage)
     assert push.outcomes[-1].prone == (damage > 0)
+
+
+PIT = "[legend]\nP: pit, like _, depth 20, damage 4d6\n"
+
+
+def test_a_spiked_pit_does_the_same_however_it_is_asked():
+    yard = drawn("..PPP.", more=PIT)
+    assert forced_move(yard, "B1", "east", 10).damage == 21
+    assert shove(yard, Creature(at=Square(0, 0), athletics=20), "B1").damage == 21
+    (ledge,) = report(yard, only="ledges").to_dict()["ledges"]
+    assert (ledge["damage"], ledge["squares"]) == (21, ["B1", "F1"])
+
+
+def test_a_push_along_a_pits_floor_ends_at_its_side():
+    push = forced_move(drawn(".PP.", more=PIT), "B1", "east", 15)
+    assert (push.square, push.stopped_by) == ("C1", "higher ground at D1")
+    assert (push.fall_chance, push.damage) == (0, 14)
+
+
+def test_a_pits_floor_is_out_of_reach_of_its_rim():
+    yard = drawn(".PPP", more=PIT)
+    assert shove(yard, "B1", "C1").square == "D1"
+    with pytest.raises(GridsimError, match="not within reach"):
+        shove(yard, "A1", "B1")
+
+
+def test_a_big_creature_is_not_hurt_by_what_it_overhangs():
+    yard = drawn("..PP ..PP", more=PIT + creatures("Ogre: at A1, size large"))
+    assert [forced_move(yard, "Ogre", "east", feet).damage for feet in (5, 10)] == [0, 21]
+
+
+def test_a_fall_from_a_cliff_ends_on_a_bridge_below():
+    gorge = drawn("..", "80", "[terrain bridge]\n_.\n[floors]\nbridge: 20")
+    push = forced_move(gorge, "A1", "east")
+    assert (push.square, push.fall) == ("B1@bridge", 20)
 
 
 def test_every_hazard_crossed_hurts():
@@ -192,6 +227,11 @@ def test_the_push_is_straight_away_from_the_shover(shover, direction):
         ("...", "022", creatures("A: at A1", "B: at B1")),
         ("...", "", creatures("A: at A1", "B: at B1") + "[walls]\nA1: east"),
         (".#..", "", creatures("A: at A1, reach 10", "B: at C1")),
+        (
+            "...",
+            "",
+            creatures("A: at A1, reach 10", "B: at B1@up") + "[terrain up]\n...\n[floors]\nup: 10",
+        ),
     ],
 )
 def test_out_of_reach_takes_a_direction(terrain, levels, more):
