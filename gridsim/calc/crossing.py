@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 from itertools import permutations
-from math import ceil, isfinite
+from math import ceil
 from typing import Any
 
-from gridsim.base.errors import QueryError
+from gridsim.base.errors import LimitError
 from gridsim.base.numbers import whole_number
 from gridsim.base.words import counted, percent
 from gridsim.calc.outcomes import (
@@ -14,20 +14,19 @@ from gridsim.calc.outcomes import (
     degree_name,
     roll_words,
     settled,
-    success_chance,
     tallied,
+    turns_of,
 )
 from gridsim.rules.arguments import given_creature, given_dc
-from gridsim.rules.costing.abilities import climb_feet, swim_feet
-from gridsim.rules.costing.moves import Ground, Way
+from gridsim.rules.costing.moves import Gait, Ground, Way
 from gridsim.rules.costing.prices import Prices
-from gridsim.rules.dice.checks import FACES, Check, Degree
-from gridsim.rules.sets.loading import Rules, load_rules
+from gridsim.rules.dice.checks import FACES, Check
+from gridsim.rules.outcomes import Effect, outcome_of
+from gridsim.rules.sets.loading import Rules
+from gridsim.rules.turns.model import Turns, turns_for
 from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Difficulty, Surface, Terrain
-
-_FALLS = "It falls."
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -42,7 +41,7 @@ class Crossing(Calculation):
     actions: int | None = None
     chance: float | None = None  # that so many checks all pass
     fall_chance: float | None = None  # before the top, trying again after each lesser failure
-    expected_turns: float | None = None  # starting again after a fall; None if it never ends
+    expected_turns: float | None = None  # as `odds` gives it; None if it never ends, or too long
     expected_actions: float | None = None
 
 
@@ -57,9 +56,8 @@ def climb(
     **numbers: Any,
 ) -> Crossing:
     """Climbing `feet` up a surface. With no `dc` it is the rules' usual climbing surface."""
-    prices = Prices(load_rules(rules), given_creature(creature, numbers))
-    surface = Terrain("", "", Surface.CLIMB, int(difficult), climb=_roll(prices, dc))
-    return _crossing(prices, "climb", surface, feet, dash)
+    climber = given_creature(creature, numbers)
+    return _crossing(rules, climber, Gait.CLIMB, feet, dc, difficult, dash)
 
 
 def swim(
@@ -73,50 +71,43 @@ def swim(
     **numbers: Any,
 ) -> Crossing:
     """Swimming `feet`. With no `dc` the water is calm."""
-    prices = Prices(load_rules(rules), given_creature(creature, numbers))
-    water = Terrain("", "", Surface.WATER, int(difficult), swim=_roll(prices, dc))
-    return _crossing(prices, "swim", water, feet, dash)
-
-
-def speeds_a_turn(prices: Prices, dash: bool) -> int:
-    """How many times its speed the creature may spend in a turn, or in an action."""
-    if not prices.rules.turn.actions:
-        return 1 + bool(dash) + prices.creature.bonus_dash
-    if dash:
-        raise QueryError(f"There is no Dash under {prices.rules.name}: a turn is actions.")
-    return 1
-
-
-def _roll(prices: Prices, dc: Difficulty | None) -> Difficulty | None:
-    number = given_dc(prices.rules, dc)
-    return dc if number is None else number
+    swimmer = given_creature(creature, numbers)
+    return _crossing(rules, swimmer, Gait.SWIM, feet, dc, difficult, dash)
 
 
 def _crossing(
-    prices: Prices, gait: str, terrain: Terrain, feet: int | None, dash: bool
+    rules: Rules,
+    creature: Creature,
+    gait: Gait,
+    feet: int | None,
+    dc: Difficulty | None,
+    difficult: bool,
+    dash: bool,
 ) -> Crossing:
-    rules = prices.rules
+    turns = turns_of(rules, creature, {}, dash)
+    rules, in_actions = turns.rules, turns.in_actions
+    dc = dc if (number := given_dc(rules, dc)) is None else number
+    surface = Surface.CLIMB if gait is Gait.CLIMB else Surface.WATER
+    terrain = Terrain("", "", surface, int(difficult), climb=dc, swim=dc)
     feet = None if feet is None else whole_number("feet", feet, 1)
-    ways = [way for way in prices.step([Ground(terrain)], 0, False).ways if way.gait == gait]
+    step = Prices(rules, creature).step([Ground(terrain)], 0, False)
+    ways = [way for way in step.ways if way.gait is gait]
     # An action is of one kind, and a speed of its own, listed last, is the one to use.
-    ways = ways[-1:] if rules.turn.actions else ways
-    pace = _squares(ways, speeds_a_turn(prices, dash)) * SQUARE_FEET
+    ways = ways[-1:] if in_actions else ways
+    pace = _squares(ways, turns.speeds) * SQUARE_FEET
     if not pace:
-        dashing = not rules.turn.actions and _squares(ways, speeds_a_turn(prices, True))
+        dashing = _squares(ways, turns_for(rules, creature, dash=True).speeds)
         summary = f"It is too slow to {gait} even 5 ft{' without a Dash' if dashing else ''}."
         cost = min((way.feet for way in ways), default=0)
         return Crossing(rules=rules.name, summary=summary, cost=cost, pace=0, check=None, feet=feet)
     cost, check = ways[-1].feet, next(iter(ways[-1].stretch), None)
-    leg = "action" if rules.turn.actions else "turn"
-    speed = f"It {gait}s {pace} ft " + (
-        "an action" if rules.turn.actions else f"a turn, at {cost} ft of movement for each 5 ft"
-    )
+    leg = "action" if in_actions else "turn"
+    each = "an action" if in_actions else f"a turn, at {cost} ft of movement for each 5 ft"
     roll = f"Each {leg} takes {roll_words(check)}: {percent(check.chance)}." if check else ""
-    outcomes = _outcomes(prices, check, pace) if check else (Outcome("", True, pace),)
     answer = Crossing(
         rules=rules.name,
-        summary=f"{speed}.",
-        outcomes=outcomes if check else (),
+        summary=f"It {gait}s {pace} ft {each}.",
+        outcomes=_outcomes(turns, check, pace) if check else (),
         notes=(roll or "No roll is needed.",),
         cost=cost,
         pace=pace,
@@ -125,31 +116,39 @@ def _crossing(
     if feet is None:
         return answer
 
-    legs = ceil(feet / pace)
-    turns = ceil(legs / (rules.turn.actions or 1))
-    chance = settled(success_chance(outcomes) ** legs)
-    fall_chance, expected = _played_out(outcomes, ceil(feet / SQUARE_FEET))
-    takes = counted(legs, leg) + (f" ({counted(turns, 'turn')})" if rules.turn.actions else "")
+    legs, passes = ceil(feet / pace), check.chance if check else 1.0
+    whole_turns, chance = ceil(legs / turns.legs_a_turn), settled(passes**legs)
     notes = [answer.summary, *answer.notes]
+    fall_chance: float | None = 0.0
+    expected = float(legs) if passes else None
+    if check and passes:
+        from gridsim.calc.played import played_out  # the other calculators need no engine
+
+        try:
+            expected, fall_chance = played_out(rules, creature, terrain, feet, bool(dash))
+        except LimitError:
+            expected, fall_chance = None, None if gait is Gait.CLIMB else 0.0
+            notes.append(f"The {leg}s that it takes on average are too many to count.")
     if fall_chance:
         notes.append(f"The chance of a fall before the top is {percent(fall_chance)}.")
-    if 0 < success_chance(outcomes) < 1 and expected:
-        again = ", starting again after any fall" if fall_chance else ""
+    if passes < 1 and expected:
+        again = ", getting up and starting again after any fall" if fall_chance else ""
         average = counted(expected, leg) if expected < 1e6 else f"over a million {leg}s"
         notes.append(f"On average it takes {average}{again}.")
+    takes = counted(legs, leg) + (f" ({counted(whole_turns, 'turn')})" if in_actions else "")
     passing = f" if every check passes ({percent(chance)})" if check else ""
-    verdict = f"takes {takes}{passing}" if success_chance(outcomes) else "is beyond it"
+    verdict = f"takes {takes}{passing}" if passes else "is beyond it"
     return replace(
         answer,
         summary=f"A {gait} of {feet} ft {verdict}.",
         notes=tuple(notes),
         feet=feet,
-        turns=turns,
-        actions=legs if rules.turn.actions else None,
+        turns=whole_turns,
+        actions=legs if in_actions else None,
         chance=chance,
         fall_chance=fall_chance,
-        expected_turns=None if rules.turn.actions else expected,
-        expected_actions=expected if rules.turn.actions else None,
+        expected_turns=None if in_actions else expected,
+        expected_actions=expected if in_actions else None,
     )
 
 
@@ -166,41 +165,15 @@ def _squares(ways: list[Way], speeds: int) -> int:
     return max(map(in_order, permutations(ways)))
 
 
-def _outcomes(prices: Prices, check: Check, pace: int) -> tuple[Outcome, ...]:
-    rules, climbing = prices.rules, check.purpose == "climb"
-    best = pace
-    if rules.turn.actions:
-        best = max(pace, (climb_feet if climbing else swim_feet)(rules, prices.creature.speed)[1])
-
+def _outcomes(turns: Turns, check: Check, pace: int) -> tuple[Outcome, ...]:
     def outcome(face: int) -> Outcome:
-        degree, name = check.degree(face), degree_name(check.degree(face))
-        if degree >= Degree.SUCCESS:
-            feet = best if degree is Degree.CRITICAL_SUCCESS else pace
-            return Outcome(f"It {check.purpose}s {feet} ft.", True, feet, name=name)
-        margin = rules.checks.fall_margin
-        if climbing and degree is Degree.CRITICAL_FAILURE:
-            return Outcome(_FALLS, name=name)
-        if climbing and not check.degrees and face + check.modifier <= check.dc - margin:
-            return Outcome(_FALLS, name=f"failure by {margin} or more")
-        return Outcome("It makes no progress.", name=name)
+        does, name = outcome_of(turns.rules, check, face), degree_name(check.degree(face))
+        if does.falls:
+            by = "" if check.degrees else f" by {turns.rules.checks.fall_margin} or more"
+            return Outcome("It falls.", name=name + by)
+        if does.effect is Effect.STALL:
+            return Outcome("It makes no progress.", name=name)
+        feet = pace + int(turns.further(check)) * (does.effect is Effect.GO_FURTHER)
+        return Outcome(f"It {check.purpose}s {feet} ft.", True, feet, name=name)
 
     return tallied(map(outcome, reversed(FACES)))
-
-
-def _played_out(outcomes: tuple[Outcome, ...], squares: int) -> tuple[float, float | None]:
-    """The chance of falling on the way, and the rolls that it takes to finish on average."""
-    gains = [(each.chance, each.feet // SQUARE_FEET) for each in outcomes if each.succeeds]
-    falls = sum(each.chance for each in outcomes if each.effect == _FALLS)
-    if not gains:
-        return 0.0, None
-    # From each square: the chance of finishing with no fall, and the rolls until either happens.
-    finishes, rolls = [1.0] * (squares + 1), [0.0] * (squares + 1)
-    for done in reversed(range(squares)):
-        ahead = [(chance, min(squares, done + gain)) for chance, gain in gains]
-        # At the foot there is nowhere to fall, so a fall there is one more failure.
-        decisive = sum(chance for chance, _ in ahead) + (falls if done else 0)
-        finishes[done] = sum(chance * finishes[to] for chance, to in ahead) / decisive
-        rolls[done] = (1 + sum(chance * rolls[to] for chance, to in ahead)) / decisive
-    expected = rolls[0] / finishes[0] if finishes[0] else float("inf")
-    fall_chance = round(1 - finishes[0], 14) if falls else 0.0
-    return fall_chance, settled(expected) if isfinite(expected) else None

@@ -11,7 +11,6 @@ from gridsim.rules.costing.moves import Ground
 from gridsim.rules.costing.prices import Prices
 from gridsim.rules.falling import Landing, land
 from gridsim.rules.result import Result, plain
-from gridsim.world.columns import Fall
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Dice, Surface
@@ -73,27 +72,27 @@ def endings(pushing: Pushing, slide: Slide, hands_full: bool) -> tuple[Ending, .
     """The ways that a slide can end. The last is the one in which no roll saves the target."""
     map, rules, creature = pushing.map, pushing.rules, pushing.creature
     names = tuple(map.name(square) for square in slide.squares)
-    feet = (len(names) - 1) * SQUARE_FEET
+    feet, end = (len(names) - 1) * SQUARE_FEET, pushing.support(slide.squares[-1])
     effect = f"Pushed {feet} ft to {names[-1]}" if feet else f"Stays at {names[0]}"
     if slide.flying:
         effect += ", where it stays aloft on its fly speed"
-    elif feet and map.terrain_at(pushing.support(slide.squares[-1])).surface is Surface.WATER:
+    elif feet and map.terrain_at(end).surface is Surface.WATER:
         effect += ", into the water"
     effect += f", stopped by {slide.stopped_by}." if slide.stopped_by else "."
     pushed = Ending(
         square=names[-1], squares=names, feet=feet, stopped_by=slide.stopped_by, effect=effect
     )
-    if slide.fall is None:
+    if slide.fall == 0:
         return (_hurt(map, pushed, slide.hazards),)
 
-    edge, fall = pushing.support(slide.squares[-2]), slide.fall
+    edge = pushing.support(slide.squares[-2])
     dc = Prices(rules, creature).cliff_under([Ground(map.terrain_at(edge))])
     # A big creature lands on its highest square, and takes the hazard of its worst.
-    worst = pushing.hazard(pushing.block(slide.squares[-1]), map.height_at(fall.square))
+    worst = pushing.hazard(pushing.block(slide.squares[-1]), map.height_at(end))
     damage = map.terrain_at(*worst).damage if worst else None
-    ground = replace(map.terrain_at(fall.square), damage=damage)
+    ground = replace(map.terrain_at(end), damage=damage)
     found = []
-    for landing in land(rules, creature, fall.feet, ground, edge=dc, hands_full=hands_full):
+    for landing in land(rules, creature, slide.fall, ground, edge=dc, hands_full=hands_full):
         ending = replace(pushed, chance=landing.chance, damage=landing.damage, prone=landing.prone)
         if landing.hanging:
             roll = f" ({check.called})" if (check := check_of(landing)) else ""
@@ -102,24 +101,24 @@ def endings(pushing: Pushing, slide: Slide, hands_full: bool) -> tuple[Ending, .
                 ending, name="grabs the edge", square=map.name(edge), hanging=True, effect=effect
             )
         else:
-            ending = _fallen(pushing, ending, fall, landing)
+            ending = _fallen(pushing, replace(ending, fall=slide.fall), end, landing)
         found.append(_hurt(map, ending, slide.hazards, () if landing.hanging else worst))
     return tallied(found)
 
 
-def _fallen(pushing: Pushing, ending: Ending, fall: Fall, landing: Landing) -> Ending:
-    terrain, check = pushing.map.terrain_at(fall.square), check_of(landing)
+def _fallen(pushing: Pushing, ending: Ending, end: Square, landing: Landing) -> Ending:
+    terrain, check = pushing.map.terrain_at(end), check_of(landing)
     into = terrain.depth or terrain.surface in (Surface.WATER, Surface.AIR)
     where = f"into the {terrain.name} at {ending.square}" if into else f"to {ending.square}"
-    if other := pushing.occupants.get(fall.square):
+    if other := pushing.occupants.get(end):
         where += f", where {other.name} is"
     halved = f", halved by {check.called}" if check and landing.impact.halved else ""
     harm = f"{damage_words(landing.impact.dice)}{halved}{', prone' if landing.prone else ''}"
-    effect = f"Falls {fall.feet} ft {where}: {harm}."
+    effect = f"Falls {ending.fall} ft {where}: {harm}."
     if landing.lost:
         effect = f"Falls into the bottomless {terrain.name} at {ending.square}."
     name = "falls well" if halved else "falls"
-    return replace(ending, name=name, falls=True, fall=fall.feet, effect=effect)
+    return replace(ending, name=name, falls=True, effect=effect)
 
 
 def _hurt(

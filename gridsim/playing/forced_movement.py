@@ -9,17 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.falls import BOTTOMLESS
 from gridsim.graph.site import ABYSS, THIN_WALL, Site, is_far_below
 from gridsim.graph.stances import Stances, clears
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.columns import Fall
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import squares_within
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 
-BOTTOMLESS = -1  # in `Steps.feet`
 _NOTHING = -1  # in `Steps.obstacle`
 
 
@@ -29,7 +28,7 @@ class Steps(NamedTuple):
     origin: Ints  # the cell where the push began
     end: Ints
     height: Ints  # of the creature after the step, before any fall
-    feet: Ints  # of the drop under it; 0 if that is no more than a step down
+    feet: Ints  # of the drop under it, or BOTTOMLESS; 0 if that is no more than a step down
     on_map: Mask
     obstacle: Ints  # the cell of a wall or of higher ground in the way
     thin_wall: Ints  # 0, a door or THIN_WALL
@@ -46,7 +45,7 @@ class Slide(NamedTuple):
     squares: tuple[Square, ...]  # the creature's top left square, from the start on
     hazards: tuple[Square, ...] = ()  # the most harmful square of each step that has one
     stopped_by: str = ""
-    fall: Fall | None = None  # in its last step
+    fall: int | None = 0  # feet, in its last step; None in a bottomless chasm
     flying: bool = False  # it ends in the air, on its fly speed
 
 
@@ -87,8 +86,7 @@ class Pushing:
                 return slide._replace(stopped_by=stop)
             slide = slide._replace(squares=(*slide.squares, end), flying=self._flies and drop != 0)
             if drop and not self._flies:
-                fall = Fall(self.support(end), None if drop == BOTTOMLESS else drop)
-                return slide._replace(fall=fall)
+                return slide._replace(fall=None if drop == BOTTOMLESS else drop)
             slide = slide._replace(hazards=slide.hazards + self.hazard(entered, step.height[0]))
         return slide
 

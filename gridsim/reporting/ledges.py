@@ -11,7 +11,8 @@ import numpy as np
 
 from gridsim.base.words import counted, figure
 from gridsim.graph.arrays import distinct
-from gridsim.playing.forced_movement import BOTTOMLESS, Pushing
+from gridsim.graph.falls import BOTTOMLESS
+from gridsim.playing.forced_movement import Pushing
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb

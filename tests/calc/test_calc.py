@@ -8,9 +8,9 @@ from statistics import fmean, stdev
 import pytest
 from pytest import approx
 
-from gridsim import Creature, GridsimError, calc
+from gridsim import Creature, GridsimError, Pathfinder, calc, parse_map
 from gridsim.rules.dice.checks import Check, Degree
-from gridsim.rules.sets.loading import RULE_SETS
+from gridsim.rules.sets.loading import RULE_SETS, adjusted, load_rules
 
 
 def chances(result):
@@ -248,6 +248,25 @@ def test_climbs_that_are_sure_or_hopeless():
     assert calc.climb(10_000, dc=20).expected_turns is None
 
 
+@pytest.mark.parametrize(
+    ("rules", "dash"), [*((name, False) for name in RULE_SETS), ("house", True)]
+)
+def test_a_climb_takes_as_long_as_the_odds_of_a_cliff(rules, dash):
+    cliff = parse_map("[map]\ncliff: 11\n[terrain]\n..\n[elevation]\n0 30")
+    # With one action a turn, the turns of `odds` are the calculator's actions.
+    rules = adjusted(load_rules(rules), actions=1 if rules.startswith("pf2e") else None)
+    finder = Pathfinder(cliff, rules=rules)
+    odds = finder.odds(finder.route("A1", "B1", dash, risk=1))
+    climb = calc.climb(30, dc=11, dash=dash, rules=rules)
+    assert (climb.expected_turns or climb.expected_actions) == odds.expected_turns
+
+
+def test_a_climber_stands_up_after_a_fall_and_a_flier_climbs_like_anyone():
+    assert calc.climb(30, dc=11).expected_turns == 11.88
+    assert calc.climb(30, dc=11, fly_speed=30, size="huge").expected_turns == 11.88
+    assert "too many to count" in str(calc.climb(10_000, dc=20))
+
+
 def test_a_pathfinder_climb_agrees_with_dice():
     dice, check = random.Random(8), Check("", "", 15, 7, True)
 
@@ -255,9 +274,12 @@ def test_a_pathfinder_climb_agrees_with_dice():
         height, actions, fell = 0, 0, False
         while height < 30:
             degree = check.degree(dice.randint(1, 20))
+            hurts = degree == 0 and height > 5
+            if hurts and dice.randint(1, 20) >= 15:  # Grab an Edge
+                degree, hurts = 1, False
             fell |= degree == 0 and height > 0
             height = (0, height, height + 5, height + 10)[degree]
-            actions += 1
+            actions += 1 + hurts  # one more to stand up
         return actions, fell
 
     actions, falls = zip(*(play() for _ in range(5000)), strict=True)
