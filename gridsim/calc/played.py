@@ -5,10 +5,11 @@ from math import ceil
 
 import numpy as np
 
-from gridsim.planning.chances import HopelessError, keeping_to
+from gridsim.base.limits import MAX_EXPECTED_TURNS
+from gridsim.planning.chances import keeping_to
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.search.best_play.tables import LEGS, NEVER
+from gridsim.search.best_play.tables import LEGS
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
@@ -27,22 +28,11 @@ def played_out(
     creature = replace(creature, at=None, prone=False, size="medium", fly_speed=0)
     finder = Pathfinder(Map((floor,), (*BUILT_IN, terrain)), creature, rules=rules, jumps="none")
     policy = keeping_to(finder.route((0, 0), (0, squares), dash, risk=1))
-    if policy.worth[0, NEVER]:  # only ever because the chance is too small for a float
-        raise HopelessError("Its rolls fail too often to count the turns.")
-
-    # With the falls cut out of the policy, whoever arrives has had none.
-    falls = [
-        (position, branch.slot)
-        for position in range(len(policy.worth) if rise else 0)
-        for branch in policy.branches(position)
-        if branch.result.falls and branch.fallen and not branch.landing.hanging
-    ]
-    legs, unfallen = round(float(policy.worth[0, LEGS]), 10), 0.0
-    if not falls:
+    legs = round(float(policy.worth[0, LEGS]), 10)
+    unfallen = np.ones(policy.chance.shape, bool)
+    for position in range(len(policy.worth) if rise else 0):
+        for branch in policy.branches(position):
+            unfallen[position, branch.slot] = not branch.fallen or branch.landing.hanging
+    if unfallen.all():
         return legs, 0.0
-    policy.chance[tuple(zip(*falls, strict=True))] = 0
-    for arrived, _, playing in policy.turn_by_turn(1, lambda at, shares: at[:, None] * shares):
-        unfallen += float(arrived)
-        if playing < 1e-14:
-            break
-    return legs, round(1 - unfallen, 12) + 0.0
+    return legs, round(1 - sum(policy.chances(MAX_EXPECTED_TURNS, unfallen)), 12) + 0.0

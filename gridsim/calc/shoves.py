@@ -19,7 +19,7 @@ from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.melee import height_of, within_reach
+from gridsim.world.melee import MeleeRange, height_of
 from gridsim.world.squares import COMPASS, DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface
 
@@ -168,8 +168,9 @@ def _away(map: Map, shover: Creature, target: Creature) -> str | None:
         max(0, other - own - shover.span + 1) - max(0, own - other - target.span + 1)
         for own, other in zip(at[:2], start[:2], strict=True)
     ]
-    block = np.array([[map.cell(start)], [height_of(map, target)], [target.span]])
-    if not (any(gaps) and within_reach(map, shover, shover.reach, *block)[0]):
+    melee, span = MeleeRange(map, shover, shover.reach), target.span
+    near = map.cell(start) in melee.cells(span) and melee.is_level(height_of(map, target), span)
+    if not (any(gaps) and near):
         return None
     down, across = (np.sign(gap) * (2 * abs(gap) >= max(np.abs(gaps))) for gap in gaps)
     return COMPASS[DIRECTIONS.index((down, across))]

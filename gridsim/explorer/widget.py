@@ -19,7 +19,6 @@ from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
-from gridsim.world.terrain import Surface
 
 _HERE = Path(__file__).parent
 _MOST_LINES = 300  # of an explanation
@@ -194,7 +193,7 @@ class Explorer(AnyWidget):  # type: ignore[misc]
         square = self.map.locate(where)
         terrain = self.map.terrain_at(square)
         facts = [self.map.name(square), *[where] * isinstance(where, str)]
-        if terrain.surface is Surface.AIR:
+        if self.map.is_open_air(square):
             facts.append("open air" if square.floor else caption(terrain))
         else:
             facts += [caption(terrain), f"height {self.map.height_at(square)} ft"]

@@ -23,7 +23,6 @@ from gridsim.rules.outcomes import PASSED
 from gridsim.search.best_play.solver import Aim, Solver
 from gridsim.search.best_play.tables import DAMAGE, NEVER, PRONE, TURNS
 
-_NEGLIGIBLE = 1e-13
 _PLACES = 12  # decimal places, beyond which sums of chances are only rounding
 
 
@@ -97,12 +96,7 @@ def _figures(policy: Policy, route: Route) -> tuple[Any, ...]:
             "Its rolls fail so often that it would take over a million turns. Ask for a way "
             "with less risk."
         )
-    by_turn = []
-    for arrived, _, playing in policy.turn_by_turn(1, lambda at, shares: at[:, None] * shares):
-        by_turn.append(arrived)
-        if playing < _NEGLIGIBLE or len(by_turn) >= route.turns + MAX_TURNS:
-            break
-    arrived_by = list(map(_rounded, np.cumsum(by_turn)))
+    arrived_by = list(map(_rounded, np.cumsum(policy.chances(route.turns + MAX_TURNS))))
     while len(arrived_by) > max(1, route.turns) and arrived_by[-1] == arrived_by[-2]:
         arrived_by.pop()
     arrived_by += arrived_by[-1:] * (route.turns - len(arrived_by))

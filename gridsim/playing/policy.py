@@ -1,12 +1,11 @@
 """A way to play: what is chosen at each position that the dice can lead to."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.falls import BOTTOMLESS
 from gridsim.rules.costing.moves import Move
 from gridsim.rules.falling import Landing
@@ -19,8 +18,10 @@ from gridsim.search.position import Position
 from gridsim.search.shortest.flood import Floats
 from gridsim.world.squares import Square
 
-# Shares out what is at some positions among their outcomes, given the chances of those.
-Split = Callable[[Any, Floats], Any]
+# Given the amounts at some positions, and those positions, shares them out among their outcomes.
+Split = Callable[[Floats, Ints], Any]
+
+_NEGLIGIBLE = 1e-14
 
 
 class Branch(NamedTuple):
@@ -112,6 +113,17 @@ class Policy:
             line[number] = None
         return list(line)
 
+    def chances(self, most_turns: int, counted: Mask | bool = True) -> list[float]:
+        """Of arriving in each turn by the outcomes `counted`, until next to nothing is left."""
+        chances, table = [], self.chance * counted
+        for arrived, _, playing in self.turn_by_turn(
+            1, lambda at, active: at[:, None] * table[active]
+        ):
+            chances.append(float(arrived))
+            if playing < _NEGLIGIBLE or len(chances) >= most_turns:
+                break
+        return chances
+
     def turn_by_turn(
         self, amount: float, split: Split, taken: Ints | None = None
     ) -> Iterator[Arrivals]:
@@ -124,13 +136,13 @@ class Policy:
         onward = np.maximum(turns, 0) * size + self._then
         ahead = np.zeros((int(onward.max()) // size + 2, size))
         ahead[0, 0] = amount
-        for _ in count():
+        while True:
             there = np.zeros(size)
             while len(active := np.flatnonzero(ahead[0])):
                 over = self.is_over[active]
                 there[active[over]] += ahead[0, active[over]]
                 active = active[~over]
-                shares = split(ahead[0, active], self.chance[active])
+                shares = split(ahead[0, active], active)
                 ahead[0] = 0
                 ahead += np.bincount(onward[active].ravel(), shares.ravel(), ahead.size).reshape(
                     ahead.shape

@@ -28,7 +28,9 @@ def simulate(policy: Policy, runs: int, seed: int | None) -> Tally:
     dice = np.random.default_rng(None if seed is None else abs(seed))
     arrivals, prone, damage, story = _first_run(policy, dice)
     taken = np.zeros(policy.chance.shape, np.int64)
-    turns = policy.turn_by_turn(runs - 1, lambda n, p: dice.multinomial(n.astype(int), p), taken)
+    turns = policy.turn_by_turn(
+        runs - 1, lambda runs, at: dice.multinomial(runs.astype(int), policy.chance[at]), taken
+    )
     for turn, (arrived, lying, playing) in enumerate(turns, 1):
         arrivals[turn] += int(arrived)
         prone += int(lying)

@@ -15,7 +15,6 @@ from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.walls import walled_off
 
 Ints = NDArray[Any]
-Mask = NDArray[np.bool_]
 
 
 class MeleeRange:
@@ -46,17 +45,6 @@ class MeleeRange:
         rise = altitude - self.height
         lower = self._span if rise > 0 else span  # only the lower one's size helps
         return abs(rise) <= self._feet + SQUARE_FEET * (lower - 1)
-
-
-def within_reach(
-    map: Map, other: Creature, feet: int, cells: Ints, altitudes: Ints, spans: Ints
-) -> Mask:
-    """Whether a block at each of these cells is within `feet` of it, with no wall between."""
-    melee = MeleeRange(map, other, feet)
-    blocks = zip(cells.tolist(), altitudes.tolist(), spans.tolist(), strict=True)
-    return np.array(
-        [at in melee.cells(span) and melee.is_level(up, span) for at, up, span in blocks], bool
-    )
 
 
 def blocks_over(map: Map, squares: Iterable[Square], span: int) -> set[int]:

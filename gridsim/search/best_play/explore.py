@@ -4,7 +4,6 @@ Where play never comes back to a position, this alone finds the exact worth of t
 does, as when a climb is tried again, what it finds are lower bounds, for `iterate` to raise.
 """
 
-from gridsim.graph.network import RareMoves
 from gridsim.search.best_play.resolve import expand, find, position_at
 from gridsim.search.best_play.tables import (
     CHOICES,
@@ -32,7 +31,6 @@ DEEPER = 0.95
 
 def explore(
     game: Game,
-    rare: RareMoves | None,
     guide: Guide,
     memory: Memory,
     visit: int,
@@ -48,7 +46,7 @@ def explore(
     positions, choices, outcomes = memory.positions, memory.choices, memory.outcomes
     counters, scratch, cap, work = memory.counters, memory.scratch, positions.cap, 0
     if counters[POSITIONS] == START:
-        find(game, rare, guide, memory, position_at(positions.row, LOST))
+        find(game, guide, memory, position_at(positions.row, LOST))
     if positions.mark[START] != visit:  # this pass is yet to begin
         copy(positions.worth, START, cap, 1)
         cap[1, TURNS] += DEEPER + margin
@@ -66,7 +64,7 @@ def explore(
             ):
                 return FULL, work
             work -= counters[OUTCOMES]
-            expand(game, rare, guide, memory, position)
+            expand(game, guide, memory, position)
             work += counters[OUTCOMES]
 
         # The best choice whose outcomes are all done, and the best of the others.

@@ -13,6 +13,7 @@ from gridsim.search.jit import DONE, FULL, PAUSED, Array
 SOLVED, WAITING = 0, -1
 MEMBERS, BOUNDS, SWITCHES = range(3)  # the tallies
 MOST_IN_A_LOOP = 4096
+_LEAST = 1e-100  # chance of a way out, which must not be rounded to none
 
 
 def evaluate(
@@ -147,7 +148,8 @@ def _eliminate(matrix: Array, sums: Array, size: int) -> bool:
             if share:
                 for column in range(pivot):
                     matrix[row * width + column] += share * matrix[pivot * width + column]
-                matrix[row * width + size] += share * matrix[pivot * width + size]
+                if matrix[pivot * width + size]:
+                    matrix[row * width + size] += max(share * matrix[pivot * width + size], _LEAST)
                 for part in range(WORTH):
                     sums[row, part] += share * sums[pivot, part]
     for row in range(size):

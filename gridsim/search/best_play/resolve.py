@@ -3,7 +3,7 @@
 from math import inf
 
 from gridsim.graph.falls import FALL_BITS, PURPOSES, STAYS
-from gridsim.graph.network import GO_ON, REST, RareMoves, choices_at, edge_at, value_at
+from gridsim.graph.network import GO_ON, REST, choices_at, edge_at, value_at
 from gridsim.rules.dice.checks import Purpose
 from gridsim.search.best_play.tables import (
     BLOCKS,
@@ -32,12 +32,12 @@ _CLIMB = PURPOSES.index(Purpose.CLIMB)
 _FALL = (1 << FALL_BITS) - 1
 
 
-def expand(game: Game, rare: RareMoves | None, guide: Guide, memory: Memory, position: int) -> None:
+def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
     """List a position's choices, each with its outcomes."""
     positions, choices, counters = memory.positions, memory.choices, memory.counters
     at, transitions = position_at(positions.row, position), game.transitions
     positions.first[position] = counters[CHOICES]
-    for choice in range(REST, 0 if at.pending else choices_at(rare, at.node)):
+    for choice in range(REST, 0 if at.pending else choices_at(game.rare, at.node)):
         if at.step and choice != game.script[at.step, 0]:
             continue
         edge = at.choice if at.pending else choice
@@ -48,7 +48,7 @@ def expand(game: Game, rare: RareMoves | None, guide: Guide, memory: Memory, pos
         elif edge == GO_ON:
             piece = STAND_PIECE
         else:
-            end, move = edge_at(game.steps, game.strides, rare, at.node, edge)
+            end, move = edge_at(game.steps, game.strides, game.rare, at.node, edge)
             piece, left = next_piece(game.moves, move, at.pending)
             piece = game.moves.jammed[move] if at.jams & door and not left else piece
             falls = value_at(game.falls.by_edge, at.node, edge)
@@ -83,14 +83,13 @@ def expand(game: Game, rare: RareMoves | None, guide: Guide, memory: Memory, pos
             choices.attacks[new] = bits_in(enemies)
             off = BACKING / 2 if choice == REST else bend(guide, at.node, end)
             choices.crookedness[new] = off + transitions.second_best[transition]
-            resolve(game, rare, guide, memory, at, there, transition, falls, door)
+            resolve(game, guide, memory, at, there, transition, falls, door)
             counters[CHOICES], choices.first[new + 1] = new + 1, counters[OUTCOMES]
     positions.last[position] = counters[CHOICES]
 
 
 def resolve(
     game: Game,
-    rare: RareMoves | None,
     guide: Guide,
     memory: Memory,
     at: Position,
@@ -108,7 +107,7 @@ def resolve(
         if (beside >= 0 and beside != (falls & _FALL > 0)) or 0 <= short != table.squares[fall]:
             continue
         if fall and at.pending and purpose == _CLIMB:  # the higher it is, the further it falls
-            _, move = edge_at(game.steps, game.strides, rare, at.node, at.choice)
+            _, move = edge_at(game.steps, game.strides, game.rare, at.node, at.choice)
             fall += game.moves.leads[move] + 1 - at.pending
 
         then = there if results.made[result] else at
@@ -136,13 +135,13 @@ def resolve(
             new = memory.counters[OUTCOMES] & INDEX
             memory.counters[OUTCOMES] = new + 1
             outcomes.position[new] = (
-                LOST if landings.lost[landing] else find(game, rare, guide, memory, after)
+                LOST if landings.lost[landing] else find(game, guide, memory, after)
             )
             outcomes.chance[new] = results.chance[result] * landings.chance[landing]
             outcomes.result[new], outcomes.fall[new], outcomes.landing[new] = result, fall, landing
 
 
-def find(game: Game, rare: RareMoves | None, guide: Guide, memory: Memory, at: Position) -> int:
+def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
     """A position's number. A new one's worth is a lower bound, unless it has arrived."""
     positions, counters = memory.positions, memory.counters
     if not memory.block[at.node]:
@@ -161,7 +160,7 @@ def find(game: Game, rare: RareMoves | None, guide: Guide, memory: Memory, at: P
     arrived = arrived and not (game.upright and states.prone[at.state])
     legs, feet = int(not states.resting[at.state]), 0.0
     if not arrived:
-        legs, feet = _least(game, rare, guide, at, legs)
+        legs, feet = _least(game, guide, at, legs)
     if feet == inf:
         return LOST
     turns = -(-(states.action[at.state] + legs) // guide.pace.legs_a_turn)
@@ -202,13 +201,11 @@ def _store(row: Array, new: int, at: Position) -> None:
     row[new, 5], row[new, 6], row[new, 7], row[new, 8], row[new, 9] = at[5:]
 
 
-def _least(
-    game: Game, rare: RareMoves | None, guide: Guide, at: Position, legs: int
-) -> tuple[int, float]:
+def _least(game: Game, guide: Guide, at: Position, legs: int) -> tuple[int, float]:
     """The fewest legs and feet to the goal."""
     node, move, pending = at.node, 0, 0
     if at.pending:
-        end, move = edge_at(game.steps, game.strides, rare, at.node, at.choice)
+        end, move = edge_at(game.steps, game.strides, game.rare, at.node, at.choice)
         # A climber may get there sooner by falling, which the bounds count from where it began.
         falls = value_at(game.falls.by_edge, node, at.choice)
         if not falls:

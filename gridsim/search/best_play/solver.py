@@ -12,7 +12,7 @@ from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.falls import Falls, FallTable
 from gridsim.graph.graph import Graph
-from gridsim.graph.network import Edges, joined
+from gridsim.graph.network import Edges, RareMoves, joined
 from gridsim.search.best_play import iterate, tables
 from gridsim.search.best_play.explore import START, explore
 from gridsim.search.best_play.tables import (
@@ -66,6 +66,7 @@ class Solver:
         self.game = Game(
             network.steps,
             network.strides,
+            RareMoves(network.topology.first, network.topology.end, network.rare_moves),
             graph.can_stop,
             graph.threats,
             automaton.move_table,
@@ -142,7 +143,7 @@ class _Run:
         """Raise the start's bound. False if that met no new position."""
         positions, counters = self.memory.positions, self.memory.counters
         counters[DEPTH], positions.stack[1], before = 1, START, counters[POSITIONS]
-        question = self._game, self._network.rare, self._guide, self.memory
+        question = self._game, self._guide, self.memory
         self._finish(explore, *question, visit, margin, self._room)
         return bool(counters[POSITIONS] > before)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
 from gridsim.graph.falls import PURPOSES, FallTable
-from gridsim.graph.network import EdgeTable
+from gridsim.graph.network import EdgeTable, RareMoves
 from gridsim.rules.falling import Landing
 from gridsim.rules.outcomes import PASSED, Effect
 from gridsim.rules.turns.results import lying
@@ -100,10 +100,11 @@ class LandingTable(NamedTuple):
 
 
 class Game(NamedTuple):
-    """All that `resolve` needs to know, but for the rare moves, which may be None."""
+    """All that `resolve` needs to know."""
 
     steps: Array
     strides: Array
+    rare: RareMoves
     can_stop: Array
     threats: EdgeTable
     moves: MoveTable
