@@ -18,7 +18,8 @@ from gridsim.planning.retrace import route_along
 from gridsim.playing.events import mishap
 from gridsim.playing.policy import Branch, Policy
 from gridsim.playing.simulation import simulate
-from gridsim.rules.dice.checks import Purpose
+from gridsim.rules.dice.checks import Check, Purpose
+from gridsim.rules.dice.risk import chance_of
 from gridsim.rules.outcomes import PASSED
 from gridsim.search.best_play.solver import Aim, Solver
 from gridsim.search.best_play.tables import DAMAGE, NEVER, PRONE, TURNS
@@ -121,22 +122,32 @@ def _fallbacks(policy: Policy, line: list[int], trip: Trip) -> Iterator[Fallback
     turn = 1
     for position in line:
         branches = list(policy.branches(position))
-        alike: dict[tuple[object, ...], list[Branch]] = {}
+        alike: dict[tuple[int, Check, int, str], list[Branch]] = {}
         for each in branches:
             if each.result.failed:
-                key = each.result.failed, each.then, mishap(policy, position, each)
+                checks = [roll.check for roll in each.result.rolls]
+                check = next(roll.check for roll in each.result.rolls if not roll.passes)
+                key = checks.index(check), check, each.then, mishap(policy, position, each)
                 alike.setdefault(key, []).append(each)
-        for (_, _, happens), same in alike.items():
-            yield _fallback(policy, position, turn, str(happens), same, trip)
+        for (order, check, _, happens), same in sorted(alike.items(), key=lambda item: item[0][0]):
+            # Its chance is told as of when the roll is made, after any others of the same move.
+            before = chance_of(roll.check for roll in same[0].result.rolls[:order])
+            fallback = _fallback(policy, position, turn, check, happens, same, trip)
+            yield fallback._replace(chance=_rounded(fallback.chance / before))
         turn += next((each.turns for each in branches if not each.result.failed), 0)
 
 
 def _fallback(
-    policy: Policy, position: int, turn: int, happens: str, same: list[Branch], trip: Trip
+    policy: Policy,
+    position: int,
+    turn: int,
+    check: Check,
+    happens: str,
+    same: list[Branch],
+    trip: Trip,
 ) -> Fallback:
     branch, chance = same[0], sum(each.chance for each in same)
-    check, then = branch.result.failed, branch.then
-    assert check is not None
+    then = branch.then
     never, turns = policy.worth[then, [NEVER, TURNS]].tolist()
     expected, route, resumes = _expected(never, turns), None, turn + branch.turns
     if expected is not None:
@@ -155,7 +166,7 @@ def _fallback(
         check=check,
         turn=turn + bool(later),
         square=trip.map.name(policy.square(position)),
-        chance=_rounded(chance),
+        chance=chance,
         happens=happens,
         damage=_rounded(damage),
         route=route,

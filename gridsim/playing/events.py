@@ -1,4 +1,4 @@
-"""What happens at the table, in words that follow the creature's name."""
+"""What happens at the table, in words."""
 
 from gridsim.playing.policy import Branch, Policy
 from gridsim.rules.costing.moves import STAND
@@ -17,7 +17,7 @@ def roll_told(check: Check, face: int) -> str:
 def event(policy: Policy, position: int, branch: Branch) -> str:
     """What comes of a branch; empty if it is not worth telling."""
     if branch.result.failed:
-        return mishap(policy, position, branch)
+        return mishap(policy, position, branch, "s")
     if branch.piece == STAND:
         return "stands up"
     square = policy.square(branch.then)
@@ -25,11 +25,11 @@ def event(policy: Policy, position: int, branch: Branch) -> str:
     return f"reaches {policy.graph.layout.map.name(square)}" if moved else ""
 
 
-def mishap(policy: Policy, position: int, branch: Branch) -> str:
-    """What comes of a failed roll."""
+def mishap(policy: Policy, position: int, branch: Branch, s: str = "") -> str:
+    """What comes of a failed roll, to follow "you"; or with an `s` for its verbs, "it"."""
     result, landing, map = branch.result, branch.landing, policy.graph.layout.map
     if landing.lost:
-        return "falls out of sight"
+        return f"fall{s} out of sight"
     square, effect = policy.square(branch.then), result.outcome.effect
     where, moved = map.name(square), square != policy.square(position)
     before, after = (
@@ -38,16 +38,16 @@ def mishap(policy: Policy, position: int, branch: Branch) -> str:
     prone = after.prone and not before.prone
     if landing.hanging:
         climbing = policy.position(branch.then).node == policy.position(position).node
-        return "slips but holds on" if climbing else f"catches the edge at {where}"
+        return f"slip{s} but hold{s} on" if climbing else f"grab{s} the edge at {where}"
     if result.falls and branch.fallen:
         terrain = map.terrain_at(square)
         into = f"into the {terrain.name} at" if terrain.depth or terrain.damage else "to"
-        return f"falls {branch.fallen} ft {into} {where}"
+        return f"fall{s} {branch.fallen} ft {into} {where}"
     if effect is Effect.FALL_SHORT:
-        return f"falls short{f' at {where}' * moved}{', prone' * prone}"
+        return f"fall{s} short{f' at {where}' * moved}{', prone' * prone}"
     if effect in (Effect.HOLD, Effect.JAM):
-        return "jams the door" if effect is Effect.JAM else "fails to shift the door"
+        return f"jam{s} the door" if effect is Effect.JAM else f"fail{s} to shift the door"
     if prone or effect is Effect.PROCEED:
-        return f"falls prone at {where}"
+        return f"fall{s} prone at {where}"
     lost = "the action" if policy.automaton.turns.in_actions else "the rest of the turn"
-    return f"{f'comes down at {where} and ' * moved}loses {lost}"
+    return f"{f'come{s} down at {where} and ' * moved}lose{s} {lost}"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from gridsim.base.words import figure, percent
+from gridsim.base.words import counted, percent
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.overlays import Marks
 from gridsim.display.pictures.routes import PENS, draw_line
@@ -33,5 +33,5 @@ class Fallbacks:
 
 def _words(fallback: Fallback) -> str:
     turns = fallback.expected_turns
-    when = "never arrives" if turns is None else f"arrives turn {figure(round(turns, 1))}"
-    return f"{percent(fallback.chance)} fails: {when}"
+    when = "never arrives" if turns is None else counted(round(turns, 1), "turn") + " in all"
+    return f"fails {percent(fallback.chance)}: {when}"

@@ -17,8 +17,8 @@ class Fallback(NamedTuple):
     check: Check
     turn: int  # in which it is rolled...
     square: str  # ...and from where
-    chance: float  # once it has got that far
-    happens: str  # "falls prone at J8"
+    chance: float  # when that roll is made
+    happens: str  # "fall prone at J8"
     damage: float  # of that, on average
     route: Route | None  # on from there while every roll passes; None if there is no way on
     resumes: int  # the turn that is that route's first
@@ -61,8 +61,8 @@ class Plan(Odds):
         if self.by is None:
             return f"{turns}."
         chance = self.chance_by(self.by)
-        in_time = "sure" if chance == 1 else percent(chance) if chance else "no chance"
-        return f"{in_time} to be there by turn {self.by}; {turns}."
+        in_time = f"{percent(chance)} chance" if chance else "no chance"
+        return f"{in_time} of being there by turn {self.by}; {turns}."
 
     @cached_property
     def fallbacks(self) -> tuple[Fallback, ...]:

@@ -17,7 +17,9 @@ def explain(plan: Plan) -> str:
     who = f"{route.trip.creature.name}, " if route.trip.creature.name else ""
     heading = f"{who}{route.squares[0]} to {route.squares[-1]}: {plan.headline}"
     if not plan.fallbacks:
-        sure = "No roll is worth making." if not route.rolls else "No roll on the way can fail."
+        sure = (
+            "Make no roll: none would help." if not route.rolls else "No roll on the way can fail."
+        )
         odds = [] if plan.is_sure else ["", Odds.__str__(plan)]
         return "\n".join((heading, sure, *turn_by_turn(route), *odds))
     while_passing = f"While every roll passes: {route.summary}."
@@ -42,10 +44,10 @@ def advice(plan: Plan) -> Iterator[str]:
         doing = next((words for each, words in rolls if each == check), "roll")
         yield f"Turn {turn}: {doing} ({check.called}, {percent(check.chance)})."
         for each in fallbacks:
-            hurt = f", for {figure(each.damage)} damage on average" if each.damage else ""
-            yield f"  If it {each.happens} ({percent(each.chance)}){hurt}{_then(plan, each)}."
+            hurt = f", {figure(each.damage)} damage on average" if each.damage else ""
+            yield f"  If you {each.happens} ({percent(each.chance)}{hurt}){_then(plan, each)}."
     if plan.needs_a_failure:
-        yield "It does not get there while its rolls pass: it keeps on until one fails."
+        yield "You do not get there while your rolls pass. Keep on until one fails."
 
 
 def _rolls(route: Route) -> Iterator[tuple[Check, str]]:
@@ -54,7 +56,7 @@ def _rolls(route: Route) -> Iterator[tuple[Check, str]]:
     for step in route.steps:
         rushed += [step.square] * (step.gait is Gait.RUSH)
         start = route.map.name(step.start)
-        for check in step.checks:
+        for check in dict.fromkeys(step.checks):
             if check.purpose is Purpose.RUSH:
                 yield check, f"rush {listed(rushed)}"
                 rushed = []
@@ -75,11 +77,11 @@ def _rolls(route: Route) -> Iterator[tuple[Check, str]]:
 def _then(plan: Plan, fallback: Fallback) -> str:
     route = fallback.route
     if route is None:
-        return ", it never arrives"
+        return ", you never arrive"
     turn = fallback.resumes - 1 + route.turns
     if not route.steps:
         when = "that turn" if turn == plan.route.turns else f"in turn {turn}"
-        return f", it is there {when} all the same"
+        return f", you are there {when} all the same"
     if fallback.expected_turns != turn or fallback.never:
         lost = f", or never {percent(fallback.never)} of the time" if fallback.never else ""
         when = f"after {counted(round(fallback.expected_turns or 0, 2), 'turn')} on average{lost}"
@@ -87,7 +89,7 @@ def _then(plan: Plan, fallback: Fallback) -> str:
         when = f"in turn {turn} either way"
     else:
         when = f"in turn {turn}"
-    return f", {listed(_next_things(plan, fallback, route.steps))}: it gets there {when}"
+    return f", {listed(_next_things(plan, fallback, route.steps))}: you get there {when}"
 
 
 def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Iterator[str]:
@@ -102,9 +104,14 @@ def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Itera
     if onward and onward[0].kind is Kind.CLIFF and steps[0].start not in _trodden(plan.route):
         yield f"climb out at {onward[0].square}"
     again = [step for step in onward if step.square in planned for check in step.checks]
+    moved_on = fallback.check.purpose is Purpose.BALANCE and steps[
+        0
+    ].start != plan.route.map.locate(fallback.square)
     aside = [step.square for step in onward if step.square not in planned]
-    if fallback.check.purpose not in (Purpose.RUSH, Purpose.LANDING) and any(
-        check[:3] == fallback.check[:3] for step in again for check in step.checks
+    if (
+        fallback.check.purpose not in (Purpose.RUSH, Purpose.LANDING)
+        and not moved_on
+        and any(check[:3] == fallback.check[:3] for step in again for check in step.checks)
     ):
         yield "try again"
     elif len(aside) > len(onward) // 2:

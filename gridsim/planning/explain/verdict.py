@@ -80,7 +80,7 @@ def _on_the_best_gamble(
     route = best.odds.route
     gamble = doing(route) + (" with a Dash" if route.trip.may_dash else "")
     if best.row is None:
-        gamble = f"Best play (see plan) beats every row. {gamble}"
+        gamble = f"Best play (see plan) beats every row: {gamble[0].lower()}{gamble[1:]}"
     elif len(routes) - len(sure) > 1:
         gamble += f" (row {best.row})"
     stakes = list(_stakes(best))

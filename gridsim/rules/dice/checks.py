@@ -96,3 +96,7 @@ class Roll(NamedTuple):
     @property
     def chance(self) -> float:
         return len(self.faces) / len(FACES)
+
+    @property
+    def passes(self) -> bool:
+        return self.check.passes(self.faces[0])

@@ -81,7 +81,7 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
             choices.choice[new], choices.transition[new] = choice, transition
             enemies = value_at(game.threats, at.node, choice) * transitions.provokes[transition]
             choices.attacks[new] = bits_in(enemies)
-            off = BACKING / 2 if choice == REST else bend(guide, at.node, end)
+            off = 3 * BACKING if choice == REST else bend(guide, at.node, end)  # it moves early
             choices.crookedness[new] = off + transitions.second_best[transition]
             resolve(game, guide, memory, at, there, transition, falls, door)
             counters[CHOICES], choices.first[new + 1] = new + 1, counters[OUTCOMES]
