@@ -167,6 +167,7 @@ def _fallback(
         turn=turn + bool(later),
         square=trip.map.name(policy.square(position)),
         chance=chance,
+        effect=branch.result.outcome.effect,
         happens=happens,
         damage=_rounded(damage),
         route=route,

@@ -10,17 +10,19 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
+from time import perf_counter
 
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
 import gridsim
-from gridsim import Creature, NoRoute, Pathfinder, load_map
+from gridsim import Creature, LimitError, NoRoute, Pathfinder, load_map
 from gridsim.display.plotting import save_plot
 from gridsim.formats.foreign.movingai import read_scenarios
 from gridsim.search.jit import patience
 from tests.benchmarks import peers, scenes
+from tests.benchmarks.storm import plans
 from tests.benchmarks.measuring import HEADER, Row, against_fastest, timed
 
 ACROBAT = Creature(acrobatics=5)
@@ -44,7 +46,7 @@ def building(rng):
     for map, words, most in ((flat, "", 1 / 2), (hilly, ", with heights", 1)):
         work = f"build and `costs`, 1000x1000{words}"
         yield against_fastest(
-            work, lambda m=map: Pathfinder(m).costs("A1"), peers.grid_fields(flat), most
+            work, lambda m=map: Pathfinder(scenes.unbuilt(m)).costs("A1"), peers.grid_fields(flat), most
         )
 
 
@@ -71,7 +73,7 @@ def paths(rng):
         rows.append(against_fastest(f"40 `path`s, {file.stem}", ours, others, 1 / 3, runs=5))
         yield rows[-1]
         cold += timed(
-            lambda m=map, ask=all_of: ask(Pathfinder(m, diagonals="flat").path)(), runs=1
+            lambda m=map, ask=all_of: ask(Pathfinder(scenes.unbuilt(m), diagonals="flat").path)(), runs=1
         )[0]
     if rows:
         ours, theirs = sum(row.ours for row in rows), sum(row.theirs for row in rows)
@@ -99,6 +101,33 @@ def routes(rng):
     yield Row("`options`, 60x60 hills", options, "networkx", networkx, 1 / 3)
     _, options, networkx = medians(scenes.long_slope, 5)
     yield Row("`options`, 60x60, one long slope", options, "networkx", networkx, 5)
+
+
+def tokens(rng):
+    """Any one token is moved anywhere, and a new finder is asked twice."""
+    for map, mover in ((load_map("hillfort"), "Pip"), (scenes.encounter(60, 12, rng), "Fighter 1")):
+        times = []
+        for moved in scenes.with_a_token_moved(map, 60, rng):
+            began = perf_counter()
+            finder = Pathfinder(moved, mover)
+            finder.reach(mover)
+            between = perf_counter()
+            finder.reach(mover)
+            times.append((between - began, perf_counter() - between))
+        anew, alone = 1000 * np.median(times, axis=0)
+        work = f"one turn's `reach` after a token moves, {map.title or '60x60, 12 creatures'}"
+        yield Row(work, anew, "the search alone", alone, 3)
+
+
+def refusal(rng):
+    finder = Pathfinder(scenes.long_slope(200, rng), ACROBAT)
+
+    def refused():
+        with suppress(LimitError):
+            finder.plan("A1", scenes.far_corner(200), dash=True)
+            raise AssertionError("The plan should be too large.")
+
+    yield Row("refusing a `plan`, 200x200 slope", timed(refused, runs=3)[0], "the limit", 2000, 1)
 
 
 def large(rng):
@@ -130,7 +159,7 @@ def large(rng):
 
 def scaling(rng):
     def all_of(map):
-        return lambda: Pathfinder(map).route("A1", scenes.far_corner(map.shape[0]), dash=True)
+        return lambda: Pathfinder(scenes.unbuilt(map)).route("A1", scenes.far_corner(map.shape[0]), dash=True)
 
     more, fewer = timed(all_of(scenes.mixed(1000, rng)), all_of(scenes.mixed(316, rng)))
     yield Row("build and `route`, 1,000,000 squares", more, "100,000", fewer, 10)
@@ -145,7 +174,7 @@ def scaling(rng):
 
     def crowd(count):
         map = scenes.encounter(200, count, rng)
-        return lambda: Pathfinder(map, "Fighter 1").route("Fighter 1", "Fighter 0").steps
+        return lambda: Pathfinder(scenes.unbuilt(map), "Fighter 1").route("Fighter 1", "Fighter 0").steps
 
     more, fewer = timed(crowd(200), crowd(20))
     yield Row("build and `route`, 200 creatures", more, "20", fewer, 10)
@@ -196,13 +225,13 @@ def pictures(rng):
 def reports(rng):
     map = scenes.encounter(60, 12, rng)
     ours, theirs = timed(
-        lambda: gridsim.report(map).to_dict(), peers.networkx_field(Pathfinder(map))
+        lambda: gridsim.report(scenes.unbuilt(map)).to_dict(), peers.networkx_field(Pathfinder(map))
     )
     yield Row("`report`, 60x60, 12 creatures", ours, "200 networkx searches", 200 * theirs, 1)
 
 
 def main():
-    every = (costs, building, paths, routes, large, scaling, command, pictures, reports)
+    every = (costs, building, paths, routes, plans, refusal, tokens, large, scaling, command, pictures, reports)
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(groups))

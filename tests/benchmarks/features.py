@@ -48,6 +48,7 @@ FEATURES = {
         ["options", ME, FOE],
     ),
     "`odds`": (odds, ["odds", ME, FOE, "--risk=any"]),
+    "`plan`": (lambda map: str(Pathfinder(map).plan(ME, FOE)), ["plan", ME, FOE]),
     "`path`": (lambda map: Pathfinder(map).path(ME, FOE), ["path", ME, FOE]),
     "`reach`, 2 turns": (reach, ["reach", ME, "--turns=2", "--dash", "--risk=any"]),
     "the same, as a PNG": (

@@ -1,5 +1,7 @@
 """Seeded maps to time."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gridsim import parse_map
@@ -63,6 +65,20 @@ def encounter(side, creatures, rng):
         speed = rng.choice([25, 30, 40])
         lines.append(f"Fighter {number}: at {square_name(row, column)}, speed {speed}, {numbers}")
     return drawn(terrain, rolling_levels(side, rng), "\n".join(lines))
+
+
+def unbuilt(map):
+    """A copy that shares none of the graphs that have been built for it."""
+    return replace(map, floors=(*map.floors,))
+
+
+def with_a_token_moved(map, count, rng):
+    free = map.squares_at(np.flatnonzero(map.layer(lambda terrain: terrain.symbol == ".")))
+    free = [at for at in free if all(at not in each.squares for each in map.creatures)]
+    for _ in range(count):
+        creatures, which = list(map.creatures), rng.integers(len(map.creatures))
+        creatures[which] = replace(creatures[which], at=free[rng.integers(len(free))])
+        yield replace(map, creatures=tuple(creatures))
 
 
 def far_corner(side):

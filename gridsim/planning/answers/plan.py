@@ -9,6 +9,7 @@ from gridsim.base.words import counted, percent
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.route import Route, check_to_dict
 from gridsim.rules.dice.checks import Check
+from gridsim.rules.outcomes import Effect
 
 
 class Fallback(NamedTuple):
@@ -18,6 +19,7 @@ class Fallback(NamedTuple):
     turn: int  # in which it is rolled...
     square: str  # ...and from where
     chance: float  # when that roll is made
+    effect: Effect  # of the roll: whether the move is still made, stalls, falls short...
     happens: str  # "fall prone at J8"
     damage: float  # of that, on average
     route: Route | None  # on from there while every roll passes; None if there is no way on

@@ -10,6 +10,8 @@ from gridsim.planning.answers.route import Route, Step
 from gridsim.planning.explain.routes import turn_by_turn, verb
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.rules.dice.checks import Check, Purpose
+from gridsim.rules.outcomes import Effect
+from gridsim.rules.turns.results import AIRBORNE
 
 
 def explain(plan: Plan) -> str:
@@ -66,6 +68,8 @@ def _rolls(route: Route) -> Iterator[tuple[Check, str]]:
                 yield check, f"tumble past {check.against}"
             elif check.purpose is Purpose.LANDING:
                 yield check, f"land upright at {step.square}"
+            elif check.purpose is not Purpose.JUMP and step.kind in AIRBORNE:
+                yield check, f"{check.purpose} on landing at {step.square}"
             else:
                 doing = verb(step) if check.purpose is Purpose.JUMP else check.purpose
                 yield (
@@ -94,31 +98,28 @@ def _then(plan: Plan, fallback: Fallback) -> str:
 
 def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Iterator[str]:
     """What it does first that is more than walking, and whether it then goes the same way."""
-    planned = {step.square for step in plan.route.steps} | {plan.route.squares[0]}
+    planned = {plan.route.trip.start, *(step.end for step in plan.route.steps)}
     crawled = [step.square for step in steps if step.gait is Gait.CRAWL and step.arrives]
     if crawled:
         yield f"crawl to {crawled[-1]}"
     if any(step.kind is Kind.STAND for step in steps):
         yield "stand up"
     onward = [step for step in steps if step.gait not in (Gait.CRAWL, Gait.STAND)]
-    if onward and onward[0].kind is Kind.CLIFF and steps[0].start not in _trodden(plan.route):
-        yield f"climb out at {onward[0].square}"
-    again = [step for step in onward if step.square in planned for check in step.checks]
-    moved_on = fallback.check.purpose is Purpose.BALANCE and steps[
-        0
-    ].start != plan.route.map.locate(fallback.square)
-    aside = [step.square for step in onward if step.square not in planned]
-    if (
-        fallback.check.purpose not in (Purpose.RUSH, Purpose.LANDING)
-        and not moved_on
-        and any(check[:3] == fallback.check[:3] for step in again for check in step.checks)
-    ):
+    if onward and onward[0].kind is Kind.CLIFF:
+        if onward[0].start == onward[0].end:
+            yield "pull yourself up"
+            onward = onward[1:]
+        elif steps[0].start not in planned:
+            yield f"climb out at {onward[0].square}"
+            onward = onward[next((n + 1 for n, step in enumerate(onward) if step.arrives), 0) :]
+
+    # A roll that only knocked it down is not made again for the same ground.
+    only_prone = fallback.effect is Effect.PROCEED
+    again = (check for step in onward if step.end in planned for check in step.checks)
+    aside = [step.square for step in onward if step.end not in planned]
+    if not only_prone and any(check[:3] == fallback.check[:3] for check in again):
         yield "try again"
     elif len(aside) > len(onward) // 2:
         yield f"go on by {aside[len(aside) // 2]}"
-    elif onward[1:] or (onward and onward[0].kind is not Kind.CLIFF):
+    elif onward:
         yield "go on"
-
-
-def _trodden(route: Route) -> set[object]:
-    return {route.trip.start, *(step.end for step in route.steps)}

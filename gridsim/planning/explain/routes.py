@@ -125,7 +125,7 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
     doing = verb(run[0])
 
     if last.kind is Kind.CLIFF:
-        rise = "up" if route.map.height_at(last.end) > route.map.height_at(last.start) else "down"
+        rise = "down" if route.map.height_at(last.end) < route.map.height_at(last.start) else "up"
         left = abs(route.map.height_at(last.end) - last.altitude)
         where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
         return f"{doing} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
