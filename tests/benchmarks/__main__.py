@@ -46,7 +46,10 @@ def building(rng):
     for map, words, most in ((flat, "", 1 / 2), (hilly, ", with heights", 1)):
         work = f"build and `costs`, 1000x1000{words}"
         yield against_fastest(
-            work, lambda m=map: Pathfinder(scenes.unbuilt(m)).costs("A1"), peers.grid_fields(flat), most
+            work,
+            lambda m=map: Pathfinder(scenes.unbuilt(m)).costs("A1"),
+            peers.grid_fields(flat),
+            most,
         )
 
 
@@ -73,7 +76,8 @@ def paths(rng):
         rows.append(against_fastest(f"40 `path`s, {file.stem}", ours, others, 1 / 3, runs=5))
         yield rows[-1]
         cold += timed(
-            lambda m=map, ask=all_of: ask(Pathfinder(scenes.unbuilt(m), diagonals="flat").path)(), runs=1
+            lambda m=map, ask=all_of: ask(Pathfinder(scenes.unbuilt(m), diagonals="flat").path)(),
+            runs=1,
         )[0]
     if rows:
         ours, theirs = sum(row.ours for row in rows), sum(row.theirs for row in rows)
@@ -159,7 +163,9 @@ def large(rng):
 
 def scaling(rng):
     def all_of(map):
-        return lambda: Pathfinder(scenes.unbuilt(map)).route("A1", scenes.far_corner(map.shape[0]), dash=True)
+        return lambda: Pathfinder(scenes.unbuilt(map)).route(
+            "A1", scenes.far_corner(map.shape[0]), dash=True
+        )
 
     more, fewer = timed(all_of(scenes.mixed(1000, rng)), all_of(scenes.mixed(316, rng)))
     yield Row("build and `route`, 1,000,000 squares", more, "100,000", fewer, 10)
@@ -174,7 +180,9 @@ def scaling(rng):
 
     def crowd(count):
         map = scenes.encounter(200, count, rng)
-        return lambda: Pathfinder(scenes.unbuilt(map), "Fighter 1").route("Fighter 1", "Fighter 0").steps
+        return lambda: (
+            Pathfinder(scenes.unbuilt(map), "Fighter 1").route("Fighter 1", "Fighter 0").steps
+        )
 
     more, fewer = timed(crowd(200), crowd(20))
     yield Row("build and `route`, 200 creatures", more, "20", fewer, 10)
@@ -231,7 +239,20 @@ def reports(rng):
 
 
 def main():
-    every = (costs, building, paths, routes, plans, refusal, tokens, large, scaling, command, pictures, reports)
+    every = (
+        costs,
+        building,
+        paths,
+        routes,
+        plans,
+        refusal,
+        tokens,
+        large,
+        scaling,
+        command,
+        pictures,
+        reports,
+    )
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(groups))

@@ -86,7 +86,8 @@ def main():
         for feature, (work, words) in FEATURES.items():
             work(maps[0])  # so that compiling is not counted
             cells = (
-                f"{seconds(work, scenes.unbuilt(map))} / {seconds(command, map.source, *words)}" for map in maps
+                f"{seconds(work, scenes.unbuilt(map))} / {seconds(command, map.source, *words)}"
+                for map in maps
             )
             print(f"| {feature} |", " | ".join(cells), "|", flush=True)
 

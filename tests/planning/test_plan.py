@@ -114,6 +114,11 @@ def test_after_an_upset_it_still_passes_its_waypoints():
     assert hill.odds(hill.route("A1", "E1", risk=1, via="G1")).arrived_by == (0.45, 1)
 
 
+def test_a_fall_does_not_undo_a_waypoint():
+    ditch = finder(".......", "2220222", creature={"strength": 4})
+    assert ditch.odds(ditch.route("A1", "G1", risk=1, via="B1")).arrived_by == (0.55, 0.55, 1)
+
+
 def test_a_route_from_a_reach_has_odds():
     hill = finder(".......", "3210000", creature={"acrobatics": 5})
     assert hill.odds(hill.reach("A1", risk=1)["G1"]).arrived_by == (0.7, 1)

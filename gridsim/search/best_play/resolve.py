@@ -100,6 +100,7 @@ def resolve(
 ) -> None:
     """List the outcomes of one way to go from `at` to `there`, along an edge with these falls."""
     results, table, landings, outcomes = game.results, game.falls, game.landings, memory.outcomes
+    copy = at.node - at.node % game.copy_size  # a fall stays in its stage of the journey
     for result in range(results.first[transition], results.first[transition + 1]):
         purpose = results.purpose[result]
         fall = falls >> FALL_BITS * purpose & _FALL if purpose >= 0 else 0
@@ -121,7 +122,7 @@ def resolve(
             hangs = landings.hanging[landing]
             node = table.hanging[fall] if hangs else table.node[fall]
             node, choice, pending = (
-                (then.node, then.choice, then.pending) if node == STAYS else (int(node), 0, 0)
+                (then.node, then.choice, then.pending) if node == STAYS else (copy + node, 0, 0)
             )
             down = purpose >= 0 and not hangs and (landings.prone[landing] or results.prone[result])
             state = results.lying[result] if down else results.state[result]

@@ -75,6 +75,7 @@ class Solver:
             tables.result_table(automaton),
             falls.table if len(network) == size else _resized(falls.table, each, copies),
             tables.landing_table(falls.landings),
+            each,
             automaton.most_damage,
             False,
             np.zeros((1, 2), int),

@@ -113,6 +113,7 @@ class Game(NamedTuple):
     results: ResultTable
     falls: FallTable
     landings: LandingTable
+    copy_size: int  # nodes, where the graph has a copy for each stage of a journey
     most_damage: float
     upright: bool  # whether it must stand to arrive
     script: Array  # [step]: the choice and the transition of a route, from row 1
