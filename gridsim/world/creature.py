@@ -24,6 +24,7 @@ class Holds(Word):
     HEIGHT = auto()
     POUNDS = auto()
     SCORE = auto()
+    COUNT = auto()
     MODIFIER = auto()
 
 
@@ -31,6 +32,7 @@ _RANGES = {
     Holds.FEET: (0, MAX_FEET),
     Holds.HEIGHT: (0, 1_000),
     Holds.POUNDS: (0, 1_000_000),
+    Holds.COUNT: (0, 100_000),
     Holds.SCORE: (1, MAX_MODIFIER),
     Holds.MODIFIER: (-MAX_MODIFIER, MAX_MODIFIER),
 }
@@ -79,6 +81,25 @@ class Creature:
     reach: int = _key(5, Holds.FEET, "Melee reach.", most=100)
     range: int = _key(0, Holds.FEET, "The range of its ranged attack.")
     proficiency: int = _key(2, Holds.MODIFIER, "Proficiency bonus.", "proficiency bonus")
+    melee: bool = _key(False, Holds.FLAG, "It closes in, although it has a range.")
+
+    altitude: int = _key(0, Holds.FEET, "How far above the ground it starts.", most=1_000)
+    bonus_disengage: bool = _key(
+        False, Holds.FLAG, "It can Disengage as a bonus action.", "nimble escape"
+    )
+    teleport: int = _key(0, Holds.FEET, "How far it can teleport, once.", most=500)
+    aggressive: bool = _key(False, Holds.FLAG, "It has a bonus Dash when it makes for an enemy.")
+    flyby: bool = _key(False, Holds.FLAG, "It provokes no attacks while it flies.")
+    spider_climb: bool = _key(False, Holds.FLAG, "It climbs with no roll.")
+    long_jump: int = _key(0, Holds.FEET, "The gap that it clears, if not its Strength.", most=200)
+    high_jump: int = _key(0, Holds.FEET, "How high it jumps, if not by its Strength.", most=200)
+    standing_leap: bool = _key(False, Holds.FLAG, "It jumps as far with no run-up.")
+    no_hands: bool = _key(
+        False, Holds.FLAG, "It opens no door, and needs a climb speed for a cliff."
+    )
+    dragging: bool = _key(False, Holds.FLAG, "It is dragging another creature.")
+    incapacitated: bool = _key(False, Holds.FLAG, "It makes no opportunity attacks.")
+    swarm: bool = _key(False, Holds.FLAG, "It shares squares with others.")
 
     # Pathfinder's checks. A save's DC is 10 + its modifier.
     reflex: int = _key(0, Holds.MODIFIER, "Pathfinder: Reflex save.", "ref", "reflex save")
@@ -86,8 +107,22 @@ class Creature:
         0, Holds.MODIFIER, "Pathfinder: Fortitude save.", "fort", "fortitude save"
     )
     unarmed: int = _key(0, Holds.MODIFIER, "Pathfinder: unarmed attack modifier.")
-    reaction: bool = _key(False, Holds.FLAG, "Pathfinder: it makes opportunity attacks.")
+    reaction: bool = _key(
+        False,
+        Holds.FLAG,
+        "Pathfinder: it has Reactive Strike.",
+        "reactive strike",
+        "attack of opportunity",
+    )
     crowbar: bool = _key(False, Holds.FLAG, "Pathfinder: it has a crowbar.")
+
+    # Kept for the GM, and not used.
+    like: str = _key("", Holds.TEXT)  # the stock creature that its numbers came from
+    unmodelled: str = _key("", Holds.TEXT)  # ways of moving that it has and gridsim does not
+    ac: int = _key(0, Holds.COUNT, "", "armor class", "armour class")
+    hp: int = _key(0, Holds.COUNT, "", "hit points")
+    level: int = _key(0, Holds.MODIFIER)
+    note: str = _key("", Holds.TEXT)
 
     # Long-distance travel.
     role: str = _key("", Holds.TEXT)
