@@ -47,7 +47,7 @@ def shove(
     if shover == target or (shover.at and shover.at == target.at):
         raise QueryError(f"{_called(map, target)} cannot shove itself. Name another target.")
     pushing = Pushing(map, rules, _placed(map, target))
-    away = _away(map, _placed(map, shover), pushing.creature) if shover.at else None
+    away = _away(map, rules, _placed(map, shover), pushing.creature) if shover.at else None
     apart = f"{_called(map, shover)} is not within reach of {_called(map, target)}"
     if (direction := away if direction is None else direction) is None:
         raise QueryError(f"{apart}. Move one of them, or give the direction of the shove.")
@@ -160,7 +160,7 @@ def _heading(rules: RuleSet, typed: str) -> int:
     return direction
 
 
-def _away(map: Map, shover: Creature, target: Creature) -> str | None:
+def _away(map: Map, rules: RuleSet, shover: Creature, target: Creature) -> str | None:
     """The compass point from the shover to the target, if that is within its reach."""
     at, start = shover.squares[0], target.squares[0]
     # Squares from the shover's near side to the target's, down and across; 0 if abreast.
@@ -168,7 +168,10 @@ def _away(map: Map, shover: Creature, target: Creature) -> str | None:
         max(0, other - own - shover.span + 1) - max(0, own - other - target.span + 1)
         for own, other in zip(at[:2], start[:2], strict=True)
     ]
-    melee, span = MeleeRange(map, shover, shover.reach), target.span
+    melee, span = (
+        MeleeRange(map, shover, shover.reach, rules.creatures.reach_diagonals),
+        target.span,
+    )
     near = map.cell(start) in melee.cells(span) and melee.is_level(height_of(map, target), span)
     if not (any(gaps) and near):
         return None

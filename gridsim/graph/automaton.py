@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_STATES
 from gridsim.graph.pace import Least, Pace, pace_of
-from gridsim.rules.costing.moves import RESERVED, Gait, Move
+from gridsim.rules.costing.moves import RESERVED, Kind, Move
 from gridsim.rules.dice.checks import FACES, Check
 from gridsim.rules.dice.risk import risk_of
 from gridsim.rules.sets.schema import RuleSet
@@ -24,6 +24,10 @@ from gridsim.rules.turns.results import Result, lying, results
 from gridsim.world.creature import Creature
 
 Array = NDArray[Any]
+
+# A teleport is kept for saving a turn or a roll, so it counts for more than any number of attacks.
+TELEPORTING = 1024
+_RELUCTANCE = {Kind.DISENGAGE: 1, Kind.TELEPORT: TELEPORTING}
 
 
 class MoveTable(NamedTuple):
@@ -58,7 +62,9 @@ class TransitionTable(NamedTuple):
     limit: Array
     damage: Array
     chance: Array
-    provokes: Array  # whether it can
+    provokes: Array  # whether its move can...
+    opens: Array  # ...and whether opening a door, in the action before that, can
+    reluctance: Array  # to make it, in attacks provoked
     second_best: Array  # whether it is made at less than the creature's best gait
 
 
@@ -75,6 +81,7 @@ class Automaton:
     least: Least
     pace: Pace
     most_damage: float
+    avoid_attacks: bool
     most_transitions: int  # for one state and one piece
 
     @cached_property
@@ -116,12 +123,13 @@ def compile_turns(
     most_damage: float,
     start: State | None = None,
     rolls_fail: bool = False,
+    avoid_attacks: bool = False,
 ) -> Automaton:
     """The tables, leaving out any roll with fewer passing faces and any move that hurts more.
 
     State 0 is `start`, or that of a fresh turn. If `rolls_fail`, it has all that they lead to.
     """
-    turns = turns_for(rules, creature, dash)
+    turns = turns_for(rules, creature, dash, disengage=avoid_attacks)
     pieces, move_table = _split(moves, rules.actions.jam_penalty * rolls_fail)
     faces = cache(lambda check: check.passing_faces)
     owed, damage = cache(turns.owed), [piece.damage for piece in pieces]
@@ -173,7 +181,9 @@ def compile_turns(
         beyond=np.array([each.beyond for each in transitions], float),
         limit=np.array([each.limit for each in transitions], float),
         damage=np.array([damage[index] for index, _ in found], float),
-        provokes=np.array([bool(e.way and e.way.gait is not Gait.STEP) for e in transitions], bool),
+        provokes=np.array([each.provokes for each in transitions], bool),
+        opens=np.array([bool(each.legs and pieces[index].door) for index, each in found], bool),
+        reluctance=np.array([_RELUCTANCE.get(pieces[n].kind, 0) for n, _ in found], np.int32),
         second_best=np.array([turns.is_second_best(each.way) for each in transitions], bool),
         chance=np.array([prod(faces(c) / len(FACES) for c in checks) for checks in rolls], float),
     )
@@ -199,6 +209,7 @@ def compile_turns(
         least,
         pace,
         float(most_damage),
+        avoid_attacks,
         most,
     )
 

@@ -12,7 +12,7 @@ from gridsim.graph.draft import Draft
 from gridsim.graph.flight import Headroom, Sky, headroom
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.jumps import Jumps
-from gridsim.graph.network import Network, Spots, joined
+from gridsim.graph.network import Edges, Network, Spots, joined
 from gridsim.graph.nodes import NodeLayout, together
 from gridsim.graph.occupancy import Occupancy
 from gridsim.graph.site import Site, ground_at
@@ -33,7 +33,7 @@ _SMALL = 20_000  # nodes
 _MOST_KEPT, _MOST_NODES_KEPT = 32, 4_000_000  # of one map's graphs, besides the newest
 
 # Creatures that differ only in these move alike.
-_BESIDE_MOVEMENT = ("name", "at", "side", "reach", "range", "role")
+_BESIDE_MOVEMENT = ("name", "at", "side", "reach", "range", "role", "melee", "ac", "hp", "note")
 _profile = attrgetter(
     *(each.name for each in fields(Creature) if each.name not in _BESIDE_MOVEMENT)
 )
@@ -50,6 +50,12 @@ class Graphs:
         from gridsim.graph.falls import Falls  # which a plain route need not wait for
 
         return Falls(self.while_rolls_pass.terrain)
+
+    @cached_property
+    def teleports(self) -> Edges:
+        from gridsim.graph.teleports import teleports
+
+        return teleports(self.while_rolls_pass.terrain)
 
     @cached_property
     def when_rolls_fail(self) -> Occupancy:
@@ -90,12 +96,14 @@ def _build(
         add_squeezes(draft)
 
     altitude, usable, lowest = stances.height.ravel(), stances.standable.flatten(), 0
+    lands = None
     if creature.fly_speed:
+        lands = (stances.firm & ~stances.any(stances.site.where(lambda each: each.damage))).ravel()
         sky = Sky(draft, room)
         sky.add()
         altitude, usable[sky.columns], lowest = sky.low.ravel(), True, sky.lowest
 
-    layout = NodeLayout(map, creature.span, altitude, usable, together(*draft.extras))
+    layout = NodeLayout(map, creature.span, altitude, usable, together(*draft.extras), lands)
     _add_links(draft, layout)
 
     strides = np.array([down * map.shape[1] + across for down, across in DIRECTIONS])

@@ -66,6 +66,7 @@ def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]
     layout, size = turnless.graph.layout, len(turnless.graph.network)
     nodes = np.concatenate([np.flatnonzero(layout.usable), np.arange(layout.cells, size)])
     cells, altitudes, spans, arrivals, _ = layout.facts(nodes)
+    ends = dict(zip(nodes.tolist(), layout.ends(nodes).tolist(), strict=True))
     rows = zip(
         nodes.tolist(),
         layout.map.squares_at(cells),
@@ -86,7 +87,7 @@ def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]
             "column": square.column,
             "height": altitude,
             "terrain": layout.map.terrain_at(square).name,
-            "arrives": arrives,
+            "arrives": ends[node],
         }
         for layer, state in enumerate(states):
             label = f"{name} ({', '.join(own + state)})" if own or state else name

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
+from math import gcd
 
 import numpy as np
 
@@ -32,7 +33,8 @@ def headroom(rules: RuleSet, flier: Creature, others: Sequence[Creature]) -> Hea
     """
     tiles: dict[tuple[int, int], int] = {}
     for other in others:
-        feet = SQUARE_FEET * other.span + other.reach * presence(rules, flier, other).attacks
+        feet = other.altitude + SQUARE_FEET * other.span
+        feet += other.reach * presence(rules, flier, other).attacks
         for tile in {(at.row // _TILE, at.column // _TILE) for at in other.squares}:
             tiles[tile] = max(feet, tiles.get(tile, 0))
     return tuple(sorted(tiles.items()))
@@ -46,17 +48,20 @@ class Sky:
         self._stances = stances = draft.stances
         site = stances.site
 
+        aloft = draft.prices.creature.altitude
         solid = stances.height[stances.standable]
         self.lowest = lowest = int(solid.min()) if solid.size else 0
         self.low = np.where(stances.footing, stances.height, lowest).astype(np.int32)
         self._grain = int(
-            np.gcd.reduce(solid % SQUARE_FEET - lowest % SQUARE_FEET, initial=SQUARE_FEET)
+            np.gcd.reduce(
+                solid % SQUARE_FEET - lowest % SQUARE_FEET, initial=gcd(aloft, SQUARE_FEET)
+            )
         )
         parts = range(self._grain, SQUARE_FEET, self._grain)
         self._changes = (*_WHOLE_CHANGES, *(sign * feet for feet in parts for sign in (1, -1)))
         self._edges_a_node = 8 * (len(self._changes) - 1)  # about
 
-        wanted = np.where(stances.standable, self.low, lowest)
+        wanted = np.where(stances.standable, self.low, lowest) + aloft
         for (row, column), feet in room:
             tile = np.s_[:, row * _TILE : (row + 1) * _TILE, column * _TILE : (column + 1) * _TILE]
             ground = np.where(site.wall[tile], lowest, np.maximum(site.height[tile], lowest))
@@ -92,10 +97,9 @@ class Sky:
         """
         peak = int(wanted.max())
         nodes = int((peak - self.low.take(self.columns)).sum()) // self._grain
-        if (
-            nodes * self._edges_a_node < _SMALL_SKY
-            or "flying up" in self._draft.prices.rules.steps.also_difficult
-        ):
+        steps = self._draft.prices.rules.steps
+        free = steps.diagonals == "flat" and "flying up" not in steps.also_difficult
+        if nodes * self._edges_a_node < _SMALL_SKY or not free:
             return np.array(peak)
         roof = wanted.max(axis=0)
         while (roof < (slopes := greatest(roof, _AROUND, ABYSS) - SQUARE_FEET)).any():

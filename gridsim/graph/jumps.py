@@ -36,7 +36,6 @@ class Jumps:
         self._stances = stances = draft.stances
         site = stances.site
         self._over = draft.prices.rules.jumps.over
-        self._firm = stances.standable & stances.any(site.where(_is_firm))
         self._hoppable = ~stances.footing
         if self._over == "all":
             self._hoppable |= stances.any(site.where(_is_hoppable))
@@ -58,7 +57,7 @@ class Jumps:
         stances, prices, diagonal = self._stances, self._draft.prices, direction % 2 == 1
         offset = DIRECTIONS[direction]
         brink = shifted(self._hoppable | stances.pit, *offset) | self._falls_away(direction)
-        start = np.flatnonzero(self._firm & brink)
+        start = np.flatnonzero(stances.firm & brink)
         flights = _Flights(start, start, np.full(len(start), ABYSS), np.zeros(len(start), bool))
         gap = 0
         while len(flights.start):
@@ -94,7 +93,7 @@ class Jumps:
     def _ledges(self, direction: int) -> Edges:
         stances, offset = self._stances, DIRECTIONS[direction]
         top = shifted(stances.height, *offset)
-        reachable = self._firm & shifted(stances.standable & stances.open, *offset)
+        reachable = stances.firm & shifted(stances.standable & stances.open, *offset)
         start = np.flatnonzero(
             reachable & (top > stances.height + SQUARE_FEET) & (top <= stances.ceiling)
         )
@@ -157,10 +156,6 @@ class Jumps:
             moves = draft.changed(airborne.run_up, steps)
             edges = Edges(start[moves > 0], end[moves > 0], moves[moves > 0])
         draft.add_edges(*edges)
-
-
-def _is_firm(terrain: Terrain) -> bool:
-    return terrain.surface is Surface.GROUND
 
 
 def _is_hoppable(terrain: Terrain) -> bool:

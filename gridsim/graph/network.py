@@ -12,9 +12,9 @@ from gridsim.base.limits import MAX_NODES
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED
 
-# A choice is what to do at a node: end the leg; stand, or go on with the move under way; then,
-# from 0, take one of its eight steps or of its rare moves.
-REST, GO_ON = -2, -1
+# A choice is what to do at a node: Disengage; end the leg; stand, or go on with the move under
+# way; then, from 0, take one of its eight steps or of its rare moves.
+DISENGAGING, REST, GO_ON = -3, -2, -1
 STEPS = 8
 
 
@@ -46,15 +46,15 @@ class EdgeTable(NamedTuple):
     """A number for a few edges, and 0 for the rest. Read it with `value_at`."""
 
     row: Ints  # by node; row 0 is all zeros
-    values: Ints  # [row, choice]
+    values: Ints  # [row, choice - GO_ON]
 
     @classmethod
     def of(cls, size: int, nodes: Ints, choices: Ints, bits: Ints) -> "EdgeTable":
         """An edge that is listed more than once gets all of its bits."""
         row = np.zeros(size, np.uint32)
         row[nodes] = np.arange(1, len(nodes) + 1)
-        values = np.zeros((len(nodes) + 1, int(choices.max(initial=0)) + 1), np.int64)
-        np.bitwise_or.at(values, (row[nodes], choices), bits)
+        values = np.zeros((len(nodes) + 1, int(choices.max(initial=0)) + 1 - GO_ON), np.int64)
+        np.bitwise_or.at(values, (row[nodes], choices - GO_ON), bits)
         return cls(row, values)
 
     def resized(self, size: int, copies: int = 1) -> "EdgeTable":
@@ -65,8 +65,8 @@ class EdgeTable(NamedTuple):
 
 
 def value_at(table: EdgeTable, node: int, choice: int) -> int:
-    row = table.row[node]
-    value: int = table.values[row, choice] if row and 0 <= choice < table.values.shape[1] else 0
+    row, column = table.row[node], choice - GO_ON
+    value: int = table.values[row, column] if row and 0 <= column < table.values.shape[1] else 0
     return value
 
 

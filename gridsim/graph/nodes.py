@@ -12,7 +12,7 @@ import numpy as np
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.melee import MeleeRange, blocks_over, on_map
+from gridsim.world.melee import MeleeRange, blocks_over, is_beneath, on_map
 from gridsim.world.squares import DIRECTIONS, Square
 
 _DIRECTION = np.zeros((3, 3), np.intp)  # [down, across]
@@ -45,6 +45,7 @@ class NodeLayout:
     altitude: Ints  # these two by cell
     usable: Mask  # whether the creature can be there at its full size
     extras: Nodes
+    lands: Mask | None = None  # by cell: where a flier's journey ends only on the ground
 
     def __len__(self) -> int:
         return self.cells + len(self.extras.cell)
@@ -123,15 +124,24 @@ class NodeLayout:
         nodes = self.nodes_in(self.map.cell(square))
         return np.array([node for node in nodes if node < cells or arrives[node - cells]], np.intp)
 
+    def ends(self, nodes: Ints) -> Mask:
+        """Whether a journey to its square may end at each of these nodes."""
+        cell, altitude, span, arrives, _ = self.facts(nodes)
+        if self.lands is None:
+            return arrives
+        aloft = self.lands[cell] & (altitude > self.altitude[cell]) & (span == self.span)
+        ends: Mask = arrives & ~aloft
+        return ends
+
     def within(self, melee: MeleeRange) -> set[int]:
         """The nodes at which the creature is in another's range."""
         blocks = self._blocks(melee.cells)
         return {node for node, altitude, span in blocks if melee.is_level(altitude, span)}
 
     def overlapping(self, other: Creature) -> list[int]:
-        """The nodes at which the creature would share a square with another."""
+        """The nodes at which the creature would be in another's squares, and not beneath it."""
         blocks = self._blocks(partial(blocks_over, self.map, on_map(self.map, other)))
-        return [node for node, _, _ in blocks]
+        return [node for node, *block in blocks if not is_beneath(self.map, other, *block)]
 
     def _blocks(self, cells: Callable[[int], set[int]]) -> list[tuple[int, int, int]]:
         """The nodes in the cells that are given for each span, with altitudes and spans."""

@@ -13,13 +13,13 @@ import numpy as np
 
 from gridsim.graph.arrays import Ints
 from gridsim.graph.graph import Attacks, Graph, TerrainGraph
-from gridsim.graph.network import STEPS, EdgeTable, Network
+from gridsim.graph.network import GO_ON, STEPS, EdgeTable, Network
 from gridsim.graph.site import ground_at
 from gridsim.rules.costing.creatures import Presence, presence
-from gridsim.rules.costing.moves import Ground, Kind
+from gridsim.rules.costing.moves import PAUSE_PIECE, Ground, Kind
 from gridsim.rules.turns.results import AIRBORNE
 from gridsim.world.creature import Creature
-from gridsim.world.melee import MeleeRange, blocks_over, height_of, on_map
+from gridsim.world.melee import MeleeRange, blocks_over, height_of, is_beneath, on_map
 from gridsim.world.squares import SQUARE_FEET, Square
 
 Edge = tuple[int, int]  # a node, and a choice there
@@ -49,8 +49,8 @@ class Occupancy:
         self._masks: dict[tuple[Creature, str], _Mask] = {}
         self._variants: dict[tuple[int, object], int] = {}
 
-    def graph(self, mover: Creature, others: Sequence[Creature], avoid_attacks: bool) -> Graph:
-        """The mover's graph among these creatures."""
+    def graph(self, mover: Creature, others: Sequence[Creature], unprovoked: bool) -> Graph:
+        """The mover's graph among these creatures. If `unprovoked`, it has no move that provokes."""
         masks = [self._mask(mover, other) for other in others]
         moves: dict[Edge, int] = {}
         for mask in masks:
@@ -62,22 +62,26 @@ class Occupancy:
                 moves[edge] = self._priced_among(edge, meeting) if passable else 0
 
         attacks = tuple(mask.attacks for mask in masks if mask.attacks)
-        if avoid_attacks or self._rules.turn.actions:
+        if unprovoked or self._rules.turn.actions:
             for edge in set().union(*(each.edges for each in attacks)):
+                if edge[1] == GO_ON:
+                    continue
                 move = moves[edge] if edge in moves else self._network.edge(*edge)[1]
-                moves[edge] = self._with_step(move, only=avoid_attacks)
+                moves[edge] = self._with_step(move, only=unprovoked)
 
-        can_stop = self._layout.can_stop
+        stops = self._layout.can_stop.view(np.uint8)  # where True is END_PIECE
         if masks:
-            can_stop = can_stop.copy()
-            can_stop[[node for mask in masks for node in mask.occupied]] = False
+            stops, taken = stops.copy(), [mask for mask in masks if not mask.presence.shares]
+            allies = [node for each in taken if not each.presence.hostile for node in each.occupied]
+            stops[allies] *= PAUSE_PIECE
+            stops[[node for each in taken if each.presence.hostile for node in each.occupied]] = 0
         network, threats = self._repriced(moves), self._threats(attacks)
         return Graph(
             self._rules,
             self.terrain.creature,
             self._layout,
             network,
-            can_stop,
+            stops,
             threats,
             attacks,
             *self._moves.snapshot(),
@@ -94,8 +98,8 @@ class Occupancy:
         if met.bars or met.crowds or met.guard:
             mask.moves.update(self._entering(mask))
         for span in self._layout.spans if met.hostile else ():
-            for edge, *_ in self._passing(blocks_over(self._map, squares, span), span):
-                if self._kind(edge) is Kind.JUMP:
+            for edge, _, height, _ in self._passing(blocks_over(self._map, squares, span), span):
+                if self._kind(edge) is Kind.JUMP and not is_beneath(self._map, other, height, span):
                     mask.moves[edge] = 0
         if met.attacks:
             mask = mask._replace(attacks=Attacks.of(other.name, self._provoking(other)))
@@ -142,7 +146,7 @@ class Occupancy:
         return self._variants[move, only]
 
     def _provoking(self, enemy: Creature) -> set[Edge]:
-        melee = MeleeRange(self._map, enemy, enemy.reach)
+        melee = MeleeRange(self._map, enemy, enemy.reach, self._rules.creatures.reach_diagonals)
         inside = self._layout.within(melee)
         steps, strides, first, ends, _ = self._arrays
         edges = [
@@ -162,8 +166,11 @@ class Occupancy:
             for edge, end, low, high in self._passing(melee.cells(span), span)
             if melee.is_level(min(max(melee.height, low), high), span)
         ]
-        leaving = self._rules.creatures.provoked_by == "leaving reach"
-        return {edge for edge, end in edges if not (leaving and end in inside)}
+        if self.terrain.creature.flyby:
+            edges = [(edge, end) for edge, end in edges if self._kind(edge) is not Kind.FLY]
+        if self._rules.creatures.provoked_by == "leaving reach":
+            return {edge for edge, end in edges if end not in inside}
+        return {edge for edge, _ in edges} | {(node, GO_ON) for node in inside}  # standing up
 
     def _edges_into(self, end: int) -> Iterator[Edge]:
         steps, strides, first, *_ = self._arrays

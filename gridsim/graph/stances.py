@@ -10,6 +10,7 @@ from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site, is_far_below
 from gridsim.rules.costing.moves import Ground
 from gridsim.world.columns import ceilings
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
+from gridsim.world.terrain import Surface
 
 EAST, SOUTH = DIRECTIONS.index((0, 1)), DIRECTIONS.index((1, 0))
 Offsets = list[tuple[int, int]]
@@ -46,6 +47,13 @@ class Stances:
         """Where the block meets no wall or shut door."""
         clear: Mask = self.fits & ~self.any(self.site.shut)
         return clear
+
+    @cached_property
+    def firm(self) -> Mask:
+        """Where it stands on solid ground, and is neither swimming nor climbing."""
+        ground = self.site.where(lambda terrain: terrain.surface is Surface.GROUND)
+        firm: Mask = self.standable & self.any(ground)
+        return firm
 
     @cached_property
     def pit(self) -> Mask:

@@ -70,7 +70,7 @@ def turnless(graph: Graph, most_damage: float) -> Turnless:
         return Turnless(graph, conditions, prices, cost, None, graph.network)
 
     shift = np.array(shifts)
-    nodes = np.flatnonzero(graph.layout.facts(np.arange(size)).arrives)
+    nodes = np.flatnonzero(graph.layout.facts(np.arange(size) % len(graph.layout)).arrives)
     standing = [
         Edges(
             nodes + layer * size,

@@ -18,10 +18,8 @@ from gridsim.rules.costing.moves import Kind
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import distances_in_space
 from gridsim.world.melee import cells_near
-from gridsim.world.sight import Sight
+from gridsim.world.sight import EYE, Sight
 from gridsim.world.squares import SQUARE_FEET, Square
-
-_HEAD = SQUARE_FEET  # feet: how high above a square the line of sight to it ends
 
 
 class Fire:
@@ -106,7 +104,7 @@ class Fire:
             apart = np.stack([np.abs(rows - square.row), np.abs(columns - square.column), rise])
             feet = distances_in_space(apart, self._encounter.rules.steps.diagonals)
             some = np.flatnonzero((feet <= shooter.range) & ~seen)
-            seen[some] = self._sight.clear(square, eye, cells[some], heights[some] + _HEAD)
+            seen[some] = self._sight.clear(square, eye, cells[some], heights[some] + EYE)
         return seen
 
 

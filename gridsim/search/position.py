@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from gridsim.graph.automaton import MoveTable
-from gridsim.rules.costing.moves import END_LEG, RESERVED, STAND
+from gridsim.graph.network import DISENGAGING, REST, EdgeTable
+from gridsim.rules.costing.moves import DISENGAGE_PIECE, END_PIECE, STAND_PIECE
+from gridsim.search.jit import Array
 
-END_PIECE, STAND_PIECE = RESERVED.index(END_LEG), RESERVED.index(STAND)
 PAST = -1  # a deadline that has gone by, or none
 
 
@@ -30,3 +31,14 @@ def next_piece(moves: MoveTable, move: int, pending: int) -> tuple[int, int]:
     """The piece that begins a move, or goes on with it, and how many are then left."""
     left = pending - 1 if pending else moves.leads[move]
     return moves.lead[move] if left else moves.last[move], left
+
+
+def piece_on_the_spot(
+    stops: Array, threats: EdgeTable, node: int, choice: int, pending: int
+) -> int:
+    """For a choice that goes nowhere; 0 if it is not open here."""
+    if choice == REST:
+        return END_PIECE if pending else int(stops[node])
+    if choice == DISENGAGING:
+        return DISENGAGE_PIECE if threats.row[node] and not pending else 0
+    return STAND_PIECE

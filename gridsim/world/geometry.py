@@ -10,6 +10,7 @@ from gridsim.world.squares import SQUARE_FEET, Square
 
 # Rounded to 36 binary places, so that sums of distances are exact and equal routes really tie.
 ROOT_TWO = round(sqrt(2) * 2**36) / 2**36
+ROOT_THREE = round(sqrt(3) * 2**36) / 2**36
 
 
 def distance(down: int, across: int, diagonals: str) -> float:
@@ -17,6 +18,11 @@ def distance(down: int, across: int, diagonals: str) -> float:
     slants, length = sorted((abs(down), abs(across)))
     extra = {"alternating": slants // 2, "exact": slants * (ROOT_TWO - 1), "none": slants}
     return (length + extra.get(diagonals, 0)) * SQUARE_FEET
+
+
+def is_within_reach(down: int, across: int, feet: int, diagonals: str) -> bool:
+    """Where diagonals alternate, a reach of 10 ft still takes in two of them."""
+    return distance(down, across, "flat" if feet <= 2 * SQUARE_FEET else diagonals) <= feet
 
 
 def distances_in_space(apart: NDArray[np.int64], diagonals: str) -> NDArray[Any]:

@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.world.creature import Creature
+from gridsim.world.geometry import is_within_reach
 from gridsim.world.map import Map
 from gridsim.world.sight import crossings
 from gridsim.world.squares import SQUARE_FEET, Square
+from gridsim.world.terrain import Surface
 from gridsim.world.walls import walled_off
 
 Ints = NDArray[Any]
@@ -23,7 +25,7 @@ class MeleeRange:
     It is a few squares, and is wanted each time a token moves, so plain Python is the quicker.
     """
 
-    def __init__(self, map: Map, other: Creature, feet: int) -> None:
+    def __init__(self, map: Map, other: Creature, feet: int, diagonals: str) -> None:
         self.height = height_of(map, other)
         self._map, self._feet, self._span = map, feet, other.span
         self._cells: dict[int, set[int]] = {}
@@ -32,6 +34,9 @@ class MeleeRange:
             for theirs in on_map(map, other)
             for floor in range(len(map.floors))
             for square in _seen_from(map, theirs, floor, feet // SQUARE_FEET)
+            if is_within_reach(
+                square.row - theirs.row, square.column - theirs.column, feet, diagonals
+            )
         }
 
     def cells(self, span: int) -> set[int]:
@@ -72,15 +77,27 @@ def cells_near(map: Map, other: Creature, feet: int, span: int) -> Ints:
 
 
 def height_of(map: Map, other: Creature) -> int:
-    """How high it stands: on the highest ground under it."""
+    """How high its feet are: on the highest ground under it, or its altitude above that."""
     squares = on_map(map, other)
     ground = [at for at in squares if not map.is_open_air(at)]
-    return max(map.height_at(at) for at in ground or squares)
+    if other.altitude and not ground:
+        return map.cache.get(_lowest_ground, lambda: _lowest_ground(map)) + other.altitude
+    return max(map.height_at(at) for at in ground or squares) + other.altitude
+
+
+def is_beneath(map: Map, other: Creature, altitude: int, span: int) -> bool:
+    """Whether a block at this height is wholly under one that is in the air."""
+    return other.altitude > 0 and altitude + SQUARE_FEET * span <= height_of(map, other)
 
 
 def on_map(map: Map, other: Creature) -> list[Square]:
     rows, columns = map.shape
     return [at for at in other.squares if at.row < rows and at.column < columns]
+
+
+def _lowest_ground(map: Map) -> int:
+    ground = map.heights[~map.open_air & ~map.layer(lambda each: each.surface is Surface.WALL)]
+    return int(ground.min()) if ground.size else 0
 
 
 def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:

@@ -1,5 +1,6 @@
 """Straight lines across a map, and what blocks the view along them."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,13 +8,14 @@ from numpy.typing import NDArray
 
 from gridsim.world.columns import ceilings
 from gridsim.world.map import Map
-from gridsim.world.squares import Square
+from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.walls import walled_off
 
 Ints = NDArray[Any]
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
+EYE = SQUARE_FEET  # how high above a square a line of sight ends
 _BATCH = 1 << 19  # squares crossed, worked on at once
 
 
@@ -77,30 +79,53 @@ class Sight:
         for floor in np.unique(floors).tolist():
             here = np.flatnonzero(floors == floor)
             for some in np.split(here, range(batch, len(here), batch)):
-                rise = heights[some] - float(eye)
-                seen[some] = self._clear(start, eye, floor, rows[some], columns[some], rise)
+                lines = crossings(start, rows[some], columns[some])
+                origin = np.array([[start.column, start.row]])
+                run = np.stack([columns[some], rows[some]], axis=1) - origin
+                eyes, rise = np.full(len(some), eye, float), heights[some] - float(eye)
+                seen[some] = self._clear(lines, (start.floor, floor), origin, run, eyes, rise)
         return seen
 
+    def along(self, starts: Ints, eyes: NDArray[Any], ends: Ints, heights: NDArray[Any]) -> Mask:
+        """The same for pairs of cells that are all the same way apart, on the same two floors."""
+        if not len(starts):
+            return np.zeros(0, bool)
+        floors, rows, columns = np.unravel_index(starts, self._solid.shape)
+        floor, row, column = np.unravel_index(ends[0], self._solid.shape)
+        down, across = row - rows[:1], column - columns[:1]
+        one, other = crossings(Square(0, 0), down, across)
+        lines = [
+            line._replace(rows=line.rows + rows[:, None], columns=line.columns + columns[:, None])
+            for line in ([one] if np.array_equal(one.rows, other.rows) else [one, other])
+        ]
+        origin = np.stack([columns, rows], axis=1)
+        run = np.broadcast_to([across[0], down[0]], origin.shape)
+        return self._clear(lines, (int(floors[0]), int(floor)), origin, run, eyes, heights - eyes)
+
     def _clear(
-        self, start: Square, eye: float, floor: int, rows: Ints, columns: Ints, rise: Floats
+        self,
+        lines: Sequence[Crossings],
+        floors: tuple[int, int],
+        origin: Ints,
+        run: Ints,
+        eye: Floats,
+        rise: Floats,
     ) -> Mask:
-        seen = np.zeros(len(rows), bool)
-        for line in crossings(start, rows, columns):
-            seen |= ~self._meets_squares(line, eye, rise, (start.floor, floor)).any(axis=1)
-        origin = np.array([start.column, start.row]) + 0.5
-        run = np.stack([columns - start.column, rows - start.row], axis=1)
-        for storey in range(min(start.floor, floor), max(start.floor, floor) + 1):
+        seen = np.zeros(len(rise), bool)
+        for line in lines:
+            seen |= ~self._meets_squares(line, eye, rise, floors).any(axis=1)
+        for storey in range(min(floors), max(floors) + 1):
             if self.map.floors[storey].walls:
-                first, last = self._within(storey, line, eye, rise, start.floor, floor)
+                first, last = self._within(storey, line, eye, rise, *floors)
                 some = np.flatnonzero(seen & (first < last))
-                ends = (origin + share[some, None] * run[some] for share in (first, last))
+                ends = ((origin + 0.5 + share[:, None] * run)[some] for share in (first, last))
                 seen[some] = ~walled_off(self.map.floors[storey], *ends)
         return seen
 
     def _meets_squares(
-        self, line: Crossings, eye: float, rise: Floats, ends: tuple[int, int]
+        self, line: Crossings, eye: Floats, rise: Floats, ends: tuple[int, int]
     ) -> Mask:
-        near, far = (eye + share * rise[:, None] for share in (line.enters, line.leaves))
+        near, far = (eye[:, None] + share * rise[:, None] for share in (line.enters, line.leaves))
         low, high = np.minimum(near, far), np.maximum(near, far)
         at, between = line.rows * self.map.shape[1] + line.columns, line.between
         first, last = line.enters == 0, line.leaves == 1
@@ -119,12 +144,12 @@ class Sight:
         return met
 
     def _within(
-        self, storey: int, line: Crossings, eye: float, rise: Floats, start: int, end: int
+        self, storey: int, line: Crossings, eye: Floats, rise: Floats, start: int, end: int
     ) -> tuple[Floats, Floats]:
         """The part of each line that a floor's thin walls can block: over it, under no other."""
         at = line.rows * self.map.shape[1] + line.columns
         first, last = np.zeros(len(at)), np.ones(len(at))
-        middle = eye + (line.enters + line.leaves) / 2 * rise[:, None]
+        middle = eye[:, None] + (line.enters + line.leaves) / 2 * rise[:, None]
         above = middle >= self._ceilings[storey].take(at)
         if storey < start:
             first = (line.leaves * above).max(axis=1)

@@ -86,6 +86,7 @@ _READERS = {
     Holds.HEIGHT: _height,
     Holds.POUNDS: _pounds,
     Holds.SCORE: _score,
+    Holds.COUNT: _score,
     Holds.MODIFIER: _modifier,
 }
 _KEYS = Keys(

@@ -25,16 +25,18 @@ def is_encumbered(rules: RuleSet, creature: Creature) -> bool:
 
 
 def slowed(rules: RuleSet, creature: Creature) -> Creature:
-    """The creature with the speeds that its load leaves it. Apply this once."""
+    """The creature with the speeds that its load, and anyone it drags, leave it. Apply this once."""
     lost = max(
         rules.load.encumbered_slows * is_encumbered(rules, creature),
         rules.load.heavy_slows * _carries_over(rules.load.heavy_over, creature),
     )
-    if not lost:
+    share = rules.load.dragging_share if creature.dragging else 1
+    if not lost and share == 1:
         return creature
     speeds = {key: getattr(creature, key) for key in SPEEDS}
     left: dict[str, Any] = {
-        key: max(speed - lost, min(speed, SQUARE_FEET)) for key, speed in speeds.items()
+        key: int(share * max(speed - lost, min(speed, SQUARE_FEET)))
+        for key, speed in speeds.items()
     }
     return replace(creature, **left)
 
@@ -45,9 +47,10 @@ def top_speed(creature: Creature) -> int:
     return speed
 
 
-def standing_feet(rules: RuleSet, creature: Creature) -> int:
-    """The movement that it spends to stand up."""
-    return int(top_speed(creature) * rules.turn.stand_share)
+def standing_feet(rules: RuleSet, creature: Creature) -> int | None:
+    """The movement that it spends to stand up; None if it has no speed to do so with."""
+    speed = creature.speed if rules.turn.stand_speed == "walking" else top_speed(creature)
+    return int(speed * rules.turn.stand_share) if speed else None
 
 
 def climb_feet(rules: RuleSet, speed: int) -> tuple[int, int]:

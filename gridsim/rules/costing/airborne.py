@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from gridsim.rules.costing.abilities import skill_check
 from gridsim.rules.costing.jumping import catch_ledge, long_jump
@@ -9,7 +10,7 @@ from gridsim.rules.costing.moves import BARRED, Gait, Ground, Kind, Move, Way
 from gridsim.rules.costing.prices import ON_FOOT, OPEN_GROUND, Prices, hazard, underfoot
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.falling import land, softness
-from gridsim.world.geometry import line_length
+from gridsim.world.geometry import ROOT_THREE, ROOT_TWO, line_length
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Terrain
 
@@ -41,7 +42,9 @@ def jump(
     if tricky and (dc := prices.rules.jumps.tricky_dc):
         rolls += (skill_check(prices.rules, prices.creature, Purpose.JUMP, dc),)
     why = f"{'running' if running else 'standing'} jump over {squares * SQUARE_FEET} ft"
-    move = _landed(prices, Kind.JUMP, (squares + 1) * SQUARE_FEET, why, landing, rolls)
+    move = _landed(
+        prices, Kind.JUMP, (squares + 1) * (SQUARE_FEET + prices.dragged), why, landing, rolls
+    )
     move = _fallen(prices, move._replace(running=running, squares=squares + 1), fall, landing)
     return prices.slanted(move, (squares + 1) * diagonal)
 
@@ -49,12 +52,12 @@ def jump(
 def ledge(prices: Prices, running: bool, height: int, landing: Sequence[Ground]) -> Move:
     """A high jump to catch a ledge, and the haul on to it."""
     caught = catch_ledge(prices.rules, prices.creature, height, running)
-    if caught is None:
+    if caught is None or not prices.can_scale:
         return BARRED
     feet, rolls = caught
     steps = prices.rules.steps
     feet += steps.own_speed if prices.creature.climb_speed else steps.climb
-    feet += max(prices.difficulty(ground) for ground in landing)
+    feet += max(prices.difficulty(ground) for ground in landing) + prices.dragged
     why = f"{'running' if running else 'standing'} jump to a ledge {height} ft up"
     return _landed(prices, Kind.LEDGE, feet, why, landing, rolls)._replace(running=running)
 
@@ -62,7 +65,7 @@ def ledge(prices: Prices, running: bool, height: int, landing: Sequence[Ground])
 def drop(prices: Prices, height: int, landing: Sequence[Ground]) -> Move:
     """A step off an edge."""
     speed, checks = prices.creature.speed, prices.terrain_checks(landing)
-    way = Way(Gait.WALK, prices.rules.steps.level, speed, "off the edge", checks)
+    way = Way(Gait.WALK, prices.rules.steps.level + prices.dragged, speed, "off the edge", checks)
     return _fallen(prices, Move(Kind.DROP, (way,), hazard=hazard(landing)), height, landing)
 
 
@@ -72,10 +75,17 @@ def flight(prices: Prices, direction: int | None, rise: int, among: Sequence[Gro
     feet = steps.fly_down if direction is None and rise < 0 else steps.own_speed
     # Terrain is nothing to a flier, but creatures at its own height still are in the way.
     among = [ground._replace(terrain=OPEN_GROUND.terrain) for ground in among]
-    feet += max(prices.difficulty(ground, "flying up" * (rise > 0)) for ground in among)
+    hindered = max(prices.difficulty(ground, "flying up" * (rise > 0)) for ground in among)
+    feet += hindered + prices.dragged
     why = "flying" if not rise else "flying up" if rise > 0 else "flying down"
     way = Way(Gait.FLY, feet, prices.creature.fly_speed, why, prices.terrain_checks(among))
-    return prices.slanted(Move(Kind.FLY, (way,)), (direction or 0) % 2)
+    axes = 0 if direction is None else 1 + direction % 2 + (rise != 0)
+    root = ROOT_THREE if axes == 3 else ROOT_TWO
+    return prices.slanted(Move(Kind.FLY, (way,)), int(axes > 1), hindered > 0, root)
+
+
+def teleport(landing: Sequence[Ground]) -> Move:
+    return Move(Kind.TELEPORT, (Way(Gait.TELEPORT, 0, inf, "teleport"),), hazard=hazard(landing))
 
 
 def run_up(move: Move) -> Move:

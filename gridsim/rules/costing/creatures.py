@@ -10,6 +10,7 @@ from gridsim.world.creature import Creature
 
 class Presence(NamedTuple):
     hostile: bool  # so that it cannot be jumped over
+    shares: bool  # the mover may stop in its space
     bars: bool
     crowds: bool  # its space is difficult terrain
     guard: Guard | None
@@ -20,12 +21,22 @@ def presence(rules: RuleSet, mover: Creature, other: Creature) -> Presence:
     passing, enemy = rules.creatures, mover.opposes(other)
     free = passing.tiny_is_free and other.size == "tiny"
     crowds = passing.passing_is_difficult if enemy else "ally" in rules.steps.also_difficult
-    stops = enemy and not free and abs(mover.sizes_above(other)) < passing.sizes_apart
+    shares = mover.swarm or other.swarm
+    shares |= mover.size == "tiny" and passing.tiny_shares != "never"
+    shares |= other.size == "tiny" and passing.tiny_shares == "always"
+    passable = free or shares or (other.incapacitated and passing.incapacitated_is_passable)
+    stops = enemy and not passable and abs(mover.sizes_above(other)) < passing.sizes_apart
+    reacts = other.reach > 0 and not other.incapacitated
     tumbles = stops and passing.tumble_through
     return Presence(
         hostile=enemy,
+        shares=shares,
         bars=stops and not tumbles,
         crowds=crowds and not free,
         guard=Guard(other.name, SAVE_DC_BASE + other.reflex) if tumbles else None,
-        attacks=enemy and other.reach > 0 and (other.reaction or not passing.needs_reaction),
+        attacks=enemy and reacts and (other.reaction or not passing.needs_reaction),
     )
+
+
+def attack_name(rules: RuleSet) -> str:
+    return "Reactive Strike" if rules.creatures.needs_reaction else "opportunity attack"

@@ -14,13 +14,13 @@ Rolls = tuple[Check, ...] | None
 
 def jump_length(rules: RuleSet, creature: Creature, running: bool) -> int:
     """The widest gap that it clears with no roll, where a turn is a pool of feet."""
-    return _after_halving(rules, creature.strength, running)
+    return _after_halving(rules, creature, creature.long_jump or creature.strength, running)
 
 
 def jump_height(rules: RuleSet, creature: Creature, running: bool) -> int:
     """How high it rises with no roll, where a turn is a pool of feet."""
-    rise = max(0, rules.jumps.high_base + creature.strength_modifier)
-    return _after_halving(rules, rise, running)
+    rise = creature.high_jump or max(0, rules.jumps.high_base + creature.strength_modifier)
+    return _after_halving(rules, creature, rise, running)
 
 
 def arm_reach(rules: RuleSet, creature: Creature) -> float:
@@ -78,5 +78,5 @@ def whole_squares(feet: float) -> int:
     return ceil(feet / SQUARE_FEET) * SQUARE_FEET
 
 
-def _after_halving(rules: RuleSet, feet: int, running: bool) -> int:
-    return feet if running else int(feet * rules.jumps.standing_share)
+def _after_halving(rules: RuleSet, creature: Creature, feet: int, running: bool) -> int:
+    return feet if running or creature.standing_leap else int(feet * rules.jumps.standing_share)

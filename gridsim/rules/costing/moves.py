@@ -7,6 +7,7 @@ from gridsim.base.words import Word
 from gridsim.rules.dice.checks import Check
 from gridsim.rules.dice.damage import Wound
 from gridsim.rules.falling import Landing
+from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Dice, Door, Terrain
 
 
@@ -24,11 +25,14 @@ class Kind(Word):
     DROP = auto()
     FLY = auto()
     LINK = auto()
+    TELEPORT = auto()
+    DISENGAGE = auto()
     DOOR = auto()  # opening one, where a route tells that as a step
     STAND = auto()
     ATTACK = auto()
     WAYPOINT = auto()
     END = auto()  # of a turn, or of an action
+    PAUSE = auto()  # the end of an action in an ally's square
     BARRED = auto()
 
 
@@ -45,6 +49,8 @@ class Gait(Word):
     JUMP = auto()
     STEP = auto()  # Pathfinder's careful 5 ft
     STAND = auto()
+    TELEPORT = auto()
+    DISENGAGE = auto()
     DOOR = auto()
     ATTACK = auto()
 
@@ -79,7 +85,8 @@ class Move(NamedTuple):
 
     kind: Kind
     ways: tuple[Way, ...] = ()
-    diagonals: int = 0  # those that count towards every second diagonal's extra cost
+    diagonals: int = 0  # those that count towards every second diagonal's extra cost...
+    slant: int = SQUARE_FEET  # ...which is this
     rolls: tuple[Check, ...] = ()
     hazard: Dice = Dice()
     fall: Dice = Dice()
@@ -115,12 +122,15 @@ class Move(NamedTuple):
 
 
 # Every graph's list of moves begins with these. All but the first are made on the spot.
-BARRED, END_LEG, STAND, PASS_WAYPOINT = RESERVED = (
+BARRED, END_LEG, PAUSE, STAND, DISENGAGE, PASS_WAYPOINT = RESERVED = (
     Move(Kind.BARRED),
     Move(Kind.END),
+    Move(Kind.PAUSE),
     Move(Kind.STAND),
+    Move(Kind.DISENGAGE),
     Move(Kind.WAYPOINT),
 )
+END_PIECE, PAUSE_PIECE, STAND_PIECE, DISENGAGE_PIECE = range(1, 5)  # their numbers
 
 # Ends a journey by taking the turn's action, or one of its actions. No map's own graph has it.
 ATTACK = Move(Kind.ATTACK, (Way(Gait.ATTACK, 0, 0, "attacking"),))

@@ -36,6 +36,8 @@ class Prices:
         self.rules = rules
         self.creature = slowed(rules, creature)
         self._in_actions = rules.turn.actions > 0
+        self.dragged = rules.load.dragging_extra * creature.dragging  # feet a square
+        self.can_scale = bool(creature.climb_speed) or not creature.no_hands  # a cliff
         steps = rules.steps
         self._laden = is_encumbered(rules, creature) and steps.swim_encumbered != steps.swim
         self._base = {
@@ -74,45 +76,50 @@ class Prices:
             slope = Kind.LEVEL if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
             kinds = [_KINDS.get(ground.terrain.surface, slope) for ground in entered]
             move = self._over(kinds, entered, squeezed, self._asked_by(entered))
-        move = move._replace(hazard=hazard(entered), door=door, force=self._force(door))
-        return self.slanted(move, int(diagonal))
+        difficult = any(self.difficulty(ground, move.kind) for ground in entered)
+        return self.slanted(self._into(move, entered, door), int(diagonal), difficult)
 
     def link(self, link: Link, entered: Sequence[Ground]) -> Move:
         """A link is paid in pieces, like a cliff, so that a long one takes several turns."""
         checks = self._checks(Purpose.CLIMB, link.climb)
-        gait = Gait.CLIMB if checks else Gait.WALK
+        gait = Gait.WALK if dc_of(self.rules, link.climb) is None else Gait.CLIMB
 
         def piece(feet: int, tumbles: tuple[Check, ...] = ()) -> Move:
-            rolls = checks + tumbles
+            rolls, feet = checks + tumbles, feet + self.dragged
             ways = [Way(gait, feet, self._ordinary_speed(gait, checks), link.name, rolls)]
-            if checks and self._in_actions and (speed := self.creature.climb_speed):
+            if gait is Gait.CLIMB and self._in_actions and (speed := self.creature.climb_speed):
                 ways.append(Way(gait, feet, speed, link.name, self._unless_native(rolls)))
             return Move(Kind.LINK, self._with_crawling(ways))
 
         leads = max(0, ceil(link.feet / SQUARE_FEET) - 1)
         last = piece(link.feet - leads * SQUARE_FEET, _tumbles(self._asked_by(entered)))
         door = _hardest([ground.terrain.door for ground in entered])
-        last = last._replace(hazard=hazard(entered), door=door, force=self._force(door))
+        last = self._into(last, entered, door)
         return last._replace(lead=piece(SQUARE_FEET), leads=leads) if leads else last
 
     def as_step(self, move: Move) -> tuple[Way, ...]:
         """The way to make a move as a Step, which provokes nothing, where the rules have one."""
-        limit = self.rules.actions.step
+        limit = self._small_step(self.rules.actions.step)
         return tuple(
             way._replace(gait=Gait.STEP, speed=limit)
             for way in (move.ways if self._in_actions and move.kind in ON_FOOT else ())
             if way.gait is Gait.WALK and not way.stretch and way.feet <= limit
         )
 
-    def slanted(self, move: Move, diagonals: int) -> Move:
+    def slanted(
+        self, move: Move, diagonals: int, difficult: bool = False, root: float = ROOT_TWO
+    ) -> Move:
         """The move under the diagonal rule, given how many of its squares are diagonal."""
         rule = self.rules.steps.diagonals
         if not diagonals or rule == "flat":
             return move
         if rule == "alternating":
-            return move._replace(diagonals=diagonals)
+            how = self.rules.steps.difficult_diagonals if difficult else "added"
+            # Counted twice, a diagonal always pays the extra, and leaves the count as it was.
+            diagonals *= 1 + (how == "fixed")
+            return move._replace(diagonals=diagonals, slant=SQUARE_FEET * (1 + (how == "doubled")))
         lead = move.lead and self.slanted(move.lead, diagonals)
-        ways = tuple(way._replace(feet=way.feet * ROOT_TWO) for way in move.ways)
+        ways = tuple(way._replace(feet=way.feet * root) for way in move.ways)
         return move._replace(ways=ways if rule == "exact" else (), lead=lead)
 
     def difficulty(self, ground: Ground, *causes: str) -> int:
@@ -169,7 +176,11 @@ class Prices:
         cliff: Difficulty | None,
         squeezed: bool,
     ) -> Move:
-        if cliff == IMPOSSIBLE or (diagonal and not self.rules.steps.diagonal_cliffs):
+        if (
+            cliff == IMPOSSIBLE
+            or not self.can_scale
+            or (diagonal and not self.rules.steps.diagonal_cliffs)
+        ):
             return BARRED
         face = self._checks(Purpose.CLIMB, cliff)
         top = self._asked_by(entered)
@@ -207,11 +218,11 @@ class Prices:
                 base = self._base[kind]
                 if own_speed and self._own_speed.get(kind):
                     base = steps.own_speed
-                if self._in_actions and gait in (Gait.CLIMB, Gait.SWIM):
+                if self._in_actions and gait is Gait.CLIMB:
                     return base
                 return base + self.difficulty(ground, kind, *causes)
 
-            return max(map(price, kinds, entered)) + steps.squeeze * squeezed
+            return max(map(price, kinds, entered)) + steps.squeeze * squeezed + self.dragged
 
         why = self._why(kind, entered, squeezed)
         laden = ", encumbered" if kind is Kind.SWIM and self._laden else ""
@@ -223,6 +234,15 @@ class Prices:
             ways.append(Way(Gait.RUSH, feet(rushing=True), self.creature.speed, why, checks))
         return Move(kind, self._with_crawling(ways))
 
+    def _into(self, move: Move, entered: Sequence[Ground], door: Door | None) -> Move:
+        if door and self.creature.no_hands:
+            return BARRED
+        return move._replace(hazard=hazard(entered), door=door, force=self._force(door))
+
+    def _small_step(self, feet: int) -> int:
+        """How far a Step or a Crawl goes, which is nowhere for a creature too slow for them."""
+        return feet * (self.creature.speed >= self.rules.actions.least_speed)
+
     def _with_crawling(self, ways: Sequence[Way]) -> tuple[Way, ...]:
         steps = self.rules.steps
         ways = [way for way in ways if way.speed]
@@ -232,7 +252,7 @@ class Prices:
             if way.gait is Gait.WALK or not (self._in_actions or way.gait is Gait.RUSH)
         ]
         if self._in_actions:
-            limit = self.rules.actions.crawl
+            limit = self._small_step(self.rules.actions.crawl)
             crawls = [way._replace(speed=min(way.speed, limit)) for way in crawls]
         return (*ways, *crawls)
 
@@ -250,7 +270,9 @@ class Prices:
         self, purpose: Purpose, difficulty: Difficulty | None, default: Difficulty | None = None
     ) -> tuple[Check, ...]:
         dc = dc_of(self.rules, default if difficulty is None else difficulty)
-        return () if dc is None else (skill_check(self.rules, self.creature, purpose, dc),)
+        if dc is None or (purpose is Purpose.CLIMB and self.creature.spider_climb):
+            return ()
+        return (skill_check(self.rules, self.creature, purpose, dc),)
 
     def _force(self, door: Door | None) -> Check | None:
         if door is None or door.state == "closed":

@@ -18,11 +18,13 @@ Count = Annotated[int, Meta(ge=0, le=100)]
 class TurnRules(Struct, frozen=True):
     actions: Annotated[int, Meta(ge=0, le=MAX_ACTIONS)]
     stand_share: Share
+    stand_speed: Literal["highest", "walking"]
     prone_effects: Literal["house", "5e", "pf2e"]
 
 
 class StepRules(Struct, frozen=True):
     diagonals: Literal["flat", "alternating", "exact", "none"]
+    difficult_diagonals: Literal["added", "doubled", "fixed"]
     slope: Price
     level: Price
     uphill: Price
@@ -53,12 +55,17 @@ class LoadRules(Struct, frozen=True):
     heavy_over: Count
     encumbered_slows: Feet
     heavy_slows: Feet
+    dragging_share: Share
+    dragging_extra: Feet
 
 
 class CreatureRules(Struct, frozen=True):
     sizes_apart: Count
     passing_is_difficult: bool
     tiny_is_free: bool
+    tiny_shares: Literal["never", "when it moves", "always"]
+    incapacitated_is_passable: bool
+    reach_diagonals: Literal["flat", "alternating"]
     tumble_through: bool
     provoked_by: Literal["leaving reach", "moving in reach"]
     needs_reaction: bool
@@ -119,6 +126,7 @@ class ShoveRules(Struct, frozen=True):
 class ActionRules(Struct, frozen=True):
     step: Feet
     crawl: Feet
+    least_speed: Feet
     climb: tuple[tuple[Feet, Feet, Feet], ...]
     swim: tuple[tuple[Feet, Feet, Feet], ...]
     calm_water: Literal["success", "critical success"]

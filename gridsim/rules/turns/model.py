@@ -17,11 +17,21 @@ from gridsim.rules.costing.abilities import (
     swim_feet,
     top_speed,
 )
-from gridsim.rules.costing.moves import ATTACK, END_LEG, PASS_WAYPOINT, STAND, Gait, Kind, Move, Way
+from gridsim.rules.costing.moves import (
+    ATTACK,
+    DISENGAGE,
+    END_LEG,
+    PASS_WAYPOINT,
+    PAUSE,
+    STAND,
+    Gait,
+    Kind,
+    Move,
+    Way,
+)
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
-from gridsim.world.squares import SQUARE_FEET
 
 _MOST_PENALTIES = 2  # it grows for a turn's second and third attacks, and no further
 
@@ -39,13 +49,16 @@ class State(NamedTuple):
     rushed: int = 0  # squares of this descent
     careful: bool = False  # this descent may not be rushed any more
     opened: bool = False  # the turn's free door is used
-    acted: bool = False  # the action went on a door
+    acted: bool = False  # the action went on something other than a Dash...
+    bonus: bool = False  # ...and so did the bonus action
+    disengaged: bool = False
 
     # Where a turn is a number of actions.
     action: int = 0  # those finished in this turn
     doing: tuple[Gait, float] | None = None  # this action's gait and speed
     further: float = 0  # feet that a critical success has added to this action
     tumbled: bool = False
+    paused: bool = False  # in an ally's square, which the next action must move out of
     attacks: int = 0  # doors forced in this turn, as far as the penalty grows
 
 
@@ -61,16 +74,23 @@ class Transition(NamedTuple):
     closing: tuple[Check, ...] = ()  # for the descent that ended with the last move
     checks: tuple[Check, ...] = ()
 
+    @property
+    def provokes(self) -> bool:
+        """Whether it does, along an edge that can."""
+        return bool(self.way and self.way.gait is not Gait.STEP and not self.state.disengaged)
+
 
 def diagonal_extra(odd: bool, move: Move) -> tuple[int, bool]:
     """The feet that every second diagonal adds to this move, and the count after it."""
     seconds, left = divmod(odd + move.diagonals, 2)
-    return seconds * SQUARE_FEET, bool(left)
+    return seconds * move.slant, bool(left)
 
 
 def ways_open(move: Move, prone: bool) -> Iterator[Way]:
     """A prone creature must crawl, and no other has reason to."""
-    return (way for way in move.ways if (way.gait is Gait.CRAWL) == prone)
+    return (
+        way for way in move.ways if (way.gait is Gait.CRAWL) == prone or way.gait is Gait.TELEPORT
+    )
 
 
 class Turns(ABC):
@@ -97,9 +117,14 @@ class Turns(ABC):
                 # It cannot have gone further and kept its action. Saying so tightens the bounds.
                 limit = inf if self.in_actions else self.top_speed * (1 + self.creature.bonus_dash)
                 yield Transition(state._replace(moving=True), limit=limit)
+        elif move == PAUSE:
+            yield from self._pause(state)
+        elif move == DISENGAGE:
+            yield from self._disengage(state)
+        elif move.kind is Kind.TELEPORT:
+            yield from self._teleport(state, move)
         elif move == STAND:
-            if state.prone and self.top_speed:
-                feet = standing_feet(self.rules, self.creature)
+            if state.prone and (feet := standing_feet(self.rules, self.creature)) is not None:
                 yield from self._stand(state, Way(Gait.STAND, feet, self.top_speed, "standing up"))
         else:
             for way in ways_open(move, state.prone):
@@ -149,8 +174,17 @@ class Turns(ABC):
         fresh = (check for check in way.stretch if check not in state.stretch)
         checks = (*([move.force] if move.force else []), *move.rolls, *fresh)
         prone = state.prone or move.fells
-        state = state._replace(prone=prone, moving=True, odd=odd, stretch=way.stretch)
+        state = state._replace(prone=prone, moving=True, odd=odd, stretch=way.stretch, paused=False)
         return Transition(state, way, way.feet + extra, checks=checks)
+
+    def _pause(self, state: State) -> Iterator[Transition]:
+        return iter(())
+
+    def _disengage(self, state: State) -> Iterator[Transition]:
+        return iter(())
+
+    @abstractmethod
+    def _teleport(self, state: State, move: Move) -> Iterator[Transition]: ...
 
     @abstractmethod
     def _can_act(self, state: State) -> bool: ...
@@ -171,19 +205,23 @@ class PoolTurns(Turns):
     in_actions = False
     legs_a_turn = 1
 
-    def __init__(self, rules: RuleSet, creature: Creature, dash: bool) -> None:
+    def __init__(self, rules: RuleSet, creature: Creature, dash: bool, disengage: bool) -> None:
         super().__init__(rules, creature)
-        self._may_dash = dash
+        self._may_dash, self._may_disengage = dash, disengage
         self.speeds = 1 + dash + creature.bonus_dash
 
     def covers(self, one: State, other: State) -> bool:
+        # Where some diagonals are doubled, an even count may put the dear one on one of those.
+        doubled = self.rules.steps.difficult_diagonals == "doubled"
         return (
-            one.odd <= other.odd
+            (one.odd == other.odd if doubled else one.odd <= other.odd)
             and one.dashes <= other.dashes
             and one.rushed <= other.rushed
             and one.careful <= other.careful
             and one.opened <= other.opened
             and one.acted <= other.acted
+            and one.bonus <= other.bonus
+            and one.disengaged >= other.disengaged
             and super().covers(one, other)
         )
 
@@ -195,7 +233,30 @@ class PoolTurns(Turns):
         return Transition(State(prone=state.prone), legs=1)
 
     def _can_act(self, state: State) -> bool:
-        return not state.acted and state.dashes <= self.creature.bonus_dash
+        return not state.acted and state.dashes <= self._most_dashes(state._replace(acted=True))
+
+    def _has_bonus(self, state: State) -> bool:
+        return not state.bonus and state.dashes <= self._most_dashes(state._replace(bonus=True))
+
+    def _most_dashes(self, state: State) -> int:
+        """Which of the two a Dash took is left open, until one is wanted for something else."""
+        return (self.creature.bonus_dash and not state.bonus) + (self._may_dash and not state.acted)
+
+    def _disengage(self, state: State) -> Iterator[Transition]:
+        if self._may_disengage and not state.disengaged:
+            after, way = (
+                state._replace(moving=True, disengaged=True),
+                Way(Gait.DISENGAGE, 0, inf, ""),
+            )
+            if self.creature.bonus_disengage and self._has_bonus(state):
+                yield Transition(after._replace(bonus=True), way._replace(why="bonus action"))
+            if self._can_act(state):
+                yield Transition(after._replace(acted=True), way._replace(why="action"))
+
+    def _teleport(self, state: State, move: Move) -> Iterator[Transition]:
+        if self._has_bonus(state):
+            after = state._replace(bonus=True, rushed=0, careful=False)
+            yield self._entered(after, move, move.ways[0])._replace(closing=self.owed(state))
 
     def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]:
         if move.door:
@@ -226,9 +287,8 @@ class PoolTurns(Turns):
 
     def _with_dashes(self, taken: Transition, speed: float) -> Iterator[Transition]:
         state = taken.state
-        most = self.creature.bonus_dash + (self._may_dash and not state.acted)
         yield taken._replace(limit=speed * (1 + state.dashes))
-        for dashes in range(state.dashes + 1, most + 1):
+        for dashes in range(state.dashes + 1, self._most_dashes(state) + 1):
             dashed = state._replace(dashes=dashes)
             yield taken._replace(state=dashed, beyond=speed * dashes, limit=speed * (1 + dashes))
 
@@ -249,6 +309,7 @@ class ActionTurns(Turns):
             (one.action, one.odd) == (other.action, other.odd)
             and one.doing in (None, other.doing)
             and one.further >= other.further
+            and one.paused <= other.paused
             and one.tumbled <= other.tumbled
             and one.attacks <= other.attacks
             and super().covers(one, other)
@@ -280,14 +341,25 @@ class ActionTurns(Turns):
         return state._replace(attacks=min(state.attacks + 1, _MOST_PENALTIES))
 
     def _can_act(self, state: State) -> bool:
-        return not state.moving
+        return not (state.moving or state.paused)
+
+    def _pause(self, state: State) -> Iterator[Transition]:
+        if state.moving and state.action + 1 < self.legs_a_turn:
+            yield Transition(self._next_action(state)._replace(paused=True), legs=1)
+
+    def _teleport(self, state: State, move: Move) -> Iterator[Transition]:
+        if not state.moving and state.action + 1 < self.legs_a_turn:  # it takes two actions
+            second = self._next_action(state)._replace(doing=(Gait.TELEPORT, 0))
+            yield self._entered(second, move, move.ways[0])._replace(legs=1)
 
     def _take(self, state: State, move: Move, way: Way) -> Iterator[Transition]:
         doing = (way.gait, way.speed)
         if move.running:  # its run-up was the first of two actions in one turn
             if state.action + 1 == self.legs_a_turn:
                 return
-        elif state.moving and (move.door or way.gait is Gait.JUMP or state.doing != doing):
+        elif state.moving and (way.gait is Gait.JUMP or state.doing != doing):
+            return
+        if move.door and not self._can_act(state):
             return
         legs = int(move.running or move.door is not None)
         if move.force:
@@ -305,12 +377,14 @@ class ActionTurns(Turns):
         yield taken._replace(state=after, limit=limit, legs=legs)
 
     def _stand(self, state: State, way: Way) -> Iterator[Transition]:
-        if not state.moving:
+        if self._can_act(state):
             upright = state._replace(prone=False, moving=True, doing=(way.gait, 0))
             yield Transition(upright, way, way.feet)
 
     def _end_leg(self, state: State) -> Iterator[Transition]:
-        if state.moving or state.action:  # it can pay to let the rest of a turn go by
+        if state.moving or (
+            state.action and not state.paused
+        ):  # it can pay to let the rest of a turn go by
             yield Transition(self._next_action(state), legs=1)
 
     def _next_action(self, state: State) -> State:
@@ -335,5 +409,11 @@ def dash_choices(rules: RuleSet) -> tuple[bool, ...]:
     return (False,) if rules.turn.actions else (False, True)
 
 
-def turns_for(rules: RuleSet, creature: Creature, dash: bool = False) -> Turns:
-    return ActionTurns(rules, creature) if rules.turn.actions else PoolTurns(rules, creature, dash)
+def turns_for(
+    rules: RuleSet, creature: Creature, dash: bool = False, disengage: bool = False
+) -> Turns:
+    return (
+        ActionTurns(rules, creature)
+        if rules.turn.actions
+        else PoolTurns(rules, creature, dash, disengage)
+    )

@@ -35,7 +35,9 @@ def price_of(
         return Price(condition, 0)
     if move == STAND:
         standing = standing_feet(rules, slowed(rules, creature))
-        return Price(condition._replace(prone=False), standing) if condition.prone else None
+        if standing is None or not condition.prone:
+            return None
+        return Price(condition._replace(prone=False), standing)
 
     damage = condition.damage + move.damage
     if damage > most_damage:

@@ -3,7 +3,8 @@
 from math import inf
 
 from gridsim.graph.falls import FALL_BITS, PURPOSES, STAYS
-from gridsim.graph.network import GO_ON, REST, choices_at, edge_at, value_at
+from gridsim.graph.network import DISENGAGING, GO_ON, REST, choices_at, edge_at, value_at
+from gridsim.rules.costing.moves import END_PIECE
 from gridsim.rules.dice.checks import Purpose
 from gridsim.search.best_play.tables import (
     BLOCKS,
@@ -26,7 +27,7 @@ from gridsim.search.best_play.tables import (
 from gridsim.search.guide import BACKING, Guide, bend, least_dashes, to_go
 from gridsim.search.jit import INDEX, Array
 from gridsim.search.labels.label import bits_in
-from gridsim.search.position import END_PIECE, PAST, STAND_PIECE, Position, next_piece
+from gridsim.search.position import PAST, Position, next_piece, piece_on_the_spot
 
 _CLIMB = PURPOSES.index(Purpose.CLIMB)
 _FALL = (1 << FALL_BITS) - 1
@@ -37,23 +38,23 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
     positions, choices, counters = memory.positions, memory.choices, memory.counters
     at, transitions = position_at(positions.row, position), game.transitions
     positions.first[position] = counters[CHOICES]
-    for choice in range(REST, 0 if at.pending else choices_at(game.rare, at.node)):
+    for choice in range(DISENGAGING, 0 if at.pending else choices_at(game.rare, at.node)):
         if at.step and choice != game.script[at.step, 0]:
             continue
         edge = at.choice if at.pending else choice
         end, left, door = at.node, at.pending, value_at(game.falls.doors, at.node, edge)
         falls = 0
-        if choice == REST:
-            piece = END_PIECE if at.pending or at.displaced or game.can_stop[at.node] else 0
-        elif edge == GO_ON:
-            piece = STAND_PIECE
+        moving = choice >= GO_ON and edge != GO_ON
+        if not moving:
+            piece = piece_on_the_spot(game.stops, game.threats, at.node, choice, at.pending)
+            piece = END_PIECE if choice == REST and at.displaced else piece
         else:
             end, move = edge_at(game.steps, game.strides, game.rare, at.node, edge)
             piece, left = next_piece(game.moves, move, at.pending)
             piece = game.moves.jammed[move] if at.jams & door and not left else piece
             falls = value_at(game.falls.by_edge, at.node, edge)
+        enemies = 0 if at.pending else value_at(game.threats, at.node, choice)
         # Where it is if the move is made, before what that costs.
-        moving = choice != REST and edge != GO_ON
         there = Position(
             at.node if left else end,
             at.state,
@@ -70,17 +71,18 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
             transitions.first[at.state, piece], transitions.first[at.state, piece + 1]
         ):
             feet = transitions.feet[transition]
+            provokes = transitions.provokes[transition] or transitions.opens[transition]
             spent = feet if transitions.legs[transition] else at.spent + feet
             if (
                 not transitions.beyond[transition] < spent <= transitions.limit[transition]
                 or at.damage + transitions.damage[transition] > game.most_damage
+                or (enemies and provokes and game.avoid_attacks)
                 or (at.step and transition != game.script[at.step, 1])
             ):
                 continue
             new = counters[CHOICES] & INDEX
             choices.choice[new], choices.transition[new] = choice, transition
-            enemies = value_at(game.threats, at.node, choice) * transitions.provokes[transition]
-            choices.attacks[new] = bits_in(enemies)
+            choices.attacks[new] = bits_in(enemies * provokes) + transitions.reluctance[transition]
             off = 3 * BACKING if choice == REST else bend(guide, at.node, end)  # it moves early
             choices.crookedness[new] = off + transitions.second_best[transition]
             resolve(game, guide, memory, at, there, transition, falls, door)
@@ -129,7 +131,7 @@ def resolve(
             displaced = then.displaced
             if results.failed[result]:
                 node = node if pending else int(table.grounded[node])
-                displaced = int(not (pending or game.can_stop[node]))
+                displaced = int(not pending and game.stops[node] != END_PIECE)
             after = Position(
                 node, state, spent, choice, pending, displaced, damage, jams, turns, step
             )

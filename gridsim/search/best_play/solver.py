@@ -67,7 +67,7 @@ class Solver:
             network.steps,
             network.strides,
             RareMoves(network.topology.first, network.topology.end, network.rare_moves),
-            graph.can_stop,
+            graph.stops,
             graph.threats,
             automaton.move_table,
             automaton.state_table,
@@ -77,6 +77,7 @@ class Solver:
             tables.landing_table(falls.landings),
             each,
             automaton.most_damage,
+            automaton.avoid_attacks,
             False,
             np.zeros((1, 2), int),
         )
@@ -88,8 +89,7 @@ class Solver:
 
         With a `script` of choices and transitions, it keeps to those until a roll upsets it.
         """
-        goals = aim.goals[self.graph.can_stop[aim.goals]]
-        guide = self._bounds.guide(start.node, goals, _MARGIN) if len(goals) else None
+        guide = self._bounds.guide(start.node, aim.goals, _MARGIN) if len(aim.goals) else None
         if guide is None:
             return None
         game = self.game._replace(upright=aim.upright, script=np.array([(0, 0), *script, (0, -1)]))

@@ -105,7 +105,7 @@ class Game(NamedTuple):
     steps: Array
     strides: Array
     rare: RareMoves
-    can_stop: Array
+    stops: Array
     threats: EdgeTable
     moves: MoveTable
     states: StateTable
@@ -115,6 +115,7 @@ class Game(NamedTuple):
     landings: LandingTable
     copy_size: int  # nodes, where the graph has a copy for each stage of a journey
     most_damage: float
+    avoid_attacks: bool
     upright: bool  # whether it must stand to arrive
     script: Array  # [step]: the choice and the transition of a route, from row 1
 

@@ -2,6 +2,7 @@
 
 from gridsim.graph.automaton import MoveTable, StateTable, TransitionTable
 from gridsim.graph.network import (
+    DISENGAGING,
     GO_ON,
     REST,
     STEPS,
@@ -30,7 +31,7 @@ from gridsim.search.labels.label import (
 )
 from gridsim.search.labels.ranking import appraise
 from gridsim.search.labels.risk_kernel import RiskLayers
-from gridsim.search.position import END_PIECE, STAND_PIECE, next_piece
+from gridsim.search.position import next_piece, piece_on_the_spot
 
 _LABEL_WORK = 4  # of making a label, where comparing two is 1
 _SECOND_BEST = 0.05  # crookedness of not keeping to the creature's best gait
@@ -40,7 +41,7 @@ def advance(
     steps: Array,
     strides: Array,
     rare: RareMoves | None,
-    can_stop: Array,
+    stops: Array,
     threats: EdgeTable,
     moves: MoveTable,
     states: StateTable,
@@ -72,21 +73,25 @@ def advance(
             counters[ARRIVAL] = label
             return DONE, work
 
-        for choice in range(REST, 0 if pending else choices_at(rare, node)):
+        for choice in range(DISENGAGING, 0 if pending else choices_at(rare, node)):
             end, move, left = node, labels.move[label], pending
-            if choice == REST:
-                piece = END_PIECE if pending or can_stop[node] else 0
-            elif choice == GO_ON and not pending:
-                piece = STAND_PIECE
+            if choice < GO_ON or (choice == GO_ON and not pending):
+                piece = piece_on_the_spot(stops, threats, node, choice, pending)
             else:
                 if choice >= 0:
                     end, move = edge_at(steps, strides, rare, node, choice)
                 piece, left = next_piece(moves, move, pending)
-            enemies = value_at(threats, node, choice)
+            enemies = 0 if pending else value_at(threats, node, choice)
 
             for transition in range(
                 transitions.first[state, piece], transitions.first[state, piece + 1]
             ):
+                if (
+                    enemies
+                    and query.avoid_attacks
+                    and transitions.provokes[transition] | transitions.opens[transition]
+                ):
+                    continue
                 new = counters[COUNT] & INDEX
                 counters[WORK] += _LABEL_WORK
                 if not _follow(labels, label, new, transitions, transition, states, query):
@@ -148,6 +153,9 @@ def _provoke(
 ) -> None:
     """Count the attacks of those of these enemies that still have their reaction in this turn."""
     provoked, attacks = labels.provoked[label], labels.attacks[label]
+    attacks += transitions.reluctance[transition]
+    if enemies and transitions.opens[transition]:
+        provoked, attacks = provoked | enemies, attacks + bits_in(enemies & ~provoked)
     if provoked and transitions.legs[transition] and not states.action[labels.state[new]]:
         provoked = 0
     if enemies and transitions.provokes[transition]:

@@ -25,7 +25,7 @@ class Labels(NamedTuple):
     pending: Counts  # the pieces of `move` still to be paid
     legs: Counts  # finished
     dashes: Counts  # in those legs
-    attacks: Counts  # provoked
+    attacks: Counts  # provoked, with the reluctance of each transition
     provoked: Longs  # a bit for each enemy that has used its reaction in this turn
     depth: Counts
     status: Counts
@@ -44,6 +44,7 @@ class Query(NamedTuple):
     most_risk: int
     most_damage: float
     most_legs: int
+    avoid_attacks: bool
     room: int  # the most labels that one can give rise to
     covers: Array  # [one state, another]: the one is no worse than the other
 

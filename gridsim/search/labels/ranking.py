@@ -2,7 +2,7 @@
 
 from math import inf
 
-from gridsim.graph.automaton import MoveTable, StateTable
+from gridsim.graph.automaton import TELEPORTING, MoveTable, StateTable
 from gridsim.search.guide import Guide, least_dashes, to_go
 from gridsim.search.labels.label import (
     CROOKEDNESS,
@@ -19,6 +19,8 @@ from gridsim.search.labels.label import (
     safer,
 )
 from gridsim.search.labels.risk_kernel import HOPELESS, RiskLayers, unpacked
+
+_FAR = 2**16  # feet: even where feet come first, they are no reason to teleport
 
 
 def appraise(
@@ -58,7 +60,7 @@ def appraise(
     rank = labels.rank
     rank[new, LEGS] = labels.legs[new] + legs
     feet, attacks = labels.feet[new] + left, labels.attacks[new]
-    rank[new, SECOND] = feet if query.feet_first else risk
+    rank[new, SECOND] = feet + _FAR * (attacks >= TELEPORTING) if query.feet_first else risk
     rank[new, THIRD] = risk if query.feet_first else attacks
     rank[new, FOURTH] = attacks if query.feet_first else feet
     # Ending upright counts for less than any Dash.

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from gridsim.graph.automaton import MoveTable
 from gridsim.graph.network import GO_ON, REST, RareMoves, choices_at, edge_at
+from gridsim.rules.costing.moves import STAND_PIECE
 from gridsim.search.jit import DONE, INDEX, PAUSED, Array
-from gridsim.search.position import END_PIECE, STAND_PIECE
 
 HOPELESS = 2**62
 _FEET_BITS = 16
@@ -48,7 +48,7 @@ def fill(
     steps: Array,
     strides: Array,
     rare: RareMoves | None,
-    can_stop: Array,
+    stops: Array,
     is_goal: Array,
     moves: MoveTable,
     least_slots: Array,
@@ -75,7 +75,7 @@ def fill(
             best[state] = 0 if is_goal[node] and resting[state] else HOPELESS
 
         for choice in range(REST, REST if settled or not left else choices_at(rare, node)):
-            end, move = node, STAND_PIECE if choice == GO_ON else END_PIECE * can_stop[node]
+            end, move = node, STAND_PIECE if choice == GO_ON else stops[node]
             if choice >= 0:
                 end, move = edge_at(steps, strides, rare, node, choice)
             if not move:

@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
 from gridsim.rules.dice.risk import ANY_RISK
@@ -63,7 +63,7 @@ class RiskTable:
     """For one goal. Layers are added as longer journeys are asked about."""
 
     def __init__(
-        self, network: Network, can_stop: Mask, automaton: Automaton, choices: Choices, guide: Guide
+        self, network: Network, stops: Ints, automaton: Automaton, choices: Choices, guide: Guide
     ) -> None:
         pace, states, moves = automaton.pace, automaton.state_table, automaton.move_table
         leads_there = guide.feet < inf
@@ -79,7 +79,7 @@ class RiskTable:
         least_slots: Ints = (
             (feet[moves.last] + moves.leads * feet[moves.lead]) // pace.unit
         ).astype(int)
-        graph = network.steps, network.strides, network.rare, can_stop, guide.is_goal
+        graph = network.steps, network.strides, network.rare, stops, guide.is_goal
         self._question = *graph, moves, least_slots, states.resting, states.owed, choices
         self._best = np.empty(shape[1], np.int64)
         self._counters = np.zeros(2, np.int64)

@@ -43,7 +43,7 @@ class Search:
         network = graph.network
         tables = automaton.move_table, automaton.state_table, automaton.transition_table
         edges = network.steps, network.strides, network.rare
-        self._graph = *edges, graph.can_stop, graph.threats, *tables
+        self._graph = *edges, graph.stops, graph.threats, *tables
         self._bounds, self._newest = (guide, layers), newest
         self.labels = labels = allocated(Labels, 8192, rank=RANKS)
         for field in labels:

@@ -67,7 +67,7 @@ class Searcher:
                     label = search.run(query, most_work, None if table else pause_at)
                     if label is None:
                         table = RiskTable(
-                            self.network, self.graph.can_stop, self.automaton, self._choices, guide
+                            self.network, self.graph.stops, self.automaton, self._choices, guide
                         )
                         legs = search.fewest_legs
                         continue
@@ -86,6 +86,7 @@ class Searcher:
         labels, count = search.labels, search.count
         rests = self.automaton.state_table.resting[labels.state[FIRST:count]]
         rests &= (labels.pending[FIRST:count] == 0) & (labels.status[FIRST:count] != BEATEN)
+        rests &= self.graph.can_stop(labels.node[FIRST:count])
         found = np.flatnonzero(rests) + FIRST
         return labels, found[np.lexsort(labels.rank[found].T[::-1])]
 
@@ -110,7 +111,7 @@ class Searcher:
 
     def _query(self, most_risk: int, feet_first: bool = False, most_legs: int = 2**30) -> Query:
         room = (self.network.topology.most_choices + 2) * self.automaton.most_transitions
-        limits = most_risk, self.automaton.most_damage, most_legs
+        limits = most_risk, self.automaton.most_damage, most_legs, self.automaton.avoid_attacks
         return Query(feet_first, most_risk < ANY_RISK, *limits, room, self.automaton.covers)
 
     @contextmanager
