@@ -49,7 +49,7 @@ def prone(
     prices = Prices(rules, given_creature(creature, numbers))
     ground = Ground(Terrain("", "", difficult=int(difficult)))
     ways = {way.gait: way for way in prices.step([ground], 0, False).ways}
-    stand = 0 if turns.in_actions else standing_feet(rules, turns.creature)
+    stand = 0 if turns.in_actions else standing_feet(rules, turns.creature) or 0
 
     def covered(gait: Gait, spent: int = 0) -> int:
         """The feet gained in a turn, or in an action."""
@@ -58,10 +58,15 @@ def prone(
 
     crawl_cost = ways[Gait.CRAWL].feet if ways else 0
     if not ways:
-        summary = "With no walking speed it can neither walk nor crawl."
+        stuck = standing_feet(rules, turns.creature) is None
+        summary = f"With no walking speed it can neither {'stand' if stuck else 'walk'} nor crawl."
     elif turns.in_actions:
         crawl = covered(Gait.CRAWL)
-        how_far = f"is 1 action, and goes {crawl} ft" if crawl else "cannot enter such ground"
+        how_far = (
+            f"is 1 action, and goes {crawl} ft"
+            if crawl
+            else "is beyond it, on such ground or at such a Speed"
+        )
         summary = f"Standing is 1 action. A Crawl {how_far}."
     else:
         summary = f"Standing costs {stand} ft. Crawling costs {crawl_cost} ft for each 5 ft."

@@ -50,7 +50,7 @@ class Occupancy:
         self._variants: dict[tuple[int, object], int] = {}
 
     def graph(self, mover: Creature, others: Sequence[Creature], unprovoked: bool) -> Graph:
-        """The mover's graph among these creatures. If `unprovoked`, it has no move that provokes."""
+        """The mover's graph among these creatures; if `unprovoked`, with no move that provokes."""
         masks = [self._mask(mover, other) for other in others]
         moves: dict[Edge, int] = {}
         for mask in masks:

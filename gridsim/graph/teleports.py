@@ -40,8 +40,8 @@ def _in_sight(terrain: TerrainGraph, diagonals: str) -> tuple[Ints, Ints]:
     most_down, most_across = (min(feet // SQUARE_FEET, side - 1) for side in (rows, columns))
     if (2 * most_down + 1) * (2 * most_across + 1) * floors * int(usable.sum()) > MAX_TELEPORTS:
         raise LimitError(
-            f"A teleport of {feet} ft has over {MAX_TELEPORTS:,} ways to go on this map. Narrow it: "
-            "a shorter teleport, or a smaller map."
+            f"A teleport of {feet} ft has over {MAX_TELEPORTS:,} ways to go on this map. "
+            "Narrow it: a shorter teleport, or a smaller map."
         )
     found = []
     offsets = product(range(most_down + 1), range(-most_across, most_across + 1))

@@ -57,7 +57,7 @@ def keeping_to(route: Route) -> Policy:
     trip = route.trip
     if trip.journey.goal is None:  # it is one of a reach's
         goal = route.steps[-1].end if route.steps else trip.start
-        trip = replace(trip, journey=trip.journey._replace(goal=goal))
+        trip = replace(trip, journey=trip.journey._replace(goal=goal, aloft=True))
     policy = _policy(trip, route=route)
     assert policy is not None  # as the route itself is a way
     return policy

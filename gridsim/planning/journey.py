@@ -16,3 +16,4 @@ class Journey(NamedTuple):
     goal: Target | None = None  # None for a reach, which is to anywhere
     via: tuple[Target, ...] = ()
     midway: tuple[State, Position] | None = None  # how it is at the start, if not fresh
+    aloft: bool = False  # whether a flier is at its goal at any altitude

@@ -204,7 +204,7 @@ class Pathfinder:
 
     def advice(self, route: Route, goal: Where, via: Via = ()) -> str:
         """A line on what a roll or a Dash would gain over this route; empty if nothing."""
-        planner = self._planner(_a_route(route).trip.creature, None)
+        planner = _a_route(route).trip.planner
         journey = Journey(route.trip.start, *self._targets(planner, goal, via))
         return advice.closing_line(planner, journey, route)
 
@@ -234,6 +234,7 @@ class Pathfinder:
     ) -> tuple[Planner, Journey]:
         planner = self._planner_from(start, damage)
         targets = self._targets(planner, goal, via)
+        planner = planner.towards(targets[0])
         return planner, Journey(self._start(planner, start), *targets)
 
     def _start(self, planner: Planner, start: Where) -> Square:

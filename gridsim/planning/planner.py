@@ -8,25 +8,26 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from gridsim.base.errors import LimitError
+from gridsim.base.errors import LimitError, SquareError
 from gridsim.base.limits import MAX_WORK, MAX_WORK_FOR_ADVICE
 from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton, compile_turns
 from gridsim.graph.build import Graphs, graphs_for
 from gridsim.graph.graph import Graph
-from gridsim.graph.turnless import Turnless, turnless
+from gridsim.graph.turnless import Turnless
 from gridsim.planning.answers.answer import tidy
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach, Reached
 from gridsim.planning.answers.route import Route, Trip
 from gridsim.planning.journey import Journey, Target
+from gridsim.planning.measuring import Measure
 from gridsim.planning.retrace import route_to
+from gridsim.rules.costing.creatures import presence
 from gridsim.rules.costing.moves import PASS_WAYPOINT
 from gridsim.rules.dice.risk import ANY_RISK, fewest_faces, risk_limit
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
-from gridsim.search.shortest.astar import AStar
 from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -63,16 +64,29 @@ class Planner:
 
     @cached_property
     def graph(self) -> Graph:
-        occupancy = self.graphs.when_rolls_fail if self.rolls_fail else self.graphs.while_rolls_pass
-        return occupancy.graph(self.creature, self.others, self.avoid_attacks)
+        # Where it may Disengage, the moves that provoke must stay in the graph.
+        return self._among_others(self.avoid_attacks and not self._may_disengage)
+
+    @cached_property
+    def searched(self) -> Graph:
+        """The graph, with the creature's teleport if it has one."""
+        graph = self.graph
+        return graph.teleporting(self.graphs.teleports) if self.creature.teleport else graph
 
     @property
     def failing(self) -> Self:
         return self if self.rolls_fail else self._failing
 
-    @cached_property
+    @property
     def turnless(self) -> Turnless:
-        return turnless(self.graph, self.damage)
+        return self._measure.turnless
+
+    def towards(self, goal: Target) -> Self:
+        """The same, but for an aggressive creature's bonus Dash at an enemy."""
+        charges = (
+            isinstance(goal, Creature) and self.creature.aggressive and self.creature.opposes(goal)
+        )
+        return self.charging if charges else self
 
     def route(
         self,
@@ -102,10 +116,15 @@ class Planner:
         most_risk = risk_limit(risk)
         automaton, layout = self.automaton(dash, fewest_faces(most_risk)), self.graph.layout
         trip = Trip(self, Journey(start), dash, most_risk == ANY_RISK)
-        searcher, position = self.kept(Searcher, self.graph, automaton), self.position(trip.journey)
+        searcher, position = (
+            self.kept(Searcher, self.searched, automaton),
+            self.position(trip.journey),
+        )
         each_turn = automaton.turns.legs_a_turn
         labels, rests = searcher.rests(position, turns * each_turn, most_risk)
-        cells, firsts = np.unique(layout.cell_of(labels.node[rests]), return_index=True)
+        cells, firsts = np.unique(
+            layout.cell_of(labels.node[rests] % len(layout)), return_index=True
+        )
         best = rests[firsts]
         legs = labels.legs[best].astype(np.int64)
         figures = (
@@ -119,36 +138,27 @@ class Planner:
             turns,
             Reached(cells, -(-legs // each_turn), legs, *figures),
             lambda index: route_to(
-                self.graph, automaton, trip, position, labels, int(best[index]), keep=True
+                self.searched, automaton, trip, position, labels, int(best[index]), keep=True
             ),
         )
 
     def path(self, journey: Journey) -> Path | None:
-        layers, astar = self.turnless, self._astar
-        goals = layers.in_every_layer(self._goals(journey))
-        if journey.via:
-            waypoints = [layers.in_every_layer(self._passing(target)) for target in journey.via]
-            astar = AStar(
-                Flood(layers.network.through(waypoints), layers.cost, layers.shift), *layers.pace
-            )
-            goals = goals + len(waypoints) * len(layers.network)
-        found = astar.path(self.start_node(journey.start), goals) if len(goals) else None
+        question = self.start_node(journey.start), self._goals(journey), self._waypoints(journey)
+        found = self._measure.path(*question)
+        if not found and self._last_resort:
+            found = self._last_resort.path(*question)
         return found and Path(self.map, tidy(found[0]), partial(self.graph.cells_along, found[1]))
 
     def costs(self, start: Square) -> Floats:
         """The least feet to every cell."""
-        layout = self.graph.layout
-        feet = self._flood.field(np.array([self.start_node(start)]))
-        if len(self.turnless.conditions) > 1:
-            feet = feet.reshape(-1, len(self.graph.network)).min(axis=0)
-        costs, arrives = feet[: layout.cells], layout.extras.arrives
-        if arrives.any():
-            np.minimum.at(costs, layout.extras.cell[arrives], feet[layout.cells :][arrives])
+        costs = self._measure.costs(self.start_node(start))
+        if self._last_resort:
+            costs = np.where(costs < inf, costs, self._last_resort.costs(self.start_node(start)))
         return costs.reshape(-1, *self.map.shape)
 
     def connects(self, journey: Journey) -> bool:
         """Whether the graph has a way at all, whatever its rolls, damage and length."""
-        graph, goals = self.staged(journey)
+        graph, goals = self.staged(journey, stopping=False)
         cost = np.array(
             [1 if move.ways or move == PASS_WAYPOINT else inf for move in self.graph.moves]
         )
@@ -158,17 +168,20 @@ class Planner:
             and Flood(graph.network.reversed, cost).bounds(goals, start, 0.0)[start] < inf
         )
 
-    def staged(self, journey: Journey) -> tuple[Graph, Ints]:
+    def staged(self, journey: Journey, stopping: bool = True) -> tuple[Graph, Ints]:
         """The graph with a copy for each waypoint, and the goal's nodes in the last of them."""
-        graph = self.graph.through([self._passing(target) for target in journey.via])
-        return graph, self._goals(journey) + len(journey.via) * len(self.graph.network)
+        graph = self.searched
+        goals = graph.in_every_copy(self._goals(journey))
+        goals = goals.compress(graph.can_stop(goals)) if stopping else goals
+        waypoints = list(map(graph.in_every_copy, self._waypoints(journey)))
+        return graph.through(waypoints), goals + len(waypoints) * len(graph.network)
 
     def automaton(
         self, dash: bool, faces: int = 1, journey: Journey | None = None, rolls_fail: bool = False
     ) -> Automaton:
         """For rolls that pass on so many faces at least. Its state 0 is the journey's first."""
         graph, start = self.graph, journey.midway[0] if journey and journey.midway else None
-        key = dash, faces, self.damage, start, rolls_fail
+        key = dash, faces, self.damage, start, rolls_fail, self.avoid_attacks
         if key not in graph.compiled:
             graph.compiled[key] = compile_turns(self.rules, graph.creature, graph.moves, *key)
         automaton: Automaton = graph.compiled[key]
@@ -176,7 +189,7 @@ class Planner:
 
     def kept(self, search: Callable[..., Kept], graph: Graph, *arguments: Any) -> Kept:
         """A search of the graph. Those of its own are kept, with what they have worked out."""
-        if graph is not self.graph:
+        if graph is not self.searched:
             return search(graph, *arguments)
         if (search, arguments) not in self._searches:
             self._searches[search, arguments] = search(graph, *arguments)
@@ -187,19 +200,35 @@ class Planner:
         return journey.midway[1] if journey.midway else Position(self.start_node(journey.start))
 
     def start_node(self, start: Square) -> int:
-        return int(self.graph.layout.arrivals(start)[0])
+        layout, creature = self.graph.layout, self.creature
+        nodes = layout.arrivals(start)
+        if not creature.altitude or creature.at not in (None, start):
+            return int(nodes[0])
+        heights = layout.facts(nodes).altitude
+        for node in nodes[heights == heights[0] + creature.altitude].tolist():
+            return int(node)
+        trouble = "has no room to be" if creature.fly_speed else "needs a fly speed to start"
+        raise SquareError(f"It {trouble} {creature.altitude} ft above {self.map.name(start)}.")
 
     def nodes_at(self, target: Target) -> Ints:
         """The nodes that count as being there, in order."""
-        layout = self.graph.layout
+        layout, diagonals = self.graph.layout, self.rules.creatures.reach_diagonals
         if isinstance(target, Square):
-            return layout.arrivals(target)
-        near = layout.within(MeleeRange(layout.map, target, self.creature.reach))
-        nodes = np.array(sorted(near.difference(layout.overlapping(target))), np.intp)
-        return nodes.compress(self.graph.can_stop[nodes])
+            nodes = layout.arrivals(target)
+            return nodes if layout.lands is None else nodes.compress(layout.ends(nodes))
+        near = layout.within(MeleeRange(layout.map, target, self.creature.reach, diagonals))
+        if not presence(self.rules, self.creature, target).shares:
+            near.difference_update(layout.overlapping(target))
+        nodes = np.array(sorted(near), np.intp)
+        return nodes.compress(self.graph.can_stop(nodes))
 
     def _goals(self, journey: Journey) -> Ints:
+        if journey.aloft and isinstance(journey.goal, Square):
+            return self.graph.layout.arrivals(journey.goal)
         return self.nodes_at(journey.goal or journey.start)
+
+    def _waypoints(self, journey: Journey) -> list[Ints]:
+        return list(map(self._passing, journey.via))
 
     def _passing(self, target: Target) -> Ints:
         """A waypoint may also be passed in the middle of a run-up."""
@@ -229,9 +258,25 @@ class Planner:
         return self.but(rolls_fail=True)
 
     @cached_property
-    def _flood(self) -> Flood:
-        return Flood(self.turnless.network, self.turnless.cost, self.turnless.shift)
+    def charging(self) -> Self:
+        return self.but(creature=replace(self.creature, bonus_dash=True, aggressive=False))
+
+    @property
+    def _may_disengage(self) -> bool:
+        return self.avoid_attacks and not self.rules.turn.actions
+
+    def _among_others(self, unprovoked: bool) -> Graph:
+        if self.creature.teleport:
+            _ = self.graphs.teleports  # whose moves must be listed first
+        occupancy = self.graphs.when_rolls_fail if self.rolls_fail else self.graphs.while_rolls_pass
+        return occupancy.graph(self.creature, self.others, unprovoked)
 
     @cached_property
-    def _astar(self) -> AStar:
-        return AStar(self._flood, *self.turnless.pace)
+    def _measure(self) -> Measure:
+        return Measure(self._among_others(True) if self._may_disengage else self.graph, self.damage)
+
+    @cached_property
+    def _last_resort(self) -> Measure | None:
+        """With no turns to save, a teleport and Disengage are only for getting there at all."""
+        more = self.creature.teleport or self._may_disengage
+        return Measure(self.searched, self.damage) if more else None

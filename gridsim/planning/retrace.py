@@ -9,7 +9,7 @@ import numpy as np
 
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
-from gridsim.graph.network import GO_ON, REST
+from gridsim.graph.network import GO_ON
 from gridsim.planning.answers.answer import tidy
 from gridsim.planning.answers.route import Act, Route, Step, Trip
 from gridsim.playing.policy import Policy
@@ -110,7 +110,10 @@ def _steps(graph: Graph, automaton: Automaton, start: Position, acts: Sequence[A
         if taken.closing and steps:
             steps[-1] = steps[-1]._replace(checks=steps[-1].checks + taken.closing)
         origin, end, climbed = node % size, node, 0
-        if choice != REST and (pending or choice != GO_ON):
+        enemies = [
+            each.enemy for each in graph.attacks if not pending and (origin, choice) in each.edges
+        ]
+        if choice > GO_ON or (pending and choice == GO_ON):
             edge = edge if pending else choice
             end, move = graph.network.edge(node, edge)
             pending = int(next_piece(automaton.move_table, move, pending)[1])
@@ -122,7 +125,6 @@ def _steps(graph: Graph, automaton: Automaton, start: Position, acts: Sequence[A
         if pending:
             altitude = before + min(max(altitude - before, -climbed), climbed)
         turn, action = divmod(legs, turns.legs_a_turn)
-        attacks = graph.attacks if taken.way.gait is not Gait.STEP else ()
         step = Step(
             square=layout.map.name(square_of(end % size)),
             start=square_of(origin),
@@ -137,17 +139,17 @@ def _steps(graph: Graph, automaton: Automaton, start: Position, acts: Sequence[A
             dashes=taken.state.dashes,
             checks=taken.checks,
             damage=tidy(piece.damage),
-            provokes=tuple(each.enemy for each in attacks if (origin, choice) in each.edges),
+            provokes=tuple(enemies) if taken.provokes else (),
             altitude=altitude,
             span=span,
             move=piece,
             way=taken.way,
         )
-        steps += _with_door(graph, step, before) if piece.door else [step]
+        steps += _with_door(graph, step, before, enemies) if piece.door else [step]
     return steps
 
 
-def _with_door(graph: Graph, step: Step, altitude: int) -> list[Step]:
+def _with_door(graph: Graph, step: Step, altitude: int, enemies: list[str]) -> list[Step]:
     """Opening a door is told as a step of its own, before the one through it."""
     force = step.checks[:1] if step.move.force else ()
     turn, action = step.turn, step.action
@@ -164,7 +166,7 @@ def _with_door(graph: Graph, step: Step, altitude: int) -> list[Step]:
         action=action,
         checks=force,
         damage=0,
-        provokes=(),
+        provokes=tuple(enemies) if action else (),
         altitude=altitude,
         way=None,
     )

@@ -1,7 +1,7 @@
 """What happens at the table, in words."""
 
 from gridsim.playing.policy import Branch, Policy
-from gridsim.rules.costing.moves import STAND
+from gridsim.rules.costing.moves import DISENGAGE, STAND, Kind
 from gridsim.rules.dice.checks import Check
 from gridsim.rules.outcomes import Effect
 
@@ -18,11 +18,12 @@ def event(policy: Policy, position: int, branch: Branch) -> str:
     """What comes of a branch; empty if it is not worth telling."""
     if branch.result.failed:
         return mishap(policy, position, branch, "s")
-    if branch.piece == STAND:
-        return "stands up"
+    if branch.piece in (STAND, DISENGAGE):
+        return "stands up" if branch.piece == STAND else "Disengages"
     square = policy.square(branch.then)
     moved = square != policy.square(position) or branch.piece.damage
-    return f"reaches {policy.graph.layout.map.name(square)}" if moved else ""
+    verb = "teleports to" if branch.piece.kind is Kind.TELEPORT else "reaches"
+    return f"{verb} {policy.graph.layout.map.name(square)}" if moved else ""
 
 
 def mishap(policy: Policy, position: int, branch: Branch, s: str = "") -> str:

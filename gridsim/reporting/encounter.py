@@ -98,7 +98,9 @@ class Encounter:
             planner = self.planner(creature)
             if reason := unfit(planner, creature.squares[0]):
                 raise SquareError(f"{creature.name} cannot stand where it is: {reason}. Move it.")
-            self._attackers[creature] = Attacker.of(planner)
+            self._attackers[creature] = Attacker.of(
+                planner.charging if creature.aggressive else planner
+            )
         return self._attackers[creature]
 
     def attacks(self, attacker: Attacker, enemy: Creature, least: float = 0) -> list[Route]:

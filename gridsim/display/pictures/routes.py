@@ -51,6 +51,7 @@ PENS = (
     Pen("#a8487f", (1.2, 0.6)),
 )
 _LEAPS = (Kind.JUMP, Kind.LEDGE, Kind.DROP)
+_THROUGH: dict[str, str] = {Kind.LINK: "by a link", Kind.TELEPORT: "teleport"}
 _LEAST_SIZE, _MOST_SIZE = 19, 46  # points, of the square that the marks are scaled to
 _JUMP_BOW = 0.17
 _FAINT = (0.6, 1.8)  # the dashes of a route that is out of sight
@@ -129,7 +130,7 @@ class _Trace:
             if step.dashes and dash_pen != self.pen:
                 board.key("Dash", dash_pen.swatch)
             ends, hidden = points[n : n + 2], any(below[n : n + 2])
-            kind = "below" if hidden and step.kind not in (*_LEAPS, Kind.LINK) else step.kind
+            kind = "below" if hidden and step.kind not in (*_LEAPS, *_THROUGH) else step.kind
             self._leg(step.start, step.end, ends, kind, dash_pen if step.dashes else self.pen)
             if step.gait == Gait.RUSH and layout.together(step.start, step.end) and ends.min() >= 0:
                 rushes.append((moved(_RUSH, heading(*ends)), ends.mean(axis=0)))
@@ -143,9 +144,9 @@ class _Trace:
         if np.isnan(ends).any() or (ends[0] == ends[1]).all():
             return
         faint = Pen(pen.colour, _FAINT)
-        if kind == Kind.LINK or not self.board.layout.together(start, end):
+        if kind in _THROUGH or not self.board.layout.together(start, end):
             self.legs["crossing", faint].append(link_curve(*ends))
-            self.board.key("by a link" if kind == Kind.LINK else "to another floor", faint.swatch)
+            self.board.key(_THROUGH.get(kind, "to another floor"), faint.swatch)
         elif kind in _LEAPS:
             self.legs["jump", pen].append(arc(ends[0], ends[1], _JUMP_BOW))
             self.board.key("drop" if kind == Kind.DROP else "jump", Swatch(motif=_HOP))

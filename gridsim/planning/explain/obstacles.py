@@ -15,6 +15,7 @@ from gridsim.planning.answers.route import Route
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.abilities import top_speed
+from gridsim.rules.costing.creatures import an_attack
 from gridsim.rules.costing.moves import Move
 from gridsim.rules.sets.loading import adjusted
 from gridsim.rules.turns.model import dash_choices
@@ -64,7 +65,8 @@ def _reasons(
         if isinstance(target, Square) and (reason := unfit(planner, target)):
             yield reason
         if isinstance(target, Creature) and not len(planner.nodes_at(target)):
-            yield f"there is no free square from which {target.name} is within reach"
+            up = f", {target.altitude} ft up," * (target.altitude > 0)
+            yield f"there is no free square from which {target.name}{up} is within reach"
     if isinstance(journey.goal, Square) and risk is not None:
         yield from _occupants(planner, journey.goal)
 
@@ -91,7 +93,7 @@ def _reasons(
 
 def _occupants(planner: Planner, goal: Square) -> Iterator[Reason]:
     nodes, layout = planner.nodes_at(goal), planner.graph.layout
-    if not planner.graph.can_stop[nodes].any():
+    if not planner.graph.can_stop(nodes).any():
         for other in planner.others:
             if nodes[0] in layout.overlapping(other):
                 remedy = f'Give "{other.name}" as the goal to get within reach.'
@@ -123,7 +125,7 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[Reason]:
         return _tried(other, journey, dash_choices(planner.rules)[-1], 1) is not None
 
     if planner.avoid_attacks and opens(planner.but(avoid_attacks=False)):
-        yield "every way provokes an opportunity attack"
+        yield f"every way provokes {an_attack(planner.rules)}"
     if planner.others and opens(planner.but(others=())):
         yield "other creatures bar the way"
     worth_jumping = _has_one_way_drops(planner) or _has_hazards(planner)
@@ -134,6 +136,10 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[Reason]:
         turned = link._replace(one_way=False)
         if opens(planner.but(map=replace(planner.map, links=(*planner.map.links, turned)))):
             yield f"the {link.name} goes only one way"
+    if planner.creature.no_hands and opens(
+        planner.but(creature=replace(planner.creature, no_hands=False))
+    ):
+        yield "it has no hands, for a door or a cliff on the way"
     if not planner.creature.speed and opens(
         planner.but(creature=replace(planner.creature, speed=Creature.speed))
     ):
@@ -184,7 +190,7 @@ def _impossible_step(planner: Planner, journey: Journey) -> str:
     start = np.array([planner.start_node(journey.start)])
     reached = Flood(network, np.where(possible, 1, inf)).field(start)
     to_go = Flood(network.reversed, np.where(exists, 1, inf)).field(
-        planner.staged(journey._replace(via=()))[1]
+        planner.nodes_at(journey.goal or journey.start)
     )
     source, target, move = network.every_edge()
     stuck = (

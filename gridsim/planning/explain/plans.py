@@ -93,7 +93,7 @@ def _then(plan: Plan, fallback: Fallback) -> str:
         when = f"in turn {turn} either way"
     else:
         when = f"in turn {turn}"
-    return f", {listed(_next_things(plan, fallback, route.steps))}: you get there {when}"
+    return f", {listed(_next_things(plan, fallback, route.steps)) or 'go on'}: you get there {when}"
 
 
 def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Iterator[str]:
@@ -104,7 +104,9 @@ def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Itera
         yield f"crawl to {crawled[-1]}"
     if any(step.kind is Kind.STAND for step in steps):
         yield "stand up"
-    onward = [step for step in steps if step.gait not in (Gait.CRAWL, Gait.STAND)]
+    yield from (f"teleport to {step.square}" for step in steps if step.kind is Kind.TELEPORT)
+    told = Gait.CRAWL, Gait.STAND, Gait.TELEPORT, Gait.DISENGAGE
+    onward = [step for step in steps if step.gait not in told]
     if onward and onward[0].kind is Kind.CLIFF:
         if onward[0].start == onward[0].end:
             yield "pull yourself up"

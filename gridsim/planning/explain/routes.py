@@ -5,6 +5,7 @@ from itertools import groupby
 
 from gridsim.base.words import counted, figure, listed
 from gridsim.planning.answers.route import Route, Step, Turn
+from gridsim.rules.costing.creatures import an_attack, attack_name
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.turns.prone import prone_notes, standing_notes
@@ -49,7 +50,9 @@ def notes(route: Route) -> tuple[str, ...]:
     found = []
     if attacks := route.opportunity_attacks:
         attackers = listed(dict.fromkeys(attacks))
-        found.append(f"It provokes {counted(len(attacks), 'opportunity attack')}: {attackers}.")
+        found.append(
+            f"It provokes {counted(len(attacks), attack_name(route.trip.rules))}: {attackers}."
+        )
     if any(step.kind is Kind.STAND for step in route.steps):
         found += standing_notes(route.trip.rules)
     if route.prone:
@@ -65,7 +68,8 @@ def roll(check: Check) -> str:
 
 
 def _heading(route: Route, turn: Turn) -> str:
-    bonus = route.trip.creature.bonus_dash
+    spent = any(step.kind is Kind.TELEPORT or step.why == "bonus action" for step in turn.steps)
+    bonus = route.trip.creature.bonus_dash and not spent
     parts = [f"{figure(turn.feet)} ft"]
     if turn.dashes:
         dashes = ("a bonus Dash", "a Dash") if bonus else ("a Dash",)
@@ -88,7 +92,7 @@ def _stretches(route: Route, steps: Sequence[Step]) -> Iterator[str]:
             continue
         first = run[0]
         yield from (f"roll {roll(check)}" for check in first.checks if check.purpose not in _AFTER)
-        yield from (f"{enemy} gets an opportunity attack" for enemy in first.provokes)
+        yield from (f"{enemy} gets {an_attack(route.trip.rules)}" for enemy in first.provokes)
         yield _stretch(route, run)
         yield from (f"roll {roll(check)}" for check in step.checks if check.purpose in _AFTER)
         if step.damage and step.move.hazard.average:
@@ -115,6 +119,11 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
     last, feet = run[-1], figure(sum(step.feet for step in run))
     if last.kind is Kind.DOOR:
         return f"{'Force Open' if last.action and last.checks else 'open'} the {last.why}"
+    if last.kind is Kind.DISENGAGE:
+        return f"Disengage ({last.why})"
+    if last.kind is Kind.TELEPORT:
+        cost = "this action and the one before" if last.action else "bonus action"
+        return f"teleport to {last.square} ({cost})"
     if last.kind is Kind.STAND:
         return f"stand up: {feet} ft" if last.feet else "stand up"
 
@@ -133,6 +142,8 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
         where = "to" if last.arrives else "part of the way to"
         return f"{doing} {where} {last.square}: {feet} ft ({_reason(last)})"
     names = [step.square for step in run if step.start != step.end]
+    if not names and last.kind is not Kind.FLY:
+        return f"spread out at {last.square}: {feet} ft ({why})"
     if not names:
         return f"fly straight to a height of {last.altitude} ft: {feet} ft ({why})"
     height = (

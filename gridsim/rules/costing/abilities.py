@@ -25,7 +25,7 @@ def is_encumbered(rules: RuleSet, creature: Creature) -> bool:
 
 
 def slowed(rules: RuleSet, creature: Creature) -> Creature:
-    """The creature with the speeds that its load, and anyone it drags, leave it. Apply this once."""
+    """The creature with the speeds that its load and dragging leave it. Apply this once."""
     lost = max(
         rules.load.encumbered_slows * is_encumbered(rules, creature),
         rules.load.heavy_slows * _carries_over(rules.load.heavy_over, creature),

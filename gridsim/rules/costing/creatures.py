@@ -40,3 +40,8 @@ def presence(rules: RuleSet, mover: Creature, other: Creature) -> Presence:
 
 def attack_name(rules: RuleSet) -> str:
     return "Reactive Strike" if rules.creatures.needs_reaction else "opportunity attack"
+
+
+def an_attack(rules: RuleSet) -> str:
+    name = attack_name(rules)
+    return f"{'an' if name[0] in 'aeiou' else 'a'} {name}"
