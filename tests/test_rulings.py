@@ -1,5 +1,6 @@
 """Each number in docs/rulings.md, on a map small enough to check by eye."""
 
+import networkx
 import pytest
 
 from gridsim import Creature, GridsimError, NoRoute, Pathfinder, parse_map
@@ -59,7 +60,7 @@ def dcs(route):
         ("like ^", 5, 15, 10, 5),
         ("like ^, difficult", 0, 20, 15, 5),
         ("like ~", -5, 10, 10, 5),
-        ("like ~, difficult", 0, 15, 15, 5),
+        ("like ~, difficult", 0, 15, 15, 10),
     ],
 )
 def test_the_price_of_a_step(items, rise, house, fifth, pathfinder):
@@ -201,7 +202,8 @@ def test_squeezing_into_difficult_terrain(rules, feet):
         ("5e-2014", "medium", "side us", 15),
         ("5e-2024", "medium", "side them, size tiny", 10),
         ("pf2e", "medium", "side us", 10),
-        ("pf2e", "medium", "side them, size tiny", None),
+        ("pf2e", "medium", "side them, size tiny", 10),
+        ("pf2e-legacy", "medium", "side them, size tiny", None),
     ],
 )
 def test_passing_a_creature(rules, mover, items, feet):
@@ -225,7 +227,11 @@ def test_a_creature_as_the_goal(reach, feet):
 def test_leaving_reach_provokes():
     choices = {"more": other("at C2, side them"), "to": "E1", "side": "us"}
     assert go("..... ##.##", **choices).opportunity_attacks == ("Other",)
-    assert go("..... ##.##", avoid_attacks=True, **choices) is None
+    careful = go("..... ##.##", avoid_attacks=True, **choices)
+    assert (careful.opportunity_attacks, [s.kind for s in careful.steps].count("disengage")) == (
+        (),
+        1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -376,7 +382,7 @@ def test_a_step_provokes_nothing():
 def test_flying_up_is_difficult_and_straight_down_is_half():
     assert go("..", "0 10", rules="pf2e", fly_speed=30).feet == 20
     shaft = "[terrain upper]\n._.\n[elevation upper]\n20 0 5"
-    assert go("...", more=shaft, start="A1@upper", rules="pf2e", fly_speed=30).feet == 15
+    assert go("...", more=shaft, start="A1@upper", rules="pf2e", fly_speed=30).feet == 17.5
 
 
 def test_a_step_gets_away_from_two_enemies_at_once():
@@ -417,7 +423,8 @@ def test_a_flier_clears_a_big_creature_from_its_highest_square():
 
 def test_a_flier_dives_under_the_edge_of_a_floor():
     more = "[terrain loft]\n_.\n[floors]\nloft: 10"
-    assert go("..", "10 0", more, fly_speed=30).feet == 5
+    route = go("..", "10 0", more, fly_speed=30)
+    assert [(step.square, step.altitude) for step in route.steps] == [("B1", 5), ("B1", 0)]
 
 
 def test_a_flier_does_not_rise_through_a_ceiling():
@@ -428,7 +435,8 @@ def test_a_flier_does_not_rise_through_a_ceiling():
 def test_a_flier_may_rise_by_less_than_5_ft():
     text = "[terrain]\n....\n....\n....\n[heights]\nD1: 13\n" + other("at D1, side them")
     finder = Pathfinder(parse_map(text), Creature(side="us", fly_speed=10), avoid_attacks=True)
-    assert finder.costs("A3")[0, 3] == 20
+    feet = networkx.single_source_dijkstra_path_length(finder.to_networkx(), "A3")
+    assert feet["D1 (at 18 ft)"] == 20
 
 
 def test_a_hop_from_the_ground_on_to_an_upper_floor():

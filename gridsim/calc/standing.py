@@ -62,11 +62,8 @@ def prone(
         summary = f"With no walking speed it can neither {'stand' if stuck else 'walk'} nor crawl."
     elif turns.in_actions:
         crawl = covered(Gait.CRAWL)
-        how_far = (
-            f"is 1 action, and goes {crawl} ft"
-            if crawl
-            else "is beyond it, on such ground or at such a Speed"
-        )
+        how_far = f"is 1 action, and goes {crawl} ft" if crawl else "cannot enter such ground"
+        how_far = how_far if ways[Gait.CRAWL].speed else "needs more Speed"
         summary = f"Standing is 1 action. A Crawl {how_far}."
     else:
         summary = f"Standing costs {stand} ft. Crawling costs {crawl_cost} ft for each 5 ft."

@@ -95,13 +95,12 @@ def _build(
     if creature.span > 1:
         add_squeezes(draft)
 
-    altitude, usable, lowest = stances.height.ravel(), stances.standable.flatten(), 0
-    lands = None
+    altitude, usable, lands = stances.height.ravel(), stances.standable.flatten(), None
     if creature.fly_speed:
         lands = (stances.firm & ~stances.any(stances.site.where(lambda each: each.damage))).ravel()
         sky = Sky(draft, room)
         sky.add()
-        altitude, usable[sky.columns], lowest = sky.low.ravel(), True, sky.lowest
+        altitude, usable[sky.columns] = sky.low.ravel(), True
 
     layout = NodeLayout(map, creature.span, altitude, usable, together(*draft.extras), lands)
     _add_links(draft, layout)
@@ -116,7 +115,7 @@ def _build(
         used = np.zeros(len(draft.moves), bool)
         used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
         draft.moves.keep_only(used)
-    return TerrainGraph(creature, prices, layout, network, draft.moves, lowest)
+    return TerrainGraph(creature, prices, layout, network, draft.moves)
 
 
 def _add_links(draft: Draft, layout: NodeLayout) -> None:

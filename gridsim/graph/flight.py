@@ -50,7 +50,7 @@ class Sky:
 
         aloft = draft.prices.creature.altitude
         solid = stances.height[stances.standable]
-        self.lowest = lowest = int(solid.min()) if solid.size else 0
+        lowest = int(solid.min()) if solid.size else 0
         self.low = np.where(stances.footing, stances.height, lowest).astype(np.int32)
         self._grain = int(
             np.gcd.reduce(

@@ -26,7 +26,6 @@ class TerrainGraph:
     layout: NodeLayout
     network: Network
     moves: MoveList
-    lowest: int  # a flier goes no lower in a chasm
 
 
 class Attacks(NamedTuple):

@@ -93,7 +93,7 @@ class Occupancy:
         if len(self._masks) > _MOST_KEPT:
             self._masks.clear()
         met, squares = presence(self._rules, mover, other), on_map(self._map, other)
-        head = max(height_of(self._map, other), self.terrain.lowest) + SQUARE_FEET * other.span
+        head = height_of(self._map, other) + SQUARE_FEET * other.span
         mask = _Mask(met, frozenset(squares), head, self._layout.overlapping(other), {}, None)
         if met.bars or met.crowds or met.guard:
             mask.moves.update(self._entering(mask))

@@ -80,7 +80,7 @@ def height_of(map: Map, other: Creature) -> int:
     """How high its feet are: on the highest ground under it, or its altitude above that."""
     squares = on_map(map, other)
     ground = [at for at in squares if not map.is_open_air(at)]
-    if other.altitude and not ground:
+    if not (ground or squares[0].floor):  # over a bottomless chasm
         return map.cache.get(_lowest_ground, lambda: _lowest_ground(map)) + other.altitude
     return max(map.height_at(at) for at in ground or squares) + other.altitude
 

@@ -126,7 +126,13 @@ def test_the_closing_line():
         (finder("...#... ....... ...#...", creature={"size": "huge"}), "E1", "too large"),
         (finder("...", more=TWO, creature="Me"), "C1", "other creatures bar the way"),
         (finder("...", more=TWO, creature="Me"), "B1", "Orc is in the way"),
-        (finder(".. .. ..", more=TWO, creature="Me", avoid_attacks=True), "A3", "provokes"),
+        (
+            finder(
+                ".. :: ..", more=TWO + ", reaction", creature="Me", avoid_attacks=True, rules="pf2e"
+            ),
+            "A3",
+            "provokes",
+        ),
     ],
 )
 def test_no_route_says_why(scene, goal, words):
@@ -206,8 +212,9 @@ def test_passing_through_a_reach_in_mid_move_provokes(terrain, levels, enemy, go
     both = f"[creatures]\nMe: at A1, side a, strength 15\nOrc: at {enemy}, side b"
     route = finder(terrain, levels, both, creature="Me").route("Me", goal)
     assert route.opportunity_attacks == ("Orc",)
-    with pytest.raises(NoRoute, match="provokes"):
+    assert "Disengage" in str(
         finder(terrain, levels, both, creature="Me", avoid_attacks=True).route("Me", goal)
+    )
 
 
 def test_a_big_creature_does_not_swim_in_water_far_below_it():

@@ -31,6 +31,10 @@ def feet(*question, **numbers):
     return routed("feet", *question, **numbers)
 
 
+def attacks(*question, **numbers):
+    return lambda rules: len(routed("opportunity_attacks", *question, **numbers)(rules))
+
+
 def chance(*question, **numbers):
     return routed("chance", *question, **numbers)
 
@@ -57,6 +61,8 @@ DROP = "..", "20 0", "[map]\ncliff: impossible"
 GREATER = "[legend]\ng: bog, difficult greater"
 PASSING = "... ...", "", "[creatures]\nOther: at A2, side them"
 GATE = "[legend]\nD: gate, door "
+SQUARE = ".... .... .... ....", ""
+FAR_REACH = "[creatures]\nOther: at A2, side them, reach 15"  # D4 is two diagonals and one more
 ROPE = "[legend]\n^: rope, climb 11"
 
 # The key, its new value, the question, and the answer before and after.
@@ -65,6 +71,18 @@ HOUSE = [
     ("turn.stand_share", 0.2, feet("." * 6, prone=True), 40, 31),
     ("turn.prone_effects", '"5e"', lambda rules: len(calc.prone(rules=rules).notes), 4, 3),
     ("steps.diagonals", '"alternating"', feet("... ... ..."), 10, 15),
+    ("turn.stand_speed", '"walking"', worked(calc.prone, "stand_feet", fly_speed=60), 30, 15),
+    ("load.dragging_share", 0.2, routed("turns", "." * 7, dragging=True), 2, 6),
+    ("load.dragging_extra", 5, feet("...", dragging=True), 10, 20),
+    ("creatures.tiny_shares", '"always"', feet("..", "", other("side them, tiny")), None, 10),
+    (
+        "creatures.incapacitated_is_passable",
+        "true",
+        feet("...", "", other("side them, incapacitated")),
+        None,
+        15,
+    ),
+    ("creatures.reach_diagonals", '"alternating"', attacks(*SQUARE, FAR_REACH), 0, 1),
     ("steps.slope", 4, feet("..", "0 3"), 10, 5),
     ("steps.level", 6, feet("..."), 10, 12),
     ("steps.uphill", 20, feet("..", "0 5"), 10, 20),
@@ -94,11 +112,11 @@ HOUSE = [
     (
         "creatures.provoked_by",
         '"moving in reach"',
-        feet(".. ..", *PASSING[1:], avoid=True),
-        5,
-        None,
+        attacks(".. ..", *PASSING[1:]),
+        0,
+        1,
     ),
-    ("creatures.needs_reaction", "true", feet(*PASSING, avoid=True), None, 10),
+    ("creatures.needs_reaction", "true", attacks(*PASSING), 1, 0),
     ("checks.degrees", "true", chance(".D", "", GATE + "stuck", athletics=20), 1, 0.95),
     ("checks.ranks", [1, 11, 20, 25, 30], chance(".^", "", ROPE.replace("11", "rope")), 0.3, 0.5),
     ("checks.climb", 11, chance(".^"), 1, 0.5),
@@ -130,7 +148,7 @@ HOUSE = [
     ("travel.dc", 15, worked(travel, "dc", "party"), 12, 15),
 ]
 PATHFINDER = [
-    ("steps.fly_down", 5, feet("...", "40 0 0", CAVE, fly_speed=60), 22.5, 35),
+    ("steps.fly_down", 5, feet("...", "40 0 0", CAVE, fly_speed=60), 27.5, 45),
     ("falling.share", 1, fall(30), 15, 30),
     ("falling.most_damage", 12, fall(30), 15, 12),
     ("edge.acrobatics", "false", worked(calc.grab_edge, "chance", 20, acrobatics=9), 0.5, 0.05),
@@ -149,6 +167,8 @@ PATHFINDER = [
     ("edge.damage_per_feet", 10, held(dc=99, fallen=20), 9.5, 19),
     ("shove.critical_feet", 15, lambda rules: calc.shove(rules=rules).outcomes[0].feet, 10, 15),
     ("actions.step", 0, feet(".. ..", "", PASSING[2] + ", reaction", avoid=True), 5, None),
+    ("steps.difficult_diagonals", '"doubled"', feet(".:: ::: :::"), 25, 30),
+    ("actions.least_speed", 35, worked(calc.prone, "crawls"), 15, 0),
     ("actions.crawl", 10, worked(calc.prone, "crawls"), 15, 30),
     ("actions.climb", [[5, 10, 15]], routed("actions", ".^^"), 2, 1),
     ("actions.swim", [[5, 5, 5]], routed("actions", ".~~~"), 1, 3),

@@ -47,7 +47,9 @@ def test_bounds_never_change_an_answer(creature, ruling):
     for query in ({}, {"risk": 0.6, "dash": "rules" not in ruling}):
         reach = finder.reach("A1", turns=9, **query)
         for goal in rng.choice(list(reach), 12).tolist():
-            assert figures(finder.route("A1", goal, **query)) == figures(reach[goal])
+            trip = reach[goal].trip  # of which a flier's may end in the air
+            journey = trip.journey._replace(goal=finder.map.locate(goal), aloft=True)
+            assert figures(trip.planner.route(journey, **query)) == figures(reach[goal])
 
 
 @pytest.mark.parametrize("creature", CREATURES[:2])
