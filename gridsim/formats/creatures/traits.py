@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from enum import auto
+from types import MappingProxyType
 from typing import NamedTuple
 
 from gridsim.base.words import Word
@@ -29,7 +30,7 @@ class Feature(NamedTuple):
 
 
 class Effect(NamedTuple):
-    keys: Keys = {}
+    keys: Keys = MappingProxyType({})
     unmodelled: str = ""  # a few words for what the keys leave out
 
 
@@ -48,7 +49,7 @@ TRAITS: Mapping[str, Effect] = {
     "aggressive": Effect({"aggressive": True}),
     "cunning action": Effect({"bonus_dash": True, "bonus_disengage": True}),
     "nimble escape": Effect({"bonus_disengage": True}),
-    "agile": Effect({"bonus_disengage": True}, "Agile, but as a bonus Disengage"),
+    "agile": Effect({"bonus_disengage": True}, "Agile (played as a bonus Disengage)"),
     "flyby": Effect({"flyby": True}),
     "spider climb": Effect({"spider_climb": True}),
     "freedom of movement": Effect({"ignores_difficult": True}),
@@ -66,7 +67,7 @@ TRAITS: Mapping[str, Effect] = {
     **{name.casefold(): Effect(unmodelled=name) for name in _ONLY_NAMED},
 }
 
-_TELEPORTS = r"\bteleports?\b[^.]{0,120}?\b(?:up to|within) (\d{1,3}) (?:feet|ft)"
+_TELEPORTS = r"\bteleports?\b[^.]{0,120}?\bup to (\d{1,3}) (?:feet|ft)"
 _MOVES = re.compile(
     r"\b(?:moves?|fly|flies|swims?|jumps?|burrows?) up to (?:half |twice )?(?:its|their|his|her|\d)"
     r"|\b(?:takes?|uses?) the (?:dash|disengage)|(?<!can't )\bteleports?\b"
