@@ -5,12 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from gridsim.base.errors import MapError
 from gridsim.base.words import listed
 from gridsim.formats.creatures.attacks import Attack, attack_keys
 from gridsim.formats.creatures.traits import Feature, effects
 from gridsim.world.creature import SIZES, Creature
 
 SPEEDS = {"walk": "speed", "climb": "climb_speed", "swim": "swim_speed", "fly": "fly_speed"}
+# The keys that are an ability's modifier unless a sheet says more, by that ability.
+SKILLS = {
+    "athletics": "str",
+    **dict.fromkeys(("acrobatics", "initiative"), "dex"),
+    **dict.fromkeys(("history", "nature", "investigation", "intelligence"), "int"),
+    **dict.fromkeys(("perception", "animal_handling", "survival"), "wis"),
+    "deception": "cha",
+}
 
 # No source gives a height. These are feet, upright and on all fours.
 _HEIGHTS = dict(zip(SIZES, ((1, 1), (3, 2), (6, 3), (10, 6), (18, 12), (30, 20)), strict=True))
@@ -70,3 +79,10 @@ def modifier(score: int) -> int:
 def proficiency(level: float) -> int:
     """Fifth edition's proficiency bonus, by level or challenge rating."""
     return int(max(level, 1) + 7) // 4
+
+
+def lacking(name: str, needed: Mapping[str, object]) -> MapError:
+    """The error for a sheet, given what is needed of it and what was found of each."""
+    missing = listed((what for what, found in needed.items() if not found), "or")
+    whose = f'The sheet of "{name[:60]}"' if name else "The sheet"
+    return MapError(f"{whose} gives no {missing}. Add that, or copy or export the whole of it.")

@@ -1,0 +1,63 @@
+"""Pasted stat blocks: whether a text has any, where each begins, and whose rules it is for."""
+
+import re
+from itertools import pairwise
+
+from gridsim.base.errors import LimitError
+from gridsim.formats.creatures import block_5e, block_pf2e
+from gridsim.formats.creatures.figures import Figures
+from gridsim.formats.creatures.markup import plain_lines
+
+MAX_CHARACTERS = 1_000_000  # some hundreds of stat blocks
+_HEAD = 50_000  # characters enough to know a text by
+
+_SECTION = r"(?im)^[ \t]*\[(?:map|terrain|creatures|party)\][ \t]*(?://.*|\r)?$"  # gridsim's own
+_LABELS = r"Armou?r Class|AC|Hit Points|HP|Speed|Challenge(?: Rating)?|CR|Perception|Skills"
+# A party file's lines start with a name, so it has none of these. A stat block has two at least.
+_SIGNS = (
+    *(rf"(?im)^(?:{label}):? [+-]?\d" for label in _LABELS.split("|")),
+    rf"(?im)^{block_5e.SIZE_AND_TYPE}[^:\n]*$",
+    r"(?is)\bcon\b.{1,60}\bwis\b.{1,30}\bcha\b",
+    r"(?i)\battack(?: roll)?:? \+\d",
+    r"(?i)\bcreature -?\d+\s",
+)
+
+
+def read_blocks(text: str) -> list[Figures]:
+    """The figures of each stat block; none if the text is something else."""
+    if re.search(_SECTION, text[:_HEAD]) or not _has_a_block(text[:_HEAD]):
+        return []
+    if len(text) > MAX_CHARACTERS:
+        raise LimitError(
+            f"It is over the limit of {MAX_CHARACTERS:,} characters of stat blocks. "
+            "Paste only those that you need."
+        )
+    lines = _lines(text)
+    starts = sorted({*block_5e.starts(lines), *block_pf2e.starts(lines)}) or [0]
+    blocks = (lines[start:end] for start, end in pairwise((*starts, len(lines))))
+    return [(block_pf2e if block_pf2e.is_one(block) else block_5e).read(block) for block in blocks]
+
+
+def _has_a_block(text: str) -> bool:
+    plain = "\n".join(_lines(text))
+    return sum(bool(re.search(sign, plain)) for sign in _SIGNS) >= 2
+
+
+def _lines(text: str) -> list[str]:
+    plain = "\n".join(plain_lines(text))
+    if plain.count("\n") < 3:
+        plain = _broken(plain)
+    # Web pages put a label and its value on separate lines.
+    return re.sub(rf"(?im)^({_LABELS}):?\n", r"\1 ", plain).split("\n")
+
+
+def _broken(text: str) -> str:
+    """A stat block that lost its line breaks, with enough of them put back."""
+    if not re.search(r"(?i)\bwis\b.{1,30}\bcha\b", text):
+        return text
+    labels = r"Armou?r Class|AC|Hit Points|HP|Speed|Challenge|CR|Str|STR"
+    text = re.sub(rf" (?=(?:{labels}):? [+-]?(?:\d|DEX)|(?:Melee|Ranged) [\[a-z])", "\n", text)
+    text = re.sub(rf"(?i) (?={block_5e.SIZE_AND_TYPE})", "\n", text, count=1)
+    text = re.sub(r"(?<=Creature )(-?\d+) ", "\\1\n", text)
+    text = re.sub(r"(?<=[.)]) (Traits|(?:Bonus |Legendary )?Actions|Reactions) ", r"\n\1\n", text)
+    return re.sub(r"(?<=[.)]) (?=[A-Z][a-z]{1,20}(?: [A-Z(][\w/)-]{1,20}){0,4}\. )", "\n", text)

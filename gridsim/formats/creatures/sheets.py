@@ -1,0 +1,54 @@
+"""The sheets that people have: which kind a text is, and the creatures in it."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from gridsim.base.errors import CreatureError, LimitError, MapError
+from gridsim.base.words import listed, printable
+from gridsim.formats.creatures.blocks import read_blocks
+from gridsim.formats.creatures.exports import is_export, read_exports
+from gridsim.formats.creatures.figures import Figures
+from gridsim.world.creature import Creature
+
+_LONGEST_NAME = 100
+
+
+@dataclass(frozen=True)
+class Sheet:
+    creature: Creature
+    unused: tuple[str, ...]  # what could not be used, starting with the creature's `unmodelled`
+
+
+def read_sheets(text: str, source: str) -> tuple[Sheet, ...] | None:
+    """Every creature in a text, or None if it is no kind of sheet. `source` is its file's name."""
+    text = text.removeprefix("\ufeff")
+    try:
+        found = read_exports(text) if is_export(text) else read_blocks(text)
+        return tuple(_sheet(figures, source) for figures in found) or None
+    except LimitError as error:
+        raise LimitError(printable(f"{source}: {error}")) from None
+    except (MapError, CreatureError) as error:
+        raise MapError(printable(f"{source}: {error}")) from None
+
+
+def read_sheet(text: str, source: str) -> Sheet | None:
+    """The one creature in a text, or None if it is no kind of sheet."""
+    sheets = read_sheets(text, source)
+    if sheets and len(sheets) > 1:
+        names = [sheet.creature.name for sheet in sheets[:3]] + ["more"] * (len(sheets) > 3)
+        raise MapError(
+            f"{source} holds {len(sheets)} creatures ({listed(names)}), where one is wanted. "
+            "Give each a file of its own."
+        )
+    return sheets[0] if sheets else None
+
+
+def _sheet(figures: Figures, source: str) -> Sheet:
+    creature = figures.creature()
+    name = _line(figures.name or PurePath(source).stem)[:_LONGEST_NAME]
+    unused = dict.fromkeys(map(_line, (*figures.traits()[1], *figures.unused)))
+    return Sheet(replace(creature, name=name, unmodelled=_line(creature.unmodelled)), (*unused,))
+
+
+def _line(text: str) -> str:
+    return " ".join(printable(text).split())
