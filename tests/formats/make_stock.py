@@ -6,6 +6,7 @@ GRIDSIM_TEST_DATA=... python -m tests.formats.make_stock
 import json
 import os
 import re
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from gridsim.formats.creatures.traits import Feature, Use
 from gridsim.world.creature import KEYS
 
 USES = {"BONUS_ACTION": Use.BONUS, "LEGENDARY_ACTION": Use.LEGENDARY}
-LEGENDARY_MOVE = Feature("Move", "It moves up to its speed.", Use.LEGENDARY)
+MOVES = "It moves up to its speed."
+LEGENDARY_MOVE = Feature("Move", MOVES, Use.LEGENDARY)
 OTHER_FORMS = Feature("Shapechanger", "It is the same in each form, except for its speed.")
 WEB_WALKERS = "Drider|Ettercap|(Giant |Phase )?Spider"
 
@@ -27,11 +29,11 @@ ADDED = {
         Feature("Flyby"): "Flying Snake|(Giant )?Owl",
         Feature("Fire Form"): "Fire Elemental",
         Feature("Misty Step"): "Mage|Archmage|Cloud Giant",
-        Feature("Dimension Door"): "Lich",
+        Feature("Dimension Door"): "Lich|Spirit Naga",
         Feature("Teleport"): "Archmage",
         Feature("Deadly Leap"): "Bulette",
         Feature("Earth Glide"): "Earth Elemental|Xorn",
-        Feature("Engulf"): "Gelatinous Cube",
+        Feature("Engulf", MOVES): "Gelatinous Cube",
         Feature("Ethereal Jaunt"): "Phase Spider",
         Feature("Ethereal Stride"): "Nightmare",
         Feature("Etherealness"): "Ghost|Night Hag|Succubus/Incubus",
@@ -44,20 +46,23 @@ ADDED = {
     },
     "2024": {
         Feature("Agile"): "Rat",
+        Feature("Swoop", MOVES): "Roc",
         Feature("Flyby"): "Owl",
         Feature("Misty Step"): "Mage|Archmage|Cloud Giant",
-        Feature("Dimension Door"): "Lich",
+        Feature("Dimension Door"): "Lich|Spirit Naga",
         Feature("Abduct"): "Bugbear .*",
         Feature("Earth Glide"): "Earth Elemental|Xorn",
-        Feature("Engulf"): "Gelatinous Cube",
+        Feature("Engulf", MOVES): "Gelatinous Cube",
         Feature("Etherealness"): "Ghost",
         Feature("Rampage"): "Giant Hyena",
         Feature("Tunneler"): "Purple Worm|Ankheg",
         Feature("Web Walker"): WEB_WALKERS,
         LEGENDARY_MOVE: "(Adult|Ancient) .* Dragon",
-        OTHER_FORMS._replace(name="Shape-Shift"): "Vampire|Were(bear|boar|tiger|wolf)",
+        OTHER_FORMS._replace(name="Shape-Shift"): "Succubus|Vampire|Were(bear|boar|tiger|wolf)",
     },
 }
+CORRECTED = {("2014", "Chain Devil"): {"challenge_rating": 8}}
+PERCEPTION = tomllib.loads(Path(__file__).with_name("stock_perception.toml").read_text("utf-8"))
 
 
 def feature(name, entry):
@@ -67,6 +72,7 @@ def feature(name, entry):
 
 def creature(record, edition):
     name = record["name"]
+    record = record | CORRECTED.get((edition, name), {})
     strength, dexterity = record["ability_score_strength"], record["ability_score_dexterity"]
     # The data has 0, or nothing, where the ability's modifier applies.
     skills = {
@@ -74,6 +80,8 @@ def creature(record, edition):
         for skill in ("athletics", "acrobatics", "perception")
         if record.get(f"skill_bonus_{skill}")
     }
+    untrained = (int(bonus) for bonus, who in PERCEPTION[edition].items() if name in who)
+    skills.setdefault("perception", next(untrained, 0))
     features = [feature(*each) for each in record["movement_traits"].items()]
     features += [each for each, who in ADDED[edition].items() if re.fullmatch(who, name)]
     figures = Figures(

@@ -18,7 +18,7 @@ _TYPE = (
 SIZE_AND_TYPE = rf"(?:{_SIZE})(?:,? (?:or|{_SIZE}|swarm of)){{0,5}},? (?:{_TYPE})"
 _SIZE_LINE = re.compile(rf"(?:size:? )?({_SIZE})\b", re.I)
 _AC = re.compile(r"^(?:Armou?r Class|AC):? ?(\d{1,3})\b", re.I | re.M)
-_HP_OR_SPEED = re.compile(r"(?:Hit Points|HP|Speed)\b", re.I)
+_HP_OR_SPEED = re.compile(r"(?:Hit Points|HP)\b|Speed:? ?(?:\d|walk|fly|swim|climb|burrow)", re.I)
 _ABILITY = (
     "(?:strength|dexterity|constitution|intelligence|wisdom|charisma|str|dex|con|int|wis|cha)"
 )
@@ -40,7 +40,11 @@ _FEATURE = re.compile(
     rf"((?:Variant: )?(?=[A-Z]){_WORD}(?: {_WORD}){{0,6}}(?: ?\([^()]{{0,80}}\))?)"
     r" ?[.:!](?: (.*)|$)"
 )
-_PART = r"(?:Hit|Miss|Failure|Success|Trigger|Response|At [Ww]ill|Cantrips|Melee|Ranged)\b[^.]*:"
+# Labels that look like a feature's name.
+_PART = (
+    r"(?:Hit|Miss|Failure|Success|Trigger|Response|At [Ww]ill|Cantrips|Melee|Ranged"
+    r"|Armou?r Class|AC|HP|Speed)\b[^.]*:"
+)
 _UNFINISHED = r"(?:,|\b(?:its|the|an?|of|and|or|to|with|by|has|have|is|one|two|takes?))$"
 _ATTACK = r"(?i)\b(?:melee|ranged) (?:weapon |spell )?attack(?: roll)?(?: ?:|\.? \+)"
 

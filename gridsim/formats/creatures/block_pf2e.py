@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from gridsim.base.errors import MapError
 from gridsim.formats.creatures import pathfinder
@@ -11,28 +12,35 @@ from gridsim.formats.creatures.speeds import read_speeds
 from gridsim.formats.creatures.traits import TRAITS, Feature
 from gridsim.world.creature import SIZES
 
-_HEADING = re.compile(r"(.{0,80}?)[ (,-]{0,3}(?:Creature|CREATURE|NPC) ?(-?\d{1,2})\)?")
+_HEADING = re.compile(
+    r"([^()]{0,80}?(?:\([^()\d]{1,40}\))?)[ (,-]{0,3}(?:Creature|CREATURE|NPC) ?(-?\d{1,2})\)?"
+)
 # Archives of Nethys runs the traits together: "CESmallGoblinHumanoid".
 _SIZE = "|".join(f"{size.title()}|{size.upper()}|\\b{size}\\b" for size in SIZES)
 _MODIFIERS = r"(?i)\bStr:? ?[+-]\d+[,;]?\s?Dex:? ?[+-]\d"
+# How it is made, with what, its modifier, and its traits, which a PDF may put on the next line.
 _STRIKE = re.compile(
-    r"^(Melee|Ranged)\b([^+]{0,120})([+-]\d{1,3})(?:\s?/\s?[+-]\d+){0,2}(?:\s?\[[^\]]{0,20}\])?"
-    r"\s?(?:\(([^()]{0,300})\))?",
-    re.M,
+    r"\b(Melee|Ranged)\b([^+\n]{0,120}?) ([+-]\d{1,3})\b"
+    r"((?:(?!Damage|Effect|Melee|Ranged).){0,300})",
+    re.S,
 )
+_STATISTIC = re.compile(r"(?:Perception|Skills|Str|AC|HP|Speed)\b")
 _COST = r"(?:Single|One|Two|Three|Free) Actions?|Reaction|Trigger|Frequency|Requirements?"
 _SENTENCE = rf"(?:{_COST}|The|An?|When|If|While|This|As|Once|Any|Each|It|They)\b"
 _ABILITY = re.compile(
     rf"((?!{_SENTENCE})[A-Z][\w'-]{{1,30}}"
     rf"(?: (?:of|the|and|in|(?!{_SENTENCE})[A-Z][\w'-]{{1,30}})){{0,5}})"
-    rf"\.?(?:$| ?[^\w\s,;.]| {_SENTENCE})"
+    rf"\.?(?:$| ?[^\w\s,;.]| \d | {_SENTENCE})"
 )
 
 
 def starts(lines: list[str]) -> Iterator[int]:
     """The line of each block's name."""
     for at, line in enumerate(lines):
-        if heading := _HEADING.fullmatch(line):
+        heading = _HEADING.fullmatch(line)
+        # A page may also list the rest of the family, or repeat its title.
+        after = takewhile(lambda each: not _HEADING.fullmatch(each), lines[at + 1 : at + 30])
+        if heading and any(map(_STATISTIC.match, after)):
             yield at if heading[1] else max(0, at - 1)
 
 

@@ -7,6 +7,7 @@ from gridsim.base.errors import LimitError
 from gridsim.formats.creatures import block_5e, block_pf2e
 from gridsim.formats.creatures.figures import Figures
 from gridsim.formats.creatures.markup import plain_lines
+from gridsim.formats.creatures.traits import TRAITS
 
 MAX_CHARACTERS = 1_000_000  # some hundreds of stat blocks
 _HEAD = 50_000  # characters enough to know a text by
@@ -56,8 +57,11 @@ def _broken(text: str) -> str:
     if not re.search(r"(?i)\bwis\b.{1,30}\bcha\b", text):
         return text
     labels = r"Armou?r Class|AC|Hit Points|HP|Speed|Challenge|CR|Str|STR"
-    text = re.sub(rf" (?=(?:{labels}):? [+-]?(?:\d|DEX)|(?:Melee|Ranged) [\[a-z])", "\n", text)
+    text = re.sub(
+        rf" (?=(?:{labels}):? [+-]?(?:\d|DEX|fly|swim)|(?:Melee|Ranged) [\[a-z])", "\n", text
+    )
     text = re.sub(rf"(?i) (?={block_5e.SIZE_AND_TYPE})", "\n", text, count=1)
     text = re.sub(r"(?<=Creature )(-?\d+) ", "\\1\n", text)
     text = re.sub(r"(?<=[.)]) (Traits|(?:Bonus |Legendary )?Actions|Reactions) ", r"\n\1\n", text)
-    return re.sub(r"(?<=[.)]) (?=[A-Z][a-z]{1,20}(?: [A-Z(][\w/)-]{1,20}){0,4}\. )", "\n", text)
+    text = re.sub(rf" (?=[A-Z])(?=(?i:{'|'.join(TRAITS)})\. )", "\n", text)
+    return re.sub(r"(?<=[.)]) (?=[A-Z][a-z]{1,20}(?: of| [A-Z(][\w/)-]{1,20}){0,4}\. )", "\n", text)

@@ -41,6 +41,7 @@ def _figures(export: Tree) -> Figures | None:
     if export["build"] or export["proficiencies.classDC"]:
         return pathbuilder.read(export["build"] or export)
     system, kind = export["system"] or export["data"], export["type"].text
+    kind = kind or ("npc" if system["abilities"] else "")
     if not kind or not (system or kind in ("npc", "character")):
         return None
     if kind not in ("npc", "character"):

@@ -7,13 +7,16 @@ import unicodedata
 # Every repeat is bounded, so that no text takes long.
 _MARKUP = (
     (r"(?s)\A---\n.{0,5000}?\n---\n", ""),  # a note's front matter
-    (r"(?i)</?(?:br|p|div|tr|li|h[1-6r]|table)\b[^<>]{0,300}>", "\n"),
+    (r"(?i)</?(?:br|p|div|tr|li|h[1-6r]|table)\b[^<>]{0,300}>|</span>(?=<span)", "\n"),
     (r"(?i)</?(?:td|th)\b[^<>]{0,300}>", " "),
     (r"</?[A-Za-z!][^<>]{0,500}>", ""),
     (r"!\[[^\[\]\n]{0,200}\]\([^()\n]{0,500}\)", ""),
     (r"\[([^\[\]\n]{0,200})\]\([^()\n]{0,500}\)", r"\1"),
     (r"\[\[(?:[^\[\]|\n]{0,200}\|)?([^\[\]\n]{0,200})\]\]", r"\1"),
-    (r"\{\{[\w,:=#%.-]{0,200}|\}\}|::|\\(?:page|column)\w{0,9}|```[\w-]{0,40}", " "),  # Homebrewery
+    (
+        r"\{\{[\w,:=#%.-]{0,200}|\}\}|::|==|\\(?:page|column)\w{0,9}|```[\w-]{0,40}",
+        " ",
+    ),  # Homebrewery
     (r"\*\*(?=[\w+-])(?<=[\w.:]\*\*)", " "),  # bold that runs into what follows it
     (r"[*_`\\\u00ad\u200b\ufeff]", ""),
     (r"[\u2010-\u2015\u2212]|--(?=\d)", "-"),

@@ -39,8 +39,8 @@ def trained(rank: int, level: int) -> int:
 
 def strike(name: str, traits: str, *, ranged: bool) -> Attack:
     """A Strike, from traits such as "reach 10 feet" or "range-increment-60"."""
-    reach = re.search(r"(?i)\breach\b(?:[ -](\d{1,3}))?", traits)
-    far = re.search(r"(?i)\b(range[ -]increment|range|thrown)[ -](\d{1,4})", traits)
+    reach = re.search(r"(?i)\breach\b(?:,?[ -](\d{1,3}))?", traits)
+    far = re.search(r"(?i)\b(range[ -]increment|range|thrown),?[ -](\d{1,4})", traits)
     thrown = "thrown" in traits.lower() or is_thrown(name)
     feet = int(reach[1] or 10) if reach else 5
     return Attack(None if ranged else feet, int(far[2]) if far else 0, thrown)

@@ -36,7 +36,13 @@ class Effect(NamedTuple):
 
 _ACTION_TELEPORT = Effect(unmodelled="teleporting as an action")
 _ONLY_NAMED = (
-    *("Abduct", "Amorphous", "Compression", "Deadly Leap", "Earth Glide", "Engulf"),
+    *(
+        "Abduct",
+        "Amorphous",
+        "Compression",
+        "Deadly Leap",
+        "Earth Glide",
+    ),
     *("Ethereal Jaunt", "Ethereal Stride", "Etherealness", "Hasten"),
     *("Ice Walk", "Incorporeal Movement", "Land's Stride", "Mobile", "Rampage", "Speedy"),
     *("Second-Story Work", "Step of the Wind", "Tree Stride", "Tunneler", "Web Walker"),
@@ -72,12 +78,12 @@ _MOVES = re.compile(
     r"\b(?:moves?|fly|flies|swims?|jumps?|burrows?) up to (?:half |twice )?(?:its|their|his|her|\d)"
     r"|\b(?:takes?|uses?) the (?:dash|disengage)|(?<!can't )\bteleports?\b"
     r"|\bas narrow as\b|\bignores? (?:\w+ )?difficult terrain|\b(?:speed|fly|climb|swim) \d+ ft"
-    r"|\bexcept (?:for )?its (?:size and )?speed"
+    r"|\bexcept (?:for )?its (?:size and )?speed|\b(?:flying|swimming|climbing) speed of\b"
     r"|(?-i:\b(?:Strides?|Steps|Leaps|Flies|Swims|Burrows|Climbs)\b)",  # Pathfinder's move actions
     re.I,
 )
 # Of a victim, as in "the target must move up to its speed".
-_MOVES_ANOTHER = r"\b(?:targets?|that creature|ally|allies)\b[^.]{0,80}\Z"
+_MOVES_ANOTHER = r"\b(?:targets?|that creature|ally|allies|commands?)\b[^.]{0,80}\Z"
 
 
 def effects(features: Iterable[Feature], dexterity: int) -> tuple[Keys, tuple[str, ...]]:
