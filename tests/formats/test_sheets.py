@@ -65,6 +65,7 @@ def scores(form):
 LAYOUTS = {
     "book": BOOK,
     "narrow column": "\r\n".join(textwrap.fill(line, 38) for line in BOOK.splitlines()),
+    "ligatures": BOOK.replace("fly", "\ufb02y"),
     "one line": " ".join(BOOK.split()),
     "web page, 2014": "Mire Lurker\nLegacy\nLarge Monstrosity, Neutral Evil\n\nArmor Class\n15\n"
     f"Hit Points\n85\nSpeed\n{SPEEDS}\n"
@@ -164,6 +165,7 @@ Melee [one-action] beak +14 [+9/+4] (deadly d8, reach 15 feet), Damage 2d8+5 pie
 Ranged Single Action spit +9 [+4/-1] (range increment 30 feet), Damage 2d6 acid
 Wade In [two-actions] The strider Strides twice.
 Gulp [one-action] The strider swallows what it holds.
+Eel Form size Large; Speed 20 feet; Melee tail +20 (reach 25 feet), Damage 1d8
 Members
 Fen Chick (Creature 0), Fen Strider (Creature 4)
 """
@@ -517,12 +519,13 @@ LAUGHS = "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(12))
     "text",
     [
         BOOK * 2_000,
+        json.dumps(changed(NPC, "items", [{}] * 2_001)),
         '{"type": "npc", "system": ' + "[" * 200_000,
         '{"type": "npc", "items": [' + "{}," * 600_000,
         "type: npc\nsystem:\n" + "- " * 200_000,
         f"type: npc\na0: &a0 ha\n{LAUGHS}system: *a12",
     ],
-    ids=["long", "deep JSON", "wide JSON", "deep YAML", "aliases"],
+    ids=["long", "many items", "deep JSON", "wide JSON", "deep YAML", "aliases"],
 )
 def test_too_much_is_refused(text):
     with pytest.raises(LimitError, match=r"it\.txt"):

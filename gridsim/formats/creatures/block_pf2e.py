@@ -20,9 +20,9 @@ _SIZE = "|".join(f"{size.title()}|{size.upper()}|\\b{size}\\b" for size in SIZES
 _MODIFIERS = r"(?i)\bStr:? ?[+-]\d+[,;]?\s?Dex:? ?[+-]\d"
 # How it is made, with what, its modifier, and its traits, which a PDF may put on the next line.
 _STRIKE = re.compile(
-    r"\b(Melee|Ranged)\b([^+\n]{0,120}?) ([+-]\d{1,3})\b"
+    r"^(Melee|Ranged)\b([^+\n]{0,120}?) ([+-]\d{1,3})\b"
     r"((?:(?!Damage|Effect|Melee|Ranged).){0,300})",
-    re.S,
+    re.S | re.M,
 )
 _STATISTIC = re.compile(r"(?:Perception|Skills|Str|AC|HP|Speed)\b")
 _COST = r"(?:Single|One|Two|Three|Free) Actions?|Reaction|Trigger|Frequency|Requirements?"

@@ -10,6 +10,7 @@ from gridsim.formats.creatures.markup import plain_lines
 from gridsim.formats.creatures.traits import TRAITS
 
 MAX_CHARACTERS = 1_000_000  # some hundreds of stat blocks
+MAX_LINES = 40_000
 _HEAD = 50_000  # characters enough to know a text by
 
 _SECTION = r"(?im)^[ \t]*\[(?:map|terrain|creatures|party)\][ \t]*(?://.*|\r)?$"  # gridsim's own
@@ -28,10 +29,10 @@ def read_blocks(text: str) -> list[Figures]:
     """The figures of each stat block; none if the text is something else."""
     if re.search(_SECTION, text[:_HEAD]) or not _has_a_block(text[:_HEAD]):
         return []
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
         raise LimitError(
-            f"It is over the limit of {MAX_CHARACTERS:,} characters of stat blocks. "
-            "Paste only those that you need."
+            f"It is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines of "
+            "stat blocks. Paste only those that you need."
         )
     lines = _lines(text)
     starts = sorted({*block_5e.starts(lines), *block_pf2e.starts(lines)}) or [0]

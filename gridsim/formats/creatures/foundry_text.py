@@ -8,7 +8,6 @@ from gridsim.world.creature import SIZES
 
 SIZE_CODES = dict(zip(("tiny", "sm", "med", "lg", "huge", "grg"), SIZES, strict=True))
 
-_LONGEST = 4_000  # characters of a description
 _LINKS = (
     (r"(?:\[\[[^\[\]]{0,200}\]\]|[@&][\w;]{1,20}\[[^\[\]]{0,200}\])\{([^{}]{0,99})\}", r"\1"),
     (r"&(?:amp;)?Reference\[(\w{1,40})[^\[\]]{0,99}\]", r"\1"),
@@ -19,7 +18,7 @@ _LINKS = (
 
 def description(item: Tree, far: str = "") -> str:
     """An item's description as plain words. `far` is the range that it may look up."""
-    text = item["system.description.value"].text[:_LONGEST]
+    text = item["system.description.value"].text
     text = re.sub(r"\[\[lookup @range\.value[^\[\]]{0,99}\]\]", lambda _: far[:9], text)
     for link, words in _LINKS:
         text = re.sub(link, words, text)

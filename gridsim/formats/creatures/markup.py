@@ -20,6 +20,7 @@ _MARKUP = (
     (r"\*\*(?=[\w+-])(?<=[\w.:]\*\*)", " "),  # bold that runs into what follows it
     (r"[*_`\\\u00ad\u200b\ufeff]", ""),
     (r"[\u2010-\u2015\u2212]|--(?=\d)", "-"),
+    (r"[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0])),
     (r"[\u2018\u2019]", "'"),
     (r"(?:[^\S\n]|\|)+", " "),
     (r"(?m)^(?:[ >#\u2022]|[-+] ){1,40}", ""),
@@ -29,7 +30,7 @@ _MARKUP = (
 
 
 def plain_lines(text: str) -> list[str]:
-    text = unicodedata.normalize("NFKC", "\n".join(text.splitlines()))
+    text = "\n".join(text.splitlines())
     # html.unescape would take a number of any length to int().
     text = re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), text)
     for markup, plain in _MARKUP:

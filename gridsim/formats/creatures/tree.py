@@ -3,6 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from gridsim.base.errors import LimitError
+
+MAX_MEMBERS = 2_000  # of one list, such as an actor's items
+_LONGEST = 2_000  # characters that are read of any text
+
 
 @dataclass(frozen=True)
 class Tree:
@@ -21,6 +26,8 @@ class Tree:
 
     def each(self) -> list["Tree"]:
         """The members of a list, or the values of a mapping."""
+        if isinstance(self.value, list | dict) and len(self.value) > MAX_MEMBERS:
+            raise LimitError(f"It has a list of over {MAX_MEMBERS:,} things, which no sheet has.")
         if isinstance(self.value, list):
             return [Tree(value) for value in self.value]
         return list(self.named().values())
@@ -31,7 +38,9 @@ class Tree:
 
     @property
     def text(self) -> str:
-        return str(self.value) if self and isinstance(self.value, str | int | float) else ""
+        return (
+            str(self.value)[:_LONGEST] if self and isinstance(self.value, str | int | float) else ""
+        )
 
     @property
     def words(self) -> list[str]:
