@@ -22,8 +22,8 @@ from gridsim.display.plotting import save_plot
 from gridsim.formats.foreign.movingai import read_scenarios
 from gridsim.search.jit import patience
 from tests.benchmarks import peers, scenes
-from tests.benchmarks.storm import plans
 from tests.benchmarks.measuring import HEADER, Row, against_fastest, timed
+from tests.benchmarks.storm import plans
 
 ACROBAT = Creature(acrobatics=5)
 
