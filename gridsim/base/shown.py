@@ -1,5 +1,6 @@
 """Values that show themselves: the one place where the layers below `display` cross to it."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
 from html import escape
 from importlib import import_module
@@ -25,8 +26,13 @@ class Pictured:
 class Paged(Tabular):
     """Shows itself as text, in a notebook, and as a page."""
 
+    @property
+    @abstractmethod
+    def caveats(self) -> tuple[str, ...]:
+        """Those of its maps."""
+
     def __str__(self) -> str:
-        return str(_display("report.text").as_text(self))
+        return "\n".join((_display("report.text").as_text(self), *self.caveats))
 
     def _repr_html_(self) -> str:
         return str(_display("report.page").for_notebook(self))

@@ -56,6 +56,10 @@ class Push(Result):
     outcomes: tuple[Ending, ...]
     notes: tuple[str, ...] = ()
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return self.map.caveats
+
     def to_rows(self) -> list[dict[str, Any]]:
         return list(map(plain, self.outcomes))
 

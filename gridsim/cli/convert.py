@@ -8,7 +8,7 @@ import click
 from gridsim.base.errors import FileError
 from gridsim.base.files import write_file
 from gridsim.base.words import listed
-from gridsim.cli.flags import IMPORTING, Command, Given, gathered
+from gridsim.cli.flags import IMPORTING, Command, Given, gathered, warn_of
 from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
 from gridsim.formats.loading import load_map
@@ -41,8 +41,7 @@ def convert(source: str, target: Path, force: bool, importing: Given) -> None:
     map = load_map(source, **importing)
     content, lost = _universal_vtt(map) if for_tabletop else (map.to_text(), [])
     write_file(target, content, overwrite=force)
-    if map.assumed:
-        say(map.assumed)
+    warn_of(map)
     rows, columns = map.shape
     say(f"Wrote {target}: {columns}x{rows} squares.")
     if lost:

@@ -147,6 +147,12 @@ def open_map(name: str, opening: Given) -> Map:
     options = dict(opening)
     party = options.pop("party", None)
     map = load_map(name, **options)
-    if map.assumed:
-        warn(map.assumed)
+    # These may name a secret, so players get those of their own map, with its answer.
+    if not click.get_current_context().params.get("players"):
+        warn_of(map)
     return map if party is None else with_party(map, party)
+
+
+def warn_of(map: Map) -> None:
+    for caveat in map.caveats:
+        warn(caveat)

@@ -40,7 +40,7 @@ def options(
         showing.present(found, lambda: f"{_verdict(found)}\n{drawn}".rstrip())
     elif 1 <= pick <= len(found):
         picked = found[pick - 1]
-        showing.present(picked, lambda: f"{picked}\n\n{_verdict(found)}")
+        showing.present(picked, lambda: f"{picked.text}\n\n{_verdict(found)}")
     else:
         raise QueryError(
             f"There is no row {pick} to pick: the table has {counted(len(found), 'row')}."

@@ -36,7 +36,7 @@ def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> No
 def _words(found: Reach) -> str:
     rolls = found.reached.chance < 1
     dash = found.reached.dash & ~rolls
-    lines = [f"{found}."]
+    lines = [f"{found.text}."]
     if dash.any():
         lines.append(f"A Dash is needed for {counted(int(dash.sum()), 'square')}.")
     if rolls.any():

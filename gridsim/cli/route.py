@@ -25,4 +25,6 @@ def route(finder: Pathfinder, start: str, goal: str, showing: Showing, **wishes:
       gridsim route ravine A9 T9 --speed 40 --dash --via ford
     """
     best = finder.route(start, goal, **wishes)
-    showing.present(best, lambda: f"{best}\n{finder.advice(best, goal, wishes['via'])}".rstrip())
+    showing.present(
+        best, lambda: f"{best.text}\n{finder.advice(best, goal, wishes['via'])}".rstrip()
+    )

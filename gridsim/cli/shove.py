@@ -68,4 +68,4 @@ def shove(
     else:
         feet = SQUARE_FEET if feet is None else feet
         push = forced_move(map, first, direction, feet, rules, hands_full=hands_full)
-    Showing(as_json, plot).present(push, push.__str__, drawn=push_overlay(push))
+    Showing(as_json, plot).present(push, lambda: push.text, drawn=push_overlay(push))

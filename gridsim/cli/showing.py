@@ -13,7 +13,7 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.files import write_file
-from gridsim.cli.flags import Table, gathered, json_flag
+from gridsim.cli.flags import Table, gathered, json_flag, warn_of
 from gridsim.cli.output import print_json, say, say_styled, warn
 from gridsim.cli.values import WHOLE
 from gridsim.display.terminal import Drawable, Pen, costs_overlay, draw
@@ -94,7 +94,7 @@ class Showing:
     def _deliver(
         self,
         drawn: Drawable,
-        pictured: object,
+        pictured: Any,
         words: Callable[[], str],
         data: Callable[[], object],
         map: Map | None = None,
@@ -110,6 +110,8 @@ class Showing:
             say_styled(drawing)
             if text:
                 say(f"\n{text}")
+        if self.players:
+            warn_of(map or (pictured if isinstance(pictured, Map) else pictured.map))
         if self.plot:
             warn(f"Saved {self.plot}.")
 

@@ -12,6 +12,7 @@ from gridsim.base.shown import html_row, without_maths
 from gridsim.base.words import figure, percent_range
 from gridsim.display.pictures.scene import scene_of
 from gridsim.display.plotting import picture_bytes
+from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.reach import Reach
@@ -25,9 +26,10 @@ _MOST_ROWS = 30
 _SPEEDS = ("climb", "swim", "fly")
 
 
-def to_html(thing: object) -> str:
+def to_html(thing: Map | Answer) -> str:
     """A piece of HTML that needs nothing from outside itself."""
-    return without_maths(_picture(thing) + _words(thing))
+    map = thing if isinstance(thing, Map) else thing.map
+    return without_maths(_picture(thing) + _words(thing) + _paragraphs(*map.caveats))
 
 
 def inline_picture(thing: object, **options: Any) -> str:
@@ -50,9 +52,9 @@ def _words(thing: object) -> str:
         case Map():
             rows = [_creature_row(thing, each) for each in thing.creatures]
             heads = ("creature", "side", "at", "size", "speed")
-            return _paragraphs(thing.notes, thing.assumed) + _table(heads, rows)
+            return _paragraphs(thing.notes) + _table(heads, rows)
         case Route():
-            return _lines(str(thing).splitlines())
+            return _lines(thing.text.splitlines())
         case Options():
             routes = [(n, route.summary, route.rolls_in_brief) for n, route in enumerate(thing, 1)]
             table = _table(("", "route", "checks"), routes)
@@ -60,7 +62,7 @@ def _words(thing: object) -> str:
         case Reach():
             return _reach_table(thing)
         case Odds():
-            return _lines([*str(thing).splitlines(), *thing.story])
+            return _lines([*thing.text.splitlines(), *thing.story])
     return ""  # a path's picture says it all
 
 

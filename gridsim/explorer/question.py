@@ -84,7 +84,9 @@ class Question:
     @property
     def summary(self) -> str:
         """The reach in a few words, or why there is none."""
-        return str(self._reach) if self.origin else "Click a square to start from."
+        if not self.origin:
+            return "Click a square to start from."
+        return self._reach.text if isinstance(self._reach, Reach) else str(self._reach)
 
     def route(self, goal: Where) -> Route:
         if not self.origin:

@@ -5,9 +5,10 @@ from urllib.parse import quote
 import numpy as np
 from matplotlib.path import Path
 
+from gridsim.display.captions import caption
 from gridsim.display.pictures import motifs
 from gridsim.display.pictures.legend import Swatch
-from gridsim.display.pictures.looks import caption, looks_for
+from gridsim.display.pictures.looks import looks_for
 from gridsim.display.pictures.stamps import Stroke, box, lines
 from gridsim.display.pictures.style import FAINT_INK
 from gridsim.world.map import Map

@@ -10,7 +10,7 @@ from traitlets import Dict
 
 from gridsim.base.errors import GridsimError
 from gridsim.base.limits import MAX_UNDO
-from gridsim.display.pictures.looks import caption
+from gridsim.display.captions import caption
 from gridsim.explorer import editing
 from gridsim.explorer.controls import Menus, controls, menus_for
 from gridsim.explorer.question import Question
@@ -183,7 +183,7 @@ class Explorer(AnyWidget):  # type: ignore[misc]
             route = sheet.question.route(goal)
         except GridsimError as error:
             return about | {"summary": "no route", "words": str(error)}, None
-        lines = str(route).splitlines()
+        lines = route.text.splitlines()
         if len(lines) > _MOST_LINES:
             lines[_MOST_LINES:] = ["… Pin this goal and print the explorer's route for the rest."]
         words = {"summary": route.summary, "words": "\n".join(lines)}

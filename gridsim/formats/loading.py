@@ -11,6 +11,7 @@ from gridsim.base.files import read_text
 from gridsim.base.words import did_you_mean, listed
 from gridsim.formats.foreign import read_foreign
 from gridsim.formats.text.errors import in_file
+from gridsim.formats.text.footing import with_footing
 from gridsim.formats.text.places import Crowd
 from gridsim.formats.text.reader import parse_map, parse_party, read_party
 from gridsim.world.creature import Creature
@@ -59,7 +60,7 @@ def with_party(map: Map, party_file: str | PathLike[str]) -> Map:
                 creature = replace(creature, **{key: getattr(stated.creature, key) for key in keys})
             crowd.add(creature)  # its new size may not fit
             creatures.append(creature)
-    return replace(map, creatures=tuple(creatures))
+    return with_footing(replace(map, creatures=tuple(creatures)))
 
 
 def _no_one_matches(map: Map, names: list[str]) -> MapError:

@@ -22,11 +22,11 @@ The first line is the title, and these are notes. Change anything here.
 {levels}
 
 [legend]
-// Symbols of your own: a name, then what it does.
+// Symbols of your own: a name, then what it does if the name does not say.
 b: brambles, difficult
 // r: rope bridge, balance 12
 // D: cell door, door stuck, force 15
-// T: tree, like #
+// T: tree
 
 [places]
 // A place's name can stand for its square.

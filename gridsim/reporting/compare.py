@@ -35,6 +35,10 @@ class Comparison(Paged):
     after: Report
     labels: tuple[str, str]
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.before.caveats + self.after.caveats))
+
     def __repr__(self) -> str:
         return f"<Comparison of {self.labels[0]!r} with {self.labels[1]!r}>"
 

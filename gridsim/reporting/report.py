@@ -39,6 +39,10 @@ class Report(Paged):
     fit: Fit | None
     ledges: Ledges | None
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return self.map.caveats
+
     def __repr__(self) -> str:
         return f"<Report on {self.map!r}, under {self.rules.name}>"
 

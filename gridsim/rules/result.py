@@ -32,7 +32,17 @@ class Result(Tabular):
         body = [[_cell(column, value) for column, value in row.items()] for row in rows]
         return [[column.replace("_", " ") for column in rows[0]], *body] if rows else []
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """Those of its map, if it has one."""
+        return ()
+
     def __str__(self) -> str:
+        return "\n".join((self.text, *self.caveats))
+
+    @property
+    def text(self) -> str:
+        """The answer in words, without the caveats."""
         cells = self._cells()
         widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
         table = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
@@ -43,7 +53,10 @@ class Result(Tabular):
 
     def _repr_html_(self) -> str:
         rows = "".join(html_row("td" if n else "th", row) for n, row in enumerate(self._cells()))
-        summary, notes = escape(self.summary), "<br>".join(map(escape, self.notes))
+        summary, notes = (
+            escape(self.summary),
+            "<br>".join(map(escape, (*self.notes, *self.caveats))),
+        )
         return without_maths(f"<p><b>{summary}</b></p><table>{rows}</table><p>{notes}</p>")
 
 

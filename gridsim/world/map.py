@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridsim.base.errors import SquareError
 from gridsim.base.shown import Pictured
-from gridsim.base.words import counted, did_you_mean, listed
+from gridsim.base.words import counted, did_you_mean, listed, printable
 from gridsim.world.cache import TerrainCache
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
@@ -72,6 +72,26 @@ class Map(Pictured):
         floors = f", {len(self.floors)} floors" if len(self.floors) > 1 else ""
         creatures = counted(len(self.creatures), "creature")
         return f"<Map {self.title or 'untitled'!r}: {columns}x{rows}{floors}, {creatures}>"
+
+    def __str__(self) -> str:
+        return self.with_caveats(repr(self))
+
+    @cached_property
+    def caveats(self) -> tuple[str, ...]:
+        """What reading the map took for granted, a line each. Every answer repeats them."""
+        unknown = [
+            f'"{terrain.symbol.strip() or "blank"}: {printable(terrain.name[:60])}"'
+            for index, terrain in enumerate(self.legend)
+            if terrain.unknown and any(index in floor.terrain for floor in self.floors)
+        ]
+        guess = (
+            f"Read as open ground, since gridsim does not know the name: {listed(unknown)}. "
+            'In the legend, add "like ." to agree, or another symbol, as in "like #".'
+        )
+        return tuple(filter(None, (self.assumed, guess if unknown else "")))
+
+    def with_caveats(self, text: str) -> str:
+        return "\n".join((text, *self.caveats))
 
     @cached_property
     def shape(self) -> tuple[int, int]:

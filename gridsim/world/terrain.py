@@ -1,6 +1,6 @@
 """What a square is made of."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,8 @@ Difficulty = int | str
 
 IMPOSSIBLE = "impossible"
 RANKS = ("untrained", "trained", "expert", "master", "legendary")
+
+Cover = Literal["half", "three-quarters"]
 
 
 class Surface(StrEnum):
@@ -69,6 +71,12 @@ class Terrain:
     balance: Difficulty | None = None
     cliff: Difficulty | None = None  # of the cliff under this square; may be IMPOSSIBLE
     door: Door | None = None
+    damage_type: str = ""
+    cover: Cover | None = None
+    # How a legend line came by its meaning, which is no part of that meaning.
+    by_name: bool = field(default=False, compare=False, repr=False)
+    unknown: bool = field(default=False, compare=False, repr=False)  # so taken for open ground
+    secret: bool = False
 
     @property
     def shut(self) -> bool:

@@ -6,20 +6,21 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgba_array
 from numpy.typing import ArrayLike, NDArray
 
+from gridsim.display.captions import caption
 from gridsim.display.pictures import motifs
 from gridsim.display.pictures.backdrop import draw_backdrop
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.geometry import beside, edges, middles, outline
 from gridsim.display.pictures.layout import Mask
 from gridsim.display.pictures.legend import Swatch
-from gridsim.display.pictures.looks import PLAIN, Look, caption, looks_for
+from gridsim.display.pictures.looks import PLAIN, Look, looks_for
 from gridsim.display.pictures.stamps import Motif, Points, moved
 from gridsim.display.pictures.style import INK, LINES_FROM, PARCHMENT, TEXTURES_FROM, Layer
 from gridsim.world.terrain import Surface
 
 _TONES = 8  # darker than the usual ground, and as many lighter
 _LOWEST = np.array([0.76, 0.75, 0.68, 1])  # what the lowest ground's colour is multiplied by
-_MOST_KEYS = 24
+_MOST_KEYS = 40
 
 
 class Ground:

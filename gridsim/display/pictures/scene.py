@@ -104,7 +104,7 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
             )
         case Reach():
             large = any(trip.creature.span > 1 for trip in thing.trips)
-            subtitle = f"{thing}{', by the top left square of a large creature' * large}"
+            subtitle = f"{thing.text}{', by the top left square of a large creature' * large}"
             return Scene(
                 thing.map,
                 thing.map.title,

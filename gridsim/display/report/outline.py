@@ -35,6 +35,7 @@ class Outline(NamedTuple):
     summary: Sequence[str]
     sections: Sequence[Section]
     paired: bool = False  # whether its pictures go side by side
+    caveats: Sequence[str] = ()
 
 
 def outline(thing: Paged) -> Outline:
@@ -42,14 +43,15 @@ def outline(thing: Paged) -> Outline:
         before, after = thing.labels
         sections = [_changed(thing, *pair) for pair in thing.pairs]
         title = thing.before.map.title or "Comparison"
-        return Outline(title, f"From {before} to {after}", thing.summary, sections, paired=True)
+        subtitle = f"From {before} to {after}"
+        return Outline(title, subtitle, thing.summary, sections, True, thing.caveats)
     assert isinstance(thing, Report)
     rows, columns = thing.map.shape
     creatures = counted(sum(each.at is not None for each in thing.map.creatures), "creature")
     subtitle = f"{columns} x {rows} squares, {creatures}, {thing.rules.name} rules"
     sections = [_found(thing, finding) for finding in thing.findings]
     file = thing.map.source.name if thing.map.source else "Encounter report"
-    return Outline(thing.map.title or file, subtitle, thing.summary, sections)
+    return Outline(thing.map.title or file, subtitle, thing.summary, sections, False, thing.caveats)
 
 
 def _found(report: Report, finding: Finding) -> Section:

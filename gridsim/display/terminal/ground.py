@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from string import ascii_letters, digits
 from typing import NamedTuple
 
+from gridsim.display.captions import caption
 from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Mark, Pen, columns_of
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
-from gridsim.world.terrain import Surface, Terrain
+from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 
 DOOR_INK = "1;38;5;172"
 _SURFACE_INKS = {Surface.WALL: "1", Surface.WATER: "38;5;33", Surface.CLIMB: "38;5;134"}
@@ -29,8 +30,8 @@ def terrain_marks(map: Map, pen: Pen) -> list[Mark]:
         text = symbol if columns_of(symbol) > 1 else f" {symbol}"
         if terrain.surface is Surface.WALL and symbol in "# ":
             text = symbol * SQUARE_WIDTH
-        ink = _ink(terrain)
-        entry = KeyItem("Terrain", symbol.strip() or "(blank)", pen.plain(_described(terrain)), ink)
+        ink = _ink(terrain) if pen.colour else ""
+        entry = KeyItem("Terrain", symbol.strip() or "(blank)", pen.plain(caption(terrain)), ink)
         marks.append(Mark(text, ink, (entry,)))
     return marks
 
@@ -43,28 +44,16 @@ def _ink(terrain: Terrain) -> str:
     if terrain.surface in _SURFACE_INKS:
         return _SURFACE_INKS[terrain.surface]
     if terrain.difficult or terrain.tricky or terrain.balance is not None:
-        return "38;5;38" if terrain.symbol == "w" else "38;5;64"
+        return "38;5;38" if _is_wet(terrain) else "38;5;64"
     return "38;5;244"
 
 
-def _described(terrain: Terrain) -> str:
-    """A terrain's name, with what matters about it that the name does not say."""
-    door = str(terrain.door or "")
-    facts = [
-        "solid" if terrain.surface is Surface.WALL and "wall" not in terrain.name else "",
-        f"{terrain.depth} ft down" if terrain.surface is Surface.AIR and terrain.depth else "",
-        ("", "difficult", "greater difficult")[terrain.difficult],
-        "tricky" if terrain.tricky else "",
-        f"{terrain.damage} damage" if terrain.damage else "",
-        "" if door == f"closed {terrain.name}" else door,
-    ]
-    checks = {key: getattr(terrain, key) for key in ("climb", "swim", "balance", "cliff")}
-    checks["force"] = terrain.door.force if terrain.door else None
-    for check, difficulty in checks.items():
-        if difficulty is not None:
-            facts.append(f"{check}{' DC' if isinstance(difficulty, int) else ':'} {difficulty}")
-    news = [fact for fact in facts if fact not in terrain.name]
-    return f"{terrain.name} ({', '.join(news)})" if news else terrain.name
+def _is_wet(terrain: Terrain) -> bool:
+    if terrain in BUILT_IN:
+        return terrain.symbol == "w"
+    from gridsim.world.vocabulary import looks
+
+    return looks(terrain.name, terrain.symbol)[:1] in (["shallows"], ["ice"], ["snow"])
 
 
 class Relief(NamedTuple):

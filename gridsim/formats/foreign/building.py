@@ -23,8 +23,8 @@ Indexes = NDArray[np.uint8]
 class Legend:
     """The built-in terrains, and those that a reader adds as it meets them."""
 
-    def __init__(self) -> None:
-        self.terrains: tuple[Terrain, ...] = BUILT_IN
+    def __init__(self, terrains: tuple[Terrain, ...] = BUILT_IN) -> None:
+        self.terrains = terrains
 
     def index(self, terrain: Terrain) -> int:
         """Where the terrain is in the legend. It keeps its symbol unless that is taken."""

@@ -13,11 +13,12 @@ from numpy.typing import NDArray
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.base.words import did_you_mean, listed
-from gridsim.formats.foreign.building import GROUND, INDEX, ROCK, assumption, one_line
+from gridsim.formats.foreign.building import GROUND, INDEX, ROCK, Legend, assumption, one_line
 from gridsim.formats.foreign.choices import Choices
 from gridsim.formats.foreign.sheets import Sheet, read_sheets
 from gridsim.formats.text import parse_map
 from gridsim.formats.text.errors import quoted
+from gridsim.formats.text.legend import read_terrain
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, square_name
@@ -30,6 +31,7 @@ _LISTS = ("legend", "places", "creatures", "walls", "links")
 _WORDS = {"floor": ".", "rock": "#", "difficult": ":", "water": "~", "climb": "^", "door": "+"}
 _HEIGHT = re.compile(r"(?:(.*\S)\s+)?([-+]?[0-9]{1,20})(?:[.,]0+)?\s*(?:ft\.?|feet|')?")
 _BLANK = -1
+_MOST_NAMES = 100_000
 
 
 def read(path: Path, choices: Choices) -> Map:
@@ -47,6 +49,7 @@ def read(path: Path, choices: Choices) -> Map:
 
     legend = _with_lists("[terrain]\n.", {"legend": lists.pop("legend", [])}).legend
     shape = max(len(drawn), len(raised)), max(map(len, drawn + raised))
+    legend = _with_named(legend, drawn)
     terrain, heights = _terrain(drawn, flat or "", shape, legend)
     blank = choices.blank or ("rock" if (terrain == GROUND).any() else "floor")
     blanks = terrain == _BLANK
@@ -66,7 +69,27 @@ def read(path: Path, choices: Choices) -> Map:
         "colours, borders and merged cells are not read" if flat else "",
         f"left out: {listed(f'sheet {quoted(one_line(n))}' for n in sheets)}" if sheets else "",
     )
-    return replace(_with_lists(found.to_text(), lists) if lists else found, assumed=assumed)
+    if lists:
+        # Through its text, a map forgets which names were not known.
+        found = _with_lists(found.to_text(), lists)
+        found = replace(found, legend=(*legend, *found.legend[len(legend) :]))
+    return replace(found, assumed=assumed)
+
+
+def _with_named(legend: tuple[Terrain, ...], sheet: Sheet) -> tuple[Terrain, ...]:
+    """The legend, with each cell such as "lava" or "oak tree 10" that the vocabulary knows."""
+    grown = Legend(legend)
+    taken = {*_WORDS, *(terrain.name.casefold() for terrain in legend)}
+    cells = sorted(cell for cell in set().union(*sheet) if 2 < len(cell) < 100)
+    for cell in cells[:_MOST_NAMES]:
+        raised = _HEIGHT.fullmatch(cell)
+        name = one_line(raised[1] if raised else cell)
+        if len(name) > 2 and cell.casefold() not in taken and name.casefold() not in taken:
+            taken.add(name.casefold())
+            with suppress(MapError):  # reading the cell will say what is wrong
+                if not (terrain := read_terrain(name[0], name)).unknown and name[0].isalpha():
+                    grown.index(replace(terrain, name=name))
+    return grown.terrains
 
 
 def _terrain(
@@ -89,7 +112,8 @@ def _terrain(
             return index, _within_limit(int(raised[2]))
         raise MapError(
             f"{quoted(one_line(cell))} is not a terrain.{did_you_mean(cell, words)} Use one of "
-            f'{" ".join(INDEX)} or, in an .xlsx file, define it on a sheet named "legend".'
+            f'{" ".join(INDEX)} or a name such as "tree". In an .xlsx file, you can define it on '
+            'a sheet named "legend".'
         )
 
     used = set().union(*sheet)

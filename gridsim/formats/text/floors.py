@@ -8,6 +8,7 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import errors_on_line, on_line
+from gridsim.formats.text.footing import floor_sunken_pits, is_named_gap
 from gridsim.formats.text.heights import (
     UNSET,
     Heights,
@@ -17,6 +18,7 @@ from gridsim.formats.text.heights import (
     unset_height,
 )
 from gridsim.formats.text.legend import Legend
+from gridsim.formats.text.names import as_barrier
 from gridsim.formats.text.pictures import Alignment, first_true, read_first_picture, read_picture
 from gridsim.formats.text.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.squares import Grid
@@ -28,7 +30,25 @@ from gridsim.world.terrain import Surface
 
 
 def read_floors(document: Document, legend: Legend) -> list[Floor]:
-    """The floors from the bottom up, without their thin walls."""
+    """The floors from the bottom up, without their thin walls. They may amend the legend."""
+    written = dict(legend)
+    try:
+        return _read_floors(document, legend)
+    except MapError as error:
+        # A low wall that outlines the picture, has no height or bears a floor is drawn as a wall.
+        barriers = {symbol: as_barrier(terrain) for symbol, terrain in written.items()}
+        if barriers == written:
+            raise
+        try:
+            floors = _read_floors(document, barriers)
+        except MapError:
+            raise error from None
+        legend.clear()
+        legend.update(barriers)
+        return floors
+
+
+def _read_floors(document: Document, legend: Legend) -> list[Floor]:
     first = document.find("terrain")
     if not first:
         raise MapError("There is no [terrain] section. Put [terrain] on a line above the picture.")
@@ -56,8 +76,11 @@ def read_floors(document: Document, legend: Legend) -> list[Floor]:
     ]
     _lay_flat_floors(document, grid, heights)
     lay_blocks(document.section("heights"), grid, heights)
+    floor_sunken_pits(terrains, heights[0], legend)
     floors = []
     for section, terrain, feet, ground in zip(sections, terrains, heights, walkables, strict=True):
+        if section.floor and not ground.any():  # a roof named "tower" still sets its floor's height
+            ground = np.array([each.by_name for each in legend.values()])[terrain] & (feet != UNSET)
         _fill_unset(section, feet, ground, having(terrain, legend.values(), Surface.WALL))
         floors.append(Floor(section.floor, terrain, feet))
     return _stacked(floors, document, legend)
@@ -111,7 +134,8 @@ def _stacked(floors: list[Floor], document: Document, legend: Legend) -> list[Fl
         return floors
 
     def typical_height(floor: Floor) -> float:
-        solid = floor.heights[~having(floor.terrain, legend.values(), Surface.AIR)]
+        drawn = [each.surface is not Surface.AIR or is_named_gap(each) for each in legend.values()]
+        solid = floor.heights[np.array(drawn)[floor.terrain]]
         return float(solid.mean()) if solid.size else 0
 
     floors = [floors[0], *sorted(floors[1:], key=typical_height)]

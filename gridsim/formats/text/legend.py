@@ -1,6 +1,7 @@
 """The [legend] section: what each symbol of a picture means."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
@@ -9,70 +10,29 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.base.numbers import plain
 from gridsim.formats.text import values
-from gridsim.formats.text.errors import errors_on_line, quoted, unknown
+from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.escapes import unescape
-from gridsim.formats.text.items import Keys, split_items
-from gridsim.formats.text.names import BY_NAME, BY_SYMBOL, implied_base
+from gridsim.formats.text.items import split_items
+from gridsim.formats.text.legend_items import BLANK as BLANK
+from gridsim.formats.text.legend_items import read_items, read_symbol, take_bracketed
+from gridsim.formats.text.names import BY_SYMBOL, STOOD_ON, Lookup, implied_base, is_secret, look_up
 from gridsim.formats.text.sections import Section
-from gridsim.world.terrain import BUILT_IN, Difficulty, Surface, Terrain
+from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 
-BLANK = " "
 EMOJI_STYLE = "\ufe0f"  # follows many emoji, unseen
 
 # What a symbol in a picture stands for, in the order of the map's legend.
 Legend = dict[str, Terrain]
 
-
-def _like(key: str, text: str) -> Terrain:
-    if terrain := BY_SYMBOL.get(text) or BY_NAME.get(plain(text)):
-        return terrain
-    raise unknown("built-in symbol", text, (*BY_SYMBOL, *BY_NAME))
-
-
-def _difficult(key: str, text: str) -> int:
-    word = plain(text).removesuffix("terrain").strip()
-    if word in ("greater", "greater difficult"):
-        return 2
-    try:
-        return int(values.flag(key, word))
-    except MapError:
-        raise values.needs(key, text, 'a comma after it, or the word "greater"') from None
-
-
-def _depth(key: str, text: str) -> int | None:
-    return None if plain(text) in ("bottomless", "none") else values.feet(key, text)
-
-
-def _check_if_any(key: str, text: str) -> Difficulty | None:
-    return values.difficulty(key, text) if text else None
-
-
-def _symbol(key: str, text: str) -> str:
-    return BLANK if text.lower() in ("blank", "space") else values.words(key, text)
-
-
-_KEYS = Keys(
-    {
-        "name": values.words,
-        "like": _like,
-        "difficult": _difficult,
-        "damage": values.dice,
-        "tricky": values.flag,
-        "depth": _depth,
-        "climb": _check_if_any,
-        "swim": _check_if_any,
-        "balance": values.difficulty,
-        "cliff": values.difficulty,
-        **values.DOOR_KEYS,
-        "symbol": _symbol,
-    },
-    {
-        "greater": "difficult greater",
-        "bottomless": "depth bottomless",
-        **dict.fromkeys(("wall", "impassable"), "like #"),
-    },
+_FILLERS = {Surface.WALL: "\u2588", Surface.AIR: "\u2591", Surface.GROUND: "\u00b7"}
+_SURFACES = {"like", "climb", "swim"}
+_STATES = {"open", "closed", "stuck", "locked"}
+# A name with commas in its brackets.
+_BRACKETED = re.compile(r"(?!name\b)[^,()]*+(?:\([^()]{0,200}+\)[^,()]*+)++(?=,|$)", re.IGNORECASE)
+_MISTYPED = (
+    *("like", "difficult", "damage", "tricky", "depth", "climb", "swim", "balance", "cliff"),
+    *("door", "force"),
 )
-_MISTYPED = [key for key in _KEYS.readers if key not in ("name", "symbol", *values.DOOR_WORDS)]
 # An item that has run into the name, as in "rope bridge balance 12".
 _RUNS_ON = (
     rf"(?i) \(?((?:{'|'.join(_MISTYPED)})(?<!door) (?:dc )?[0-9][^)]*|like \W|tricky"
@@ -85,7 +45,7 @@ def read_legend(section: Section) -> Legend:
     lines: dict[str, int] = {}
     for line, name, value in section.entries():
         with errors_on_line(line):
-            symbol = _symbol("A symbol", name.replace(EMOJI_STYLE, ""))
+            symbol = read_symbol("A symbol", name.replace(EMOJI_STYLE, ""))
             if len(symbol) != 1:
                 raise MapError(
                     f"{quoted(name)} is not one character. The symbol comes first, as in "
@@ -100,26 +60,71 @@ def read_legend(section: Section) -> Legend:
     return legend
 
 
-def read_terrain(symbol: str, text: str) -> Terrain:
+def read_terrain(symbol: str, text: str, lookup: Lookup = look_up) -> Terrain:
     """The terrain that the text after a symbol's colon describes."""
-    first, *rest = split_items(text) or [""]
+    if whole := _BRACKETED.match(text):
+        first, rest = whole[0].strip(), split_items(text[whole.end() :])
+    else:
+        first, *rest = split_items(text) or [""]
     if not first:
         raise MapError('The symbol needs a name, as in "b: brambles, difficult".')
-    stated = _KEYS.read(rest)
-    stated = {"name": unescape(first)} | _first_item(first, stated) | stated
-    base = stated.pop("like", None) or implied_base(symbol, stated)
+    stated = read_items(rest)
+    if item := _as_item(first):
+        stated = item | stated
+        # "difficult terrain" is both an item and a name, but "depth 20" is no name.
+        said = stated.get("name", first if item.keys() & {"difficult"} else "")
+        return _terrain(symbol, unescape(first), said, stated, lookup)
+    # What the line itself says of how the square is crossed comes first.
+    crossed = stated.keys() & {*_SURFACES, *STOOD_ON, *values.DOOR_KEYS}
+    refused = _SURFACES if crossed else set()
+    name, inner = take_bracketed(first, refused)
+    if inner.keys() & _STATES and not _may_be_door(symbol, name, stated, lookup):
+        name, inner = take_bracketed(first, refused | _STATES)
+    if inner:
+        with suppress(MapError):  # brackets at odds with the line are only part of the name
+            said = stated.get("name", unescape(name))
+            terrain = _terrain(symbol, unescape(name), said, inner | stated, lookup)
+            return replace(terrain, by_name="like" not in stated)
+    else:
+        _check_name(symbol, first, stated, lookup)
+    return _terrain(symbol, unescape(first), stated.get("name", unescape(first)), stated, lookup)
+
+
+def _terrain(symbol: str, name: str, said: str, items: dict[str, Any], lookup: Lookup) -> Terrain:
+    """`said` is as much of the name as may have a meaning."""
+    stated: dict[str, Any] = {"symbol": symbol, "name": name} | items
+    base = stated.pop("like", None) or implied_base(symbol, said, stated, lookup)
+    doors = [stated[key] for key in ("door", *values.DOOR_WORDS) if key in stated]
+    if (doors or "force" in stated) and not _STATES.intersection(set().union(*doors)):
+        # "locked gate, force 20"
+        states = _STATES.intersection(plain(said).split())
+        stated["door"] = {"door", *stated.get("door", ()), *(states if len(states) == 1 else ())}
     door = values.take_door(stated, base.door)
     if door and base.surface is Surface.WALL:
         raise MapError('A wall cannot be a door. For a hidden one, write just "door secret".')
-    return replace(base, **{"symbol": symbol, "door": door} | stated)
+    secret = stated.pop("concealed", is_secret(said, base, door))
+    if "damage" in stated:
+        stated["damage"], stated["damage_type"] = stated["damage"]
+    if secret and "like" not in items:
+        stated["by_name"] = True  # nothing on the line says that it is solid, if it is
+    door = door and door._replace(secret=secret)
+    return replace(base, door=door, secret=secret and not door, **stated)
+
+
+def _may_be_door(symbol: str, name: str, stated: dict[str, Any], lookup: Lookup) -> bool:
+    """Whether "(locked)" after this name is a door's state. After "chest" it is not."""
+    if stated.keys() & values.DOOR_KEYS.keys():
+        return not stated.keys() & _STATES and not _STATES & stated.get("door", set())
+    base = stated.get("like") or implied_base(symbol, name, stated, lookup)
+    return bool(base.door or base.unknown)
 
 
 def filler(legend: Legend, surface: Surface) -> int:
-    """The index of plain wall or open air, which is added if the legend has redefined it away."""
+    """The index of plain wall, air or ground, which is added if the legend has redefined it."""
     built_in = next(terrain for terrain in BUILT_IN if terrain.surface is surface)
     if legend[built_in.symbol].surface is surface:
         return BUILT_IN.index(built_in)
-    symbol = "\u2588" if surface is Surface.WALL else "\u2591"
+    symbol = _FILLERS[surface]
     while symbol in legend and legend[symbol].surface is not surface:
         symbol = chr(ord(symbol) + 1)
     legend.setdefault(symbol, replace(built_in, symbol=symbol))
@@ -132,17 +137,25 @@ def _check_size(legend: Legend) -> None:
         raise LimitError(f"The legend is over the limit of {MAX_SYMBOLS} symbols.")
 
 
-def _first_item(first: str, others: dict[str, Any]) -> dict[str, Any]:
+def _as_item(first: str) -> dict[str, Any]:
     """The first item is the name. If it is a whole item too ("b: difficult"), it counts as one."""
+    word = plain(first)
+    # These are left to be read as names, so that the line's other items can overrule them.
+    if word in (*values.DOOR_WORDS, "wall") or re.match(
+        "hidden|solid|climbable|[0-9]|d[c0-9]", word
+    ):
+        return {}
     try:
-        stated = _KEYS.read([first])
+        stated = read_items([first])
     except LimitError:
         raise
     except MapError:
-        stated = {}
-    # "open" and "secret" alone are likelier names than doors, and a "wall" may be one to climb.
-    if stated and plain(first) not in (*values.DOOR_WORDS, "wall") and "symbol" not in stated:
-        return stated
+        return {}
+    return {} if "symbol" in stated else stated
+
+
+def _check_name(symbol: str, first: str, others: dict[str, Any], lookup: Lookup) -> None:
+    """Refuse a name that is likelier to be a slip."""
     if item := re.search(_RUNS_ON, first):
         raise MapError(
             f"Put a comma before {quoted(item[1])}. If it is part of the name, write "
@@ -150,13 +163,14 @@ def _first_item(first: str, others: dict[str, Any]) -> dict[str, Any]:
         )
     word, _, value = plain(first).partition(" ")
     has_value = bool(re.match(r"[0-9#~^_]|dc\b|greater$", value))
-    # "cliff top" and "door frame" are names, but a "balance beam" is meant to ask for a check.
+    # "cliff top" and "door frame" are names, but "balance twelve" is meant to ask for a check.
     if has_value or not value or (word in _MISTYPED and word not in ("cliff", "door")):
         close = get_close_matches(word[:100], _MISTYPED, 1, 0.7 if has_value else 0.82)
-        if close and close[0] not in others and "like" not in others:
+        if not close or close[0] in others or "like" in others:
+            return
+        if (has_value and word in _MISTYPED) or not lookup(first, symbol):
             raise MapError(
                 f"The first item is the symbol's name, but {quoted(first)} is nearly a key. "
                 f'Did you mean "{close[0]}"? Then put a name before it. If it is the name, write '
                 f"{quoted('name ' + first)}."
             )
-    return {}

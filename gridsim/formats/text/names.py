@@ -1,55 +1,112 @@
 """What a terrain's name says of it, where its line in the legend does not."""
 
+import re
+from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from gridsim.base.numbers import plain
+from gridsim.base.numbers import FEET_UNIT, plain
 from gridsim.formats.text import values
-from gridsim.world.terrain import BUILT_IN, Terrain
+from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 
 BY_SYMBOL = {terrain.symbol: terrain for terrain in BUILT_IN}
 BY_NAME = {terrain.name: terrain for terrain in BUILT_IN}
 
-# The last words of a name that only retitle a built-in symbol, as in "~: river".
-_KIN = {
-    "#": "wall rock stone brick boulder pillar column tree hedge building house",
-    ":": "rubble scree debris mud undergrowth bramble",
-    "~": "water river lake sea ocean pond pool moat canal",
-    "w": "water shallow ford stream puddle",
-    "^": "ladder rigging rope net vine",
-    "_": "chasm pit gorge ravine abyss void hole shaft",
-    "+": "door gate portcullis",
-    "/": "door gate",
-}
+# Takes a name and its symbol, and gives the terrain that the name means, if it is known.
+Lookup = Callable[[str, str], Terrain | None]
+
+_GROUND = BY_SYMBOL["."]
+STOOD_ON = {"difficult", "tricky", "balance"}
+_ENTERED = {"damage", "cliff"}  # these say no more than that it is neither solid nor bottomless
+_OUT_OF_DEPTH = 5  # feet
+_SECRET = re.compile(r"\b(?:secret|hidden|concealed)\b")
+_TRAP = re.compile(r"(?<!s)traps?\b(?![ -]door)|\btrapped\b")
+_FOUND = re.compile(r"\b(?:sprung|disarmed|revealed|visible|obvious|known)\b")
+_DEPTH = re.compile(rf"(?<![0-9.,])([0-9]{{1,4}})[ -]?{FEET_UNIT}(?![ -]?(?:wide|long|across))")
 
 
-def implied_base(symbol: str, stated: dict[str, Any]) -> Terrain:
-    """What a line with no `like` starts from: open ground, unless it says otherwise."""
+def look_up(name: str, symbol: str) -> Terrain | None:
+    from gridsim.world.vocabulary import meaning
+
+    kind = meaning(name, symbol)
+    return kind.terrain if kind else None
+
+
+def implied_base(symbol: str, name: str, stated: dict[str, Any], lookup: Lookup) -> Terrain:
+    """What a line with no `like` starts from. The name is empty if the line has only items."""
     if "climb" in stated:
         return BY_SYMBOL["^"]
     if "swim" in stated:
         return BY_SYMBOL["~"]
     if stated.keys() & values.DOOR_KEYS.keys():
-        return BY_SYMBOL["."]
-    name = plain(stated["name"])
-    was = BY_SYMBOL.get(symbol, BY_SYMBOL["."])
-    if ("depth" in stated and symbol in "~_") or _last_word(name) == _last_word(was.name):
+        return _GROUND
+    name, was = plain(name), BY_SYMBOL.get(symbol, _GROUND)
+    deepened = "depth" in stated and symbol in "~_"
+    retitled = last_word(name) == last_word(was.name)
+    if not name or stated.keys() & STOOD_ON:
+        return was if deepened or retitled else BY_NAME.get(name, _GROUND)
+    if name in BY_NAME and not deepened and not stated.get("concealed"):
+        return BY_NAME[name]
+    if name in values.DOOR_WORDS and name != "open":
+        return replace(_GROUND, door=values.take_door({"door": {name}}), by_name=True)
+    # "bookcase, secret" is a secret bookcase, and "stream, depth 10" a deep stream.
+    deep = (stated.get("depth") or 0) >= _OUT_OF_DEPTH
+    named = lookup(name + " (secret)" * stated.get("concealed", False) + " (deep)" * deep, symbol)
+    entered = bool(stated.keys() & _ENTERED)
+    if deepened:
+        harm = named or _GROUND
+        return replace(was, damage=harm.damage, damage_type=harm.damage_type)
+    if retitled and (entered or not named):
         return was
-    if name in BY_NAME or stated.keys() - {"name", "depth"}:
-        return BY_NAME.get(name, BY_SYMBOL["."])
-    return _named(symbol, name, deep="depth" in stated)
+    if not named:
+        return replace(_GROUND, unknown=not entered and name != "hidden")
+    return _fitted(named, name, stated, lookup)
 
 
-def _named(symbol: str, name: str, deep: bool) -> Terrain:
-    """The terrain of a line that has only a name to go by, and perhaps a depth."""
-    last = _last_word(name)
-    for kind in "~_" if deep else (symbol,):
-        if last in map(_last_word, _KIN.get(kind, "").split()):
-            return BY_SYMBOL[kind]
-    if last == "door":
-        door = values.take_door({"door": set(name.split())})
-        return Terrain(symbol, name, door=door)
-    return BY_SYMBOL["#" if last == "wall" else "~" if name == "water" else "."]
+def _fitted(named: Terrain, name: str, stated: dict[str, Any], lookup: Lookup) -> Terrain:
+    """What a name means, given the depth or the damage that its line states."""
+    if named.damage and "depth" in stated:
+        # Lava is walked into, but a pit of it is fallen into.
+        vessel = lookup(last_word(name.partition(" of ")[0]), "")
+        if vessel and vessel.surface in (Surface.AIR, Surface.WATER):
+            named = replace(named, surface=vessel.surface)
+    if named.surface is Surface.AIR and "bottomless" in name:
+        named = replace(named, depth=None)
+    elif named.surface is Surface.AIR and (feet := _DEPTH.search(name)):
+        return replace(named, depth=int(feet[1]), by_name=True)
+    floorless = named.surface is Surface.AIR and "depth" not in stated
+    cliff_top = named.surface is Surface.CLIMB and "cliff" in stated
+    if stated.keys() & _ENTERED and (floorless or cliff_top or named.surface is Surface.WALL):
+        return replace(_GROUND, secret=named.secret)
+    # A "stone wall", or a pit of a stated depth, leaves no room for doubt.
+    if named.surface is Surface.WALL:
+        return replace(named, by_name=last_word(name) != "wall")
+    return replace(named, by_name=floorless or named.surface is not Surface.AIR)
 
 
-def _last_word(name: str) -> str:
+def is_secret(name: str, base: Terrain, door: Door | None) -> bool:
+    """Whether a line that does not say is a secret. A door's trap does not hide the door."""
+    name = plain(name)
+    if door:
+        return door.secret or bool(_SECRET.search(name) or (base.door and base.door.secret))
+    trap = base.secret or _TRAP.search(name)
+    return bool(_SECRET.search(name) or (trap and not _FOUND.search(name)))
+
+
+def as_barrier(terrain: Terrain) -> Terrain:
+    """A low wall as a wall, or a fire pit as a pit: what its last word would make it."""
+    word = last_word(plain(terrain.name))
+    alone = look_up(word, terrain.symbol) if terrain.by_name or terrain.unknown else None
+    if terrain.by_name and terrain.symbol == "_" and terrain.depth is not None:
+        alone = BY_SYMBOL["_"]
+    if alone is None or (alone.surface, bool(alone.door)) == (terrain.surface, bool(terrain.door)):
+        return terrain
+    wall = alone.surface is Surface.WALL and (terrain.symbol == "#" or word == "wall")
+    if wall or alone.surface is Surface.AIR or alone.door:
+        named = replace(alone, symbol=terrain.symbol, name=terrain.name, by_name=True)
+        return replace(named, depth=terrain.depth, secret=terrain.secret and not alone.door)
+    return terrain
+
+
+def last_word(name: str) -> str:
     return name.rpartition(" ")[2].removesuffix("s")

@@ -7,13 +7,13 @@ from gridsim.base.words import did_you_mean
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.escapes import unescape
+from gridsim.formats.text.footing import is_surely_solid
 from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.sections import Names, Section
 from gridsim.formats.text.squares import Grid
 from gridsim.world.creature import Creature
 from gridsim.world.map import Link, Map
 from gridsim.world.squares import Square, split_square_name
-from gridsim.world.terrain import Surface
 
 _LINK_KEYS = Keys(
     {
@@ -57,7 +57,7 @@ class Places:
         return self._not_wall(square)
 
     def _not_wall(self, square: Square) -> Square:
-        if self._map.terrain_at(square).surface is Surface.WALL:
+        if is_surely_solid(self._map.terrain_at(square)):
             raise MapError(f"{self._map.name(square)} is a wall. Choose another square.")
         return square
 
@@ -93,7 +93,7 @@ class Crowd:
             name = self._map.name(square)
             if square.row >= rows or square.column >= columns:
                 raise MapError(f"{who} sticks out of the map at {name}. Move it.")
-            if self._map.terrain_at(square).surface is Surface.WALL:
+            if is_surely_solid(self._map.terrain_at(square)):
                 raise MapError(f"{who} is in the wall at {name}. Move it.")
             if other := self._taken.get(square):
                 raise MapError(f"{who} shares {name} with {quoted(other.name)}. Move one of them.")

@@ -10,6 +10,7 @@ from gridsim.formats.text import values
 from gridsim.formats.text.creatures import Stated, read_creatures
 from gridsim.formats.text.errors import errors_on_line, in_file, on_line
 from gridsim.formats.text.floors import grid_of, read_floors
+from gridsim.formats.text.footing import with_footing
 from gridsim.formats.text.items import Keys
 from gridsim.formats.text.legend import read_legend
 from gridsim.formats.text.places import Crowd, Places, read_links
@@ -32,7 +33,7 @@ _SETTINGS = Keys(
 def parse_map(text: str, source: Path | None = None) -> Map:
     """The map that a text describes. `source` is its file, which errors name."""
     with in_file(source):
-        return _read_map(read_document(text, bare="terrain"), source)
+        return with_footing(_read_map(read_document(text, bare="terrain"), source))
 
 
 def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:

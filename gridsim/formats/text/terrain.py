@@ -36,7 +36,7 @@ def read_terrain_picture(
         return terrain
     if blank.any():
         terrain[empty] = 0
-        walls = np.array([each.blocks or bool(each.door) for each in legend.values()])
+        walls = np.array([_outlines(each, BLANK in legend) for each in legend.values()])
         within = inside(blank, past_end, walls[terrain] & ~empty)
         if BLANK in legend:
             within |= blank & flanked(~empty)
@@ -53,6 +53,13 @@ def read_terrain_picture(
     if empty.any():
         terrain[empty] = filler(legend, Surface.WALL)
     return terrain
+
+
+def _outlines(terrain: Terrain, blanks_defined: bool) -> bool:
+    """Whether blanks beyond it may be outside the map. Those among trees are the legend's."""
+    if blanks_defined and terrain.by_name and terrain.symbol != "#":
+        return bool(terrain.door)
+    return terrain.blocks or bool(terrain.door) or terrain.secret
 
 
 def having(terrain: NDArray[np.uint8], legend: Iterable[Terrain], *surfaces: Surface) -> Mask:

@@ -4,6 +4,8 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
+from typing import NoReturn
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text.creatures import RUNS_ON, creature_items
@@ -117,22 +119,30 @@ def _legend_lines(map: Map, symbols: list[str]) -> Iterator[str]:
 
 
 def _described(symbol: str, terrain: Terrain) -> str:
-    """The shortest wording that reads back as this terrain."""
+    """The shortest wording that reads back as this terrain, whatever the vocabulary holds."""
     like = next(each for each in BUILT_IN if each.surface is terrain.surface)
     items = [("", "difficult", "difficult greater")[terrain.difficult], "tricky" * terrain.tricky]
-    for key in ("damage", "depth", "climb", "swim", "balance", "cliff"):
+    if terrain.damage:
+        items.append(f"damage {terrain.damage} {terrain.damage_type}".rstrip())
+    for key in ("depth", "climb", "swim", "balance", "cliff", "cover"):
         if (value := getattr(terrain, key)) != getattr(like, key):
             items.append(f"{key} {'none' if value is None else value}")
-    items += _door_items(terrain.door)
+    items += [*_door_items(terrain.door), "secret" * terrain.secret]
     if terrain.symbol != symbol:
         items.append(f"symbol {'blank' if terrain.symbol == BLANK else escape(terrain.symbol)}")
     name, base = escape(terrain.name), f"like {like.symbol}"
-    for start in ([name], [name, base], [f"name {name}"], [f"name {name}", base]):
-        text = ", ".join(filter(None, start + items))
+    starts = ([name], [name, base], [f"name {name}"], [f"name {name}", base])
+    # A name such as "old trap" or "locked gate" may need gainsaying.
+    for end, start in product(([], ["secret no"], ["closed"], ["closed", "secret no"]), starts):
+        text = ", ".join(filter(None, start + items + end))
         with suppress(MapError):
-            if read_terrain(symbol, text) == terrain:
-                break
-    return text
+            if read_terrain(symbol, text, _no_vocabulary) == terrain:
+                return text
+    return ", ".join(filter(None, starts[-1] + items))
+
+
+def _no_vocabulary(name: str, symbol: str) -> NoReturn:
+    raise MapError(f"The line leaves {name} to the vocabulary.")
 
 
 def _door_items(door: Door | None) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 from gridsim.base.words import figure, percent
 from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.route import Route
+from gridsim.world.map import Map
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +27,12 @@ class Odds(Answer):
         kind, never = type(self).__name__, percent(self.never)
         return f"<{kind}: {planned} by turn {self.route.turns}, never {never}>"
 
-    def __str__(self) -> str:
+    @property
+    def map(self) -> Map:
+        return self.route.map
+
+    @property
+    def text(self) -> str:
         lines, before = [], 0.0
         for turn, chance in enumerate(self.arrived_by, 1):
             if chance - before >= 0.005:

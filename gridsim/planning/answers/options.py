@@ -23,7 +23,8 @@ class Options(Answer, Sequence[Route]):
         summaries = "; ".join(route.summary for route in self)
         return f"<Options, {counted(len(self), 'route')}: {summaries}>"
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         rows = (f"{number}. {route.summary}" for number, route in enumerate(self, 1))
         return "\n".join((*rows, self.verdict, *self.hints))
 

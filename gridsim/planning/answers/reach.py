@@ -38,9 +38,10 @@ class Reach(Answer, Mapping[str, Route]):
     _route: Callable[[int], Route]
 
     def __repr__(self) -> str:
-        return f"<Reach: {self}>"
+        return f"<Reach: {self.text}>"
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         starts = listed(trip.creature.name or self.map.name(trip.start) for trip in self.trips)
         return f"{counted(len(self), 'square')} within {counted(self.turns, 'turn')} of {starts}"
 

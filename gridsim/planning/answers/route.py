@@ -126,7 +126,8 @@ class Route(Answer):
         """A copy takes its steps along, in place of the search that they come from."""
         return vars(self) | {"_retrace": partial(tuple, self._retraced)}
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         from gridsim.planning.explain.routes import explain
 
         return explain(self)

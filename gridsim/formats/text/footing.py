@@ -1,0 +1,106 @@
+"""Where the rest of a map overrules a name: what is stood on, or has a floor drawn, is ground."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.formats.text.heights import UNSET, Heights, unset_height
+from gridsim.formats.text.legend import Legend, filler
+from gridsim.formats.text.terrain import walkable
+from gridsim.world.floor import Floor
+from gridsim.world.map import Map
+from gridsim.world.squares import DIRECTIONS, Square
+from gridsim.world.terrain import Surface, Terrain
+
+
+def is_surely_solid(terrain: Terrain) -> bool:
+    """Whether it is an error to put anything on it."""
+    return terrain.surface is Surface.WALL and not terrain.by_name
+
+
+def is_named_gap(terrain: Terrain) -> bool:
+    """Whether nothing but its name makes it a chasm."""
+    return terrain.surface is Surface.AIR and terrain.by_name and terrain.symbol != "_"
+
+
+def with_footing(map: Map) -> Map:
+    """The map with ground under whatever stands where a name alone puts rock or thin air."""
+    if not any(terrain.by_name for terrain in map.legend):
+        return map
+    lacking = list(_lacking(map))
+    if not lacking:
+        return map
+    legend = {terrain.symbol: terrain for terrain in map.legend}
+    ground = _plain_ground(legend)
+    floors = [
+        _grounded(floor, [at for at in lacking if at.floor == index], ground, map.legend)
+        for index, floor in enumerate(map.floors)
+    ]
+    return replace(map, floors=tuple(floors), legend=tuple(legend.values()))
+
+
+def _lacking(map: Map) -> Iterator[Square]:
+    ends = (end for link in map.links for end in (link.start, link.end))
+    standing = [(square, False) for square in (*map.places.values(), *ends)]
+    standing += [(at, bool(each.fly_speed)) for each in map.creatures for at in each.squares]
+    for square, flies in standing:
+        terrain = map.terrain_at(square)
+        falls = is_named_gap(terrain) and not flies and (square.floor or not terrain.is_pit)
+        if falls or (terrain.surface is Surface.WALL and terrain.by_name):
+            yield square
+
+
+def _plain_ground(legend: Legend) -> int:
+    for index, terrain in enumerate(legend.values()):
+        if terrain == Terrain(terrain.symbol, terrain.name):
+            return index
+    return filler(legend, Surface.GROUND)
+
+
+def _grounded(
+    floor: Floor, squares: list[Square], ground: int, legend: tuple[Terrain, ...]
+) -> Floor:
+    if not squares:
+        return floor
+    terrain, heights = floor.terrain.copy(), floor.heights.copy()
+    bears = walkable(terrain, legend)
+    unset = unset_height(heights, bears, bool(floor.name))
+    for row, column, _ in squares:
+        terrain[row, column] = ground
+        around = np.s_[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+        beside = heights[around][bears[around]]
+        # A pillar needs no height of its own, but a hole in its place would be no footing.
+        if heights[row, column] == unset and len(beside) and beside.min() > unset:
+            heights[row, column] = beside.min()
+    return replace(floor, terrain=terrain, heights=heights)
+
+
+def floor_sunken_pits(floors: list[NDArray[np.uint8]], heights: Heights, legend: Legend) -> None:
+    """Make ground of each pit whose floor the heights draw below its rim: it is not bottomless."""
+    for index, (symbol, pit) in enumerate(legend.items()):
+        floorless = is_named_gap(pit) and pit.depth is None and "bottomless" not in pit.name.lower()
+        if not floorless or any(index in upper for upper in floors[1:]):
+            continue
+        if _is_sunken(floors[0], heights, index, legend):
+            legend[symbol] = replace(pit, surface=Surface.GROUND, by_name=False)
+
+
+def _is_sunken(terrain: NDArray[np.uint8], heights: Heights, index: int, legend: Legend) -> bool:
+    if heights.min() == heights.max():
+        return False
+    rows, columns = np.divmod(np.flatnonzero(terrain == index), terrain.shape[1])
+    own = heights[rows, columns]
+    if (own == UNSET).any():
+        return False
+    rims = drops = 0
+    for down, across in DIRECTIONS[::2]:
+        beside = (
+            (rows + down).clip(0, terrain.shape[0] - 1),
+            (columns + across).clip(0, terrain.shape[1] - 1),
+        )
+        rim = walkable(terrain[beside], legend.values())
+        rims += int(rim.sum())
+        drops += int((rim & (heights[beside] > own)).sum())
+    return 2 * drops > rims  # a ramp may lead down into it

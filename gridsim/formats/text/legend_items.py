@@ -1,0 +1,169 @@
+"""The items of a legend line, after its name or in brackets within it."""
+
+import re
+from collections.abc import Set
+from contextlib import suppress
+from typing import Any
+
+from gridsim.base.errors import GridsimError, MapError
+from gridsim.base.numbers import FEET_UNIT, plain
+from gridsim.formats.text import values
+from gridsim.formats.text.errors import unknown
+from gridsim.formats.text.items import Keys
+from gridsim.formats.text.names import BY_NAME, BY_SYMBOL
+from gridsim.world.terrain import Cover, Dice, Difficulty, Terrain
+
+BLANK = " "
+
+# Those of fifth edition and of Pathfinder.
+_DAMAGE_TYPES = (
+    *("acid", "bleed", "bludgeoning", "cold", "electricity", "falling", "fire", "force"),
+    *("lightning", "mental", "necrotic", "negative", "piercing", "poison", "positive", "psychic"),
+    *("radiant", "slashing", "sonic", "spirit", "thunder", "vitality", "void"),
+)
+_COVERS: dict[str, Cover | None] = {
+    **dict.fromkeys(("half", "1/2", "standard"), "half"),
+    **dict.fromkeys(("three-quarters", "three-quarter", "3/4", "greater"), "three-quarters"),
+    "none": None,
+}
+_BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})[)\]]")
+# The ways in which people put an item's value first.
+_TURNED = (
+    (rf"([0-9,]+)[ -]?(?:{FEET_UNIT})?[ -](?:deep|down|drop|fall)", r"depth \1"),
+    (r"([0-9]*d[0-9]+(?: ?[+-] ?[0-9]+)?(?: (?!damage)[a-z]+)?)(?: damage)?", r"damage \1"),
+    (r"([0-9]+(?: [a-z]+)?) damage", r"damage \1"),
+    (r"dc ?([0-9]+) (?:to )?(climb|swim|balance|force)", r"\2 \1"),
+)
+
+
+def _like(key: str, text: str) -> Terrain:
+    if terrain := BY_SYMBOL.get(text) or BY_NAME.get(plain(text)):
+        return terrain
+    raise unknown("built-in symbol", text, (*BY_SYMBOL, *BY_NAME))
+
+
+def _difficult(key: str, text: str) -> int:
+    word = plain(text).removesuffix("terrain").strip()
+    if word in ("greater", "greater difficult"):
+        return 2
+    try:
+        return int(values.flag(key, word))
+    except MapError:
+        raise values.needs(key, text, 'a comma after it, or the word "greater"') from None
+
+
+def _damage(key: str, text: str) -> tuple[Dice | None, str]:
+    """The dice and their type."""
+    words = plain(text).removesuffix(" damage")
+    dice, _, kind = words.rpartition(" ")
+    if not (dice[-1:].isdigit() and kind.isalpha()):
+        return None if words == "none" else values.dice(key, words), ""
+    if kind not in _DAMAGE_TYPES:
+        raise unknown("type of damage", kind, _DAMAGE_TYPES)
+    return values.dice(key, dice), kind
+
+
+def _cover(key: str, text: str) -> Cover | None:
+    word = plain(text).replace(" ", "-")
+    if word not in _COVERS:
+        raise values.needs(key, text, "half, three-quarters or none")
+    return _COVERS[word]
+
+
+def _depth(key: str, text: str) -> int | None:
+    return None if plain(text) in ("bottomless", "none") else values.feet(key, text)
+
+
+def _check_if_any(key: str, text: str) -> Difficulty | None:
+    return values.difficulty(key, text) if text else None
+
+
+def _secret(key: str, text: str) -> bool | set[str]:
+    """A flag, unless it goes on to describe a door."""
+    with suppress(MapError):
+        return values.flag(key, text)
+    return values.door_words(key, text)
+
+
+def read_symbol(key: str, text: str) -> str:
+    return BLANK if text.lower() in ("blank", "space") else values.words(key, text)
+
+
+KEYS = Keys(
+    {
+        "name": values.words,
+        "like": _like,
+        "difficult": _difficult,
+        "damage": _damage,
+        "tricky": values.flag,
+        "depth": _depth,
+        "climb": _check_if_any,
+        "swim": _check_if_any,
+        "balance": values.difficulty,
+        "cliff": values.difficulty,
+        "cover": _cover,
+        **values.DOOR_KEYS,
+        "secret": _secret,
+        "known": values.flag,
+        "symbol": read_symbol,
+    },
+    {
+        "greater": "difficult greater",
+        "bottomless": "depth bottomless",
+        "hidden": "secret",
+        "climbable": "climb",
+        **dict.fromkeys(("wall", "impassable", "solid"), "like #"),
+        **dict.fromkeys(("passable", "walkable"), "like ."),
+        **{f"{word.replace('-', ' ')} cover": f"cover {word}" for word in _COVERS},
+        "no cover": "cover none",
+    },
+)
+
+
+def read_items(items: list[str]) -> dict[str, Any]:
+    """Each item's value by its key. A lone `secret` is under "concealed", as it makes no door."""
+    stated = KEYS.read(map(_key_first, items))
+    if isinstance(stated.get("secret"), bool):
+        stated["concealed"] = stated.pop("secret")
+    if stated.pop("known", False):
+        stated["concealed"] = False
+    return stated
+
+
+def take_bracketed(name: str, refused: Set[str]) -> tuple[str, dict[str, Any]]:
+    """A name without the items in its brackets, and those items. Other words there stay.
+
+    So do items with a `refused` key.
+    """
+    stated: dict[str, Any] = {}
+
+    def without_items(brackets: re.Match[str]) -> str:
+        pieces = re.split(r"\s*[,;]\s+|,(?![0-9])", brackets[1])
+        kept = []
+        for piece in pieces:
+            item = _item_if_any(piece.strip())
+            if item and refused.isdisjoint(item):
+                stated.update(item)
+            else:
+                kept.append(piece)
+        if kept == pieces:
+            return brackets[0]
+        return f" ({', '.join(kept)})" if kept else ""
+
+    return _BRACKETS.sub(without_items, name).strip() or name, stated
+
+
+def _item_if_any(text: str) -> dict[str, Any]:
+    try:
+        item = read_items([text])
+    except GridsimError:
+        return {}
+    return {} if item.keys() & {"name", "symbol"} else item
+
+
+def _key_first(item: str) -> str:
+    words = plain(item[:100])
+    matches = ((re.fullmatch(pattern, words), turned) for pattern, turned in _TURNED)
+    if not re.match("[0-9]|d[c0-9]", words):  # spares most maps the compiling
+        return item
+    return next((match.expand(turned) for match, turned in matches if match), item)
