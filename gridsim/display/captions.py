@@ -28,7 +28,7 @@ def caption(terrain: Terrain) -> str:
 
 def _surface(terrain: Terrain, name: str) -> str:
     match terrain.surface:
-        case Surface.WALL if "wall" not in name:
+        case Surface.WALL if terrain.by_name or ("wall" not in name and terrain.symbol != "#"):
             return "solid"
         case Surface.AIR if terrain.depth:
             return f"{terrain.depth} ft down"

@@ -15,6 +15,7 @@ _ALTERNATIVES = re.compile(r"\b(?:and|or)\b|[/&+;:,]|\s[-\u2013\u2014]+\s")
 _PARTICLE = re.compile(r"-(?=(?:in|up|off)\b)")  # "cave-in" has no preposition in it
 _MEASURE = re.compile(r"[0-9]+[ -]?(?:feet|foot|ft)\b|['\u2019]s\b")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_LADEN = ("filled", "lined", "strewn", "covered")
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
 
 
@@ -149,7 +150,7 @@ def _phrase_kind(words: list[str], remarks: list[str], symbol: str) -> str | Non
     for kind, before in _readings(head, symbol):
         materials = {*before[-1:], *stuff[-1:], *remarks[-1:]}
         # "lava-filled pit"
-        materials.update(before[-2:-1] if before[-1:] in (["filled"], ["lined"]) else ())
+        materials.update(before[-2:-1] if before and before[-1] in _LADEN else ())
         changed = _changed(kind or "floor", {*head, *remarks}, materials)
         if kind or changed != "floor":
             return changed

@@ -130,7 +130,8 @@ def test_artists_do_not_grow_with_the_map(side):
 
 def test_names_stay_text():
     name = r"$\frac$ <script>"
-    map = parse_map(f"{name}\n[terrain]\n.b\n[legend]\nb: _{name}\n[creatures]\n{name}: at A1")
+    text = f"{name}\n[terrain]\n.b\n[legend]\nb: _{name}, like .\n[creatures]\n{name}: at A1"
+    map = parse_map(text)
     ax = drawn(map)
     assert (ax.get_title(), legend(ax)[-1], name in words(ax)) == (name, f"_{name}", True)
     svg = ElementTree.fromstring(picture_bytes(map, "svg"))  # as mathematics, it would not draw

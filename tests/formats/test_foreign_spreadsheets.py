@@ -26,6 +26,19 @@ def test_heights_in_the_cells(tmp_path):
     assert (drawing(map), map.heights.tolist()) == ([".:.w"], [[[10, 5, 0, -5]]])
 
 
+def test_a_cell_may_hold_any_name_of_the_vocabulary(tmp_path):
+    map = opened(tmp_path, "a.csv", ".,Trees,lava,table 5,trees")
+    names = [map.terrain_at(map.locate(f"{column}1")) for column in "BCDE"]
+    assert [each.name for each in names] == ["Trees", "lava", "table", "Trees"]
+    assert (names[0].blocks, str(names[1].damage), names[2].cover) == (True, "10d10", "half")
+    assert map.heights.tolist() == [[[0, 0, 0, 5, 0]]]
+
+
+def test_an_unknown_name_in_a_workbooks_legend_is_told(tmp_path):
+    book = workbook(Terrain=[[".", "f"]], Legend=[["f", "flumph"]], Places=[["home: A1"]])
+    assert "flumph" in opened(tmp_path, "a.xlsx", book).caveats[-1]
+
+
 def test_a_workbook(tmp_path):
     book = workbook(
         Jottings=[["buy dice"]],

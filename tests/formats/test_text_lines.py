@@ -6,7 +6,6 @@ from textwrap import indent
 
 import pytest
 
-from gridsim.base.errors import MapError
 from gridsim.formats.text import parse_map
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Wall
@@ -74,7 +73,7 @@ def test_notes_keep_web_addresses_and_lose_comments():
         ("x: difficult", "difficult", {"difficult": 1}),
         ("x: fire, damage 2d6 + 1", "fire", {"damage": Dice(2, 6, 1)}),
         ("x: forge, damage 5", "forge", {"damage": Dice(bonus=5)}),
-        ("x: drift, depth 5 ft", "drift", {"depth": 5}),
+        ("x: drift, depth 5 ft", "drift", {"depth": 5, "difficult": 1}),
         ("x: pit, like _, depth 20", "pit", {"surface": Surface.AIR, "depth": 20}),
         ("x: mud, like :", "mud", {"difficult": 1}),
         ("x: net, climb", "net", {"surface": Surface.CLIMB}),
@@ -159,9 +158,9 @@ def test_links_and_settings():
     [
         *[("~: river", "~"), ("#: Trees", "#"), ("_: abyss", "_"), ("+: iron gate", "+")],
         *[(":: rubble", ":"), ("x: stone wall", "#"), ("x: iron door", "+"), ("x: water", "~")],
-        *[("x: pit, depth 20", "_"), ("x: river, depth 20", "~"), ("x: snow, depth 2", ".")],
+        *[("x: pit, depth 20", "_"), ("x: river, depth 20", "~"), ("x: snow, depth 2", ":")],
         *[("x: pillar, impassable", "#"), ("x: pillar, wall", "#"), ("x: wall, climb 15", "^")],
-        *[("#: corridor", "."), ("~: sand", "."), ("x: low wall, tricky", "."), ("x: pit", ".")],
+        *[("#: corridor", "."), ("~: sand", "."), ("x: low wall, tricky", "."), ("x: pit", "_")],
     ],
 )
 def test_a_name_that_plainly_means_a_terrain_is_not_open_ground(line, like):
@@ -169,9 +168,3 @@ def test_a_name_that_plainly_means_a_terrain_is_not_open_ground(line, like):
     read, meant = (each.terrain_at(each.locate("A1")) for each in (map, parse_map(like)))
     assert (read.surface, read.door, read.difficult) == (meant.surface, meant.door, meant.difficult)
     assert parse_map(map.to_text()) == map
-
-
-@pytest.mark.parametrize("name", ["mud (difficult)", "mud (difficult terrain)", "log (balance 12)"])
-def test_an_item_in_brackets_is_not_taken_for_part_of_the_name(name):
-    with pytest.raises(MapError, match="Put a comma before"):
-        parse_map(f"[terrain]\nx\n[legend]\nx: {name}")

@@ -18,6 +18,7 @@ from tests.formats.text_samples import KEEP
 PIECES = [
     *" ,:=/[]{}@-_#\n\r\t\0\xa0é\u0301\u2126\ufeff🐉",
     *("//", "[map]", "{#}", "{U+0041}", "http://", "A1", "door", "difficult", "wall", " speed 5"),
+    *("secret", "hidden ", " trap", "locked ", "lava", " (difficult)", " (open)", "half cover"),
 ]
 SYMBOLS = [*" \t[]{,=x1é\u0301\u2026\u2126🐉.", "xy", ""]
 
@@ -42,11 +43,13 @@ def some_terrain(rng, symbol):
         "swim": "trained",
         "balance": 12,
         "cliff": "impossible",
+        "cover": rng.choice(["half", "three-quarters"]),
         "door": None if surface is Surface.WALL else some_door(rng),
     }
-    return Terrain(
-        symbol, some_text(rng), surface, **dict(rng.sample([*facts.items()], rng.randint(0, 3)))
-    )
+    chosen = dict(rng.sample([*facts.items()], rng.randint(0, 3)))
+    chosen["damage_type"] = rng.choice(["", "fire"]) if "damage" in chosen else ""
+    chosen["secret"] = rng.random() < 0.2 and not chosen.get("door")
+    return Terrain(symbol, some_text(rng), surface, **chosen)
 
 
 def some_wall(rng):
@@ -117,7 +120,7 @@ def test_heights_that_are_no_levels_are_written_as_elevation():
 
 
 def test_a_blank_stays_a_blank_where_it_can():
-    text = "[terrain]\n####\n#  #\n####\n\n[legend]\nblank: floor\n"
+    text = "[terrain]\n####\n#  #\n####\n\n[legend]\nblank: floor, like .\n"
     assert parse_map(text).to_text() == text
 
 

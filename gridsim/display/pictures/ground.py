@@ -166,6 +166,7 @@ def _laid(look: Look, squares: Mask, heights: NDArray[np.int16]) -> list[tuple[M
             score = next_one * (1 + beside(next_one, side) + 4 * (beside(level, side) != level))
             way += score if side % 2 else -score
         turns = way[2:-2, 2:-2] > 0
-        if look.texture is motifs.PLANKS:  # one grain throughout, or a deck looks like parquet
+        if look.texture is motifs.PLANKS or look.texture is motifs.LOGS:
+            # One grain throughout, or a deck looks like parquet.
             turns = np.full(squares.shape, way[2:-2, 2:-2][squares].sum() > 0)
     return [(moved(look.texture, 90 * n), middles(squares & (turns == n))) for n in range(4)]

@@ -24,7 +24,7 @@ _STONE = Look("#66615e", motifs.BRICKS)
 _CRAG = Look("#756b60", motifs.CRAGS, "scatter")
 _RUBBLE = Look("#d6c39a", motifs.RUBBLE, "scatter")
 _TREE = Look("#b4c48a", motifs.TREE, "scatter", stands_alone=True)
-_TIMBER = Look("#7d5a36", motifs.PLANKS, "along")
+_TIMBER = Look("#7d5a36", motifs.LOGS, "along")
 _PLANKS = Look("#dcb985", motifs.PLANKS, "along")
 _NET = Look("#dcc7a0", motifs.NET)
 _RUNGS = Look("#dcc7a0", motifs.RUNGS)
@@ -59,7 +59,7 @@ _EASY: Looks = {
     "boards": [_PLANKS],
     "grass": [Look("#d5dfaa", motifs.GRASS)],
     "earth": [Look("#e6d3a3", motifs.STIPPLE, "scatter")],
-    "paving": [Look("#d3cdc2", motifs.BRICKS)],
+    "paving": [Look("#d3cdc2", motifs.SETTS)],
     "grating": [Look("#c9c2b4", motifs.NET)],
 }
 _AWKWARD: Looks = {
@@ -73,8 +73,8 @@ _AWKWARD: Looks = {
     "shallows": [Look("#bcdde6", motifs.RIPPLES)],
     "snow": [Look("#f4f8fb", motifs.FROST)],
     "ice": [Look("#dcedf3", motifs.GLINTS)],
-    "straw": [Look("#e5cf7c", motifs.GRASS, "scatter")],
-    "web": [Look("#e4e0d8", motifs.NET)],
+    "straw": [Look("#e5cf7c", motifs.STALKS)],
+    "web": [Look("#e4e0d8", motifs.WEB)],
     "low wall": [Look("#cfc6b4", motifs.LOW_WALL, "along")],
     "rubble": [_RUBBLE],
     **_PROPS,
@@ -105,11 +105,11 @@ def looks_for(legend: tuple[Terrain, ...], used: Iterable[int], textured: bool) 
         choices = list(chain(wanted, (Look(colour, texture) for texture in _SPARE_TEXTURES)))
         taken = [look for n, look in looks.items() if not (legend[n].door or legend[n].unknown)]
         free = (look for look in choices if owners.get(id(look.texture), play) == play)
-        # An oak and a pine that play alike are both trees, sooner than one be a crag.
+        # An oak and a pine that play alike are both trees, sooner than one be a crag. So too fires.
         alike = (
             look
             for look in wanted[:1]
-            if look.stands_alone and owners.get(id(look.texture)) == play
+            if (look.stands_alone or terrain.damage) and owners.get(id(look.texture)) == play
         )
         looks[index] = next(chain(alike, (look for look in free if look not in taken)), choices[0])
         owners.setdefault(id(looks[index].texture), play)
