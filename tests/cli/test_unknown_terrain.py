@@ -31,7 +31,7 @@ def saved(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "command",
     [
-        *(f"{verb} map.txt Ana C1" for verb in ("route", "path", "options", "odds")),
+        *(f"{verb} map.txt Ana C1" for verb in ("route", "path", "options", "odds", "plan")),
         *("show map.txt", "reach map.txt Ana", "costs map.txt Ana", "shove map.txt Ana Orc"),
         *("report map.txt", "route map.txt Ana C1 --players"),
     ],
@@ -62,7 +62,7 @@ def test_python_says_so_in_print_and_in_notebooks():
     finder = Pathfinder(map, "Ana")
     route = finder.route("Ana", "C1")
     answers = [map, route, finder.odds(route), finder.reach("Ana"), gridsim.report(map)]
-    answers += [finder.path("Ana", "C1"), finder.options("Ana", "C1")]
+    answers += [finder.path("Ana", "C1"), finder.options("Ana", "C1"), finder.plan("Ana", "C1")]
     answers += [gridsim.shove(map, "Ana", "Orc"), gridsim.compare(map, map)]
     for answer in answers:
         assert str(answer).count(SAID) == 1, repr(answer)

@@ -33,6 +33,11 @@ class Odds(Answer):
 
     @property
     def text(self) -> str:
+        return self.turn_by_turn
+
+    @property
+    def turn_by_turn(self) -> str:
+        """The chance of arriving by each turn, and the averages, in words."""
         lines, before = [], 0.0
         for turn, chance in enumerate(self.arrived_by, 1):
             if chance - before >= 0.005:

@@ -43,7 +43,8 @@ class Plan(Odds):
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_fall_back": partial(tuple, self.fallbacks)}
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         from gridsim.planning.explain.plans import explain
 
         return explain(self)

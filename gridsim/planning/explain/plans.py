@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from gridsim.base.words import counted, figure, listed, percent
-from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.plan import Fallback, Plan
 from gridsim.planning.answers.route import Route, Step
 from gridsim.planning.explain.routes import turn_by_turn, verb
@@ -22,7 +21,7 @@ def explain(plan: Plan) -> str:
         sure = (
             "Make no roll: none would help." if not route.rolls else "No roll on the way can fail."
         )
-        odds = [] if plan.is_sure else ["", Odds.__str__(plan)]
+        odds = [] if plan.is_sure else ["", plan.turn_by_turn]
         return "\n".join((heading, sure, *turn_by_turn(route), *odds))
     while_passing = f"While every roll passes: {route.summary}."
     parts = (
@@ -32,7 +31,7 @@ def explain(plan: Plan) -> str:
         while_passing,
         *turn_by_turn(route),
         "",
-        Odds.__str__(plan),
+        plan.turn_by_turn,
     )
     return "\n".join(parts)
 
