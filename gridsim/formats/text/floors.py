@@ -81,7 +81,10 @@ def _read_floors(document: Document, legend: Legend) -> list[Floor]:
     for section, terrain, feet, ground in zip(sections, terrains, heights, walkables, strict=True):
         if section.floor and not ground.any():  # a roof named "tower" still sets its floor's height
             ground = np.array([each.by_name for each in legend.values()])[terrain] & (feet != UNSET)
-        _fill_unset(section, feet, ground, having(terrain, legend.values(), Surface.WALL))
+        # A floor with no ground on it takes its height from its walls.
+        all_wall = section.floor and not ground.any()
+        needed = having(terrain, legend.values(), Surface.WALL) if all_wall else ground
+        _fill_unset(section, feet, ground, needed)
         floors.append(Floor(section.floor, terrain, feet))
     return _stacked(floors, document, legend)
 
@@ -117,9 +120,9 @@ def _lay_flat_floors(document: Document, grid: Grid, heights: Sequence[Heights])
             heights[index][:] = values.height(entry.value)
 
 
-def _fill_unset(section: Section, heights: Heights, ground: Mask, wall: Mask) -> None:
+def _fill_unset(section: Section, heights: Heights, ground: Mask, needed: Mask) -> None:
     unset = heights == UNSET
-    if (missing := unset & (ground if ground.any() else wall & bool(section.floor))).any():
+    if (missing := unset & needed).any():
         raise on_line(
             section.line,
             f"{square_name(*first_true(missing), section.floor)} has no height. Under [floors] "

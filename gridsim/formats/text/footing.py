@@ -14,6 +14,8 @@ from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface, Terrain
 
+_ENOUGH = 10_000  # squares of a pit to judge it by
+
 
 def is_surely_solid(terrain: Terrain) -> bool:
     """Whether it is an error to put anything on it."""
@@ -88,9 +90,7 @@ def floor_sunken_pits(floors: list[NDArray[np.uint8]], heights: Heights, legend:
 
 
 def _is_sunken(terrain: NDArray[np.uint8], heights: Heights, index: int, legend: Legend) -> bool:
-    if heights.min() == heights.max():
-        return False
-    rows, columns = np.divmod(np.flatnonzero(terrain == index), terrain.shape[1])
+    rows, columns = np.divmod(np.flatnonzero(terrain == index)[:_ENOUGH], terrain.shape[1])
     own = heights[rows, columns]
     if (own == UNSET).any():
         return False
