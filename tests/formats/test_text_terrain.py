@@ -177,6 +177,12 @@ def test_a_low_wall_is_solid_where_the_map_makes_sense_no_other_way(sections, su
     assert parse_map(f"{sections}\n[legend]\nX: low wall").legend[-1].surface is surface
 
 
+def test_floors_of_named_solids_are_still_put_in_order():
+    floors = "[terrain]\n.\n[terrain top]\nX\n[terrain mid]\nX\n[floors]\ntop: 30\nmid: 10"
+    map = parse_map(f"{floors}\n[legend]\nX: tower\n[places]\nflag: A1@top")
+    assert [floor.name for floor in map.floors] == ["", "mid", "top"]
+
+
 def test_a_floor_of_named_solids_keeps_its_height():
     map = parse_map("[terrain]\n..\n[terrain top]\nX#\n[heights]\nA1@top: 20\n[legend]\nX: tower")
     assert map.heights[1].tolist() == [[20, 20]]

@@ -1,6 +1,7 @@
 """A map's floors from their pictures, each lying above the last."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import errors_on_line, on_line
-from gridsim.formats.text.footing import floor_sunken_pits, is_named_gap
+from gridsim.formats.text.footing import floor_sunken_pits, yields
 from gridsim.formats.text.heights import (
     UNSET,
     Heights,
@@ -79,12 +80,13 @@ def _read_floors(document: Document, legend: Legend) -> list[Floor]:
     floor_sunken_pits(terrains, heights[0], legend)
     floors = []
     for section, terrain, feet, ground in zip(sections, terrains, heights, walkables, strict=True):
-        if section.floor and not ground.any():  # a roof named "tower" still sets its floor's height
-            ground = np.array([each.by_name for each in legend.values()])[terrain] & (feet != UNSET)
-        # A floor with no ground on it takes its height from its walls.
-        all_wall = section.floor and not ground.any()
-        needed = having(terrain, legend.values(), Surface.WALL) if all_wall else ground
-        _fill_unset(section, feet, ground, needed)
+        if section.floor and not ground.any():
+            # With no ground on it, a floor takes its height from whatever has one.
+            given = feet != UNSET
+            wall = having(terrain, legend.values(), Surface.WALL)
+            _fill_unset(section, feet, given, given if given.any() else wall)
+        else:
+            _fill_unset(section, feet, ground, ground)
         floors.append(Floor(section.floor, terrain, feet))
     return _stacked(floors, document, legend)
 
@@ -133,19 +135,24 @@ def _fill_unset(section: Section, heights: Heights, ground: Mask, needed: Mask) 
 
 def _stacked(floors: list[Floor], document: Document, legend: Legend) -> list[Floor]:
     """The floors in an order in which each is above those before it."""
-    if len(floors) == 1 or not _clash(floors, legend):
+    # What only its name makes solid or a chasm may yet be stood on, so it counts in the order.
+    bearing = {
+        symbol: replace(each, surface=Surface.GROUND) if yields(each) else each
+        for symbol, each in legend.items()
+    }
+    if len(floors) == 1 or not _clash(floors, bearing):
         return floors
 
     def typical_height(floor: Floor) -> float:
-        drawn = [each.surface is not Surface.AIR or is_named_gap(each) for each in legend.values()]
-        solid = floor.heights[np.array(drawn)[floor.terrain]]
+        solid = floor.heights[~having(floor.terrain, bearing.values(), Surface.AIR)]
         return float(solid.mean()) if solid.size else 0
 
-    floors = [floors[0], *sorted(floors[1:], key=typical_height)]
-    if clash := _clash(floors, legend):
+    by_height = [floors[0], *sorted(floors[1:], key=typical_height)]
+    clash = _clash(by_height, legend)
+    if clash and _clash(floors, legend):
         name, message = clash
         raise on_line(document.sections["terrain", name.casefold()].line, message)
-    return floors
+    return floors if clash else by_height
 
 
 def _clash(floors: list[Floor], legend: Legend) -> tuple[str, str] | None:

@@ -22,9 +22,14 @@ def is_surely_solid(terrain: Terrain) -> bool:
     return terrain.surface is Surface.WALL and not terrain.by_name
 
 
-def is_named_gap(terrain: Terrain) -> bool:
+def _is_named_gap(terrain: Terrain) -> bool:
     """Whether nothing but its name makes it a chasm."""
     return terrain.surface is Surface.AIR and terrain.by_name and terrain.symbol != "_"
+
+
+def yields(terrain: Terrain) -> bool:
+    """Whether a square of it may be made ground for what stands there."""
+    return _is_named_gap(terrain) or (terrain.surface is Surface.WALL and terrain.by_name)
 
 
 def with_footing(map: Map) -> Map:
@@ -49,8 +54,8 @@ def _lacking(map: Map) -> Iterator[Square]:
     standing += [(at, bool(each.fly_speed)) for each in map.creatures for at in each.squares]
     for square, flies in standing:
         terrain = map.terrain_at(square)
-        falls = is_named_gap(terrain) and not flies and (square.floor or not terrain.is_pit)
-        if falls or (terrain.surface is Surface.WALL and terrain.by_name):
+        borne = flies or (terrain.is_pit and not square.floor)
+        if yields(terrain) and not (terrain.surface is Surface.AIR and borne):
             yield square
 
 
@@ -82,7 +87,9 @@ def _grounded(
 def floor_sunken_pits(floors: list[NDArray[np.uint8]], heights: Heights, legend: Legend) -> None:
     """Make ground of each pit whose floor the heights draw below its rim: it is not bottomless."""
     for index, (symbol, pit) in enumerate(legend.items()):
-        floorless = is_named_gap(pit) and pit.depth is None and "bottomless" not in pit.name.lower()
+        floorless = (
+            _is_named_gap(pit) and pit.depth is None and "bottomless" not in pit.name.lower()
+        )
         if not floorless or any(index in upper for upper in floors[1:]):
             continue
         if _is_sunken(floors[0], heights, index, legend):
