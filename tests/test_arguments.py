@@ -39,7 +39,7 @@ def test_a_flag_and_a_map_read_the_same_numbers(typed):
 
 def test_the_keywords_are_those_of_pathfinder_and_its_flags():
     assert ("map", "creature", *KEYWORDS) == tuple(signature(Pathfinder).parameters)
-    assert set(KEYWORDS) ^ set(RULES) == {"secret_doors"}  # which each command words its own way
+    assert set(KEYWORDS) == set(RULES)
 
 
 @pytest.mark.parametrize("keyword", ["diagonal", "creature"])

@@ -61,8 +61,8 @@ def test_the_inn_can_be_stormed_or_gone_round():
 
 
 def test_the_crypt_has_a_secret_way_a_drain_and_a_swim():
-    assert "H3" in route("crypt", "Brakka", "reliquary").squares
-    assert "link" in kinds(route("crypt", "Brakka", "reliquary", secret_doors=False))
+    assert "H3" in route("crypt", "Brakka", "reliquary", secret_doors=True).squares
+    assert "link" in kinds(route("crypt", "Brakka", "reliquary"))
     assert purposes(route("crypt", "Brakka", "reliquary", risk=1)) == {"swim"}
 
 

@@ -155,7 +155,7 @@ def test_forcing_leaves_the_free_door():
 
 
 def test_a_secret_door_can_be_a_wall():
-    assert go(".x.", more=legend("door secret")).feet == 10
+    assert go(".x.", more=legend("door secret"), secret_doors=True).feet == 10
     assert go(".x.", more=legend("door secret"), secret_doors=False) is None
 
 

@@ -83,17 +83,27 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         showing: Showing,
         **values: Any,
     ) -> Any:
-        whole = open_map(map_name, opening)
-        if movers := _side(whole, start, sides):
+        if showing.players:
+            from gridsim.cli.players import Question, players_view
+
+            view = players_view(
+                map_name, opening, ruling, Question(start, name, numbers.get("side"))
+            )
+            map, start, name = view.map, view.where(start), name and view.where(name)
+            showing = replace(showing, around=showing.around and view.where(showing.around))
+            if "goal" in values:
+                values["goal"] = view.where(values["goal"])
+            if "via" in values:
+                values["via"] = tuple(view.where(stop) for stop in values["via"])
+        else:
+            map = open_map(map_name, opening)
+        map.floor_index(showing.floor)  # a misspelt floor is refused before any work is done
+        if movers := _side(map, start, sides):
             if name is not None or "side" in numbers:
                 raise QueryError(f"{start} is a side already, so leave out --creature and --side.")
-        elif named := whole.find_creature(start) if name is None else whole.creature(name):
+        elif named := map.find_creature(start) if name is None else map.creature(name):
             movers = [named]
         mover = replace(movers[0] if movers else Creature(), **numbers)
-        map = showing.visible(whole, movers[0].side if movers else mover.side)
-        for where in (start, values.get("goal"), *values.get("via", ())):
-            if showing.players and where and not _side(whole, where, allowed=True):
-                _check_shown(where, whole, map)
         # The map has the new numbers too, so that a side moves by them and is drawn at its size.
         creatures = (replace(each, **numbers) if each in movers else each for each in map.creatures)
         finder = Pathfinder(replace(map, creatures=tuple(creatures)), mover, **ruling)
@@ -119,11 +129,3 @@ def _side(map: Map, start: str, allowed: bool) -> list[Creature]:
     if side not in (place.casefold() for place in map.places):
         raise QueryError(f"{start} is a side. Name one of its creatures, like {members[0].name}.")
     return []
-
-
-def _check_shown(where: str, whole: Map, known: Map) -> None:
-    square = whole.locate(where)
-    if known.terrain_at(square).surface is not whole.terrain_at(square).surface:
-        raise QueryError(f"--players hides {where}, which only a secret door leads to.")
-    if whole.find_creature(where) and not known.find_creature(where):
-        raise QueryError(f"--players hides {where}. Name a square in its place.")

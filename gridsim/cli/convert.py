@@ -13,6 +13,7 @@ from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
 from gridsim.formats.loading import load_map
 from gridsim.world.map import Map
+from gridsim.world.secrets import as_it_seems
 
 PIXELS = 70  # a square, as most tabletops have it
 LONGEST_SIDE = 8192  # pixels: the largest texture that every graphics card takes
@@ -23,8 +24,9 @@ PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".html")
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT", type=click.Path(path_type=Path))
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
+@click.option("--players", is_flag=True, help="Write only what the players know, with no secrets.")
 @gathered("importing", "Reading IN", IMPORTING)
-def convert(source: str, target: Path, force: bool, importing: Given) -> None:
+def convert(source: str, target: Path, force: bool, players: bool, importing: Given) -> None:
     """Turn another tool's map into text, or text into a tabletop's map.
 
     IN is any map that gridsim opens: typed, Universal VTT, a Foundry scene, donjon, Watabou,
@@ -38,7 +40,12 @@ def convert(source: str, target: Path, force: bool, importing: Given) -> None:
             f"{target}: convert does not write {suffix} files. End the name in .txt for text, or "
             f"in {listed(UNIVERSAL_VTT, 'or')} for a virtual tabletop."
         )
-    map = load_map(source, **importing)
+    if players:
+        from gridsim.cli.players import players_view
+
+        map = players_view(source, importing, {}).map
+    else:
+        map = load_map(source, **importing)
     content, lost = _universal_vtt(map) if for_tabletop else (map.to_text(), [])
     write_file(target, content, overwrite=force)
     warn_of(map)
@@ -55,7 +62,7 @@ def _universal_vtt(map: Map) -> tuple[bytes, list[str]]:
     if picture is None:
         from gridsim.display.table import table_png
 
-        # The players will see it, and the tabletop has tokens of its own.
-        bare = replace(map, creatures=(), places={}, links=())
-        picture = table_png(bare, min(PIXELS, LONGEST_SIDE // max(map.shape)), players=True)
+        # The players will see it. The tabletop has tokens of its own, and fog for secret rooms.
+        bare = replace(as_it_seems(map), creatures=(), places={}, links=())
+        picture = table_png(bare, min(PIXELS, LONGEST_SIDE // max(map.shape)))
     return write_uvtt(map, picture), lost_in_uvtt(map)

@@ -25,4 +25,4 @@ def costs(finder: Pathfinder, start: str, showing: Showing) -> None:
     words = (
         f"{counted(len(feet), 'square')} can be reached, the farthest in {figure(feet.max())} ft."
     )
-    showing.present_costs(map, map.locate(start), floors, words)
+    showing.present_costs(map, map.locate(start), floors, words, finder.cost_secrets(start))

@@ -53,6 +53,7 @@ RULES: Table = {
     "actions": (WHOLE, "Pathfinder: the actions to spend each turn. Usually 3."),
     "damage": (NUMBER, "The average damage to accept from drops and hazards. Usually 0."),
     "avoid_attacks": (bool, "Never provoke an opportunity attack."),
+    "secret_doors": (bool, "Everyone knows the secrets, or no one. Usually all but the players."),
 }
 IMPORTING: Table = {
     "cell_feet": (FEET, "Another tool's map: how wide one of its cells is."),
@@ -147,9 +148,7 @@ def open_map(name: str, opening: Given) -> Map:
     options = dict(opening)
     party = options.pop("party", None)
     map = load_map(name, **options)
-    # These may name a secret, so players get those of their own map, with its answer.
-    if not click.get_current_context().params.get("players"):
-        warn_of(map)
+    warn_of(map)
     return map if party is None else with_party(map, party)
 
 

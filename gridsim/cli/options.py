@@ -48,7 +48,7 @@ def options(
 
 
 def _verdict(found: Options) -> str:
-    return "\n".join((*_table(found), "", found.verdict, *found.hints))
+    return "\n".join((*_table(found), "", found.verdict, *found.hints, *found.secrets))
 
 
 def _table(found: Options) -> list[str]:

@@ -21,4 +21,5 @@ def path(finder: Pathfinder, start: str, goal: str, via: tuple[str, ...], showin
       gridsim path crypt Odo reliquary
     """
     found = finder.path(start, goal, via=via)
-    showing.present(found, lambda: f"{figure(found.feet)} ft: {' '.join(found.squares)}")
+    heading = f"{figure(found.feet)} ft: {' '.join(found.squares)}"
+    showing.present(found, lambda: "\n".join((heading, *found.secrets)))

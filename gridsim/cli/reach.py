@@ -30,7 +30,7 @@ def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> No
       gridsim reach inn gang --turns 2
     """
     found = finder.reach(start, **wishes)
-    showing.present(found, lambda: _words(found))
+    showing.present(found, lambda: _words(found), asides=found.secrets)
 
 
 def _words(found: Reach) -> str:

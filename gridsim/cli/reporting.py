@@ -24,7 +24,6 @@ _BETWEEN_LINES = 5.0  # seconds between lines of progress anywhere else
 REPORTING: Table = {
     "only": (str, f"Only these findings, with commas between: {listed(FINDINGS)}."),
     "rolls": (bool, "Weigh the ways that need a roll too. It usually does."),
-    "secret_doors": (bool, "Everyone knows the secret doors. They usually do."),
     **{key: flag for key, flag in RULES.items() if key != "rules"},
 }
 

@@ -34,7 +34,7 @@ from gridsim.world.squares import SQUARE_FEET
 @click.option("--plot", type=PICTURES["plot"][0], help=PICTURES["plot"][1])
 @json_flag
 @creature_flags()
-@rule_flags("rules", "diagonals")
+@rule_flags("rules", "diagonals", "secret_doors")
 @map_flags
 def shove(
     map_name: str,
@@ -57,6 +57,7 @@ def shove(
     if len(names) > 2:
         raise click.UsageError('Name a shover and a target. Quote a name with a space: "Goblin 1".')
     map = open_map(map_name, opening)
+    ruling.pop("secret_doors", None)  # a push ends where it does, whoever knows what
     rules = rules_for(map, **ruling)
     first = replace(creature_on(map, names[0]), **numbers)
     if len(names) == 2:

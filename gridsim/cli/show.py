@@ -1,20 +1,22 @@
 """`gridsim show`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import click
 
-from gridsim.cli.flags import Command, Given, map_flags, open_map
+from gridsim.cli.flags import Command, Given, map_flags, open_map, rule_flags
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.world.map import Map
+from gridsim.world.secrets import as_it_seems
 
 
 @click.command(cls=Command)
 @click.argument("map_name", metavar="MAP")
 @showing_flags
+@rule_flags("secret_doors")
 @map_flags
-def show(map_name: str, opening: Given, showing: Showing) -> None:
+def show(map_name: str, ruling: Given, opening: Given, showing: Showing) -> None:
     """Draw a map, or save it for the table.
 
     MAP is a file, or one of the examples that "gridsim maps" lists.
@@ -24,7 +26,17 @@ def show(map_name: str, opening: Given, showing: Showing) -> None:
       gridsim show crypt --players --plot crypt.png --pixels 70
       gridsim show ravine --plot ravine.pdf --tiled --paper a4
     """
-    map = showing.visible(open_map(map_name, opening))
+    if showing.players:
+        from gridsim.cli.players import players_view
+
+        view = players_view(map_name, opening, ruling)
+        map = view.map
+        showing = replace(showing, around=showing.around and view.where(showing.around))
+    elif ruling.get("secret_doors") is False:
+        map = as_it_seems(open_map(map_name, opening))
+    else:
+        map = open_map(map_name, opening)
+    map.floor_index(showing.floor)
     showing.present(map, lambda: map.notes, data=lambda: _fields(map))
 
 
@@ -35,6 +47,8 @@ def _fields(map: Map) -> dict[str, Any]:
         "shape": map.shape,
         "floors": [floor.name for floor in map.floors],
         "places": {name: map.name(square) for name, square in map.places.items()},
+        "known_places": [name for name in map.places if name in map.known_places],
+        "secret_places": [name for name in map.places if name in map.secret_places],
         "creatures": [
             asdict(each) | {"at": map.name(each.at) if each.at else None} for each in map.creatures
         ],

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -31,7 +31,7 @@ PICTURES: Table = {
     "tiled": (bool, "For a real table: a PDF at an inch a square, over as many pages as it takes."),
     "paper": (str, "The paper for --tiled: letter (as usual) or a4."),
     "floor": (str, "The upper floor that --pixels shows, or whose costs --json gives."),
-    "players": (bool, "Leave out enemies, secret doors and secret rooms, and answer without them."),
+    "players": (bool, "Show only what the players know: no secrets, enemies or notes."),
     "around": (str, "The square to centre the drawing on, when the map is too big to fit."),
 }
 
@@ -67,29 +67,30 @@ class Showing:
     def for_tabletop(self) -> bool:
         return self.pixels is not None or self.overlay
 
-    def visible(self, map: Map, side: str = "") -> Map:
-        """The map to answer on. For players it is only what they know, so nothing is given away."""
-        map.floor_index(self.floor)  # a misspelt floor is refused before any work is done
-        if not self.players:
-            return map
-        from gridsim.world.players import for_players
-
-        return for_players(map, side or None)
-
     def present(
         self,
         thing: Any,
         words: Callable[[], str],
         data: Callable[[], object] | None = None,
         drawn: Drawable | None = None,
+        asides: Sequence[str] = (),
     ) -> None:
         """Save and print an answer. `data` gives its JSON, if it has no `to_dict` to do so."""
         self._deliver(thing if drawn is None else drawn, thing, words, data or thing.to_dict)
+        self._add(asides)
 
-    def present_costs(self, map: Map, start: Square, floors: list[Any], words: str) -> None:
+    def present_costs(
+        self, map: Map, start: Square, floors: list[Any], words: str, asides: Sequence[str]
+    ) -> None:
         """The terminal draws every floor's costs; JSON and pictures have the chosen floor's."""
         chosen = floors[map.floor_index(self.floor)]
         self._deliver(costs_overlay(map, start, floors), chosen, lambda: words, chosen.tolist, map)
+        self._add(asides)
+
+    def _add(self, asides: Sequence[str]) -> None:
+        """Lines for which JSON has no field go to standard error."""
+        for line in asides:
+            (warn if self.as_json else say)(line)
 
     def _deliver(
         self,

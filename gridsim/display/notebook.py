@@ -15,6 +15,7 @@ from gridsim.display.plotting import picture_bytes
 from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
+from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.world.creature import Creature
@@ -58,12 +59,14 @@ def _words(thing: object) -> str:
         case Options():
             routes = [(n, route.summary, route.rolls_in_brief) for n, route in enumerate(thing, 1)]
             table = _table(("", "route", "checks"), routes)
-            return table + _paragraphs(thing.verdict, *thing.hints)
+            return table + _paragraphs(thing.verdict, *thing.hints, *thing.secrets)
         case Reach():
-            return _reach_table(thing)
+            return _reach_table(thing) + _paragraphs(*thing.secrets)
         case Odds():
-            return _lines([*thing.text.splitlines(), *thing.story])
-    return ""  # a path's picture says it all
+            return _lines([*thing.text.splitlines(), *thing.story]) + _paragraphs(*thing.untold)
+        case Path():
+            return _paragraphs(*thing.secrets)  # its picture says the rest
+    return ""
 
 
 def _creature_row(map: Map, creature: Creature) -> tuple[str, ...]:

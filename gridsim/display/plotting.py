@@ -25,16 +25,18 @@ from matplotlib.figure import Figure
 
 from gridsim.base.errors import FileError, QueryError
 from gridsim.base.files import write_file
+from gridsim.calc.push import Push
 from gridsim.display.pictures import frame
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.layout import PanelLayout
 from gridsim.display.pictures.odds import draw_odds
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.scene import Scene, scene_of
-from gridsim.display.pictures.secrets import check_costs, without_secrets
 from gridsim.display.pictures.style import PAPER
 from gridsim.planning.answers.odds import Odds
+from gridsim.planning.asking_again import Asked, as_players, costs_as_players
 from gridsim.world.map import Map
+from gridsim.world.players import for_players
 
 __all__ = ["FORMATS", "Marks", "Routes", "Shade", "picture_bytes", "plot", "save_plot"]
 
@@ -63,7 +65,7 @@ def plot(
     """Draw a map, route, path, reach, options, odds or array of costs. Neither shows nor saves.
 
     With no `ax` it makes a pyplot figure of a fitting size, and an empty figure is resized to fit.
-    `players` leaves out secrets and enemies. `map` and `floor` say where an array of costs lies.
+    `players` draws the players' version. `map` and `floor` say where an array of costs lies.
     `title` replaces the whole heading. On a map over 64 squares a side it closes in on a small
     answer, unless `zoom` is off.
     Coordinates are squares from the picture's top left corner.
@@ -73,7 +75,9 @@ def plot(
             f"ax must be one matplotlib Axes, not a {type(ax).__name__}. "
             "To draw costs on a map, write plot(costs, map=...)."
         )
-    scene = staged(thing, players, map, floor).with_overlays(overlays)
+    if players:
+        thing, map = _for_players(thing, map, floor)
+    scene = scene_of(thing, map, floor).with_overlays(overlays)
     heading = (scene.title, scene.subtitle) if title is None else (title, "")
     figure = None
     if not isinstance(ax, Axes):
@@ -139,11 +143,19 @@ def save_figure(figure: Figure, target: Any, **options: Any) -> None:
 
 def staged(thing: object, players: bool, map: Map | None = None, floor: str = "") -> Scene:
     """The scene for a thing, as the game master or the players may see it."""
-    scene = scene_of(without_secrets(thing) if players else thing, map, floor)
-    if players and map and isinstance(thing, np.ndarray):
-        check_costs(thing, map, floor)
-        return scene._replace(map=without_secrets(map))
-    return scene
+    if players:
+        thing, map = _for_players(thing, map, floor)
+    return scene_of(thing, map, floor)
+
+
+def _for_players(thing: object, map: Map | None, floor: str) -> tuple[object, Map | None]:
+    if isinstance(thing, Push):
+        raise QueryError("A shove has no players' version, as it is about an enemy.")
+    if isinstance(thing, Asked):
+        return as_players(thing), None
+    if isinstance(thing, np.ndarray) and map and thing.shape == map.shape:
+        return costs_as_players(thing, map, floor)
+    return for_players(thing) if isinstance(thing, Map) else thing, map
 
 
 def _pyplot_figure() -> Figure:

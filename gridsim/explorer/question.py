@@ -86,7 +86,9 @@ class Question:
         """The reach in a few words, or why there is none."""
         if not self.origin:
             return "Click a square to start from."
-        return self._reach.text if isinstance(self._reach, Reach) else str(self._reach)
+        if not isinstance(reach := self._reach, Reach):
+            return str(reach)
+        return f"{reach.text}. {' '.join(reach.secrets)}" if reach.secrets else reach.text
 
     def route(self, goal: Where) -> Route:
         if not self.origin:

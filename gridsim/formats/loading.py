@@ -56,7 +56,7 @@ def with_party(map: Map, party_file: str | PathLike[str]) -> Map:
             raise _no_one_matches(map, [each.creature.name for each in party.values()])
         for creature in map.creatures:
             if stated := party.get(creature.name.casefold()):
-                keys = stated.keys - {"at", "side"}  # those belong to the encounter
+                keys = stated.keys - {"at", "side", "secret", "known"}  # which are the map's
                 creature = replace(creature, **{key: getattr(stated.creature, key) for key in keys})
             crowd.add(creature)  # its new size may not fit
             creatures.append(creature)

@@ -47,6 +47,7 @@ def best_play(
         route,
         *_figures(policy, route),
         by=by,
+        upright=upright,
         needs_a_failure=not policy.has_arrived(line[-1]),
         _fall_back=lambda: tuple(_fallbacks(policy, line, trip)),
     )

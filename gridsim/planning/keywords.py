@@ -11,7 +11,7 @@ class Ruling(TypedDict, total=False):
     actions: int | None
     damage: float
     avoid_attacks: bool
-    secret_doors: bool
+    secret_doors: bool | None
 
 
 KEYWORDS = ("rules", *Ruling.__annotations__)

@@ -20,6 +20,7 @@ from gridsim.planning.arguments import Via, accepted_risk, switch, waypoints
 from gridsim.planning.chances import best_play, exact_odds, simulated_odds
 from gridsim.planning.explain import advice
 from gridsim.planning.explain.obstacles import no_route, unfit
+from gridsim.planning.explain.secrets import cost_secrets
 from gridsim.planning.explain.verdict import verdict
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
@@ -29,6 +30,7 @@ from gridsim.rules.turns.model import checked_dash, dash_choices
 from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
+from gridsim.world.sides import knows_secrets, players_side
 from gridsim.world.squares import Square
 
 PREFERENCES = ("odds", "feet")
@@ -39,6 +41,9 @@ class Pathfinder:
 
     With no creature, a query that starts from a creature's name uses that one's numbers, and
     any other uses the defaults. The graph is built on first use and then kept.
+
+    The players' creatures do not know the map's secrets and everyone else does, unless
+    `secret_doors` decides for all.
     """
 
     def __init__(
@@ -52,7 +57,7 @@ class Pathfinder:
         actions: int | None = None,
         damage: float = 0,
         avoid_attacks: bool = False,
-        secret_doors: bool = True,
+        secret_doors: bool | None = None,
     ) -> None:
         if not isinstance(map, Map):
             raise QueryError(f"A Pathfinder needs a map from load_map or parse_map, not {map!r}.")
@@ -65,10 +70,8 @@ class Pathfinder:
         )
         self._anyone = creature is None
         self._damage = amount("damage", damage)
-        self._avoid_attacks, self._secret_doors = (
-            switch("avoid_attacks", avoid_attacks),
-            switch("secret_doors", secret_doors),
-        )
+        self._avoid_attacks = switch("avoid_attacks", avoid_attacks)
+        self._secret_doors = None if secret_doors is None else switch("secret_doors", secret_doors)
         self._planners: dict[tuple[str, float], Planner] = {}
 
     def __repr__(self) -> str:
@@ -187,6 +190,11 @@ class Pathfinder:
         costs: Floats = planner.costs(self._start(planner, start))[index]
         return costs
 
+    def cost_secrets(self, start: Where) -> tuple[str, ...]:
+        """What the `costs` owe to a secret, and the traps among them. An array cannot say."""
+        planner = self._planner_from(start, None)
+        return cost_secrets(planner, self._start(planner, start))
+
     def to_networkx(self) -> Any:
         """The weighted graph, as a networkx DiGraph whose shortest paths are the `costs`."""
         return to_networkx(self._planner(self.creature, None).turnless)
@@ -213,15 +221,16 @@ class Pathfinder:
         if key not in self._planners:
             itself = self.map.find_creature(creature.name)
             noticed = self.map.creatures if itself or creature.side else ()
-            others = tuple(other for other in noticed if other.at and other is not itself)
+            side = players_side(self.map, creature)
+            knows = knows_secrets(self.map, creature, side, self._secret_doors)
+            others: list[Creature] = []
+            unseen: list[Creature] = []
+            for other in (each for each in noticed if each.at and each is not itself):
+                hides = other.secret and not knows and other.opposes(creature)
+                (unseen if hides else others).append(other)
+            wishes = key[1], self._avoid_attacks, knows
             self._planners[key] = Planner(
-                self.map,
-                self.rules,
-                creature,
-                others,
-                key[1],
-                self._avoid_attacks,
-                self._secret_doors,
+                self.map, self.rules, creature, tuple(others), *wishes, unseen=tuple(unseen)
             )
         return self._planners[key]
 

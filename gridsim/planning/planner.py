@@ -31,7 +31,7 @@ from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange
-from gridsim.world.secrets import walled_up
+from gridsim.world.secrets import as_it_seems
 from gridsim.world.squares import Square
 
 Kept = TypeVar("Kept")
@@ -47,8 +47,9 @@ class Planner:
     others: tuple[Creature, ...]
     damage: float
     avoid_attacks: bool
-    secret_doors: bool
+    secret_doors: bool  # whether it knows the secrets
     rolls_fail: bool = False  # whether its graph has the places that only a failure leads to
+    unseen: tuple[Creature, ...] = ()  # hidden from it, and so not among the others
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
@@ -57,9 +58,18 @@ class Planner:
         return replace(self, **changes)
 
     @cached_property
+    def known(self) -> Map:
+        """The map as the creature takes it to be."""
+        return self.map if self.secret_doors else as_it_seems(self.map)
+
+    @cached_property
+    def otherwise(self) -> Self:
+        """The same, if it knew the secrets that it does not, or did not know those that it does."""
+        return self.but(secret_doors=not self.secret_doors)
+
+    @cached_property
     def graphs(self) -> Graphs:
-        known = self.map if self.secret_doors else walled_up(self.map)
-        return graphs_for(known, self.rules, self.creature, self.others, self.damage > 0)
+        return graphs_for(self.known, self.rules, self.creature, self.others, self.damage > 0)
 
     @cached_property
     def graph(self) -> Graph:
@@ -133,7 +143,8 @@ class Planner:
             )
             goals = goals + len(waypoints) * len(layers.network)
         found = astar.path(self.start_node(journey.start), goals) if len(goals) else None
-        return found and Path(self.map, tidy(found[0]), partial(self.graph.cells_along, found[1]))
+        trip = Trip(self, journey, may_dash=False, any_risk=False)
+        return found and Path(trip, tidy(found[0]), partial(self.graph.cells_along, found[1]))
 
     def costs(self, start: Square) -> Floats:
         """The least feet to every cell."""
@@ -186,6 +197,9 @@ class Planner:
     def position(self, journey: Journey) -> Position:
         return journey.midway[1] if journey.midway else Position(self.start_node(journey.start))
 
+    def fits(self, square: Square) -> bool:
+        return bool(len(self.graph.layout.arrivals(square)))
+
     def start_node(self, start: Square) -> int:
         return int(self.graph.layout.arrivals(start)[0])
 
@@ -215,7 +229,8 @@ class Planner:
     ) -> list[Route]:
         graph, goals = self.staged(journey)
         automaton = self.automaton(dash, fewest_faces(most_risk), journey)
-        start, trip = self.position(journey), Trip(self, journey, dash, most_risk == ANY_RISK)
+        start = self.position(journey)
+        trip = Trip(self, journey, dash, most_risk == ANY_RISK, order.get("feet_first", False))
         searcher = self.kept(Searcher, graph, automaton)
         found = searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else ()
         return [route_to(graph, automaton, trip, start, *each) for each in found]

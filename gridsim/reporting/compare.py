@@ -169,7 +169,9 @@ def _swapped(map: Map, name: str, lender: str | Creature) -> tuple[Map, tuple[st
     numbers = lender if isinstance(lender, Creature) else map.creature(lender)
     if old.at is None:
         raise SquareError(f'{old.name} is not on the map. Add "at" and a square to its line.')
-    new = replace(numbers, name=old.name, at=old.at, side=old.side)
+    new = replace(
+        numbers, name=old.name, at=old.at, side=old.side, secret=old.secret, known=old.known
+    )
     others = [each for each in map.creatures if each is not old]
     rows, columns = map.shape
     filled = {square for each in others for square in each.squares}

@@ -22,7 +22,8 @@ from gridsim.reporting.reachability import Reachability
 from gridsim.rules.turns.model import dash_choices
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.secrets import walled_up
+from gridsim.world.secrets import as_it_seems
+from gridsim.world.sides import knows_secrets, players_side
 from gridsim.world.terrain import Surface
 
 # Told what is being worked on, how many of its parts are done, and how many there are.
@@ -43,9 +44,11 @@ class Encounter:
         self.sides: dict[str, list[Creature]] = {}
         for creature in self.creatures:
             self.sides.setdefault(spellings.get(creature.side.casefold(), ""), []).append(creature)
+        self.players = players_side(map)
         self._progress = progress
         self._planners: dict[Creature, Planner] = {}
-        self._reachabilities: dict[tuple[Creature, float, bool], Reachability] = {}
+        self._alone: dict[tuple[Creature, bool], Planner] = {}
+        self._reachabilities: dict[tuple[Creature, bool, float, bool], Reachability] = {}
         self._attackers: dict[Creature, Attacker] = {}
 
     def each(self, task: str, parts: Sequence[Part]) -> Iterator[Part]:
@@ -58,7 +61,7 @@ class Encounter:
     @cached_property
     def ground(self) -> Mask:
         """The squares that a creature could be in."""
-        known = self.map if self._secret_doors else walled_up(self.map)
+        known = as_it_seems(self.map) if self._secret_doors is False else self.map
         walls: Mask = known.layer(lambda terrain: terrain.surface is Surface.WALL)
         return np.logical_not(known.open_air | walls)
 
@@ -74,24 +77,33 @@ class Encounter:
                 "or only some of the findings, such as ledges."
             )
 
+    def knows(self, creature: Creature) -> bool:
+        """Whether it knows the secrets."""
+        return knows_secrets(self.map, creature, self.players, self._secret_doors)
+
     def planner(self, creature: Creature) -> Planner:
-        """The creature among the others, who stand still."""
+        """The creature among the others, who stand still. Once it is a fight, none is hidden."""
         others = tuple(other for other in self.creatures if other.name != creature.name)
-        wishes = self.damage, self._avoid_attacks, self._secret_doors
+        wishes = self.damage, self._avoid_attacks, self.knows(creature)
         return self._planners.setdefault(
             creature, Planner(self.map, self.rules, creature, others, *wishes)
         )
 
     def reachability(
-        self, creature: Creature, damage: float = inf, safe: bool = False
+        self, creature: Creature, damage: float = inf, safe: bool = False, *, at_all: bool = False
     ) -> Reachability:
-        """Its moves with no one in the way, on one graph for all creatures that move alike."""
-        kind = replace(creature, name="", at=None, side="", range=0)
-        if (kind, damage, safe) not in self._reachabilities:
-            alone = Planner(self.map, self.rules, kind, (), inf, False, self._secret_doors)
-            graph = self._planners.setdefault(kind, alone).graph
-            self._reachabilities[kind, damage, safe] = Reachability(graph, damage, safe)
-        return self._reachabilities[kind, damage, safe]
+        """Its moves with no one in the way, on one graph for all creatures that move alike.
+
+        `at_all` is for once it has found whatever secrets it can.
+        """
+        kind = replace(creature, name="", at=None, side="", range=0, secret=False, known=False)
+        knows = self._secret_doors is not False if at_all else self.knows(creature)
+        knows |= as_it_seems(self.map) is self.map
+        if (kind, knows, damage, safe) not in self._reachabilities:
+            alone = Planner(self.map, self.rules, kind, (), inf, False, knows)
+            graph = self._alone.setdefault((kind, knows), alone).graph
+            self._reachabilities[kind, knows, damage, safe] = Reachability(graph, damage, safe)
+        return self._reachabilities[kind, knows, damage, safe]
 
     def attacker(self, creature: Creature) -> Attacker:
         if creature not in self._attackers:

@@ -161,7 +161,7 @@ def find_fit(encounter: Encounter) -> Fit:
 def _reachable(encounter: Encounter, creature: Creature) -> tuple[Reachability, Ints, Mask]:
     """Its moves, its node, and the nodes that it can get to. If it does not fit where it stands,
     or only stands for its size, it starts from the nearest place where it does."""
-    reachability = encounter.reachability(creature)
+    reachability = encounter.reachability(creature, at_all=True)
     layout, at = reachability.graph.layout, creature.squares[0]
     home = layout.arrivals(at)[:1]
     if not (len(home) and creature.name):

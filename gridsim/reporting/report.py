@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from gridsim.base.errors import QueryError
 from gridsim.base.shown import Paged
 from gridsim.base.words import did_you_mean, listed
+from gridsim.planning.answers.answer import secret_fields
 from gridsim.planning.keywords import Ruling
 from gridsim.reporting.approaches import Approaches, find_approaches
 from gridsim.reporting.chokepoints import Chokepoints, find_chokepoints
@@ -17,6 +18,7 @@ from gridsim.reporting.exposure import Exposure, Fire, find_exposure
 from gridsim.reporting.finding import Finding
 from gridsim.reporting.fit import Fit, find_fit
 from gridsim.reporting.ledges import Ledges, find_ledges
+from gridsim.reporting.secrets import secrets_in
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map
@@ -38,6 +40,7 @@ class Report(Paged):
     approaches: Approaches | None
     fit: Fit | None
     ledges: Ledges | None
+    secrets: tuple[str, ...] = ()  # who was taken to know them, and what rests on that
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -64,6 +67,7 @@ class Report(Paged):
     def to_dict(self) -> dict[str, Any]:
         """The findings as plain data, ready for JSON."""
         data = {"title": self.map.title, "rules": self.rules.name, "summary": self.summary}
+        data |= secret_fields(self.secrets)
         return data | {key: v for each in self.findings for key, v in each.to_dict().items()}
 
 
@@ -103,6 +107,7 @@ def report(
         find_approaches(encounter, contact, pairs) if "approaches" in wanted else None,
         find_fit(encounter) if "fit" in wanted else None,
         find_ledges(encounter) if "ledges" in wanted else None,
+        tuple(secrets_in(encounter, contact)),
     )
 
 

@@ -58,6 +58,8 @@ class Creature:
     name: str = _key("", Holds.TEXT)
     at: Square | None = _key(None, Holds.SQUARE)  # its top left square, if it stands on a map
     side: str = _key("", Holds.TEXT, "Whose side it is on, which makes allies and enemies.")
+    secret: bool = _key(False, Holds.FLAG, "", "hidden")  # the players do not know it is there
+    known: bool = _key(False, Holds.FLAG)  # the players' version shows it, whatever its side
 
     speed: int = _key(30, Holds.FEET, "Walking speed.", "walk")
     climb_speed: int = _key(0, Holds.FEET, "Climb speed, if it has one.", "climb")

@@ -34,6 +34,7 @@ class Link(NamedTuple):
     feet: int = SQUARE_FEET
     one_way: bool = False
     climb: Difficulty | None = None
+    secret: bool = False
 
 
 class Settings(NamedTuple):
@@ -43,6 +44,7 @@ class Settings(NamedTuple):
     diagonals: str | None = None
     slope: int | None = None
     cliff: Difficulty | None = None
+    players: str | None = None  # their side
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +63,9 @@ class Map(Pictured):
     backdrop: bytes | None = None  # a PNG, JPEG or WebP picture that covers the first floor
     source: Path | None = field(default=None, compare=False)
     assumed: str = field(default="", compare=False)  # what an import took for granted, in a line
+    # Names among `places`. One that is in neither is no secret, but only the GM's label.
+    known_places: frozenset[str] = frozenset()
+    secret_places: frozenset[str] = frozenset()
     cache: TerrainCache = field(default_factory=TerrainCache, compare=False)
 
     def __post_init__(self) -> None:

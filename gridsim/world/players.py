@@ -1,100 +1,113 @@
-"""A map as the players know it."""
+"""The players' version of a map."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gridsim.world.floor import Floor, Wall
+from gridsim.world.art import painted_over
+from gridsim.world.filling import filled
 from gridsim.world.map import Map
-from gridsim.world.secret_rooms import without_secret_rooms
-from gridsim.world.squares import DIRECTIONS
-from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
+from gridsim.world.regions import Mask, near, regions
+from gridsim.world.secret_rooms import seen_and_hidden, surfaced
+from gridsim.world.secrets import as_it_seems
+from gridsim.world.sides import is_on, players_side
+from gridsim.world.squares import Square
+from gridsim.world.terrain import Surface
+from gridsim.world.trimming import trimmed, with_floors
 
-PARTY = "party"
+_WAYS_IN = ("start", "entrance")
+_LARGEST_PROP = 9  # squares: a pillar or a statue keeps its art, though no one can get into it
 
 
 def for_players(map: Map, side: str | None = None) -> Map:
-    """The map without enemies or notes, and with secret doors and their rooms turned into wall.
+    """The map as if it had been built without its secrets, and with nothing that is the GM's own.
 
-    The players are `side`, else the side named "party", else the first side.
+    That is its notes, and the places and other sides' creatures that are not marked `known`.
+    `side` says who the players are, in place of the map.
     """
-    ours = players_side(map, side).casefold()
-    hidden = np.array([is_hidden(terrain.door) for terrain in map.legend])
-    legend, renumbered = _known_legend(map.legend)
-    walls = np.array([terrain.surface is Surface.WALL for terrain in legend])
-    floors = []
-    for floor in map.floors:
-        terrain, secret = renumbered[floor.terrain], hidden[floor.terrain]
-        heights = floor.heights
-        if secret.any():
-            terrain, heights = _walled_up(terrain, heights, secret, walls)
-        floors.append(Floor(floor.name, terrain, heights, tuple(_known(w) for w in floor.walls)))
+    side = players_side(map) if side is None else side
+    return handout(without_secrets(map, side), side)
+
+
+def without_secrets(map: Map, side: str | None, start: Square | None = None) -> Map:
+    """The map with no secret, and nothing that only a secret leads to.
+
+    `start` is where the players are, if the map does not tell.
+    """
+    seeming = as_it_seems(map)
     known = replace(
+        seeming,
+        creatures=tuple(each for each in map.creatures if not each.secret),
+        places={name: at for name, at in map.places.items() if name not in map.secret_places},
+        secret_places=frozenset(),
+    )
+    if seeming is not map or map.backdrop:
+        starts = _whereabouts(known, side) or ([start] if start else [])
+        known = _without_rooms(known, map, *seen_and_hidden(map, seeming, starts))
+    return trimmed(known)
+
+
+def handout(map: Map, side: str | None) -> Map:
+    """A map that has no secrets, less what only the GM reads."""
+    shown = replace(
         map,
-        floors=tuple(floors),
-        legend=legend,
-        creatures=tuple(each for each in map.creatures if each.side.casefold() == ours),
+        creatures=tuple(each for each in map.creatures if each.known or is_on(each, side)),
+        places={name: at for name, at in map.places.items() if name in map.known_places},
+        known_places=map.known_places.intersection(map.places),
         notes="",
         assumed="",
     )
-    return without_secret_rooms(known, map) if has_secret_doors(map) else known
+    if side and shown.creatures and players_side(shown) is None:
+        return replace(shown, settings=map.settings._replace(players=side))
+    return shown
 
 
-def has_secret_doors(map: Map) -> bool:
-    thin = any(is_hidden(wall.door) for floor in map.floors for wall in floor.walls)
-    return thin or bool(map.layer(lambda terrain: is_hidden(terrain.door)).any())
+def _whereabouts(map: Map, side: str | None) -> list[Square]:
+    if standing := [at for each in map.creatures if is_on(each, side) for at in each.squares]:
+        return standing
+    places = {re.sub("^the ", "", name.casefold()): at for name, at in map.places.items()}
+    return [places[name] for name in _WAYS_IN if name in places][:1]
 
 
-def players_side(map: Map, side: str | None = None) -> str:
-    """The side that the players are on; empty if the map has no sides."""
-    party = (each for each in map.sides if each.casefold() == PARTY)
-    return side or next(party, "") or next(iter(map.sides), "")
+def _without_rooms(map: Map, whole: Map, seen: Mask, hidden: Mask) -> Map:
+    solid, backdrop = surfaced(map, Surface.WALL), map.backdrop
+    if backdrop:
+        # A patch over the secret room alone would be its outline, so all else out of reach goes.
+        walled_up = solid[0] & ~surfaced(whole, Surface.WALL)[0]
+        dark = _out_of_sight(seen[0], hidden[0] | walled_up)
+        hidden[0] = dark & ~(solid[0] & near(seen[0]))
+        if dark.any():
+            backdrop = painted_over(backdrop, map.floors[0], dark, seen[0], solid[0])
+    air = surfaced(map, Surface.AIR)
+    lost = np.asarray(hidden.any(axis=(1, 2)) & (hidden | solid | air).all(axis=(1, 2)))
+    lost |= air.all(axis=(1, 2)) & ~surfaced(whole, Surface.AIR).all(axis=(1, 2))
+    lost[0] = False  # the other floors are named and measured from it
+    gone = hidden | solid | lost[:, None, None]
+    for index in range(1, len(gone)):  # what hangs in the air goes with the room beneath
+        gone[index] |= air[index] & hidden[index - 1]
+
+    def stays(*squares: Square) -> bool:
+        return not any(gone.flat[map.cell(square)] for square in squares)
+
+    map = replace(
+        map,
+        floors=tuple(
+            filled(floor, map.legend, rooms, shown) if rooms.any() else floor
+            for floor, rooms, shown in zip(map.floors, hidden, seen, strict=True)
+        ),
+        creatures=tuple(each for each in map.creatures if stays(*each.squares)),
+        places={name: at for name, at in map.places.items() if stays(at)},
+        links=tuple(link for link in map.links if stays(link.start, link.end)),
+        backdrop=backdrop,
+    )
+    return with_floors(map, np.flatnonzero(~lost).tolist()) if lost.any() else map
 
 
-def is_hidden(door: Door | None) -> bool:
-    """Whether this is a secret door. One that stands open is no secret."""
-    return door is not None and door.secret and door.shut
-
-
-def _known(wall: Wall) -> Wall:
-    if wall.door is None or not wall.door.secret:
-        return wall
-    return Wall(wall.points, None if wall.door.shut else Door("open"))
-
-
-def _known_legend(legend: tuple[Terrain, ...]) -> tuple[tuple[Terrain, ...], NDArray[np.uint8]]:
-    """The legend without its secret doors, and each old symbol's index in it."""
-    known: list[Terrain] = []
-    indexes = []
-    for index, terrain in enumerate(legend):
-        indexes.append(len(known))
-        if not (terrain.door and terrain.door.secret):
-            known.append(terrain)
-        elif not terrain.shut:
-            known.append(replace(terrain, name="open door", door=Door("open")))
-        elif index < len(BUILT_IN):
-            known.append(BUILT_IN[index])
-    if not any(terrain.surface is Surface.WALL for terrain in known):  # "#" was redefined
-        doors = [terrain for terrain in legend[len(BUILT_IN) :] if is_hidden(terrain.door)]
-        known += [Terrain(door.symbol, "wall", Surface.WALL) for door in doors[:1]]
-    return tuple(known), np.array(indexes, np.uint8).clip(0, len(known) - 1)
-
-
-def _walled_up(
-    terrain: NDArray[np.uint8],
-    heights: NDArray[np.int16],
-    secret: NDArray[np.bool_],
-    walls: NDArray[np.bool_],
-) -> tuple[NDArray[np.uint8], NDArray[np.int16]]:
-    """Each secret door made of the wall beside it, so that a hedge shows no patch of stone."""
-    terrain, heights = terrain.copy(), heights.copy()
-    beside = np.pad(walls[terrain] & ~secret, 1)
-    terrain[secret] = walls.argmax()
-    rows, columns = secret.nonzero()
-    for down, across in DIRECTIONS[1::2] + DIRECTIONS[::2]:  # straight neighbours last, so they win
-        found = beside[rows + down + 1, columns + across + 1]
-        row, column = rows[found], columns[found]
-        terrain[row, column] = terrain[row + down, column + across]
-        heights[row, column] = heights[row + down, column + across]
-    return terrain, heights
+def _out_of_sight(seen: Mask, secret: Mask) -> Mask:
+    """The squares that are not seen, but for small patches with no secret in them."""
+    patch = regions(~seen)
+    large = np.bincount(patch[~seen], minlength=patch.max() + 1) > _LARGEST_PROP
+    large[patch[secret]] = True
+    dark: Mask = ~seen & large[patch]
+    return dark

@@ -27,6 +27,13 @@ def joined(count: int, one: Numbers, other: Numbers) -> Numbers:
     return roots
 
 
+def near(mask: Mask) -> Mask:
+    """The marked squares and their eight neighbours."""
+    padded = np.pad(mask, 1)
+    tall = padded[:-2] | padded[1:-1] | padded[2:]
+    return tall[:, :-2] | tall[:, 1:-1] | tall[:, 2:]
+
+
 def _run_starts(mask: Mask) -> Mask:
     starts = mask.copy()
     starts[:, 1:] &= ~mask[:, :-1]

@@ -1,75 +1,58 @@
-"""The rooms that only a secret door leads to, and a map with them filled in."""
+"""Which squares the players can get to, and which only a secret leads to."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from gridsim.world.floor import Floor, Wall
+from gridsim.base.errors import QueryError
+from gridsim.world.floor import Floor
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask, joined, regions
-from gridsim.world.squares import DIRECTIONS
+from gridsim.world.regions import Mask, Numbers, joined
+from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface
-from gridsim.world.walls import SOLID, barriers, segments, steps_touched
+from gridsim.world.walls import SOLID, barriers
 
 Part = tuple[slice, slice]  # of a floor
 
 
-def without_secret_rooms(known: Map, whole: Map) -> Map:
-    """`known`, less what its creatures could get to on the `whole` map and cannot on this one."""
-    if not any(each.at for each in known.creatures):
-        return known
-    seen = _within_reach(known, known)
-    solid = known.layer(lambda terrain: terrain.surface is Surface.WALL)
-    hidden = _within_reach(whole, known) & ~seen & ~solid
-    hidden[1:] &= ~known.layer(lambda terrain: terrain.surface is Surface.AIR)[1:]
-    for floor, rooms, shown, blocked in zip(known.floors, hidden, seen, solid, strict=True):
-        # Beside a slanting thin wall, a filled square would bar the diagonal past its corner.
-        for here, there, free in _steps(floor, blocked):
-            passed = free & shown[here] & shown[there]
-            rooms[here[0], there[1]] &= ~passed
-            rooms[there[0], here[1]] &= ~passed
-    gone = (hidden | solid).ravel()
-    kinds = np.array([terrain.surface is Surface.WALL for terrain in known.legend])
-    return replace(
-        known,
-        floors=tuple(
-            _filled(floor, rooms, kinds) if rooms.any() else floor
-            for floor, rooms in zip(known.floors, hidden, strict=True)
-        ),
-        places={name: at for name, at in known.places.items() if not gone[known.cell(at)]},
-        links=tuple(
-            link
-            for link in known.links
-            if not (gone[known.cell(link.start)] or gone[known.cell(link.end)])
-        ),
-    )
+def seen_and_hidden(whole: Map, seeming: Map, starts: Sequence[Square]) -> tuple[Mask, Mask]:
+    """The open squares that can be got to from the starts, and those that secrets shut off.
+
+    `seeming` is the `whole` map as it seems. Only walls count, not doors, gaps or cliffs.
+    """
+    solid = surfaced(seeming, Surface.WALL)
+    walled_up = solid & ~surfaced(whole, Surface.WALL)
+    open_ = ~solid
+    open_[1:] &= ~surfaced(seeming, Surface.AIR)[1:]
+    areas = _areas(seeming, solid)
+    parted = set() if seeming is whole else _parted(whole, areas, open_, solid & ~walled_up)
+    cells = [whole.cell(square) for square in starts]
+    if walled_up.flat[cells].any():
+        raise QueryError(
+            "One of the players is in a secret doorway. Move them to one side, or open the door."
+        )
+    if not starts:
+        if parted:
+            raise QueryError(
+                "There is no telling which side of a secret door or link the players are on. Put "
+                'one on the map with "side party", or add a place called start or entrance.'
+            )
+        return open_, np.zeros_like(open_)
+    onward: dict[int, list[int]] = defaultdict(list)
+    for link in seeming.links:
+        start, end = areas.flat[[whole.cell(link.start), whole.cell(link.end)]].tolist()
+        onward[start].append(end)
+    seen = _following(areas.flat[cells].tolist(), onward)
+    hidden = _following(parted - seen, onward) - seen
+    return np.isin(areas, list(seen)) & open_, np.isin(areas, list(hidden)) & open_
 
 
-def _within_reach(map: Map, peopled: Map) -> Mask:
-    """The squares that no wall parts from the creatures, whatever the doors, gaps and cliffs."""
-    starts = [map.cell(each.at) for each in peopled.creatures if each.at]
-    solid = map.layer(lambda terrain: terrain.surface is Surface.WALL)
-    solid.flat[starts] = False  # one may stand in the secret doorway
-    air = map.layer(lambda terrain: terrain.surface is Surface.AIR)
-    air[0] = False
-    cells = np.arange(solid.size, dtype=np.int32).reshape(solid.shape)
-    for index in range(1, len(cells)):  # open air is one with what lies beneath it
-        np.copyto(cells[index], cells[index - 1], where=air[index])
-    ends = np.array([(map.cell(link.start), map.cell(link.end)) for link in map.links], int)
-    pairs = [cells.ravel()[ends.reshape(-1, 2).T]]
-    for floor, its, blocked, empty in zip(map.floors, cells, solid, air, strict=True):
-        for here, there, free in _steps(floor, blocked):
-            free &= ~(empty[here] & empty[there])
-            pairs.append(np.stack([its[here][free], its[there][free]]))
-    both = np.concatenate(pairs, axis=1)
-    areas = joined(solid.size, *both[:, ~solid.ravel()[both].any(axis=0)])[cells]
-    reached: Mask = np.isin(areas, areas.flat[starts])
-    return reached
+def surfaced(map: Map, surface: Surface) -> Mask:
+    return map.layer(lambda terrain: terrain.surface is surface)
 
 
-def _steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
+def steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
     """For each direction: where steps begin, where they end, and which of them no wall bars."""
     rows, columns = solid.shape
     walled = barriers(floor).crossed == SOLID if floor.walls else None
@@ -83,38 +66,37 @@ def _steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
         yield here, there, ~barred if walled is None else ~barred & ~walled[way][here]
 
 
-def _filled(floor: Floor, rooms: Mask, kinds: Mask) -> Floor:
-    """The floor with these rooms, and all that stands in them, made of the wall round them."""
-    solid = kinds[floor.terrain]
-    unseen = rooms | (solid & ~_near(~solid & ~rooms))
-    patches = regions(unseen)
-    filled = unseen & np.isin(patches, patches[rooms])
-    around = solid & _near(filled) & ~filled
-    votes = np.bincount(floor.terrain[around], minlength=len(kinds)) + kinds
-    terrain = np.where(filled, votes.argmax(), floor.terrain).astype(np.uint8)
-    heights = np.where(
-        filled, floor.heights[around if around.any() else rooms].max(), floor.heights
-    )
-    return Floor(floor.name, terrain, heights, _walls_in_sight(floor.walls, filled, solid))
+def _parted(whole: Map, areas: Numbers, open_: Mask, solid: Mask) -> set[int]:
+    """The areas that a secret joins to some other."""
+    firsts = np.flatnonzero(np.bincount(areas[open_], minlength=1))
+    wider = _areas(whole, solid).flat[firsts]
+    return set(firsts[np.bincount(wider, minlength=1)[wider] > 1].tolist())
 
 
-def _near(mask: Mask) -> Mask:
-    """The marked squares and their eight neighbours."""
-    near = np.pad(mask, 1)
-    for axis in (0, 1):
-        near = np.asarray(sliding_window_view(near, 3, axis).any(axis=-1))
-    return near
+def _areas(map: Map, solid: Mask) -> Numbers:
+    """For each square, the least cell that it is joined to. A known one-way link joins nothing."""
+    air = surfaced(map, Surface.AIR)
+    air[0] = False
+    cells = np.arange(solid.size, dtype=np.int32).reshape(solid.shape)
+    for index in range(1, len(cells)):  # open air is one with what lies beneath it
+        np.copyto(cells[index], cells[index - 1], where=air[index])
+    links = [link for link in map.links if link.secret or not link.one_way]
+    ends = np.array([(map.cell(link.start), map.cell(link.end)) for link in links], int)
+    pairs = [cells.ravel()[ends.reshape(-1, 2).T]]
+    for floor, its, blocked, empty in zip(map.floors, cells, solid, air, strict=True):
+        for here, there, free in steps(floor, blocked):
+            free &= ~(empty[here] & empty[there])
+            pairs.append(np.stack([its[here][free], its[there][free]]))
+    both = np.concatenate(pairs, axis=1)
+    return joined(solid.size, *both[:, ~solid.ravel()[both].any(axis=0)])[cells]
 
 
-def _walls_in_sight(walls: tuple[Wall, ...], filled: Mask, solid: Mask) -> tuple[Wall, ...]:
-    """The thin walls, less those that stand only among filled squares."""
-    owners = np.repeat(np.arange(len(walls)), [max(1, len(wall.points) - 1) for wall in walls])
-    within, seen = np.zeros((2, len(walls)), bool)
-    for piece, (way, row, column) in steps_touched(segments(walls), *filled.shape) if walls else ():
-        down, across = DIRECTIONS[way]
-        ends = np.array([row, row + down]), np.array([column, column + across])
-        shown = ~filled[ends] & ~solid[ends]
-        within[owners[piece[filled[ends].any(axis=0)]]] = True
-        # A diagonal from outside touches the very end of a wall that is wholly inside.
-        seen[owners[piece[shown.all(axis=0) if way % 2 else shown.any(axis=0)]]] = True
-    return tuple(wall for wall, kept in zip(walls, seen | ~within, strict=True) if kept)
+def _following(areas: Iterable[int], onward: dict[int, list[int]]) -> set[int]:
+    """These areas, and all that links lead on to."""
+    found = set(areas)
+    frontier = list(found)
+    while frontier:
+        new = set(onward.get(frontier.pop(), ())) - found
+        found |= new
+        frontier += new
+    return found

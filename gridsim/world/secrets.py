@@ -1,27 +1,83 @@
-"""A map as it is to those who do not know its secret doors."""
+"""What is secret on a map, and the map as it seems to someone who knows none of it."""
 
+import re
 from dataclasses import replace
 
-from gridsim.world.floor import Wall
+from gridsim.world.disguises import Guise, disguised
+from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
-from gridsim.world.players import is_hidden
-from gridsim.world.terrain import Surface
+from gridsim.world.terrain import Door, Surface, Terrain
+
+_SECRET = re.compile(r"\b(?:secret|hidden|concealed)\b", re.IGNORECASE)
+_TRAP = re.compile(r"\btraps?\b(?![ -]?doors?\b)", re.IGNORECASE)
+_WAY = re.compile(
+    r"\b(?:passage(?:way)?|tunnel|corridor|crawl(?:way|space)?|path|trail|way|bridge|walkway|ford"
+    r"|causeway|stepping stone|ledge|stair(?:way|case)?|step|opening|gap|entrance|exit|wall|room"
+    r"|chamber|vault|alcove|niche)s?\b",
+    re.IGNORECASE,
+)
 
 
-def walled_up(map: Map) -> Map:
-    """The map's bare terrain, with each shut secret door a wall."""
+def says_secret(name: str) -> bool:
+    return bool(_SECRET.search(name))
 
-    def made() -> Map:
-        legend = tuple(
-            replace(each, surface=Surface.WALL, door=None) if is_hidden(each.door) else each
-            for each in map.legend
-        )
-        floors = tuple(
-            replace(
-                floor, walls=tuple(Wall(w.points) if is_hidden(w.door) else w for w in floor.walls)
-            )
-            for floor in map.floors
-        )
-        return Map(floors, legend, links=map.links)
 
-    return map.cache.get(walled_up, made)
+def says_trap(name: str) -> bool:
+    return bool(_TRAP.search(name))
+
+
+def marked(name: str, secret: bool) -> str:
+    """A name for the GM, which says so if the thing is secret."""
+    return f"{name} (secret)" if secret and not says_secret(name) else name
+
+
+def is_hidden(door: Door | None) -> bool:
+    """Whether this is a secret door. One that stands open is no secret."""
+    return door is not None and door.secret and door.shut
+
+
+def guise(terrain: Terrain) -> Guise | None:
+    """What secret terrain passes for. None if it is no secret."""
+    if is_hidden(terrain.door) or (terrain.secret and terrain.shut):
+        return Guise.WALL
+    if not terrain.secret or terrain.door:
+        return None
+    if terrain.surface is Surface.WALL:
+        return Guise.WALL_BESIDE
+    harmless = terrain.surface is not Surface.AIR and not terrain.damage
+    if harmless and _WAY.search(terrain.name) and not says_trap(terrain.name):
+        return Guise.OBSTACLE
+    return Guise.GROUND
+
+
+def as_it_seems(map: Map) -> Map:
+    """The map with secret doors as wall, traps as the ground round them, and no secret links.
+
+    Its creatures and places stay, and so do the rooms behind the doors.
+    """
+    bare = map.cache.get(as_it_seems, lambda: _disguised(map))
+    if bare is None:
+        return map
+    return replace(map, floors=bare.floors, legend=bare.legend, links=bare.links, cache=bare.cache)
+
+
+def _disguised(map: Map) -> Map | None:
+    """Bare terrain, as the cache may hold no more. None if there is nothing to disguise."""
+    guises = [guise(terrain) for terrain in map.legend]
+    legend, floors = map.legend, map.floors
+    if any(guises):
+        legend, floors = disguised(legend, floors, guises)
+    floors = tuple(_walled_up(floor) for floor in floors)
+    links = tuple(link for link in map.links if not link.secret)
+    if len(links) == len(map.links) and all(
+        a is b for a, b in zip(floors, map.floors, strict=True)
+    ):
+        return None
+    return Map(floors, legend, links=links)
+
+
+def _walled_up(floor: Floor) -> Floor:
+    if not any(is_hidden(wall.door) for wall in floor.walls):
+        return floor
+    walls = (Wall(wall.points) if is_hidden(wall.door) else wall for wall in floor.walls)
+    return replace(floor, walls=tuple(walls))

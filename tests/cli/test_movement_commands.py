@@ -153,7 +153,8 @@ def test_costs_are_rows_with_null_where_there_is_no_way():
 
 
 def test_a_route_for_players_does_not_use_a_secret_door():
-    assert "B1" in ask("route secret Ann C1")["squares"]
+    assert "B1" in ask("route secret Ann C1 --secret-doors")["squares"]
+    assert "B4" in ask("route secret Ann C1")["squares"]
     assert "B4" in ask("route secret Ann C1 --players")["squares"]
 
 

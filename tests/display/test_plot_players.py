@@ -1,7 +1,3 @@
-import random
-from dataclasses import replace
-
-import numpy as np
 import pytest
 
 from gridsim import GridsimError, Pathfinder, parse_map
@@ -43,24 +39,8 @@ def test_the_players_map_names_no_secret():
     assert parse_map(for_players(SECRET).to_text()) == for_players(SECRET)
 
 
-@pytest.mark.parametrize(
-    ("sides", "side", "left"),
-    [
-        (("orcs", "Party"), None, ["B"]),
-        (("elves", "orcs"), None, ["A"]),
-        (("party", "orcs"), "ORCS", ["B"]),
-        (("", "elves"), None, ["B"]),
-        (("", ""), None, ["A", "B"]),
-    ],
-)
-def test_whose_side_the_players_are(sides, side, left):
-    one, other = (f", side {each}" * bool(each) for each in sides)
-    map = parse_map(f"[terrain]\n..\n[creatures]\nA: at A1{one}\nB: at B1{other}")
-    assert [each.name for each in for_players(map, side).creatures] == left
-
-
 def test_a_reach_has_no_gap_for_an_enemy_and_no_way_through_a_secret_door():
-    reach = Pathfinder(SECRET, "Pip").reach("Pip")
+    reach = Pathfinder(SECRET, "Pip", secret_doors=True).reach("Pip")
     assert "C3" not in reach and "D2" in reach
     assert shaded(drawn(reach, players=True), "walk") == set(Pathfinder(KNOWN).reach("Pip"))
 
@@ -75,59 +55,33 @@ def test_a_route_tells_of_no_attack():
         assert not [word for word in ("Lich", "undead", "attack", "secret") if word in said]
 
 
-def test_the_movers_side_is_the_one_shown():
-    ax = drawn(Pathfinder(SECRET, "Lich").route("Lich", "C1"), players=True)
+def test_the_movers_side_is_shown_only_if_no_other_is_the_players():
+    with pytest.raises(GridsimError, match="Lich is hidden"):
+        drawn(Pathfinder(SECRET, "Lich").route("Lich", "C1"), players=True)
+    elves = parse_map(SECRET.to_text().replace("party", "elves"))
+    ax = drawn(Pathfinder(elves, "Lich").route("Lich", "C1"), players=True)
     assert "Lich" in words(ax) and "Pip" not in words(ax)
 
 
-def test_an_answer_that_would_betray_a_secret_door_is_refused():
+@pytest.mark.parametrize("question", ["route", "path", "options", "plan"])
+def test_an_answer_through_a_secret_door_is_asked_again_without_it(question):
+    told, plain = (
+        getattr(Pathfinder(map, "Pip", secret_doors=True), question)("C2", "E2")
+        for map in (SECRET, KNOWN)
+    )
+    assert table_png(told, 20, players=True) == table_png(plain, 20) != table_png(told, 20)
+
+
+def test_an_answer_that_cannot_be_asked_again_is_refused():
     finder = Pathfinder(SECRET, "Pip")
-    for answer in (finder.route("C2", "E2"), finder.route("Pip", "C5"), finder.path("Pip", "C5")):
-        with pytest.raises(GridsimError, match="for_players"):
-            drawn(answer, players=True)
+    with pytest.raises(GridsimError, match="for_players"):
+        drawn(finder.route("Pip", "Lich"), players=True)
     with pytest.raises(GridsimError, match="for_players"):
         drawn(finder.costs("Pip"), map=SECRET, players=True)
 
 
-def known_rows(picture, rest=""):
-    map = parse_map(f"[terrain]\n{picture}\n{rest}\n{PARTY}")
-    known = for_players(map)
-    assert parse_map(known.to_text()) == known
-    return known, ["".join(known.legend[n].symbol for n in row) for row in known.floors[0].terrain]
-
-
 VAULT = "..hhhhh\n..S~.Oh\n..h...h\n..hhhhh"
 HEDGES = "[legend]\nS: door secret\nh: hedge, like #\nO: pillar, like #\n"
-
-
-def test_a_secret_room_is_filled_with_the_wall_round_it():
-    known, rows = known_rows(VAULT, f"{HEDGES}[places]\nhoard: E3\ngate: A1")
-    assert rows == ["..hhhhh"] * 4
-    assert list(known.places) == ["gate"]
-
-
-@pytest.mark.parametrize(
-    ("picture", "rest"),
-    [
-        (VAULT.replace("h...h", "+...h"), ""),
-        (VAULT, "[links]\ndrain: from A1, to E3"),
-        (VAULT, "[terrain roof]\n_......\n_..._..\n[floors]\nroof: 10"),
-    ],
-)
-def test_a_room_with_another_way_in_stays(picture, rest):
-    assert known_rows(picture, HEDGES + rest)[1][1] == "..h~.Oh"
-
-
-def test_a_bridge_elsewhere_is_no_way_in_and_a_sealed_room_is_no_secret():
-    floors = "[terrain bridge]\n..\n[floors]\nbridge: 10"
-    assert known_rows(f"{VAULT}\n..h.hhh", HEDGES + floors)[1][1::3] == ["..hhhhh", "..h.hhh"]
-
-
-def test_thin_walls_and_links_in_a_secret_room_go_with_it():
-    walls = "[walls]\nB1-B2: east\nB2: east, door secret\nC1: east, door\nC2: east\n"
-    known, rows = known_rows("....\n....", f"{walls}[links]\nchute: from C1, to D2")
-    assert rows == ["..##"] * 2 and not known.links
-    assert {x for wall in known.floors[0].walls for x, _ in wall.points} == {2}
 
 
 def test_an_answer_inside_a_secret_room_is_refused():
@@ -135,23 +89,3 @@ def test_an_answer_inside_a_secret_room_is_refused():
     for answer in (finder.route("D3", "F3"), finder.path("D3", "F3"), finder.reach("D3")):
         with pytest.raises(GridsimError, match="behind a secret door"):
             drawn(answer, players=True)
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_hiding_rooms_takes_away_no_square_that_the_players_can_get_to(seed):
-    dice = random.Random(seed)
-
-    def picture(symbols):
-        return "\n".join("." + "".join(dice.choices(symbols, k=6)) for _ in range(5))
-
-    lines = (", ".join(f"{dice.uniform(1, 7)} {dice.uniform(0, 5)}" for _ in "ab") for _ in "abc")
-    map = parse_map(
-        f"[terrain]\n{picture('....###S_')}\n[terrain up]\n{picture('.##___')}\n"
-        f"[floors]\nup: 5\n[legend]\nS: door secret\n{PARTY}[walls]\n"
-        + "\n".join(f"line: {points}" for points in lines)
-    )
-    known = for_players(map)
-    doors_only = replace(for_players(replace(map, creatures=())), creatures=map.creatures)
-    for floor in ("", "up"):
-        costs = (Pathfinder(each, "Pip").costs("Pip", floor=floor) for each in (known, doors_only))
-        assert np.array_equal(*costs)

@@ -2,7 +2,7 @@
 
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.style import Layer
-from gridsim.formats.foreign.pictures import opened
+from gridsim.world.art import opened
 
 
 def draw_backdrop(board: Board, backdrop: bytes) -> None:

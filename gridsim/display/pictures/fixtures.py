@@ -13,6 +13,7 @@ from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.stamps import Motif, Points, moved
 from gridsim.display.pictures.style import DOTTED, INK, PAPER, PURPLE, Layer
 from gridsim.world.floor import Wall
+from gridsim.world.secrets import marked
 from gridsim.world.terrain import Door
 from gridsim.world.walls import segments
 
@@ -95,7 +96,9 @@ def draw_links(board: Board) -> None:
             continue
         marks.append((motifs.LINK_END, shown))
         board.reserve(shown, 0.3 * size)
-        board.label(f"{link.name}, {figure(link.feet)} ft", shown[0], 0.35 * size)
+        board.label(
+            f"{marked(link.name, link.secret)}, {figure(link.feet)} ft", shown[0], 0.35 * size
+        )
         if len(shown) == 2:
             if not board.layout.together(link.start, link.end):
                 board.label(link.name, shown[1], 0.35 * size)
@@ -121,7 +124,7 @@ def draw_places(board: Board) -> None:
     size = board.at_least(12)
     points = board.layout.centres(list(board.map.places.values()))
     for name, point in zip(board.map.places, points, strict=True):
-        board.label(name, point, 0.4 * size)
+        board.label(marked(name, name in board.map.secret_places), point, 0.4 * size)
     points = points[np.isfinite(points).all(axis=1)]
     if len(points):
         # Off the middle, if a number or a token is there.

@@ -43,10 +43,7 @@ def outline(mask: Mask) -> Segments:
 
 
 def joined(segments: Segments) -> Segments:
-    """Pieces that continue one another in a straight line, made one.
-
-    Dashes then run evenly, and no seam shows where a secret door was walled up.
-    """
+    """Pieces that continue one another in a straight line, made one, so dashes run evenly."""
     segments = segments[np.flatnonzero((segments[:, 0] != segments[:, 1]).any(axis=1))]
     if not len(segments):
         return np.empty((0, 2, 2))

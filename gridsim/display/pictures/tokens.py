@@ -20,7 +20,8 @@ from gridsim.display.pictures.stamps import (
 from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, PURPLE, Layer
 from gridsim.planning.answers.route import Trip
 from gridsim.world.creature import Creature
-from gridsim.world.players import players_side
+from gridsim.world.secrets import marked
+from gridsim.world.sides import players_side
 
 # The players are round. Every other side has its own outline, which survives greyscale.
 _PLAYERS = (discs((0, 0, 0.42)), BLUE)
@@ -43,7 +44,7 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
     standing = [each for each in board.map.creatures if each.at and each.name not in moving]
     # A nameless mover that sets out from a creature's square is that creature, to the eye.
     movers = [m for m in movers if m.name or all(each.at != m.at for each in standing)]
-    ours = players_side(board.map).casefold()
+    ours = (players_side(board.map) or "").casefold()
     sides = [side.casefold() for side in board.map.sides if side.casefold() != ours]
     stamps = []
     for creature in standing + movers:
@@ -56,7 +57,7 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
             shape, colour = _OTHERS[sides.index(side) % len(_OTHERS)]
         else:
             shape, colour = (
-                _NO_SIDE if ours and not side and creature.at not in starts else _PLAYERS
+                _NO_SIDE if board.map.sides and not side and creature.at not in starts else _PLAYERS
             )
         blank = (Stroke(shape, None, INK, 0.12), Stroke(shape, colour, PAPER, 0.055))
         size = max(creature.span * _SCALES.get(creature.size, 1), 11 / board.unit)
@@ -66,7 +67,8 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
             board.layout.covered([creature.at])[0]
         )
         state = f" ({', '.join(states)})" if states else ""
-        board.label(creature.name and creature.name + state, point[0], 0.47 * size)
+        name = marked(creature.name, creature.secret)
+        board.label(creature.name and name + state, point[0], 0.47 * size)
         if not creature.name:
             board.key("start", Swatch(motif=blank + _initials(creature)))
         elif side and side not in sides[_MOST_SIDES:]:

@@ -44,14 +44,16 @@ def outline(thing: Paged) -> Outline:
         sections = [_changed(thing, *pair) for pair in thing.pairs]
         title = thing.before.map.title or "Comparison"
         subtitle = f"From {before} to {after}"
-        return Outline(title, subtitle, thing.summary, sections, True, thing.caveats)
+        summary = [*thing.summary, *dict.fromkeys(thing.before.secrets + thing.after.secrets)]
+        return Outline(title, subtitle, summary, sections, True, thing.caveats)
     assert isinstance(thing, Report)
     rows, columns = thing.map.shape
     creatures = counted(sum(each.at is not None for each in thing.map.creatures), "creature")
     subtitle = f"{columns} x {rows} squares, {creatures}, {thing.rules.name} rules"
     sections = [_found(thing, finding) for finding in thing.findings]
     file = thing.map.source.name if thing.map.source else "Encounter report"
-    return Outline(thing.map.title or file, subtitle, thing.summary, sections, False, thing.caveats)
+    summary = [*thing.summary, *thing.secrets]
+    return Outline(thing.map.title or file, subtitle, summary, sections, False, thing.caveats)
 
 
 def _found(report: Report, finding: Finding) -> Section:

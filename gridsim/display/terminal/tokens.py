@@ -16,6 +16,7 @@ from gridsim.display.terminal.pen import (
 )
 from gridsim.display.terminal.window import Window
 from gridsim.world.map import Map
+from gridsim.world.secrets import marked
 from gridsim.world.squares import Square, column_name
 
 _SIDE_COLOURS = (79, 209, 183, 186, 250)
@@ -33,7 +34,7 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
         side = creature.side.casefold()
         group = f"Side {pen.plain(spellings[side])}" if side else "Creatures"
         ink = filled(colours[side])
-        meaning = f"{name} {pen.plain(map.name(creature.squares[0]))}"
+        meaning = f"{marked(name, creature.secret)} {pen.plain(map.name(creature.squares[0]))}"
         if creature.span > 1:
             meaning += f" ({creature.size})"
         entry = KeyItem(group, label, meaning, ink)
@@ -48,13 +49,13 @@ def landmarks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
     labels = _labels([pen.plain(link.name) for link in links], SQUARE_WIDTH - 1)
     for link, label in zip(links, labels, strict=True):
         ends = f"{map.name(link.start)} {'only ' if link.one_way else ''}to {map.name(link.end)}"
-        meaning = pen.plain(f"{link.name} ({ends}, {figure(link.feet)} ft)")
+        meaning = pen.plain(f"{marked(link.name, link.secret)} ({ends}, {figure(link.feet)} ft)")
         mark = keyed(fitted(f"&{label}"), _LINK_INK, "Links", meaning)
         marks |= {link.start: mark, link.end: mark}
     places = {name: square for name, square in map.places.items() if window.holds(square)}
     labels = _labels([pen.plain(name) for name in places], SQUARE_WIDTH - 1)
     for (name, square), label in zip(places.items(), labels, strict=True):
-        meaning = pen.plain(f"{name} {map.name(square)}")
+        meaning = pen.plain(f"{marked(name, name in map.secret_places)} {map.name(square)}")
         marks[square] = keyed(fitted(f"*{label}"), _PLACE_INK, "Places", meaning)
     return marks
 

@@ -1,16 +1,9 @@
 """The picture inside a Universal VTT file."""
 
 import base64
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
-from io import BytesIO
-from typing import TYPE_CHECKING
 
 from gridsim.base.errors import MapError
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from gridsim.world.art import as_png, opened
 
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF")
 _DAMAGED = "its picture is damaged, and is left out"
@@ -35,7 +28,7 @@ def backdrop_from(
     try:
         with opened(picture) as image:
             right, bottom = image.width * columns / width, image.height * rows / height
-            return _png(image.convert("RGBA").crop((0, 0, round(right), round(bottom)))), ""
+            return as_png(image.convert("RGBA").crop((0, 0, round(right), round(bottom)))), ""
     except MapError:
         return None, _DAMAGED
 
@@ -47,29 +40,5 @@ def on_whole_pixels(picture: bytes, shape: tuple[int, int]) -> tuple[bytes, int]
         pixels = max(1, round(min(image.width / columns, image.height / rows)))
         size = (columns * pixels, rows * pixels)
         if image.size != size or image.format == "JPEG":  # importers expect PNG or WebP
-            picture = _png(image.convert("RGBA").resize(size))
+            picture = as_png(image.convert("RGBA").resize(size))
     return picture, pixels
-
-
-@contextmanager
-def opened(picture: bytes) -> Iterator["Image"]:
-    """A backdrop as an image. Any fault in it that shows while it is in use is a MapError."""
-    from PIL import Image
-
-    try:
-        with (
-            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
-            Image.open(BytesIO(picture), formats=("PNG", "JPEG", "WEBP")) as image,
-        ):
-            yield image
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise MapError(
-            "The map's backdrop is not a PNG, JPEG or WebP picture of a size that can be read. "
-            "Export the map again, or remove its [backdrop] section."
-        ) from None
-
-
-def _png(image: "Image") -> bytes:
-    file = BytesIO()
-    image.save(file, "PNG", compress_level=3)
-    return file.getvalue()

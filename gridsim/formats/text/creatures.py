@@ -9,8 +9,10 @@ from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.items import Keys, split_items, spoken
+from gridsim.formats.text.secrecy import with_secrecy
 from gridsim.formats.text.sections import Names, Section
 from gridsim.world.creature import KEYS, SIZES, Creature, Holds
+from gridsim.world.secrets import says_secret
 from gridsim.world.squares import Square
 
 _NUMBERS = [spoken(name) for name, key in KEYS.items() if key.range]
@@ -104,7 +106,7 @@ def read_creatures(
             stated: dict[str, Any] = _KEYS.read(split_items(entry.value))
             if "at" in stated:
                 stated["at"] = locate(stated["at"])
-            creature = Creature(name=name, **stated)
+            creature = Creature(name=name, **with_secrecy(stated, says_secret(name)))
         yield Stated(entry.line, creature, frozenset(stated))
 
 

@@ -1,6 +1,7 @@
 """The [places] and [links] sections, and the checks on where things stand."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
@@ -9,10 +10,12 @@ from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.escapes import unescape
 from gridsim.formats.text.footing import is_surely_solid
 from gridsim.formats.text.items import Keys, split_items
+from gridsim.formats.text.secrecy import SECRECY_KEYS, split_secrecy, with_secrecy
 from gridsim.formats.text.sections import Names, Section
 from gridsim.formats.text.squares import Grid
 from gridsim.world.creature import Creature
 from gridsim.world.map import Link, Map
+from gridsim.world.secrets import says_secret, says_trap
 from gridsim.world.squares import Square, split_square_name
 
 _LINK_KEYS = Keys(
@@ -22,8 +25,9 @@ _LINK_KEYS = Keys(
         "feet": values.feet,
         "one_way": values.flag,
         "climb": values.difficulty,
+        **SECRECY_KEYS,
     },
-    {"ft": "feet", "cost": "feet"},
+    {"ft": "feet", "cost": "feet", "hidden": "secret"},
 )
 
 
@@ -33,11 +37,19 @@ class Places:
     def __init__(self, section: Section, names: Names, grid: Grid, map: Map) -> None:
         self._grid, self._map = grid, map
         self.squares: dict[str, Square] = {}
+        self.known: set[str] = set()
+        self.secret: set[str] = set()
         for entry in section.entries():
             with errors_on_line(entry.line):
                 name = names.claim(entry)
                 text = entry.value[3:] if entry.value.lower().startswith("at ") else entry.value
-                self.squares[name] = self._not_wall(grid.square(text.rstrip(",")))
+                square, stated = _square_and_items(grid, text.rstrip(","))
+                self.squares[name] = self._not_wall(square)
+                stated = with_secrecy(stated, says_secret(name))
+            if stated.get("known"):
+                self.known.add(name)
+            if stated.get("secret"):
+                self.secret.add(name)
         self._folded = {name.casefold(): square for name, square in self.squares.items()}
 
     def locate(self, text: str) -> Square:
@@ -62,6 +74,14 @@ class Places:
         return square
 
 
+def _square_and_items(grid: Grid, text: str) -> tuple[Square, dict[str, Any]]:
+    try:  # whole at first, since a floor's name may have commas and brackets of its own
+        return grid.square(text), {}
+    except MapError:
+        square, stated = split_secrecy(text)
+        return grid.square(square), stated
+
+
 def read_links(section: Section, places: Places) -> Iterator[Link]:
     names = Names()
     for entry in section.entries():
@@ -73,6 +93,8 @@ def read_links(section: Section, places: Places) -> Iterator[Link]:
             start, end = places.locate(stated.pop("from")), places.locate(stated.pop("to"))
             if start == end:
                 raise MapError("The link starts and ends in the same square. Change one end.")
+            stated = with_secrecy(stated, says_secret(name) or says_trap(name))
+            stated.pop("known", None)  # as every link is that is not secret
         yield Link(name, start, end, **stated)
 
 

@@ -26,6 +26,7 @@ _SETTINGS = Keys(
         "diagonals": values.one_of("diagonal rule", DIAGONALS),
         "slope": values.feet,
         "cliff": values.difficulty,
+        "players": values.words,
     }
 )
 
@@ -76,6 +77,8 @@ def _read_map(document: Document, source: Path | None) -> Map:
         floors=tuple(replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors)),
         settings=_read_settings(document.section("map")),
         places=places.squares,
+        known_places=frozenset(places.known),
+        secret_places=frozenset(places.secret),
         creatures=tuple(creatures),
         links=tuple(read_links(document.section("links"), places)),
         backdrop=_read_backdrop(document.find("backdrop")),

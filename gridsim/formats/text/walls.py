@@ -22,7 +22,7 @@ _LINE = re.compile(r"line\s*+(?:@(.+))?", re.IGNORECASE)
 _NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 _POINTS = re.compile(rf"(?:{_NUMBER}[ \t]++{_NUMBER}[ \t]*+(?:,[ \t]*+|$))*+")
 _KEYS = Keys(
-    {**dict.fromkeys((*values.COMPASS, "wall"), values.flag), **values.DOOR_KEYS},
+    {**dict.fromkeys((*values.COMPASS, "wall", "known"), values.flag), **values.DOOR_KEYS},
     {"top": "north", "right": "east", "bottom": "south", "left": "west"},
 )
 
@@ -133,6 +133,7 @@ def _free_wall(text: str) -> Wall:
 @lru_cache(maxsize=256)
 def _sides_and_door(text: str) -> tuple[tuple[int, ...], Door | None]:
     """The sides, counted clockwise from north."""
-    stated = _KEYS.read(split_items(text))
+    stated = _KEYS.read(split_items(re.sub(r"(?i)\bhidden\b", "secret", text)))
     sides = tuple(index for index, side in enumerate(values.COMPASS) if stated.get(side))
-    return sides, values.take_door(stated)
+    door = values.take_door(stated)
+    return sides, door._replace(secret=False) if door and stated.get("known") else door

@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import NoReturn
 
@@ -13,6 +14,7 @@ from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_sym
 from gridsim.formats.text.escapes import escape, escape_prose
 from gridsim.formats.text.legend import BLANK, read_terrain
 from gridsim.formats.text.reader import parse_map
+from gridsim.formats.text.secrecy import secrecy_items
 from gridsim.formats.text.walls import Doorways, Run
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
@@ -54,12 +56,8 @@ def _write(map: Map, symbols: list[str]) -> str:
             if value is not None
         ),
         "legend": _legend_lines(map, symbols),
-        "places": [
-            f"{_unique(name, names)}: {_square(map, square)}" for name, square in map.places.items()
-        ],
-        "creatures": [
-            _entry(map, _unique(each.name, names), creature_items(each)) for each in map.creatures
-        ],
+        "places": list(_place_lines(map, names)),
+        "creatures": list(_creature_lines(map, names)),
         "walls": _wall_lines(map),
         "links": _link_lines(map),
         "backdrop": _backdrop_lines(map.backdrop),
@@ -103,11 +101,25 @@ def _entry(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
     return f"{name}: {', '.join(spelt(*item) for item in items)}".rstrip()
 
 
+def _place_lines(map: Map, names: Counter[str]) -> Iterator[str]:
+    for name, square in map.places.items():
+        items = secrecy_items(name in map.secret_places, name in map.known_places, name)
+        yield ", ".join([f"{_unique(name, names)}: {_square(map, square)}", *items])
+
+
+def _creature_lines(map: Map, names: Counter[str]) -> Iterator[str]:
+    for each in map.creatures:
+        items = dict(creature_items(replace(each, secret=False, known=False)))
+        items |= dict.fromkeys(secrecy_items(each.secret, each.known, each.name), True)
+        yield _entry(map, _unique(each.name, names), items.items())
+
+
 def _link_lines(map: Map) -> Iterator[str]:
     names: Counter[str] = Counter()
     for link in map.links:
         items: dict[str, object] = {"from": link.start, "to": link.end, "feet": link.feet}
         items |= {"one way": bool(link.one_way) or None, "climb": link.climb}
+        items |= dict.fromkeys(secrecy_items(link.secret, False, link.name), True)
         stated = ((key, value) for key, value in items.items() if value is not None)
         yield _entry(map, _unique(link.name, names), stated)
 

@@ -17,13 +17,34 @@ class Answer(Pictured, Tabular):
 
     @property
     def text(self) -> str:
-        """The answer in words. Printing it adds the map's caveats."""
+        """The answer in words. Printing it adds any secrets, and the map's caveats."""
         return repr(self)
 
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """What it owes to a secret, and the traps that it meets unawares."""
+        return ()
+
+    @property
+    def untold(self) -> list[str]:
+        """The `secrets` that its `text` leaves out."""
+        text = self.text
+        return [line for line in self.secrets if line not in text]
+
     def __str__(self) -> str:
-        return self.map.with_caveats(self.text)
+        return self.map.with_caveats("\n".join((self.text, *self.untold)))
 
 
 def tidy(feet: float) -> float:
     """Whole numbers as integers, so that they print without a point."""
     return int(feet) if feet == int(feet) else float(feet)
+
+
+def risk_of(chance: float) -> float:
+    """A risk that allows this chance, whichever way it has been rounded."""
+    return min(1, (1 - chance) * (1 + 1e-9))
+
+
+def secret_fields(secrets: tuple[str, ...]) -> dict[str, list[str]]:
+    """For an answer's plain data. With none there is no field, which would make players wonder."""
+    return {"secrets": list(secrets)} if secrets else {}

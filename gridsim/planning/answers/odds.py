@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gridsim.base.words import figure, percent
-from gridsim.planning.answers.answer import Answer
+from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map
 
@@ -45,6 +45,10 @@ class Odds(Answer):
                 before = chance
         return "\n".join((*lines, self.summary))
 
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return self.route.secrets
+
     def chance_by(self, turn: int) -> float:
         """Of having arrived by the end of this turn."""
         return max(self.arrived_by[: max(turn, 0)], default=0)
@@ -74,4 +78,5 @@ class Odds(Answer):
             "arrived_by": list(self.arrived_by),
             **{field: getattr(self, field) for field in fields},
             "story": list(self.story),
+            **secret_fields(self.secrets),
         }

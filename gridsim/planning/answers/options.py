@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, overload
 
-from gridsim.base.words import counted
+from gridsim.base.words import counted, listed
 from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map
@@ -26,7 +26,7 @@ class Options(Answer, Sequence[Route]):
     @property
     def text(self) -> str:
         rows = (f"{number}. {route.summary}" for number, route in enumerate(self, 1))
-        return "\n".join((*rows, self.verdict, *self.hints))
+        return "\n".join((*rows, self.verdict, *self.hints, *self.secrets))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Options, (self.routes, partial(str, self.verdict), partial(tuple, self.hints))
@@ -54,6 +54,18 @@ class Options(Answer, Sequence[Route]):
     def hints(self) -> tuple[str, ...]:
         """What jumping over more, or taking a drop and its damage, would gain."""
         return tuple(self._hint())
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        """Those of its routes, each with the rows that it is true of."""
+        rows: dict[str, list[str]] = {}
+        for number, route in enumerate(self, 1):
+            for line in route.secrets:
+                rows.setdefault(line, []).append(str(number))
+        return tuple(
+            line if len(its) == len(self) else f"Row{'s' * bool(its[1:])} {listed(its)}: {line}"
+            for line, its in rows.items()
+        )
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [route.figures() | {"checks": route.rolls_in_brief} for route in self]

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.base.words import figure
-from gridsim.planning.answers.answer import Answer
+from gridsim.planning.answers.answer import Answer, secret_fields
+from gridsim.planning.answers.route import Trip
 from gridsim.world.map import Map
 
 
@@ -17,7 +18,7 @@ from gridsim.world.map import Map
 class Path(Answer):
     """One unbroken move, with no turns and no rolls."""
 
-    map: Map
+    trip: Trip
     feet: float
     _retrace: Callable[[], NDArray[np.integer]]
 
@@ -25,7 +26,17 @@ class Path(Answer):
         return f"<Path {self.squares[0]} to {self.squares[-1]}: {figure(self.feet)} ft>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Path, (self.map, self.feet, partial(np.array, self.cells))
+        return Path, (self.trip, self.feet, partial(np.array, self.cells))
+
+    @property
+    def map(self) -> Map:
+        return self.trip.map
+
+    @cached_property
+    def secrets(self) -> tuple[str, ...]:
+        from gridsim.planning.explain.secrets import path_secrets
+
+        return path_secrets(self)
 
     @cached_property
     def cells(self) -> NDArray[np.integer]:
@@ -41,4 +52,4 @@ class Path(Answer):
         return [{"square": name} for name in self.squares]
 
     def to_dict(self) -> dict[str, Any]:
-        return {"feet": self.feet, "squares": self.squares}
+        return {"feet": self.feet, "squares": self.squares} | secret_fields(self.secrets)

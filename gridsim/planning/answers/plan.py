@@ -37,6 +37,7 @@ class Plan(Odds):
     """Exact best play. `print(plan)` gives it as advice."""
 
     by: int | None  # the deadline, if there is one
+    upright: bool  # whether it has not arrived until it stands
     needs_a_failure: bool  # whether the route stops short, to wait for a fall that gets it there
     _fall_back: Callable[[], tuple[Fallback, ...]]
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gridsim.base.errors import SquareError
 from gridsim.base.words import counted, listed
-from gridsim.planning.answers.answer import Answer
+from gridsim.planning.answers.answer import Answer, risk_of
 from gridsim.planning.answers.route import Route, Trip
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square
@@ -71,6 +71,17 @@ class Reach(Answer, Mapping[str, Route]):
     @cached_property
     def squares(self) -> list[Square]:
         return self.map.squares_at(self.reached.cell)
+
+    @property
+    def risk(self) -> float:
+        """The least that allows all its routes."""
+        return 1 if self.trips[0].any_risk else risk_of(float(self.reached.chance.min(initial=1)))
+
+    @cached_property
+    def secrets(self) -> tuple[str, ...]:
+        from gridsim.planning.explain.secrets import reach_secrets
+
+        return reach_secrets(self)
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [{"square": name} | figures for name, figures in self.to_dict().items()]

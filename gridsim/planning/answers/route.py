@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridsim.base.words import counted, figure, percent
-from gridsim.planning.answers.answer import Answer, tidy
+from gridsim.planning.answers.answer import Answer, risk_of, tidy
 from gridsim.planning.journey import Journey
 from gridsim.rules.costing.moves import Gait, Kind, Move, Way
 from gridsim.rules.dice.checks import Check
@@ -86,6 +86,7 @@ class Trip:
     journey: Journey
     may_dash: bool
     any_risk: bool  # whether no route was passed over for its risk
+    feet_first: bool = False  # whether least feet came before best chance
 
     @property
     def map(self) -> Map:
@@ -176,8 +177,19 @@ class Route(Answer):
         return tuple(enemy for step in self.steps for enemy in step.provokes)
 
     @property
+    def risk(self) -> float:
+        """The least that allows it."""
+        return risk_of(self.chance)
+
+    @cached_property
+    def secrets(self) -> tuple[str, ...]:
+        from gridsim.planning.explain.secrets import route_secrets
+
+        return route_secrets(self)
+
+    @property
     def notes(self) -> tuple[str, ...]:
-        """What else the table should know: opportunity attacks, the effects of lying prone."""
+        """What else the table should know: opportunity attacks, lying prone, secrets."""
         from gridsim.planning.explain.routes import notes
 
         return notes(self)

@@ -12,6 +12,7 @@ from gridsim.base.limits import MAX_WORK_FOR_ADVICE
 from gridsim.base.words import figure
 from gridsim.graph.automaton import compile_turns
 from gridsim.planning.answers.route import Route
+from gridsim.planning.explain.secrets import called, unknown_way
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.abilities import top_speed
@@ -32,10 +33,12 @@ Reason = str | tuple[str, str, str]
 
 def unfit(planner: Planner, square: Square) -> str:
     """Why the creature cannot be in this square at all; empty if it can."""
-    if len(planner.graph.layout.arrivals(square)):
+    if planner.fits(square):
         return ""
-    name, terrain = planner.map.name(square), planner.map.terrain_at(square)
-    if planner.map.is_open_air(square):
+    name, terrain = planner.map.name(square), planner.known.terrain_at(square)
+    if (real := planner.map.terrain_at(square)) != terrain and planner.otherwise.fits(square):
+        return f"it does not know of {called(real, name)}"
+    if planner.known.is_open_air(square):
         return f"{name} is {'open air' if square.floor else terrain.name}, with nothing to stand on"
     if terrain.surface is Surface.WALL or planner.creature.span == 1:
         return f"{name} is {'a wall' if terrain.name == 'wall' else f'solid ({terrain.name})'}"
@@ -54,7 +57,7 @@ def no_route(planner: Planner, journey: Journey, dash: bool, risk: float | None)
 
 def can_hurt(planner: Planner) -> bool:
     """Whether accepting damage could open new ways."""
-    return _has_hazards(planner) or bool(planner.map.heights.any())
+    return _has_hazards(planner) or bool(planner.known.heights.any())
 
 
 def _reasons(
@@ -72,6 +75,8 @@ def _reasons(
         yield "its speed is 0"
 
     connected = planner.connects(journey)
+    if not connected and (way := unknown_way(planner, journey, dash_choices(planner.rules)[-1])):
+        yield f"it does not know of {way}", "Allow secret doors.", "secret_doors"
     if connected:
         yield from _limits(planner, journey, dash, risk)
     if planner.damage < inf and can_hurt(planner) and (connected or _has_one_way_drops(planner)):
@@ -130,7 +135,7 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[Reason]:
     for jumps in _MORE_JUMPING[planner.rules.jumps.over] if worth_jumping else ():
         if opens(planner.but(rules=adjusted(planner.rules, jumps=jumps))):
             yield "it takes a jump", f'Allow jumps "{jumps}".', "jumps"
-    for link in (link for link in planner.map.links[:_MOST_LINKS_TRIED] if link.one_way):
+    for link in (link for link in planner.known.links[:_MOST_LINKS_TRIED] if link.one_way):
         turned = link._replace(one_way=False)
         if opens(planner.but(map=replace(planner.map, links=(*planner.map.links, turned)))):
             yield f"the {link.name} goes only one way"
@@ -150,7 +155,7 @@ def _risk_for(route: Route) -> str:
 
 def _has_one_way_drops(planner: Planner) -> bool:
     """Whether a fall can lead anywhere that a climb cannot."""
-    cliffs = {planner.rules.checks.cliff, *(terrain.cliff for terrain in planner.map.legend)}
+    cliffs = {planner.rules.checks.cliff, *(terrain.cliff for terrain in planner.known.legend)}
     return IMPOSSIBLE in cliffs or _has_chasms(planner)
 
 
@@ -159,9 +164,9 @@ def _has_hazards(planner: Planner) -> bool:
 
 
 def _has_chasms(planner: Planner) -> bool:
-    legend = enumerate(planner.map.legend)
+    legend = enumerate(planner.known.legend)
     air = [symbol for symbol, terrain in legend if terrain.surface is Surface.AIR]
-    return any((floor.terrain == symbol).any() for floor in planner.map.floors for symbol in air)
+    return any((floor.terrain == symbol).any() for floor in planner.known.floors for symbol in air)
 
 
 def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route | None:

@@ -56,7 +56,7 @@ def notes(route: Route) -> tuple[str, ...]:
         found += ["It ends prone.", *prone_notes(route.trip.rules)]
     if any(step.kind is Kind.CLIFF and step.way and not step.way.stretch for step in route.steps):
         found.append("The cliff needs no roll.")
-    return tuple(found)
+    return (*found, *route.secrets)
 
 
 def roll(check: Check) -> str:
@@ -125,8 +125,9 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
     doing = verb(run[0])
 
     if last.kind is Kind.CLIFF:
-        rise = "down" if route.map.height_at(last.end) < route.map.height_at(last.start) else "up"
-        left = abs(route.map.height_at(last.end) - last.altitude)
+        map = route.trip.planner.known
+        rise = "down" if map.height_at(last.end) < map.height_at(last.start) else "up"
+        left = abs(map.height_at(last.end) - last.altitude)
         where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
         return f"{doing} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
     if last.kind is Kind.LINK:

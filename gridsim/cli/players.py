@@ -1,0 +1,83 @@
+"""What `--players` does to a command: it is asked about the players' map, and no other."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from gridsim.base.errors import QueryError, SquareError
+from gridsim.base.words import did_you_mean
+from gridsim.cli.flags import Given
+from gridsim.cli.output import warn
+from gridsim.formats.loading import load_map, with_party
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map
+from gridsim.world.players import handout, without_secrets
+from gridsim.world.sides import is_on, players_side
+from gridsim.world.squares import Square, split_square_name
+
+
+class Question(NamedTuple):
+    """What was typed, which says who and where the players are if the map does not."""
+
+    start: str
+    creature: str | None
+    side: str | None
+
+
+class View(NamedTuple):
+    """The players' map, and the places on it that only the GM has a name for."""
+
+    map: Map
+    unnamed: dict[str, Square]
+
+    def where(self, name: str) -> str:
+        """A name that the GM typed, as the players' map has it."""
+        folded = name.strip().casefold()
+        if folded in self.unnamed:
+            return self.map.name(self.unnamed[folded])
+        names = [*self.map.places, *(each.name for each in self.map.creatures), *self.map.sides]
+        if split_square_name(name) or folded in map(str.casefold, names):
+            return name
+        # The same words whether or not there is such a thing, or they would tell.
+        raise QueryError(
+            f"--players hides {name}, if the map has it.{did_you_mean(name, names)} "
+            "Name a square, or a creature of the players'."
+        )
+
+
+def players_view(
+    map_name: str, opening: Given, ruling: Given, question: Question | None = None
+) -> View:
+    """Open a map as the players know it."""
+    if ruling.get("secret_doors"):
+        raise QueryError(
+            "--players takes the secrets out, so there are none for --secret-doors. Mark those "
+            'that they have found "known" in the map.'
+        )
+    options = dict(opening)
+    party = options.pop("party", None)
+    whole = load_map(map_name, **options)
+    side = players_side(whole, question and _mover(whole, question))
+    bare = without_secrets(whole, side, _square(whole, question.start) if question else None)
+    bare = bare if party is None else with_party(bare, party)  # late, as its errors name creatures
+    shown = handout(bare, side)
+    if side is None and bare.creatures:
+        warn('No side is known to be the players\'. To show one, add "players: SIDE" to [map].')
+    unnamed = {name.casefold(): at for name, at in bare.places.items() if name not in shown.places}
+    return View(shown, unnamed)
+
+
+def _mover(map: Map, question: Question) -> Creature | None:
+    """Someone of the mover's side, if the question has one that is no secret."""
+    name = (question.creature or question.start).strip()
+    if (named := map.find_creature(name)) and not named.secret:
+        return named
+    side = (each for each in map.creatures if name and is_on(each, name) and not each.secret)
+    return next(side, None if question.side is None else Creature(side=question.side))
+
+
+def _square(map: Map, where: str) -> Square | None:
+    secret = (name.casefold() for name in map.secret_places)
+    if not map.find_creature(where) and where.strip().casefold() not in secret:
+        with suppress(SquareError):  # which is raised again, of the players' map
+            return map.locate(where)
+    return None
