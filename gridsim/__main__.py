@@ -1,6 +1,54 @@
-"""`python -m gridsim`."""
+"""The `gridsim` process: how it starts, and how Ctrl-C or a crash ends it."""
 
-from gridsim.cli import main
+import os
+import signal
+import sys
+from contextlib import suppress
+
+from gridsim.base.errors import Status
+
+_GRACE = 1.0  # seconds in which to tidy up after Ctrl-C
+
+
+def main() -> None:
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        # Libraries swallow KeyboardInterrupt, print it, or turn it into another error.
+        nonlocal interrupted
+        interrupted = True
+        signal.signal(signal.SIGINT, _leave)
+        sys.excepthook = sys.unraisablehook = _leave
+        Timer(_GRACE, _leave).start()
+        raise KeyboardInterrupt
+
+    # A job in the background is started deaf to Ctrl-C, and stays so.
+    listening = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if listening:
+        signal.signal(signal.SIGINT, _leave)  # while importing, there is nothing to tidy up
+    from threading import Timer
+
+    from gridsim.cli import main as command
+
+    try:
+        if listening:
+            signal.signal(signal.SIGINT, interrupt)
+        command(prog_name="gridsim")
+    except Exception:
+        if not interrupted:
+            with suppress(OSError):
+                sys.excepthook(*sys.exc_info())
+        sys.exit(Status.CRASHED)  # Python's own status would say that there is no route
+    finally:
+        if interrupted:
+            _leave()
+        if listening:
+            signal.signal(signal.SIGINT, _leave)
+
+
+def _leave(*_: object) -> None:
+    os._exit(Status.INTERRUPTED)
+
 
 if __name__ == "__main__":
-    main(prog_name="gridsim")
+    main()

@@ -1,8 +1,25 @@
 """Every error gridsim raises on purpose. Each message names the cause and the mend."""
 
+from enum import IntEnum
+
+from gridsim.base.words import printable
+
+
+class Status(IntEnum):
+    """How the command ends, when it is not with an answer."""
+
+    NO_ROUTE = 1
+    REFUSED = 2
+    CRASHED = 70  # EX_SOFTWARE
+    INTERRUPTED = 130  # what a shell reports for SIGINT
+    PIPE_CLOSED = 141  # and for SIGPIPE
+
 
 class GridsimError(Exception):
     """The base of all of gridsim's errors."""
+
+    def __str__(self) -> str:
+        return printable(super().__str__())
 
 
 class FileError(GridsimError):

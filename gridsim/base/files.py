@@ -1,11 +1,28 @@
 """Reading and writing whole files, with errors a person can act on."""
 
 import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from gridsim.base.errors import FileError, LimitError
 from gridsim.base.limits import MAX_FILE_BYTES
-from gridsim.base.words import did_you_mean
+from gridsim.base.words import did_you_mean, nearest
+
+# Inside `keeping_inputs`: each file met so far, and whether it was first met by reading it.
+_met: ContextVar[dict[Path, bool]] = ContextVar("met")
+
+
+@contextmanager
+def keeping_inputs() -> Iterator[None]:
+    """Inside, a file that has been read cannot be written, under any of its names."""
+    token = _met.set({})
+    try:
+        yield
+    finally:
+        _met.reset(token)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -15,42 +32,84 @@ def read_bytes(path: Path) -> bytes:
             raise FileError(_not_a_file(path))
         if path.stat().st_size > MAX_FILE_BYTES:
             raise LimitError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB a file.")
+        _met.get({}).setdefault(path, True)
         return path.read_bytes()
     except OSError as error:
         raise FileError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def read_text(path: Path) -> str:
-    """A UTF-8 file's text, with or without a byte-order mark."""
-    try:
-        text = read_bytes(path).decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = None
-    if text is None or "\0" in text:
+    """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    # A picture is nothing like prose, so give the library no sample to judge as prose.
+    match = from_bytes(
+        read_bytes(path),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=100,
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in (text := str(match)):
         raise FileError(
-            f"{path} is not UTF-8 text. If it is a text file, save it again with the encoding "
-            "UTF-8."
+            f"{path} is not text that gridsim reads. If it is a text file, save it again with the "
+            "encoding UTF-8."
         )
     return text
 
 
 def write_file(path: Path, content: str | bytes, *, overwrite: bool = True) -> None:
-    """Write all of the content or none of it."""
-    if not overwrite and path.exists():
-        raise FileError(f"{path} exists already. Choose another name, or add --force.")
-    draft = path.parent / f".gridsim-{os.getpid()}.part"
+    """Write all of the content or none of it. A symbolic link is written through."""
+    _check_not_input(path)
+    data = content.encode() if isinstance(content, str) else content
     try:
-        try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        mode = None
+        with suppress(FileNotFoundError):
+            mode = path.stat().st_mode
+        if mode is not None and not stat.S_ISREG(mode):  # a pipe or a device is never replaced
+            path.write_bytes(data)
+        elif mode is None or overwrite:
+            _replace(path.resolve(), data, mode)
+        else:
+            raise FileError(f"{path} exists already. Choose another name, or add --force.")
     except OSError as error:
         raise FileError(f"{path} cannot be written: {error.strerror}.") from None
+    _met.get({}).setdefault(path, False)
+
+
+def similar_file(path: Path, others: tuple[str, ...] = ()) -> str:
+    """`did_you_mean` for a missing file. A shared ending does not make two names alike."""
+    stems = {Path(name).stem: name for name in others}
+    files = sorted(path.parent.glob("*"), key=lambda file: file.suffix == path.suffix)
+    stems |= {file.stem: file.name for file in files if file.is_file()}
+    stem = nearest(path.stem, stems)
+    return did_you_mean(stems[stem], [stems[stem]]) if stem else ""
+
+
+def _replace(path: Path, data: bytes, mode: int | None) -> None:
+    draft = path.parent / f".gridsim-{os.getpid()}.part"
+    try:
+        draft.write_bytes(data)
+        if mode is not None:
+            with suppress(OSError):  # not every file system has permissions
+                draft.chmod(stat.S_IMODE(mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _check_not_input(path: Path) -> None:
+    for other, was_read in _met.get({}).items():
+        with suppress(OSError):
+            if was_read and path.samefile(other):
+                raise FileError(
+                    f"Writing {path} would replace {other}, which this command reads. "
+                    "Choose another name."
+                )
 
 
 def _not_a_file(path: Path) -> str:
     if path.exists():
         return f"{path} is not a file. Name a file, not a folder or a device."
-    neighbours = (other.name for other in path.parent.glob("*"))
-    return f"There is no file {path}.{did_you_mean(path.name, neighbours)}"
+    return f"There is no file {path}.{similar_file(path)}"

@@ -1,8 +1,10 @@
 """Small helpers for messages."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from enum import StrEnum
+
+_NEAR = 0.75  # the share of their letters that two words have in common
+_TELLING = 3  # letters: any shorter word is one letter from too many others
 
 
 class Word(StrEnum):
@@ -12,10 +14,30 @@ class Word(StrEnum):
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence to append to an error, with its leading space; empty if nothing is close."""
+    """A sentence to append to an error, with its leading space; empty if nothing is near."""
+    near = nearest(word, choices)
+    return f' Did you mean "{near}"?' if near else ""
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that the word is a slip for, or the start of, if there is one."""
+    from difflib import get_close_matches
+
+    word = word[:100].casefold()
     spellings = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(word[:100].casefold(), spellings, n=1)
-    return f' Did you mean "{spellings[close[0]]}"?' if close else ""
+    near = get_close_matches(word, spellings, n=1, cutoff=_NEAR)
+    if not near and len(word) >= _TELLING:
+        near = [each for each in spellings if one_letter_apart(word, each) or each.startswith(word)]
+    return spellings[near[0]] if near else None
+
+
+def one_letter_apart(one: str, other: str) -> bool:
+    """Whether one letter was added, dropped, changed or swapped with the next."""
+    pairs = enumerate(zip(one, other, strict=False))
+    same = next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
+    one, other = one[same:], other[same:]
+    swapped = one[1::-1] + one[2:]
+    return one != other and (one[1:] in (other, other[1:]) or other[1:] == one or other == swapped)
 
 
 def listed(words: Iterable[str], last: str = "and") -> str:
@@ -50,4 +72,6 @@ def percent_range(least: float, most: float) -> str:
 
 def printable(text: str) -> str:
     """Users' text without the control characters that a terminal would obey."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)

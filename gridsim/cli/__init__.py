@@ -1,19 +1,19 @@
 """The `gridsim` command: a question in, a display out. Knows nothing of the rules."""
 
 import gc
-import os
-import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from io import StringIO
 from typing import Any
 
 import click
+from click.exceptions import Exit
 
-from gridsim.base.errors import GridsimError, NoRoute
+from gridsim.base.errors import GridsimError, NoRoute, Status
+from gridsim.base.files import keeping_inputs
 from gridsim.base.words import did_you_mean
-from gridsim.cli.output import say, warn
-
-NO_ROUTE, BAD_INPUT = 1, 2
-INTERRUPTED, PIPE_CLOSED = 130, 141  # what a shell reports for SIGINT and SIGPIPE
+from gridsim.cli.output import drop_unwritten, say, telling_news, warn
 
 # Each command lives in the module of its name, which is imported only when it is run.
 SECTIONS = {
@@ -73,21 +73,43 @@ class _Commands(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(f"{name:8}", text) for name, text in commands.items()])
 
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        with _ending_with_status():  # --help and --version print from here
+            return super().make_context(*args, **kwargs)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _ending_with_status(), keeping_inputs(), telling_news():
             return super().invoke(ctx)
-        except NoRoute as error:
-            warn(str(error))
-            ctx.exit(NO_ROUTE)
-        except GridsimError as error:
-            warn(f"Error: {error}")
-            ctx.exit(BAD_INPUT)
-        except KeyboardInterrupt:
-            ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            # Python flushes once more as it leaves, and would complain of the same pipe.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(PIPE_CLOSED)
+
+
+@contextmanager
+def _ending_with_status() -> Iterator[None]:
+    """Left to itself, click ends with status 1 for several of these."""
+    try:
+        yield
+    except NoRoute as error:
+        warn(error)
+        raise Exit(Status.NO_ROUTE) from None
+    except GridsimError as error:
+        warn(f"Error: {error}")
+        raise Exit(Status.REFUSED) from None
+    except click.UsageError as error:
+        error.show(message := StringIO())
+        warn(message.getvalue().rstrip())
+        raise Exit(Status.REFUSED) from None
+    except MemoryError:
+        warn("Error: There is not enough memory. Close other programs, or try a smaller map.")
+        raise Exit(Status.REFUSED) from None
+    except KeyboardInterrupt:
+        raise Exit(Status.INTERRUPTED) from None
+    except BrokenPipeError:
+        raise Exit(Status.PIPE_CLOSED) from None
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else "The answer cannot be written: "
+        warn(f"Error: {where}{error.strerror or error}.")
+        raise Exit(Status.REFUSED) from None
+    finally:
+        drop_unwritten()
 
 
 def _say_version(ctx: click.Context, param: click.Parameter, asked: bool) -> None:

@@ -17,8 +17,9 @@ from typing import Any
 
 import click
 
+from gridsim.base.errors import NoRoute
 from gridsim.base.words import listed
-from gridsim.cli.output import warn
+from gridsim.cli.output import print_json, warn
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RISK, WHOLE, OneOf
 from gridsim.world.creature import KEYS, SIZES, Holds, Key
 from gridsim.world.map import DIAGONALS, Map
@@ -93,6 +94,14 @@ class Command(click.Command):
             with formatter.section(title):
                 formatter.write_dl(records)
 
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NoRoute as error:
+            if ctx.params.get("as_json"):
+                print_json({"route": None, "reason": str(error)})
+            raise
+
 
 def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()) -> Decorator:
     """A table's flags, or `only` some, handed over as one dictionary of those that were typed."""
@@ -147,6 +156,8 @@ def open_map(name: str, opening: Given) -> Map:
     options = dict(opening)
     party = options.pop("party", None)
     map = load_map(name, **options)
+    if party is not None:
+        map = with_party(map, party)
     if map.assumed:
         warn(map.assumed)
-    return map if party is None else with_party(map, party)
+    return map

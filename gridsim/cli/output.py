@@ -1,8 +1,12 @@
 """Printing: words for people, JSON for programs, and asides on standard error."""
 
 import json
+import logging
 import math
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
 import click
@@ -22,7 +26,31 @@ def say_styled(text: str) -> None:
 
 def warn(text: object) -> None:
     """Print on standard error, where it cannot spoil an answer that is piped on."""
-    click.echo(_encodable(printable(str(text)), sys.stderr), err=True)
+    with suppress(OSError):  # there is nowhere left to say so, and the status still tells
+        click.echo(_encodable(printable(str(text)), sys.stderr), err=True)
+
+
+@contextmanager
+def telling_news() -> Iterator[None]:
+    """Put what gridsim logs, such as that it is compiling, on standard error."""
+    logger, handler = logging.getLogger("gridsim"), _EachOnce()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+
+
+def drop_unwritten() -> None:
+    """Python flushes once more as it leaves, and would complain again of a full disk or a pipe."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def print_json(data: object) -> None:
@@ -31,8 +59,19 @@ def print_json(data: object) -> None:
     click.echo(json.dumps(_finite(data), indent=indent, allow_nan=False))
 
 
-def _encodable(text: str, stream: TextIO) -> str:
-    encoding = stream.encoding or "utf-8"
+class _EachOnce(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._told: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (news := record.getMessage()) not in self._told:
+            self._told.add(news)
+            warn(news)
+
+
+def _encodable(text: str, stream: TextIO | None) -> str:
+    encoding = (stream and stream.encoding) or "utf-8"
     return text.encode(encoding, "replace").decode(encoding)
 
 

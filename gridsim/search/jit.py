@@ -6,10 +6,11 @@ Compiled, a kernel pays nothing for the code under an argument that is None.
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from inspect import getfile, isfunction
+from logging import getLogger
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -93,17 +94,42 @@ def _plain(argument: Any) -> Any:
 
 @cache
 def _compiled(kernel: Kernel) -> Kernel:
+    compiled: Kernel = _in_thread(_dispatcher, kernel)
+    return compiled
+
+
+def _dispatcher(kernel: Kernel) -> Any:
     from numba import njit
+
+    from gridsim.search.kernel_cache import KernelCache
 
     # Numba's cache watches only the kernel's own file, but files its entries under this name.
     changed = max(Path(file).stat().st_mtime_ns for file in _registered(kernel))
     kernel.__qualname__ = f"{kernel.__name__}_{changed}"
-    compiled: Kernel
-    try:
-        compiled = njit(cache=True, nogil=True, **_OPTIONS)(kernel)
-    except RuntimeError:  # there is no folder that the cache can be written to
-        compiled = njit(nogil=True, **_OPTIONS)(kernel)
-    return compiled
+    dispatcher = njit(nogil=True, **_OPTIONS)(kernel)
+    if dispatcher is not kernel:  # as it is under NUMBA_DISABLE_JIT
+        with suppress(RuntimeError, OSError):  # there is no folder to write the cache to
+            dispatcher._cache = KernelCache(kernel)
+        dispatcher.compile = partial(_in_thread, dispatcher.compile)
+        dispatcher._compiler.compile = partial(_announced, dispatcher._compiler.compile)
+    return dispatcher
+
+
+def _in_thread(work: Callable[..., Any], *arguments: Any) -> Any:
+    """Ctrl-C goes to the main thread. Inside the compiler's callbacks it would be swallowed."""
+    from concurrent.futures import ThreadPoolExecutor, wait
+
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work, *arguments)
+    pool.shutdown(wait=False)
+    while not future.done():
+        wait([future], timeout=0.1)  # on Windows, Ctrl-C does not end a wait
+    return future.result()
+
+
+def _announced(compile: Callable[..., Any], *arguments: Any) -> Any:
+    getLogger(__name__).info("Compiling the search. It takes some seconds, the first time only.")
+    return compile(*arguments)
 
 
 @cache
