@@ -1,17 +1,19 @@
 """Opening maps and party files, by their path or by the name of a shipped one."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from gridsim.base.errors import FileError, MapError
-from gridsim.base.files import read_text
-from gridsim.base.words import did_you_mean, listed
+from gridsim.base.errors import FileError, LimitError, MapError
+from gridsim.base.files import read_text, similar_file
+from gridsim.base.words import listed
 from gridsim.formats.foreign import read_foreign
 from gridsim.formats.text.errors import in_file
 from gridsim.formats.text.places import Crowd
+from gridsim.formats.text.queries import absent_members, with_doubts
 from gridsim.formats.text.reader import parse_map, parse_party, read_party
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -30,25 +32,29 @@ def shipped_maps() -> dict[str, Path]:
 def load_map(path: str | PathLike[str], **options: Any) -> Map:
     """A typed map, another tool's map, or a shipped one. `options` are for other tools' maps."""
     file = _find(path, _MAPS, "map")
-    if foreign := read_foreign(file, **options):
-        return foreign
+    with _naming_its_kind(file):
+        if foreign := read_foreign(file, **options):
+            return foreign
+        map = parse_map(read_text(file), file)
     if options:
         from gridsim.formats.foreign.choices import Choices
 
         Choices.of(options).allow("a typed map")
-    return parse_map(read_text(file), file)
+    return map
 
 
 def load_party(path: str | PathLike[str]) -> tuple[Creature, ...]:
     """The creatures of a party file."""
     file = _find(path, _PARTIES, "party")
-    return parse_party(read_text(file), file)
+    with _naming_its_kind(file, party=True):
+        return parse_party(read_text(file), file)
 
 
 def with_party(map: Map, party_file: str | PathLike[str]) -> Map:
     """The map, with the numbers that a party file states given to its creatures of those names."""
     file = _find(party_file, _PARTIES, "party")
-    party = {each.creature.name.casefold(): each for each in read_party(read_text(file), file)}
+    with _naming_its_kind(file, party=True):
+        party = {each.creature.name.casefold(): each for each in read_party(read_text(file), file)}
     creatures, crowd = [], Crowd(map)
     with in_file(file):
         if not any(map.find_creature(name) for name in party):
@@ -59,7 +65,21 @@ def with_party(map: Map, party_file: str | PathLike[str]) -> Map:
                 creature = replace(creature, **{key: getattr(stated.creature, key) for key in keys})
             crowd.add(creature)  # its new size may not fit
             creatures.append(creature)
-    return replace(map, creatures=tuple(creatures))
+    absent = absent_members(map, (each.creature.name for each in party.values()))
+    return with_doubts(replace(map, creatures=tuple(creatures)), Path(file.name), absent)
+
+
+@contextmanager
+def _naming_its_kind(file: Path, party: bool = False) -> Iterator[None]:
+    """A file of another kind has no mistakes to mend, so say what it is instead."""
+    try:
+        yield
+    except (FileError, LimitError, MapError):
+        from gridsim.formats.foreign.unread import unread_kind
+
+        if message := unread_kind(file, party):
+            raise FileError(message) from None
+        raise
 
 
 def _no_one_matches(map: Map, names: list[str]) -> MapError:
@@ -94,7 +114,6 @@ def _find(name: str | PathLike[str], folder: Path, noun: str) -> Path:
         if stem in shipped:
             return shipped[stem]
         if not path.exists():
-            near = [*(other.name for other in path.parent.glob("*.*")), *shipped]
-            hint = did_you_mean(path.name, near) or f" Those shipped are {listed(shipped)}."
+            hint = similar_file(path, tuple(shipped)) or f" Those shipped are {listed(shipped)}."
             raise FileError(f"There is no file or shipped {noun} {path}.{hint}")
     return path

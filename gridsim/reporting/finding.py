@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 from typing import Any, ClassVar, NamedTuple
 
-from gridsim.base.words import listed
+from gridsim.base.words import listed, printable
 from gridsim.reporting.area import Area
 
 _MOST_NAMES = 5
@@ -50,7 +50,7 @@ class Finding(ABC):
     about: ClassVar[str]  # what it measures, in a sentence
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__}: {' '.join(self.lines())}>"
+        return printable(f"<{type(self).__name__}: {' '.join(self.lines())}>")
 
     @abstractmethod
     def __bool__(self) -> bool:

@@ -161,6 +161,7 @@ def _checked(name: str, key: Key, value: Any) -> Any:
         return value
     if (size := str(value).strip().casefold()) not in SIZES:
         raise CreatureError(
-            f'There is no size "{value}".{did_you_mean(size, SIZES)} The sizes are {listed(SIZES)}.'
+            f'There is no size "{value!s:.60}".{did_you_mean(size, SIZES)} '
+            f"The sizes are {listed(SIZES)}."
         )
     return size

@@ -87,7 +87,7 @@ def test_flags_describe_the_mover_and_beat_the_map(line, turns, feet):
 
 
 def test_no_route_is_status_1():
-    assert "A4" in refusal("route hall A1 A4 --json", status=1)
+    assert "A4" in refusal("route hall A1 A4", status=1)
 
 
 @pytest.mark.parametrize(

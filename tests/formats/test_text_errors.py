@@ -1,6 +1,7 @@
 """Bad input gets one message with its line, its cause and its mend, and nothing else."""
 
 import random
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -82,6 +83,62 @@ def test_messages(more, line, words):
         parse_map(FIELD + more, Path("cave.txt"))
 
 
+def lines_at_fault(text):
+    with pytest.raises(MapError) as caught:
+        parse_map(text)
+    return sorted(map(int, re.findall(r"(?m)^line ([0-9]+):", str(caught.value))))
+
+
+def test_every_mistake_is_told_in_one_run():
+    text = (
+        "[terrain]\n.q#\n..z\n[levels]\n0a0\n000\n[legend]\nb: bog, dificult\n[map]\nslop: 2\n"
+        "[places]\nexit: Z9\nway A1\n[creatures]\nPip: sped 3\nOdo: at C1\n[walls]\nA1: sout\n"
+        "[links]\nhole: from A1\n[heights]\nA1: high\n[treasure]\ngold: 5"
+    )
+    assert lines_at_fault(text) == [2, 5, 8, 10, 12, 13, 15, 16, 18, 20, 22, 23]
+
+
+@pytest.mark.parametrize(
+    ("more", "line"),
+    [
+        ("..b\n[legend]\nb: bog, dificult\n[creatures]\nPip: at C3", 6),
+        ("..b\n[legnd]\nb: bog", 5),
+        ("..b\n[levels]\n00#\n000\n00#", 4),
+        ("[places]\nexit: Z9\n[creatures]\nPip: at exit\n[links]\nup: from exit, to A1", 5),
+        ("[terrain loft]\n.\n[floors]\nloft: high\n[places]\nnest: A1@loft", 7),
+    ],
+)
+def test_one_mistake_brings_no_others_after_it(more, line):
+    assert lines_at_fault(FIELD + more) == [line]
+
+
+def test_the_list_of_mistakes_has_an_end():
+    text = FIELD + "[places]\n" + "".join(f"p{n}: Z9\n" for n in range(500))
+    assert len(lines_at_fault(text)) == 50
+
+
+def test_unknown_symbols_on_every_floor_are_one_message_with_lines_to_paste():
+    text = "[terrain]\n.q=\nq[.\n[terrain loft]\nz\n[floors]\nloft: 10\n[legend]\nb: bog\n[map]\n"
+    with pytest.raises(MapError, match=r"^line 2: 4 symbols") as caught:
+        parse_map(text)
+    lines = str(caught.value).partition("\n")[2]
+    assert "q: floor  // B1 and 1 other." in lines and "z: floor  // A1@loft." in lines
+    assert parse_map(text + lines).shape == (2, 3)
+
+
+@pytest.mark.parametrize("feet", ["0 5 10\n0 0 0", "10,10,10\n0,0,0", "0 -5 0\n0 0 0", "0510\n000"])
+def test_feet_under_levels_point_to_elevation(feet):
+    with pytest.raises(MapError, match=r"line 5: .*\[elevation\]"):
+        parse_map(f"{FIELD}[levels]\n{feet}")
+
+
+@pytest.mark.parametrize("more", ["[creatures]\nPip: stealth +4", "[traps]", "[map]\nscale: 5"])
+def test_no_hint_is_given_unless_it_is_near(more):
+    with pytest.raises(MapError) as caught:
+        parse_map(FIELD + more)
+    assert "Did you mean" not in str(caught.value)
+
+
 @pytest.mark.parametrize("text", ["", " \n", "[terrain]", "[places]\na: A1", b"..", None])
 def test_no_picture(text):
     with pytest.raises(MapError, match=r"terrain|is text"):
@@ -136,7 +193,7 @@ def test_mangled_maps_are_refused_cleanly_or_read_back_equal():
         try:
             map = parse_map(text)
         except GridsimError as error:
-            assert str(error).isprintable() and len(str(error)) < 700
+            assert all(line.isprintable() and len(line) < 700 for line in str(error).split("\n"))
         else:
             read += 1
             assert parse_map(map.to_text()) == map

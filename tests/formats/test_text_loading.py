@@ -61,9 +61,77 @@ def test_files_that_are_not_there(name, words):
         load_map(name)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", [KEEP, "[terrain]\n×°×\n[legend]\n×: é\n°: Éowyn’s rug", "…"])  # noqa: RUF001
+def test_any_usual_encoding(text, encoding):
+    assert load_map(saved("keep.txt", text, encoding)) == parse_map(text)
+
+
+def test_utf_8_is_never_taken_for_another_encoding():
+    text = "┌─┐\n│≈│\n└─┘\n\n≈ = 水"
+    assert load_map(saved("keep.txt", text)) == parse_map(text)
+
+
+def test_another_tools_map_in_utf_16():
+    text = "type octile\nheight 1\nwidth 2\nmap\n.@\n"
+    assert load_map(saved("a.map", text, "utf-16")).shape == (1, 2)
+
+
 def test_another_encoding_is_named():
     with pytest.raises(FileError, match="UTF-8"):
-        load_map(saved("keep.txt", KEEP, "utf-16"))
+        load_map(saved("keep.txt", KEEP, "utf-32"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("maps.zip", b"PK\x03\x04\x14\0\x81inn.txt", "zip archive.*Unpack"),
+        ("inn.docx", b"PK\x03\x04\x14\0word/document.xml", "Word.*plain text"),
+        ("inn.txt", b"{\\rtf1\\ansi ....}", "RTF.*plain text"),
+        ("inn.png", b"\x89PNG\r\n\x1a\n\0\0", "a picture.*Universal VTT"),
+        ("inn.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF", "a picture"),
+        ("inn.pdf", b"%PDF-1.4\n1 0 obj", "PDF.*gridsim new"),
+        ("inn.txt", '<?xml version="1.0"?><root/>'.encode("utf-16"), "XML"),
+        ("inn.tmx", b'<map orientation="orthogonal"></map>', "Tiled.*CSV"),
+        ("inn.yml", b"name: Inn\nmap: |\n  ....\n  ....", "YAML"),
+        ("inn.txt", b"name: Inn\nwalls:\n  - c: [0, 0, 1, 1]", "YAML"),
+        ("scenes.db", b'{"_id":"a","name":"Inn"}\n{"_id":"b"}\n', "Foundry pack.*Export Data"),
+        ("module.json", b'{"id": "inns", "packs": []}', "Foundry pack.*Export Data"),
+        ("inn.dungeondraft_map", b'{"header": {}, "world": {}}', "Dungeondraft.*Universal VTT"),
+    ],
+)
+def test_a_kind_that_is_not_read_is_named(name, content, words):
+    Path(name).write_bytes(content)
+    with pytest.raises(GridsimError, match=f"^{name}.*{words}"):
+        load_map(name)
+
+
+def test_a_foundry_pack_may_be_a_folder():
+    Path("scenes").mkdir()
+    saved("scenes/CURRENT", "MANIFEST-000002")
+    with pytest.raises(FileError, match="Foundry pack"):
+        load_map("scenes")
+
+
+def test_a_typed_map_is_one_whatever_its_name():
+    assert load_map(saved("keep.yaml", KEEP)) == parse_map(KEEP)
+    with pytest.raises(MapError, match="sped"):
+        load_map(saved("keep.yaml", KEEP.replace("speed", "sped")))
+
+
+def test_names_in_a_party_file_that_match_no_one_are_queried():
+    party = saved("us.txt", "Goblin 1: speed 5\nEowyn: speed 5\nMerry: speed 5")
+    near, far = with_party(parse_map(KEEP), party).assumed.split("\n")
+    assert '"Eowyn"' in near and 'Did you mean "Éowyn"' in near
+    assert '"Merry"' in far and "Did you mean" not in far
+
+
+def test_a_shared_ending_is_no_reason_for_a_hint():
+    saved("cave.txt", "..")
+    with pytest.raises(FileError, match="Those shipped"):
+        load_map("lake.txt")
+    with pytest.raises(FileError, match=r'Did you mean "cave\.txt"'):
+        load_map("caev.txt")
 
 
 def test_other_tools_maps_open_and_only_they_take_options():

@@ -50,19 +50,22 @@ def read_foreign(path: Path, **options: Any) -> Map | None:
 
 
 def _reader(path: Path) -> str | None:
-    head = _head(path)
+    head = head_of(path)
     for reader, beginning in _BY_CONTENT.items():
         if re.match(beginning, head):
             return reader
     return _BY_SUFFIX.get(path.suffix.lower())
 
 
-def _head(path: Path) -> bytes:
-    """A file's beginning. If it has none to give, whoever reads it next says why."""
+def head_of(path: Path) -> bytes:
+    """A file's beginning, with ASCII as itself in any encoding.
+
+    If it has none to give, whoever reads it next says why.
+    """
     try:
         if path.is_file():
             with path.open("rb") as file:
-                return file.read(_HEAD).removeprefix(b"\xef\xbb\xbf")
+                return file.read(_HEAD).lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")
     except OSError:
         pass
     return b""

@@ -10,6 +10,7 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.files import read_text
 from gridsim.base.limits import MAX_SQUARES, MAX_WALL_SEGMENTS
 from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.unread import FOUNDRY_PACK
 from gridsim.world.map import Map
 
 Number = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
@@ -45,6 +46,8 @@ def read(path: Path, choices: Choices) -> Map:
         if keys >= set(telling):
             found: Map = import_module(f"{__package__}.{reader}").parse(text, choices)
             return found
+    if keys & {"packs", "scenes", "compatibility"}:
+        raise MapError(f"It is {FOUNDRY_PACK}")
     raise MapError(
         "This JSON is not a map that gridsim knows. It reads Universal VTT, a Foundry scene "
         "(Export Data), donjon and Watabou's One Page Dungeon."

@@ -20,7 +20,7 @@ from gridsim.formats.text import parse_map
 from gridsim.formats.text.errors import quoted
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
-from gridsim.world.squares import SQUARE_FEET, square_name
+from gridsim.world.squares import SQUARE_FEET, column_name, square_name
 from gridsim.world.terrain import Terrain
 
 # What a sheet is for, by its name. A list is a section of a typed map, a row to a line.
@@ -46,6 +46,8 @@ def read(path: Path, choices: Choices) -> Map:
         )
 
     legend = _with_lists("[terrain]\n.", {"legend": lists.pop("legend", [])}).legend
+    symbols = {terrain.symbol for terrain in legend}
+    drawn, raised = _without_labels(drawn, symbols), _without_labels(raised, symbols)
     shape = max(len(drawn), len(raised)), max(map(len, drawn + raised))
     terrain, heights = _terrain(drawn, flat or "", shape, legend)
     blank = choices.blank or ("rock" if (terrain == GROUND).any() else "floor")
@@ -67,6 +69,27 @@ def read(path: Path, choices: Choices) -> Map:
         f"left out: {listed(f'sheet {quoted(one_line(n))}' for n in sheets)}" if sheets else "",
     )
     return replace(_with_lists(found.to_text(), lists) if lists else found, assumed=assumed)
+
+
+def _without_labels(sheet: Sheet, symbols: set[str]) -> Sheet:
+    """Without the column letters and row numbers that were typed or pasted round it."""
+    top = next((row for row, cells in enumerate(sheet) if cells), 0)
+    letters = [cell for cell in sheet[top] if cell] if sheet[top + 1 :] else []
+    names = [column_name(column) for column in range(max(len(letters), 2))]
+    if [letter.upper() for letter in letters] != names or set(letters) <= symbols:
+        return sheet
+    left = sheet[top].index(letters[0])
+    right = left + len(letters)
+    rows = sheet[top + 1 : -1 if sheet[-1] == sheet[top] else None]
+    for number, cells in enumerate(rows, 1):
+        if wrong := {*cells[:left], *cells[right:]} - {"", str(number)}:
+            raise MapError(
+                f"Row {top + number + 1} has {quoted(one_line(min(wrong)))} outside the lettered "
+                f"columns, where only its number, {number}, can be. The top left square is A1."
+            )
+    if not left and all(cells[:1] == [str(number)] for number, cells in enumerate(rows, 1)):
+        raise MapError("The row numbers are under the letter A. Move the letters one cell right.")
+    return [cells[left:right] for cells in rows]
 
 
 def _terrain(

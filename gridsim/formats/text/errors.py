@@ -5,7 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from gridsim.base.errors import GridsimError, LimitError, MapError
-from gridsim.base.words import did_you_mean, listed, printable
+from gridsim.base.words import did_you_mean, listed
+
+
+class LineError(MapError):
+    """The fault of one line, without which the rest may still be read."""
+
+    line = 0
 
 
 def quoted(text: str) -> str:
@@ -22,7 +28,11 @@ def unknown(noun: str, word: str, choices: Iterable[str]) -> MapError:
 
 def on_line(number: int, error: GridsimError | str) -> GridsimError:
     """An error, or just its message, as the fault of one line."""
-    return _reworded(error, f"line {number}: {error}")
+    if isinstance(error, LimitError):
+        return LimitError(f"line {number}: {error}")
+    located = LineError(f"line {number}: {error}")
+    located.line = number
+    return located
 
 
 @contextmanager
@@ -43,8 +53,4 @@ def in_file(source: Path | None) -> Iterator[None]:
         message = str(error)
         if source is not None:
             message = f"{source}{',' if message.startswith('line ') else ':'} {message}"
-        raise _reworded(error, printable(message)) from None
-
-
-def _reworded(error: GridsimError | str, message: str) -> GridsimError:
-    return LimitError(message) if isinstance(error, LimitError) else MapError(message)
+        raise (LimitError if isinstance(error, LimitError) else MapError)(message) from None

@@ -17,9 +17,11 @@ from gridsim.formats.text.heights import (
     unset_height,
 )
 from gridsim.formats.text.legend import Legend
+from gridsim.formats.text.mistakes import Mistakes
 from gridsim.formats.text.pictures import Alignment, first_true, read_first_picture, read_picture
 from gridsim.formats.text.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.squares import Grid
+from gridsim.formats.text.strays import Strays
 from gridsim.formats.text.terrain import having, read_terrain_picture, walkable
 from gridsim.world.floor import Floor
 from gridsim.world.regions import Mask
@@ -27,7 +29,7 @@ from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface
 
 
-def read_floors(document: Document, legend: Legend) -> list[Floor]:
+def read_floors(document: Document, legend: Legend, mistakes: Mistakes) -> list[Floor]:
     """The floors from the bottom up, without their thin walls."""
     first = document.find("terrain")
     if not first:
@@ -39,28 +41,46 @@ def read_floors(document: Document, legend: Legend) -> list[Floor]:
         raise LimitError(
             f"The map is over the limit of {MAX_FLOORS} floors and {MAX_SQUARES:,} squares in all."
         )
-    terrains = [read_terrain_picture(first, picture, legend)]
+    strays = Strays(frozenset(legend))
+    terrains = [read_terrain_picture(first, picture, legend, strays, mistakes)]
     del picture  # four bytes a square
     for section in upper:
-        terrains += [read_terrain_picture(section, read_picture(section, layout, legend), legend)]
+        terrains.append(np.full_like(terrains[0], list(legend).index("_")))
+        with mistakes.noting():
+            picture = read_picture(section, layout, legend)
+            terrains[-1] = read_terrain_picture(section, picture, legend, strays, mistakes)
+    for error in strays.errors():
+        mistakes.add(error)
+    if strays.not_rows:  # so the map's size is not known, and nothing can be held against it
+        return []
 
     grid = grid_of((layout.rows, layout.columns), (section.floor for section in sections))
+    earlier = len(mistakes)
     for section in document.sections.values():
         if section.kind in PICTURES and section.floor.casefold() not in grid.floors:
-            with errors_on_line(section.line):
+            with mistakes.noting(), errors_on_line(section.line):
                 grid.floor(section.floor)
     walkables = [walkable(terrain, legend.values()) for terrain in terrains]
-    heights = [
-        _pictured_heights(document, section.floor, layout, legend, ground)
-        for section, ground in zip(sections, walkables, strict=True)
-    ]
-    _lay_flat_floors(document, grid, heights)
-    lay_blocks(document.section("heights"), grid, heights)
+    heights = []
+    for section, ground in zip(sections, walkables, strict=True):
+        heights.append(np.zeros(ground.shape, np.int16))
+        with mistakes.noting():
+            heights[-1] = _pictured_heights(document, section.floor, layout, legend, ground)
+    mistakes.sift(
+        document.section("floors"), lambda lines: _lay_flat_floors(lines, document, grid, heights)
+    )
+    mistakes.sift(document.section("heights"), lambda lines: lay_blocks(lines, grid, heights))
+    complete = len(mistakes) == earlier  # or else heights are missing that were given
     floors = []
     for section, terrain, feet, ground in zip(sections, terrains, heights, walkables, strict=True):
-        _fill_unset(section, feet, ground, having(terrain, legend.values(), Surface.WALL))
+        if complete:
+            with mistakes.noting():
+                _fill_unset(section, feet, ground, having(terrain, legend.values(), Surface.WALL))
         floors.append(Floor(section.floor, terrain, feet))
-    return _stacked(floors, document, legend)
+    if len(mistakes) == earlier:
+        with mistakes.noting():
+            return _stacked(floors, document, legend)
+    return floors
 
 
 def grid_of(shape: tuple[int, int], floors: Iterable[str]) -> Grid:
@@ -83,9 +103,11 @@ def _pictured_heights(
     return np.full(ground.shape, UNSET if floor else 0, np.int16)
 
 
-def _lay_flat_floors(document: Document, grid: Grid, heights: Sequence[Heights]) -> None:
+def _lay_flat_floors(
+    section: Section, document: Document, grid: Grid, heights: Sequence[Heights]
+) -> None:
     names = Names()
-    for entry in document.section("floors").entries():
+    for entry in section.entries():
         with errors_on_line(entry.line):
             name = names.claim(entry)
             index = grid.floor(entry.name)

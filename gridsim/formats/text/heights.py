@@ -34,10 +34,25 @@ UNSET = np.iinfo(np.int16).min  # where a wall or chasm keeps its symbol, or not
 _MAX_BLOCK_SQUARES = 64 * MAX_SQUARES
 _RAMP = re.compile(r"(?:from )?(.+?) to ([^a-z]+(?:feet|ft\.?)?),? ?([a-z]*)")
 _EMPTY_CELL = re.compile(r"(?:^|(?<=,))\s*+(?=,)")
+_IN_FEET = re.compile(r"[0-9]{2}[\s,;]|[\s,;][0-9]{2}|-[0-9]|[0-9] ?(?:ft|feet|')")
 _UNIT = re.compile(r"(?<=[0-9]) (?:ft|feet)\b", re.IGNORECASE)
 
 
 def read_levels(section: Section, layout: Alignment, legend: Legend, walkable: Mask) -> Heights:
+    try:
+        return _read_digits(section, layout, legend, walkable)
+    except MapError:
+        for number, text in section.lines():
+            if _IN_FEET.search(text) and len(_cells(text, layout.columns)) == layout.columns:
+                raise on_line(
+                    number,
+                    f"These look like feet, but {section.heading} takes one digit a square, 5 ft "
+                    f"each. Change the heading to {section._replace(kind='elevation').heading}.",
+                ) from None
+        raise
+
+
+def _read_digits(section: Section, layout: Alignment, legend: Legend, walkable: Mask) -> Heights:
     picture = read_picture(section, layout, None)
     codes = picture.codes
     digit = (codes >= ord("0")) & (codes <= ord("9"))

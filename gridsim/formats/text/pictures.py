@@ -82,7 +82,8 @@ def read_picture(
                 return _picture(reading, rows, layout)
     widths = [len(text) for text in readings[0 if layout.spaced else -1]]
     widest = widths.index(max(widths))
-    raise on_line(rows[widest].number, too_wide(section, max(widths), layout))
+    hint = " For heights in feet, use [elevation]." * (section.kind == "levels")
+    raise on_line(rows[widest].number, too_wide(section, max(widths), layout) + hint)
 
 
 def rows_over(section: Section, layout: Alignment, symbols: Container[str] | None) -> list[Line]:
@@ -116,7 +117,7 @@ def drawn_rows(section: Section, symbols: Container[str] | None) -> list[Line]:
     rows: list[Line] = []
     remarks: set[int] = set()
     for number, line in enumerate(section.body, section.line + 1):
-        text = uncommented(line) if symbols is None else _without_remark(line, symbols)
+        text = uncommented(line) if symbols is None else without_remark(line, symbols)
         if len(text) < len(line) and not text.strip():
             remarks.add(number)
         elif text := text.rstrip():
@@ -132,7 +133,7 @@ def drawn_rows(section: Section, symbols: Container[str] | None) -> list[Line]:
     return rows
 
 
-def _without_remark(line: str, symbols: Container[str]) -> str:
+def without_remark(line: str, symbols: Container[str]) -> str:
     """// is a double door, unless words follow it that could not be squares."""
     match = _REMARK.search(line) if "//" in line else None
     if match and any(c not in symbols and not c.isspace() for c in set(line[match.end() :])):

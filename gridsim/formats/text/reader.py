@@ -1,23 +1,31 @@
 """From text to a map or a party."""
 
+import re
 from base64 import b64decode
+from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gridsim.base.errors import MapError
+from gridsim.base.errors import LimitError, MapError
+from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.formats.text import values
 from gridsim.formats.text.creatures import Stated, read_creatures
 from gridsim.formats.text.errors import errors_on_line, in_file, on_line
 from gridsim.formats.text.floors import grid_of, read_floors
 from gridsim.formats.text.items import Keys
 from gridsim.formats.text.legend import read_legend
+from gridsim.formats.text.mistakes import Mistakes, Read
 from gridsim.formats.text.places import Crowd, Places, read_links
-from gridsim.formats.text.sections import Document, Names, Section, read_document
+from gridsim.formats.text.queries import levels_like_feet, similar_sides, with_doubts
+from gridsim.formats.text.sections import Document, Names, Section, read_document, split_lines
 from gridsim.formats.text.walls import read_walls
 from gridsim.world.creature import Creature
 from gridsim.world.map import DIAGONALS, Map, Settings
 from gridsim.world.squares import Square, split_square_name
+from gridsim.world.terrain import Surface, Terrain
 
 _SETTINGS = Keys(
     {
@@ -32,7 +40,7 @@ _SETTINGS = Keys(
 def parse_map(text: str, source: Path | None = None) -> Map:
     """The map that a text describes. `source` is its file, which errors name."""
     with in_file(source):
-        return _read_map(read_document(text, bare="terrain"), source)
+        return _read(text, "terrain", partial(_read_map, source=source))
 
 
 def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
@@ -42,13 +50,36 @@ def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
 
 def read_party(text: str, source: Path | None) -> list[Stated]:
     with in_file(source):
-        section = read_document(text, bare="creatures").section("creatures")
-        party = list(read_creatures(section, Names(), _square_if_plain))
+        party = _read(text, "creatures", _read_party)
         if not party:
             raise MapError(
                 'There are no creatures. Under [creatures], add lines like "Brakka: survival +3".'
             )
         return party
+
+
+def _read(text: str, bare: str, read: Callable[[Document, Mistakes], Read]) -> Read:
+    """A text that reads as it stands means just that. Any other may be laid out another way."""
+    lines = split_lines(text)
+    try:
+        with Mistakes() as mistakes:
+            return read(read_document(lines, bare, mistakes), mistakes)
+    except (MapError, LimitError) as error:
+        # Only a paragraph of notes is worth a second look, having been taken for a row.
+        if isinstance(error, LimitError) and "```" not in text:
+            raise
+    from gridsim.formats.text.layouts import tidy_map, tidy_party
+
+    with Mistakes() as mistakes:
+        tidy = tidy_map if bare == "terrain" else tidy_party
+        return read(tidy(lines, mistakes), mistakes)
+
+
+def _read_party(document: Document, mistakes: Mistakes) -> list[Stated]:
+    return mistakes.sift(
+        document.section("creatures"),
+        lambda section: list(read_creatures(section, Names(), _square_if_plain)),
+    )
 
 
 def _square_if_plain(text: str) -> Square | None:
@@ -57,29 +88,72 @@ def _square_if_plain(text: str) -> Square | None:
     return Square(*parts[:2]) if parts and parts[0] >= 0 and not parts[2] else None
 
 
-def _read_map(document: Document, source: Path | None) -> Map:
-    legend = read_legend(document.section("legend"))
-    floors = read_floors(document, legend)
+def _read_map(document: Document, mistakes: Mistakes, source: Path | None) -> Map:
+    legend = mistakes.sift(document.section("legend"), read_legend)
+    for name in _refused(document.section("legend"), mistakes):
+        # As open air, a symbol whose line is at fault brings no more mistakes after it.
+        if len(name) == 1 and len(legend) < MAX_SYMBOLS:
+            legend.setdefault(name, Terrain(name, name, Surface.AIR))
+    settings = mistakes.sift(document.section("map"), _read_settings)
+    backdrop, floors = None, []
+    with mistakes.noting():
+        backdrop = _read_backdrop(document.find("backdrop"))
+    with mistakes.noting():
+        floors = read_floors(document, legend, mistakes)
+    if not floors:  # the mistakes are about to be raised, and creatures can add theirs
+        _read_party(document, mistakes)
+        return Map(())
     bare = Map(tuple(floors), tuple(legend.values()), *document.title_and_notes())
     grid = grid_of(bare.shape, (floor.name for floor in floors))
-    names = Names()
-    places = Places(document.section("places"), names, grid, bare)
-    creatures, crowd = [], Crowd(bare)
-    for line, creature, _ in read_creatures(document.section("creatures"), names, places.locate):
+    names, places = mistakes.sift(
+        document.section("places"),
+        lambda section: (names := Names(), Places(section, names, grid, bare)),
+    )
+    lost = _refused(document.section("places"), mistakes)
+    creatures = mistakes.sift(
+        _not_naming(document.section("creatures"), lost),
+        lambda section: _read_placed(section, deepcopy(names), places, bare),
+    )
+    links = mistakes.sift(
+        _not_naming(document.section("links"), lost),
+        lambda section: tuple(read_links(section, places)),
+    )
+    walls = mistakes.sift(document.section("walls"), lambda section: read_walls(section, grid))
+    map = replace(
+        bare,
+        floors=tuple(replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors)),
+        settings=settings,
+        places=places.squares,
+        creatures=creatures,
+        links=links,
+        backdrop=backdrop,
+        source=source,
+    )
+    doubts = (*document.assumed, *levels_like_feet(document), *similar_sides(map))
+    return with_doubts(map, source, doubts)
+
+
+def _read_placed(section: Section, names: Names, places: Places, map: Map) -> tuple[Creature, ...]:
+    creatures, crowd = [], Crowd(map)
+    for line, creature, _ in read_creatures(section, names, places.locate):
         with errors_on_line(line):
             crowd.add(creature)
         creatures.append(creature)
-    walls = read_walls(document.section("walls"), grid)
-    return replace(
-        bare,
-        floors=tuple(replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors)),
-        settings=_read_settings(document.section("map")),
-        places=places.squares,
-        creatures=tuple(creatures),
-        links=tuple(read_links(document.section("links"), places)),
-        backdrop=_read_backdrop(document.find("backdrop")),
-        source=source,
-    )
+    return tuple(creatures)
+
+
+def _refused(section: Section, mistakes: Mistakes) -> list[str]:
+    """The names on a section's lines that have been found at fault."""
+    faulty = (text for line, text in section.lines() if line in mistakes.lines) if mistakes else ()
+    return [text[0] + re.split("[:=]", text[1:])[0].rstrip() for text in faulty]
+
+
+def _not_naming(section: Section, places: list[str]) -> Section:
+    """Without the lines that use these places, and so would be refused for no fault of theirs."""
+    if not places:
+        return section
+    use = re.compile(rf"(?i)\b(?:at|from|to) (?:{'|'.join(map(re.escape, places))})\s*(?:,|$)")
+    return section.without(number for number, text in section.lines() if use.search(text))
 
 
 def _read_settings(section: Section) -> Settings:

@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from gridsim.formats.text.blanks import flanked, inside
 from gridsim.formats.text.legend import BLANK, Legend, filler
+from gridsim.formats.text.mistakes import Mistakes
 from gridsim.formats.text.pictures import PAST_END, CharacterGrid, first_true
 from gridsim.formats.text.sections import Section
+from gridsim.formats.text.strays import Strays
 from gridsim.world.regions import Mask
 from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface, Terrain
@@ -17,8 +19,9 @@ _UNKNOWN = 255
 
 
 def read_terrain_picture(
-    section: Section, picture: CharacterGrid, legend: Legend
+    section: Section, picture: CharacterGrid, legend: Legend, strays: Strays, mistakes: Mistakes
 ) -> NDArray[np.uint8]:
+    """What cannot be read is noted, and stands as open air, which nothing else finds fault with."""
     codes = picture.codes
     indexes = np.full(max(int(codes.max()), *map(ord, legend)) + 1, _UNKNOWN, np.uint8)
     indexes[[ord(symbol) for symbol in legend]] = range(len(legend))
@@ -26,8 +29,8 @@ def read_terrain_picture(
     blank, past_end = codes == ord(BLANK), codes == PAST_END
     empty = blank | past_end
     if (strange := (terrain == _UNKNOWN) & ~empty).any():
-        row, column = first_true(strange)
-        raise picture.error_in_row(row, _unknown_symbol(section, picture, row, column, legend))
+        strays.gather(section, picture, strange)
+        terrain[strange] = filler(legend, Surface.AIR)
     if section.floor:
         if legend["_"].surface is not Surface.AIR:
             empty |= codes == ord("_")
@@ -37,19 +40,22 @@ def read_terrain_picture(
     if blank.any():
         terrain[empty] = 0
         walls = np.array([each.blocks or bool(each.door) for each in legend.values()])
-        within = inside(blank, past_end, walls[terrain] & ~empty)
+        within = inside(blank, past_end, (walls[terrain] | strange) & ~empty)
         if BLANK in legend:
             within |= blank & flanked(~empty)
             terrain[within] = list(legend).index(BLANK)
             empty &= ~within
         elif within.any():
             row, column = first_true(within)
-            raise picture.error_in_row(
-                row,
+            message = (
                 f"{square_name(row, column)} is a blank inside the picture. Put a symbol there, "
                 'or add one of these lines under [legend]: "blank: floor" or '
-                '"blank: rock, like #".',
+                '"blank: rock, like #".'
             )
+            if not strays.not_rows:  # whose spaces are no squares
+                mistakes.add(picture.error_in_row(row, message))
+            terrain[within] = filler(legend, Surface.AIR)
+            empty &= ~within
     if empty.any():
         terrain[empty] = filler(legend, Surface.WALL)
     return terrain
@@ -62,26 +68,3 @@ def having(terrain: NDArray[np.uint8], legend: Iterable[Terrain], *surfaces: Sur
 
 def walkable(terrain: NDArray[np.uint8], legend: Iterable[Terrain]) -> Mask:
     return ~having(terrain, legend, Surface.WALL, Surface.AIR)
-
-
-def _unknown_symbol(
-    section: Section, picture: CharacterGrid, row: int, column: int, legend: Legend
-) -> str:
-    symbol = chr(picture.codes[row, column])
-    square = square_name(row, column, section.floor)
-    if not symbol.isprintable():
-        return f"{square} holds the unseen character U+{ord(symbol):04X}. Type that row again."
-    message = (
-        f'{square} holds "{symbol}", which is not in the legend. Under [legend], add a line like '
-        f'"{symbol}: brambles, difficult" or "{symbol}: pillar, like #".'
-    )
-    line = section.body[picture.lines[row] - section.line - 1].strip()
-    if symbol.swapcase() in legend:
-        return f'{message} Did you mean "{symbol.swapcase()}"? Letter case matters in a picture.'
-    if line.startswith("[") or line.endswith("]"):
-        return f"{message} A heading goes on a line of its own, between [ and ]."
-    if "//" in line:
-        return f"{message} In a picture // is a double door, and a comment needs a space after it."
-    if not section.line and row == 0 and symbol.isalpha():
-        return f"{message} If this line is a title, put [terrain] between it and the picture."
-    return message

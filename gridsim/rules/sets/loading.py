@@ -18,6 +18,12 @@ from gridsim.rules.sets.schema import RuleSet
 SETS_FOLDER = Path(__file__).parent
 RULE_SETS = ("house", "5e-2014", "5e-2024", "pf2e", "pf2e-legacy")
 DEFAULT_SET = "house"
+# What players call them, without spaces, dashes or brackets. A table's own file comes first.
+_NICKNAMES = {
+    "5e-2014": r"(?:d[&n]d)?(?:5e|5e?2014|2014|5thedition)",
+    "5e-2024": r"(?:d[&n]d)?(?:5\.5e?|5e?2024|2024)",
+    "pf2e": r"(?:pf2e|pathfinder2e?)(?:remaster(?:ed)?)?",
+}
 
 # A shipped set's name, a file, a loaded set, or None for the default.
 Rules = str | Path | RuleSet | None
@@ -89,6 +95,10 @@ def _load(wanted: str | os.PathLike[str], folder: Path, extenders: tuple[Path, .
         name = re.sub(r"[\s_\u2010-\u2015\u2212]", "-", wanted.strip().casefold())
         if name in RULE_SETS:
             return _shipped(name)
+        own = any(os.path.isfile(folder / f"{wanted.strip()}{end}") for end in ("", ".toml"))  # noqa: PTH113
+        for shipped, nicknames in _NICKNAMES.items():
+            if not own and re.fullmatch(nicknames, re.sub(r"[-()]", "", name)):
+                return _shipped(shipped)
     from gridsim.rules.sets.reading import read_changes
 
     path = _find(os.fspath(wanted), folder, extenders)

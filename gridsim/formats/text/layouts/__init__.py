@@ -1,0 +1,115 @@
+"""Maps as people lay them out in notes and markdown, put back into plain sections.
+
+Only a file that cannot be read as it stands comes here, so no legend's symbols are ever taken
+for a layout. Every line keeps its number.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Set
+
+from gridsim.formats.text.errors import quoted
+from gridsim.formats.text.escapes import unescape
+from gridsim.formats.text.layouts.fences import unfenced
+from gridsim.formats.text.layouts.key import read_key_line
+from gridsim.formats.text.layouts.margins import Margins, read_margins, read_text_round
+from gridsim.formats.text.layouts.outlines import with_walls
+from gridsim.formats.text.layouts.rulers import without_rulers
+from gridsim.formats.text.legend import BLANK
+from gridsim.formats.text.mistakes import Mistakes
+from gridsim.formats.text.sections import PICTURES, Document, Line, Section, read_document
+from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.terrain import BUILT_IN
+
+_SCALE = re.compile(
+    r"(?i)\b(?:square|cell|tile|char\w*)s? ?(?:=|is|are|:) ?([0-9]+) ?(?:ft|f..t|')"
+)
+_SPARE_WALL = "\u2588"
+
+
+def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
+    lines, around = unfenced(lines, "terrain")
+    document = read_document(lines, "terrain", mistakes)
+    sections = dict(document.sections)
+    notes = [Line(number, text) for number, text in enumerate(document.preamble, 1)]
+    if not document.find("terrain") and any(map(str.strip, document.preamble)):
+        sections = {("terrain", ""): Section("terrain", body=document.preamble)} | sections
+        notes = []
+    legend = _plain_legend(document.section("legend"))
+    found: list[Margins] = []
+    for key, section in sections.items():
+        if section.kind == "terrain":
+            rows, margins = read_margins(section, _symbols(legend.lines()), mistakes)
+            sections[key] = section.redrawn(rows)
+            found.append(margins)
+    drawn = {c for each in sections.values() if each.kind == "terrain" for c in "".join(each.body)}
+    found.append(read_text_round(around, drawn))
+
+    gathered: dict[str, list[Line]] = defaultdict(list)
+    for margins in found:
+        notes += margins.notes
+        for kind, line in margins.entries:
+            gathered[kind].append(line)
+    legend = legend._replace(gathered=(*legend.gathered, *gathered.pop("legend", ())))
+    for kind, entries in gathered.items():
+        sections[kind, ""] = document.section(kind)._replace(gathered=tuple(entries))
+    sections["legend", ""] = legend
+    assumed = [said for margins in found for said in margins.assumed]
+    assumed += _redraw(sections, legend)
+    prose = _prose(notes)
+    if (scale := _SCALE.search("\n".join(prose))) and scale[1] != str(SQUARE_FEET):
+        assumed.append(f"Its notes say {quoted(scale[0])}, but every square is {SQUARE_FEET} ft.")
+    return Document(prose, sections, tuple(dict.fromkeys(assumed)))
+
+
+def tidy_party(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
+    return read_document(unfenced(lines, "creatures")[0], "creatures", mistakes)
+
+
+def _redraw(sections: dict[tuple[str, str], Section], legend: Section) -> list[str]:
+    """Take the rulers and outlines out of the pictures. Returns what that took for granted."""
+    symbols, assumed = _symbols(legend.lines()), []
+    redefined = any(re.match(r"#\s*[:=](?!\s*walls?$)", text.lower()) for _, text in legend.lines())
+    spare = redefined and _SPARE_WALL not in symbols
+    wall = _SPARE_WALL if spare else "#"
+    ruled = False
+    for key, section in sorted(sections.items(), key=lambda item: item[1].kind != "terrain"):
+        if section.kind in PICTURES:
+            section, numbered, said = without_rulers(section, symbols, ruled)
+            ruled |= numbered
+            sections[key], outlined = with_walls(section, symbols, wall)
+            assumed += said
+            if outlined and section.kind == "terrain":
+                if not numbered:
+                    assumed.append("Its outline is read as walls, which count as squares from A1.")
+                if spare:
+                    line = Line(section.line, f"{wall}: wall, like #")
+                    sections["legend", ""] = legend._replace(gathered=(*legend.gathered, line))
+    return assumed
+
+
+def _plain_legend(legend: Section) -> Section:
+    """Under [legend] too, a key may be a list or a table, or have dashes for colons."""
+    recast = {}
+    for number, text in legend.lines():
+        if not re.match(r"(?:\S|blank|space)\s*[:=](?!.*\s\S ?= ?\w\w)", text):
+            entries = read_key_line(text, headed=True)
+            if entries is not None:
+                recast[number] = entries
+    gathered = tuple(Line(number, each) for number, entries in recast.items() for each in entries)
+    kept = (line for line in legend.lines() if line.number not in recast)
+    return legend.redrawn(kept)._replace(gathered=gathered)
+
+
+def _symbols(legend: Iterable[Line]) -> Set[str]:
+    symbols = {terrain.symbol for terrain in BUILT_IN}
+    for _, text in legend:
+        blank = text.lower().startswith(("blank", "space"))
+        symbols.add(BLANK if blank else unescape(text)[:1])
+    return symbols
+
+
+def _prose(notes: list[Line]) -> tuple[str, ...]:
+    """In the file's order, without markdown's headings and rules."""
+    kept = (text for _, text in sorted(notes) if not re.fullmatch(r"\s*(?:[-=*_]{3,})?\s*", text))
+    return tuple(re.sub(r"^\s*#{1,6} ", "", text) for text in kept)

@@ -1,0 +1,154 @@
+"""What is written round a picture: its key, its notes, and lines that belong in a section."""
+
+import re
+from collections.abc import Iterable, Iterator, Set
+from itertools import groupby
+from typing import NamedTuple
+
+from gridsim.formats.text.errors import on_line, quoted
+from gridsim.formats.text.layouts.key import is_heading, read_key_line, split_key, unmarked
+from gridsim.formats.text.layouts.rulers import column_labels
+from gridsim.formats.text.mistakes import Mistakes
+from gridsim.formats.text.pictures import without_remark
+from gridsim.formats.text.sections import Line, Section
+from gridsim.formats.text.strays import count_words
+
+_SETTING = re.compile(
+    r"(?i)rules\s*[:=]\s*(?:(?:house|5|pf|pathfinder|d&d|dnd).{0,12}|\S+\.toml)"
+    r"|diagonals\s*[:=]\s*\w+"
+)
+_LIST = re.compile(r"(?i)(?:#{1,6} )?(?:(places|locations)|creatures|monsters|party|tokens):?")
+_PLACED = re.compile(r"(?i)\w[^:=]{0,60}[:=]\s*(?:(?:.*, ?)?at )?[a-z]{1,2}[0-9]+(?:@\w+)?(?:,.*)?")
+_RULE = re.compile(r"-{3,}|={3,}|\*{3,}")
+_UNPLACED = "could be a creature or a place. Put [creatures] or [places] on a line above it."
+
+
+class Margins(NamedTuple):
+    entries: list[tuple[str, Line]]  # each with the kind of section that it belongs in
+    notes: list[Line]
+    assumed: list[str]
+
+
+class Part(NamedTuple):
+    """A line, taken apart."""
+
+    line: Line
+    rest: str  # squares or prose
+    entries: tuple[tuple[str, str], ...] = ()
+    headed: bool = False  # it is in a key that has a heading
+
+
+def read_margins(
+    section: Section, symbols: Set[str], mistakes: Mistakes
+) -> tuple[list[Line], Margins]:
+    """A picture's rows, and all else that is in its section."""
+    lines = [
+        Line(number, without_remark(text, symbols).rstrip())
+        for number, text in enumerate(section.body, section.line + 1)
+    ]
+    # The key says which letters are symbols, and so which lines are rows after all.
+    keyed = (text for part in _parts(lines, symbols) for kind, text in part.entries)
+    symbols = symbols | {text[0] for text in keyed if text[1] == ":"}
+    parts = _parts(lines, symbols)
+    rows = [index for index in range(len(parts)) if _is_row(parts, index, symbols)]
+    margins = Margins([], [], [])
+    if not rows:
+        return lines, margins
+    picture = parts[rows[0] : rows[-1] + 1]
+    for index, part in enumerate(parts):
+        (number, text), within = part.line, rows[0] <= index <= rows[-1]
+        if part.rest or not within:
+            margins.entries.extend((kind, Line(number, each)) for kind, each in part.entries)
+        if within or not part.rest:
+            continue
+        if _PLACED.fullmatch(unmarked(text).strip()):
+            mistakes.add(on_line(number, f"{quoted(text.strip())} {_UNPLACED}"))
+        elif (
+            index in (rows[0] - 1, rows[-1] + 1) or part.headed or re.match(r"\s*[^\w#*>-] ", text)
+        ):
+            margins.assumed.append(
+                f"Line {number}, {quoted(part.rest.strip())}, is read as a note."
+            )
+        margins.notes.append(Line(number, part.rest))
+    # A key or a note between two pictures stays, since they are not to be run together.
+    return [Line(part.line.number, part.rest or part.line.text) for part in picture], margins
+
+
+def read_text_round(lines: list[Line], drawn: Set[str]) -> Margins:
+    """The text outside a page's fences. It is a key only for the symbols that are `drawn`."""
+    margins = Margins([], [], [])
+    for (number, text), rest, entries, _ in _parts(lines, frozenset(), drawn):
+        used = [
+            (kind, Line(number, each))
+            for kind, each in entries
+            if kind != "legend" or each[0] in drawn or each.startswith("blank:")
+        ]
+        margins.entries.extend(used)
+        if rest or (entries and not used):
+            margins.notes.append(Line(number, text))
+        if rest and _PLACED.fullmatch(unmarked(text).strip()):
+            margins.assumed.append(f"Line {number} is read as a note, but {_UNPLACED}")
+    return margins
+
+
+def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) -> list[Part]:
+    """With `drawn`, the lines are known to hold no picture."""
+    bare_keys = set(_bare_keys(lines, drawn))
+    parts: list[Part] = []
+    headed, listing = False, ""
+    for line in lines:
+        text, plain = line.text, unmarked(line.text).strip()
+        if not plain:
+            # A blank line may follow a heading, but it ends the entries.
+            headed &= not (parts and parts[-1].entries and not parts[-1].rest)
+            parts.append(Part(line, ""))
+        elif set(text) <= symbols | {" ", "\t"} and not re.search(r"\s\w{3}", text):
+            parts.append(Part(line, text))
+        elif _SETTING.fullmatch(plain):
+            parts.append(Part(line, "", (("map", plain),)))
+        elif heading := _LIST.fullmatch(plain):
+            headed, listing = False, "places" if heading[1] else "creatures"
+            parts.append(Part(line, ""))
+        elif listing and _PLACED.fullmatch(plain):
+            parts.append(Part(line, "", ((listing, plain),)))
+        else:
+            loose = headed or line.number in bare_keys
+            row, key = split_key(text, loose)
+            if row and (drawn is not None or count_words(row, symbols) > 1):
+                row, key = text, ""
+            entries = read_key_line(key, loose) or []
+            parts.append(Part(line, row, tuple(("legend", each) for each in entries), headed))
+            prose = not key and (drawn is not None or count_words(row, symbols) > 0)
+            headed = (headed and not prose) or is_heading(key) or bool(key and not entries)
+            listing = ""
+    return parts
+
+
+def _bare_keys(lines: list[Line], drawn: Set[str] | None) -> Iterator[int]:
+    """The lines of a key with no heading and no = signs. Each is like "T tree"."""
+    for filled, group in groupby(lines, lambda line: bool(line.text.strip())):
+        paragraph = list(group)
+        # Alone, "A dark room" and "# cellar" are likelier a note and a title.
+        telling = filled and any(unmarked(text).strip()[:1] not in "#AIa" for _, text in paragraph)
+        if telling and all(_is_bare_entry(text, drawn) for _, text in paragraph):
+            yield from (number for number, _ in paragraph)
+
+
+def _is_bare_entry(text: str, drawn: Iterable[str] | None) -> bool:
+    entry = re.fullmatch(r"`?(\S)`?\s+[a-z]{3,}(?:,? [a-z0-9()]+){0,3}", unmarked(text).strip())
+    return bool(entry and (drawn is None or entry[1] in drawn))
+
+
+def _is_row(parts: list[Part], index: int, symbols: Set[str]) -> bool:
+    text = parts[index].rest.strip()
+    if not text or _PLACED.fullmatch(unmarked(text)):
+        return False
+    if text.startswith(("[", "//")) or text.endswith("]") or column_labels(text):
+        return True
+    beside = [part.rest for part in parts[max(index - 1, 0) : index + 2] if part.rest.strip()]
+    if _RULE.fullmatch(text) and text[0] not in symbols:
+        return any(not _RULE.fullmatch(each.strip()) and "|" in each for each in beside)
+    words = count_words(text, symbols)
+    if words == 1 and not re.match(r"#{1,6} ", text):  # a lone word may be a row of letters
+        return any(not count_words(each, symbols) and not _RULE.match(each) for each in beside)
+    return not words

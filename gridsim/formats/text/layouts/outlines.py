@@ -1,0 +1,57 @@
+"""Walls drawn as lines: in box-drawing characters, or in + - and |."""
+
+import re
+from collections.abc import Set
+from textwrap import dedent
+
+from gridsim.formats.text.legend import BLANK
+from gridsim.formats.text.pictures import without_remark
+from gridsim.formats.text.sections import Line, Section
+
+_STROKE = re.compile("[\u2500-\u2588]")
+_LEVEL = " -\u2500\u2501\u2550"  # what may fill the gap between two squares
+
+
+def with_walls(section: Section, symbols: Set[str], wall: str) -> tuple[Section, bool]:
+    """The picture with `wall` for each stroke that the legend lacks, and whether it had any."""
+    texts = [without_remark(line, symbols).rstrip() for line in section.body]
+    used = set().union(*texts)
+    typed = {"-", "|"} <= used and section.kind != "elevation"
+    strokes = {c for c in used if _STROKE.match(c) or (typed and c in "-|")} - symbols
+    if not strokes:
+        return section, False
+    if BLANK not in symbols:
+        texts = _closed_up(texts, strokes | set("+" * typed))
+    if typed:
+        texts = [_with_corners(texts, row, wall) for row in range(len(texts))]
+    walls = str.maketrans(dict.fromkeys(strokes, wall if section.kind == "terrain" else "#"))
+    rows = (Line(n, text.translate(walls)) for n, text in enumerate(texts, section.line + 1))
+    return section.redrawn(rows), True
+
+
+def _closed_up(texts: list[str], strokes: Set[str]) -> list[str]:
+    """Without the gaps between squares, which the outline runs straight across."""
+    rows = dedent("\n".join(texts)).split("\n")
+    if set().union(*rows) <= strokes | {BLANK} or not any(BLANK in row.strip() for row in rows):
+        return texts
+    if not any(row[1::2].strip(_LEVEL) for row in rows):
+        return [row[::2] for row in rows]
+    gaps = set(range(max(map(len, rows))))
+    for row in rows:
+        gaps -= {column for column, c in enumerate(row) if c not in _LEVEL}
+    closed = ["".join(c for column, c in enumerate(row) if column not in gaps) for row in rows]
+    single = not any(column + 1 in gaps for column in gaps)
+    return closed if single and not any(BLANK in row.strip() for row in closed) else texts
+
+
+def _with_corners(texts: list[str], row: int, wall: str) -> str:
+    """A + where two walls meet is wall. Any other is a door."""
+    beside = (*texts[max(row - 1, 0) : row], *texts[row + 1 : row + 2])
+
+    def drawn(plus: re.Match[str]) -> str:
+        at = plus.start()
+        across = "-" in texts[row][max(at - 1, 0) : at + 2]
+        down = any(text[at : at + 1] in ("|", "+") for text in beside)
+        return wall if across and down else "+"
+
+    return re.sub(r"\+", drawn, texts[row])

@@ -1,0 +1,55 @@
+"""What reads well enough but looks like a slip. Each is told, and stops nothing."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
+
+from gridsim.base.words import did_you_mean, listed, one_letter_apart
+from gridsim.formats.text.errors import quoted
+from gridsim.formats.text.sections import Document
+from gridsim.world.map import Map
+
+_MOST = 12  # names that are compared, or told
+_TEAM_MARK = re.compile(r"[0-9]+|\b\w\b")  # "team A" and "team B" are meant to differ
+
+
+def with_doubts(map: Map, source: Path | None, doubts: Iterable[str]) -> Map:
+    """The map with these among what it `assumed`, each on a line with the file that it is about."""
+    lines = [f"{source}: {doubt}" if source else doubt for doubt in doubts]
+    return replace(map, assumed="\n".join([map.assumed, *lines]).strip()) if lines else map
+
+
+def similar_sides(map: Map) -> Iterator[str]:
+    for one, other in combinations(map.sides[: 4 * _MOST], 2):
+        if one_letter_apart(*(_TEAM_MARK.sub("", side.casefold()) for side in (one, other))):
+            yield (
+                f"The sides {quoted(one)} and {quoted(other)} are one letter apart, and count as "
+                "enemies. If they are one side, spell them alike."
+            )
+
+
+def levels_like_feet(document: Document) -> Iterator[str]:
+    for section in document.sections.values():
+        if section.kind == "levels" and section.body:
+            rows = (text for _, text in section.lines())
+            spaced = re.compile(r"[05#_](?:\s+[05#_])+")
+            if all(map(spaced.fullmatch, rows)) and any("5" in row for _, row in section.lines()):
+                yield (
+                    f"Under {section.heading} a 5 is 25 ft. If its numbers are feet, change the "
+                    "heading to [elevation]."
+                )
+
+
+def absent_members(map: Map, party: Iterable[str]) -> Iterator[str]:
+    """The names in a party file that are no one's on the map."""
+    names = {name.casefold(): name for name in party}
+    on_map = {creature.name.casefold(): creature.name for creature in map.creatures}
+    others = [name for key, name in on_map.items() if key not in names]
+    absent = [name for key, name in names.items() if key not in on_map][:_MOST]
+    hints = {name: did_you_mean(name, others) for name in absent}
+    for name in filter(hints.get, absent):
+        yield f"{quoted(name)} is not on the map, so its numbers are not used.{hints[name]}"
+    if unlike := [quoted(name) for name in absent if not hints[name]]:
+        yield f"No one on the map is named {listed(unlike, 'or')}, so those numbers are not used."
