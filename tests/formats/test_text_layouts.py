@@ -58,6 +58,8 @@ def squares(text):
         "  0123\n0 ....\n1 .#~.\n2 ...:",
         "  1 2 3 4\n1 . . . .\n2 . # ~ .\n3 . . . :",
         "| |A|B|C|D|\n|-|-|-|-|-|\n|1|.|.|.|.|\n|2|.|#|~|.|\n|3|.|.|.|:|",
+        "+-+-+-+-+\n|.|.|.|.|\n+-+-+-+-+\n|.|#|~|.|\n+-+-+-+-+\n|.|.|.|:|\n+-+-+-+-+",
+        "  N\n....\n.#~.  <- the old well\n...:",
         "[terrain]\n  A B C D  // letters\n1 . . . .\n2 . # ~ .\n3 . . . :",
     ],
 )
@@ -84,6 +86,11 @@ def test_a_picture_among_other_things(text):
         f"{ROWS}\nW = wall\n[legend]\nT: deep water",
         f"[terrain]\n{ROWS}\nW = wall\nT = deep water\n[places]\nexit: A1",
         f"[terrain]\n{ROWS}[legend]\nW: wall\n[places]\nexit: A1\n[legend]\nT: deep water",
+        f"[terrain]\n{ROWS}[places]\nexit: A1\n\nKey:\nW = wall\nT = deep water",
+        f"{ROWS}\nW wall    T deep water",
+        f"{ROWS}(W = wall, T = deep water)",
+        f"{ROWS}\nW ... wall\nT ... deep water",
+        "W = wall         ....\nT = deep water   .WT.\n                 ...:",
         "....    Key:\n.WT.    W = wall\n...:    T = deep water",
         ".... W = wall\n.WT. T: deep water\n...:",
         "....\tLegend\n.WT.\t\n...:\tW  wall\n\tT  deep water",
@@ -178,6 +185,7 @@ def test_what_is_in_doubt_is_refused_at_its_own_line(text, words):
         ("┌─┐\n│.│\n└─┘", "outline is read as walls"),
         ("  012\n0 ...\n1 ...", "top left square is A1"),
         ("..\n..\nRats nest here", 'Line 3, "Rats nest here", is read as a note'),
+        ("..\n..\n\n..\n.T\nT = rug", "line 3 are read as one picture"),
         ("```\n..\n```\nGoblin: A1", "Line 4 is read as a note"),
         ("..\n..\n\nScale: 1 square = 10 ft", "every square is 5 ft"),
         ("[terrain]\n...\n[levels]\n0 5 5", r"\[elevation\]"),
@@ -208,6 +216,11 @@ def test_the_text_round_a_picture():
     assert (map.locate("Rat"), map.locate("stairs")) == ((0, 1, 0), (0, 2, 0))
 
 
+def test_a_note_beneath_is_no_title():
+    map = parse_map("..\n\nAn orc waits.")
+    assert (map.title, map.notes) == ("", "An orc waits.")
+
+
 def test_a_hash_starts_a_comment_in_a_section_of_lines():
     map = parse_map(
         "[terrain]\n#...\n[legend]\n# My symbols\n# =====\n# = corridor\n[map]\n#rules: pf2e\n"
@@ -235,7 +248,7 @@ def test_a_party_in_markdown(text):
     "text",
     [
         ",A,B,C,D\n1,.,.,.,.\n2,.,#,~,.\n3,.,.,.,:",
-        "a,b,c,d\n.,.,.,.\n.,#,~,.\n.,.,.,:",
+        "The cellar,,,\na,b,c,d\n.,.,.,.\n.,#,~,.\n.,.,.,:",
         "\n;;A;B;C;D\n;1;.;.;.;.;1\n;2;.;#;~;.;2\n;3;.;.;.;:;3\n;;A;B;C;D",
     ],
 )

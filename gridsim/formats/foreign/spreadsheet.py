@@ -73,7 +73,10 @@ def read(path: Path, choices: Choices) -> Map:
 
 def _without_labels(sheet: Sheet, symbols: set[str]) -> Sheet:
     """Without the column letters and row numbers that were typed or pasted round it."""
-    top = next((row for row, cells in enumerate(sheet) if cells), 0)
+    # A title above them is a row with one cell.
+    top = next((row for row, cells in enumerate(sheet) if sum(map(bool, cells)) > 1), 0)
+    if any(cell in symbols for cells in sheet[:top] for cell in cells):
+        return sheet
     letters = [cell for cell in sheet[top] if cell] if sheet[top + 1 :] else []
     names = [column_name(column) for column in range(max(len(letters), 2))]
     if [letter.upper() for letter in letters] != names or set(letters) <= symbols:

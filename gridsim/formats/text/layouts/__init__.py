@@ -9,12 +9,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 
 from gridsim.formats.text.errors import quoted
-from gridsim.formats.text.escapes import unescape
+from gridsim.formats.text.escapes import escape, unescape
 from gridsim.formats.text.layouts.fences import unfenced
-from gridsim.formats.text.layouts.key import read_key_line
-from gridsim.formats.text.layouts.margins import Margins, read_margins, read_text_round
-from gridsim.formats.text.layouts.outlines import with_walls
-from gridsim.formats.text.layouts.rulers import without_rulers
+from gridsim.formats.text.layouts.key import is_heading, read_key_line
+from gridsim.formats.text.layouts.margins import (
+    Margins,
+    misplaced_key,
+    read_margins,
+    read_text_round,
+)
+from gridsim.formats.text.layouts.outlines import with_walls, without_grid
+from gridsim.formats.text.layouts.rulers import column_labels, without_rulers
 from gridsim.formats.text.legend import BLANK
 from gridsim.formats.text.mistakes import Mistakes
 from gridsim.formats.text.sections import PICTURES, Document, Line, Section, read_document
@@ -42,7 +47,12 @@ def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
             rows, margins = read_margins(section, _symbols(legend.lines()), mistakes)
             sections[key] = section.redrawn(rows)
             found.append(margins)
-    drawn = {c for each in sections.values() if each.kind == "terrain" for c in "".join(each.body)}
+    drawn = _drawn(each for each in sections.values() if each.kind == "terrain")
+    for key, section in sections.items():
+        if section.kind not in (*PICTURES, "legend") and (strayed := misplaced_key(section, drawn)):
+            headings = (number for number, text in section.lines() if is_heading(text))
+            sections[key] = section.without([*headings, *(line.number for line in strayed)])
+            found.append(Margins([("legend", line) for line in strayed], [], []))
     found.append(read_text_round(around, drawn))
 
     gathered: dict[str, list[Line]] = defaultdict(list)
@@ -52,11 +62,14 @@ def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
             gathered[kind].append(line)
     legend = legend._replace(gathered=(*legend.gathered, *gathered.pop("legend", ())))
     for kind, entries in gathered.items():
-        sections[kind, ""] = document.section(kind)._replace(gathered=tuple(entries))
+        sections[kind, ""] = sections.get((kind, ""), Section(kind))._replace(
+            gathered=tuple(entries)
+        )
     sections["legend", ""] = legend
     assumed = [said for margins in found for said in margins.assumed]
     assumed += _redraw(sections, legend)
-    prose = _prose(notes)
+    terrain = sections.get(("terrain", ""), Section("terrain"))
+    prose = _prose(notes, next((line.number for line in terrain.lines()), 0))
     if (scale := _SCALE.search("\n".join(prose))) and scale[1] != str(SQUARE_FEET):
         assumed.append(f"Its notes say {quoted(scale[0])}, but every square is {SQUARE_FEET} ft.")
     return Document(prose, sections, tuple(dict.fromkeys(assumed)))
@@ -77,7 +90,7 @@ def _redraw(sections: dict[tuple[str, str], Section], legend: Section) -> list[s
         if section.kind in PICTURES:
             section, numbered, said = without_rulers(section, symbols, ruled)
             ruled |= numbered
-            sections[key], outlined = with_walls(section, symbols, wall)
+            sections[key], outlined = with_walls(without_grid(section, symbols), symbols, wall)
             assumed += said
             if outlined and section.kind == "terrain":
                 if not numbered:
@@ -101,6 +114,12 @@ def _plain_legend(legend: Section) -> Section:
     return legend.redrawn(kept)._replace(gathered=gathered)
 
 
+def _drawn(pictures: Iterable[Section]) -> Set[str]:
+    """The symbols in the pictures, and not in the labels round them."""
+    rows = (row for picture in pictures for row in picture.body if not column_labels(row))
+    return set().union(*(re.sub(r"^\s*[0-9]+[ |]", "", row) for row in rows))
+
+
 def _symbols(legend: Iterable[Line]) -> Set[str]:
     symbols = {terrain.symbol for terrain in BUILT_IN}
     for _, text in legend:
@@ -109,7 +128,8 @@ def _symbols(legend: Iterable[Line]) -> Set[str]:
     return symbols
 
 
-def _prose(notes: list[Line]) -> tuple[str, ...]:
-    """In the file's order, without markdown's headings and rules."""
-    kept = (text for _, text in sorted(notes) if not re.fullmatch(r"\s*(?:[-=*_]{3,})?\s*", text))
-    return tuple(re.sub(r"^\s*#{1,6} ", "", text) for text in kept)
+def _prose(notes: list[Line], picture: int) -> tuple[str, ...]:
+    """Without markdown's marks. Only what is above the picture's first line can be the title."""
+    kept = [line for line in sorted(notes) if not re.fullmatch(r"\s*(?:[-=*_]{3,})?\s*", line.text)]
+    no_title = [escape("")] if kept and kept[0].number >= picture else []
+    return (*no_title, *(re.sub(r"^\s*#{1,6} |\*\*", "", text) for _, text in kept))

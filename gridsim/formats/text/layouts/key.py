@@ -2,6 +2,8 @@
 
 import re
 
+from gridsim.formats.text.strays import count_words
+
 _HEADING = re.compile(
     r"(?i)(?:#{1,6} |[-=]{2,} ?)?[*_]*+(?:map )?(?:key|legend|symbols)[*_]*+"
     r"(?: ?[-=]{2,}$|:[*_]*+\s*+|$)"
@@ -15,7 +17,7 @@ _BLANK = r"\(?(?i:blank|space)\)?|` `|' '|\" \""
 _RUN = r"[0-9][-\u2013][0-9]|[a-z][-\u2013][a-z]|[A-Z][-\u2013][A-Z]"
 _STROKES = r"[-|\u2500-\u257f](?: ?[-|+\u2500-\u257f]){1,20}"
 _SYMBOLS = rf"{_BLANK}|{_RUN}|{_ONE}(?:(?:, ?| ?/ ?| or | and ){_ONE}){{1,9}}|{_STROKES}|{_ONE}"
-_MEANS = r"\s*(?:[-=]>|[=:\u2192])\s*|\s+(?:--?|[\u2013\u2014]|is an?|is|are|means)\s+"
+_MEANS = r"\s*(?:[-=]>|[=:\u2192])\s*|\s+(?:--?|[\u2013\u2014\u2026]|\.{3,}|is an?|is|are|means)\s+"
 _NAME = r"(?=(?:an? |[0-9]+\W{0,2})?[^\W\d_]{2}|[^\W\x00-\x7f])"
 _ENTRY = re.compile(rf"({_SYMBOLS})(?:{_MEANS}){_NAME}(.+)")
 _LOOSE_ENTRY = re.compile(rf"({_SYMBOLS})\s+{_NAME}(.+)")
@@ -25,6 +27,7 @@ _NEXT = re.compile(
     rf"(?:[,;]\s+|\s+\|\s+|\s{{2,}}|\t)(?={_ONE}(?:{_MEANS})\w\w)|\s+(?={_ONE} ?= ?\w\w)"
 )
 _NEXT_LOOSE = re.compile(rf"(?:[,;]\s+|\s{{2,}}|\t)(?=(?!a ){_ONE}\s+[^\W\d_]{{3}})")
+_KEY_AT_LEFT = re.compile(r"(.*?[^\W\d_]{2}[):]?) {2,}((?!\S ?[=:] ?\w\w|-+ \w\w)\S.+)")
 _LONGEST = 400  # characters of a line's end that are searched for a key
 
 
@@ -47,6 +50,8 @@ def read_key_line(text: str, headed: bool) -> list[str] | None:
     text = text.strip()
     if len(text) > _LONGEST:
         return None
+    if re.fullmatch(r"\(\S ?[=:].*\)", text):
+        text = text[1:-1]
     if heading := _HEADING.match(text):
         return read_key_line(text[heading.end() :], True) if text[heading.end() :] else []
     if headed and re.fullmatch(r"[-=|: \u2500\u2550]*--[-=|: ]*|[=\u2500\u2550]{3,}", text):
@@ -75,6 +80,9 @@ def read_key_line(text: str, headed: bool) -> list[str] | None:
 
 def split_key(text: str, headed: bool) -> tuple[str, str]:
     """A line's squares, and the part of a key that stands beside them. Either may be empty."""
+    left = _KEY_AT_LEFT.fullmatch(text) if len(text) < _LONGEST else None
+    if left and not count_words(left[2], "") and read_key_line(left[1], False) is not None:
+        return " " * left.start(2) + left[2], left[1]
     if read_key_line(text, False) is not None:
         return "", text
     start = max(0, len(text) - _LONGEST)
@@ -82,6 +90,8 @@ def split_key(text: str, headed: bool) -> tuple[str, str]:
     wide = [gap for gap in gaps if gap[0] != " "]
     for gap in (*wide, *gaps):
         row, key = text[: gap.start()], text[gap.end() :]
+        if headed and re.search(r"^\s*\S +[A-Za-z][a-z]{2}", row):  # two entries side by side
+            break
         if not re.search(r"[^\W\d_]{3} [^\W\d_]{2}", row[-_LONGEST:]) and (
             (read_key_line(key, headed and gap in wide) is not None)
             and (gap in wide or " " in key or "=" in key or is_heading(key))

@@ -1,7 +1,7 @@
 """What is written round a picture: its key, its notes, and lines that belong in a section."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterator, Set
 from itertools import groupby
 from typing import NamedTuple
 
@@ -20,6 +20,10 @@ _SETTING = re.compile(
 _LIST = re.compile(r"(?i)(?:#{1,6} )?(?:(places|locations)|creatures|monsters|party|tokens):?")
 _PLACED = re.compile(r"(?i)\w[^:=]{0,60}[:=]\s*(?:(?:.*, ?)?at )?[a-z]{1,2}[0-9]+(?:@\w+)?(?:,.*)?")
 _RULE = re.compile(r"-{3,}|={3,}|\*{3,}")
+_BARE_ENTRY = re.compile(r"`?([^\s0-9])`?\s+[A-Za-z][a-z]{2,}(?:,? [a-z0-9()]+){0,3}")
+_BARE_GAP = re.compile(r"(?<=[a-z)]{2})(?:\s{2,}+|\t|, (?=\S [a-z]{3}))")
+_POINTER = re.compile(r"(?<=\S)\s++(?:<-+|\u2190)\s*+(?=[^\W\d_]{2})")
+_COMPASS = re.compile(r"[\u2191^]? ?(?:N|North) ?[\u2191^]?|\u2191")
 _UNPLACED = "could be a creature or a place. Put [creatures] or [places] on a line above it."
 
 
@@ -46,12 +50,16 @@ def read_margins(
         Line(number, without_remark(text, symbols).rstrip())
         for number, text in enumerate(section.body, section.line + 1)
     ]
+    margins = Margins([], [], [])
+    for index, (number, text) in enumerate(lines):
+        if pointer := _POINTER.search(text):
+            lines[index] = Line(number, text[: pointer.start()])
+            margins.notes.append(Line(number, text[pointer.end() :]))
     # The key says which letters are symbols, and so which lines are rows after all.
     keyed = (text for part in _parts(lines, symbols) for kind, text in part.entries)
     symbols = symbols | {text[0] for text in keyed if text[1] == ":"}
     parts = _parts(lines, symbols)
     rows = [index for index in range(len(parts)) if _is_row(parts, index, symbols)]
-    margins = Margins([], [], [])
     if not rows:
         return lines, margins
     picture = parts[rows[0] : rows[-1] + 1]
@@ -70,6 +78,16 @@ def read_margins(
                 f"Line {number}, {quoted(part.rest.strip())}, is read as a note."
             )
         margins.notes.append(Line(number, part.rest))
+    gaps = [part.line.number for part in picture if not part.line.text]
+    if (
+        0 < len(gaps) < len(rows) - 1
+        and not any(section.body[n - section.line - 1].strip() for n in gaps)
+        and not column_labels(picture[0].rest)
+    ):
+        margins.assumed.append(
+            f"The rows above and below line {gaps[0]} are read as one picture. If they are two "
+            "floors, put a heading such as [terrain loft] between them."
+        )
     # A key or a note between two pictures stays, since they are not to be run together.
     return [Line(part.line.number, part.rest or part.line.text) for part in picture], margins
 
@@ -89,6 +107,16 @@ def read_text_round(lines: list[Line], drawn: Set[str]) -> Margins:
         if rest and _PLACED.fullmatch(unmarked(text).strip()):
             margins.assumed.append(f"Line {number} is read as a note, but {_UNPLACED}")
     return margins
+
+
+def misplaced_key(section: Section, drawn: Set[str]) -> list[Line]:
+    """The lines of a key that was put at the end of the file, and so under some other heading."""
+    return [
+        Line(number, entry)
+        for number, text in section.lines()
+        if re.fullmatch(r"(?:\S ?=|[^\w\s] ?:) ?[^\W\d_]{3}[^0-9]*", text) and text[0] in drawn
+        for entry in read_key_line(text, False) or ()
+    ]
 
 
 def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) -> list[Part]:
@@ -126,22 +154,23 @@ def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) 
 
 def _bare_keys(lines: list[Line], drawn: Set[str] | None) -> Iterator[int]:
     """The lines of a key with no heading and no = signs. Each is like "T tree"."""
-    for filled, group in groupby(lines, lambda line: bool(line.text.strip())):
-        paragraph = list(group)
-        # Alone, "A dark room" and "# cellar" are likelier a note and a title.
-        telling = filled and any(unmarked(text).strip()[:1] not in "#AIa" for _, text in paragraph)
-        if telling and all(_is_bare_entry(text, drawn) for _, text in paragraph):
-            yield from (number for number, _ in paragraph)
+    for bare, group in groupby(lines, lambda line: _is_bare_entry(line.text, drawn)):
+        run = list(group)
+        # Alone, "A dark room" and "# Cellar" are likelier a note and a title.
+        if bare and any(re.search(r"^[^#*>AIa-]|\S  ", unmarked(text).strip()) for _, text in run):
+            yield from (number for number, _ in run)
 
 
-def _is_bare_entry(text: str, drawn: Iterable[str] | None) -> bool:
-    entry = re.fullmatch(r"`?(\S)`?\s+[a-z]{3,}(?:,? [a-z0-9()]+){0,3}", unmarked(text).strip())
-    return bool(entry and (drawn is None or entry[1] in drawn))
+def _is_bare_entry(text: str, drawn: Set[str] | None) -> bool:
+    entries = [_BARE_ENTRY.fullmatch(each) for each in _BARE_GAP.split(unmarked(text).strip())]
+    return all(entry and (drawn is None or entry[1] in drawn) for entry in entries)
 
 
 def _is_row(parts: list[Part], index: int, symbols: Set[str]) -> bool:
     text = parts[index].rest.strip()
     if not text or _PLACED.fullmatch(unmarked(text)):
+        return False
+    if _COMPASS.fullmatch(text) and "N" not in symbols:
         return False
     if text.startswith(("[", "//")) or text.endswith("]") or column_labels(text):
         return True

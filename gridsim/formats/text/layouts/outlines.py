@@ -9,7 +9,31 @@ from gridsim.formats.text.pictures import without_remark
 from gridsim.formats.text.sections import Line, Section
 
 _STROKE = re.compile("[\u2500-\u2588]")
+_BAR = re.compile("[|\u2502\u2503\u2551]")
+_RULE = re.compile("[-+\u2500-\u257f]+")
 _LEVEL = " -\u2500\u2501\u2550"  # what may fill the gap between two squares
+
+
+def without_grid(section: Section, symbols: Set[str]) -> Section:
+    """A picture with a line round every square is a table, and its lines are no walls."""
+    rows = [
+        Line(n, text)
+        for n, line in enumerate(section.body, section.line + 1)
+        if (text := line.strip())
+    ]
+    rules, cells = rows[::2], [(n, re.split(_BAR, text)[1:-1]) for n, text in rows[1::2]]
+    widths = {len(row) for _, row in cells}
+    if (
+        len(widths) == 1
+        and min(widths) > 1
+        and len(rules) > len(cells)
+        and all(_RULE.fullmatch(text) and not set(text) <= symbols for _, text in rules)
+        and all(len(cell.strip()) <= 1 for _, row in cells for cell in row)
+    ):
+        return section.redrawn(
+            Line(n, "".join(c.strip() or BLANK for c in row)) for n, row in cells
+        )
+    return section
 
 
 def with_walls(section: Section, symbols: Set[str], wall: str) -> tuple[Section, bool]:

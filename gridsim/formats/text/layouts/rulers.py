@@ -204,16 +204,16 @@ def _under(ruler: Ruler, line: int, blanked: list[str], cut: list[str]) -> list[
 
 def _readings(ruler: Ruler, blanked: list[str], cut: list[str]) -> Iterator[list[str]]:
     """The ways to read the rows, surest first."""
+    for separator in (f"[{_BARS}]", "\t"):
+        table = [re.split(separator, text.lstrip(" ")) for text in cut]
+        skip = not any(cells[0] for cells in table)
+        rows = [[cell.strip() or " " for cell in cells[skip:]] for cells in table]
+        wide = max(map(len, rows)) >= len(ruler.spans)
+        if wide and all(len(cell) == 1 for cells in rows for cell in cells):
+            yield ["".join(cells).rstrip().ljust(len(ruler.spans)) for cells in rows]
     unframed = _unframed(cut)
     packed = [["".join(text.split()) for text in texts] for texts in (cut, unframed)]
     yield from (texts for texts in packed if len(set(map(len, texts))) == 1)
-    for separator in (f"[{_BARS}]", "\t"):
-        table = [re.split(separator, text.lstrip(" ")) for text in cut]
-        if all(len(cells) > 2 for cells in table):
-            skip = not any(cells[0] for cells in table)
-            rows = [[cell.strip() or " " for cell in cells[skip:]] for cells in table]
-            if all(len(cell) == 1 for cells in rows for cell in cells):
-                yield ["".join(cells).rstrip().ljust(len(ruler.spans)) for cells in rows]
     for columns in ({start for start, _ in ruler.spans}, {end - 1 for _, end in ruler.spans}):
         between = {c for text in blanked for at, c in enumerate(text) if at not in columns}
         if re.fullmatch(rf"[\s{_FRAME}]*", "".join(between)) and "+" not in between:
