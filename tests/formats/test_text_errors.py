@@ -112,6 +112,11 @@ def test_one_mistake_brings_no_others_after_it(more, line):
     assert lines_at_fault(FIELD + more) == [line]
 
 
+def test_every_mistake_in_a_line_is_told():
+    with pytest.raises(MapError, match=r'(?s)"speed".*"strength".*athletics needs'):
+        parse_map(FIELD + "[creatures]\nPip: sped 30, strenght 8, athletics lots")
+
+
 def test_the_list_of_mistakes_has_an_end():
     text = FIELD + "[places]\n" + "".join(f"p{n}: Z9\n" for n in range(500))
     assert len(lines_at_fault(text)) == 50

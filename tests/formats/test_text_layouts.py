@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from gridsim import load_map, parse_map
+from gridsim import Pathfinder, load_map, parse_map
 from gridsim.base.errors import MapError
 from gridsim.formats.text import parse_party
 
@@ -214,6 +214,33 @@ def test_the_text_round_a_picture():
         "pf2e",
     )
     assert (map.locate("Rat"), map.locate("stairs")) == ((0, 1, 0), (0, 2, 0))
+
+
+@pytest.mark.parametrize(
+    "line", ["Goblin: B1, fly30", "Goblin = b1, fly 30", "Goblin: fly30, at B1"]
+)
+def test_a_square_that_comes_first_needs_no_key(line):
+    (goblin,) = parse_map(f"[terrain]\n..\n[creatures]\n{line}").creatures
+    assert (goblin.at, goblin.fly_speed) == ((0, 1, 0), 30)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("5e", "5e-2014"),
+        ("D&D 5e (2024)", "5e-2024"),
+        ("5.5e", "5e-2024"),
+        ("Pathfinder 2e", "pf2e"),
+    ],
+)
+def test_rule_sets_as_players_name_them(typed, name):
+    assert Pathfinder(parse_map(f"[terrain]\n..\n[map]\nrules: {typed}")).rules.name == name
+
+
+def test_a_tables_own_rules_file_beats_a_nickname(tmp_path):
+    (tmp_path / "5e.toml").write_text('extends = "pf2e"')
+    map = parse_map("[terrain]\n..\n[map]\nrules: 5e", tmp_path / "map.txt")
+    assert Pathfinder(map).rules.name == "5e.toml"
 
 
 def test_a_note_beneath_is_no_title():

@@ -11,7 +11,7 @@ from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.items import Keys, split_items, spoken
 from gridsim.formats.text.sections import Names, Section
 from gridsim.world.creature import KEYS, SIZES, Creature, Holds
-from gridsim.world.squares import Square
+from gridsim.world.squares import Square, split_square_name
 
 _NUMBERS = [spoken(name) for name, key in KEYS.items() if key.range]
 
@@ -101,11 +101,18 @@ def read_creatures(
     for entry in section.entries():
         with errors_on_line(entry.line):
             name = names.claim(entry)
-            stated: dict[str, Any] = _KEYS.read(split_items(entry.value))
+            stated: dict[str, Any] = _KEYS.read(_with_at(split_items(entry.value)))
             if "at" in stated:
                 stated["at"] = locate(stated["at"])
             creature = Creature(name=name, **stated)
         yield Stated(entry.line, creature, frozenset(stated))
+
+
+def _with_at(items: list[str]) -> list[str]:
+    """A square that comes first needs no key, as in "Goblin: A1"."""
+    if items and split_square_name(items[0]) and not _KEYS.split(items[0]):
+        return [f"at {items[0]}", *items[1:]]
+    return items
 
 
 def creature_items(creature: Creature) -> Iterator[tuple[str, object]]:

@@ -12,6 +12,7 @@ from gridsim.formats.text.errors import quoted
 Reader = Callable[[str, str], Any]
 
 _COMMA = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)")  # but not the one in 1,200
+_MOST_FAULTS = 8  # told of one line
 _JOINT = r"[\s_-]*+"
 _WORDS = re.compile(r"[^\W\d]++(?: [^\W\d]++)?")
 
@@ -45,25 +46,34 @@ class Keys:
     def read(self, items: Iterable[str]) -> dict[str, Any]:
         """Each item's value, by its key."""
         values: dict[str, Any] = {}
+        faults: list[str] = []
         for item in items:
-            parts = self.split(item)
-            if not parts:
-                raise self._unknown(item)
-            key, text = parts
-            if key in values:
-                raise MapError(f"{spoken(key)} is given twice. Remove one of them.")
-            values[key] = self.readers[key](key, text)
+            try:
+                parts = self.split(item)
+                if not parts:
+                    raise self._unknown(item, first=not faults)
+                key, text = parts
+                if key in values:
+                    raise MapError(f"{spoken(key)} is given twice. Remove one of them.")
+                values[key] = self.readers[key](key, text)
+            except MapError as error:
+                faults.append(str(error))
+                if len(faults) == _MOST_FAULTS:
+                    break
+        if faults:
+            raise MapError("\n  ".join(faults))
         return values
 
-    def _unknown(self, item: str) -> MapError:
+    def _unknown(self, item: str, first: bool) -> MapError:
         known = [spoken(key) for key in self.readers]
         words = match[0] if (match := _WORDS.match(item)) else item
         hint = (
             did_you_mean(words, known)
             or did_you_mean(words.split()[0], known)
-            or f" The keys here are {listed(known)}."
+            or f" The keys here are {listed(known)}." * first
         )
-        return MapError(f"{quoted(item)} has no known key.{hint} A note of your own goes after //.")
+        note = " A note of your own goes after //." * first
+        return MapError(f"{quoted(item)} has no known key.{hint}{note}")
 
 
 def spoken(key: str) -> str:

@@ -68,7 +68,7 @@ class Mistakes:
             return self._errors[0]
         count = f"more than {_MOST}" if len(self) > _MOST else len(self)
         # One with lines to paste goes last, where they cannot be taken for more messages.
-        errors = sorted(self._errors[:_MOST], key=lambda each: ("\n" in str(each), _line(each)))
+        errors = sorted(self._errors[:_MOST], key=lambda each: ("\n[" in str(each), _line(each)))
         return MapError("\n".join([f"There are {count} things to mend.", *map(str, errors)]))
 
 
