@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from io import StringIO
 
 from gridsim.base.errors import Status
 
@@ -29,6 +30,9 @@ def main() -> None:
     from threading import Timer
 
     from gridsim.cli import main as command
+
+    # A process may be started with either one closed.
+    sys.stdout, sys.stderr = sys.stdout or StringIO(), sys.stderr or StringIO()
 
     try:
         if listening:

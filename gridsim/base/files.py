@@ -45,7 +45,7 @@ def read_text(path: Path) -> str:
     # A picture is nothing like prose, so give the library no sample to judge as prose.
     match = from_bytes(
         read_bytes(path),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"],
         threshold=100,
         steps=1,
         chunk_size=1,

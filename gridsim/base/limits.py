@@ -12,6 +12,7 @@ MAX_DICE = 100
 MAX_DIE_SIDES = 100
 MAX_TURNS = 1_000
 MAX_ACTIONS = 10
+MAX_MISTAKES = 50  # told of one file
 
 # Limits on work.
 MAX_NODES = 80_000_000

@@ -46,7 +46,7 @@ def telling_news() -> Iterator[None]:
 
 def drop_unwritten() -> None:
     """Python flushes once more as it leaves, and would complain again of a full disk or a pipe."""
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in (sys.stdout, sys.stderr):
         try:
             stream.flush()
         except OSError:
@@ -70,8 +70,8 @@ class _EachOnce(logging.Handler):
             warn(news)
 
 
-def _encodable(text: str, stream: TextIO | None) -> str:
-    encoding = (stream and stream.encoding) or "utf-8"
+def _encodable(text: str, stream: TextIO) -> str:
+    encoding = stream.encoding or "utf-8"
     return text.encode(encoding, "replace").decode(encoding)
 
 

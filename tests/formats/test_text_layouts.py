@@ -9,6 +9,7 @@ import pytest
 from gridsim import Pathfinder, load_map, parse_map
 from gridsim.base.errors import MapError
 from gridsim.formats.text import parse_party
+from gridsim.world.squares import column_name
 
 TYPED = Path(os.environ.get("GRIDSIM_TEST_DATA", "none")) / "typed"
 real = pytest.mark.skipif(not TYPED.is_dir(), reason="GRIDSIM_TEST_DATA is not set")
@@ -59,6 +60,8 @@ def squares(text):
         "  1 2 3 4\n1 . . . .\n2 . # ~ .\n3 . . . :",
         "| |A|B|C|D|\n|-|-|-|-|-|\n|1|.|.|.|.|\n|2|.|#|~|.|\n|3|.|.|.|:|",
         "+-+-+-+-+\n|.|.|.|.|\n+-+-+-+-+\n|.|#|~|.|\n+-+-+-+-+\n|.|.|.|:|\n+-+-+-+-+",
+        "....    The north hall\n.#~.    is haunted.\n...:",
+        ".  .  .  .\n.  #  ~  .\n.  .  .  :",
         "  N\n....\n.#~.  <- the old well\n...:",
         "[terrain]\n  A B C D  // letters\n1 . . . .\n2 . # ~ .\n3 . . . :",
     ],
@@ -132,6 +135,13 @@ def test_row_numbers_past_nine(label, letters):
     assert squares(text) == squares("\n".join(rows))
 
 
+@pytest.mark.parametrize("width", [2, 3])
+def test_column_letters_past_z(width):
+    letters = "".join(column_name(column).ljust(width) for column in range(29))
+    row = "".join(symbol.ljust(width) for symbol in "." * 28 + "#")
+    assert squares(f"  {letters}\n1 {row}") == squares("." * 28 + "#")
+
+
 def test_every_picture_may_have_labels():
     clean = "[terrain]\n..\n..\n[levels]\n12\n21\n[terrain up]\n__\n_.\n[elevation up]\n_\n_ 30"
     labelled = (
@@ -169,6 +179,8 @@ def test_rows_that_only_look_like_a_layout(text, shape):
         ("  A B\n1 . . .\n2 . . .", "line 1: .*2 columns.*3 squares"),
         ("..\n..\n\nGoblin: A1", r"line 4: .*\[creatures\] or \[places\]"),
         ("..\n\nThe upper floor\n\n..", "line 3: .*reads as words"),
+        ("......\n..the old hall..", "line 2: .*reads as words"),
+        ("[terrain]\n..\n[levels]\n  A B\n1 5 10", r"line 5: .*\[elevation\]"),
         ("Cellar\n......", "line 1: .*reads as words"),
         ("Notes\n\n```\n..\n.q\n```", 'line 5: B2 holds "q"'),
         (f"{ROWS}\nW = wall\nT = bog, dificult", 'line 6: .*Did you mean "difficult"'),

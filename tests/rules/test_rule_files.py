@@ -141,8 +141,16 @@ def test_limits(saved):
         load_rules(last)
 
 
+def test_every_mistake_is_told_in_one_run(tmp_path):
+    (tmp_path / "ours.toml").write_text("[steps]\nclimbb = 5\nswim = -5")
+    with pytest.raises(RulesError, match=r"line 2: .*climbb.*\n.*line 3: .*swim"):
+        load_rules(tmp_path / "ours.toml")
+
+
 def test_another_encoding(tmp_path):
     (tmp_path / "wide.toml").write_text("[steps]\nclimb = 5", "utf-16")
+    assert load_rules(tmp_path / "wide.toml").steps.climb == 5
+    (tmp_path / "wide.toml").write_text("[steps]\nclimb = 5", "utf-32")
     with pytest.raises(FileError, match="UTF-8"):
         load_rules(tmp_path / "wide.toml")
 

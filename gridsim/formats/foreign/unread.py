@@ -61,6 +61,8 @@ def unread_kind(path: Path, party: bool = False) -> str | None:
         kinds.insert(len(kinds) * (path.suffix.lower() == ".tmx"), named)
     if _YAML.match(head) and not re.match(rb"(?i)(?:key|legend):", head):
         kinds.append(_BY_SUFFIX[".yaml"])
+    if party and re.match(rb'\s*\{\s*"', head):
+        return f"{path} is JSON, and not a party file. {_PARTY}"
     if not kinds:
         return None
     kind, way = kinds[0]

@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from typing import Protocol, Self, TypeVar
 
 from gridsim.base.errors import GridsimError, MapError
+from gridsim.base.limits import MAX_MISTAKES
 from gridsim.formats.text.errors import LineError
-
-_MOST = 50
 
 
 class Skippable(Protocol):
@@ -58,7 +57,7 @@ class Mistakes:
                 return read(section)
             except LineError as error:
                 rest = section.without([error.line])
-                if len(self) >= _MOST or rest == section:
+                if len(self) >= MAX_MISTAKES or rest == section:
                     raise
                 self.add(error)
                 section = rest
@@ -66,9 +65,11 @@ class Mistakes:
     def _together(self) -> GridsimError:
         if len(self) == 1:
             return self._errors[0]
-        count = f"more than {_MOST}" if len(self) > _MOST else len(self)
+        count = f"more than {MAX_MISTAKES}" if len(self) > MAX_MISTAKES else len(self)
         # One with lines to paste goes last, where they cannot be taken for more messages.
-        errors = sorted(self._errors[:_MOST], key=lambda each: ("\n[" in str(each), _line(each)))
+        errors = sorted(
+            self._errors[:MAX_MISTAKES], key=lambda each: ("\n[" in str(each), _line(each))
+        )
         return MapError("\n".join([f"There are {count} things to mend.", *map(str, errors)]))
 
 

@@ -135,7 +135,7 @@ def drawn_rows(section: Section, symbols: Container[str] | None) -> list[Line]:
 
 def without_remark(line: str, symbols: Container[str]) -> str:
     """// is a double door, unless words follow it that could not be squares."""
-    match = _REMARK.search(line) if "//" in line else None
+    match = _REMARK.search(line) if "/" in line and "//" in line else None  # "/" is quick to find
     if match and any(c not in symbols and not c.isspace() for c in set(line[match.end() :])):
         return line[: match.start()]
     return line

@@ -135,7 +135,7 @@ class Names:
 
 
 def uncommented(text: str) -> str:
-    return _COMMENT.split(text, 1)[0] if "//" in text else text
+    return _COMMENT.split(text, 1)[0] if "/" in text and "//" in text else text
 
 
 def heading_kind(line: str) -> str | None:
@@ -217,7 +217,9 @@ def split_lines(text: str) -> tuple[str, ...]:
         raise MapError(f"A map is text, not {type(text).__name__}. Open a file with load_map.")
     if len(text) > MAX_FILE_BYTES:
         raise LimitError(f"The text is over the limit of {MAX_FILE_BYTES >> 20} MB.")
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > MAX_LINES:
         raise LimitError(f"The text is over the limit of {MAX_LINES:,} lines.")
     # Some editors save an accent apart from its letter, and a space as a no-break one.

@@ -25,7 +25,7 @@ def read_terrain_picture(
     codes = picture.codes
     indexes = np.full(max(int(codes.max()), *map(ord, legend)) + 1, _UNKNOWN, np.uint8)
     indexes[[ord(symbol) for symbol in legend]] = range(len(legend))
-    terrain = indexes[codes]
+    terrain = np.stack([indexes.take(row) for row in codes])  # a row fits the processor's cache
     blank, past_end = codes == ord(BLANK), codes == PAST_END
     empty = blank | past_end
     if (strange := (terrain == _UNKNOWN) & ~empty).any():
@@ -63,7 +63,9 @@ def read_terrain_picture(
 
 def having(terrain: NDArray[np.uint8], legend: Iterable[Terrain], *surfaces: Surface) -> Mask:
     """The squares with any of these surfaces."""
-    return np.array([each.surface in surfaces for each in legend])[terrain]
+    # Several times quicker than indexing, which first widens every byte to eight.
+    table = bytes(each.surface in surfaces for each in legend).ljust(256, b"\0")
+    return np.frombuffer(bytearray(terrain.data).translate(table), bool).reshape(terrain.shape)
 
 
 def walkable(terrain: NDArray[np.uint8], legend: Iterable[Terrain]) -> Mask:

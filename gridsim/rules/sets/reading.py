@@ -3,13 +3,12 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from gridsim.base.errors import LimitError, RulesError
 from gridsim.base.files import read_text
-from gridsim.base.limits import MAX_RULE_FILE_CHARACTERS
+from gridsim.base.limits import MAX_MISTAKES, MAX_RULE_FILE_CHARACTERS
 from gridsim.base.words import did_you_mean, listed
 from gridsim.rules.sets.keys import KEYS, TOP_KEYS, UNIT, checked_value, key_name, unknown_key
 
@@ -35,12 +34,19 @@ def read_changes(path: Path) -> dict[str, Any]:
     text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
     text = _SLIPS.sub(_mended, text)
     changes: dict[str, Any] = {}
+    mistakes: list[str] = []
     for table, key, value in _entries(_parsed(path, text)):
-        with _located(path, text, table, key):
+        try:
             home = changes.setdefault(table, {}) if table else changes
             if key in home:
                 raise RulesError(f'"{key}" is given twice. Keep one.')
             home[key] = checked_value(table, key, value) if table else _top_value(key, value)
+        except RulesError as error:
+            mistakes.append(f"{path}{_line_of(text, table, key)}: {error}")
+            if len(mistakes) == MAX_MISTAKES:
+                break
+    if mistakes:
+        raise RulesError("\n".join(mistakes))
     return changes
 
 
@@ -89,15 +95,6 @@ def _top_value(key: str, value: object) -> str:
     if not isinstance(value, str):
         raise RulesError(f'{key} must be text in quotes, as in {key} = "house".')
     return value
-
-
-@contextmanager
-def _located(path: Path, text: str, table: str, key: str) -> Iterator[None]:
-    """Put the file and the key's line in front of an error."""
-    try:
-        yield
-    except RulesError as error:
-        raise RulesError(f"{path}{_line_of(text, table, key)}: {error}") from None
 
 
 def _line_of(text: str, table: str, key: str) -> str:

@@ -22,7 +22,7 @@ _PLACED = re.compile(r"(?i)\w[^:=]{0,60}[:=]\s*(?:(?:.*, ?)?at )?[a-z]{1,2}[0-9]
 _RULE = re.compile(r"-{3,}|={3,}|\*{3,}")
 _BARE_ENTRY = re.compile(r"`?([^\s0-9])`?\s+[A-Za-z][a-z]{2,}(?:,? [a-z0-9()]+){0,3}")
 _BARE_GAP = re.compile(r"(?<=[a-z)]{2})(?:\s{2,}+|\t|, (?=\S [a-z]{3}))")
-_POINTER = re.compile(r"(?<=\S)\s++(?:<-+|\u2190)\s*+(?=[^\W\d_]{2})")
+_NOTE_GAP = re.compile(r"(?<=\S)(?:\s++(<-+|\u2190)\s*+|\s{2,}+)(?=\(?[^\W\d_]{2})")
 _COMPASS = re.compile(r"[\u2191^]? ?(?:N|North) ?[\u2191^]?|\u2191")
 _UNPLACED = "could be a creature or a place. Put [creatures] or [places] on a line above it."
 
@@ -52,9 +52,13 @@ def read_margins(
     ]
     margins = Margins([], [], [])
     for index, (number, text) in enumerate(lines):
-        if pointer := _POINTER.search(text):
-            lines[index] = Line(number, text[: pointer.start()])
-            margins.notes.append(Line(number, text[pointer.end() :]))
+        row, note = _split_note(text, symbols)
+        lines[index] = Line(number, row)
+        if _SETTING.fullmatch(note):
+            margins.entries.append(("map", Line(number, note)))
+        elif note:
+            margins.notes.append(Line(number, note))
+            margins.assumed.append(f"Line {number}, {quoted(note)}, is read as a note.")
     # The key says which letters are symbols, and so which lines are rows after all.
     keyed = (text for part in _parts(lines, symbols) for kind, text in part.entries)
     symbols = symbols | {text[0] for text in keyed if text[1] == ":"}
@@ -119,6 +123,22 @@ def misplaced_key(section: Section, drawn: Set[str]) -> list[Line]:
     ]
 
 
+def _split_note(text: str, symbols: Set[str]) -> tuple[str, str]:
+    """A row, and any words beside it that are no key."""
+    start = max(0, len(text) - 400)
+    for gap in _NOTE_GAP.finditer(text, start):
+        row, note = text[: gap.start()], text[gap.end() :]
+        if (
+            count_words(note, symbols) > (0 if gap[1] else 1)
+            and re.search(r"\w[.!?)]?$", note)
+            and len(re.findall(r"[.#~\u2500-\u257f]", row[start:])) > 1
+            and not count_words(row, symbols)
+            and (gap[1] or not split_key(text, True)[1] or _SETTING.fullmatch(note))
+        ):
+            return row, note
+    return text, ""
+
+
 def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) -> list[Part]:
     """With `drawn`, the lines are known to hold no picture."""
     bare_keys = set(_bare_keys(lines, drawn))
@@ -172,6 +192,8 @@ def _is_row(parts: list[Part], index: int, symbols: Set[str]) -> bool:
         return False
     if _COMPASS.fullmatch(text) and "N" not in symbols:
         return False
+    if re.match(r"(?!#+ )[.#~]{2}", text):  # with words in it, perhaps, but no note
+        return True
     if text.startswith(("[", "//")) or text.endswith("]") or column_labels(text):
         return True
     beside = [part.rest for part in parts[max(index - 1, 0) : index + 2] if part.rest.strip()]

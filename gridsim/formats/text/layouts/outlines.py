@@ -43,7 +43,7 @@ def with_walls(section: Section, symbols: Set[str], wall: str) -> tuple[Section,
     typed = {"-", "|"} <= used and section.kind != "elevation"
     strokes = {c for c in used if _STROKE.match(c) or (typed and c in "-|")} - symbols
     if not strokes:
-        return section, False
+        return section if BLANK in symbols else _without_wide_gaps(section, texts), False
     if BLANK not in symbols:
         texts = _closed_up(texts, strokes | set("+" * typed))
     if typed:
@@ -51,6 +51,21 @@ def with_walls(section: Section, symbols: Set[str], wall: str) -> tuple[Section,
     walls = str.maketrans(dict.fromkeys(strokes, wall if section.kind == "terrain" else "#"))
     rows = (Line(n, text.translate(walls)) for n, text in enumerate(texts, section.line + 1))
     return section.redrawn(rows), True
+
+
+def _without_wide_gaps(section: Section, texts: list[str]) -> Section:
+    """Squares may be two or three spaces apart, if they all are."""
+    rows = dedent("\n".join(texts)).split("\n")
+    for step in (3, 4):
+        if (
+            section.kind == "terrain"
+            and any(len(row) > step for row in rows)
+            and all((BLANK * (step - 1)).join(row[::step]) == row for row in rows)
+        ):
+            return section.redrawn(
+                Line(n, row[::step]) for n, row in enumerate(rows, section.line + 1)
+            )
+    return section
 
 
 def _closed_up(texts: list[str], strokes: Set[str]) -> list[str]:

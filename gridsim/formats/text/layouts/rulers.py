@@ -48,8 +48,14 @@ def column_labels(text: str) -> Ruler | None:
             return Ruler([], names[0])
     elif len(names) > 1 and len(names[0]) == 1 and names[0] in ascii_uppercase:
         start = ascii_uppercase.index(names[0])
-        if names == [column_name(start + index) for index in range(len(names))]:
-            return Ruler(spans, names[0])
+        # Past Z, labels a space apart run together.
+        at = [column for span in spans for column in range(*span)]
+        letters, columns = "".join(names), []
+        while letters.startswith(name := column_name(start + len(columns))):
+            columns.append((at[-len(letters)], at[-len(letters)] + len(name)))
+            letters = letters[len(name) :]
+        if not letters:
+            return Ruler(columns, names[0])
     return None
 
 
@@ -81,13 +87,16 @@ def without_rulers(
     elif ruler and ruler.spans:
         rows = [row for row in rows if row in ruled_off or not _is_frame(row.text, ruler, rows)]
     blanked, cut = _without_labels([row.text for row in rows], labels)
-    if section.kind == "elevation":
+    in_feet = section.kind == "elevation" or (
+        section.kind == "levels" and any(re.search(r"[0-9] +[0-9]{2}", text) for text in cut)
+    )
+    if in_feet:
         texts = [re.sub(f"[{_BARS}]", " ", text) for text in cut]
     elif ruler and ruler.spans:
         texts = _under(ruler, line, blanked, cut)
     else:
         texts = _unframed(cut)
-    if section.kind != "elevation":
+    if not in_feet:
         # An empty first row or column is still one, now that it has a label.
         nothing = "_" if section.floor else "#"
         texts = [text if text.strip() else nothing for text in texts]
