@@ -12,6 +12,8 @@ from gridsim.formats.text.errors import LineError
 class Skippable(Protocol):
     def without(self, lines: Iterable[int]) -> Self: ...
 
+    def after(self, line: int) -> Self: ...
+
 
 Lines = TypeVar("Lines", bound=Skippable)
 Read = TypeVar("Read")
@@ -52,15 +54,20 @@ class Mistakes:
 
     def sift(self, section: Lines, read: Callable[[Lines], Read]) -> Read:
         """What `read` makes of a section, once each line that it refuses is noted and left out."""
+        part = section
         while True:
             try:
-                return read(section)
+                found = read(part)
             except LineError as error:
-                rest = section.without([error.line])
-                if len(self) >= MAX_MISTAKES or rest == section:
+                if len(self) >= MAX_MISTAKES or section.without([error.line]) == section:
                     raise
                 self.add(error)
-                section = rest
+                section = section.without([error.line])
+                part = section.after(error.line)  # to start over each time would be quadratic
+            else:
+                if part is section:
+                    return found
+                part = section
 
     def _together(self) -> GridsimError:
         if len(self) == 1:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from gridsim.base.errors import LimitError, MapError
-from gridsim.base.limits import MAX_SYMBOLS
+from gridsim.base.limits import MAX_SIDE, MAX_SQUARES, MAX_SYMBOLS
 from gridsim.formats.text import values
 from gridsim.formats.text.creatures import Stated, read_creatures
 from gridsim.formats.text.errors import errors_on_line, in_file, on_line
@@ -65,8 +65,10 @@ def _read(text: str, bare: str, read: Callable[[Document, Mistakes], Read]) -> R
         with Mistakes() as mistakes:
             return read(read_document(lines, bare, mistakes), mistakes)
     except (MapError, LimitError) as error:
-        # Only a paragraph of notes is worth a second look, having been taken for a row.
-        if isinstance(error, LimitError) and "```" not in text:
+        # Notes and labels can make a picture seem too large, but not many times so.
+        if isinstance(error, LimitError) and (
+            len(lines) > 2 * MAX_SIDE or len(text) > 2 * MAX_SQUARES
+        ):
             raise
     from gridsim.formats.text.layouts import tidy_map, tidy_party
 

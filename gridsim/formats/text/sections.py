@@ -75,6 +75,11 @@ class Section(NamedTuple):
     def without(self, lines: Iterable[int]) -> "Section":
         return self._replace(skipped=self.skipped.union(lines))
 
+    def after(self, line: int) -> "Section":
+        start = max(line, self.line)
+        gathered = tuple(each for each in self.gathered if each.number > line)
+        return self._replace(line=start, body=self.body[start - self.line :], gathered=gathered)
+
     def redrawn(self, rows: Iterable[Line]) -> "Section":
         """With only these lines in its body, each where it was."""
         texts = dict(rows)
