@@ -58,4 +58,4 @@ class NoRoute(GridsimError):
         self.reason, self.remedy, self.needs = reason, remedy, needs
 
     def __str__(self) -> str:
-        return f"No route from {self.args[0]}: {self.reason}. {self.remedy}".rstrip()
+        return printable(f"No route from {self.args[0]}: {self.reason}. {self.remedy}".rstrip())

@@ -99,7 +99,7 @@ class Command(click.Command):
             return super().invoke(ctx)
         except NoRoute as error:
             if ctx.params.get("as_json"):
-                print_json({"route": None, "reason": str(error)})
+                print_json({"route": None, "reason": error.reason})
             raise
 
 

@@ -10,7 +10,8 @@ from gridsim import Pathfinder, load_map, parse_map
 from tests.formats.foreign_files import flood
 
 DATA = Path(os.environ.get("GRIDSIM_TEST_DATA", ""))
-FILES = sorted(DATA.glob("*/*.*")) if DATA.name else []
+TOOLS = ("donjon", "foundry", "movingai", "uvtt", "watabou")
+FILES = sorted(file for tool in TOOLS for file in DATA.glob(f"{tool}/*.*")) if DATA.name else []
 
 pytestmark = pytest.mark.skipif(not FILES, reason="GRIDSIM_TEST_DATA is not set")
 

@@ -1,6 +1,7 @@
 """However a map is laid out, it is the clean map, or the message says what is in doubt."""
 
 import os
+import random
 import re
 from pathlib import Path
 
@@ -181,6 +182,7 @@ def test_rows_that_only_look_like_a_layout(text, shape):
         ("..\n\nThe upper floor\n\n..", "line 3: .*reads as words"),
         ("......\n..the old hall..", "line 2: .*reads as words"),
         ("[terrain]\n..\n[levels]\n  A B\n1 5 10", r"line 5: .*\[elevation\]"),
+        ("[terrain]\n.D\n[legend]\nD: door\n, locked", "line 5: .*no colon"),
         ("Cellar\n......", "line 1: .*reads as words"),
         ("Notes\n\n```\n..\n.q\n```", 'line 5: B2 holds "q"'),
         (f"{ROWS}\nW = wall\nT = bog, dificult", 'line 6: .*Did you mean "difficult"'),
@@ -310,3 +312,32 @@ def test_a_real_map_with_no_key_opens_once_the_lines_are_pasted():
     with pytest.raises(MapError, match=r"^line 5: 12 symbols") as caught:
         parse_map(text)
     assert parse_map(text + "\n" + str(caught.value).partition("\n")[2]).shape == (44, 30)
+
+
+def test_jumbled_layouts_are_refused_cleanly_or_read_back_equal():
+    lines = [
+        *("```", "~~~", "---", "", "> ```", "[terrain]", "[legend]", "[levels]", "[creatures]"),
+        *("  A B C", "ABC", "012", "1 . . .", "2 . W .", "1", "|1|.|.|.|", "...", ".W.", "1|...|"),
+        *(
+            "┌─┐",
+            "│.│",
+            "+-+",
+            "|.|",
+            "Key:",
+            "W = wall",
+            "...   W - wall",
+            "| W | wall |",
+            "W  wall",
+        ),
+        *("The old hall", "Cellar", "rules: 5e", "Creatures:", "Rat: A1", "# Notes", "N", "// a b"),
+    ]
+    rng, read = random.Random(1), 0
+    for _ in range(3000):
+        text = "\n".join(rng.choices(lines, k=rng.randint(1, 6)))
+        try:
+            map = parse_map(text)
+        except MapError:
+            continue
+        read += 1
+        assert parse_map(map.to_text()) == map
+    assert read > 100

@@ -40,14 +40,14 @@ def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
     if not document.find("terrain") and any(map(str.strip, document.preamble)):
         sections = {("terrain", ""): Section("terrain", body=document.preamble)} | sections
         notes = []
-    legend = _plain_legend(document.section("legend"))
+    legend = _plain_legend(document.section("legend"), _drawn(sections.values()))
     found: list[Margins] = []
     for key, section in sections.items():
         if section.kind == "terrain":
             rows, margins = read_margins(section, _symbols(legend.lines()), mistakes)
             sections[key] = section.redrawn(rows)
             found.append(margins)
-    drawn = _drawn(each for each in sections.values() if each.kind == "terrain")
+    drawn = _drawn(sections.values())
     for key, section in sections.items():
         if section.kind not in (*PICTURES, "legend") and (strayed := misplaced_key(section, drawn)):
             headings = (number for number, text in section.lines() if is_heading(text))
@@ -101,12 +101,13 @@ def _redraw(sections: dict[tuple[str, str], Section], legend: Section) -> list[s
     return assumed
 
 
-def _plain_legend(legend: Section) -> Section:
+def _plain_legend(legend: Section, drawn: Set[str]) -> Section:
     """Under [legend] too, a key may be a list or a table, or have dashes for colons."""
     recast = {}
     for number, text in legend.lines():
         if not re.match(r"(?:\S|blank|space)\s*[:=](?!.*\s\S ?= ?\w\w)", text):
-            entries = read_key_line(text, headed=True)
+            # With only a space after it, ", locked" is the end of a wrapped line.
+            entries = read_key_line(text, headed=text[0] in drawn or text[0] in "|-*`")
             if entries is not None:
                 recast[number] = entries
     gathered = tuple(Line(number, each) for number, entries in recast.items() for each in entries)
@@ -114,8 +115,9 @@ def _plain_legend(legend: Section) -> Section:
     return legend.redrawn(kept)._replace(gathered=gathered)
 
 
-def _drawn(pictures: Iterable[Section]) -> Set[str]:
+def _drawn(sections: Iterable[Section]) -> Set[str]:
     """The symbols in the pictures, and not in the labels round them."""
+    pictures = (section for section in sections if section.kind == "terrain")
     rows = (row for picture in pictures for row in picture.body if not column_labels(row))
     return set().union(*(re.sub(r"^\s*[0-9]+[ |]", "", row) for row in rows))
 
