@@ -50,7 +50,8 @@ def column_labels(text: str) -> Ruler | None:
         start = ascii_uppercase.index(names[0])
         # Past Z, labels a space apart run together.
         at = [column for span in spans for column in range(*span)]
-        letters, columns = "".join(names), []
+        letters = "".join(names)
+        columns: list[tuple[int, int]] = []
         while letters.startswith(name := column_name(start + len(columns))):
             columns.append((at[-len(letters)], at[-len(letters)] + len(name)))
             letters = letters[len(name) :]
