@@ -11,7 +11,7 @@ import numpy as np
 from gridsim.graph.draft import Draft
 from gridsim.graph.flight import Headroom, Sky, headroom
 from gridsim.graph.graph import TerrainGraph
-from gridsim.graph.jumps import Jumps
+from gridsim.graph.jumps import Jumps, hops
 from gridsim.graph.network import Network, Spots, joined
 from gridsim.graph.nodes import NodeLayout, together
 from gridsim.graph.occupancy import Occupancy
@@ -84,7 +84,8 @@ def _build(
     draft = Draft(stances, prices)
     add_steps(draft)
     stairs = add_stairs(draft)
-    if map.heights.any() or stances.site.air.any() or rules.jumps.over == "all":
+    uneven = map.heights.any() or stances.site.air.any() or stances.site.pit.any()
+    if uneven or any(hops(prices, stances.site.grounds[n].terrain) for n in stances.site.present):
         Jumps(draft, stairs, may_fall).add()
     if creature.span > 1:
         add_squeezes(draft)

@@ -65,6 +65,7 @@ HOUSE = [
     ("turn.stand_share", 0.2, feet("." * 6, prone=True), 40, 31),
     ("turn.prone_effects", '"5e"', lambda rules: len(calc.prone(rules=rules).notes), 4, 3),
     ("steps.diagonals", '"alternating"', feet("... ... ..."), 10, 15),
+    ("jumps.hazards", "false", feet(".F.", "", "[legend]\nF: fire"), 10, None),
     ("steps.slope", 4, feet("..", "0 3"), 10, 5),
     ("steps.level", 6, feet("..."), 10, 12),
     ("steps.uphill", 20, feet("..", "0 5"), 10, 20),

@@ -21,7 +21,7 @@ from gridsim.formats.text.errors import quoted
 from gridsim.formats.text.legend import read_terrain
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
-from gridsim.world.squares import SQUARE_FEET, square_name
+from gridsim.world.squares import SQUARE_FEET, column_name, square_name
 from gridsim.world.terrain import Terrain
 
 # What a sheet is for, by its name. A list is a section of a typed map, a row to a line.
@@ -48,6 +48,8 @@ def read(path: Path, choices: Choices) -> Map:
         )
 
     legend = _with_lists("[terrain]\n.", {"legend": lists.pop("legend", [])}).legend
+    symbols = {terrain.symbol for terrain in legend}
+    drawn, raised = _without_labels(drawn, symbols), _without_labels(raised, symbols)
     shape = max(len(drawn), len(raised)), max(map(len, drawn + raised))
     legend = _with_named(legend, drawn)
     terrain, heights = _terrain(drawn, flat or "", shape, legend)
@@ -90,6 +92,30 @@ def _with_named(legend: tuple[Terrain, ...], sheet: Sheet) -> tuple[Terrain, ...
                 if not (terrain := read_terrain(name[0], name)).unknown and name[0].isalpha():
                     grown.index(replace(terrain, name=name))
     return grown.terrains
+
+
+def _without_labels(sheet: Sheet, symbols: set[str]) -> Sheet:
+    """Without the column letters and row numbers that were typed or pasted round it."""
+    # A title above them is a row with one cell.
+    top = next((row for row, cells in enumerate(sheet) if sum(map(bool, cells)) > 1), 0)
+    if any(cell in symbols for cells in sheet[:top] for cell in cells):
+        return sheet
+    letters = [cell for cell in sheet[top] if cell] if sheet[top + 1 :] else []
+    names = [column_name(column) for column in range(max(len(letters), 2))]
+    if [letter.upper() for letter in letters] != names or set(letters) <= symbols:
+        return sheet
+    left = sheet[top].index(letters[0])
+    right = left + len(letters)
+    rows = sheet[top + 1 : -1 if sheet[-1] == sheet[top] else None]
+    for number, cells in enumerate(rows, 1):
+        if wrong := {*cells[:left], *cells[right:]} - {"", str(number)}:
+            raise MapError(
+                f"Row {top + number + 1} has {quoted(one_line(min(wrong)))} outside the lettered "
+                f"columns, where only its number, {number}, can be. The top left square is A1."
+            )
+    if not left and all(cells[:1] == [str(number)] for number, cells in enumerate(rows, 1)):
+        raise MapError("The row numbers are under the letter A. Move the letters one cell right.")
+    return [cells[left:right] for cells in rows]
 
 
 def _terrain(

@@ -79,6 +79,7 @@ class CheckRules(Struct, frozen=True):
 
 class JumpRules(Struct, frozen=True):
     over: Literal["gaps", "all", "none"]
+    hazards: bool
     run_up: Annotated[int, Meta(ge=5, le=50, multiple_of=5)]
     standing_share: Share
     high_base: Feet
