@@ -12,6 +12,7 @@ MAX_DICE = 100
 MAX_DIE_SIDES = 100
 MAX_TURNS = 1_000
 MAX_ACTIONS = 10
+MAX_MISTAKES = 50  # told of one file
 
 # Limits on work.
 MAX_NODES = 80_000_000
@@ -21,7 +22,7 @@ MAX_LABELS = 8_000_000  # partial routes in one search
 MAX_WORK = 300_000_000  # comparisons of them: about ten seconds
 MAX_WORK_FOR_ADVICE = 30_000_000  # for a search that only adds a remark to an answer
 MAX_POSITIONS = 1_000_000  # in one search for best play
-MAX_WORK_FOR_A_PLAN = 30_000_000  # choices listed or weighed: about a second
+MAX_WORK_FOR_A_PLAN = 24_000_000  # choices listed or weighed: about a second
 MAX_EXPECTED_TURNS = 1_000_000
 MAX_STATES = 2_000
 MAX_EXPORTED_NODES = 1_100_000

@@ -17,8 +17,9 @@ from typing import Any
 
 import click
 
+from gridsim.base.errors import NoRoute
 from gridsim.base.words import listed
-from gridsim.cli.output import warn
+from gridsim.cli.output import print_json, warn
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RISK, WHOLE, OneOf
 from gridsim.world.creature import KEYS, SIZES, Holds, Key
 from gridsim.world.map import DIAGONALS, Map
@@ -49,10 +50,14 @@ CREATURE: Table = {name: (_TYPES[key.holds], _help(key)) for name, key in KEYS.i
 RULES: Table = {
     "rules": (str, 'A rule set ("gridsim rules" lists them), or your own .toml file.'),
     "diagonals": (OneOf(DIAGONALS), f"What a diagonal costs: {listed(DIAGONALS, 'or')}."),
-    "jumps": (OneOf(("gaps", "all", "none")), "What to jump over. Usually only gaps."),
+    "jumps": (
+        OneOf(("gaps", "all", "none")),
+        "What to jump over. Usually gaps, hazards and rough water.",
+    ),
     "actions": (WHOLE, "Pathfinder: the actions to spend each turn. Usually 3."),
     "damage": (NUMBER, "The average damage to accept from drops and hazards. Usually 0."),
     "avoid_attacks": (bool, "Never provoke an opportunity attack."),
+    "secret_doors": (bool, "Everyone knows the secrets, or no one. Usually all but the players."),
 }
 IMPORTING: Table = {
     "cell_feet": (FEET, "Another tool's map: how wide one of its cells is."),
@@ -92,6 +97,14 @@ class Command(click.Command):
         for title, records in sections.items():
             with formatter.section(title):
                 formatter.write_dl(records)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except NoRoute as error:
+            if ctx.params.get("as_json"):
+                print_json({"route": None, "reason": error.reason})
+            raise
 
 
 def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()) -> Decorator:
@@ -147,6 +160,11 @@ def open_map(name: str, opening: Given) -> Map:
     options = dict(opening)
     party = options.pop("party", None)
     map = load_map(name, **options)
-    if map.assumed:
-        warn(map.assumed)
-    return map if party is None else with_party(map, party)
+    map = map if party is None else with_party(map, party)
+    warn_of(map)
+    return map
+
+
+def warn_of(map: Map) -> None:
+    for caveat in map.caveats:
+        warn(caveat)

@@ -30,13 +30,13 @@ def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> No
       gridsim reach inn gang --turns 2
     """
     found = finder.reach(start, **wishes)
-    showing.present(found, lambda: _words(found))
+    showing.present(found, lambda: _words(found), asides=found.secrets)
 
 
 def _words(found: Reach) -> str:
     rolls = found.reached.chance < 1
     dash = found.reached.dash & ~rolls
-    lines = [f"{found}."]
+    lines = [f"{found.text}."]
     if dash.any():
         lines.append(f"A Dash is needed for {counted(int(dash.sum()), 'square')}.")
     if rolls.any():

@@ -84,7 +84,11 @@ class Question:
     @property
     def summary(self) -> str:
         """The reach in a few words, or why there is none."""
-        return str(self._reach) if self.origin else "Click a square to start from."
+        if not self.origin:
+            return "Click a square to start from."
+        if not isinstance(reach := self._reach, Reach):
+            return str(reach)
+        return f"{reach.text}. {' '.join(reach.secrets)}" if reach.secrets else reach.text
 
     def route(self, goal: Where) -> Route:
         if not self.origin:

@@ -11,7 +11,9 @@ from gridsim.graph.draft import Draft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import ABYSS
 from gridsim.rules.costing import airborne
-from gridsim.rules.costing.moves import BARRED, Move
+from gridsim.rules.costing.moves import BARRED, Ground, Move
+from gridsim.rules.costing.prices import Prices
+from gridsim.rules.dice.checks import Purpose
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface, Terrain
 
@@ -36,9 +38,7 @@ class Jumps:
         self._stances = stances = draft.stances
         site = stances.site
         self._over = draft.prices.rules.jumps.over
-        self._hoppable = ~stances.footing
-        if self._over == "all":
-            self._hoppable |= stances.any(site.where(_is_hoppable))
+        self._hoppable = ~stances.footing | stances.any(site.where(partial(hops, draft.prices)))
         self._tricky = stances.any(site.where(lambda terrain: terrain.tricky))
 
     def add(self) -> None:
@@ -158,6 +158,12 @@ class Jumps:
         draft.add_edges(*edges)
 
 
-def _is_hoppable(terrain: Terrain) -> bool:
-    awkward = terrain.difficult or terrain.damage or terrain.tricky
-    return bool(awkward) or terrain.surface is Surface.WATER
+def hops(prices: Prices, terrain: Terrain) -> bool:
+    """Whether it may be jumped over although it is no gap."""
+    jumps, water = prices.rules.jumps, terrain.surface is Surface.WATER
+    if jumps.over == "all":
+        return bool(terrain.difficult or terrain.damage or terrain.tricky or water)
+    rolls = water and any(
+        check.purpose is Purpose.SWIM for check in prices.terrain_checks([Ground(terrain)])
+    )
+    return jumps.hazards and bool(terrain.damage or rolls)

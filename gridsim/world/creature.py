@@ -60,6 +60,8 @@ class Creature:
     name: str = _key("", Holds.TEXT)
     at: Square | None = _key(None, Holds.SQUARE)  # its top left square, if it stands on a map
     side: str = _key("", Holds.TEXT, "Whose side it is on, which makes allies and enemies.")
+    secret: bool = _key(False, Holds.FLAG, "", "hidden")  # the players do not know it is there
+    known: bool = _key(False, Holds.FLAG)  # the players' version shows it, whatever its side
 
     speed: int = _key(30, Holds.FEET, "Walking speed.", "walk")
     climb_speed: int = _key(0, Holds.FEET, "Climb speed, if it has one.", "climb")
@@ -196,6 +198,7 @@ def _checked(name: str, key: Key, value: Any) -> Any:
         return value
     if (size := str(value).strip().casefold()) not in SIZES:
         raise CreatureError(
-            f'There is no size "{value}".{did_you_mean(size, SIZES)} The sizes are {listed(SIZES)}.'
+            f'There is no size "{value!s:.60}".{did_you_mean(size, SIZES)} '
+            f"The sizes are {listed(SIZES)}."
         )
     return size

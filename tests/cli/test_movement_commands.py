@@ -87,7 +87,7 @@ def test_flags_describe_the_mover_and_beat_the_map(line, turns, feet):
 
 
 def test_no_route_is_status_1():
-    assert "A4" in refusal("route hall A1 A4 --json", status=1)
+    assert "A4" in refusal("route hall A1 A4", status=1)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +153,8 @@ def test_costs_are_rows_with_null_where_there_is_no_way():
 
 
 def test_a_route_for_players_does_not_use_a_secret_door():
-    assert "B1" in ask("route secret Ann C1")["squares"]
+    assert "B1" in ask("route secret Ann C1 --secret-doors")["squares"]
+    assert "B4" in ask("route secret Ann C1")["squares"]
     assert "B4" in ask("route secret Ann C1 --players")["squares"]
 
 

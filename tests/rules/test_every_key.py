@@ -83,6 +83,7 @@ HOUSE = [
         15,
     ),
     ("creatures.reach_diagonals", '"alternating"', attacks(*SQUARE, FAR_REACH), 0, 1),
+    ("jumps.hazards", "false", feet(".F.", "", "[legend]\nF: fire"), 10, None),
     ("steps.slope", 4, feet("..", "0 3"), 10, 5),
     ("steps.level", 6, feet("..."), 10, 12),
     ("steps.uphill", 20, feet("..", "0 5"), 10, 20),

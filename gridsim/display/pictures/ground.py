@@ -6,20 +6,21 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgba_array
 from numpy.typing import ArrayLike, NDArray
 
+from gridsim.display.captions import caption
 from gridsim.display.pictures import motifs
 from gridsim.display.pictures.backdrop import draw_backdrop
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.geometry import beside, edges, middles, outline
 from gridsim.display.pictures.layout import Mask
 from gridsim.display.pictures.legend import Swatch
-from gridsim.display.pictures.looks import PLAIN, Look, caption, looks_for
+from gridsim.display.pictures.looks import PLAIN, Look, looks_for
 from gridsim.display.pictures.stamps import Motif, Points, moved
 from gridsim.display.pictures.style import INK, LINES_FROM, PARCHMENT, TEXTURES_FROM, Layer
 from gridsim.world.terrain import Surface
 
 _TONES = 8  # darker than the usual ground, and as many lighter
 _LOWEST = np.array([0.76, 0.75, 0.68, 1])  # what the lowest ground's colour is multiplied by
-_MOST_KEYS = 24
+_MOST_KEYS = 40
 
 
 class Ground:
@@ -165,6 +166,7 @@ def _laid(look: Look, squares: Mask, heights: NDArray[np.int16]) -> list[tuple[M
             score = next_one * (1 + beside(next_one, side) + 4 * (beside(level, side) != level))
             way += score if side % 2 else -score
         turns = way[2:-2, 2:-2] > 0
-        if look.texture is motifs.PLANKS:  # one grain throughout, or a deck looks like parquet
+        if look.texture is motifs.PLANKS or look.texture is motifs.LOGS:
+            # One grain throughout, or a deck looks like parquet.
             turns = np.full(squares.shape, way[2:-2, 2:-2][squares].sum() > 0)
     return [(moved(look.texture, 90 * n), middles(squares & (turns == n))) for n in range(4)]

@@ -13,14 +13,15 @@ from numpy.typing import NDArray
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.base.words import did_you_mean, listed
-from gridsim.formats.foreign.building import GROUND, INDEX, ROCK, assumption, one_line
+from gridsim.formats.foreign.building import GROUND, INDEX, ROCK, Legend, assumption, one_line
 from gridsim.formats.foreign.choices import Choices
 from gridsim.formats.foreign.sheets import Sheet, read_sheets
 from gridsim.formats.text import parse_map
 from gridsim.formats.text.errors import quoted
+from gridsim.formats.text.legend import read_terrain
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
-from gridsim.world.squares import SQUARE_FEET, square_name
+from gridsim.world.squares import SQUARE_FEET, column_name, square_name
 from gridsim.world.terrain import Terrain
 
 # What a sheet is for, by its name. A list is a section of a typed map, a row to a line.
@@ -30,6 +31,7 @@ _LISTS = ("legend", "places", "creatures", "walls", "links")
 _WORDS = {"floor": ".", "rock": "#", "difficult": ":", "water": "~", "climb": "^", "door": "+"}
 _HEIGHT = re.compile(r"(?:(.*\S)\s+)?([-+]?[0-9]{1,20})(?:[.,]0+)?\s*(?:ft\.?|feet|')?")
 _BLANK = -1
+_MOST_NAMES = 100_000
 
 
 def read(path: Path, choices: Choices) -> Map:
@@ -46,7 +48,10 @@ def read(path: Path, choices: Choices) -> Map:
         )
 
     legend = _with_lists("[terrain]\n.", {"legend": lists.pop("legend", [])}).legend
+    symbols = {terrain.symbol for terrain in legend}
+    drawn, raised = _without_labels(drawn, symbols), _without_labels(raised, symbols)
     shape = max(len(drawn), len(raised)), max(map(len, drawn + raised))
+    legend = _with_named(legend, drawn)
     terrain, heights = _terrain(drawn, flat or "", shape, legend)
     blank = choices.blank or ("rock" if (terrain == GROUND).any() else "floor")
     blanks = terrain == _BLANK
@@ -66,7 +71,51 @@ def read(path: Path, choices: Choices) -> Map:
         "colours, borders and merged cells are not read" if flat else "",
         f"left out: {listed(f'sheet {quoted(one_line(n))}' for n in sheets)}" if sheets else "",
     )
-    return replace(_with_lists(found.to_text(), lists) if lists else found, assumed=assumed)
+    if lists:
+        # Through its text, a map forgets which names were not known.
+        found = _with_lists(found.to_text(), lists)
+        found = replace(found, legend=(*legend, *found.legend[len(legend) :]))
+    return replace(found, assumed=assumed)
+
+
+def _with_named(legend: tuple[Terrain, ...], sheet: Sheet) -> tuple[Terrain, ...]:
+    """The legend, with each cell such as "lava" or "oak tree 10" that the vocabulary knows."""
+    grown = Legend(legend)
+    taken = {*_WORDS, *(terrain.name.casefold() for terrain in legend)}
+    cells = sorted(cell for cell in set().union(*sheet) if 2 < len(cell) < 100)
+    for cell in cells[:_MOST_NAMES]:
+        raised = _HEIGHT.fullmatch(cell)
+        name = one_line(raised[1] if raised else cell)
+        if len(name) > 2 and cell.casefold() not in taken and name.casefold() not in taken:
+            taken.add(name.casefold())
+            with suppress(MapError):  # reading the cell will say what is wrong
+                if not (terrain := read_terrain(name[0], name)).unknown and name[0].isalpha():
+                    grown.index(replace(terrain, name=name))
+    return grown.terrains
+
+
+def _without_labels(sheet: Sheet, symbols: set[str]) -> Sheet:
+    """Without the column letters and row numbers that were typed or pasted round it."""
+    # A title above them is a row with one cell.
+    top = next((row for row, cells in enumerate(sheet) if sum(map(bool, cells)) > 1), 0)
+    if any(cell in symbols for cells in sheet[:top] for cell in cells):
+        return sheet
+    letters = [cell for cell in sheet[top] if cell] if sheet[top + 1 :] else []
+    names = [column_name(column) for column in range(max(len(letters), 2))]
+    if [letter.upper() for letter in letters] != names or set(letters) <= symbols:
+        return sheet
+    left = sheet[top].index(letters[0])
+    right = left + len(letters)
+    rows = sheet[top + 1 : -1 if sheet[-1] == sheet[top] else None]
+    for number, cells in enumerate(rows, 1):
+        if wrong := {*cells[:left], *cells[right:]} - {"", str(number)}:
+            raise MapError(
+                f"Row {top + number + 1} has {quoted(one_line(min(wrong)))} outside the lettered "
+                f"columns, where only its number, {number}, can be. The top left square is A1."
+            )
+    if not left and all(cells[:1] == [str(number)] for number, cells in enumerate(rows, 1)):
+        raise MapError("The row numbers are under the letter A. Move the letters one cell right.")
+    return [cells[left:right] for cells in rows]
 
 
 def _terrain(
@@ -89,7 +138,8 @@ def _terrain(
             return index, _within_limit(int(raised[2]))
         raise MapError(
             f"{quoted(one_line(cell))} is not a terrain.{did_you_mean(cell, words)} Use one of "
-            f'{" ".join(INDEX)} or, in an .xlsx file, define it on a sheet named "legend".'
+            f'{" ".join(INDEX)} or a name such as "tree". In an .xlsx file, you can define it on '
+            'a sheet named "legend".'
         )
 
     used = set().union(*sheet)

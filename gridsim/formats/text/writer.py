@@ -4,6 +4,9 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+from typing import NoReturn
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text.creatures import RUNS_ON, creature_items
@@ -11,6 +14,7 @@ from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_sym
 from gridsim.formats.text.escapes import escape, escape_prose
 from gridsim.formats.text.legend import BLANK, read_terrain
 from gridsim.formats.text.reader import parse_map
+from gridsim.formats.text.secrecy import secrecy_items
 from gridsim.formats.text.walls import Doorways, Run
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
@@ -52,12 +56,8 @@ def _write(map: Map, symbols: list[str]) -> str:
             if value is not None
         ),
         "legend": _legend_lines(map, symbols),
-        "places": [
-            f"{_unique(name, names)}: {_square(map, square)}" for name, square in map.places.items()
-        ],
-        "creatures": [
-            _entry(map, _unique(each.name, names), creature_items(each)) for each in map.creatures
-        ],
+        "places": list(_place_lines(map, names)),
+        "creatures": list(_creature_lines(map, names)),
         "walls": _wall_lines(map),
         "links": _link_lines(map),
         "backdrop": _backdrop_lines(map.backdrop),
@@ -101,11 +101,25 @@ def _entry(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
     return f"{name}: {', '.join(spelt(*item) for item in items)}".rstrip()
 
 
+def _place_lines(map: Map, names: Counter[str]) -> Iterator[str]:
+    for name, square in map.places.items():
+        items = secrecy_items(name in map.secret_places, name in map.known_places, name)
+        yield ", ".join([f"{_unique(name, names)}: {_square(map, square)}", *items])
+
+
+def _creature_lines(map: Map, names: Counter[str]) -> Iterator[str]:
+    for each in map.creatures:
+        items = dict(creature_items(replace(each, secret=False, known=False)))
+        items |= dict.fromkeys(secrecy_items(each.secret, each.known, each.name), True)
+        yield _entry(map, _unique(each.name, names), items.items())
+
+
 def _link_lines(map: Map) -> Iterator[str]:
     names: Counter[str] = Counter()
     for link in map.links:
         items: dict[str, object] = {"from": link.start, "to": link.end, "feet": link.feet}
         items |= {"one way": bool(link.one_way) or None, "climb": link.climb}
+        items |= dict.fromkeys(secrecy_items(link.secret, False, link.name), True)
         stated = ((key, value) for key, value in items.items() if value is not None)
         yield _entry(map, _unique(link.name, names), stated)
 
@@ -117,22 +131,30 @@ def _legend_lines(map: Map, symbols: list[str]) -> Iterator[str]:
 
 
 def _described(symbol: str, terrain: Terrain) -> str:
-    """The shortest wording that reads back as this terrain."""
+    """The shortest wording that reads back as this terrain, whatever the vocabulary holds."""
     like = next(each for each in BUILT_IN if each.surface is terrain.surface)
     items = [("", "difficult", "difficult greater")[terrain.difficult], "tricky" * terrain.tricky]
-    for key in ("damage", "depth", "climb", "swim", "balance", "cliff"):
+    if terrain.damage:
+        items.append(f"damage {terrain.damage} {terrain.damage_type}".rstrip())
+    for key in ("depth", "climb", "swim", "balance", "cliff", "cover"):
         if (value := getattr(terrain, key)) != getattr(like, key):
             items.append(f"{key} {'none' if value is None else value}")
-    items += _door_items(terrain.door)
+    items += [*_door_items(terrain.door), "secret" * terrain.secret]
     if terrain.symbol != symbol:
         items.append(f"symbol {'blank' if terrain.symbol == BLANK else escape(terrain.symbol)}")
     name, base = escape(terrain.name), f"like {like.symbol}"
-    for start in ([name], [name, base], [f"name {name}"], [f"name {name}", base]):
-        text = ", ".join(filter(None, start + items))
+    starts = ([name], [name, base], [f"name {name}"], [f"name {name}", base])
+    # A name such as "old trap" or "locked gate" may need gainsaying.
+    for end, start in product(([], ["secret no"], ["closed"], ["closed", "secret no"]), starts):
+        text = ", ".join(filter(None, start + items + end))
         with suppress(MapError):
-            if read_terrain(symbol, text) == terrain:
-                break
-    return text
+            if read_terrain(symbol, text, _no_vocabulary) == terrain:
+                return text
+    return ", ".join(filter(None, starts[-1] + items))
+
+
+def _no_vocabulary(name: str, symbol: str) -> NoReturn:
+    raise MapError(f"The line leaves {name} to the vocabulary.")
 
 
 def _door_items(door: Door | None) -> list[str]:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from gridsim.base.words import figure, percent
-from gridsim.planning.answers.answer import Answer
+from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.answers.route import Route
+from gridsim.world.map import Map
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,13 +27,27 @@ class Odds(Answer):
         kind, never = type(self).__name__, percent(self.never)
         return f"<{kind}: {planned} by turn {self.route.turns}, never {never}>"
 
-    def __str__(self) -> str:
+    @property
+    def map(self) -> Map:
+        return self.route.map
+
+    @property
+    def text(self) -> str:
+        return self.turn_by_turn
+
+    @property
+    def turn_by_turn(self) -> str:
+        """The chance of arriving by each turn, and the averages, in words."""
         lines, before = [], 0.0
         for turn, chance in enumerate(self.arrived_by, 1):
             if chance - before >= 0.005:
                 lines.append(f"Arrives by turn {turn}: {percent(chance)}")
                 before = chance
         return "\n".join((*lines, self.summary))
+
+    @property
+    def secrets(self) -> tuple[str, ...]:
+        return self.route.secrets
 
     def chance_by(self, turn: int) -> float:
         """Of having arrived by the end of this turn."""
@@ -63,4 +78,5 @@ class Odds(Answer):
             "arrived_by": list(self.arrived_by),
             **{field: getattr(self, field) for field in fields},
             "story": list(self.story),
+            **secret_fields(self.secrets),
         }

@@ -37,13 +37,15 @@ class Plan(Odds):
     """Exact best play. `print(plan)` gives it as advice."""
 
     by: int | None  # the deadline, if there is one
+    upright: bool  # whether it has not arrived until it stands
     needs_a_failure: bool  # whether the route stops short, to wait for a fall that gets it there
     _fall_back: Callable[[], tuple[Fallback, ...]]
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_fall_back": partial(tuple, self.fallbacks)}
 
-    def __str__(self) -> str:
+    @property
+    def text(self) -> str:
         from gridsim.planning.explain.plans import explain
 
         return explain(self)
