@@ -81,4 +81,4 @@ def test_in_the_quarry_the_ogre_squeezes_and_the_strong_jump():
 
 def test_at_the_watermill_a_roll_saves_an_action():
     safe, bold = route("watermill", "Wren", "altar"), route("watermill", "Wren", "altar", risk=1)
-    assert (safe.actions, bold.actions, purposes(bold)) == (6, 5, {"force"})
+    assert (safe.actions, bold.actions, purposes(bold)) == (6, 5, {"jump"})

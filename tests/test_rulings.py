@@ -304,6 +304,7 @@ def test_no_fall_without_leave_to_take_damage():
 def test_how_far_a_climb_or_swim_goes(rules, speed, climb, swim, calm):
     for symbol, feet in (("^", climb), ("x", swim), ("~", calm)):
         choices = {"more": legend("like ~, swim 10"), "rules": rules, "speed": speed, "risk": 1}
+        choices["jumps"] = "none"
         assert go("." + symbol * (feet // 5), **choices).actions == 1
         assert go("." + symbol * (feet // 5 + 1), **choices).actions == 2
 
@@ -439,3 +440,16 @@ def test_a_hop_from_the_ground_on_to_an_upper_floor():
 def test_forcing_a_second_door_in_a_turn_is_at_minus_5():
     route = go(".xx", more=legend("door stuck"), rules="pf2e", athletics=6, actions=4, risk=1)
     assert route.chance == pytest.approx(0.5 * 0.25)
+
+
+@pytest.mark.parametrize(
+    ("items", "choices", "gait"),
+    [
+        ("damage 2d6", {}, "jump"),
+        ("like ~, swim 10", {}, "jump"),
+        ("like ~", {"speed": 15}, "swim"),
+        ("like ~, swim 10", {"rules": "pf2e", "swim_speed": 5}, "swim"),
+    ],
+)
+def test_hazards_and_water_that_takes_a_roll_are_jumped(items, choices, gait):
+    assert go(".x.", more=legend(items), **choices).steps[0].gait == gait

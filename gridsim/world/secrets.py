@@ -9,7 +9,7 @@ from gridsim.world.map import Map
 from gridsim.world.terrain import Door, Surface, Terrain
 
 _SECRET = re.compile(r"\b(?:secret|hidden|concealed)\b", re.IGNORECASE)
-_TRAP = re.compile(r"\btraps?\b(?![ -]?doors?\b)", re.IGNORECASE)
+_TRAP = re.compile(r"(?<!s)traps?\b(?![ -]doors?\b)|\btrapped\b", re.IGNORECASE)
 _WAY = re.compile(
     r"\b(?:passage(?:way)?|tunnel|corridor|crawl(?:way|space)?|path|trail|way|bridge|walkway|ford"
     r"|causeway|stepping stone|ledge|stair(?:way|case)?|step|opening|gap|entrance|exit|wall|room"

@@ -45,7 +45,7 @@ def test_staying_put_takes_no_turn():
 
 
 def test_a_swim_is_tried_again_each_turn():
-    odds = odds_of(finder(".r.", more=RAPIDS), "C1")
+    odds = odds_of(finder(".r.", more=RAPIDS, jumps="none"), "C1")
     assert odds.arrived_by[:3] == (0.5, 0.75, 0.875)
     assert odds.expected_turns == approx(2)
 
@@ -98,7 +98,7 @@ def test_a_stuck_door_takes_an_action_a_try():
 
 
 def test_planned_damage_counts():
-    coals = finder(".h.", more="[legend]\nh: coals, damage 2d6", damage=7)
+    coals = finder(".h.", more="[legend]\nh: coals, damage 2d6", damage=7, jumps="none")
     assert odds_of(coals, "C1").expected_damage == 7
 
 
@@ -179,7 +179,7 @@ def test_dice_agree_with_the_exact_odds(purpose, scene, goal):
 
 
 def test_a_seed_tells_the_same_story():
-    river = finder(".r.", more=RAPIDS)
+    river = finder(".r.", more=RAPIDS, jumps="none")
     route = river.route("A1", "C1", risk=1)
     story = river.simulate(route, 1, seed=4).story
     assert story == river.simulate(route, 1, seed=4).story

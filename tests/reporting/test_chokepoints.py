@@ -155,7 +155,7 @@ def test_a_passage_is_held_at_its_door():
 
 
 def test_an_approach_owns_up_to_damage_and_to_wings():
-    (burnt,) = approaches("A.L.X", "[legend]\nL: lava, damage 2d6", damage=7)
+    (burnt,) = approaches("A.L.X", "[legend]\nL: lava, damage 2d6", damage=7, jumps="none")
     assert burnt.words == "by the lava at C1 (round 1, 7 damage)"
     flying = report(drawn("A____..X", A="fly speed 30"), only="approaches").approaches
     assert flying.lines() == ["A has one good way to X: on the wing (round 1)."]

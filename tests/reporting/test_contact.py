@@ -95,7 +95,7 @@ def test_a_slow_start_is_told_once_with_any_way_to_hurry_it():
 
 
 def test_a_fight_that_cannot_happen_leads_with_why():
-    lava = report(drawn("A.L.X", "[legend]\nL: lava, damage 2d6"))
+    lava = report(drawn("A.LLLL.X", "[legend]\nL: lava, damage 2d6"))
     assert lava.summary[1].startswith("A cannot get to X: it takes a fall or damage")
     assert lava.chokepoints.lines() == ["No harmless way joins the sides."]
 

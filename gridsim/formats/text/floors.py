@@ -36,8 +36,8 @@ from gridsim.world.terrain import Surface
 def read_floors(document: Document, legend: Legend, mistakes: Mistakes) -> list[Floor]:
     """The floors from the bottom up, without their thin walls. They may amend the legend."""
     # A low wall that outlines the picture, has no height or bears a floor is drawn as a wall.
-    barriers = {symbol: as_barrier(terrain) for symbol, terrain in legend.items()}
-    for trial in (dict(legend), barriers) if barriers != legend else ():
+    for taken in (lambda terrain: terrain, as_barrier):
+        trial = {symbol: taken(terrain) for symbol, terrain in legend.items()}
         with suppress(MapError):
             with Mistakes() as its_own:
                 floors = _read_floors(document, trial, its_own)

@@ -7,6 +7,7 @@ from typing import Any
 
 from gridsim.base.numbers import FEET_UNIT, plain
 from gridsim.formats.text import values
+from gridsim.world.secrets import says_secret, says_trap
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 
 BY_SYMBOL = {terrain.symbol: terrain for terrain in BUILT_IN}
@@ -19,8 +20,6 @@ _GROUND = BY_SYMBOL["."]
 STOOD_ON = {"difficult", "tricky", "balance"}
 _ENTERED = {"damage", "cliff"}  # these say no more than that it is neither solid nor bottomless
 _OUT_OF_DEPTH = 5  # feet
-_SECRET = re.compile(r"\b(?:secret|hidden|concealed)\b")
-_TRAP = re.compile(r"(?<!s)traps?\b(?![ -]door)|\btrapped\b")
 _FOUND = re.compile(r"\b(?:sprung|disarmed|revealed|visible|obvious|known)\b")
 _DEPTH = re.compile(rf"(?<![0-9.,])([0-9]{{1,4}})[ -]?{FEET_UNIT}(?![ -]?(?:wide|long|across))")
 
@@ -88,9 +87,9 @@ def is_secret(name: str, base: Terrain, door: Door | None) -> bool:
     """Whether a line that does not say is a secret. A door's trap does not hide the door."""
     name = plain(name)
     if door:
-        return door.secret or bool(_SECRET.search(name) or (base.door and base.door.secret))
-    trap = base.secret or _TRAP.search(name)
-    return bool(_SECRET.search(name) or (trap and not _FOUND.search(name)))
+        return door.secret or bool(says_secret(name) or (base.door and base.door.secret))
+    trap = base.secret or says_trap(name)
+    return bool(says_secret(name) or (trap and not _FOUND.search(name)))
 
 
 def as_barrier(terrain: Terrain) -> Terrain:
