@@ -224,7 +224,9 @@ def _lurkers(planner: Planner, cells: set[int]) -> str:
     found = []
     for other in planner.unseen:
         nodes = [
-            *layout.within(MeleeRange(layout.map, other, other.reach, planner.rules.creatures.reach_diagonals)),
+            *layout.within(
+                MeleeRange(layout.map, other, other.reach, planner.rules.creatures.reach_diagonals)
+            ),
             *layout.overlapping(other),
         ]
         if cells.intersection(layout.cell_of(np.array(nodes, np.intp)).tolist()):
