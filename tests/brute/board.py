@@ -1,5 +1,6 @@
 """Where a creature can be, and what is in its way."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, pairwise, product
 from math import inf
@@ -8,6 +9,9 @@ from typing import NamedTuple
 from gridsim.world.creature import SIZES
 from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN, Surface
+
+STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))  # north, east, south, west
+NO_RIM = (Surface.WALL, Surface.AIR)
 
 
 class Spot(NamedTuple):
@@ -69,7 +73,13 @@ class Board:
         self.floors = range(len(self.map.floors))
         squares = [Square(*at) for at in product(*map(range, self.map.shape), self.floors)]
         self.terrain = {square: self.map.terrain_at(square) for square in squares}
-        self.heights = {square: self.map.height_at(square) for square in squares}
+        self.heights = {at: int(self.map.floors[at.floor].heights[at[:2]]) for at in squares}
+        self.pits = {
+            square
+            for square in squares
+            if not square.floor and self.is_air(square) and self.terrain[square].depth is not None
+        }
+        self.dig_pits()
         takes_part = self.me.side or self.map.find_creature(self.me.name)
         self.others = [
             other for other in self.map.creatures if takes_part and other.name != self.me.name
@@ -77,6 +87,23 @@ class Board:
         self.filled = [(other, set(other.squares)) for other in self.others]
         for name in ("fits", "height", "thin", "can_stop", "threats", "full_spots_round"):
             setattr(self, name, cache(getattr(self, name)))
+
+    def dig_pits(self):
+        """Make each pit ordinary ground, its depth below its lowest rim."""
+        floors = {square: self.pit_floor(square) for square in self.pits}
+        for square, height in floors.items():
+            self.heights[square] = height
+            self.terrain[square] = replace(self.terrain[square], surface=Surface.GROUND, depth=None)
+
+    def pit_floor(self, square):
+        pit, rim = [square], []
+        for inside in pit:
+            for at in (Spot(*inside, 1).shifted(side).square for side in STRAIGHT):
+                if at in self.pits and at not in pit:
+                    pit.append(at)
+                elif at in self.terrain and self.terrain[at].surface not in NO_RIM:
+                    rim.append(self.heights[at])
+        return min(rim, default=self.heights[square]) - self.terrain[square].depth
 
     def underfoot(self, spot, squares):
         low = self.height(spot) - 5
@@ -243,8 +270,6 @@ class Board:
         }
 
     def provokes(self, here, there, passing=()):
-        """Whether this move draws an attack that is to be avoided."""
-        if not self.game.avoid_attacks:
-            return False
+        """The enemies that this move gives an opportunity attack."""
         left = self.threats(here).union(*map(self.threats, passing))
-        return bool(left if self.game.pathfinder else left - self.threats(there))
+        return frozenset(left if self.game.pathfinder else left - self.threats(there))

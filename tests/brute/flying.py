@@ -8,13 +8,10 @@ from tests.brute.move import STRAIGHT, Move, barred, directions, fresh, tumbles
 
 @cache
 def altitudes(board):
-    """Every height of ground, and each 5 ft from one, up to clear of every creature."""
+    """Every height of ground, and each 5 ft from one, up to out of every creature's reach."""
     spots = (Spot(*square, board.me.span) for square in board.terrain)
     grounds = {board.height(spot) for spot in spots if board.bears(spot)}
-    headroom = max(
-        (5 * other.span + other.reach * board.game.avoid_attacks for other in board.others),
-        default=0,
-    )
+    headroom = max((5 * other.span + other.reach for other in board.others), default=0)
     heights = range(min(grounds), max(board.heights.values()) + headroom + 1)
     return [height for height in heights if any((height - each) % 5 == 0 for each in grounds)]
 

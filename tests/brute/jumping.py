@@ -89,7 +89,7 @@ def long_jumps(board, here, direction):
         if not unobstructed(board, over[-1] if over else here, there, level):
             return
         lands = over and board.bears(there)
-        if lands and all(jumpable(board, spot, board.height(there)) for spot in over):
+        if lands and all(jumpable(board, spot, level, board.height(there)) for spot in over):
             move = Move(there, "jump", 5 * distance, game.speed, direction, distance * diagonal)
             for each in (pathfinder_jumps if game.pathfinder else jumps)(board, move, over):
                 aloft = here._replace(altitude=level)
@@ -101,9 +101,16 @@ def long_jumps(board, here, direction):
         over.append(there)
 
 
-def jumpable(board, spot, arrival):
-    height = board.height(spot)
-    if height is None or height < arrival - 5:
+def is_gap(board, spot, level, arrival):
+    """Whether a jump from one height to another has nothing but a gap beneath it here."""
+    return all(
+        board.is_air(at) or board.heights[at] < (level if at in board.pits else arrival - 5)
+        for at in spot.squares
+    )
+
+
+def jumpable(board, spot, level, arrival):
+    if is_gap(board, spot, level, arrival):
         return True
     awkward = any(
         terrain.difficult or terrain.tricky or terrain.damage or terrain.surface is Surface.WATER

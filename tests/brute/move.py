@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from gridsim.world.terrain import Door, Surface
+from tests.brute.board import STRAIGHT
 from tests.brute.game import Roll
 
-STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))
 DIAGONAL = ((-1, 1), (1, 1), (1, -1), (-1, -1))
 WALKED = ("level", "uphill", "downhill")
 
@@ -30,7 +30,7 @@ class Move(NamedTuple):
     rushed: bool = False
     needs_run_up: bool = False
     lands_prone: bool = False
-    provokes: bool = False
+    provokes: frozenset = frozenset()  # the names of enemies
 
 
 def directions(game):

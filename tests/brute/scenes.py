@@ -18,6 +18,10 @@ LEGEND = {
     "V": "thorns, like ^, difficult",
     "c": "crag, cliff 11",
     "x": "overhang, cliff impossible",
+    "p": "pit, like _, depth 10",
+    "P": "spiked pit, like _, depth 15, damage 1d4",
+    "q": "shaft, like _, depth 20, cliff 9",
+    "u": "trench, like _, depth 4",
     "S": "swollen, door stuck",
     "L": "gate, door locked, force 12",
     "Z": "panel, door secret",
@@ -27,10 +31,12 @@ SYMBOLS = {
     "rough": "::g",
     "water": "~~^",
     "gaps": "____t",
+    "pits": "ppPqu",
     "hazards": "hh",
     "checks": "bBrvVcx",
     "doors": "+++/SLZ",
 }
+AIR = "_" + SYMBOLS["pits"]  # on an upper floor, a pit is only open air
 FEATURES = (
     *SYMBOLS,
     *("heights", "diagonals", "thin walls", "prone", "speeds", "flight", "sizes", "creatures"),
@@ -192,7 +198,7 @@ def populate(dice, scene, features, span):
     def anywhere(span=1):
         row, column = dice.randint(0, rows - span), dice.randint(0, columns - span)
         lofty = scene.loft and all(
-            scene.loft[row][column] != "_" for row, column, _ in block((row, column, 1), span)
+            scene.loft[row][column] not in AIR for row, column, _ in block((row, column, 1), span)
         )
         return row, column, dice.randrange(2) if lofty else 0
 

@@ -25,6 +25,7 @@ class Tally(NamedTuple):
     spent: float = 0  # in this turn, or this action
     risk: Fraction = 0
     rolled: bool = False
+    attacks: int = 0
     feet: float = 0
     dashes: int = 0
     action_dashes: int = 0
@@ -38,6 +39,7 @@ class Result(NamedTuple):
     actions: int
     risk: Fraction
     rolled: bool
+    attacks: int
     feet: float
     dashes: int
     prone: bool
@@ -112,7 +114,7 @@ class Solver:
         first = self.start(start, via)
         endings = defaultdict(list)
         if not first[2]:
-            endings[first[0]].append(Result(0, 0, 0, False, 0, 0, game.me.prone, 0, 0))
+            endings[first[0]].append(Result(0, 0, 0, False, 0, 0, 0, game.me.prone, 0, 0))
 
         def rolling(tally, rolls):
             if not rolls:
@@ -120,10 +122,11 @@ class Solver:
             risk = 1 - (1 - tally.risk) * game.chance(rolls)
             return tally._replace(risk=risk, rolled=True) if risk <= limit and risk < 1 else None
 
-        def after(tally, outcome, damage=0):
+        def after(tally, outcome, damage=0, attacks=0):
             tally = tally._replace(
                 actions=tally.actions + outcome.actions,
                 spent=outcome.feet + (0 if outcome.actions else tally.spent),
+                attacks=tally.attacks + attacks,
                 feet=tally.feet + outcome.feet,
                 damage=tally.damage + damage,
             )
@@ -138,29 +141,39 @@ class Solver:
             by_action = tally.action_dashes + (memory.dashes > game.me.bonus_dash)
             actions = tally.turns * game.actions + tally.actions if game.pathfinder else 0
             if isinstance(spot, Spot) and not via:
-                figures = (tally.risk, tally.rolled, tally.feet, dashes, memory.prone, tally.damage)
-                endings[spot].append(Result(tally.turns + 1, actions, *figures, by_action))
+                figures = (
+                    tally.risk,
+                    tally.rolled,
+                    tally.attacks,
+                    tally.feet,
+                    dashes,
+                    memory.prone,
+                )
+                result = Result(tally.turns + 1, actions, *figures, tally.damage, by_action)
+                endings[spot].append(result)
             if tally.turns + 1 < turns:
                 tally = tally._replace(turns=tally.turns + 1, actions=0, spent=0, dashes=dashes)
                 fresh = Memory(memory.prone, opened=memory.opened)
-                yield (spot, fresh, via), tally._replace(action_dashes=by_action)
+                yield (spot, fresh, via, frozenset()), tally._replace(action_dashes=by_action)
 
         def successors(situation, tally):
-            spot, memory, via = situation
+            spot, memory, via, provoked = situation  # an enemy attacks only once a turn
             can_stop = board.can_stop(spot) or (spot == first[0] and not tally.feet)
             if can_stop:
                 yield from end_turn(spot, memory, via, tally)
             may_stand = memory.prone and isinstance(spot, Spot)
             for outcome in turn.stand(memory, tally.spent, can_stop) if may_stand else ():
                 if cost := after(tally, outcome):
-                    yield (spot, outcome.memory, via), cost
+                    yield (spot, outcome.memory, via, provoked), cost
             for move in self.moves(spot):
                 for outcome in turn.move(memory, tally.spent, can_stop, move):
                     there = move.to if outcome.moved else spot
-                    if cost := after(tally, outcome, move.damage * outcome.moved):
-                        yield (there, outcome.memory, self.still_to_visit(via, there)), cost
+                    attacks = outcome.provokes - provoked
+                    if cost := after(tally, outcome, move.damage * outcome.moved, len(attacks)):
+                        left = self.still_to_visit(via, there)
+                        yield (there, outcome.memory, left, provoked | attacks), cost
 
-        for _ in keep_unbeaten((first, Tally()), successors):
+        for _ in keep_unbeaten(((*first, frozenset()), Tally()), successors):
             pass
         return endings
 

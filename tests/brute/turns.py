@@ -33,6 +33,7 @@ class Outcome(NamedTuple):
     rolls: tuple = ()
     actions: int = 0  # begun by this; beginning one loses the spare feet of the last
     moved: bool = True
+    provokes: frozenset = frozenset()
 
 
 def take(game, memory, move):
@@ -54,7 +55,8 @@ def take(game, memory, move):
         run=run,
         stretch=move.stretch,
     )
-    return Outcome(after, feet, (*move.rolls, *(move.stretch - memory.stretch)))
+    rolls = (*move.rolls, *(move.stretch - memory.stretch))
+    return Outcome(after, feet, rolls, provokes=move.provokes)
 
 
 class Pool:
@@ -82,7 +84,7 @@ class Pool:
 
     def move(self, memory, spent, can_stop, move):
         outcome = take(self.game, memory, move)
-        if outcome is None or move.provokes:
+        if outcome is None or (move.provokes and self.game.avoid_attacks):
             return []
         after, rolls = outcome.memory, outcome.rolls
         if move.kind == "downhill":
@@ -99,7 +101,7 @@ class Pool:
             after = after._replace(action_used=True)
             if move.door.state != "closed":
                 rolls += (self.game.force_roll(move.door),)
-        return self.paid(Outcome(after, outcome.feet, rolls), spent, move.speed)
+        return self.paid(outcome._replace(memory=after, rolls=rolls), spent, move.speed)
 
 
 class Actions:
@@ -147,10 +149,11 @@ class Actions:
     def actions_for(self, memory, move):
         """The actions that can make this move, each with how far it goes."""
         balancing = any(roll.purpose == "balance" for roll in move.stretch)
-        if move.provokes:
-            if can_step(move) and not memory.prone:
-                yield "Step", 5
-        elif memory.prone:
+        if move.provokes and can_step(move) and not memory.prone:
+            yield "Step", 5
+        if move.provokes and self.game.avoid_attacks:
+            return
+        if memory.prone:
             if move.kind in (*WALKED, "link") and not balancing:
                 yield "Crawl", min(5, move.speed)
         elif move.kind == "jump":
@@ -168,6 +171,8 @@ class Actions:
         after = outcome.memory._replace(doing=doing, tumbled=bool(tumbled))
         if doing[0] != "Stride":
             after = after._replace(heading=None, run=0)
+        if doing[0] == "Step":
+            outcome = outcome._replace(provokes=frozenset())
         if tumbled <= 1:
             yield outcome._replace(memory=after, actions=actions)
 
@@ -189,7 +194,7 @@ class Endless:
         forced = move.door and move.door.state != "closed"
         if forced or move.rolls or move.stretch or move.rushed or not move.speed:
             return None
-        if move.provokes:
+        if move.provokes and self.game.avoid_attacks:
             short = self.game.with_diagonals(5, move.diagonals, odd=False)[0] <= 5
             if not (self.game.pathfinder and can_step(move) and short):
                 return None

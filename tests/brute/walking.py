@@ -146,17 +146,28 @@ def extra(board, square, kind, squeezed):
     return game.difficult_feet(worst) + 5 * squeezed
 
 
+def cliff_dc(board, low, high):
+    """The hardest DC of the cliff between two spots: a number, None or "impossible"."""
+    game = board.game
+    usual = "expert" if game.pathfinder else None
+    sides = [board.terrain[square].cliff for square in low.squares if square in board.pits]
+    tops = [board.met(square) for square in board.underfoot(high, high.squares)]
+    dcs = [game.dc(side) for side in sides if side is not None] or [
+        game.dc(top.cliff, top.climb, game.map.settings.cliff, usual) for top in tops
+    ]
+    if "impossible" in dcs:
+        return "impossible"
+    return max((dc for dc in dcs if dc is not None), default=None)
+
+
 def cliffs(board, here, arrival, new, squeezed):
     game = board.game
     low, high = sorted((here, arrival.to), key=board.height)
     if arrival.diagonals or board.ceiling(low) < board.height(high):
         return
-    tops = [board.met(square) for square in board.underfoot(high, high.squares)]
-    usual = "expert" if game.pathfinder else None
-    dcs = [game.dc(top.cliff, top.climb, game.map.settings.cliff, usual) for top in tops]
-    if "impossible" in dcs:
+    if (dc := cliff_dc(board, low, high)) == "impossible":
         return
-    rolls = athletics(game, "climb", max((dc for dc in dcs if dc is not None), default=None))
+    rolls = athletics(game, "climb", dc)
     on_top = {roll for roll in arrival.stretch if roll.purpose == "tumble" or not game.pathfinder}
     rough = max(extra(board, square, "climb", squeezed) for square in new)
     leading = [
