@@ -63,6 +63,18 @@ def centre(square):
     return square.column + 0.5, square.row + 0.5
 
 
+class Doorway(NamedTuple):
+    """One shut door of the map. Where it is tells it from others of its kind."""
+
+    where: tuple
+    state: str
+    force: int | str | None
+
+    @classmethod
+    def of(cls, door, where):
+        return cls(where, door.state, door.force)
+
+
 class Overhung(Square):
     """A square too far below a big creature's feet for its terrain to matter."""
 
@@ -132,7 +144,7 @@ class Board:
     def thin(self, a, b):
         """The thin walls (None) and shut thin doors on the line between two squares."""
         return [
-            wall.door if self.usable(wall.door) else None
+            Doorway.of(wall.door, wall.points) if self.usable(wall.door) else None
             for wall in self.map.floors[max(a.floor, b.floor)].walls
             if (wall.door is None or wall.door.shut)
             and any(touch(centre(a), centre(b), *ends) for ends in pairwise(wall.points))

@@ -1,5 +1,6 @@
 """The numbers of each rule set, as they bear on one creature."""
 
+from collections import Counter
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from gridsim.world.terrain import RANKS
 
 # Cut to 36 binary places, so that sums are exact in floats and equal costs tie.
 ROOT_TWO = round(2**0.5 * 2**36) / 2**36
+
+BLUNDER, FAILURE, SUCCESS, TRIUMPH = range(4)
 
 
 class Roll(NamedTuple):
@@ -32,6 +35,21 @@ def chance_of(roll, degrees):
             needed = roll.dc + 10  # only a critical success survives
         passes += total >= needed and total >= roll.least_total
     return Fraction(passes, 20)
+
+
+@cache
+def results_of(roll, degrees):
+    """The chance of each way that a roll can go. Without degrees, missing by 5 is a blunder."""
+    faces = Counter()
+    for face in range(1, 21):
+        total = face + roll.modifier
+        margin = total - roll.dc
+        if degrees:
+            result = (margin > -10) + (margin >= 0) + (margin >= 10) + (face == 20) - (face == 1)
+        else:
+            result = (margin > -5) + (margin >= 0)
+        faces[max(BLUNDER, min(result, TRIUMPH if total >= roll.least_total else FAILURE))] += 1
+    return [(result, count / 20) for result, count in faces.items()]
 
 
 class Game:
@@ -68,6 +86,7 @@ class Game:
         self.speed, self.climb_speed, self.swim_speed, self.fly_speed = speeds
         self.top_speed = max(speeds)
         self.standing_feet = 0 if self.pathfinder else self.top_speed // 2
+        self.leap_feet = 15 if self.speed >= 30 else 10 if self.speed >= 15 else 0
 
     def base_feet(self, kind, own_speeds=False):
         """What a square costs before difficulty."""
@@ -121,6 +140,12 @@ class Game:
             return 3.5 * min(feet // 10, 20)
         feet -= min(depth, 20)
         return min(feet // 2, 750) if feet > 5 else 0
+
+    def critical_feet(self, purpose):
+        """How much further a critical success takes one of Pathfinder's actions."""
+        if purpose == "climb" and self.legacy and self.speed < 20:
+            return 0
+        return {"climb": 5, "swim": 5, "balance": self.speed}.get(purpose, 0)
 
     def action_feet(self, kind, calm):
         """How far one of Pathfinder's Climb or Swim actions goes, without a speed for it."""

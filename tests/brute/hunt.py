@@ -8,7 +8,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from gridsim import GridsimError
-from tests.brute.compare import disagreement, is_fair
+from tests.brute.compare import QUESTIONS, disagreement, is_fair
 from tests.brute.scenes import RULE_SETS, random_scene
 
 MOST_SHOWN = 5
@@ -20,7 +20,7 @@ def simpler(scene):
         items = getattr(scene, key)
         for index in range(len(items)):
             yield replace(scene, **{key: items[:index] + items[index + 1 :]})
-    for key in ("creature", "finder", "query"):
+    for key in ("creature", "finder", "query", "aim"):
         items = getattr(scene, key)
         for dropped in items:
             yield replace(scene, **{key: {each: items[each] for each in items if each != dropped}})
@@ -50,16 +50,17 @@ def shrunk(scene, question):
     return scene
 
 
-def main(first, count, *words):
+def hunt(draw, questions, first, count, *words):
+    """Takes the way to draw a scene, the questions to ask of it, and the command's words."""
     rules = next((word for word in words if word in RULE_SETS), None)
     features = [word for word in words if word != rules]
     tried = wrong = 0
     for seed in range(int(first), int(first) + int(count)):
-        scene = random_scene(seed, features, rules)
+        scene = draw(seed, features, rules)
         if not is_fair(scene):
             continue
         tried += 1
-        if found := disagreement(scene):
+        if found := disagreement(scene, questions):
             wrong += 1
             scene = shrunk(scene, found[0])
             question, engine, brute = disagreement(scene, found[:1])
@@ -71,4 +72,4 @@ def main(first, count, *words):
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))
+    sys.exit(hunt(random_scene, QUESTIONS, *sys.argv[1:]))

@@ -91,6 +91,7 @@ def long_jumps(board, here, direction):
         lands = over and board.bears(there)
         if lands and all(jumpable(board, spot, level, board.height(there)) for spot in over):
             move = Move(there, "jump", 5 * distance, game.speed, direction, distance * diagonal)
+            move = move._replace(over=tuple(over))
             for each in (pathfinder_jumps if game.pathfinder else jumps)(board, move, over):
                 aloft = here._replace(altitude=level)
                 passing = [aloft.shifted(direction, gone) for gone in range(1, distance)]
@@ -141,7 +142,7 @@ def jumps(board, move, over):
 def pathfinder_jumps(board, move, over):
     game = board.game
     feet = game.length(len(over) + 1, move.diagonals > 0)
-    if feet <= (15 if game.speed >= 30 else 10 if game.speed >= 15 else 0):
+    if feet <= game.leap_feet:
         yield move
     elif feet <= game.speed:
         roll = Roll("jump", ceil(feet) if game.legacy else 15, game.me.athletics)

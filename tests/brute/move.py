@@ -1,19 +1,29 @@
 """One move, and what it means to enter some squares."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from gridsim.world.terrain import Door, Surface
-from tests.brute.board import STRAIGHT
+from gridsim.world.terrain import Surface
+from tests.brute.board import STRAIGHT, Doorway, Spot
 from tests.brute.game import Roll
 
 DIAGONAL = ((-1, 1), (1, 1), (1, -1), (-1, -1))
 WALKED = ("level", "uphill", "downhill")
 
 
-class Partway(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Partway:
     """On a cliff face or in a link. All that matters there is what is left to do."""
 
     moves: tuple
+
+
+class Face(NamedTuple):
+    """Where a piece of a cliff or link begins."""
+
+    foot: Spot  # the lower end
+    height: int
+    leaving: Spot | None = None  # the end that the first piece sets out from
 
 
 class Move(NamedTuple):
@@ -25,23 +35,33 @@ class Move(NamedTuple):
     diagonals: int = 0
     stretch: frozenset = frozenset()  # rolls made once for an unbroken stretch
     rolls: tuple = ()  # rolls made every time
-    door: Door | None = None
+    door: Doorway | None = None
     damage: float = 0
     rushed: bool = False
     needs_run_up: bool = False
     lands_prone: bool = False
     provokes: frozenset = frozenset()  # the names of enemies
+    face: Face | None = None
+    over: tuple = ()  # the spots that a long jump clears
 
 
 def directions(game):
     return STRAIGHT if game.diagonals == "none" else STRAIGHT + DIAGONAL
 
 
-def in_pieces(leading, count, last):
+def in_pieces(board, here, leading, count, last):
     """The first moves of a chain: any of `leading`, so many times, and then any of `last`."""
-    moves = last
-    for _ in range(count):
-        moves = [piece._replace(to=Partway(tuple(moves))) for piece in leading]
+    there = last[0].to
+    start, end = board.height(here), board.height(there)
+
+    def face(done):
+        height = min(start + 5 * done, end) if start < end else max(start - 5 * done, end)
+        return Face(there if end < start else here, height, None if done else here)
+
+    moves = [piece._replace(face=face(count)) for piece in last]
+    for done in reversed(range(count)):
+        rest = Partway(tuple(moves))
+        moves = [piece._replace(to=rest, face=face(done)) for piece in leading]
     return moves
 
 

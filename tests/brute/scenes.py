@@ -60,6 +60,7 @@ class Scene:
     creature: dict = field(default_factory=dict)
     finder: dict = field(default_factory=dict)
     query: dict = field(default_factory=dict)
+    aim: dict = field(default_factory=dict)  # what `plan` is asked, besides the query's Dash
     start: tuple = (0, 0, 0)
     goal: tuple | str = (0, 0, 0)
     via: list = field(default_factory=list)
@@ -90,7 +91,7 @@ class Scene:
 
     def __str__(self):
         ends = f"{name(self.start)} to {name(self.goal)} via {[*map(name, self.via)]}"
-        return f"{self.text()}\n{self.creature}\n{self.finder}\n{ends} {self.query}"
+        return f"{self.text()}\n{self.creature}\n{self.finder}\n{ends} {self.query | self.aim}"
 
 
 def name(square):
@@ -178,19 +179,23 @@ def random_scene(seed, features=None, rules=None, shapes=SMALL):
     if "heights" in features or "floors" in features:
         scene.heights = random_heights(dice, rows, columns, fine=dice.random() < 0.3)
     if "floors" in features:
-        scene.loft_height = dice.choice((10, 15))
-        scene.loft = [
-            [
-                dice.choice(symbols) if dice.random() < 0.5 and ground < scene.loft_height else "_"
-                for ground in row
-            ]
-            for row in scene.heights
-        ]
+        add_loft(dice, scene, symbols)
     populate(dice, scene, features, span)
     return scene
 
 
-def populate(dice, scene, features, span):
+def add_loft(dice, scene, symbols):
+    scene.loft_height = dice.choice((10, 15))
+    scene.loft = [
+        [
+            dice.choice(symbols) if dice.random() < 0.5 and ground < scene.loft_height else "_"
+            for ground in row
+        ]
+        for row in scene.heights
+    ]
+
+
+def populate(dice, scene, features, span, ends=None):
     """Clear room for the ends of the trip, and add walls, links and creatures."""
     pictures = [scene.terrain, scene.loft] if scene.loft else [scene.terrain]
     rows, columns = len(scene.terrain), len(scene.terrain[0])
@@ -208,7 +213,7 @@ def populate(dice, scene, features, span):
                 pictures[floor][row][column] = "."
         return square
 
-    ends = sorted((anywhere(span) for _ in range(4)), key=lambda square: square[1])
+    ends = ends or sorted((anywhere(span) for _ in range(4)), key=lambda square: square[1])
     scene.start, scene.goal = cleared(ends[0], span), cleared(ends[-1], span)
     if "waypoints" in features:
         scene.via = [cleared(anywhere(span), span) for _ in range(dice.randint(1, 2))]

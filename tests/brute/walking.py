@@ -4,6 +4,7 @@ from itertools import product
 from math import ceil
 
 from gridsim.world.terrain import Surface
+from tests.brute.board import Doorway
 from tests.brute.move import (
     STRAIGHT,
     WALKED,
@@ -118,7 +119,7 @@ def hardest_door(board, squares, thin_doors=()):
     def hardness(door):
         return 0 if door.state == "closed" else board.game.force_roll(door).dc
 
-    doors = [board.met(square).door for square in squares if board.met(square).shut]
+    doors = [Doorway.of(board.met(at).door, at) for at in squares if board.met(at).shut]
     return max([*thin_doors, *doors], key=hardness, default=None)
 
 
@@ -180,7 +181,8 @@ def cliffs(board, here, arrival, new, squeezed):
         )
         for own, speed, stretch in paces(game, "climb", rolls | on_top)
     ]
-    yield from in_pieces(leading, ceil((board.height(high) - board.height(low)) / 5) - 1, last)
+    count = ceil((board.height(high) - board.height(low)) / 5) - 1
+    yield from in_pieces(board, here, leading, count, last)
 
 
 def links(board, here):
@@ -212,4 +214,4 @@ def along(board, link, here, there):
         )
         for piece in leading
     ]
-    yield from in_pieces(leading, count, last)
+    yield from in_pieces(board, here, leading, count, last)
