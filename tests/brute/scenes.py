@@ -22,6 +22,8 @@ LEGEND = {
     "P": "spiked pit, like _, depth 15, damage 1d4",
     "q": "shaft, like _, depth 20, cliff 9",
     "u": "trench, like _, depth 4",
+    "T": "gusty gorge, like _, tricky",
+    "U": "gusty pit, like _, depth 10, tricky",
     "S": "swollen, door stuck",
     "L": "gate, door locked, force 12",
     "Z": "panel, door secret",

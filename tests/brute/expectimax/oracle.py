@@ -1,5 +1,6 @@
 """The figures of `plan` and `odds`."""
 
+from functools import cache
 from typing import NamedTuple
 
 from tests.brute.board import Spot
@@ -42,6 +43,8 @@ def answer(play, first, script=()):
         prone = first.position == ARRIVED_PRONE
         return Answer(0, 0, 0, float(prone), 1 if first.turns_left else None, frozenset())
 
+    choices_in = cache(play.choices)  # a position comes up once for each turn to the deadline
+
     def onward(node, branch):
         on_route = node.followed is not None and not branch.upsets
         left = max(0, node.turns_left - branch.ends_turn)
@@ -50,7 +53,7 @@ def answer(play, first, script=()):
     def choices_at(node):
         if isinstance(node.position, str):
             return []
-        choices = play.choices(node.position) if node.followed is None else [script[node.followed]]
+        choices = choices_in(node.position) if node.followed is None else [script[node.followed]]
         return [[(each, onward(node, each)) for each in choice.branches] for choice in choices]
 
     tree = Tree(first, choices_at)

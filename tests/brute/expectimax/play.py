@@ -65,7 +65,7 @@ class Play:
                 and solver.is_goal(place, goal)
             )
         )
-        self.choices, self.takes_off = cache(self.choices), cache(self.takes_off)
+        self.takes_off = cache(self.takes_off)
 
     def start(self, where, via=()):
         spot, memory, via = self.solver.start(where, via)
