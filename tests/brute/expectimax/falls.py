@@ -39,12 +39,24 @@ class Falls:
         board, level = self.board, self.board.height(spot)
         if spot.span < board.me.span:
             return None
-        sides = [beneath(board, spot.shifted(side), level) for side in STRAIGHT]
-        drops = [self.fall(level, to) for to in sides if unobstructed(board, spot, to, level)]
-        return max((each for each in drops if each.feet > 5), key=lambda f: f.feet, default=None)
+        drops = []
+        for side in STRAIGHT:
+            here = spot
+            for _ in range(spot.span):  # a big creature goes over until nothing holds it up
+                there = beneath(board, here.shifted(side), level)
+                if not unobstructed(board, here, there, level):
+                    break
+                if (fall := self.fall(level, there)).feet > 5:
+                    drops.append(fall)
+                    break
+                here = there
+        return max(drops, key=lambda fall: fall.feet, default=None)
 
     def foot_of(self, spot):
-        """The lowest firm ground to climb to without going up, and the nearest of several."""
+        """The lowest firm ground to climb to without going up, and the nearest of several.
+
+        With none, it is the spot itself.
+        """
         board, found = self.board, [spot]
         for here in found:
             for side in () if self.is_firm(here) else directions(self.game):
@@ -53,7 +65,7 @@ class Falls:
                         move = move.to.moves[0]
                     if board.height(move.to) <= board.height(here) and move.to not in found:
                         found.append(move.to)
-        return min(filter(self.is_firm, found), key=board.height, default=None)
+        return min(filter(self.is_firm, found), key=board.height, default=spot)
 
     def off_climb(self, here, move):
         """The fall of a climber who was making this move, or with no move was just here."""
@@ -64,14 +76,14 @@ class Falls:
             lowest, level, leaving = move.face
             if leaving == lowest:
                 return self.off_climb(here, None) if not self.is_firm(here) else None
-            return self.fall(level, self.foot_of(lowest) or lowest)
+            return self.fall(level, self.foot_of(lowest))
         level, lowest = board.height(here), here
         if self.is_firm(here):
             if not move or board.height(move.to) >= level:
                 return None
             lowest = move.to
         foot = self.foot_of(lowest)
-        if foot and board.height(foot) < level:
+        if board.height(foot) < level:
             return self.fall(level, foot)
         return self.drop_beside(lowest)
 
@@ -134,5 +146,5 @@ class Falls:
         if not ways_up:
             return None
         place = Partway(ways_up)
-        self.hanging_over[place] = fall
+        self.hanging_over[place] = self.fall(board.height(edge) - 5, fall.to)
         return place, dc
