@@ -55,9 +55,9 @@ class Falls:
     def foot_of(self, spot):
         """The lowest firm ground to climb to without going up, and the nearest of several.
 
-        With none, it is the spot itself.
+        Ties go to the first in reading order. With none, it is the spot itself.
         """
-        board, found = self.board, [spot]
+        board, found, away = self.board, [spot], {spot: 0}
         for here in found:
             for side in () if self.is_firm(here) else directions(self.game):
                 for move in steps(board, here, here, side, squeezed=here.span < board.me.span):
@@ -65,7 +65,9 @@ class Falls:
                         move = move.to.moves[0]
                     if board.height(move.to) <= board.height(here) and move.to not in found:
                         found.append(move.to)
-        return min(filter(self.is_firm, found), key=board.height, default=spot)
+                        away[move.to] = away[here] + 1
+        feet = [(board.height(each), away[each], each) for each in found if self.is_firm(each)]
+        return min(feet)[-1] if feet else spot
 
     def off_climb(self, here, move):
         """The fall of a climber who was making this move, or with no move was just here."""
