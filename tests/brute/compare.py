@@ -148,6 +148,8 @@ def disagreement(scene, questions=QUESTIONS):
 def is_fair(scene):
     """Whether the creature has room at both ends of the trip and at its waypoints."""
     solver = scene.build(Solver)
+    if isinstance(scene.goal, str) and not solver.board.others:
+        return False  # it would make for a creature that it ignores
     squares = [each for each in (scene.start, scene.goal, *scene.via) if not isinstance(each, str)]
     spots = [solver.board.spot_at(each) for each in squares]
     return all(spot and solver.board.can_stop(spot) for spot in spots)

@@ -151,7 +151,8 @@ def cliff_dc(board, low, high):
     """The hardest DC of the cliff between two spots: a number, None or "impossible"."""
     game = board.game
     usual = "expert" if game.pathfinder else None
-    sides = [board.terrain[square].cliff for square in low.squares if square in board.pits]
+    pit = [square for square in low.squares if square in board.pits]
+    sides = [board.met(square).cliff for square in pit and board.underfoot(low, pit)]
     tops = [board.met(square) for square in board.underfoot(high, high.squares)]
     dcs = [game.dc(side) for side in sides if side is not None] or [
         game.dc(top.cliff, top.climb, game.map.settings.cliff, usual) for top in tops

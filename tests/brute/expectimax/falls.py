@@ -76,18 +76,19 @@ class Falls:
             return self.hanging_over[here]
         if move and move.face:
             lowest, level, leaving = move.face
-            if leaving == lowest:
-                return self.off_climb(here, None) if not self.is_firm(here) else None
-            return self.fall(level, self.foot_of(lowest))
-        level, lowest = board.height(here), here
-        if self.is_firm(here):
-            if not move or board.height(move.to) >= level:
+            if leaving == lowest and self.is_firm(here):
                 return None
-            lowest = move.to
+        else:
+            lowest, level = here, board.height(here)
+            if self.is_firm(here):
+                if not move or board.height(move.to) >= level:
+                    return None
+                lowest = move.to
         foot = self.foot_of(lowest)
-        if board.height(foot) < level:
-            return self.fall(level, foot)
-        return self.drop_beside(lowest)
+        if not self.is_firm(lowest) and board.height(foot) == board.height(lowest):
+            drop = self.drop_beside(lowest)  # it is level rigging
+            foot = drop.to if drop else lowest
+        return None if foot == here else self.fall(level, foot)
 
     def off_balance(self, entered, direction, roll):
         """The first spot of the stretch with a drop beside it, and the fall; or two Nones."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tests.brute.board import Spot
 from tests.brute.expectimax.play import ARRIVED, ARRIVED_PRONE, Play
 from tests.brute.expectimax.solving import Tree
+from tests.brute.flying import altitudes
 from tests.brute.move import Move
 
 
@@ -113,6 +114,8 @@ def is_step(play, position, choice, step, turn):
         move = move.to.moves[0]
     there = move.to
     level = not step.arrives or play.board.height(there) == step.altitude
+    if there.altitude is not None and step.altitude not in altitudes(play.board):
+        level = True  # the plain solver flies only at the altitudes that make a difference
     return level and (there.square, there.span) == (step.end, step.span)
 
 

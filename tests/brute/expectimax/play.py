@@ -98,8 +98,6 @@ class Play:
                 for outcome in self.turn.move(memory, spent, can_stop, move):
                     if choice := self.attempt(position, move, outcome):
                         yield choice
-        if memory.opened:  # after a failure, it may think better of going through
-            yield from self.unsettled_choices(position.remembering(opened=None))
 
     def end_turn(self, position):
         rolls = self.turn.closing_rolls(position.memory)
@@ -323,5 +321,5 @@ def displaced(position, place, prone):
 
 
 def action_lost(position):
-    memory = Actions.between_actions(position.memory)._replace(opened=position.memory.opened)
+    memory = Actions.between_actions(position.memory)  # so a door just opened must be opened again
     return position._replace(memory=memory, spent=0, further=False)
