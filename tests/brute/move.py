@@ -44,6 +44,11 @@ class Move(NamedTuple):
     face: Face | None = None
     over: tuple = ()  # the spots that a long jump clears
 
+    @property
+    def end(self):
+        """The spot that it leads to, once any further pieces are done."""
+        return self.to.moves[0].end if isinstance(self.to, Partway) else self.to
+
 
 def directions(game):
     return STRAIGHT if game.diagonals == "none" else STRAIGHT + DIAGONAL

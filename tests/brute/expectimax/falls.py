@@ -61,11 +61,9 @@ class Falls:
         for here in found:
             for side in () if self.is_firm(here) else directions(self.game):
                 for move in steps(board, here, here, side, squeezed=here.span < board.me.span):
-                    while isinstance(move.to, Partway):
-                        move = move.to.moves[0]
-                    if board.height(move.to) <= board.height(here) and move.to not in found:
-                        found.append(move.to)
-                        away[move.to] = away[here] + 1
+                    if board.height(move.end) <= board.height(here) and move.end not in found:
+                        found.append(move.end)
+                        away[move.end] = away[here] + 1
         feet = [(board.height(each), away[each], each) for each in found if self.is_firm(each)]
         return min(feet)[-1] if feet else spot
 
@@ -78,12 +76,14 @@ class Falls:
             lowest, level, leaving = move.face
             if leaving == lowest and self.is_firm(here):
                 return None
+            if move.end == lowest:
+                return self.fall(level, self.foot_of(lowest))
         else:
             lowest, level = here, board.height(here)
             if self.is_firm(here):
                 if not move or board.height(move.to) >= level:
                     return None
-                lowest = move.to
+                return self.fall(level, self.foot_of(move.to))
         foot = self.foot_of(lowest)
         if not self.is_firm(lowest) and board.height(foot) == board.height(lowest):
             drop = self.drop_beside(lowest)  # it is level rigging

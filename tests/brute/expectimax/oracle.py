@@ -110,9 +110,7 @@ def is_step(play, position, choice, step, turn):
         return False
     if (move.kind == "fly") != (step.gait == "fly") or isinstance(move.to, Spot) != step.arrives:
         return False
-    while not isinstance(move.to, Spot):
-        move = move.to.moves[0]
-    there = move.to
+    there = move.end
     level = not step.arrives or play.board.height(there) == step.altitude
     if there.altitude is not None and step.altitude not in altitudes(play.board):
         level = True  # the plain solver flies only at the altitudes that make a difference
