@@ -28,6 +28,7 @@ def route_figures(route):
         "actions": route.actions or 0,
         "chance": rounded(route.chance),
         "rolls": route.rolls,
+        "attacks": len(route.opportunity_attacks),
         "feet": rounded(route.feet),
         "dashes": sum(turn.dashes for turn in route.by_turn),
         "prone": route.prone,
@@ -41,6 +42,7 @@ def result_figures(result):
         "actions": result.actions,
         "chance": rounded(1 - result.risk),
         "rolls": result.rolled,
+        "attacks": result.attacks,
         "feet": rounded(result.feet),
         "dashes": result.dashes,
         "prone": result.prone,
@@ -146,6 +148,8 @@ def disagreement(scene, questions=QUESTIONS):
 def is_fair(scene):
     """Whether the creature has room at both ends of the trip and at its waypoints."""
     solver = scene.build(Solver)
+    if isinstance(scene.goal, str) and not solver.board.others:
+        return False  # it would make for a creature that it ignores
     squares = [each for each in (scene.start, scene.goal, *scene.via) if not isinstance(each, str)]
     spots = [solver.board.spot_at(each) for each in squares]
     return all(spot and solver.board.can_stop(spot) for spot in spots)

@@ -4,6 +4,7 @@ from itertools import product
 from math import ceil
 
 from gridsim.world.terrain import Surface
+from tests.brute.board import Doorway
 from tests.brute.move import (
     STRAIGHT,
     WALKED,
@@ -118,7 +119,7 @@ def hardest_door(board, squares, thin_doors=()):
     def hardness(door):
         return 0 if door.state == "closed" else board.game.force_roll(door).dc
 
-    doors = [board.met(square).door for square in squares if board.met(square).shut]
+    doors = [Doorway.of(board.met(at).door, at) for at in squares if board.met(at).shut]
     return max([*thin_doors, *doors], key=hardness, default=None)
 
 
@@ -146,17 +147,29 @@ def extra(board, square, kind, squeezed):
     return game.difficult_feet(worst) + 5 * squeezed
 
 
+def cliff_dc(board, low, high):
+    """The hardest DC of the cliff between two spots: a number, None or "impossible"."""
+    game = board.game
+    usual = "expert" if game.pathfinder else None
+    pit = [square for square in low.squares if square in board.pits]
+    sides = [board.met(square).cliff for square in pit and board.underfoot(low, pit)]
+    tops = [board.met(square) for square in board.underfoot(high, high.squares)]
+    dcs = [game.dc(side) for side in sides if side is not None] or [
+        game.dc(top.cliff, top.climb, game.map.settings.cliff, usual) for top in tops
+    ]
+    if "impossible" in dcs:
+        return "impossible"
+    return max((dc for dc in dcs if dc is not None), default=None)
+
+
 def cliffs(board, here, arrival, new, squeezed):
     game = board.game
     low, high = sorted((here, arrival.to), key=board.height)
     if arrival.diagonals or board.ceiling(low) < board.height(high):
         return
-    tops = [board.met(square) for square in board.underfoot(high, high.squares)]
-    usual = "expert" if game.pathfinder else None
-    dcs = [game.dc(top.cliff, top.climb, game.map.settings.cliff, usual) for top in tops]
-    if "impossible" in dcs:
+    if (dc := cliff_dc(board, low, high)) == "impossible":
         return
-    rolls = athletics(game, "climb", max((dc for dc in dcs if dc is not None), default=None))
+    rolls = athletics(game, "climb", dc)
     on_top = {roll for roll in arrival.stretch if roll.purpose == "tumble" or not game.pathfinder}
     rough = max(extra(board, square, "climb", squeezed) for square in new)
     leading = [
@@ -169,7 +182,8 @@ def cliffs(board, here, arrival, new, squeezed):
         )
         for own, speed, stretch in paces(game, "climb", rolls | on_top)
     ]
-    yield from in_pieces(leading, ceil((board.height(high) - board.height(low)) / 5) - 1, last)
+    count = ceil((board.height(high) - board.height(low)) / 5) - 1
+    yield from in_pieces(board, here, leading, count, last)
 
 
 def links(board, here):
@@ -201,4 +215,4 @@ def along(board, link, here, there):
         )
         for piece in leading
     ]
-    yield from in_pieces(leading, count, last)
+    yield from in_pieces(board, here, leading, count, last)
