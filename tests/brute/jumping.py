@@ -89,8 +89,9 @@ def long_jumps(board, here, direction):
         if not unobstructed(board, over[-1] if over else here, there, level):
             return
         lands = over and board.bears(there)
-        if lands and all(jumpable(board, spot, board.height(there)) for spot in over):
+        if lands and all(jumpable(board, spot, level, board.height(there)) for spot in over):
             move = Move(there, "jump", 5 * distance, game.speed, direction, distance * diagonal)
+            move = move._replace(over=tuple(over))
             for each in (pathfinder_jumps if game.pathfinder else jumps)(board, move, over):
                 aloft = here._replace(altitude=level)
                 passing = [aloft.shifted(direction, gone) for gone in range(1, distance)]
@@ -101,9 +102,16 @@ def long_jumps(board, here, direction):
         over.append(there)
 
 
-def jumpable(board, spot, arrival):
-    height = board.height(spot)
-    if height is None or height < arrival - 5:
+def is_gap(board, spot, level, arrival):
+    """Whether a jump from one height to another has nothing but a gap beneath it here."""
+    return all(
+        board.is_air(at) or board.heights[at] < (level if at in board.pits else arrival - 5)
+        for at in spot.squares
+    )
+
+
+def jumpable(board, spot, level, arrival):
+    if is_gap(board, spot, level, arrival):
         return True
     awkward = any(
         terrain.difficult or terrain.tricky or terrain.damage or terrain.surface is Surface.WATER
@@ -134,7 +142,7 @@ def jumps(board, move, over):
 def pathfinder_jumps(board, move, over):
     game = board.game
     feet = game.length(len(over) + 1, move.diagonals > 0)
-    if feet <= (15 if game.speed >= 30 else 10 if game.speed >= 15 else 0):
+    if feet <= game.leap_feet:
         yield move
     elif feet <= game.speed:
         roll = Roll("jump", ceil(feet) if game.legacy else 15, game.me.athletics)
