@@ -159,7 +159,7 @@ class Play:
             roll._replace(modifier=roll.modifier - 2)
             if roll.purpose == "force" and move.door in before.jammed
             else roll
-            for roll in sorted(outcome.rolls, key=lambda r: (ORDER.index(r.purpose), -r.dc))
+            for roll in sorted(outcome.rolls, key=lambda r: (ORDER.index(r.purpose), r.dc))
         )
         if not self.game.chance(rolls):
             return None
