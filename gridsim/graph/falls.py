@@ -144,7 +144,9 @@ class Falls:
                 if rules.turn.actions:
                     some = some[: len(some) * (gone == leaps[way % 2])]
                 else:
-                    some = some[stances.is_gap(over[some], height[some])]
+                    some = some[
+                        is_far_below(stances.under_a_jump(over[some], height[some]), height[some])
+                    ]
                 down[some], squares[some] = over[some], gone
 
         falls, short = np.zeros(len(start), np.int64), squares > 0
@@ -158,9 +160,11 @@ class Falls:
         """Falls from these heights to these cells, past the `edge` cells where there are any."""
         stances = self._stances
         dcs, hanging = np.full((2, len(edge)), [[_NO_EDGE], [STAYS]])
-        some = np.flatnonzero((edge != STAYS) & self._prices.rules.edge.allowed)
-        which, kinds = distinct(stances.filled.take(edge[some]))
-        pull_ups = np.array([self._pull_up(index) for (index,) in kinds], int).reshape(-1, 2)[which]
+        falls = is_far_below(stances.height.take(below), stances.height.take(edge))
+        some = np.flatnonzero((edge != STAYS) & falls & self._prices.rules.edge.allowed)
+        face = np.where(stances.has_own_sides(below), below, edge)
+        which, kinds = distinct(stances.filled.take(edge[some]), stances.filled.take(face[some]))
+        pull_ups = np.array([self._pull_up(*kind) for kind in kinds], int).reshape(-1, 2)[which]
         some, (move, dc) = some[pull_ups[:, 0] > 0], pull_ups[pull_ups[:, 0] > 0].T
         if len(some):
             pairs, once, which = np.unique(
@@ -176,10 +180,10 @@ class Falls:
             dcs[some], hanging[some] = dc, nodes[which.ravel()]
         return self._add(below, below, height, stances.height.take(below), dcs, hanging, squares)
 
-    def _pull_up(self, grounds: int) -> tuple[int, int]:
+    def _pull_up(self, grounds: int, face: int) -> tuple[int, int]:
         """The move from hanging to standing on these squares, or 0 if it has none; and its DC."""
         prices, top = self._prices, self._stances.sets[grounds]
-        dc = prices.cliff_under(top)
+        dc = prices.cliff_under(self._stances.sets[face])
 
         def pricing(entered: Sequence[Ground]) -> Move:
             cliff = prices.step(entered, 2 * SQUARE_FEET, False, cliff=dc)
@@ -248,12 +252,18 @@ class Falls:
         height, below = stances.height.take(cells), cells.copy()
         for direction in range(0, 8, 2):
             clear, over = np.ones(len(cells), bool), cells
-            for _ in range(stances.span):
+            for _ in range(stances.span):  # a big creature goes on until nothing holds it up
                 onward, over = stances.onwards(over, height, direction)
-                clear &= onward
-            deeper = clear & (stances.height.take(over) < stances.height.take(below))
-            below[deeper] = over[deeper]
-        return np.asarray(is_far_below(stances.height.take(below), height)), below
+                drops = is_far_below(stances.height.take(over), height)
+                deeper = (
+                    clear
+                    & onward
+                    & drops
+                    & (stances.height.take(over) < stances.height.take(below))
+                )
+                below[deeper] = over[deeper]
+                clear &= onward & ~drops
+        return below != cells, below
 
     def _foot(self, nodes: Ints) -> Ints:
         """The lowest firm ground that can be climbed to without going up, nearest first."""

@@ -78,9 +78,10 @@ class Jumps:
             gap += 1
             if airborne.jump_rolls(prices, gap, diagonal, running=True) is None:
                 return
-            hops = self._hoppable.take(flights.over)
-            hops |= stances.pit.take(flights.over) & stances.is_gap(flights.over, altitude)
-            highest = np.maximum(flights.highest, np.where(hops, ABYSS, ground))
+            ground = stances.under_a_jump(flights.over, altitude)
+            highest = np.maximum(
+                flights.highest, np.where(self._hoppable.take(flights.over), ABYSS, ground)
+            )
             goes_on = highest < altitude - SQUARE_FEET
             tricky = flights.tricky | self._tricky.take(flights.over)
             flights = flights._replace(highest=highest, tricky=tricky).only(goes_on)

@@ -52,6 +52,12 @@ class Stances:
         return self.any(self.site.pit)
 
     @cached_property
+    def _height_but_for_pits(self) -> Ints:
+        if not self.site.pit.any():
+            return self.height
+        return greatest(np.where(self.site.pit, ABYSS, self.site.height), self.block, ABYSS)
+
+    @cached_property
     def ceiling(self) -> Ints:
         overhead = ceilings(self.site.map.heights, self.site.air)
         lowest: Ints = -greatest(-np.minimum(overhead, SKY), self.block, ABYSS)
@@ -103,11 +109,17 @@ class Stances:
         clear = on_map & self.open.take(ahead) & (self.height.take(ahead) <= altitude)
         return clear & (self.passage(cells, ahead, direction, altitude) == 0), ahead
 
-    def is_gap(self, cells: Ints, altitude: Ints) -> Mask:
-        """Whether these are gaps to a jumper so high. However shallow a pit is, it is one."""
+    def under_a_jump(self, cells: Ints, altitude: Ints) -> Ints:
+        """The ground's height to a jumper so high. However shallow a pit is, it is no ground."""
         ground = self.height.take(cells)
-        gap: Mask = is_far_below(ground, altitude) | (self.pit.take(cells) & (ground < altitude))
-        return gap
+        return np.where(ground < altitude, self._height_but_for_pits.take(cells), ground)
+
+    def has_own_sides(self, cells: Ints) -> Mask:
+        """Whether each is in a pit whose legend gives the DC of its sides."""
+        site = self.site
+        has_dc = np.array([ground.terrain.cliff is not None for ground in site.grounds])
+        own: Mask = site.pit.take(cells) & has_dc[site.ground.take(cells)]
+        return own
 
     def passage(self, start: Ints, end: Ints, direction: int, altitude: Ints) -> Ints:
         """What lies between neighbouring cells for a creature this high: 0, a door or THIN_WALL.

@@ -109,7 +109,7 @@ def price_steps(
     # a pit below has one for its sides.
     height = -(-np.abs(rise) // SQUARE_FEET) * SQUARE_FEET
     top = np.where(
-        np.where(rise > 0, ~_sets_its_sides(leaving, start), _sets_its_sides(entering, end)),
+        np.where(rise > 0, ~leaving.has_own_sides(start), entering.has_own_sides(end)),
         entering.filled.take(end),
         len(entering.sets) + leaving.filled.take(start).astype(np.int32),
     )
@@ -135,13 +135,6 @@ def price_steps(
         rise < -SQUARE_FEET, entering.filled.take(end), entering.entered[direction].take(end)
     )
     return draft.price(pricing, entering.sets, entered, np.where(cliff, height, rise), dc, doors)
-
-
-def _sets_its_sides(stances: Stances, cells: Ints) -> Mask:
-    site = stances.site
-    has_dc = np.array([ground.terrain.cliff is not None for ground in site.grounds])
-    sets: Mask = site.pit.take(cells) & has_dc[site.ground.take(cells)]
-    return sets
 
 
 def _set_special_steps(draft: Draft, mask: Mask, direction: int, *, squeezed: bool) -> None:

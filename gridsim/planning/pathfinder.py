@@ -250,7 +250,10 @@ class Pathfinder:
             itself = self.map.find_creature(planner.creature.name)
             return other if other and other is not itself and other.at == square else square
 
-        return target(goal), tuple(map(target, waypoints(via)))
+        end, stops = target(goal), list(map(target, waypoints(via)))
+        while stops[-1:] == [end]:  # which would only put off the moment that it arrives
+            stops.pop()
+        return end, tuple(stops)
 
     def _side(self, name: Where) -> list[Creature]:
         """The creatures of the side with this name, unless a creature has it."""

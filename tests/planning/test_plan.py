@@ -119,6 +119,21 @@ def test_a_fall_does_not_undo_a_waypoint():
     assert ditch.odds(ditch.route("A1", "G1", risk=1, via="B1")).arrived_by == (0.55, 0.55, 1)
 
 
+def test_a_tiny_chance_of_being_late_does_not_stall_the_search():
+    more = "[heights]\nB2: -10\n[legend]\nb: beam, balance 8\n[creatures]\n"
+    more += "Me: at A1, side a, athletics +3\nPal: at B2, side a"
+    plan = finder("._b ...", more=more, creature="Me", rules="pf2e").plan("Me", "Pal", by=3)
+    assert plan.chance_by(3) == approx(0.99885, abs=1e-5)
+
+
+def test_a_pit_under_one_corner_makes_no_gap_of_a_big_creatures_space():
+    more = "[legend]\nP: pit, like _, depth 15"
+    ogre = finder(
+        "...... ..P...", "100000 100000", more, creature={"size": "large", "strength": 20}
+    )
+    assert "jump" not in [step.kind for step in ogre.route("A1", "E1").steps]
+
+
 def test_a_route_from_a_reach_has_odds():
     hill = finder(".......", "3210000", creature={"acrobatics": 5})
     assert hill.odds(hill.reach("A1", risk=1)["G1"]).arrived_by == (0.7, 1)

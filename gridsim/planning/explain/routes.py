@@ -125,8 +125,9 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
     doing = verb(run[0])
 
     if last.kind is Kind.CLIFF:
-        rise = "down" if route.map.height_at(last.end) < route.map.height_at(last.start) else "up"
-        left = abs(route.map.height_at(last.end) - last.altitude)
+        ground = route.trip.planner.graph.layout.altitude  # of its whole space, if it is big
+        start, end = (int(ground[route.map.cell(at)]) for at in (last.start, last.end))
+        rise, left = "down" if end < start else "up", abs(end - last.altitude)
         where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
         return f"{doing} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
     if last.kind is Kind.LINK:

@@ -84,10 +84,13 @@ def explore(
 
         settled = not other or compare(scratch, BEST, scratch, OTHER) <= 0
         positions.best[position] = best if settled else other
-        copy(scratch, BEST if settled else OTHER, positions.worth, position)
+        row = BEST if settled else OTHER
+        positions.cursor[depth] |= compare(scratch, row, positions.worth, position) != 0
+        copy(scratch, row, positions.worth, position)
 
-        # One that is only cut short by its cap may be wanted again, with a higher one.
-        done = compare(positions.worth, position, cap, depth) < 0
+        # One that is only cut short by its cap may be wanted again, with a higher one. If its
+        # worth has not moved, the cap was only rounding, and asking again would never end.
+        done = compare(positions.worth, position, cap, depth) < 0 or not positions.cursor[depth]
         scratch[BEST, TURNS] += margin
         limits, limit = (scratch, BEST) if compare(scratch, BEST, cap, depth) < 0 else (cap, depth)
         if not other or compare(scratch, OTHER, limits, limit) >= 0:
@@ -95,7 +98,7 @@ def explore(
             continue
 
         then, deeper = outcomes.position[onward], depth + 1
-        positions.stack[deeper], counters[DEPTH] = then, deeper
+        positions.stack[deeper], positions.cursor[deeper], counters[DEPTH] = then, 0, deeper
         for part in range(WORTH):
             cap[deeper, part] = excess(limits[limit, part], scratch[OTHER, part])
         for part in range(WORTH):

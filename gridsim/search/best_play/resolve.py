@@ -117,7 +117,7 @@ def resolve(
         damage = at.damage + (game.transitions.damage[transition] if limited else 0.0)
         turns = max(PAST, at.turns - int(results.cost[result, TURNS]))
         step = at.step + 1 if at.step and not results.upsets[result] else 0
-        jams = then.jams | door if results.jams[result] else then.jams
+        jams = there.jams if results.opens[result] else at.jams | door * results.jams[result]
         for landing in range(table.first[fall], table.last[fall]):
             hangs = landings.hanging[landing]
             node = table.hanging[fall] if hangs else table.node[fall]

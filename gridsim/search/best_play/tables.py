@@ -9,6 +9,7 @@ import numpy as np
 from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
 from gridsim.graph.falls import PURPOSES, FallTable
 from gridsim.graph.network import EdgeTable, RareMoves
+from gridsim.rules.dice.checks import Purpose
 from gridsim.rules.falling import Landing
 from gridsim.rules.outcomes import PASSED, Effect
 from gridsim.rules.turns.results import lying
@@ -39,7 +40,7 @@ class Positions(NamedTuple):
     chain: Indexes  # the next in its bucket
     mark: Counts  # scratch, for whichever kernel is running
     stack: Indexes  # by depth, as are the next two
-    cursor: Counts
+    cursor: Counts  # the next outcome to look at; or in exploring, whether the worth has moved
     cap: Reals  # [depth, WORTH]: there is no need to know more than that it is no better than this
 
 
@@ -85,6 +86,7 @@ class ResultTable(NamedTuple):
     failed: Array
     upsets: Array  # a route
     jams: Array
+    opens: Array  # whether any door is got open
     purpose: Array  # of the roll whose fall it depends on, as an index of PURPOSES; else -1
     beside_a_drop: Array  # -1 where it makes no difference, as for the next
     short: Array
@@ -141,6 +143,7 @@ def result_table(automaton: Automaton) -> ResultTable:
                     failed is not None,
                     outcome != PASSED,
                     outcome.effect is Effect.JAM,
+                    not failed or failed.purpose not in (Purpose.RUSH, Purpose.FORCE),
                     PURPOSES.index(failed.purpose) if failed and result.falls else -1,
                     -1 if result.beside_a_drop is None else int(result.beside_a_drop),
                     -1 if result.short is None else result.short,
@@ -153,7 +156,7 @@ def result_table(automaton: Automaton) -> ResultTable:
             cost[EFFORT] = paid.feet + DASH_EFFORT * max(0, paid.state.dashes - before.dashes)
             costs.append(cost)
     first = np.cumsum([0, *map(len, automaton.results)])
-    kinds = (float, int, int, bool, int, float, bool, bool, bool, bool, int, int, int)
+    kinds = (float, int, int, bool, int, float, bool, bool, bool, bool, bool, int, int, int)
     columns = np.array(rows, float).reshape(-1, len(kinds)).T
     typed: list[Array] = [each.astype(kind) for each, kind in zip(columns, kinds, strict=True)]
     return ResultTable._make((first, *typed, np.array(costs).reshape(-1, WORTH)))
