@@ -196,7 +196,7 @@ class Planner:
             return layout.arrivals(target)
         near = layout.within(MeleeRange(layout.map, target, self.creature.reach))
         nodes = np.array(sorted(near.difference(layout.overlapping(target))), np.intp)
-        return nodes.compress(self.graph.can_stop[nodes])
+        return nodes.compress(self.graph.can_stop[nodes] & layout.facts(nodes).arrives)
 
     def _goals(self, journey: Journey) -> Ints:
         return self.nodes_at(journey.goal or journey.start)

@@ -119,11 +119,11 @@ def test_a_fall_does_not_undo_a_waypoint():
     assert ditch.odds(ditch.route("A1", "G1", risk=1, via="B1")).arrived_by == (0.55, 0.55, 1)
 
 
-def test_a_tiny_chance_of_being_late_does_not_stall_the_search():
+def test_hanging_from_an_edge_is_not_being_within_reach():
     more = "[heights]\nB2: -10\n[legend]\nb: beam, balance 8\n[creatures]\n"
     more += "Me: at A1, side a, athletics +3\nPal: at B2, side a"
-    plan = finder("._b ...", more=more, creature="Me", rules="pf2e").plan("Me", "Pal", by=3)
-    assert plan.chance_by(3) == approx(0.99885, abs=1e-5)
+    with pytest.raises(NoRoute, match="no free square"):
+        finder("._b ...", more=more, creature="Me", rules="pf2e").plan("Me", "Pal", by=3)
 
 
 def test_a_pit_under_one_corner_makes_no_gap_of_a_big_creatures_space():

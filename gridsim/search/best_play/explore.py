@@ -8,6 +8,7 @@ from gridsim.search.best_play.resolve import expand, find, position_at
 from gridsim.search.best_play.tables import (
     CHOICES,
     DEPTH,
+    IDLE,
     LATE,
     LOST,
     NEVER,
@@ -27,6 +28,7 @@ START = 1  # the first position found; it is given in row LOST
 # Turns by which a bound may be raised at one go. Walking in a circle takes a whole one, so it is
 # never mistaken for the best choice.
 DEEPER = 0.95
+_MOST_IDLE = 8  # visits for each position, with none newly expanded
 
 
 def explore(
@@ -53,6 +55,8 @@ def explore(
     while counters[DEPTH] and positions.worth[START, UNSEEN]:
         if work >= allowance:
             return PAUSED, work
+        if counters[IDLE] > _MOST_IDLE * counters[POSITIONS]:
+            break  # it is raising bounds round a loop, which is better solved
         depth = counters[DEPTH]
         position = positions.stack[depth]
         positions.mark[position] = visit
@@ -65,7 +69,8 @@ def explore(
                 return FULL, work
             work -= counters[OUTCOMES]
             expand(game, guide, memory, position)
-            work += counters[OUTCOMES]
+            work, counters[IDLE] = work + counters[OUTCOMES], 0
+        counters[IDLE] += 1
 
         # The best choice whose outcomes are all done, and the best of the others.
         best = other = onward = 0

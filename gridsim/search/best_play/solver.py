@@ -20,6 +20,7 @@ from gridsim.search.best_play.tables import (
     COUNTERS,
     CURSOR,
     DEPTH,
+    IDLE,
     LATE,
     LOST,
     NEVER,
@@ -141,12 +142,13 @@ class _Run:
         return not self.memory.positions.worth[START, UNSEEN]
 
     def explore(self, visit: int, margin: float) -> bool:
-        """Raise the start's bound. False if that met no new position."""
+        """Raise the start's bound. False if that met no new position, or was given up."""
         positions, counters = self.memory.positions, self.memory.counters
         counters[DEPTH], positions.stack[1], before = 1, START, counters[POSITIONS]
+        counters[IDLE] = 0
         question = self._game, self._guide, self.memory
         self._finish(explore, *question, visit, margin, self._room)
-        return bool(counters[POSITIONS] > before)
+        return bool(counters[POSITIONS] > before and not counters[DEPTH])
 
     def iterate(self) -> None:
         """Solve the positions expanded so far, with the rest taken at their bounds."""

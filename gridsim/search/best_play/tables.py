@@ -26,7 +26,7 @@ LOST = 0  # the position from which there is no arriving; choice 0 is to stop tr
 BUCKETS = 64  # of the hash table, for each node met
 
 # The counters.
-POSITIONS, CHOICES, OUTCOMES, BLOCKS, DEPTH, CURSOR, COUNTERS = range(7)
+POSITIONS, CHOICES, OUTCOMES, BLOCKS, DEPTH, CURSOR, IDLE, COUNTERS = range(8)
 
 
 class Positions(NamedTuple):
