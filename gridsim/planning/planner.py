@@ -234,7 +234,7 @@ class Planner:
         if not presence(self.rules, self.creature, target).shares:
             near.difference_update(layout.overlapping(target))
         nodes = np.array(sorted(near), np.intp)
-        return nodes.compress(self.graph.can_stop(nodes))
+        return nodes.compress(self.graph.can_stop(nodes) & layout.facts(nodes).arrives)
 
     def _goals(self, journey: Journey) -> Ints:
         if journey.aloft and isinstance(journey.goal, Square):
