@@ -22,4 +22,4 @@ def path(finder: Pathfinder, start: str, goal: str, via: tuple[str, ...], showin
     """
     found = finder.path(start, goal, via=via)
     heading = f"{figure(found.feet)} ft: {' '.join(found.squares)}"
-    showing.present(found, lambda: "\n".join((heading, *found.secrets)))
+    showing.present(found, lambda: "\n".join(filter(None, (heading, found.note, *found.secrets))))

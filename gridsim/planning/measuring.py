@@ -38,6 +38,9 @@ class Measure:
             np.minimum.at(costs, layout.extras.cell[ends], feet[layout.cells :][ends])
         return costs
 
+    def has_teleported(self, node: int) -> bool:
+        return node % len(self.graph.network) >= len(self.graph.layout)
+
     def _everywhere(self, nodes: Ints) -> Ints:
         return self.turnless.in_every_layer(self.graph.in_every_copy(nodes))
 

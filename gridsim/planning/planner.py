@@ -154,11 +154,13 @@ class Planner:
 
     def path(self, journey: Journey) -> Path | None:
         question = self.start_node(journey.start), self._goals(journey), self._waypoints(journey)
-        found = self._measure.path(*question)
+        found, note = self._measure.path(*question), ""
         if not found and self._last_resort:
             found = self._last_resort.path(*question)
+            teleports = found and self._last_resort.has_teleported(found[1][-1])
+            note = "It must teleport on the way." if teleports else "It must Disengage on the way."
         trip = Trip(self, journey, may_dash=False, any_risk=False)
-        return found and Path(trip, tidy(found[0]), partial(self.graph.cells_along, found[1]))
+        return found and Path(trip, tidy(found[0]), partial(self.graph.cells_along, found[1]), note)
 
     def costs(self, start: Square) -> Floats:
         """The least feet to every cell."""

@@ -92,6 +92,10 @@ def test_distance_takes_a_teleport_only_where_there_is_no_other_way():
     scene = finder("...____..", creature={"teleport": 25})
     assert scene.costs("A1").tolist() == [[0, 5, 10, inf, inf, inf, inf, 10, 15]]
     assert scene.path("A1", "I1").squares == ["A1", "B1", "C1", "H1", "I1"]
+    assert [scene.path("A1", goal).note for goal in ("C1", "I1")] == [
+        "",
+        "It must teleport on the way.",
+    ]
 
 
 def test_too_many_teleports_are_refused():

@@ -21,12 +21,13 @@ class Path(Answer):
     trip: Trip
     feet: float
     _retrace: Callable[[], NDArray[np.integer]]
+    note: str = ""  # what it takes besides feet
 
     def __repr__(self) -> str:
         return f"<Path {self.squares[0]} to {self.squares[-1]}: {figure(self.feet)} ft>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Path, (self.trip, self.feet, partial(np.array, self.cells))
+        return Path, (self.trip, self.feet, partial(np.array, self.cells), self.note)
 
     @property
     def map(self) -> Map:
