@@ -21,6 +21,11 @@ from .display.plotting import save_plot as save_plot
 from .display.table import table_pdf as table_pdf
 from .display.table import table_png as table_png
 from .explorer.explorer import explore as explore
+from .formats.creatures.sheets import Sheet as Sheet
+from .formats.creatures.sheets import read_sheet as read_sheet
+from .formats.creatures.sheets import read_sheets as read_sheets
+from .formats.creatures.stock import stock_creature as stock_creature
+from .formats.creatures.stock import stock_creatures as stock_creatures
 from .formats.foreign.movingai import read_scenarios as read_scenarios
 from .formats.loading import load_map as load_map
 from .formats.loading import load_party as load_party

@@ -25,14 +25,19 @@ def keeping_inputs() -> Iterator[None]:
         _met.reset(token)
 
 
+def inputs() -> set[Path]:
+    """The files that have been read, or looked for, inside `keeping_inputs`."""
+    return {path for path, was_read in _met.get({}).items() if was_read}
+
+
 def read_bytes(path: Path) -> bytes:
     """A file's content, unless it is past the size limit."""
+    _met.get({}).setdefault(path, True)
     try:
         if not path.is_file():
             raise FileError(_not_a_file(path))
         if path.stat().st_size > MAX_FILE_BYTES:
             raise LimitError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB a file.")
-        _met.get({}).setdefault(path, True)
         return path.read_bytes()
     except OSError as error:
         raise FileError(f"{path} cannot be read: {error.strerror}.") from None

@@ -44,6 +44,15 @@ MAX_LINES = 2_500_000
 MAX_ENTRIES = 100_000  # places, creatures, links or blocks of heights
 MAX_FLOORS = 100
 
+# Creatures' sheets.
+MAX_BLOCK_CHARACTERS = 1_000_000  # some hundreds of stat blocks
+MAX_BLOCK_LINES = 40_000
+MAX_EXPORT_CHARACTERS = 16_000_000  # a high-level character, with its spells, is a megabyte or two
+MAX_JSON_VALUES = 500_000
+MAX_YAML_VALUES = 100_000
+MAX_EXPORT_DEPTH = 100
+MAX_MEMBERS = 2_000  # of one list, such as an actor's items
+
 # Pictures at an exact scale.
 MAX_PAGES = 200
 MAX_PIXELS = 80_000_000

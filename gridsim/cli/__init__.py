@@ -40,6 +40,7 @@ SECTIONS = {
     "With no map": {
         "calc": "Quick answers on jumps, falls, climbs and the like.",
         "travel": "Who should take which role on a long journey?",
+        "creatures": "List the stock monsters, with their speeds and traits.",
         "rules": "List the rule sets, or print one to start your own from.",
     },
 }
@@ -71,7 +72,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
             with formatter.section(title):
-                formatter.write_dl([(f"{name:8}", text) for name, text in commands.items()])
+                formatter.write_dl([(f"{name:9}", text) for name, text in commands.items()])
 
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         with _ending_with_status():  # --help and --version print from here

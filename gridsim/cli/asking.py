@@ -16,9 +16,12 @@ from gridsim.cli.flags import (
     open_map,
     risk_flag,
     rule_flags,
+    typed_keys,
+    warn_of_traits,
 )
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.cli.values import OneOf
+from gridsim.formats.creatures.editions import Game
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.search.jit import patience
 from gridsim.world.creature import Creature
@@ -96,8 +99,9 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
             if "via" in values:
                 values["via"] = tuple(view.where(stop) for stop in values["via"])
         else:
-            map = open_map(map_name, opening)
+            map = open_map(map_name, opening, ruling.get("rules"))
         map.floor_index(showing.floor)  # a misspelt floor is refused before any work is done
+        numbers = typed_keys(numbers, Game.of(map, ruling.get("rules")))
         if movers := _side(map, start, sides):
             if name is not None or "side" in numbers:
                 raise QueryError(f"{start} is a side already, so leave out --creature and --side.")
@@ -107,6 +111,7 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         # The map has the new numbers too, so that a side moves by them and is drawn at its size.
         creatures = (replace(each, **numbers) if each in movers else each for each in map.creatures)
         finder = Pathfinder(replace(map, creatures=tuple(creatures)), mover, **ruling)
+        warn_of_traits([replace(each, **numbers) for each in movers] or [mover])
         with patience(PATIENCE):
             return command(finder=finder, start=start, showing=showing, **values)
 

@@ -1,6 +1,7 @@
 """`gridsim calc`: quick answers with no map."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -17,11 +18,15 @@ from gridsim.cli.flags import (
     Table,
     gathered,
     json_flag,
+    typed_keys,
+    warn_of_traits,
 )
 from gridsim.cli.values import ANY_FEET, FEET
+from gridsim.formats.creatures.editions import Game
 from gridsim.rules.result import Result
-from gridsim.rules.sets.loading import DEFAULT_SET, adjusted, load_rules
+from gridsim.rules.sets.loading import adjusted, load_rules
 from gridsim.world.creature import Creature
+from gridsim.world.rule_names import DEFAULT_SET
 
 _DC = 'A number, a rank such as expert, or a sample task such as "{}".'
 _SOFT: Table = {"soft": (FEET, "The depth of the water or snow landed in.")}
@@ -32,6 +37,7 @@ _PACE: Table = {
 _TARGET: Table = {
     f"target_{key}": (CREATURE[key][0], f"The target's {words}.")
     for key, words in {
+        "like": "numbers, from a stock creature",
         "athletics": "Athletics, in a contest",
         "acrobatics": "Acrobatics, in a contest",
         "strength": "Strength score, for a 2024 save",
@@ -41,8 +47,8 @@ _TARGET: Table = {
     }.items()
 }
 _PARTY: Table = {
-    "party": (click.Path(), "A party file to take the creature from."),
-    "who": (str, "The creature's name in that file."),
+    "party": (click.Path(), "A party file or a sheet to take the creature from."),
+    "who": (str, "The creature's name in that file, if it has several."),
 }
 
 
@@ -74,17 +80,27 @@ def _calculator(
         if needs and needs not in asked:
             raise click.UsageError(f"Missing option '--{needs}'. {table[needs][1]}")
         rules = adjusted(load_rules(ruling.get("rules", usual)), actions=ruling.get("actions"))
-        answer(calculate(creature=_member(member), **asked, rules=rules, **numbers), as_json)
+        game = Game(ruling.get("rules", usual))
+        creature = replace(_member(member, ruling.get("rules")), **typed_keys(numbers, game))
+        if target := {
+            key.removeprefix("target_"): asked.pop(key) for key in _TARGET if key in asked
+        }:
+            asked["target"] = Creature(**typed_keys(target, game))
+        result = calculate(creature=creature, **asked, rules=rules)
+        warn_of_traits([creature])
+        answer(result, as_json)
 
 
-def _member(member: Given) -> Creature | None:
+def _member(member: Given, rules: str | None) -> Creature:
     if not member:
-        return None
-    if len(member) < len(_PARTY):
-        raise click.UsageError("--party and --who go together: a party file, and a name in it.")
+        return Creature()
     from gridsim.formats.loading import load_party
 
-    party = load_party(member["party"])
+    party = load_party(member["party"], rules=rules) if "party" in member else ()
+    if len(party) == 1 and "who" not in member:
+        return party[0]
+    if len(member) < len(_PARTY):
+        raise click.UsageError("--party and --who go together: a party file, and a name in it.")
     for creature in party:
         if creature.name.casefold() == member["who"].strip().casefold():
             return creature
@@ -92,9 +108,8 @@ def _member(member: Given) -> Creature | None:
     raise QueryError(f'{member["party"]} has no creature "{member["who"]}".{hint}')
 
 
-def _shove(**given: Any) -> Result:
-    target = {key.removeprefix("target_"): given.pop(key) for key in _TARGET if key in given}
-    return calculators.shove(target=Creature(**target), **given)
+def _shove(target: Creature | None = None, **given: Any) -> Result:
+    return calculators.shove(target=target or Creature(), **given)
 
 
 _calculator(

@@ -5,8 +5,18 @@ from pathlib import Path
 
 import click
 
-from gridsim.cli.flags import CREATURE, RULES, Command, Given, creature_flags, open_map
+from gridsim.cli.flags import (
+    CREATURE,
+    RULES,
+    Command,
+    Given,
+    creature_flags,
+    open_map,
+    typed_keys,
+    warn_of_traits,
+)
 from gridsim.cli.reporting import present, report_flags
+from gridsim.formats.creatures.editions import Game
 from gridsim.reporting.compare import compare as compare_them
 
 
@@ -53,9 +63,12 @@ def compare(
         raise click.UsageError("Add a second --creature, or a change such as --speed 40.")
     if not (other_name or names or len(rules) == 2):
         raise click.UsageError("Give a second map, --rules twice, or --creature twice.")
-    map = open_map(map_name, opening)
-    other = open_map(other_name, opening) if other_name else None
+    played = rules[0] if len(rules) == 1 else None  # two are compared on the same creatures
+    map = open_map(map_name, opening, played)
+    other = open_map(other_name, opening, played) if other_name else None
+    numbers = typed_keys(numbers, Game.of(map, played))
     lender = replace((other or map).creature(names[-1]), **numbers) if names else None
+    warn_of_traits(filter(None, (*map.creatures, *(other.creatures if other else ()), lender)))
     present(
         lambda progress: compare_them(
             map,

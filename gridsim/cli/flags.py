@@ -4,9 +4,9 @@ Each decorator hands its command one argument, a dictionary of the flags that we
 
     @click.command(cls=Command)
     @click.argument("map_name", metavar="MAP")
-    @creature_flags()  # numbers: for replace(creature, **numbers), or Creature(**numbers)
+    @creature_flags()  # numbers: for replace(creature, **typed_keys(numbers, game))
     @rule_flags()      # ruling: for Pathfinder(map, creature, **ruling)
-    @map_flags         # opening: for open_map(map_name, opening)
+    @map_flags         # opening: for open_map(map_name, opening, rules)
     @json_flag         # as_json
     def example(map_name, numbers, ruling, opening, as_json): ...
 """
@@ -20,8 +20,18 @@ import click
 from gridsim.base.errors import NoRoute
 from gridsim.base.words import listed
 from gridsim.cli.output import print_json, warn
-from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RISK, WHOLE, OneOf
-from gridsim.world.creature import KEYS, SIZES, Holds, Key
+from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RANGE, RISK, WHOLE, OneOf
+from gridsim.formats.creatures.editions import Game
+from gridsim.world.creature import (
+    KEYS,
+    SHORTHANDS,
+    SIZES,
+    Creature,
+    Holds,
+    Key,
+    not_modelled,
+    spelt_out,
+)
 from gridsim.world.map import DIAGONALS, Map
 
 Given = dict[str, Any]
@@ -46,7 +56,16 @@ def _help(key: Key) -> str:
     return f"{key.help} Usually {sign}{key.default}." if key.range and key.default else key.help
 
 
-CREATURE: Table = {name: (_TYPES[key.holds], _help(key)) for name, key in KEYS.items() if key.help}
+CREATURE: Table = {
+    "like": (str, 'Take the numbers of a stock creature. "gridsim creatures" lists them.'),
+    **{name: (_TYPES[key.holds], _help(key)) for name, key in KEYS.items() if key.help},
+    **{name: (bool, shorthand.help) for name, shorthand in SHORTHANDS.items()},
+}
+CREATURE["range"] = RANGE, CREATURE["range"][1]
+# The help explains these, and only names the creature's other flags.
+_EVERYDAY = {"like", "side", "size", "strength", "athletics", "acrobatics", "load", "reach"}
+_EVERYDAY |= {name for name in KEYS if name.endswith("speed")}
+_MORE = 'More about the creature ("gridsim creatures --keys" explains them)'
 RULES: Table = {
     "rules": (str, 'A rule set ("gridsim rules" lists them), or your own .toml file.'),
     "diagonals": (OneOf(DIAGONALS), f"What a diagonal costs: {listed(DIAGONALS, 'or')}."),
@@ -67,13 +86,13 @@ IMPORTING: Table = {
     "blank": (OneOf(("floor", "rock")), "Spreadsheets: what an empty cell is."),
 }
 OPENING: Table = {
-    "party": (click.Path(), "A party file, whose numbers go to the creatures of the same names."),
+    "party": (click.Path(), "A party file or a sheet, for the map's creatures of the same names."),
     **IMPORTING,
 }
 # What the help calls a value, where its type does not say.
 _METAVARS = {
     "around": "SQUARE",
-    **dict.fromkeys(("floor", "paper", "rules", "side"), "NAME"),
+    **dict.fromkeys(("floor", "like", "target_like", "paper", "rules", "side"), "NAME"),
     **dict.fromkeys(("party", "plot"), "FILE"),
 }
 
@@ -96,7 +115,10 @@ class Command(click.Command):
                 sections.setdefault(getattr(param, "section", "Options"), []).append(record)
         for title, records in sections.items():
             with formatter.section(title):
-                formatter.write_dl(records)
+                if title == _MORE:
+                    _write_names([flags.partition(" / ")[0] for flags, _ in records], formatter)
+                else:
+                    formatter.write_dl(records)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -105,6 +127,17 @@ class Command(click.Command):
             if ctx.params.get("as_json"):
                 print_json({"route": None, "reason": error.reason})
             raise
+
+
+def _write_names(flags: list[str], formatter: click.HelpFormatter) -> None:
+    """As many to a line as fit. Ordinary wrapping would break them at their dashes."""
+    lines = [""]
+    for flag in flags:
+        if formatter.current_indent + len(lines[-1] + flag) > formatter.width:
+            lines.append("")
+        lines[-1] += f"{flag}  "
+    for line in lines:
+        formatter.write(f"{'':{formatter.current_indent}}{line.rstrip()}\n")
 
 
 def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()) -> Decorator:
@@ -123,8 +156,9 @@ def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()
             word = key.replace("_", "-")
             name = f"--{word}/--no-{word}" if kind is bool else f"--{word}"
             metavar = _METAVARS.get(key)
+            under = _MORE if table is CREATURE and key not in _EVERYDAY else section
             flag = click.option(
-                name, type=kind, default=None, metavar=metavar, help=text, cls=Flag, section=section
+                name, type=kind, default=None, metavar=metavar, help=text, cls=Flag, section=under
             )
             flag(gather)
         return gather
@@ -135,6 +169,17 @@ def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()
 def creature_flags(*only: str) -> Decorator:
     """`numbers`: the creature's fields that were typed."""
     return gathered("numbers", "The creature (these beat its line in the map)", CREATURE, only)
+
+
+def typed_keys(numbers: Given, game: Game) -> Given:
+    """A creature's keys, from the `creature_flags`: those of --like, and the others over them."""
+    keys = spelt_out(numbers)
+    if "like" not in keys:
+        return keys
+    stock, doubts = game.like(keys.pop("like"))
+    for doubt in doubts:
+        warn(doubt)
+    return stock.numbers() | keys
 
 
 def rule_flags(*only: str) -> Decorator:
@@ -153,14 +198,14 @@ risk_flag = click.option(
 )
 
 
-def open_map(name: str, opening: Given) -> Map:
+def open_map(name: str, opening: Given, rules: str | None = None) -> Map:
     """The map in this file, or the example of this name, as the `map_flags` have it."""
     from gridsim.formats.loading import load_map, with_party
 
     options = dict(opening)
     party = options.pop("party", None)
-    map = load_map(name, **options)
-    map = map if party is None else with_party(map, party)
+    map = load_map(name, rules=rules, **options)
+    map = map if party is None else with_party(map, party, rules=rules)
     warn_of(map)
     return map
 
@@ -168,3 +213,8 @@ def open_map(name: str, opening: Given) -> Map:
 def warn_of(map: Map) -> None:
     for caveat in map.caveats:
         warn(caveat)
+
+
+def warn_of_traits(creatures: Iterable[Creature]) -> None:
+    for line in not_modelled(creatures):
+        warn(line)

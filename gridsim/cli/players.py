@@ -55,11 +55,18 @@ def players_view(
         )
     options = dict(opening)
     party = options.pop("party", None)
-    whole = load_map(map_name, **options)
+    whole = load_map(map_name, rules=ruling.get("rules"), **options)
     side = players_side(whole, question and _mover(whole, question))
     bare = without_secrets(whole, side, _square(whole, question.start) if question else None)
-    bare = bare if party is None else with_party(bare, party)  # late, as its errors name creatures
-    shown = handout(bare, side)
+    if party is not None:  # late, as its errors name creatures
+        bare = with_party(bare, party, rules=ruling.get("rules"))
+    asked = (question.creature or question.start).strip() if question else ""
+    moving = [
+        each.name
+        for each in bare.creatures
+        if asked and (each is bare.find_creature(asked) or is_on(each, asked))
+    ]
+    shown = handout(bare, side, moving)
     if side is None and bare.creatures:
         warn('No side is known to be the players\'. To show one, add "players: SIDE" to [map].')
     unnamed = {name.casefold(): at for name, at in bare.places.items() if name not in shown.places}

@@ -34,13 +34,13 @@ def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> No
 
 
 def _words(found: Reach) -> str:
-    rolls = found.reached.chance < 1
-    dash = found.reached.dash & ~rolls
+    rolls = found.covered.chance < 1
+    dash = found.covered.dash & ~rolls
     lines = [f"{found.text}."]
     if dash.any():
         lines.append(f"A Dash is needed for {counted(int(dash.sum()), 'square')}.")
     if rolls.any():
-        chances = found.reached.chance[rolls]
+        chances = found.covered.chance[rolls]
         spread = percent_range(chances.min(), chances.max())
         lines.append(f"A roll is needed for {counted(int(rolls.sum()), 'square')}, at {spread}.")
     places = [name for name in found.map.places if name in found and found[name].turns]

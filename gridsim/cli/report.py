@@ -8,8 +8,9 @@ from time import sleep
 import click
 
 from gridsim.base.errors import GridsimError
+from gridsim.base.files import inputs
 from gridsim.base.shown import Paged
-from gridsim.cli.flags import Command, Given, open_map, rule_flags
+from gridsim.cli.flags import Command, Given, open_map, rule_flags, warn_of_traits
 from gridsim.cli.output import warn
 from gridsim.cli.reporting import present, report_flags
 from gridsim.reporting.encounter import Progress
@@ -48,7 +49,8 @@ def report(
     files = {Path(name) for name in (map_name, opening.get("party")) if name}
 
     def work(progress: Progress) -> Report:
-        map = open_map(map_name, opening)
+        map = open_map(map_name, opening, ruling.get("rules"))
+        warn_of_traits(map.creatures)
         source = map.source or Path(map_name)
         files.add(source)
         if rules := ruling.get("rules") or map.settings.rules:
@@ -86,7 +88,7 @@ def _watch(redo: Callable[[], Paged], files: Set[Path], output: Path) -> None:
 
 def _stamps(files: Set[Path]) -> dict[Path, tuple[int, int]]:
     stamps = {}
-    for file in files:
+    for file in files | inputs():  # with the sheets that the map names
         with suppress(OSError):  # an editor may remove a file while saving it
             status = file.stat()
             stamps[file] = status.st_mtime_ns, status.st_size

@@ -8,8 +8,9 @@ import msgspec
 from gridsim.base.files import write_file
 from gridsim.cli.flags import Command, json_flag
 from gridsim.cli.output import print_json, say
-from gridsim.rules.sets.loading import DEFAULT_SET, RULE_SETS, load_rules
+from gridsim.rules.sets.loading import load_rules
 from gridsim.rules.sets.printing import rules_text
+from gridsim.world.rule_names import DEFAULT_SET, RULE_SETS
 
 
 @click.command(cls=Command)

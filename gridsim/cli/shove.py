@@ -16,10 +16,13 @@ from gridsim.cli.flags import (
     map_flags,
     open_map,
     rule_flags,
+    typed_keys,
+    warn_of_traits,
 )
 from gridsim.cli.showing import PICTURES, Showing
 from gridsim.cli.values import FEET
 from gridsim.display.terminal.pushes import push_overlay
+from gridsim.formats.creatures.editions import Game
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.world.squares import SQUARE_FEET
 
@@ -56,10 +59,12 @@ def shove(
     """
     if len(names) > 2:
         raise click.UsageError('Name a shover and a target. Quote a name with a space: "Goblin 1".')
-    map = open_map(map_name, opening)
+    map = open_map(map_name, opening, ruling.get("rules"))
     ruling.pop("secret_doors", None)  # a push ends where it does, whoever knows what
     rules = rules_for(map, **ruling)
-    first = replace(creature_on(map, names[0]), **numbers)
+    first = replace(
+        creature_on(map, names[0]), **typed_keys(numbers, Game.of(map, ruling.get("rules")))
+    )
     if len(names) == 2:
         if feet is not None:
             raise click.UsageError("The rules set a shove's distance. For --feet, name no shover.")
@@ -69,4 +74,5 @@ def shove(
     else:
         feet = SQUARE_FEET if feet is None else feet
         push = forced_move(map, first, direction, feet, rules, hands_full=hands_full)
+    warn_of_traits([first, *filter(None, (map.find_creature(name) for name in names[1:]))])
     Showing(as_json, plot).present(push, lambda: push.text, drawn=push_overlay(push))

@@ -61,6 +61,7 @@ class OneOf(click.ParamType):  # type: ignore[type-arg]  # not generic in click 
 FEET = Amount("feet", "30 or 30ft", FEET_UNIT)
 ANY_FEET = Amount("feet", "6 or 5.5ft", FEET_UNIT, whole=False)
 POUNDS = Amount("lb", "80 or 80lb", POUNDS_UNIT, whole=False)
+RANGE = Amount("feet", "80 or 80/320", rf"(?:{FEET_UNIT})? ?(?:/ ?[0-9]+ ?(?:{FEET_UNIT})?)?")
 MODIFIER = Amount("+N", "+5 or -1")
 WHOLE = Amount("N", "3")
 NUMBER = Amount("N", "7 or 3.5", whole=False)

@@ -29,8 +29,7 @@ _SPEEDS = ("climb", "swim", "fly")
 
 def to_html(thing: Map | Answer) -> str:
     """A piece of HTML that needs nothing from outside itself."""
-    map = thing if isinstance(thing, Map) else thing.map
-    return without_maths(_picture(thing) + _words(thing) + _paragraphs(*map.caveats))
+    return without_maths(_picture(thing) + _words(thing) + _paragraphs(*thing.caveats))
 
 
 def inline_picture(thing: object, **options: Any) -> str:
@@ -73,11 +72,12 @@ def _creature_row(map: Map, creature: Creature) -> tuple[str, ...]:
     others = ((gait, getattr(creature, f"{gait}_speed")) for gait in _SPEEDS)
     speeds = [f"{creature.speed} ft", *(f"{gait} {feet} ft" for gait, feet in others if feet)]
     at = map.name(creature.at) if creature.at else ""
+    at += f" ({', '.join(creature.states)})" * bool(creature.states)
     return creature.name, creature.side, at, creature.size, ", ".join(speeds)
 
 
 def _reach_table(reach: Reach) -> str:
-    found = reach.reached
+    found = reach.covered
     risky = found.chance < 1
     ways = {
         "walking": ~found.dash & ~risky,

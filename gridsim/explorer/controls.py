@@ -7,9 +7,9 @@ from gridsim.display.pictures import style
 from gridsim.explorer.question import Question
 from gridsim.explorer.sheet import Sheet
 from gridsim.explorer.swatches import brushes
-from gridsim.rules.sets.loading import RULE_SETS
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
+from gridsim.world.rule_names import RULE_SETS
 from gridsim.world.squares import column_name
 
 _PALETTE = ("INK", "FAINT_INK", "PAPER", "PARCHMENT", "BLUE", "RED", "YELLOW")

@@ -1,21 +1,17 @@
 """Opening maps and party files, by their path or by the name of a shipped one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from gridsim.base.errors import FileError, LimitError, MapError
+from gridsim.base.errors import FileError
 from gridsim.base.files import read_text, similar_file
 from gridsim.base.words import listed
-from gridsim.formats.foreign import read_foreign
-from gridsim.formats.text.errors import in_file
-from gridsim.formats.text.footing import with_footing
-from gridsim.formats.text.places import Crowd
-from gridsim.formats.text.queries import absent_members, with_doubts
-from gridsim.formats.text.reader import parse_map, parse_party, read_party
+from gridsim.formats.creatures.editions import Game, RulesName
+from gridsim.formats.foreign import naming_its_kind, read_foreign
+from gridsim.formats.parties import joined, members_of
+from gridsim.formats.text.reader import parse_map
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
@@ -30,13 +26,16 @@ def shipped_maps() -> dict[str, Path]:
     return _shipped(_MAPS)
 
 
-def load_map(path: str | PathLike[str], **options: Any) -> Map:
-    """A typed map, another tool's map, or a shipped one. `options` are for other tools' maps."""
+def load_map(path: str | PathLike[str], *, rules: RulesName = None, **options: Any) -> Map:
+    """A typed map, another tool's map, or a shipped one. `options` are for other tools' maps.
+
+    `rules` are those that it will be played under, if not its own. They choose the stock creatures.
+    """
     file = _find(path, _MAPS, "map")
-    with _naming_its_kind(file):
+    with naming_its_kind(file):
         if foreign := read_foreign(file, **options):
             return foreign
-        map = parse_map(read_text(file), file)
+        map = parse_map(read_text(file), file, rules=rules)
     if options:
         from gridsim.formats.foreign.choices import Choices
 
@@ -44,53 +43,22 @@ def load_map(path: str | PathLike[str], **options: Any) -> Map:
     return map
 
 
-def load_party(path: str | PathLike[str]) -> tuple[Creature, ...]:
-    """The creatures of a party file."""
+def load_party(path: str | PathLike[str], *, rules: RulesName = None) -> tuple[Creature, ...]:
+    """The creatures of a party file or a sheet. What could not be used is logged as a warning."""
+    import logging
+
     file = _find(path, _PARTIES, "party")
-    with _naming_its_kind(file, party=True):
-        return parse_party(read_text(file), file)
+    members = members_of(file, Game(rules) if rules else None)
+    for doubt in dict.fromkeys(doubt for each in members for doubt in each.doubts):
+        logging.getLogger("gridsim").warning("%s: %s", file.name, doubt)
+    return tuple(each.creature for each in members)
 
 
-def with_party(map: Map, party_file: str | PathLike[str]) -> Map:
-    """The map, with the numbers that a party file states given to its creatures of those names."""
+def with_party(map: Map, party_file: str | PathLike[str], *, rules: RulesName = None) -> Map:
+    """The map, with a party file's or a sheet's numbers given to its creatures of those names."""
     file = _find(party_file, _PARTIES, "party")
-    with _naming_its_kind(file, party=True):
-        party = {each.creature.name.casefold(): each for each in read_party(read_text(file), file)}
-    creatures, crowd = [], Crowd(map)
-    with in_file(file):
-        if not any(map.find_creature(name) for name in party):
-            raise _no_one_matches(map, [each.creature.name for each in party.values()])
-        for creature in map.creatures:
-            if stated := party.get(creature.name.casefold()):
-                keys = stated.keys - {"at", "side", "secret", "known"}  # which are the map's
-                creature = replace(creature, **{key: getattr(stated.creature, key) for key in keys})
-            crowd.add(creature)  # its new size may not fit
-            creatures.append(creature)
-    absent = absent_members(map, (each.creature.name for each in party.values()))
-    joined = with_footing(replace(map, creatures=tuple(creatures)))
-    return with_doubts(joined, Path(file.name), absent)
-
-
-@contextmanager
-def _naming_its_kind(file: Path, party: bool = False) -> Iterator[None]:
-    """A file of another kind has no mistakes to mend, so say what it is instead."""
-    try:
-        yield
-    except (FileError, LimitError, MapError):
-        from gridsim.formats.foreign.unread import unread_kind
-
-        if message := unread_kind(file, party):
-            raise FileError(message) from None
-        raise
-
-
-def _no_one_matches(map: Map, names: list[str]) -> MapError:
-    known = [creature.name for creature in map.creatures]
-    theirs = f"Its creatures are {listed(known[:12])}." if known else "It has no creatures."
-    return MapError(
-        f"The map has no creature named {listed(names[:12], 'or')}. {theirs} Use the same names "
-        "in both files."
-    )
+    members = members_of(file, Game.of(map, rules), map)
+    return joined(map, members, file)
 
 
 def _shipped(folder: Path) -> dict[str, Path]:

@@ -71,7 +71,7 @@ def starter_map(columns: int, rows: int) -> str:
         _paint(terrain, b"~", across=(0.6, 0.7), down=(0.65, 0.8))
         _paint(levels, b"1", across=(0.55, 0.95), down=(0.0, 0.35))
         _paint(levels, b"2", across=(0.65, 0.85), down=(0.1, 0.25))
-    goblin = f"Goblin: at {square_name(0, columns - 1)}, side goblins, size small, acrobatics +2"
+    goblin = f"Goblin: at {square_name(0, columns - 1)}, side goblins, like goblin"
     return _TEMPLATE.format(
         terrain=b"\n".join(terrain).decode(),
         levels=b"\n".join(levels).decode(),

@@ -81,6 +81,13 @@ class NodeLayout:
                 column[extra] = extras[nodes[extra] - self.cells]
         return facts
 
+    def cells_under(self, nodes: Ints) -> tuple[Ints, Ints]:
+        """Every cell that these nodes fill, in their order, and the index of each one's node."""
+        facts = self.facts(nodes)
+        down, across = np.divmod(np.arange(self.span**2), self.span)
+        owners, part = np.nonzero(np.maximum(down, across) < facts.span[:, None])
+        return facts.cell[owners] + down[part] * self.map.shape[1] + across[part], owners
+
     def place(self, node: int) -> tuple[int, int, int]:
         """One node's cell, altitude and span."""
         if node < self.cells:

@@ -132,21 +132,27 @@ class Planner:
         )
         each_turn = automaton.turns.legs_a_turn
         labels, rests = searcher.rests(position, turns * each_turn, most_risk)
-        cells, firsts = np.unique(
-            layout.cell_of(labels.node[rests] % len(layout)), return_index=True
-        )
-        best = rests[firsts]
-        legs = labels.legs[best].astype(np.int64)
-        figures = (
-            labels.feet[best],
-            labels.chance[best],
-            labels.risk[best] > 0,
-            labels.dashes[best] > 0,
-        )
+        nodes = labels.node[rests] % len(layout)
+
+        def best_in(cells: Ints, ranked: Ints) -> tuple[Reached, Ints]:
+            cells, firsts = np.unique(cells, return_index=True)
+            best = ranked[firsts]
+            legs = labels.legs[best].astype(np.int64)
+            figures = labels.feet[best], labels.chance[best], labels.risk[best] > 0
+            dashes = labels.dashes[best] > 0
+            return Reached(cells, -(-legs // each_turn), legs, *figures, dashes), best
+
+        reached, best = best_in(layout.cell_of(nodes), rests)
+        covered = reached
+        if layout.span > 1:
+            firsts = np.sort(np.unique(nodes, return_index=True)[1])
+            cells, owners = layout.cells_under(nodes[firsts])
+            covered = best_in(cells, rests[firsts][owners])[0]
         return Reach(
             (trip,),
             turns,
-            Reached(cells, -(-legs // each_turn), legs, *figures),
+            reached,
+            covered,
             lambda index: route_to(
                 self.searched, automaton, trip, position, labels, int(best[index]), keep=True
             ),

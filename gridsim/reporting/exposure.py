@@ -17,7 +17,7 @@ from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named,
 from gridsim.rules.costing.moves import Kind
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import distances_in_space
-from gridsim.world.melee import cells_near
+from gridsim.world.melee import cells_near, height_of
 from gridsim.world.sight import EYE, Sight
 from gridsim.world.squares import SQUARE_FEET, Square
 
@@ -39,13 +39,13 @@ class Fire:
     def targets(self, shooter: Creature) -> list[Creature]:
         """The enemies that it can shoot where they stand."""
         enemies = [other for other in self._encounter.creatures if shooter.opposes(other)]
-        places = [(each.squares[0], self._footing(each), each.span) for each in enemies]
+        places = [(each.squares[0], height_of(self._map, each), each.span) for each in enemies]
         return [each for each, hit in zip(enemies, self._hits(shooter, places), strict=True) if hit]
 
     def turns_under(self, route: Route) -> dict[int, list[str]]:
         """Each turn before that of the attack which ends in enemies' sight, with their names."""
         mover, start = route.trip.creature, route.trip.start
-        here, places = (start, self._footing(mover), mover.span), []
+        here, places = (start, height_of(self._map, mover), mover.span), []
         ends = {turn.number: turn.steps[-1] for turn in route.by_turn}
         for turn in range(1, route.turns):
             if step := ends.get(turn):
@@ -77,12 +77,6 @@ class Fire:
                 "leave out exposure."
             )
 
-    def _footing(self, creature: Creature) -> int:
-        row, column, floor = creature.squares[0]
-        block = np.s_[floor, row : row + creature.span, column : column + creature.span]
-        heights, ground = self._map.heights[block], self._encounter.ground[block]
-        return int((heights[ground] if ground.any() else heights).max())
-
     def _hits(self, shooter: Creature, places: list[tuple[Square, int, int]]) -> Mask:
         """Whether it covers any square of each block, given by its corner, height and span."""
         rows, columns = self._map.shape
@@ -97,7 +91,7 @@ class Fire:
 
     def _covers(self, shooter: Creature, cells: Ints, heights: Ints) -> Mask:
         _, rows, columns = np.unravel_index(cells, self._map.heights.shape)
-        footing, seen = self._footing(shooter), np.zeros(len(cells), bool)
+        footing, seen = height_of(self._map, shooter), np.zeros(len(cells), bool)
         eye = footing + (1 if shooter.prone else shooter.height)
         rise = -(-np.abs(heights.astype(int) - footing) // SQUARE_FEET)
         for square in shooter.squares:

@@ -21,6 +21,7 @@ from gridsim.reporting.ledges import Ledges, find_ledges
 from gridsim.reporting.secrets import secrets_in
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.creature import not_modelled
 from gridsim.world.map import Map
 
 FINDINGS = tuple(each.key for each in (Contact, Exposure, Chokepoints, Approaches, Fit, Ledges))
@@ -44,7 +45,7 @@ class Report(Paged):
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        return self.map.caveats
+        return (*self.map.caveats, *not_modelled(self.map.creatures))
 
     def __repr__(self) -> str:
         return f"<Report on {self.map!r}, under {self.rules.name}>"

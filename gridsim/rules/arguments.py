@@ -11,7 +11,7 @@ from gridsim.rules.costing.abilities import slowed
 from gridsim.rules.dice.difficulty import dc_of
 from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import KEYS, Creature
+from gridsim.world.creature import KEYS, SHORTHANDS, Creature, spelt_out
 from gridsim.world.terrain import Difficulty
 
 
@@ -29,9 +29,9 @@ def given_creature(creature: Creature | None, numbers: dict[str, Any]) -> Creatu
     """The creature, or the default one, with any of its numbers replaced."""
     if not isinstance(creature, Creature | None):
         raise CreatureError(f"Give a Creature, such as Creature(athletics=5), not {creature!r}.")
-    for key in numbers.keys() - KEYS:
+    for key in numbers.keys() - KEYS - SHORTHANDS.keys():
         raise CreatureError(f'A creature has no "{key}".{did_you_mean(key, KEYS)}')
-    return replace(creature or Creature(), **numbers)
+    return replace(creature or Creature(), **spelt_out(numbers))
 
 
 def prepared(

@@ -1,13 +1,14 @@
 """A creature's numbers."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable, Mapping
+from dataclasses import InitVar, dataclass, field, fields
 from enum import auto
 from typing import Any, NamedTuple
 
 from gridsim.base.errors import CreatureError
 from gridsim.base.limits import MAX_FEET, MAX_MODIFIER
 from gridsim.base.numbers import amount, whole_number
-from gridsim.base.words import Word, did_you_mean, listed
+from gridsim.base.words import Word, did_you_mean, listed, printable
 from gridsim.world.squares import Square
 
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
@@ -53,6 +54,17 @@ def _key(default: Any, holds: Holds, help: str = "", *spellings: str, most: int 
     return field(default=default, metadata={"key": key})
 
 
+class Shorthand(NamedTuple):
+    """A trait's own name, which stands for some keys."""
+
+    help: str
+    means: Mapping[str, Any]
+
+
+def _shorthand(help: str, **means: Any) -> Any:
+    return field(default=None, metadata={"shorthand": Shorthand(help, means)})
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Creature:
     """Whoever moves. Distances are feet, `load` is pounds, and skills are modifiers."""
@@ -86,9 +98,7 @@ class Creature:
     melee: bool = _key(False, Holds.FLAG, "It closes in, although it has a range.")
 
     altitude: int = _key(0, Holds.FEET, "How far above the ground it starts.", most=1_000)
-    bonus_disengage: bool = _key(
-        False, Holds.FLAG, "It can Disengage as a bonus action.", "nimble escape"
-    )
+    bonus_disengage: bool = _key(False, Holds.FLAG, "It can Disengage as a bonus action.")
     teleport: int = _key(0, Holds.FEET, "How far it can teleport, once.", most=500)
     aggressive: bool = _key(False, Holds.FLAG, "It has a bonus Dash when it makes for an enemy.")
     flyby: bool = _key(False, Holds.FLAG, "It provokes no attacks while it flies.")
@@ -113,13 +123,12 @@ class Creature:
         False,
         Holds.FLAG,
         "Pathfinder: it has Reactive Strike.",
-        "reactive strike",
         "attack of opportunity",
     )
     crowbar: bool = _key(False, Holds.FLAG, "Pathfinder: it has a crowbar.")
 
     # Kept for the GM, and not used.
-    like: str = _key("", Holds.TEXT)  # the stock creature that its numbers came from
+    copied_from: str = _key("", Holds.TEXT)  # the stock creature that its numbers came from
     unmodelled: str = _key("", Holds.TEXT)  # ways of moving that it has and gridsim does not
     ac: int = _key(0, Holds.COUNT, "", "armor class", "armour class")
     hp: int = _key(0, Holds.COUNT, "", "hit points")
@@ -138,7 +147,21 @@ class Creature:
     investigation: int = _key(0, Holds.MODIFIER)
     intelligence: int = _key(0, Holds.MODIFIER, "", "int")
 
-    def __post_init__(self) -> None:
+    # Arguments only: each sets its keys, and is not kept.
+    cunning_action: InitVar[bool | None] = _shorthand(
+        "It can Dash or Disengage as a bonus action.", bonus_dash=True, bonus_disengage=True
+    )
+    nimble_escape: InitVar[bool | None] = _shorthand(
+        "The same as bonus disengage.", bonus_disengage=True
+    )
+    misty_step: InitVar[bool | None] = _shorthand("It can teleport 30 ft, once.", teleport=30)
+    reactive_strike: InitVar[bool | None] = _shorthand("The same as reaction.", reaction=True)
+
+    def __post_init__(self, *shorthands: bool | None) -> None:
+        for (word, shorthand), given in zip(SHORTHANDS.items(), shorthands, strict=True):
+            if given is not None and _checked(word, KEYS["prone"], given):
+                for name, value in shorthand.means.items():
+                    object.__setattr__(self, name, getattr(self, name) or value)
         for name, key in KEYS.items():
             if (value := getattr(self, name)) is not key.default:
                 object.__setattr__(self, name, _checked(name, key, value))
@@ -164,12 +187,22 @@ class Creature:
         )
 
     @property
+    def states(self) -> tuple[str, ...]:
+        """What its token should say besides its name."""
+        aloft = [f"{self.altitude} ft up"] * (self.altitude > 0)
+        return (*aloft, *["prone"] * self.prone, *["incapacitated"] * self.incapacitated)
+
+    @property
     def strength_modifier(self) -> int:
         return (self.strength - 10) // 2
 
     def unusual(self) -> dict[str, Any]:
         """The keys in which it differs from the default, with their values."""
         return {key: value for key, value in vars(self).items() if value != KEYS[key].default}
+
+    def numbers(self) -> dict[str, Any]:
+        """What a stat block gives: every key but its circumstances."""
+        return {key: value for key, value in vars(self).items() if key not in _CIRCUMSTANCES}
 
     def sizes_above(self, other: "Creature") -> int:
         """How many sizes larger than the other it is; negative if smaller."""
@@ -181,6 +214,36 @@ class Creature:
 
 
 KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Creature)}
+SHORTHANDS: dict[str, Shorthand] = {
+    name: each.metadata["shorthand"]
+    for name, each in Creature.__dataclass_fields__.items()
+    if name not in KEYS
+}
+_CIRCUMSTANCES = frozenset(
+    {"name", "at", "side", "secret", "known", "note", "role", "load", "encumbered", "crowbar"}
+    | {"prone", "altitude", "dragging", "incapacitated"}
+)
+
+
+def spelt_out(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Keys in place of any shorthands. One that is off clears its keys, and a key beats both."""
+    meant = {
+        key: value if given[word] else KEYS[key].default
+        for word in sorted(given.keys() & SHORTHANDS, key=given.__getitem__)
+        for key, value in SHORTHANDS[word].means.items()
+    }
+    return meant | {key: value for key, value in given.items() if key not in SHORTHANDS}
+
+
+def not_modelled(creatures: Iterable[Creature]) -> tuple[str, ...]:
+    """For answers about these creatures: the ways of moving that are left out, a line each."""
+    names: dict[str, dict[str, None]] = {}
+    for each in creatures:
+        if each.unmodelled:
+            names.setdefault(each.unmodelled, {})[each.name or each.copied_from or "it"] = None
+    return tuple(
+        printable(f"Not modelled for {listed(who)}: {ways}.") for ways, who in names.items()
+    )
 
 
 def _checked(name: str, key: Key, value: Any) -> Any:

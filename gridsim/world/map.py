@@ -79,7 +79,7 @@ class Map(Pictured):
         return f"<Map {self.title or 'untitled'!r}: {columns}x{rows}{floors}, {creatures}>"
 
     def __str__(self) -> str:
-        return self.with_caveats(repr(self))
+        return "\n".join((repr(self), *self.caveats))
 
     @cached_property
     def caveats(self) -> tuple[str, ...]:
@@ -94,9 +94,6 @@ class Map(Pictured):
             'In the legend, add "like ." to agree, or another symbol, as in "like #".'
         )
         return tuple(filter(None, (self.assumed, guess if unknown else "")))
-
-    def with_caveats(self, text: str) -> str:
-        return "\n".join((text, *self.caveats))
 
     @cached_property
     def shape(self) -> tuple[int, int]:

@@ -1,13 +1,16 @@
 """The players' version of a map."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
 
 from gridsim.world.art import painted_over
+from gridsim.world.creature import Creature
 from gridsim.world.filling import filled
 from gridsim.world.map import Map
+from gridsim.world.melee import on_map
 from gridsim.world.regions import Mask, near, regions
 from gridsim.world.secret_rooms import seen_and_hidden, surfaced
 from gridsim.world.secrets import as_it_seems
@@ -17,6 +20,10 @@ from gridsim.world.terrain import Surface
 from gridsim.world.trimming import trimmed, with_floors
 
 _WAYS_IN = ("start", "entrance")
+# What is seen of an enemy, and what a route past it must state: its reach, and the DC to tumble.
+_OUTWARD = {"name", "at", "side", "known", "size", "height", "altitude", "prone", "swarm"}
+_OUTWARD |= {"incapacitated", "reach", "reflex"}
+_RECORDS = {"copied_from", "unmodelled", "ac", "hp", "level", "note"}
 _LARGEST_PROP = 9  # squares: a pillar or a statue keeps its art, though no one can get into it
 
 
@@ -48,11 +55,18 @@ def without_secrets(map: Map, side: str | None, start: Square | None = None) -> 
     return trimmed(known)
 
 
-def handout(map: Map, side: str | None) -> Map:
-    """A map that has no secrets, less what only the GM reads."""
+def handout(map: Map, side: str | None, moving: Container[str] = ()) -> Map:
+    """A map that has no secrets, less what only the GM reads.
+
+    An enemy keeps only what can be seen of it, unless it is named among those shown `moving`.
+    """
     shown = replace(
         map,
-        creatures=tuple(each for each in map.creatures if each.known or is_on(each, side)),
+        creatures=tuple(
+            _as_seen(map, each, side, each.name in moving)
+            for each in map.creatures
+            if each.known or is_on(each, side)
+        ),
         places={name: at for name, at in map.places.items() if name in map.known_places},
         known_places=map.known_places.intersection(map.places),
         notes="",
@@ -61,6 +75,16 @@ def handout(map: Map, side: str | None) -> Map:
     if side and shown.creatures and players_side(shown) is None:
         return replace(shown, settings=map.settings._replace(players=side))
     return shown
+
+
+def _as_seen(map: Map, creature: Creature, side: str | None, moves: bool) -> Creature:
+    if is_on(creature, side):
+        return replace(creature, note="")
+    keys = creature.unusual()
+    kept = keys.keys() - _RECORDS if moves else keys.keys() & _OUTWARD
+    if any(map.is_open_air(square) for square in on_map(map, creature)):
+        kept |= keys.keys() & {"fly_speed"}
+    return Creature(**{key: keys[key] for key in kept})
 
 
 def _whereabouts(map: Map, side: str | None) -> list[Square]:

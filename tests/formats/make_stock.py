@@ -101,16 +101,16 @@ def creature(record, edition):
         attacks=[worded_attack(*each) for each in record["attack_text"].items()],
         features=features,
     )
-    return replace(figures.creature(), name="", like=name)
+    return replace(figures.creature(), name="", copied_from=name)
 
 
 def table(data, edition):
     """A line of keys, then a creature a line. An empty cell is the key's default."""
     lines = (data / "srd" / f"{edition}.jsonl").read_text("utf-8").splitlines()
     rows = [creature(json.loads(line), edition).unusual() for line in lines]
-    rows.sort(key=lambda row: row["like"].casefold())
+    rows.sort(key=lambda row: row["copied_from"].casefold())
     keys = [key for key in KEYS if any(key in row for row in rows)]
-    keys.sort(key=lambda key: (key != "like", key == "unmodelled"))
+    keys.sort(key=lambda key: (key != "copied_from", key == "unmodelled"))
     cells = [["yes" if row.get(k) is True else str(row.get(k, "")) for k in keys] for row in rows]
     return "".join("\t".join(row).rstrip() + "\n" for row in (keys, *cells))
 

@@ -14,7 +14,7 @@ import yaml
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.formats.creatures.sheets import read_sheet, read_sheets
-from gridsim.formats.creatures.stock import stock_creature
+from gridsim.formats.creatures.stock import find_stock
 
 DATA = Path(os.environ.get("GRIDSIM_TEST_DATA", "none")) / "creatures"
 real = pytest.mark.skipif(not DATA.is_dir(), reason="GRIDSIM_TEST_DATA has no creatures/")
@@ -585,6 +585,6 @@ def test_a_real_file_gives_what_its_sheet_shows(name):
 @pytest.mark.parametrize("name", [name for name in SHOWN if re.search("spider|harpy|ogre", name)])
 def test_a_real_monster_agrees_with_the_stock_table(name):
     text = (DATA / name).read_text("utf-8")
-    keys = stock_creature(sheet(text).creature.name, re.search(r"\d+", name)[0]).unusual()
-    del keys["like"]
+    keys = find_stock(sheet(text).creature.name, re.search(r"\d+", name)[0]).unusual()
+    del keys["copied_from"]
     check(text, **keys)

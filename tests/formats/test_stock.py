@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from gridsim.formats.creatures import stock
-from gridsim.formats.creatures.stock import stock_creature, stock_creatures
+from gridsim.formats.creatures.stock import find_stock, stock_creatures
 from tests.formats.make_stock import ADDED, PERCEPTION, table
 
 DATA = Path(os.environ.get("GRIDSIM_TEST_DATA", "none"))
@@ -25,7 +25,7 @@ def test_the_table_is_what_its_script_makes(edition):
 
 @each_edition
 def test_the_script_adds_only_to_creatures_that_there_are(edition):
-    names = {each.like for each in stock_creatures(edition)}
+    names = {each.copied_from for each in stock_creatures(edition)}
     assert {name for who in PERCEPTION[edition].values() for name in who} <= names
     for who in ADDED[edition].values():
         assert any(re.fullmatch(who, name) for name in names), who
@@ -35,7 +35,7 @@ def test_the_script_adds_only_to_creatures_that_there_are(edition):
 def test_every_creature_is_found_by_its_own_name(edition, count):
     creatures = stock_creatures(edition)
     assert len(creatures) == count
-    assert [stock_creature(each.like.upper(), edition) for each in creatures] == list(creatures)
+    assert [find_stock(each.copied_from.upper(), edition) for each in creatures] == list(creatures)
     assert {each.name for each in creatures} == {""}
 
 
@@ -59,12 +59,12 @@ def test_every_creature_is_found_by_its_own_name(edition, count):
     ],
 )
 def test_a_name_is_forgiven(typed, edition, like):
-    assert stock_creature(typed, edition).like == like
+    assert find_stock(typed, edition).copied_from == like
 
 
-@pytest.mark.parametrize("name", ["", "s", "Brakka", "Cates", "dragon", "like", "Orc"])
+@pytest.mark.parametrize("name", ["", "s", "Brakka", "Cates", "dragon", "copied_from", "Orc"])
 def test_other_names_are_not_guessed_at(name):
-    assert stock_creature(name, "2024") is None
+    assert find_stock(name, "2024") is None
 
 
 @pytest.mark.parametrize(
@@ -104,13 +104,13 @@ def test_other_names_are_not_guessed_at(name):
     ],
 )
 def test_its_figures(name, edition, keys):
-    creature = stock_creature(name, edition)
+    creature = find_stock(name, edition)
     assert {key: getattr(creature, key) for key in keys} == keys
 
 
 def test_a_look_up_loads_none_of_the_readers():
     code = (
-        f"import sys, {stock.__name__} as stock; stock.stock_creature('wolf', '2014');"
+        f"import sys, {stock.__name__} as stock; stock.find_stock('wolf', '2014');"
         f"print(*(name for name in sys.modules if name.startswith('{stock.__package__}.')))"
     )
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)

@@ -30,7 +30,7 @@ class ReachBands:
     reach: Reach
 
     def draw(self, board: Board) -> None:
-        found = self.reach.reached
+        found = self.reach.covered
         risky = found.chance < 1
         by_action = bool(self.reach.trips[0].rules.turn.actions)
         by_action &= self.reach.turns == 1 or found.actions.max(initial=0) <= _MOST_BANDS
@@ -60,7 +60,7 @@ class ReachBands:
 
     def _mask(self, chosen: Mask) -> Mask:
         layers = np.zeros((len(self.reach.map.floors), *self.reach.map.shape), bool)
-        layers.flat[self.reach.reached.cell[chosen]] = True
+        layers.flat[self.reach.covered.cell[chosen]] = True
         return layers
 
 

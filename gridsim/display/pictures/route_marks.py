@@ -12,14 +12,15 @@ from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.stamps import Motif, Points, Stroke, discs, lettering, moved
 from gridsim.display.pictures.style import BLUE, PAPER, RED, Layer
-from gridsim.planning.answers.route import Step
-from gridsim.rules.costing.moves import Gait
+from gridsim.planning.answers.route import Route, Step
+from gridsim.rules.costing.creatures import attack_name
+from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.world.squares import Square
 
 # Each badge, and the corner of the square it takes.
 _BADGES = {
     "check": (motifs.DIE, (0.36, -0.36)),
-    "opportunity attack": (motifs.ATTACK, (-0.36, -0.36)),
+    "attack": (motifs.ATTACK, (-0.36, -0.36)),
     "damage": (motifs.HARM, (0.36, 0.38)),
 }
 
@@ -32,10 +33,13 @@ class RouteMarks:
         self._discs = np.empty((0, 2))
         self._said: set[tuple[str, Square]] = set()
 
-    def draw(self, steps: Sequence[Step], points: Points, colour: str) -> None:
-        """`points` are where the steps end, and NaN off the sheet."""
-        self._turn_ends(steps, points, colour)
-        self._events(steps, points, colour)
+    def draw(self, route: Route, points: Points, colour: str) -> None:
+        """`points` are where its steps end, and NaN off the sheet."""
+        self._turn_ends(route.steps, points, colour)
+        self._events(route.steps, points, colour, attack_name(route.trip.rules))
+        for step, point in zip(route.steps, points, strict=True):
+            if step.kind == Kind.DISENGAGE and point[0] >= 0 and self.size < 3:
+                self.board.label("Disengage", point, 0.45 * self.size, colour)
 
     def _turn_ends(self, steps: Sequence[Step], points: Points, colour: str) -> None:
         """A numbered disc where each turn ends, or on a large map as many as there is room for."""
@@ -72,7 +76,7 @@ class RouteMarks:
         apart = np.linalg.norm(spots[:, None] - self._discs, axis=2).min(axis=1, initial=np.inf)
         return np.array(spots[np.argmax(apart >= 0.54 * self.size)])
 
-    def _events(self, steps: Sequence[Step], points: Points, colour: str) -> None:
+    def _events(self, steps: Sequence[Step], points: Points, colour: str, attack: str) -> None:
         """A badge beside the line, and words. A check made again and again is said once."""
         board, marks = self.board, defaultdict(list)
         told: set[str] = set()
@@ -96,9 +100,10 @@ class RouteMarks:
             told.add(words)
         for name, found in marks.items():
             badge, spots = _BADGES[name][0], np.concatenate(found)
-            board.stamp(name, [(badge, spots)], Layer.MARKS, self.size)
+            called = attack if name == "attack" else name
+            board.stamp(called, [(badge, spots)], Layer.MARKS, self.size)
             board.reserve(spots, 0.25 * self.size, 12)
-            board.key(name, Swatch(motif=moved(badge, scale=1.6)))
+            board.key(called, Swatch(motif=moved(badge, scale=1.6)))
 
 
 def disc(colour: str, text: str = "") -> Motif:
@@ -115,7 +120,7 @@ def _events(step: Step) -> dict[str, str]:
     if step.checks:
         events["check"] = "\n".join(map(str, step.checks))
     if step.provokes:
-        events["opportunity attack"] = f"provokes {listed(step.provokes)}"
+        events["attack"] = f"provokes {listed(step.provokes)}"
     if step.damage:
         events["damage"] = f"{figure(step.damage)} damage"
     return events

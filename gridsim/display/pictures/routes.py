@@ -51,7 +51,8 @@ PENS = (
     Pen("#a8487f", (1.2, 0.6)),
 )
 _LEAPS = (Kind.JUMP, Kind.LEDGE, Kind.DROP)
-_THROUGH: dict[str, str] = {Kind.LINK: "by a link", Kind.TELEPORT: "teleport"}
+_FAR = "jump or teleport"  # a path keeps only its squares
+_THROUGH: dict[str, str] = {Kind.LINK: "by a link", Kind.TELEPORT: "teleport", _FAR: _FAR}
 _LEAST_SIZE, _MOST_SIZE = 19, 46  # points, of the square that the marks are scaled to
 _JUMP_BOW = 0.17
 _FAINT = (0.6, 1.8)  # the dashes of a route that is out of sight
@@ -73,7 +74,7 @@ def draw_routes(board: Board, routes: Sequence[Route | ShortestPath], names: Seq
         trace = _Trace(board, pen, lane * np.array([-0.6, 1]), marks.size)
         if isinstance(route, Route):
             dash_pen = PENS[1] if alone and size < 6 else pen  # from afar it would only flicker
-            marks.draw(route.steps, trace.route(route, dash_pen), pen.colour)
+            marks.draw(route, trace.route(route, dash_pen), pen.colour)
         else:
             trace.path(route)
 
@@ -95,10 +96,11 @@ class _Trace:
         layout, squares = self.board.layout, path.map.squares_at(path.cells)
         points, below = layout.centres(squares) + self.lane, layout.covered(squares)
         links = {frozenset((link.start, link.end)) for link in path.map.links}
+        far = _FAR if path.trip.creature.teleport else Kind.JUMP
         for n, (start, end) in enumerate(pairwise(squares)):
             kind = "below" if any(below[n : n + 2]) else ""
             if steps_apart(start, end) > 1:
-                kind = Kind.LINK if frozenset((start, end)) in links else Kind.JUMP
+                kind = Kind.LINK if frozenset((start, end)) in links else far
             self._leg(start, end, points[n : n + 2], kind, self.pen)
         self._draw_legs()
         colour = self.pen.colour

@@ -103,15 +103,13 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
                 _cells(*thing),
             )
         case Reach():
-            large = any(trip.creature.span > 1 for trip in thing.trips)
-            subtitle = f"{thing.text}{', by the top left square of a large creature' * large}"
             return Scene(
                 thing.map,
                 thing.map.title,
-                subtitle,
+                thing.text,
                 (ReachBands(thing),),
                 thing.trips,
-                thing.reached.cell,
+                thing.covered.cell,
             )
         case Push():
             return Scene(thing.map, thing.map.title, thing.summary, push_overlays(thing))

@@ -1,6 +1,7 @@
 """Creatures, as tokens of their size."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ from gridsim.planning.answers.route import Trip
 from gridsim.world.creature import Creature
 from gridsim.world.secrets import marked
 from gridsim.world.sides import players_side
+from gridsim.world.squares import Square
 
 # The players are round. Every other side has its own outline, which survives greyscale.
 _PLAYERS = (discs((0, 0, 0.42)), BLUE)
@@ -33,6 +35,7 @@ _OTHERS = (
 )
 _NO_SIDE = (polygon(8, 0.45, 22.5), FAINT_INK)
 _SCALES = {"tiny": 0.62, "small": 0.86}
+_ASIDE = ((1, -1), (-1, 1), (1, 1), (-1, -1))
 _MOST_SIDES = 8  # in the legend
 
 
@@ -47,7 +50,9 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
     ours = (players_side(board.map) or "").casefold()
     sides = [side.casefold() for side in board.map.sides if side.casefold() != ours]
     stamps = []
-    for creature in standing + movers:
+    sharing = Counter[Square]()
+    # The largest first, so that one that shares its space is not hidden.
+    for creature in sorted(standing + movers, key=lambda each: -each.span):
         assert creature.at
         point = board.layout.centres(creature.at, creature.span)
         if np.isnan(point).any():
@@ -61,11 +66,12 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
             )
         blank = (Stroke(shape, None, INK, 0.12), Stroke(shape, colour, PAPER, 0.055))
         size = max(creature.span * _SCALES.get(creature.size, 1), 11 / board.unit)
+        if under := sharing[creature.at]:  # aside, and smaller
+            size, point = 0.65 * size, point + 0.25 * np.array(_ASIDE[(under - 1) % len(_ASIDE)])
+        sharing[creature.at] += creature.span == 1
         stamps.append((moved(blank + _initials(creature), scale=size), point))
         board.reserve(point, 0.45 * size, 12)
-        states = ["prone"] * creature.prone + ["below"] * int(
-            board.layout.covered([creature.at])[0]
-        )
+        states = [*creature.states, *["below"] * int(board.layout.covered([creature.at])[0])]
         state = f" ({', '.join(states)})" if states else ""
         name = marked(creature.name, creature.secret)
         board.label(creature.name and name + state, point[0], 0.47 * size)

@@ -12,7 +12,7 @@ from gridsim.display.terminal.window import Window, bounds
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
-from gridsim.rules.costing.moves import Gait
+from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.world.geometry import steps_apart
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
@@ -44,6 +44,10 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
     moves = [step for step in route.steps if step.arrives and step.start != step.end]
     for step, onward in pairwise(moves):
         marks[step.end] = _arrow(step.end, onward.end, pen, dashing=step.dashes > 0)
+        if onward.kind == Kind.TELEPORT:
+            marks[step.end] = keyed(" T>", WALK, "Answer", "teleports from here")
+        elif step.kind == Kind.TELEPORT:
+            marks[step.end] = keyed(">T ", WALK, "Answer", "teleports to here")
     airborne = keyed(f" {pen.glyphs.airborne}", WALK, "Answer", "jumped over")
     for step in moves:
         if step.gait == Gait.JUMP:
@@ -78,7 +82,7 @@ def path_overlay(path: Path) -> Overlay:
 
 
 def reach_overlay(reach: Reach) -> Overlay:
-    map, reached = reach.map, reach.reached
+    map, reached = reach.map, reach.covered
     _, rows, columns = np.unravel_index(reached.cell, (len(map.floors), *map.shape))
     by_action = reach.trips[0].rules.turn.actions > 0
     unit = "action" if by_action else "turn" if reach.turns > 1 else ""

@@ -35,10 +35,12 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
         group = f"Side {pen.plain(spellings[side])}" if side else "Creatures"
         ink = filled(colours[side])
         meaning = f"{marked(name, creature.secret)} {pen.plain(map.name(creature.squares[0]))}"
-        if creature.span > 1:
-            meaning += f" ({creature.size})"
+        if states := [creature.size] * (creature.span > 1) + list(creature.states):
+            meaning += f" ({', '.join(states)})"
         entry = KeyItem(group, label, meaning, ink)
-        marks |= dict.fromkeys(creature.squares, Mark(fitted(label), ink, (entry,)))
+        for square in creature.squares:  # one that shares its square stays in the key
+            under = marks[square].key if square in marks else ()
+            marks[square] = Mark(fitted(label), ink, (*under, entry))
     return marks
 
 

@@ -4,13 +4,12 @@ import re
 from itertools import pairwise
 
 from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_BLOCK_CHARACTERS, MAX_BLOCK_LINES
 from gridsim.formats.creatures import block_5e, block_pf2e
 from gridsim.formats.creatures.figures import Figures
 from gridsim.formats.creatures.markup import plain_lines
 from gridsim.formats.creatures.traits import TRAITS
 
-MAX_CHARACTERS = 1_000_000  # some hundreds of stat blocks
-MAX_LINES = 40_000
 _HEAD = 50_000  # characters enough to know a text by
 
 _SECTION = r"(?im)^[ \t]*\[(?:map|terrain|creatures|party)\][ \t]*(?://.*|\r)?$"  # gridsim's own
@@ -29,10 +28,10 @@ def read_blocks(text: str) -> list[Figures]:
     """The figures of each stat block; none if the text is something else."""
     if re.search(_SECTION, text[:_HEAD]) or not _has_a_block(text[:_HEAD]):
         return []
-    if len(text) > MAX_CHARACTERS or text.count("\n") > MAX_LINES:
+    if len(text) > MAX_BLOCK_CHARACTERS or text.count("\n") > MAX_BLOCK_LINES:
         raise LimitError(
-            f"It is over the limit of {MAX_CHARACTERS:,} characters or {MAX_LINES:,} lines of "
-            "stat blocks. Paste only those that you need."
+            f"It is over the limit of {MAX_BLOCK_CHARACTERS:,} characters or "
+            f"{MAX_BLOCK_LINES:,} lines of stat blocks. Paste only those that you need."
         )
     lines = _lines(text)
     starts = sorted({*block_5e.starts(lines), *block_pf2e.starts(lines)}) or [0]

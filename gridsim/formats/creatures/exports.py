@@ -5,15 +5,15 @@ import re
 import msgspec
 
 from gridsim.base.errors import LimitError, MapError
+from gridsim.base.limits import (
+    MAX_EXPORT_CHARACTERS,
+    MAX_EXPORT_DEPTH,
+    MAX_JSON_VALUES,
+    MAX_YAML_VALUES,
+)
 from gridsim.formats.creatures import foundry_5e, foundry_pf2e, pathbuilder
 from gridsim.formats.creatures.figures import Figures
 from gridsim.formats.creatures.tree import Tree
-
-# A high-level character, with the text of all its spells, is a megabyte or two.
-MAX_CHARACTERS = 16_000_000
-MAX_JSON_VALUES = 500_000
-MAX_YAML_VALUES = 100_000
-MAX_DEPTH = 100
 
 _JSON = r'\s{0,999}(?:\[\s{0,999})?\{\s{0,999}"'
 _JSON_SHEET = r'"type" ?: ?"(?:npc|character|familiar|vehicle|hazard)"|"(?:build|abilities)" ?: ?\{'
@@ -28,9 +28,9 @@ def is_export(text: str) -> bool:
 def read_exports(text: str) -> list[Figures]:
     """The figures of an export, or of a list of them; none if it is of something else."""
     is_json = re.match(_JSON, text)
-    if is_json and not re.search(_JSON_SHEET, text[:MAX_CHARACTERS]):
+    if is_json and not re.search(_JSON_SHEET, text[:MAX_EXPORT_CHARACTERS]):
         return []
-    if len(text) > MAX_CHARACTERS:
+    if len(text) > MAX_EXPORT_CHARACTERS:
         raise _too_large()
     document = Tree(_json(text) if is_json else _yaml(text))
     members = document.each() if isinstance(document.value, list) else [document]
@@ -90,7 +90,7 @@ def _yaml(text: str) -> object:
             elif isinstance(event, yaml.AliasEvent):
                 size += anchored.get(event.anchor, 0)
             size += 1
-            if size > MAX_YAML_VALUES or len(opened) > MAX_DEPTH:
+            if size > MAX_YAML_VALUES or len(opened) > MAX_EXPORT_DEPTH:
                 raise _too_large()
         return yaml.load(text, loader)
     except (yaml.YAMLError, UnicodeError) as error:

@@ -4,6 +4,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
+from gridsim.base.errors import CreatureError
+from gridsim.base.words import did_you_mean
 from gridsim.world.creature import KEYS, Creature, Holds
 
 Edition = Literal["2014", "2024"]
@@ -48,14 +50,26 @@ _PLURALS = (
 _NOT_SPELLING = str.maketrans("", "", " -_'\u2019,()/")
 
 
-def stock_creature(name: str, edition: Edition) -> Creature | None:
+def stock_creature(name: str, edition: Edition = "2014") -> Creature:
+    """One of the SRD's creatures. It has no name or side until it is given them."""
+    if not isinstance(name, str):
+        raise CreatureError(f"A stock creature's name is text, not {name!r}.")
+    if found := find_stock(name, edition):
+        return found
+    hint = did_you_mean(name[:60], (row.partition("\t")[0] for row in _lines(edition)[1:]))
+    raise CreatureError(
+        f'The {edition} SRD has no creature "{name[:60]}".{hint} "gridsim creatures" lists them.'
+    )
+
+
+def find_stock(name: str, edition: Edition) -> Creature | None:
     """The creature of that name, in any case, in the plural, or as the other edition calls it."""
     rows = _rows(edition)
     row = next((rows[each] for each in _spellings(name) if each in rows), None)
     return _creature(row, edition) if row else None
 
 
-def stock_creatures(edition: Edition) -> tuple[Creature, ...]:
+def stock_creatures(edition: Edition = "2014") -> tuple[Creature, ...]:
     """All of an edition's creatures, in the order of their names."""
     return tuple(_creature(row, edition) for row in _lines(edition)[1:])
 
@@ -74,6 +88,8 @@ def _plain(name: str) -> str:
 
 @cache
 def _lines(edition: Edition) -> list[str]:
+    if str(edition) not in ("2014", "2024"):
+        raise CreatureError(f'The edition is "2014" or "2024", not {edition!r}.')
     return Path(__file__).with_name(f"srd-{edition}.tsv").read_text("utf-8").splitlines()
 
 
@@ -87,6 +103,7 @@ def _rows(edition: Edition) -> dict[str, str]:
     return rows
 
 
+@cache
 def _creature(row: str, edition: Edition) -> Creature:
     cells = zip(_lines(edition)[0].split("\t"), row.split("\t"), strict=False)
     return Creature(**{key: _value(key, cell) for key, cell in cells if cell})

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_MEMBERS
 
-MAX_MEMBERS = 2_000  # of one list, such as an actor's items
 _LONGEST = 2_000  # characters that are read of any text
 
 

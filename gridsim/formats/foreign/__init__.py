@@ -1,12 +1,14 @@
 """Other tools' map files. Each format is a module, imported only when a file needs it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from gridsim.base.errors import LimitError, MapError
+from gridsim.base.errors import FileError, LimitError, MapError
 from gridsim.world.map import Map
 
 UNIVERSAL_VTT = (".dd2vtt", ".df2vtt", ".uvtt")
@@ -69,3 +71,16 @@ def head_of(path: Path) -> bytes:
     except OSError:
         pass
     return b""
+
+
+@contextmanager
+def naming_its_kind(file: Path, party: bool = False) -> Iterator[None]:
+    """A file of another kind has no mistakes to mend, so say what it is instead."""
+    try:
+        yield
+    except (FileError, LimitError, MapError):
+        from gridsim.formats.foreign.unread import unread_kind
+
+        if message := unread_kind(file, party):
+            raise FileError(message) from None
+        raise

@@ -43,7 +43,10 @@ _BY_SUFFIX = {
 _YAML = re.compile(
     rb"(?:%YAML.*\n|---\s*\n|#.*\n)*(?:\w{2,}:.*\n)*\w{2,}: *[|>]?-?\r?\n +(?:- |\w+:|\S)"
 )
-_PARTY = 'A party file is plain text, with lines like "Brakka: speed 30, athletics +5".'
+_PARTY = (
+    'A party file is plain text, with lines like "Brakka: speed 30, athletics +5". A stat block, '
+    "a Foundry actor or a Pathbuilder export will also do."
+)
 
 
 def unread_kind(path: Path, party: bool = False) -> str | None:

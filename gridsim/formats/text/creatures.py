@@ -1,28 +1,39 @@
 """The [creatures] section of a map or a party file."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
 
-from gridsim.base.errors import MapError
+from gridsim.base.errors import LimitError, MapError
+from gridsim.base.limits import MAX_ENTRIES
 from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import errors_on_line, quoted
+from gridsim.formats.text.groups import Locate, group_of, squares_of, with_squares_joined
 from gridsim.formats.text.items import Keys, split_items, spoken
 from gridsim.formats.text.secrecy import with_secrecy
-from gridsim.formats.text.sections import Names, Section
-from gridsim.world.creature import KEYS, SIZES, Creature, Holds
+from gridsim.formats.text.sections import Definition, Names, Section
+from gridsim.formats.text.sources import Sources
+from gridsim.world.creature import KEYS, SHORTHANDS, SIZES, Creature, Holds, spelt_out
 from gridsim.world.secrets import says_secret
-from gridsim.world.squares import Square, split_square_name
+from gridsim.world.squares import split_square_name
 
-_NUMBERS = [spoken(name) for name, key in KEYS.items() if key.range]
-
+# A side called "dungeon level 2" has always been read, so only the first release's keys are
+# refused inside a label. The others are queried.
+_FIRST_NUMBERS = (
+    "speed|climb speed|swim speed|fly speed|strength|dexterity|acrobatics|athletics|load|height"
+    "|reach|range|proficiency|reflex|fortitude|unarmed|perception|history|initiative"
+    "|animal handling|survival|nature|deception|investigation|intelligence"
+)
 # The space where a comma is missing, in "side party speed 25".
 RUNS_ON = re.compile(
-    rf" (?=(?:{'|'.join(_NUMBERS)}) ?[+-]?[0-9]|at [a-z]{{1,3}}[0-9]"
-    rf"|size (?:{'|'.join(SIZES)}))",
+    rf" (?=(?:{_FIRST_NUMBERS}) ?[+-]?[0-9]|at [a-z]{{1,3}}[0-9]|size (?:{'|'.join(SIZES)}))",
     re.IGNORECASE,
 )
+# "Owlbear: at A1, hp 20" is still an owlbear.
+_OWN_NUMBERS = {name for name, key in KEYS.items() if key.range} - {"altitude", "ac", "hp", "level"}
+_OWN_NUMBERS |= {"size", "copied_from"}
 
 _FEET_AND_INCHES = re.compile(
     rf"(?:([0-9]{{1,9}}) ?{FEET_UNIT}[ -]?)?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?) ?"
@@ -32,11 +43,17 @@ _LEAST_SCORE = 8  # a bare Intelligence from here up is likelier a score than a 
 
 
 class Stated(NamedTuple):
-    """A creature, and what its line says outright."""
+    """A creature, and the keys that its line gives or borrows."""
 
     line: int
     creature: Creature
     keys: frozenset[str]
+    doubts: tuple[str, ...] = ()
+
+
+def has_numbers(keys: Iterable[str]) -> bool:
+    """Whether a line with these keys says for itself how the creature moves."""
+    return not _OWN_NUMBERS.isdisjoint(keys)
 
 
 def _label(key: str, text: str) -> str:
@@ -47,6 +64,14 @@ def _label(key: str, text: str) -> str:
 
 def _distance(key: str, text: str) -> float:
     return values.number(key, text, FEET_UNIT, "30 or 30 ft")
+
+
+def _range(key: str, text: str) -> float:
+    """Of "80/320", the normal range."""
+    normal, slash, long = text.partition("/")
+    if slash:
+        _distance(key, long.strip())
+    return _distance(key, normal.strip())
 
 
 def _pounds(key: str, text: str) -> float:
@@ -64,6 +89,10 @@ def _score(key: str, text: str) -> float:
     if plain(text).startswith(("+", "-")):
         raise MapError(f"{key} is the score, such as 16, and not the modifier {text[:20]}.")
     return values.number(key, text, r"\([+-]?[0-9]+\)", "16")
+
+
+def _count(key: str, text: str) -> float:
+    return values.number(key, text, r"\([^()]*\)", "15")
 
 
 def _modifier(key: str, text: str) -> float:
@@ -88,32 +117,80 @@ _READERS = {
     Holds.HEIGHT: _height,
     Holds.POUNDS: _pounds,
     Holds.SCORE: _score,
-    Holds.COUNT: _score,
+    Holds.COUNT: _count,
     Holds.MODIFIER: _modifier,
 }
 _KEYS = Keys(
-    {name: _READERS[key.holds] for name, key in KEYS.items() if name != "name"},
+    {name: _READERS[key.holds] for name, key in KEYS.items() if name != "name"}
+    | dict.fromkeys(SHORTHANDS, values.flag)
+    | dict.fromkeys(("like", "from", "note", "unmodelled"), values.words)
+    | {"range": _range},
     {spelling: name for name, key in KEYS.items() for spelling in key.spellings}
     | {size: f"size {size}" for size in SIZES},
 )
 
 
 def read_creatures(
-    section: Section, names: Names, locate: Callable[[str], Square | None]
-) -> Iterator[Stated]:
+    section: Section, names: Names, locate: Locate, sources: Sources
+) -> list[Stated]:
+    read: list[Stated] = []
+    numerals: dict[str, Iterator[int]] = {}  # so that a second group of a name counts on
     for entry in section.entries():
         with errors_on_line(entry.line):
-            name = names.claim(entry)
-            stated: dict[str, Any] = _KEYS.read(_with_at(split_items(entry.value)))
-            if "at" in stated:
-                stated["at"] = locate(stated["at"])
-            creature = Creature(name=name, **with_secrecy(stated, says_secret(name)))
-        yield Stated(entry.line, creature, frozenset(stated))
+            read += _read_line(entry, names, locate, sources, numerals)
+            if len(read) > MAX_ENTRIES:
+                raise LimitError(f"There are over {MAX_ENTRIES:,} creatures, which is the limit.")
+    return read
+
+
+def _read_line(
+    entry: Definition,
+    names: Names,
+    locate: Locate,
+    sources: Sources,
+    numerals: dict[str, Iterator[int]],
+) -> Iterator[Stated]:
+    group, items = group_of(entry.name), _with_at(split_items(entry.value))
+    called = [] if group else [names.claim(entry)]
+    stated = spelt_out(_KEYS.read(with_squares_joined(items, _KEYS.split) if group else items))
+    doubts = list(_run_together(stated.get("side", "")))
+    squares = squares_of(group, stated.get("at", ""), locate) if group else None
+    if group and squares:
+        onward = numerals.setdefault(group.name.casefold(), count(1))
+        free = (name for number in onward if (name := f"{group.name} {number}") not in names)
+        called = [names.claim(entry._replace(name=next(free))) for _ in squares]
+    else:
+        squares = [locate(stated["at"]) if "at" in stated else None]
+        if group:
+            called = [names.claim(entry)]
+            doubts += [
+                f"{quoted(called[0])} is one creature. For {group.size}, give a square for each, "
+                'as in "at A1 B1".'
+            ] * (group.size > 1)
+    like, sheet = stated.pop("like", None), stated.pop("from", None)
+    borrowed, told = sources.numbers(called[0], like, sheet)
+    stated = borrowed | stated
+    for name, at in zip(called, squares, strict=True):
+        creature = Creature(name=name, **with_secrecy(stated | {"at": at}, says_secret(name)))
+        yield Stated(entry.line, creature, frozenset(stated), (*doubts, *told))
+
+
+def _run_together(side: str) -> Iterator[str]:
+    """A query for "side party hp 20", which makes a side of its own."""
+    for space in list(re.finditer(" ", side[:100])):
+        rest = side[space.end() :]
+        if (item := _KEYS.split(rest)) and (item[0] in SHORTHANDS or item[1][:1].isdigit()):
+            yield f"There is a side {quoted(side)}. Is a comma missing before {quoted(rest)}?"
+            return
 
 
 def _with_at(items: list[str]) -> list[str]:
     """A square that comes first needs no key, as in "Goblin: A1"."""
-    if items and split_square_name(items[0]) and not _KEYS.split(items[0]):
+    if not items or not split_square_name(items[0]):
+        return items
+    key, *others = ((_KEYS.split(item) or ("",))[0] for item in items)
+    # AC12 and HP3 are squares of a wide map.
+    if not key or (key in ("ac", "hp") and "at" not in others and items[0].isalnum()):
         return [f"at {items[0]}", *items[1:]]
     return items
 

@@ -51,7 +51,9 @@ def with_footing(map: Map) -> Map:
 def _lacking(map: Map) -> Iterator[Square]:
     ends = (end for link in map.links for end in (link.start, link.end))
     standing = [(square, False) for square in (*map.places.values(), *ends)]
-    standing += [(at, bool(each.fly_speed)) for each in map.creatures for at in each.squares]
+    standing += [
+        (at, bool(each.fly_speed or each.altitude)) for each in map.creatures for at in each.squares
+    ]
     for square, flies in standing:
         terrain = map.terrain_at(square)
         borne = flies or (terrain.is_pit and not square.floor)

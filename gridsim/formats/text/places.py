@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
+from gridsim.formats.creatures.editions import Game
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.escapes import unescape
@@ -15,8 +18,10 @@ from gridsim.formats.text.sections import Names, Section
 from gridsim.formats.text.squares import Grid
 from gridsim.world.creature import Creature
 from gridsim.world.map import Link, Map
+from gridsim.world.melee import height_of, is_beneath
 from gridsim.world.secrets import says_secret, says_trap
-from gridsim.world.squares import Square, split_square_name
+from gridsim.world.squares import SQUARE_FEET, Square, split_square_name
+from gridsim.world.walls import walled_off
 
 _LINK_KEYS = Keys(
     {
@@ -103,7 +108,8 @@ class Crowd:
 
     def __init__(self, map: Map) -> None:
         self._map = map
-        self._taken: dict[Square, Creature] = {}
+        self._taken: dict[Square, list[Creature]] = {}
+        self._game = Game.of(map)
 
     def add(self, creature: Creature) -> None:
         """Refuse a creature that is partly off the map, in a wall or on top of another."""
@@ -117,6 +123,57 @@ class Crowd:
                 raise MapError(f"{who} sticks out of the map at {name}. Move it.")
             if is_surely_solid(self._map.terrain_at(square)):
                 raise MapError(f"{who} is in the wall at {name}. Move it.")
-            if other := self._taken.get(square):
+            if other := self._in_the_way(creature, square):
                 raise MapError(f"{who} shares {name} with {quoted(other.name)}. Move one of them.")
-            self._taken[square] = creature
+        self._place(creature)
+
+    def grow(self, placed: Creature, larger: Creature) -> bool:
+        """Make one that is here larger, if it has room and footing at that size."""
+        if not self._has_room(larger):
+            return False
+        if any(self._in_the_way(larger, square, but=placed) for square in larger.squares):
+            return False
+        for square in placed.squares:
+            self._taken[square].remove(placed)
+        self._place(larger)
+        return True
+
+    def _place(self, creature: Creature) -> None:
+        for square in creature.squares:
+            self._taken.setdefault(square, []).append(creature)
+
+    def _in_the_way(
+        self, creature: Creature, square: Square, but: Creature | None = None
+    ) -> Creature | None:
+        if creature.swarm:
+            return None
+        others = (each for each in self._taken.get(square, ()) if each is not but)
+        return next((each for each in others if not self._may_share(creature, each)), None)
+
+    def _may_share(self, one: Creature, other: Creature) -> bool:
+        if other.swarm or ("tiny" in (one.size, other.size) and self._game.is_pathfinder):
+            return True
+        return any(
+            upper.altitude and is_beneath(self._map, upper, height_of(self._map, lower), lower.span)
+            for upper, lower in ((one, other), (other, one))
+        )
+
+    def _has_room(self, creature: Creature) -> bool:
+        map, squares = self._map, creature.squares
+        if not squares:
+            return True
+        if squares[-1].row >= map.shape[0] or squares[-1].column >= map.shape[1]:
+            return False
+        if any(map.terrain_at(square).blocks for square in squares):
+            return False
+        ground = [map.height_at(square) for square in squares if not map.is_open_air(square)]
+        level = len(ground) == len(squares) and max(ground) - min(ground) <= SQUARE_FEET * (
+            creature.span - 1
+        )
+        if not (level or creature.altitude):
+            return False
+        floor = map.floors[squares[0].floor]
+        centres = np.array([(square.column, square.row) for square in squares]) + 0.5
+        starts, ends = np.repeat(centres, len(centres), 0), np.tile(centres, (len(centres), 1))
+        apart = (starts != ends).any(axis=1)
+        return not (floor.walls and walled_off(floor, starts[apart], ends[apart]).any())

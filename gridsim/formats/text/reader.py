@@ -11,6 +11,7 @@ from typing import Any
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE, MAX_SQUARES, MAX_SYMBOLS
+from gridsim.formats.creatures.editions import Game, RulesName
 from gridsim.formats.text import values
 from gridsim.formats.text.creatures import Stated, read_creatures
 from gridsim.formats.text.errors import errors_on_line, in_file, on_line
@@ -19,9 +20,11 @@ from gridsim.formats.text.footing import with_footing
 from gridsim.formats.text.items import Keys
 from gridsim.formats.text.legend import read_legend
 from gridsim.formats.text.mistakes import Mistakes, Read
-from gridsim.formats.text.places import Crowd, Places, read_links
+from gridsim.formats.text.namesakes import with_namesakes
+from gridsim.formats.text.places import Places, read_links
 from gridsim.formats.text.queries import levels_like_feet, similar_sides, with_doubts
 from gridsim.formats.text.sections import Document, Names, Section, read_document, split_lines
+from gridsim.formats.text.sources import Sources
 from gridsim.formats.text.walls import read_walls
 from gridsim.world.creature import Creature
 from gridsim.world.map import DIAGONALS, Map, Settings
@@ -39,10 +42,13 @@ _SETTINGS = Keys(
 )
 
 
-def parse_map(text: str, source: Path | None = None) -> Map:
-    """The map that a text describes. `source` is its file, which errors name."""
+def parse_map(text: str, source: Path | None = None, *, rules: RulesName = None) -> Map:
+    """The map that a text describes. `source` is its file, which errors name.
+
+    `rules` are those that it will be played under, if not its own. They choose the stock creatures.
+    """
     with in_file(source):
-        return with_footing(_read(text, "terrain", partial(_read_map, source=source)))
+        return with_footing(_read(text, "terrain", partial(_read_map, source=source, rules=rules)))
 
 
 def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
@@ -50,9 +56,9 @@ def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
     return tuple(stated.creature for stated in read_party(text, source))
 
 
-def read_party(text: str, source: Path | None) -> list[Stated]:
+def read_party(text: str, source: Path | None, game: Game | None = None) -> list[Stated]:
     with in_file(source):
-        party = _read(text, "creatures", _read_party)
+        party = _read(text, "creatures", partial(_read_party, source=source, game=game))
         if not party:
             raise MapError(
                 'There are no creatures. Under [creatures], add lines like "Brakka: survival +3".'
@@ -79,11 +85,21 @@ def _read(text: str, bare: str, read: Callable[[Document, Mistakes], Read]) -> R
         return read(tidy(lines, mistakes), mistakes)
 
 
-def _read_party(document: Document, mistakes: Mistakes) -> list[Stated]:
-    return mistakes.sift(
+def _read_party(
+    document: Document, mistakes: Mistakes, source: Path | None, game: Game | None
+) -> list[Stated]:
+    # A party needs no more of [map] than its rules, so a mistake there is not its concern.
+    settings = Mistakes().sift(document.section("map"), _read_settings)
+    map = Map((), settings=settings, source=source)
+    sources = Sources(game or Game.of(map), source)
+    lines = mistakes.sift(
         document.section("creatures"),
-        lambda section: list(read_creatures(section, Names(), _square_if_plain)),
+        lambda section: read_creatures(section, Names(), _square_if_plain, sources),
     )
+    if not (lines and document.find("terrain")):  # everyone in a party file is the players'
+        return lines
+    (first, *rest), doubts = with_namesakes(lines, map, sources.game)
+    return [first._replace(doubts=(*first.doubts, *doubts)), *rest]
 
 
 def _square_if_plain(text: str) -> Square | None:
@@ -92,7 +108,7 @@ def _square_if_plain(text: str) -> Square | None:
     return Square(*parts[:2]) if parts and parts[0] >= 0 and not parts[2] else None
 
 
-def _read_map(document: Document, mistakes: Mistakes, source: Path | None) -> Map:
+def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules: RulesName) -> Map:
     legend = mistakes.sift(document.section("legend"), read_legend)
     for name in _refused(document.section("legend"), mistakes):
         # As open air, a symbol whose line is at fault brings no more mistakes after it.
@@ -105,18 +121,23 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None) -> Ma
     with mistakes.noting():
         floors = read_floors(document, legend, mistakes)
     if not floors:  # the mistakes are about to be raised, and creatures can add theirs
-        _read_party(document, mistakes)
+        _read_party(document, mistakes, source, Game(rules) if rules else None)
         return Map(())
-    bare = Map(tuple(floors), tuple(legend.values()), *document.title_and_notes())
+    bare = Map(
+        tuple(floors), tuple(legend.values()), *document.title_and_notes(), settings, source=source
+    )
+    sources = Sources(Game.of(bare, rules), source)
     grid = grid_of(bare.shape, (floor.name for floor in floors))
     names, places = mistakes.sift(
         document.section("places"),
         lambda section: (names := Names(), Places(section, names, grid, bare)),
     )
     lost = _refused(document.section("places"), mistakes)
-    creatures = mistakes.sift(
+    creatures, by_name = mistakes.sift(
         _not_naming(document.section("creatures"), lost),
-        lambda section: _read_placed(section, deepcopy(names), places, bare),
+        lambda section: with_namesakes(
+            read_creatures(section, deepcopy(names), places.locate, sources), bare, sources.game
+        ),
     )
     links = mistakes.sift(
         _not_naming(document.section("links"), lost),
@@ -126,26 +147,16 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None) -> Ma
     map = replace(
         bare,
         floors=tuple(replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors)),
-        settings=settings,
         places=places.squares,
         known_places=frozenset(places.known),
         secret_places=frozenset(places.secret),
-        creatures=creatures,
+        creatures=tuple(each.creature for each in creatures),
         links=links,
         backdrop=backdrop,
-        source=source,
     )
-    doubts = (*document.assumed, *levels_like_feet(document), *similar_sides(map))
+    doubts = (*document.assumed, *levels_like_feet(document), *similar_sides(map), *by_name)
+    doubts += tuple(doubt for each in creatures for doubt in each.doubts)
     return with_doubts(map, source, doubts)
-
-
-def _read_placed(section: Section, names: Names, places: Places, map: Map) -> tuple[Creature, ...]:
-    creatures, crowd = [], Crowd(map)
-    for line, creature, _ in read_creatures(section, names, places.locate):
-        with errors_on_line(line):
-            crowd.add(creature)
-        creatures.append(creature)
-    return tuple(creatures)
 
 
 def _refused(section: Section, mistakes: Mistakes) -> list[str]:

@@ -128,6 +128,9 @@ class Names:
     def __init__(self) -> None:
         self._lines: dict[str, int] = {}
 
+    def __contains__(self, name: str) -> bool:
+        return name.casefold() in self._lines
+
     def claim(self, entry: Definition) -> str:
         """The entry's name, if it is new."""
         first = self._lines.setdefault(entry.name.casefold(), entry.line)

@@ -9,7 +9,7 @@ from itertools import product
 from typing import NoReturn
 
 from gridsim.base.errors import MapError
-from gridsim.formats.text.creatures import RUNS_ON, creature_items
+from gridsim.formats.text.creatures import RUNS_ON, creature_items, has_numbers
 from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_symbols
 from gridsim.formats.text.escapes import escape, escape_prose
 from gridsim.formats.text.legend import BLANK, read_terrain
@@ -110,6 +110,8 @@ def _place_lines(map: Map, names: Counter[str]) -> Iterator[str]:
 def _creature_lines(map: Map, names: Counter[str]) -> Iterator[str]:
     for each in map.creatures:
         items = dict(creature_items(replace(each, secret=False, known=False)))
+        if not has_numbers(each.unusual()):  # or its name might be taken for a stock creature's
+            items["speed"] = each.speed
         items |= dict.fromkeys(secrecy_items(each.secret, each.known, each.name), True)
         yield _entry(map, _unique(each.name, names), items.items())
 

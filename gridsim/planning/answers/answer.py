@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from gridsim.base.shown import Pictured
 from gridsim.base.tabular import Tabular
+from gridsim.world.creature import Creature, not_modelled
 from gridsim.world.map import Map
 
 
@@ -17,7 +18,7 @@ class Answer(Pictured, Tabular):
 
     @property
     def text(self) -> str:
-        """The answer in words. Printing it adds any secrets, and the map's caveats."""
+        """The answer in words. Printing it adds any secrets, and its caveats."""
         return repr(self)
 
     @property
@@ -31,8 +32,18 @@ class Answer(Pictured, Tabular):
         text = self.text
         return [line for line in self.secrets if line not in text]
 
+    @property
+    def movers(self) -> tuple[Creature, ...]:
+        """Whom it is about."""
+        return ()
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """Those of its map, and the movers' traits that are not modelled."""
+        return (*self.map.caveats, *not_modelled(self.movers))
+
     def __str__(self) -> str:
-        return self.map.with_caveats("\n".join((self.text, *self.untold)))
+        return "\n".join((self.text, *self.untold, *self.caveats))
 
 
 def tidy(feet: float) -> float:

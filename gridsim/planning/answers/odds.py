@@ -6,6 +6,7 @@ from typing import Any
 from gridsim.base.words import figure, percent
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.answers.route import Route
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
 
@@ -30,6 +31,10 @@ class Odds(Answer):
     @property
     def map(self) -> Map:
         return self.route.map
+
+    @property
+    def movers(self) -> tuple[Creature, ...]:
+        return self.route.movers
 
     @property
     def text(self) -> str:

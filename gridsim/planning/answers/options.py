@@ -8,6 +8,7 @@ from typing import Any, overload
 from gridsim.base.words import counted, listed
 from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.route import Route
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
 
@@ -44,6 +45,10 @@ class Options(Answer, Sequence[Route]):
     @property
     def map(self) -> Map:
         return self.routes[0].map
+
+    @property
+    def movers(self) -> tuple[Creature, ...]:
+        return self.routes[0].movers
 
     @cached_property
     def verdict(self) -> str:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gridsim.base.words import figure
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.answers.route import Trip
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
 
@@ -31,6 +32,10 @@ class Path(Answer):
     @property
     def map(self) -> Map:
         return self.trip.map
+
+    @property
+    def movers(self) -> tuple[Creature, ...]:
+        return (self.trip.creature,)
 
     @cached_property
     def secrets(self) -> tuple[str, ...]:

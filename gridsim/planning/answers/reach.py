@@ -12,6 +12,7 @@ from gridsim.base.errors import SquareError
 from gridsim.base.words import counted, listed
 from gridsim.planning.answers.answer import Answer, risk_of
 from gridsim.planning.answers.route import Route, Trip
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square
 
@@ -34,7 +35,8 @@ class Reach(Answer, Mapping[str, Route]):
 
     trips: tuple[Trip, ...]  # one for a creature, several for a side
     turns: int
-    reached: Reached
+    reached: Reached  # by the top left square of a big creature
+    covered: Reached  # every square that its space can cover, which is what is shaded
     _route: Callable[[int], Route]
 
     def __repr__(self) -> str:
@@ -43,7 +45,8 @@ class Reach(Answer, Mapping[str, Route]):
     @property
     def text(self) -> str:
         starts = listed(trip.creature.name or self.map.name(trip.start) for trip in self.trips)
-        return f"{counted(len(self), 'square')} within {counted(self.turns, 'turn')} of {starts}"
+        squares = counted(len(self.covered.cell), "square")
+        return f"{squares} within {counted(self.turns, 'turn')} of {starts}"
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_route": list(map(self._route, range(len(self)))).__getitem__}
@@ -67,6 +70,10 @@ class Reach(Answer, Mapping[str, Route]):
     @property
     def map(self) -> Map:
         return self.trips[0].map
+
+    @property
+    def movers(self) -> tuple[Creature, ...]:
+        return tuple(trip.creature for trip in self.trips)
 
     @cached_property
     def squares(self) -> list[Square]:
@@ -92,16 +99,24 @@ class Reach(Answer, Mapping[str, Route]):
 
 def best_of(reaches: Sequence[Reach]) -> Reach:
     """Where any of several creatures can get to, each square with the best of their routes."""
-    every = Reached(*map(np.concatenate, zip(*(each.reached for each in reaches), strict=True)))
+    reached, best = _merged([each.reached for each in reaches])
     owner = np.repeat(np.arange(len(reaches)), [len(each) for each in reaches])
     place = np.concatenate([np.arange(len(each)) for each in reaches])
+    alike = all(each.covered is each.reached for each in reaches)
+    return Reach(
+        tuple(trip for each in reaches for trip in each.trips),
+        reaches[0].turns,
+        reached,
+        reached if alike else _merged([each.covered for each in reaches])[0],
+        lambda index: reaches[int(owner[best[index]])]._route(int(place[best[index]])),
+    )
+
+
+def _merged(parts: Sequence[Reached]) -> tuple[Reached, NDArray[np.intp]]:
+    """The best entry for each square, and where it is among all the parts' entries."""
+    every = Reached(*map(np.concatenate, zip(*parts, strict=True)))
     order = np.lexsort(
         (every.dash, every.feet, every.rolls, -every.chance, every.actions, every.cell)
     )
     best = order[np.unique(every.cell[order], return_index=True)[1]]
-    return Reach(
-        tuple(trip for each in reaches for trip in each.trips),
-        reaches[0].turns,
-        Reached._make(column[best] for column in every),
-        lambda index: reaches[int(owner[best[index]])]._route(int(place[best[index]])),
-    )
+    return Reached._make(column[best] for column in every), best

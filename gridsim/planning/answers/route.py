@@ -138,6 +138,10 @@ class Route(Answer):
         return self.trip.map
 
     @property
+    def movers(self) -> tuple[Creature, ...]:
+        return (self.trip.creature,)
+
+    @property
     def steps(self) -> tuple[Step, ...]:
         return self._retraced[0]
 

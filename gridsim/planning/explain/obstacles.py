@@ -21,7 +21,7 @@ from gridsim.rules.costing.moves import Move
 from gridsim.rules.sets.loading import adjusted
 from gridsim.rules.turns.model import dash_choices
 from gridsim.search.shortest.flood import Flood
-from gridsim.world.creature import Creature
+from gridsim.world.creature import Creature, not_modelled
 from gridsim.world.squares import Square
 from gridsim.world.terrain import IMPOSSIBLE, Surface
 
@@ -53,7 +53,10 @@ def no_route(planner: Planner, journey: Journey, dash: bool, risk: float | None)
     """The error for a journey that has no answer. `risk` is None for a path."""
     ends = f"{planner.map.name(journey.start)} to {_name(planner, journey.goal or journey.start)}"
     reason = next(_reasons(planner, journey, dash, risk))
-    return NoRoute(ends, *([reason] if isinstance(reason, str) else reason))
+    error = NoRoute(ends, *([reason] if isinstance(reason, str) else reason))
+    for line in not_modelled([planner.creature]):
+        error.add_note(line)
+    return error
 
 
 def can_hurt(planner: Planner) -> bool:

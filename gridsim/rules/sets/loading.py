@@ -1,7 +1,6 @@
 """Rule sets by name or from a table's own file, and the settings that override them."""
 
 import os
-import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -14,16 +13,9 @@ from gridsim.base.errors import LimitError, QueryError, RulesError
 from gridsim.base.limits import MAX_ACTIONS, MAX_RULE_FILES
 from gridsim.base.words import did_you_mean, listed
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.rule_names import DEFAULT_SET, RULE_SETS, rules_file, shipped_set
 
 SETS_FOLDER = Path(__file__).parent
-RULE_SETS = ("house", "5e-2014", "5e-2024", "pf2e", "pf2e-legacy")
-DEFAULT_SET = "house"
-# What players call them, without spaces, dashes or brackets. A table's own file comes first.
-_NICKNAMES = {
-    "5e-2014": r"(?:d[&n]d)?(?:5e|5e?2014|2014|5thedition)",
-    "5e-2024": r"(?:d[&n]d)?(?:5\.5e?|5e?2024|2024)",
-    "pf2e": r"(?:pf2e|pathfinder2e?)(?:remaster(?:ed)?)?",
-}
 
 # A shipped set's name, a file, a loaded set, or None for the default.
 Rules = str | Path | RuleSet | None
@@ -91,14 +83,8 @@ def _changed(rules: RuleSet, changes: dict[str, Any]) -> RuleSet:
 
 def _load(wanted: str | os.PathLike[str], folder: Path, extenders: tuple[Path, ...]) -> RuleSet:
     """Load a set for the chain of files that extend it. A table's files are read afresh."""
-    if isinstance(wanted, str):
-        name = re.sub(r"[\s_\u2010-\u2015\u2212]", "-", wanted.strip().casefold())
-        if name in RULE_SETS:
-            return _shipped(name)
-        own = any(os.path.isfile(folder / f"{wanted.strip()}{end}") for end in ("", ".toml"))  # noqa: PTH113
-        for shipped, nicknames in _NICKNAMES.items():
-            if not own and re.fullmatch(nicknames, re.sub(r"[-()]", "", name)):
-                return _shipped(shipped)
+    if shipped := shipped_set(wanted, folder):
+        return _shipped(shipped)
     from gridsim.rules.sets.reading import read_changes
 
     path = _find(os.fspath(wanted), folder, extenders)
@@ -113,11 +99,9 @@ def _load(wanted: str | os.PathLike[str], folder: Path, extenders: tuple[Path, .
 
 
 def _find(wanted: str, folder: Path, extenders: tuple[Path, ...]) -> Path:
+    if file := rules_file(wanted, folder):
+        return file
     path = folder / wanted.strip()
-    for candidate in (path, Path(f"{path}.toml")):
-        # Unlike Path.is_file, this is simply false for a name that no file could have.
-        if os.path.isfile(candidate):  # noqa: PTH113
-            return candidate
     files = path.parent.glob("*.toml") if os.path.isdir(path.parent) else ()  # noqa: PTH112
     hint = did_you_mean(path.name, [*RULE_SETS, *(file.name for file in files)])
     origin = f"{extenders[-1]}, extends: " if extenders else ""

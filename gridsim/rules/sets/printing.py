@@ -3,7 +3,8 @@
 import re
 
 from gridsim.rules.sets.keys import as_toml
-from gridsim.rules.sets.loading import DEFAULT_SET, RULE_SETS, SETS_FOLDER, Rules, load_rules
+from gridsim.rules.sets.loading import SETS_FOLDER, Rules, load_rules
+from gridsim.world.rule_names import DEFAULT_SET, RULE_SETS
 
 _SETTING = re.compile(r"(?P<key>\w+) = [^#]*(?P<comment>#.*)?")
 _COMMENT_COLUMN = 30
