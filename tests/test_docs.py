@@ -8,7 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from gridsim.cli import main
-from gridsim.world.creature import KEYS
+from gridsim.cli.flags import CREATURE
+from gridsim.world.creature import KEYS, SHORTHANDS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -53,4 +54,15 @@ def test_the_table_of_a_creatures_keys_has_them_all():
     page = (ROOT / "docs/map-format.md").read_text("utf-8")
     table = page.partition("| keys of a creature |")[2].partition("\n\n")[0]
     shown = re.findall(r"`(.*?)`", " ".join(re.findall(r"^\|(.*?)\|", table, re.M)))
-    assert sorted(shown) == sorted(key.replace("_", " ") for key in KEYS if key != "name")
+    keys = {*KEYS, *SHORTHANDS, "like", "from"} - {"name"}
+    assert sorted(shown) == sorted(key.replace("_", " ") for key in keys)
+    for word, shorthand in SHORTHANDS.items():
+        means = ", ".join(
+            f"{key} {value}".removesuffix(" True") for key, value in shorthand.means.items()
+        )
+        assert f"| `{word}` | short for `{means}` |".replace("_", " ") in table
+
+
+def test_the_manual_has_every_flag_of_a_creature():
+    page = (ROOT / "docs/commands.md").read_text("utf-8")
+    assert [key for key in CREATURE if f"`--{key.replace('_', '-')}`" not in page] == []

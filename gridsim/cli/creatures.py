@@ -57,7 +57,8 @@ def creatures(words: tuple[str, ...], keys: bool, as_json: bool, ruling: Given) 
 
 def _matching(word: str, edition: Edition) -> list[Creature]:
     every, named, folded = stock_creatures(edition), find_stock(word, edition), word.casefold()
-    by_name = [each for each in every if each == named or folded in each.copied_from.casefold()]
+    parts = (folded, named.copied_from.casefold()) if named else (folded,)
+    by_name = [each for each in every if any(part in each.copied_from.casefold() for part in parts)]
     found = by_name or [
         each for each in every if folded == each.size or folded in _movement(each).casefold()
     ]

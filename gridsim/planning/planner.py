@@ -228,7 +228,8 @@ class Planner:
         for node in nodes[heights == heights[0] + creature.altitude].tolist():
             return int(node)
         trouble = "has no room to be" if creature.fly_speed else "needs a fly speed to start"
-        raise SquareError(f"It {trouble} {creature.altitude} ft above {self.map.name(start)}.")
+        who = creature.name or "It"
+        raise SquareError(f"{who} {trouble} {creature.altitude} ft above {self.map.name(start)}.")
 
     def nodes_at(self, target: Target) -> Ints:
         """The nodes that count as being there, in order."""

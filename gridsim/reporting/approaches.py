@@ -128,7 +128,10 @@ def _telling(meetings: Sequence[Meeting]) -> list[Meeting]:
         return route.turns == 1, bool(creature.range), order.index(creature), route.turns
 
     order = list(dict.fromkeys(meeting.creature for meeting in meetings))
-    return sorted((each for each in meetings if sensible(each.routes).feet), key=rank)[:1]
+    apart = (
+        each for each in meetings if sensible(each.routes).feet or sensible(each.routes).squares[1:]
+    )
+    return sorted(apart, key=rank)[:1]
 
 
 def _choices(advance: Advance) -> str:

@@ -139,7 +139,9 @@ def _walkers(
     """Each kind of creature, and where it starts. A big one has no way that a Medium one lacks."""
     starts: dict[Reachability, list[Square]] = defaultdict(list)
     for each in side:
-        walker = replace(each, size="medium" if each.span > 1 else each.size, fly_speed=0)
+        walker = replace(
+            each, size="medium" if each.span > 1 else each.size, fly_speed=0, teleport=0
+        )
         starts[encounter.reachability(walker, encounter.damage, safe)].extend(each.squares)
     return starts
 

@@ -174,13 +174,15 @@ def _swapped(map: Map, name: str, lender: str | Creature) -> tuple[Map, tuple[st
     )
     others = [each for each in map.creatures if each is not old]
     rows, columns = map.shape
-    filled = {square for each in others for square in each.squares}
+    filled = {square for each in others for square in each.squares} - {*old.squares}
     if any(at in filled or at.row >= rows or at.column >= columns for at in new.squares):
         raise SquareError(
             f"There is no room for a {new.size.title()} {old.name} at {map.name(old.at)}."
         )
     if numbers.name and numbers.name != old.name:
         called = f"{old.name} with {numbers.name}'s numbers"
+    elif new.copied_from and new.copied_from != old.copied_from:
+        called = f"{old.name} like {new.copied_from}"
     else:
         fields = [(key, value) for key, value in vars(new).items() if value != getattr(old, key)]
         words = (f"{key.replace('_', ' ')} {value}".removesuffix(" True") for key, value in fields)

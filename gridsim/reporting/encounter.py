@@ -124,7 +124,7 @@ class Encounter:
 
     def why_stuck(self, creature: Creature) -> str:
         """What keeps a creature from the enemy that is nearest as the crow flies."""
-        if not creature.reach:
+        if not (creature.reach or creature.swarm or creature.size == "tiny"):
             return f"{creature.name} has no melee reach."
         start = creature.squares[0]
         enemy = min(self.attacker(creature).enemies, key=lambda each: dist(start, each.squares[0]))

@@ -127,7 +127,9 @@ def find_fit(encounter: Encounter) -> Fit:
     taken.flat[[map.cell(square) for each in encounter.creatures for square in each.squares]] = True
     standing = [each for each in creatures if ground.flat[map.cell(each.squares[0])]]
     absent = [
-        replace(first, name="", size=size, fly_speed=0, speed=first.speed or Creature.speed)
+        replace(
+            first, name="", size=size, fly_speed=0, teleport=0, speed=first.speed or Creature.speed
+        )
         for first in (standing or creatures)[:1]
         for size in BIG
         if all(each.size != size for each in creatures)

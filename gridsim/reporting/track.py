@@ -20,6 +20,7 @@ _APART = 2  # squares: the least that two ways must part by
 _WORTH_A_SQUARE = 6  # for each so many squares of a way, an obstacle needs one to matter
 _NEAR = 2  # squares: a way this near a place goes by it
 _MOST_FEATURES = 2  # in a name
+_TELEPORT = "a teleport"
 _NOUNS: dict[str, str] = {
     Kind.JUMP: "a jump",
     Kind.LEDGE: "a jump up",
@@ -41,7 +42,8 @@ class Track:
         for step in self.route.steps:
             if feature := _feature(self.map, step, self.route.trip.start):
                 features.setdefault(
-                    feature, step.start if step.kind in (Kind.LINK, Kind.JUMP) else step.end
+                    feature,
+                    step.start if step.kind in (Kind.LINK, Kind.JUMP, Kind.TELEPORT) else step.end,
                 )
         return features
 
@@ -66,7 +68,13 @@ class Track:
         return bool(apart >= _APART) and self._enclosed(other) >= max(1, shorter // _WORTH_A_SQUARE)
 
     def called(self, tracks: Sequence["Track"]) -> str:
-        """A few words that tell it from the other tracks."""
+        """A few words that tell it from the other tracks, and any teleport that it spends."""
+        name = self._told_from(tracks)
+        if _TELEPORT in self.features and _TELEPORT not in name:
+            return f"{name} with {_TELEPORT}"
+        return name
+
+    def _told_from(self, tracks: Sequence["Track"]) -> str:
         others = [track for track in tracks if track is not self]
         name = self._by_features(tracks)
         if name and all(name != other._by_features(tracks) for other in others):
@@ -131,10 +139,12 @@ class Track:
 
 def _feature(map: Map, step: Step, start: Square) -> str:
     terrain = map.terrain_at(step.end)
-    if step.kind == Kind.DOOR:
+    if step.kind in (Kind.DOOR, Kind.DISENGAGE):
         return ""
     if step.kind == Kind.LINK and step.way:
         return _the(step.way.why)
+    if step.kind == Kind.TELEPORT:
+        return _TELEPORT
     if door := step.move.door:
         return f"the {terrain.name if terrain.door else door}"
     if step.kind in _NOUNS:

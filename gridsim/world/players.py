@@ -82,7 +82,7 @@ def _as_seen(map: Map, creature: Creature, side: str | None, moves: bool) -> Cre
         return replace(creature, note="")
     keys = creature.unusual()
     kept = keys.keys() - _RECORDS if moves else keys.keys() & _OUTWARD
-    if any(map.is_open_air(square) for square in on_map(map, creature)):
+    if creature.altitude or any(map.is_open_air(square) for square in on_map(map, creature)):
         kept |= keys.keys() & {"fly_speed"}
     return Creature(**{key: keys[key] for key in kept})
 

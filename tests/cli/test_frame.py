@@ -37,7 +37,8 @@ def test_a_misspelt_command_or_flag_gets_a_suggestion():
 
 def test_every_field_that_bears_on_a_map_is_a_flag():
     fields = {field.name for field in dataclasses.fields(Creature)}
-    assert fields - set(CREATURE) == {"name", "at", "secret", "known", "role", *TRAVEL_SKILLS}
+    unused = {"ac", "hp", "level", "note", "copied_from", "unmodelled", *TRAVEL_SKILLS}
+    assert fields - set(CREATURE) == {"name", "at", "secret", "known", "role", *unused}
     assert set(IMPORTING) == {field.name for field in dataclasses.fields(Choices)}
 
 

@@ -51,8 +51,10 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
     sides = [side.casefold() for side in board.map.sides if side.casefold() != ours]
     stamps = []
     sharing = Counter[Square]()
-    # The largest first, so that one that shares its space is not hidden.
-    for creature in sorted(standing + movers, key=lambda each: -each.span):
+    everyone = standing + movers
+    big = {square for each in everyone if each.span > 1 for square in each.squares}
+    # One inside a big creature's space goes on top, or it would be hidden.
+    for creature in sorted(everyone, key=lambda each: each.span == 1 and each.at in big):
         assert creature.at
         point = board.layout.centres(creature.at, creature.span)
         if np.isnan(point).any():

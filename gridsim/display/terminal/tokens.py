@@ -20,6 +20,7 @@ from gridsim.world.secrets import marked
 from gridsim.world.squares import Square, column_name
 
 _SIDE_COLOURS = (79, 209, 183, 186, 250)
+_MOST_SHARING = 20  # of one square, that are named in the key
 _PLACE_INK, _LINK_INK = "1;38;5;169", "1;38;5;37"
 
 
@@ -39,7 +40,7 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
             meaning += f" ({', '.join(states)})"
         entry = KeyItem(group, label, meaning, ink)
         for square in creature.squares:  # one that shares its square stays in the key
-            under = marks[square].key if square in marks else ()
+            under = marks[square].key[-_MOST_SHARING:] if square in marks else ()
             marks[square] = Mark(fitted(label), ink, (*under, entry))
     return marks
 

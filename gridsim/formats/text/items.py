@@ -13,6 +13,7 @@ Reader = Callable[[str, str], Any]
 
 _COMMA = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)")  # but not the one in 1,200
 _MOST_FAULTS = 8  # told of one line
+_MOST_KEYS = 25  # that a message lists
 _JOINT = r"[\s_-]*+"
 _WORDS = re.compile(r"[^\W\d]++(?: [^\W\d]++)?")
 
@@ -67,10 +68,11 @@ class Keys:
     def _unknown(self, item: str, first: bool) -> MapError:
         known = [spoken(key) for key in self.readers]
         words = match[0] if (match := _WORDS.match(item)) else item
+        shown = known[:_MOST_KEYS] + ["others in the manual"] * (len(known) > _MOST_KEYS)
         hint = (
             did_you_mean(words, known)
             or did_you_mean(words.split()[0], known)
-            or f" The keys here are {listed(known)}." * first
+            or f" The keys here are {listed(shown)}." * first
         )
         note = " A note of your own goes after //." * first
         return MapError(f"{quoted(item)} has no known key.{hint}{note}")

@@ -54,7 +54,8 @@ def _told(taken: list[Stated], cramped: list[Stated], game: Game) -> Iterator[st
     if taken:
         yield (
             f"Taken by name from the {game.edition} SRD: {_names(taken)}. "
-            f'Add "like {taken[0].creature.copied_from.lower()}" to agree, or a speed of its own.'
+            f'To agree, say so, as in "like {taken[0].creature.copied_from.lower()}". '
+            "If not, give it a speed."
         )
     if cramped:
         yield (

@@ -133,26 +133,30 @@ class Crowd:
             return False
         if any(self._in_the_way(larger, square, but=placed) for square in larger.squares):
             return False
-        for square in placed.squares:
+        for square in self._filled(placed):
             self._taken[square].remove(placed)
         self._place(larger)
         return True
 
     def _place(self, creature: Creature) -> None:
-        for square in creature.squares:
+        for square in self._filled(creature):
             self._taken.setdefault(square, []).append(creature)
+
+    def _filled(self, creature: Creature) -> tuple[Square, ...]:
+        return () if self._shares(creature) else creature.squares
+
+    def _shares(self, creature: Creature) -> bool:
+        return creature.swarm or (creature.size == "tiny" and self._game.is_pathfinder)
 
     def _in_the_way(
         self, creature: Creature, square: Square, but: Creature | None = None
     ) -> Creature | None:
-        if creature.swarm:
+        if self._shares(creature):
             return None
         others = (each for each in self._taken.get(square, ()) if each is not but)
-        return next((each for each in others if not self._may_share(creature, each)), None)
+        return next((each for each in others if not self._are_stacked(creature, each)), None)
 
-    def _may_share(self, one: Creature, other: Creature) -> bool:
-        if other.swarm or ("tiny" in (one.size, other.size) and self._game.is_pathfinder):
-            return True
+    def _are_stacked(self, one: Creature, other: Creature) -> bool:
         return any(
             upper.altitude and is_beneath(self._map, upper, height_of(self._map, lower), lower.span)
             for upper, lower in ((one, other), (other, one))

@@ -128,6 +128,10 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
     )
     sources = Sources(Game.of(bare, rules), source)
     grid = grid_of(bare.shape, (floor.name for floor in floors))
+    walls = mistakes.sift(document.section("walls"), lambda section: read_walls(section, grid))
+    bare = replace(
+        bare, floors=tuple(replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors))
+    )
     names, places = mistakes.sift(
         document.section("places"),
         lambda section: (names := Names(), Places(section, names, grid, bare)),
@@ -143,10 +147,8 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
         _not_naming(document.section("links"), lost),
         lambda section: tuple(read_links(section, places)),
     )
-    walls = mistakes.sift(document.section("walls"), lambda section: read_walls(section, grid))
     map = replace(
         bare,
-        floors=tuple(replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors)),
         places=places.squares,
         known_places=frozenset(places.known),
         secret_places=frozenset(places.secret),
