@@ -86,7 +86,7 @@ def travel(
     """
     dc = load_rules(rules).travel.dc if dc is None else whole_number("dc", dc, 0, MAX_MODIFIER)
     days = None if days is None else whole_number("days", days, 1, MAX_DAYS)
-    characters = _characters(party)
+    characters = _characters(party, rules)
     chosen = _fixed_roles(characters, _mapping("fixed", fixed))
     worth = dict.fromkeys(ROLES, 1.0) | {
         role_named(role): amount(f"The weight of {role}", weight, 0, MAX_WEIGHT)
@@ -130,11 +130,11 @@ def _odds(role: Role, holders: list[Creature], dc: int, weight: float) -> RoleOd
     return RoleOdds(role.name, role.skill, names, modifier, chance, weight)
 
 
-def _characters(party: Party) -> list[Creature]:
+def _characters(party: Party, rules: Rules) -> list[Creature]:
     if isinstance(party, str | os.PathLike):
         from gridsim.formats.loading import load_party
 
-        party = load_party(os.fspath(party))
+        party = load_party(party, rules=rules if isinstance(rules, str | os.PathLike) else None)
     if not isinstance(party, Iterable):
         raise QueryError(f"party must be a list of creatures or a party file, not {party!r}.")
     members = [given_creature(each, {}) for each in islice(party, MAX_PARTY + 1)]
