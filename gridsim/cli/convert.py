@@ -8,10 +8,9 @@ import click
 from gridsim.base.errors import FileError
 from gridsim.base.files import write_file
 from gridsim.base.words import listed
-from gridsim.cli.flags import IMPORTING, Command, Given, gathered, warn_of
+from gridsim.cli.flags import IMPORTING, Command, Given, gathered, open_map
 from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
-from gridsim.formats.loading import load_map
 from gridsim.world.map import Map
 from gridsim.world.secrets import as_it_seems
 
@@ -45,10 +44,9 @@ def convert(source: str, target: Path, force: bool, players: bool, importing: Gi
 
         map = players_view(source, importing, {}).map
     else:
-        map = load_map(source, **importing)
+        map = open_map(source, importing)
     content, lost = _universal_vtt(map) if for_tabletop else (map.to_text(), [])
     write_file(target, content, overwrite=force)
-    warn_of(map)
     rows, columns = map.shape
     say(f"Wrote {target}: {columns}x{rows} squares.")
     if lost:

@@ -3,9 +3,9 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from gridsim.base.errors import QueryError, SquareError
+from gridsim.base.errors import LimitError, MapError, QueryError, SquareError
 from gridsim.base.words import did_you_mean
-from gridsim.cli.flags import Given
+from gridsim.cli.flags import Given, warn_of
 from gridsim.cli.output import warn
 from gridsim.formats.loading import load_map, with_party
 from gridsim.world.creature import Creature
@@ -55,11 +55,20 @@ def players_view(
         )
     options = dict(opening)
     party = options.pop("party", None)
-    whole = load_map(map_name, **options)
+    try:
+        whole = load_map(map_name, **options)
+    except (MapError, LimitError):
+        raise MapError(
+            f"{map_name} has something to mend, and telling it might give a secret away. To read "
+            "it, leave out --players."
+        ) from None
     side = players_side(whole, question and _mover(whole, question))
     bare = without_secrets(whole, side, _square(whole, question.start) if question else None)
-    bare = bare if party is None else with_party(bare, party)  # late, as its errors name creatures
     shown = handout(bare, side)
+    if party is not None:  # late, as its errors and queries name creatures
+        unseen = [each.name for each in whole.creatures if not shown.find_creature(each.name)]
+        shown = with_party(shown, party, ignoring=unseen)
+    warn_of(shown)
     if side is None and bare.creatures:
         warn('No side is known to be the players\'. To show one, add "players: SIDE" to [map].')
     unnamed = {name.casefold(): at for name, at in bare.places.items() if name not in shown.places}

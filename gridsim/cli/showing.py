@@ -13,7 +13,7 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.files import write_file
-from gridsim.cli.flags import Table, gathered, json_flag, warn_of
+from gridsim.cli.flags import Table, gathered, json_flag
 from gridsim.cli.output import print_json, say, say_styled, warn
 from gridsim.cli.values import WHOLE
 from gridsim.display.terminal import Drawable, Pen, costs_overlay, draw
@@ -111,8 +111,6 @@ class Showing:
             say_styled(drawing)
             if text:
                 say(f"\n{text}")
-        if self.players:
-            warn_of(map or (pictured if isinstance(pictured, Map) else pictured.map))
         if self.plot:
             warn(f"Saved {self.plot}.")
 

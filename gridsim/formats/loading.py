@@ -1,6 +1,6 @@
 """Opening maps and party files, by their path or by the name of a shipped one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from os import PathLike
@@ -51,14 +51,19 @@ def load_party(path: str | PathLike[str]) -> tuple[Creature, ...]:
         return parse_party(read_text(file), file)
 
 
-def with_party(map: Map, party_file: str | PathLike[str]) -> Map:
-    """The map, with the numbers that a party file states given to its creatures of those names."""
+def with_party(map: Map, party_file: str | PathLike[str], *, ignoring: Iterable[str] = ()) -> Map:
+    """The map, with the numbers that a party file states given to its creatures of those names.
+
+    The file's lines for the names in `ignoring` are neither used nor queried.
+    """
     file = _find(party_file, _PARTIES, "party")
     with _naming_its_kind(file, party=True):
         party = {each.creature.name.casefold(): each for each in read_party(read_text(file), file)}
+    for name in ignoring:
+        party.pop(name.casefold(), None)
     creatures, crowd = [], Crowd(map)
     with in_file(file):
-        if not any(map.find_creature(name) for name in party):
+        if party and not any(map.find_creature(name) for name in party):
             raise _no_one_matches(map, [each.creature.name for each in party.values()])
         for creature in map.creatures:
             if stated := party.get(creature.name.casefold()):
