@@ -53,7 +53,7 @@ def _words(found: Odds, narrate: bool) -> str:
     heading = (
         f"Over {counted(found.runs, 'simulated attempt')}:" if found.runs else "With the dice:"
     )
-    parts = [route.text, f"{heading}\n{found.text}"]
+    parts = [route.text, "\n".join((heading, found.text, *found.astray))]
     if narrate:
         parts.append("\n".join(("One attempt:", *found.story)))
     return "\n\n".join(parts)

@@ -29,4 +29,4 @@ def plan(finder: Pathfinder, start: str, goal: str, showing: Showing, **wishes: 
       gridsim plan ravine Pip exit --dash --by 2
     """
     best = finder.plan(start, goal, **wishes)
-    showing.present(best, lambda: best.text)
+    showing.present(best, lambda: "\n".join((best.text, *best.untold)))

@@ -12,6 +12,7 @@ from gridsim.base.limits import MAX_EXPECTED_TURNS, MAX_TURNS
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.plan import Fallback, Plan
 from gridsim.planning.answers.route import Route, Trip
+from gridsim.planning.explain.secrets import mishap_secrets
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.planning.retrace import route_along
@@ -46,6 +47,7 @@ def best_play(
     return Plan(
         route,
         *_figures(policy, route),
+        astray=mishap_secrets(route, policy),
         by=by,
         upright=upright,
         needs_a_failure=not policy.has_arrived(line[-1]),
@@ -65,17 +67,20 @@ def keeping_to(route: Route) -> Policy:
 
 
 def exact_odds(route: Route) -> Odds:
-    return Odds(route, *_figures(keeping_to(route), route))
+    policy = keeping_to(route)
+    return replace(Odds(route, *_figures(policy, route)), astray=mishap_secrets(route, policy))
 
 
 def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
-    arrivals, prone, damage, story = simulate(keeping_to(route), runs, seed)
+    policy = keeping_to(route)
+    arrivals, prone, damage, story = simulate(policy, runs, seed)
     turns = range(1, max(1, route.turns, *arrivals) + 1)
     arrived_by = tuple(count / runs for count in accumulate(arrivals[turn] for turn in turns))
     arrived = arrivals.total()
     total = sum(turn * count for turn, count in arrivals.items()) * bool(route.turns)
     expected, never = total / arrived if arrived else None, (runs - arrived) / runs
-    return Odds(route, arrived_by, expected, never, damage / runs, prone / runs, runs, story)
+    figures = arrived_by, expected, never, damage / runs, prone / runs
+    return Odds(route, *figures, runs, story, mishap_secrets(route, policy))
 
 
 def _policy(

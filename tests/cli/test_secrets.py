@@ -1,5 +1,6 @@
 """Secrets at the command line: what the GM is told, and that the players are told nothing."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -118,3 +119,55 @@ def test_the_report_says_who_knows():
     assert told[1].startswith("Hero on Imp: It walks onto the pit trap")
     assert "known to all but the party" in run("report hall.txt").stdout
     assert "No one is taken" in ask("report hall.txt --no-secret-doors")["secrets"][0]
+
+
+CELLAR = """
+The cellar
+
+The idol is behind the rack, and a square is 10 ft.
+```
+########   S = secret door
+#.m#.z.#   m = glimmerweed
+#..S...#   z = zorbium
+########
+```
+Creatures
+Brakka: B2, side party
+Cultist: C3, side cultists
+Priest: E2, side cultist
+Ghoul: G3, side undead, hidden
+"""
+
+
+@pytest.mark.parametrize(
+    ("mistake", "party", "line", "told"),
+    [
+        ("", "", "show map.txt", "glimmerweed"),
+        ("", "", "route map.txt Brakka A1", "glimmerweed"),
+        ("", "", "convert map.txt out.txt", "glimmerweed"),
+        ("", "Zed:", "show map.txt --party party.txt", "Its creatures are Brakka."),
+        ("", "Brakka:\nGhoul:\nCultist:\nBraka:", "show map.txt --party party.txt", '"Braka"'),
+        ("", "Ghoul: speed 5", "show map.txt --party party.txt", "glimmerweed"),
+        ("Imp: G3", "", "show map.txt", "leave out --players"),
+        ("Imp: F3, size ghoulish", "", "convert map.txt out.txt", "leave out --players"),
+    ],
+)
+def test_standard_error_quotes_only_what_the_players_can_see(mistake, party, line, told):
+    Path("party.txt").write_text(party)
+    errors = everything(CELLAR + mistake, line)[2]
+    assert errors.count(told) == 1
+    assert not re.search(r"(?i)idol|10 ft|zorbium|cultist|priest|ghoul|undead|imp\b", errors)
+
+
+@pytest.mark.parametrize("command", ["plan", "odds --risk any", "odds --risk any --simulate 50"])
+def test_what_a_failed_jump_falls_onto_is_told(command):
+    Path("gap.txt").write_text(
+        "[terrain]\n....x...\n[elevation]\n20 20 20 0 0 0 20 20\n[map]\ncliff: impossible\n"
+        "[legend]\nx: hidden spikes\n[creatures]\nHero: at A1, side party, strength 12\n"
+        "Imp: at F1, side imps, hidden\n[links]\nstair: from D1, to G1, feet 300, one way"
+    )
+    line = f"{command} gap.txt Hero H1"
+    for told in ("may meet the hidden spikes at E1", "within reach of Imp"):
+        assert run(line).stdout.count(told) == 1
+        assert told in str(ask(line)["secrets"])
+    assert "spikes" not in run(f"{line} --players").output

@@ -21,6 +21,7 @@ class Odds(Answer):
     prone: float  # the chance of arriving prone
     runs: int | None = None
     story: tuple[str, ...] = ()  # the first simulated attempt, a line for each event
+    astray: tuple[str, ...] = ()  # the `secrets` that it meets only once a roll has failed
 
     def __repr__(self) -> str:
         planned = percent(self.chance_by(max(self.route.turns, 1)))
@@ -47,7 +48,7 @@ class Odds(Answer):
 
     @property
     def secrets(self) -> tuple[str, ...]:
-        return self.route.secrets
+        return self.route.secrets + self.astray
 
     def chance_by(self, turn: int) -> float:
         """Of having arrived by the end of this turn."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from gridsim.world.secrets import as_it_seems, guise, is_hidden, says_secret, sa
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
 from gridsim.world.walls import walled_off
+
+if TYPE_CHECKING:
+    from gridsim.playing.policy import Policy
 
 _MOST_NAMED = 4
 
@@ -52,6 +55,29 @@ def route_secrets(route: Route) -> tuple[str, ...]:
             gain = rival.summary * ((rival.turns, rival.feet) < (route.turns, route.feet))
             found += _passed_up(planner, _route_hops(route), _route_hops(rival), gain)
     return tuple(found)
+
+
+def mishap_secrets(route: Route, policy: "Policy") -> tuple[str, ...]:
+    """The traps and hidden enemies that it meets off the route, once a roll has failed."""
+    planner = route.trip.planner
+    if planner.secret_doors or not _has_any(planner):
+        return ()
+    map, span, on_route = planner.map, route.trip.creature.span, _route_hops(route)
+    ends = dict.fromkeys(
+        (policy.square(branch.then), branch.piece.kind is not Kind.FLY or branch.result.failed)
+        for position in range(len(policy.worth))
+        for branch in policy.branches(position)
+        if not branch.landing.lost
+    )
+    hops = [_Hop(at, at, span, lands, False) for at, lands in ends if at != route.trip.start]
+    found, met = [], set(_traps(map, on_route))
+    if traps := _some(each for each in _traps(map, hops) if each not in met):
+        found.append(f"After a failed roll it may meet {traps}")
+    near = set(_lurkers(planner, {map.cell(hop.end) for hop in on_route}))
+    lurking = _lurkers(planner, {map.cell(hop.end) for hop in hops})
+    if lurkers := _some(each for each in lurking if each not in near):
+        found.append(f"After a failed roll it may come within reach of {lurkers}")
+    return tuple(f"{line}, unawares. The figures leave that out." for line in found)
 
 
 def path_secrets(path: Path) -> tuple[str, ...]:
@@ -152,7 +178,7 @@ def _met(planner: Planner, hops: Sequence[_Hop]) -> Iterator[str]:
             yield f"It knows the secrets, and goes by {used}."
     elif traps := _some(_traps(map, hops)):
         yield f"It walks onto {traps}, unawares. The figures leave that out."
-    if lurkers := _lurkers(planner, {map.cell(hop.end) for hop in hops}):
+    if lurkers := _some(_lurkers(planner, {map.cell(hop.end) for hop in hops})):
         yield f"It comes within reach of {lurkers}, unawares. The figures leave that out."
 
 
@@ -180,7 +206,7 @@ def _among(planner: Planner, cells: Ints, otherwise: Ints) -> Iterator[str]:
     hops = [_Hop(square, square, 1, True, False) for square in map.squares_at(hidden)]
     if traps := _some(_traps(map, hops)):
         yield f"It could walk onto {traps}, unawares."
-    if lurkers := _lurkers(planner, set(cells.tolist()) if planner.unseen else set()):
+    if lurkers := _some(_lurkers(planner, set(cells.tolist()) if planner.unseen else set())):
         yield f"It could come within reach of {lurkers}, unawares."
 
 
@@ -219,17 +245,15 @@ def _is_a_way(map: Map, square: Square) -> bool:
     return kind is Guise.WALL or (kind is Guise.OBSTACLE and seems.surface is not Surface.GROUND)
 
 
-def _lurkers(planner: Planner, cells: set[int]) -> str:
+def _lurkers(planner: Planner, cells: set[int]) -> Iterator[str]:
     layout, map = planner.graph.layout, planner.map
-    found = []
     for other in planner.unseen:
         nodes = [
             *layout.within(MeleeRange(layout.map, other, other.reach)),
             *layout.overlapping(other),
         ]
         if cells.intersection(layout.cell_of(np.array(nodes, np.intp)).tolist()):
-            found.append(f"{other.name} (hidden at {map.name(other.squares[0])})")
-    return _some(found)
+            yield f"{other.name} (hidden at {map.name(other.squares[0])})"
 
 
 def _covered(map: Map, hop: _Hop) -> Iterator[Square]:
