@@ -4,6 +4,7 @@ import random
 import re
 from contextlib import suppress
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -203,3 +204,13 @@ def test_mangled_maps_are_refused_cleanly_or_read_back_equal():
             read += 1
             assert parse_map(map.to_text()) == map
     assert read > 100
+
+
+def test_a_faulty_picture_is_read_only_as_it_stands_and_as_notes(monkeypatch):
+    from gridsim.formats.text import floors
+
+    read = Mock(wraps=floors.read_first_picture)
+    monkeypatch.setattr(floors, "read_first_picture", read)
+    with pytest.raises(MapError, match='"x"'):
+        parse_map("[terrain]\n.Tx\n[legend]\nT: tree")
+    assert read.call_count == 2

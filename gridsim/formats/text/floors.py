@@ -25,6 +25,7 @@ from gridsim.formats.text.names import as_barrier
 from gridsim.formats.text.pictures import Alignment, first_true, read_first_picture, read_picture
 from gridsim.formats.text.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.squares import Grid
+from gridsim.formats.text.stacking import first_clash
 from gridsim.formats.text.strays import Strays
 from gridsim.formats.text.terrain import having, read_terrain_picture, walkable
 from gridsim.world.floor import Floor
@@ -35,16 +36,21 @@ from gridsim.world.terrain import Surface
 
 def read_floors(document: Document, legend: Legend, mistakes: Mistakes) -> list[Floor]:
     """The floors from the bottom up, without their thin walls. They may amend the legend."""
+    stated, found = dict(legend), Mistakes()
+    floors: list[Floor] = []
+    with found.noting():
+        floors = _read_floors(document, legend, found)
     # A low wall that outlines the picture, has no height or bears a floor is drawn as a wall.
-    for taken in (lambda terrain: terrain, as_barrier):
-        trial = {symbol: taken(terrain) for symbol, terrain in legend.items()}
+    if found and (trial := {key: as_barrier(each) for key, each in stated.items()}) != stated:
         with suppress(MapError):
             with Mistakes() as its_own:
-                floors = _read_floors(document, trial, its_own)
+                walled = _read_floors(document, trial, its_own)
             legend.clear()
             legend.update(trial)
-            return floors
-    return _read_floors(document, legend, mistakes)
+            return walled
+    for error in found:
+        mistakes.add(error)
+    return floors
 
 
 def _read_floors(document: Document, legend: Legend, mistakes: Mistakes) -> list[Floor]:
@@ -157,7 +163,7 @@ def _stacked(floors: list[Floor], document: Document, legend: Legend) -> list[Fl
         symbol: replace(each, surface=Surface.GROUND) if yields(each) else each
         for symbol, each in legend.items()
     }
-    if len(floors) == 1 or not _clash(floors, bearing):
+    if len(floors) == 1 or not first_clash(floors, bearing):
         return floors
 
     def typical_height(floor: Floor) -> float:
@@ -165,24 +171,8 @@ def _stacked(floors: list[Floor], document: Document, legend: Legend) -> list[Fl
         return float(solid.mean()) if solid.size else 0
 
     by_height = [floors[0], *sorted(floors[1:], key=typical_height)]
-    clash = _clash(by_height, legend)
-    if clash and _clash(floors, legend):
+    clash = first_clash(by_height, legend)
+    if clash and first_clash(floors, legend):
         name, message = clash
         raise on_line(document.sections["terrain", name.casefold()].line, message)
     return floors if clash else by_height
-
-
-def _clash(floors: list[Floor], legend: Legend) -> tuple[str, str] | None:
-    """The first floor that is not above the ground beneath it, and what to say of it."""
-    beneath = np.full(floors[0].heights.shape, UNSET, np.int16)
-    for floor in floors:
-        sunk = (floor.heights <= beneath) & ~having(floor.terrain, legend.values(), Surface.AIR)
-        if sunk.any():
-            square = first_true(sunk)
-            return floor.name, (
-                f"{square_name(*square, floor.name)} is at {floor.heights[square]} ft, which is "
-                f"not above the square under it, at {beneath[square]} ft. Heights count from the "
-                'same zero on every floor. Raise it, or put "_" there for open air.'
-            )
-        beneath = np.where(walkable(floor.terrain, legend.values()), floor.heights, beneath)
-    return None

@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.errors import MapError
 from gridsim.formats.text.heights import UNSET, Heights, unset_height
 from gridsim.formats.text.legend import Legend, filler
+from gridsim.formats.text.stacking import first_clash
 from gridsim.formats.text.terrain import walkable
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
@@ -42,9 +44,11 @@ def with_footing(map: Map) -> Map:
     legend = {terrain.symbol: terrain for terrain in map.legend}
     ground = _plain_ground(legend)
     floors = [
-        _grounded(floor, [at for at in lacking if at.floor == index], ground, map.legend)
-        for index, floor in enumerate(map.floors)
+        _grounded(map, index, [at for at in lacking if at.floor == index], ground)
+        for index in range(len(map.floors))
     ]
+    if len(floors) > 1 and (clash := first_clash(floors, legend)):
+        raise MapError(clash[1])
     return replace(map, floors=tuple(floors), legend=tuple(legend.values()))
 
 
@@ -66,13 +70,12 @@ def _plain_ground(legend: Legend) -> int:
     return filler(legend, Surface.GROUND)
 
 
-def _grounded(
-    floor: Floor, squares: list[Square], ground: int, legend: tuple[Terrain, ...]
-) -> Floor:
+def _grounded(map: Map, index: int, squares: list[Square], ground: int) -> Floor:
+    floor = map.floors[index]
     if not squares:
         return floor
     terrain, heights = floor.terrain.copy(), floor.heights.copy()
-    bears = walkable(terrain, legend)
+    bears = walkable(terrain, map.legend)
     unset = unset_height(heights, bears, bool(floor.name))
     for row, column, _ in squares:
         terrain[row, column] = ground
@@ -80,7 +83,10 @@ def _grounded(
         beside = heights[around][bears[around]]
         # A pillar needs no height of its own, but a hole in its place would be no footing.
         if heights[row, column] == unset and len(beside) and beside.min() > unset:
-            heights[row, column] = beside.min()
+            over = (Square(row, column, upper) for upper in range(index + 1, len(map.floors)))
+            ceilings = (at for at in over if map.terrain_at(at).surface is not Surface.AIR)
+            if all(map.height_at(at) > beside.min() for at in ceilings):
+                heights[row, column] = beside.min()
     return replace(floor, terrain=terrain, heights=heights)
 
 

@@ -29,6 +29,9 @@ class Mistakes:
     def __len__(self) -> int:
         return len(self._errors)
 
+    def __iter__(self) -> Iterator[GridsimError]:
+        return iter(self._errors)
+
     def __enter__(self) -> "Mistakes":
         return self
 

@@ -72,7 +72,7 @@ class Strays:
                 return f"{stray.square} holds the unseen character {code}. Type that row again."
         if re.fullmatch(r"\[\s*+[a-z]{4}.*|[a-z ]{4,}+\]", text, re.IGNORECASE):
             return f"{quoted(text)} is no heading. One goes on a line of its own, between [ and ]."
-        if re.search(r"(?<!\S)//[^\W\d]{3}", text):
+        if re.search(r"//(?<!\S//)[^\W\d]{3}", text):
             return "In a picture // is a double door, and a comment needs a space after it."
         if count_words(text, self._known) > 1 or re.fullmatch(r"[A-Z][a-z]{3,}+ ?[0-9]*:?", text):
             return (

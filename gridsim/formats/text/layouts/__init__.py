@@ -18,7 +18,7 @@ from gridsim.formats.text.layouts.margins import (
     read_margins,
     read_text_round,
 )
-from gridsim.formats.text.layouts.outlines import with_walls, without_grid
+from gridsim.formats.text.layouts.outlines import characters, with_walls, without_grid
 from gridsim.formats.text.layouts.rulers import column_labels, without_rulers
 from gridsim.formats.text.legend import BLANK
 from gridsim.formats.text.mistakes import Mistakes
@@ -29,6 +29,7 @@ from gridsim.world.terrain import BUILT_IN
 _SCALE = re.compile(
     r"(?i)\b(?:square|cell|tile|char\w*)s? ?(?:=|is|are|:) ?([0-9]+) ?(?:ft|f..t|')"
 )
+_ROW_NUMBER = re.compile(r"\A\s*[0-9]+[ |]")
 _SPARE_WALL = "\u2588"
 
 
@@ -119,7 +120,7 @@ def _drawn(sections: Iterable[Section]) -> Set[str]:
     """The symbols in the pictures, and not in the labels round them."""
     pictures = (section for section in sections if section.kind == "terrain")
     rows = (row for picture in pictures for row in picture.body if not column_labels(row))
-    return set().union(*(re.sub(r"^\s*[0-9]+[ |]", "", row) for row in rows))
+    return characters(_ROW_NUMBER.sub("", row) for row in rows)
 
 
 def _symbols(legend: Iterable[Line]) -> Set[str]:

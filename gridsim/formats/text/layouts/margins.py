@@ -143,6 +143,7 @@ def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) 
     """With `drawn`, the lines are known to hold no picture."""
     bare_keys = set(_bare_keys(lines, drawn))
     parts: list[Part] = []
+    squares = re.compile(rf"[{re.escape(''.join(symbols))} \t]*+")
     headed, listing = False, ""
     for line in lines:
         text, plain = line.text, unmarked(line.text).strip()
@@ -150,7 +151,7 @@ def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) 
             # A blank line may follow a heading, but it ends the entries.
             headed &= not (parts and parts[-1].entries and not parts[-1].rest)
             parts.append(Part(line, ""))
-        elif set(text) <= symbols | {" ", "\t"} and not re.search(r"\s\w{3}", text):
+        elif squares.fullmatch(text) and not re.search(r"[ \t]\w{3}", text):
             parts.append(Part(line, text))
         elif _SETTING.fullmatch(plain):
             parts.append(Part(line, "", (("map", plain),)))
@@ -182,7 +183,10 @@ def _bare_keys(lines: list[Line], drawn: Set[str] | None) -> Iterator[int]:
 
 
 def _is_bare_entry(text: str, drawn: Set[str] | None) -> bool:
-    entries = [_BARE_ENTRY.fullmatch(each) for each in _BARE_GAP.split(unmarked(text).strip())]
+    text = unmarked(text).strip()
+    if not _BARE_ENTRY.match(text):  # which spares splitting a picture's long rows
+        return False
+    entries = [_BARE_ENTRY.fullmatch(each) for each in _BARE_GAP.split(text)]
     return all(entry and (drawn is None or entry[1] in drawn) for entry in entries)
 
 

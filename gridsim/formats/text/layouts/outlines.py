@@ -1,7 +1,7 @@
 """Walls drawn as lines: in box-drawing characters, or in + - and |."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from textwrap import dedent
 
 from gridsim.formats.text.legend import BLANK
@@ -12,6 +12,17 @@ _STROKE = re.compile("[\u2500-\u2588]")
 _BAR = re.compile("[|\u2502\u2503\u2551]")
 _RULE = re.compile("[-+\u2500-\u257f]+")
 _LEVEL = " -\u2500\u2501\u2550"  # what may fill the gap between two squares
+
+
+def characters(rows: Iterable[str]) -> set[str]:
+    """Those that are in any row. Only what is new in each is looked at, as rows are much alike."""
+    found: set[str] = set()
+    met: dict[int, None] = {}
+    for row in rows:
+        new = set(row.translate(met))
+        found |= new
+        met |= dict.fromkeys(map(ord, new))
+    return found
 
 
 def without_grid(section: Section, symbols: Set[str]) -> Section:
@@ -39,7 +50,7 @@ def without_grid(section: Section, symbols: Set[str]) -> Section:
 def with_walls(section: Section, symbols: Set[str], wall: str) -> tuple[Section, bool]:
     """The picture with `wall` for each stroke that the legend lacks, and whether it had any."""
     texts = [without_remark(line, symbols).rstrip() for line in section.body]
-    used = set().union(*texts)
+    used = characters(texts)
     typed = {"-", "|"} <= used and section.kind != "elevation"
     strokes = {c for c in used if _STROKE.match(c) or (typed and c in "-|")} - symbols
     if not strokes:

@@ -32,6 +32,8 @@ class Ruler(NamedTuple):
 
 
 def column_labels(text: str) -> Ruler | None:
+    if not re.match(rf"[\s{_BARS}*]*+\w", text):  # a large picture has many long rows to rule out
+        return None
     labels = list(re.finditer(rf"[^\s{_BARS}*]+", text))
     names = [label[0].upper() for label in labels]
     spans = [label.span() for label in labels]
