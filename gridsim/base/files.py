@@ -40,23 +40,33 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """The text of a file saved as UTF-8, UTF-16 or Windows-1252."""
-    from charset_normalizer import from_bytes
-
-    # A picture is nothing like prose, so give the library no sample to judge as prose.
-    match = from_bytes(
-        read_bytes(path),
-        cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"],
-        threshold=100,
-        steps=1,
-        chunk_size=1,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None or "\0" in (text := str(match)):
+    data = read_bytes(path)
+    text: str | None
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = _in_another_encoding(data)
+    if text is None or "\0" in text:
         raise FileError(
             f"{path} is not text that gridsim reads. If it is a text file, save it again with the "
             "encoding UTF-8."
         )
     return text
+
+
+def _in_another_encoding(data: bytes) -> str | None:
+    from charset_normalizer import from_bytes  # slow to import, and seldom needed
+
+    # A picture is nothing like prose, so give the library no sample to judge as prose.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_16", "cp1252"],
+        threshold=100,
+        steps=1,
+        chunk_size=1,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else str(match)
 
 
 def write_file(path: Path, content: str | bytes, *, overwrite: bool = True) -> None:

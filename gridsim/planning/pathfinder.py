@@ -17,11 +17,9 @@ from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach, best_of
 from gridsim.planning.answers.route import Route
 from gridsim.planning.arguments import Via, accepted_risk, switch, waypoints
-from gridsim.planning.chances import best_play, exact_odds, simulated_odds
 from gridsim.planning.explain import advice
 from gridsim.planning.explain.obstacles import no_route, unfit
 from gridsim.planning.explain.secrets import cost_secrets
-from gridsim.planning.explain.verdict import verdict
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
 from gridsim.rules.sets.choosing import rules_for
@@ -117,6 +115,8 @@ class Pathfinder:
         It has the best chance of arriving, by turn `by` if that is given, and then the fewest
         turns on average. With `upright`, it has not arrived until it stands at the goal.
         """
+        from gridsim.planning.chances import best_play  # slow to import, and no use to a route
+
         dash, by = (
             self._checked_dash(dash),
             None if by is None else whole_number("by", by, 1, MAX_TURNS),
@@ -135,6 +135,8 @@ class Pathfinder:
         damage: float | None = None,
     ) -> Options:
         """With and without a Dash, at any risk, the best route for each number of turns."""
+        from gridsim.planning.explain.verdict import verdict
+
         planner, journey = self._journey(start, goal, via, damage)
         dashes = dash_choices(self.rules)
         routes = advice.unbeaten(
@@ -201,10 +203,14 @@ class Pathfinder:
 
     def odds(self, route: Route) -> Odds:
         """The exact chances, keeping to the route until a roll upsets it and then playing best."""
+        from gridsim.planning.chances import exact_odds
+
         return exact_odds(_a_route(route))
 
     def simulate(self, route: Route, runs: int = 10_000, seed: int | None = None) -> Odds:
         """The same as `odds`, found by playing the route with dice."""
+        from gridsim.planning.chances import simulated_odds
+
         runs = whole_number("runs", runs, 1, MAX_RUNS)
         if not isinstance(seed, Integral | None):
             raise QueryError(f"seed must be a whole number, not {seed!r}.")

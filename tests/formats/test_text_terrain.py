@@ -125,7 +125,8 @@ def test_a_map_that_states_everything_does_not_load_the_vocabulary():
     code = (
         "import sys; from gridsim.cli import main\n"
         "main(['route', 'ravine', 'Brakka', 'exit'], standalone_mode=False)\n"
-        "assert 'gridsim.world.vocabulary' not in sys.modules"
+        "assert 'gridsim.world.vocabulary' not in sys.modules\n"
+        "assert not {'charset_normalizer', 'numpy.random'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
 
@@ -186,3 +187,18 @@ def test_floors_of_named_solids_are_still_put_in_order():
 def test_a_floor_of_named_solids_keeps_its_height():
     map = parse_map("[terrain]\n..\n[terrain top]\nX#\n[heights]\nA1@top: 20\n[legend]\nX: tower")
     assert map.heights[1].tolist() == [[20, 20]]
+
+
+def test_ground_put_under_a_place_must_be_above_the_floor_beneath():
+    text = "[terrain]\n..\n[terrain up]\nx_\n[floors]\nup: 0\n[legend]\nx: water hole, depth 10\n"
+    with pytest.raises(MapError, match="A1@up is at 0 ft, which is not above"):
+        parse_map(f"{text}[places]\nspring: A1@up")
+
+
+def test_a_pillar_that_is_stood_on_is_not_raised_into_the_floor_above():
+    map = parse_map(
+        "[terrain]\nP.\n[levels]\n02\n[terrain up]\n._\n[floors]\nup: 10\n"
+        "[legend]\nP: pillar\n[places]\nfoot: A1"
+    )
+    assert map.height_at(map.locate("foot")) == 0
+    assert parse_map(map.to_text()) == map
