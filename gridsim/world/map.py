@@ -95,6 +95,12 @@ class Map(Pictured):
         )
         return tuple(filter(None, (self.assumed, guess if unknown else "")))
 
+    @cached_property
+    def stands_on_rock(self) -> bool:
+        """Whether the first floor is only rock under the others, as a secret cellar leaves it."""
+        solid = np.array([terrain.surface is Surface.WALL for terrain in self.legend])
+        return len(self.floors) > 1 and bool(solid[self.floors[0].terrain].all())
+
     def with_caveats(self, text: str) -> str:
         return "\n".join((text, *self.caveats))
 

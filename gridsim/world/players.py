@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridsim.world.art import painted_over
+from gridsim.world.door_guises import with_hatches, without_door_traps
 from gridsim.world.filling import filled
 from gridsim.world.map import Map
 from gridsim.world.regions import Mask, near, regions
@@ -35,6 +36,7 @@ def without_secrets(map: Map, side: str | None, start: Square | None = None) -> 
 
     `start` is where the players are, if the map does not tell.
     """
+    map = with_hatches(map)
     seeming = as_it_seems(map)
     known = replace(
         seeming,
@@ -45,7 +47,7 @@ def without_secrets(map: Map, side: str | None, start: Square | None = None) -> 
     if seeming is not map or map.backdrop:
         starts = _whereabouts(known, side) or ([start] if start else [])
         known = _without_rooms(known, map, *seen_and_hidden(map, seeming, starts))
-    return trimmed(known)
+    return trimmed(without_door_traps(known))  # last, or it could pass for a secret room's door
 
 
 def handout(map: Map, side: str | None) -> Map:

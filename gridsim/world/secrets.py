@@ -36,6 +36,11 @@ def is_hidden(door: Door | None) -> bool:
     return door is not None and door.secret and door.shut
 
 
+def is_trapped_door(terrain: Terrain) -> bool:
+    """Whether it is a door in plain view, whose trap is not."""
+    return bool(terrain.door and not is_hidden(terrain.door) and says_trap(terrain.name))
+
+
 def guise(terrain: Terrain) -> Guise | None:
     """What secret terrain passes for. None if it is no secret."""
     if is_hidden(terrain.door) or (terrain.secret and terrain.shut):

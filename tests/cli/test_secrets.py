@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from gridsim import for_players, parse_map
 from gridsim.cli import main
+from gridsim.display.pictures.layout import PanelLayout
 from tests.cli.running import ask, refusal, run
 from tests.world.lairs import twins
 
@@ -171,3 +173,13 @@ def test_what_a_failed_jump_falls_onto_is_told(command):
         assert run(line).stdout.count(told) == 1
         assert told in str(ask(line)["secrets"])
     assert "spikes" not in run(f"{line} --players").output
+
+
+def test_a_secret_cellar_leaves_no_panel_of_rock():
+    house = (
+        "[terrain]\n....\n....\n[terrain hall]\n....\n....\n[floors]\nhall: 10\n[creatures]\n"
+        "Pip: at A1@hall, side party\n[links]\nsecret stair: from D1@hall, to D1"
+    )
+    drawn = everything(house, "route map.txt Pip D2@hall --plot out.png")[1]
+    assert drawn.startswith("@hall") and "#" not in drawn
+    assert PanelLayout(for_players(parse_map(house))).panels == [1]

@@ -110,3 +110,8 @@ def test_in_a_report_each_side_goes_by_what_it_knows():
 
 def test_a_secret_room_is_not_reported_as_cut_off():
     assert not report(finder("..S..").map).fit.unreachable
+
+
+def test_a_way_through_a_trapped_door_says_so():
+    map = parse_map("[terrain]\n.D.\n[legend]\nD: trapped door")
+    assert "the trapped door at B1, unawares" in str(Pathfinder(map).route("A1", "C1"))

@@ -223,3 +223,32 @@ def test_no_art_shows_from_behind_a_secret_door(picture, walls, beyond):
     art = np.asarray(Image.open(BytesIO(known.backdrop)))[..., :3]
     assert not (art == RED).all(axis=2).any()
     assert (art[~beyond(x + 0.2, y)] == GREEN).all()
+
+
+@pytest.mark.parametrize(
+    ("row", "rest", "seems"),
+    [
+        ("..S..", "", "....."),
+        (".SSS.", "", "....."),
+        (".SSS#", "", ".####"),
+        ("..S..", "[walls]\nA2-E2: north, south", "..#.."),
+    ],
+)
+def test_a_secret_door_in_open_floor_leaves_no_block_of_wall(row, rest, seems):
+    rest += "\n[legend]\nS: secret door"
+    assert known_rows(f".....\n{row}\n.....", rest)[1][1] == seems
+
+
+@pytest.mark.parametrize(
+    ("door", "twin"),
+    [("Door (trapped)", "+"), ("trapped door, damage 2d6", "+"), ("Door (locked, trapped)", "L")],
+)
+def test_a_trapped_door_passes_for_one_with_no_trap(door, twin):
+    rest = f"[legend]\nL: locked gate\nD: {door}"
+    assert known_rows(".#.#.\n.L.D.", rest) == known_rows(f".#.#.\n.L.{twin}.", rest)
+    assert "trap" not in known_rows(".#.\n.D.", rest)[0].to_text()
+
+
+def test_a_trapped_door_borrows_no_name_from_a_secret_room():
+    rest = "[legend]\nS: secret door\nL: locked vault gate\nD: locked door (trapped)"
+    assert "vault" not in known_rows(".D.#.#.\n.#.S.L.", rest)[0].to_text()

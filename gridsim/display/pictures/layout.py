@@ -35,8 +35,9 @@ class PanelLayout:
     def __init__(self, map: Map, only: int | None = None, focus: ArrayLike = ()) -> None:
         self.map = map
         self.solid: Mask = ~map.layer(lambda terrain: terrain.surface is Surface.AIR)
-        self.decks = [] if only else _decks(map, self.solid)
-        storeys = [floor for floor in range(len(map.floors)) if floor not in self.decks]
+        self.decks = [] if only or map.stands_on_rock else _decks(map, self.solid)
+        first = int(map.stands_on_rock)
+        storeys = [floor for floor in range(first, len(map.floors)) if floor not in self.decks]
         self.panels = storeys if only is None else [only]
         count = len(self.panels)
         self.rows, self.columns = _view(map, focus if count == 1 else ())

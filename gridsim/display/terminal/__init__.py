@@ -56,7 +56,7 @@ def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -
         }
         if panel.floor:
             name = pen.inked(f"@{pen.plain(map.floors[panel.floor].name)}", "1")
-            lines += ["", name if level is None else f"{name}, at {level} ft"]
+            lines += [""] * bool(lines) + [name if level is None else f"{name}, at {level} ft"]
         lines += grid_lines(cells, thin, panel.window, gaps, pen)
         for mark in (*cells.values(), *thin.west.values(), *thin.north.values()):
             key += mark.key

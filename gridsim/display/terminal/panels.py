@@ -40,13 +40,13 @@ def panels(map: Map, window: Window, marked: Mapping[Square, Mark]) -> list[Pane
             continue
         extent = bounds(*np.array(list(squares)).T)
         hidden = (ground.squares[spot] for spot in squares)
-        small = len(squares) <= SMALL_FLOOR and not floor.walls
+        small = len(squares) <= SMALL_FLOOR and not (floor.walls or map.stands_on_rock)
         if small and not any(square in marked or square.floor for square in hidden):
             ground.squares.update(squares)
             ground.laid_over[index] = extent
         else:
             found.append(Panel(index, Window(extent.rows, window.columns), squares, {}))
-    return found
+    return (found[1:] or found) if map.stands_on_rock else found
 
 
 def level_of(map: Map, panel: Panel) -> int | None:

@@ -18,7 +18,14 @@ from gridsim.world.disguises import Guise
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange
-from gridsim.world.secrets import as_it_seems, guise, is_hidden, says_secret, says_trap
+from gridsim.world.secrets import (
+    as_it_seems,
+    guise,
+    is_hidden,
+    is_trapped_door,
+    says_secret,
+    says_trap,
+)
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
 from gridsim.world.walls import walled_off
@@ -125,7 +132,7 @@ def unknown_way(planner: Planner, journey: Journey, dash: bool) -> str:
 def called(terrain: Terrain, where: str) -> str:
     """As in "the pit trap at C1 (2d6 damage)", or "the bookcase at C1 (a secret door)"."""
     facts = [
-        "a secret door" * bool(terrain.door and not says_secret(terrain.name)),
+        "a secret door" * (is_hidden(terrain.door) and not says_secret(terrain.name)),
         f"{terrain.damage} damage" * bool(terrain.damage),
         f"{terrain.depth} ft deep" * terrain.is_pit,
         "solid" * (terrain.surface is Surface.WALL),
@@ -135,7 +142,12 @@ def called(terrain: Terrain, where: str) -> str:
 
 
 def _has_any(planner: Planner) -> bool:
-    return bool(planner.unseen) or as_it_seems(planner.map) is not planner.map
+    map = planner.map
+    return bool(
+        planner.unseen
+        or as_it_seems(map) is not map
+        or any(is_trapped_door(each) for each in map.legend)
+    )
 
 
 def _otherwise(planner: Planner, start: Square) -> Planner | None:
@@ -235,6 +247,8 @@ def _traps(map: Map, hops: Sequence[_Hop]) -> Iterator[str]:
         for square in _covered(map, hop):
             terrain = map.terrain_at(square)
             if guise(terrain) and (hop.lands or terrain.blocks) and not _is_a_way(map, square):
+                yield called(terrain, map.name(square))
+            if is_trapped_door(terrain):
                 yield called(terrain, map.name(square))
             if hop.lands and square in chutes:
                 yield f"the {chutes[square].name} at {map.name(square)}"
