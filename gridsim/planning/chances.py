@@ -68,7 +68,7 @@ def keeping_to(route: Route) -> Policy:
 
 def exact_odds(route: Route) -> Odds:
     policy = keeping_to(route)
-    return replace(Odds(route, *_figures(policy, route)), astray=mishap_secrets(route, policy))
+    return Odds(route, *_figures(policy, route), astray=mishap_secrets(route, policy))
 
 
 def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
@@ -80,7 +80,7 @@ def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
     total = sum(turn * count for turn, count in arrivals.items()) * bool(route.turns)
     expected, never = total / arrived if arrived else None, (runs - arrived) / runs
     figures = arrived_by, expected, never, damage / runs, prone / runs
-    return Odds(route, *figures, runs, story, mishap_secrets(route, policy))
+    return Odds(route, *figures, runs, story, astray=mishap_secrets(route, policy))
 
 
 def _policy(

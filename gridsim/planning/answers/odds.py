@@ -1,6 +1,6 @@
 """How a route turns out once the dice are rolled."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from gridsim.base.words import figure, percent
@@ -21,6 +21,7 @@ class Odds(Answer):
     prone: float  # the chance of arriving prone
     runs: int | None = None
     story: tuple[str, ...] = ()  # the first simulated attempt, a line for each event
+    _: KW_ONLY
     astray: tuple[str, ...] = ()  # the `secrets` that it meets only once a roll has failed
 
     def __repr__(self) -> str:

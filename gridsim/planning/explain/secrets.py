@@ -71,7 +71,10 @@ def mishap_secrets(route: Route, policy: "Policy") -> tuple[str, ...]:
         return ()
     map, span, on_route = planner.map, route.trip.creature.span, _route_hops(route)
     ends = dict.fromkeys(
-        (policy.square(branch.then), branch.piece.kind is not Kind.FLY or branch.result.failed)
+        (
+            policy.square(branch.then),
+            branch.piece.kind is not Kind.FLY or bool(branch.result.failed),
+        )
         for position in range(len(policy.worth))
         for branch in policy.branches(position)
         if not branch.landing.lost
