@@ -1,5 +1,6 @@
 """Opening maps and party files, by their path or by the name of a shipped one."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -54,11 +55,22 @@ def load_party(path: str | PathLike[str], *, rules: RulesName = None) -> tuple[C
     return tuple(each.creature for each in members)
 
 
-def with_party(map: Map, party_file: str | PathLike[str], *, rules: RulesName = None) -> Map:
-    """The map, with a party file's or a sheet's numbers given to its creatures of those names."""
+def with_party(
+    map: Map,
+    party_file: str | PathLike[str],
+    *,
+    rules: RulesName = None,
+    ignoring: Iterable[str] = (),
+) -> Map:
+    """The map, with a party file's or a sheet's numbers given to its creatures of those names.
+
+    The file's lines for the names in `ignoring` are neither used nor queried.
+    """
     file = _find(party_file, _PARTIES, "party")
+    ignored = {name.casefold() for name in ignoring}
     members = members_of(file, Game.of(map, rules), map)
-    return joined(map, members, file)
+    used = [each for each in members if each.creature.name.casefold() not in ignored]
+    return joined(map, used, file)
 
 
 def _shipped(folder: Path) -> dict[str, Path]:

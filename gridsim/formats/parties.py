@@ -55,7 +55,7 @@ def joined(map: Map, members: list[Stated], file: Path) -> Map:
     creatures, crowd = [], Crowd(map)
     doubts: list[str] = []
     with in_file(file):
-        if not any(map.find_creature(name) for name in party):
+        if party and not any(map.find_creature(name) for name in party):
             raise _no_one_matches(map, names)
         for creature in map.creatures:
             if stated := party.get(creature.name.casefold()):
