@@ -113,11 +113,20 @@ def is_gap(board, spot, level, arrival):
 def jumpable(board, spot, level, arrival):
     if is_gap(board, spot, level, arrival):
         return True
+    terrains = [board.terrain[square] for square in spot.squares]
+    if any(is_dangerous(board.game, terrain) for terrain in terrains):
+        return True
     awkward = any(
-        terrain.difficult or terrain.tricky or terrain.damage or terrain.surface is Surface.WATER
-        for terrain in (board.terrain[square] for square in spot.squares)
+        terrain.difficult or terrain.tricky or terrain.surface is Surface.WATER
+        for terrain in terrains
     )
     return board.game.jumps == "all" and awkward
+
+
+def is_dangerous(game, terrain):
+    """Whether it is a hazard, or water in which this creature must roll to swim."""
+    rapids = terrain.surface is Surface.WATER and terrain.swim is not None
+    return bool(terrain.damage) or (rapids and not (game.pathfinder and game.swim_speed))
 
 
 def efforts(game, needed, running_feet):
