@@ -75,6 +75,15 @@ class Doorway(NamedTuple):
         return cls(where, door.state, door.force)
 
 
+class Footing(NamedTuple):
+    """What a place allows, and who looks on."""
+
+    can_stop: bool
+    can_pause: bool  # a Pathfinder action may end here, if the next is a move
+    threats: frozenset
+    can_stand: bool  # not on a cliff face or in a link
+
+
 class Overhung(Square):
     """A square too far below a big creature's feet for its terrain to matter."""
 
@@ -92,12 +101,14 @@ class Board:
             if not square.floor and self.is_air(square) and self.terrain[square].depth is not None
         }
         self.dig_pits()
+        ground = [at for at in squares if self.terrain[at].surface not in NO_RIM]
+        self.lowest = min((self.heights[at] for at in ground), default=0)
         takes_part = self.me.side or self.map.find_creature(self.me.name)
         self.others = [
             other for other in self.map.creatures if takes_part and other.name != self.me.name
         ]
         self.filled = [(other, set(other.squares)) for other in self.others]
-        for name in ("fits", "height", "thin", "can_stop", "threats", "full_spots_round"):
+        for name in ("fits", "height", "thin", "footing", "threats", "full_spots_round"):
             setattr(self, name, cache(getattr(self, name)))
 
     def dig_pits(self):
@@ -219,11 +230,31 @@ class Board:
             for square in self.corners(here, there)
         )
 
-    def creatures_on(self, squares):
-        return [other for other, theirs in self.filled if not theirs.isdisjoint(squares)]
+    def creatures_on(self, spot, squares=None):
+        """The creatures in a spot, or in some of its squares, less those that it is beneath."""
+        squares = spot.squares if squares is None else squares
+        return [
+            other
+            for other, theirs in self.filled
+            if not theirs.isdisjoint(squares) and not self.is_beneath(spot, other)
+        ]
 
-    def ground_of(self, other):
-        return self.height(Spot(*other.at, other.span))
+    def is_beneath(self, spot, other):
+        return other.altitude and self.height(spot) + 5 * spot.span <= self.level_of(other)
+
+    def level_of(self, creature):
+        """The height of a creature's feet, where the map has it."""
+        return self.ground_under(Spot(*creature.at, creature.span)) + creature.altitude
+
+    def ground_under(self, spot):
+        heights = (self.height(spot._replace(floor=floor)) for floor in range(spot.floor, -1, -1))
+        return next((height for height in heights if height is not None), self.lowest)
+
+    def shares_with(self, other):
+        """Whether the creature may pass through the other's squares and stop in them."""
+        game, me = self.game, self.me
+        tiny = me.size == "tiny" or (other.size == "tiny" and not game.legacy)
+        return me.swarm or other.swarm or (game.pathfinder and tiny)
 
     def passing(self, other):
         """What another creature's square is: "free", "difficult", "tumble" or "barred"."""
@@ -231,15 +262,33 @@ class Board:
         apart = abs(SIZES.index(other.size) - SIZES.index(self.me.size))
         ally = other.side == self.me.side
         if game.pathfinder:
-            return "free" if ally or apart >= 3 else "tumble"
+            return "free" if ally or apart >= 3 or self.shares_with(other) else "tumble"
         if game.name == "5e-2024" and (ally or other.size == "tiny"):
             return "free"
-        return "difficult" if ally or apart >= 2 else "barred"
+        helpless = game.name == "5e-2024" and other.incapacitated
+        passable = ally or apart >= 2 or helpless or self.shares_with(other)
+        return "difficult" if passable else "barred"
+
+    def footing(self, spot):
+        if not isinstance(spot, Spot):  # part way up a cliff or along a link
+            return Footing(can_stop=True, can_pause=True, threats=frozenset(), can_stand=False)
+        others = [other for other in self.creatures_on(spot) if not self.shares_with(other)]
+        can_pause = self.arrives(spot) and all(other.side == self.me.side for other in others)
+        return Footing(can_pause and not others, can_pause, self.threats(spot), can_stand=True)
 
     def can_stop(self, spot):
-        if not isinstance(spot, Spot):
-            return True  # part way up a cliff or along a link
-        return self.arrives(spot) and not self.creatures_on(spot.squares)
+        return self.footing(spot).can_stop
+
+    def has_landed(self, spot):
+        """Whether it is on the ground, or over squares where a flier is not asked to land."""
+        ground = spot._replace(altitude=None)
+        if spot == ground or not self.bears(ground):
+            return True
+        hazards = any(self.met(at).damage for at in self.underfoot(ground, ground.squares))
+        return hazards or not self.is_solid(ground)
+
+    def is_solid(self, spot):
+        return any(self.terrain[square].surface is Surface.GROUND for square in spot.squares)
 
     def arrives(self, spot):
         """Whether the creature counts as being here, and not as on its way out of a squeeze."""
@@ -247,13 +296,21 @@ class Board:
 
     def within(self, reach, spot, other):
         """Whether the creature at this spot and the other are within this reach."""
-        above = self.height(spot) - self.ground_of(other)
+        above = self.height(spot) - self.level_of(other)
+        if -5 * spot.span < above < 5 * other.span and set(spot.squares) & set(other.squares):
+            return True
         if not -reach - 5 * (spot.span - 1) <= above <= reach + 5 * (other.span - 1):
             return False
         return any(
-            5 * max(abs(a.row - b.row), abs(a.column - b.column)) <= reach and self.clear(a, b)
+            self.spans(reach, a, b) and self.clear(a, b)
             for a, b in product(spot.squares, other.squares)
         )
+
+    def spans(self, reach, a, b):
+        diagonals, squares = sorted((abs(a.row - b.row), abs(a.column - b.column)))
+        if self.game.pathfinder and reach != 10:  # a reach of 10 ft takes in two diagonals
+            squares += diagonals // 2
+        return 5 * squares <= reach
 
     def clear(self, a, b):
         """Whether no wall lies between two squares."""
@@ -273,15 +330,16 @@ class Board:
 
     def threats(self, spot):
         """The enemies whose opportunity attacks cover this spot."""
-        return {
+        return frozenset(
             other.name
             for other in self.others
             if other.side != self.me.side
+            and not other.incapacitated
             and (other.reaction or not self.game.pathfinder)
             and self.within(other.reach, spot, other)
-        }
+        )
 
     def provokes(self, here, there, passing=()):
         """The enemies that this move gives an opportunity attack."""
         left = self.threats(here).union(*map(self.threats, passing))
-        return frozenset(left if self.game.pathfinder else left - self.threats(there))
+        return left if self.game.pathfinder else left - self.threats(there)

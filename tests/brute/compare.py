@@ -22,13 +22,18 @@ def or_none(question, *arguments, **choices):
         return None
 
 
+def how_many(kind, steps):
+    return sum(step.kind == kind for step in steps)
+
+
 def route_figures(route):
     return route and {
         "turns": route.turns,
         "actions": route.actions or 0,
         "chance": rounded(route.chance),
         "rolls": route.rolls,
-        "attacks": len(route.opportunity_attacks),
+        "teleported": how_many("teleport", route.steps),
+        "attacks": len(route.opportunity_attacks) + how_many("disengage", route.steps),
         "feet": rounded(route.feet),
         "dashes": sum(turn.dashes for turn in route.by_turn),
         "prone": route.prone,
@@ -42,6 +47,7 @@ def result_figures(result):
         "actions": result.actions,
         "chance": rounded(1 - result.risk),
         "rolls": result.rolled,
+        "teleported": result.teleported,
         "attacks": result.attacks,
         "feet": rounded(result.feet),
         "dashes": result.dashes,
@@ -85,8 +91,17 @@ def reaches(scene, finder, solver):
 
 
 def options(scene, finder, solver):
+    me = finder.creature
+    bonus_dash = me.bonus_dash or (me.aggressive and solver.is_enemy(name(scene.goal)))
+
+    def takes_bonus(step):
+        return step.kind == "teleport" or (step.kind == "disengage" and step.why != "action")
+
     def takes_action(route):
-        return any(turn.dashes > finder.creature.bonus_dash for turn in route.by_turn)
+        return any(
+            turn.dashes > (bonus_dash and not any(map(takes_bonus, turn.steps)))
+            for turn in route.by_turn
+        )
 
     found = [
         (route.actions or route.turns, rounded(route.chance), takes_action(route))
@@ -116,13 +131,16 @@ def costs(scene, finder, solver):
 
 
 def graphs(scene, finder, solver):
-    """Shortest paths on the exported graph are the costs."""
+    """Shortest paths on the exported graph are the costs with no teleport and no Disengage."""
+    if finder.creature.altitude:
+        return None, None  # the node that bears a square's name is on the ground
     graph, start = finder.to_networkx(), name(scene.start)
-    found = {start: 0}
+    found = {}
     for node, feet in nx.single_source_dijkstra_path_length(graph, start).items():
         if graph.nodes[node]["arrives"] and feet < float("inf"):
             found.setdefault(graph.nodes[node]["square"], rounded(feet))
-    return found, costs_by_name(finder, start)
+    expected = solver.costs(start, last_resorts=[False])
+    return found, {square: rounded(feet) for square, feet in expected.items()}
 
 
 QUESTIONS = (costs, paths, routes, steps, reaches, options, graphs)
@@ -152,4 +170,8 @@ def is_fair(scene):
         return False  # it would make for a creature that it ignores
     squares = [each for each in (scene.start, scene.goal, *scene.via) if not isinstance(each, str)]
     spots = [solver.board.spot_at(each) for each in squares]
+    if solver.game.me.altitude:
+        spots[0] = solver.starting_spot(Square(*scene.start))
+        if not (solver.game.fly_speed and spots[0] and spots[0].square == scene.start):
+            return False  # it cannot fly, or would start above the floor overhead
     return all(spot and solver.board.can_stop(spot) for spot in spots)

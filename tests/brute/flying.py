@@ -3,6 +3,7 @@
 from functools import cache
 
 from tests.brute.board import Spot
+from tests.brute.game import ROOT_THREE, ROOT_TWO
 from tests.brute.move import STRAIGHT, Move, barred, directions, fresh, tumbles
 
 
@@ -10,9 +11,9 @@ from tests.brute.move import STRAIGHT, Move, barred, directions, fresh, tumbles
 def altitudes(board):
     """Every height of ground, and each 5 ft from one, up to out of every creature's reach."""
     spots = (Spot(*square, board.me.span) for square in board.terrain)
-    grounds = {board.height(spot) for spot in spots if board.bears(spot)}
-    headroom = max((5 * other.span + other.reach for other in board.others), default=0)
-    heights = range(min(grounds), max(board.heights.values()) + headroom + 1)
+    grounds = {board.lowest, *(board.height(spot) for spot in spots if board.bears(spot))}
+    tops = [other.altitude + 5 * other.span + other.reach for other in board.others]
+    heights = range(board.lowest, max(board.heights.values()) + max([board.me.altitude, *tops]) + 1)
     return [height for height in heights if any((height - each) % 5 == 0 for each in grounds)]
 
 
@@ -47,8 +48,8 @@ def in_the_way(board, spot, squares):
     """The creatures in these squares that a flier at this spot is not clear above."""
     return [
         other
-        for other in board.creatures_on(squares)
-        if board.height(spot) < board.ground_of(other) + 5 * other.span
+        for other in board.creatures_on(spot, squares)
+        if board.height(spot) < board.level_of(other) + 5 * other.span
     ]
 
 
@@ -56,7 +57,8 @@ def flight(board, here, there, direction):
     game = board.game
     start, end = board.height(here), board.height(there)
     diagonal = direction != (0, 0) and direction not in STRAIGHT
-    if any(map(board.blocks, there.squares)):
+    slanting = direction != (0, 0) and start != end
+    if any(map(board.blocks, there.squares)) or (slanting and game.diagonals == "none"):
         return
     lower, upper = sorted((here, there), key=lambda spot: spot.floor)
     if lower.floor != upper.floor and max(start, end) >= board.ceiling(lower):
@@ -69,7 +71,8 @@ def flight(board, here, there, direction):
         return
     others = in_the_way(board, there, fresh(here, there) or there.squares)
     crowded = any(board.passing(other) != "free" for other in others)
-    feet = 5 + game.difficult_feet(crowded or (game.pathfinder and end > start))
+    rough = game.difficult_feet(crowded or (game.pathfinder and end > start))
+    feet = 5 + rough + game.dragging_feet
     if game.pathfinder and direction == (0, 0) and end < start:
         feet -= 2.5
     yield Move(
@@ -77,7 +80,9 @@ def flight(board, here, there, direction):
         "fly",
         feet,
         game.fly_speed,
-        diagonals=int(diagonal),
-        provokes=board.provokes(here, there),
+        diagonals=int(diagonal or slanting),
+        root=ROOT_THREE if diagonal and slanting else ROOT_TWO,
+        difficult=rough > 0,
+        provokes=frozenset() if game.me.flyby else board.provokes(here, there),
         stretch=tumbles(board, others),
     )

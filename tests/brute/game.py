@@ -10,6 +10,7 @@ from gridsim.world.terrain import RANKS
 
 # Cut to 36 binary places, so that sums are exact in floats and equal costs tie.
 ROOT_TWO = round(2**0.5 * 2**36) / 2**36
+ROOT_THREE = round(3**0.5 * 2**36) / 2**36
 
 BLUNDER, FAILURE, SUCCESS, TRIUMPH = range(4)
 
@@ -53,7 +54,7 @@ def results_of(roll, degrees):
 
 
 class Game:
-    """Takes the arguments of `Pathfinder`."""
+    """Takes the arguments of `Pathfinder`, and the one key of a rules file that it knows."""
 
     def __init__(
         self,
@@ -66,6 +67,7 @@ class Game:
         damage=0,
         avoid_attacks=False,
         secret_doors=True,
+        difficult_diagonals="added",
     ):
         self.map = map
         self.me = me = map.creature(creature) if isinstance(creature, str) else creature
@@ -76,6 +78,7 @@ class Game:
         self.legacy = self.name == "pf2e-legacy"
         usual = "alternating" if self.pathfinder else "flat"
         self.diagonals = diagonals or map.settings.diagonals or usual
+        self.difficult_diagonals = difficult_diagonals
         self.slope = map.settings.slope or 2
         self.jumps, self.actions, self.damage = jumps, actions, damage
         self.avoid_attacks, self.secret_doors = avoid_attacks, secret_doors
@@ -83,9 +86,13 @@ class Game:
         speeds = (me.speed, me.climb_speed, me.swim_speed, me.fly_speed)
         if self.pathfinder and me.encumbered:
             speeds = tuple(speed and max(5, speed - 10) for speed in speeds)
+        self.dragging_feet = 5 * (me.dragging and self.name == "5e-2024")  # added to each square
+        if me.dragging and not self.dragging_feet:
+            speeds = tuple(speed // 2 for speed in speeds)
         self.speed, self.climb_speed, self.swim_speed, self.fly_speed = speeds
-        self.top_speed = max(speeds)
-        self.standing_feet = 0 if self.pathfinder else self.top_speed // 2
+        self.standing_speed = self.speed if self.name == "5e-2024" else max(speeds)
+        self.standing_feet = 0 if self.pathfinder else self.standing_speed // 2
+        self.can_grip = not me.no_hands or self.climb_speed > 0  # a cliff, a ledge or an edge
         self.leap_feet = 15 if self.speed >= 30 else 10 if self.speed >= 15 else 0
 
     def base_feet(self, kind, own_speeds=False):
@@ -105,11 +112,14 @@ class Game:
     def crawling_feet(self, feet):
         return 2 * feet if self.house else feet + 5
 
-    def with_diagonals(self, feet, diagonals, odd):
+    def with_diagonals(self, feet, diagonals, odd, difficult=False, root=ROOT_TWO):
         """A move's full cost, and whether the count of diagonals is odd after it."""
-        if self.diagonals == "alternating":
-            return feet + 5 * ((odd + diagonals) // 2), (odd + diagonals) % 2 == 1
-        return feet * ROOT_TWO if diagonals and self.diagonals == "exact" else feet, False
+        if self.diagonals != "alternating":
+            return feet * root if diagonals and self.diagonals == "exact" else feet, False
+        if difficult and self.difficult_diagonals == "fixed":
+            return feet + 5 * diagonals, odd
+        extra = 10 if difficult and self.difficult_diagonals == "doubled" else 5
+        return feet + extra * ((odd + diagonals) // 2), (odd + diagonals) % 2 == 1
 
     def length(self, squares, diagonal):
         """How long a line of squares is."""

@@ -20,7 +20,7 @@ from tests.brute.move import (
 def leaps(board, here):
     if here.span < board.me.span:
         return
-    firm = any(board.terrain[square].surface is Surface.GROUND for square in here.squares)
+    firm = board.is_solid(here)
     for direction in directions(board.game):
         if firm and board.game.jumps != "none":
             yield from long_jumps(board, here, direction)
@@ -55,17 +55,18 @@ def landing(board, here, move, passing=()):
     """The move with its landing's rolls and damage, if the creature may land there."""
     game, squares = board.game, board.underfoot(move.to, move.to.squares)
     fall = board.height(here) - board.height(move.to)
-    if barred(board, board.creatures_on(squares)) or (fall > 5 and not game.damage):
+    if barred(board, board.creatures_on(move.to)) or (fall > 5 and not game.damage):
         return
     depth = min(board.met(square).depth or 0 for square in squares)
     damage = game.fall_damage(fall, depth) if fall > 5 else 0
     tricky = any(
-        board.met(square).tricky or game.difficult_feet(grade(board, square)) for square in squares
+        board.met(square).tricky or game.difficult_feet(grade(board, move.to, square))
+        for square in squares
     )
     if tricky and move.kind != "drop" and not game.pathfinder:
         move = move._replace(rolls=(*move.rolls, Roll("landing", 10, game.me.acrobatics)))
     yield move._replace(
-        stretch=unless_native(game, terrain_rolls(board, squares)),
+        stretch=unless_native(game, terrain_rolls(board, move.to, squares)),
         damage=damage + hazard(board, squares),
         lands_prone=damage > 0,
         provokes=board.provokes(here, move.to, passing),
@@ -76,7 +77,7 @@ def drops(board, here, direction):
     level = board.height(here)
     there = beneath(board, here.shifted(direction), level)
     if unobstructed(board, here, there, level) and board.bears(there):
-        move = Move(there, "drop", 5, board.game.speed)
+        move = Move(there, "drop", 5 + board.game.dragging_feet, board.game.speed)
         yield from landing(board, here, move) if level - board.height(there) > 5 else ()
 
 
@@ -90,13 +91,15 @@ def long_jumps(board, here, direction):
             return
         lands = over and board.bears(there)
         if lands and all(jumpable(board, spot, level, board.height(there)) for spot in over):
-            move = Move(there, "jump", 5 * distance, game.speed, direction, distance * diagonal)
+            feet = (5 + game.dragging_feet) * distance
+            move = Move(there, "jump", feet, game.speed, direction, distance * diagonal)
             move = move._replace(over=tuple(over))
             for each in (pathfinder_jumps if game.pathfinder else jumps)(board, move, over):
                 aloft = here._replace(altitude=level)
                 passing = [aloft.shifted(direction, gone) for gone in range(1, distance)]
                 yield from landing(board, here, each, passing)
-        hostile = any(other.side != game.me.side for other in board.creatures_on(there.squares))
+        others = board.creatures_on(there._replace(altitude=level))
+        hostile = any(other.side != game.me.side for other in others)
         if hostile and there.floor == here.floor:
             return
         over.append(there)
@@ -132,7 +135,8 @@ def is_dangerous(game, terrain):
 def efforts(game, needed, running_feet):
     """The ways to jump this far or this high: whether with a run-up, and the rolls."""
     for running in (False, True):
-        short = ceil(needed - (running_feet if running else running_feet // 2))
+        in_full = running or game.me.standing_leap
+        short = ceil(needed - (running_feet if in_full else running_feet // 2))
         if short <= 0:
             yield running, ()
         elif short <= 3 and game.house:
@@ -143,7 +147,7 @@ def jumps(board, move, over):
     game = board.game
     gap = game.length(len(over), move.diagonals > 0)
     tricky = any(board.terrain[square].tricky for spot in over for square in spot.squares)
-    for running, rolls in efforts(game, gap, game.me.strength):
+    for running, rolls in efforts(game, gap, game.me.long_jump or game.me.strength):
         rolls += (Roll("jump", 10, game.me.athletics),) * tricky
         yield move._replace(needs_run_up=running, rolls=rolls)
 
@@ -165,12 +169,14 @@ def ledges(board, here, direction):
     if not board.bears(there) or not unobstructed(board, here, there, board.height(there)):
         return
     rise = board.height(there) - board.height(here)
-    if rise <= 5 or board.ceiling(here) < board.height(there):
+    if not game.can_grip or rise <= 5 or board.ceiling(here) < board.height(there):
         return
     needed = rise - 1.5 * me.height
     top = board.underfoot(there, there.squares)
-    rough = max(game.difficult_feet(grade(board, square)) for square in top)
-    feet = max(5, 5 * ceil(needed / 5)) + game.base_feet("climb", own_speeds=True) + rough
-    for running, rolls in efforts(game, needed, max(0, 3 + (me.strength - 10) // 2)):
+    rough = max(game.difficult_feet(grade(board, there, square)) for square in top)
+    risen = max(1, ceil(needed / 5))  # in squares
+    feet = 5 * risen + game.base_feet("climb", own_speeds=True) + rough
+    feet += game.dragging_feet * (risen + 1)
+    for running, rolls in efforts(game, needed, me.high_jump or max(0, 3 + me.strength_modifier)):
         move = Move(there, "ledge", feet, game.speed, direction, rolls=rolls, needs_run_up=running)
         yield from landing(board, here, move)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gridsim.world.terrain import Surface
 from tests.brute.board import STRAIGHT, Doorway, Spot
-from tests.brute.game import Roll
+from tests.brute.game import ROOT_TWO, Roll
 
 DIAGONAL = ((-1, 1), (1, 1), (1, -1), (-1, -1))
 WALKED = ("level", "uphill", "downhill")
@@ -28,7 +28,7 @@ class Face(NamedTuple):
 
 class Move(NamedTuple):
     to: tuple  # a Spot or a Partway
-    kind: str  # one of WALKED, or climb, swim, fly, link, drop, jump, ledge
+    kind: str  # one of WALKED, or climb, swim, fly, link, drop, jump, ledge, teleport
     feet: float  # upright, before the diagonal rule
     speed: int  # how far a turn, or an action, goes at this kind of movement
     direction: tuple | None = None
@@ -43,6 +43,8 @@ class Move(NamedTuple):
     provokes: frozenset = frozenset()  # the names of enemies
     face: Face | None = None
     over: tuple = ()  # the spots that a long jump clears
+    difficult: bool = False  # whether difficulty adds to its feet
+    root: float = ROOT_TWO  # what the exact diagonal rule multiplies them by
 
     @property
     def end(self):
@@ -76,10 +78,11 @@ def fresh(here, there):
     return [square for square in there.squares if square[:2] not in behind]
 
 
-def grade(board, square):
-    """How difficult a square is, with whoever is in it."""
+def grade(board, spot, square):
+    """How difficult one of a spot's squares is, with whoever is in it."""
     crowded = any(
-        board.passing(other) in ("difficult", "tumble") for other in board.creatures_on([square])
+        board.passing(other) in ("difficult", "tumble")
+        for other in board.creatures_on(spot, [square])
     )
     return max(board.met(square).difficult, crowded)
 
@@ -103,7 +106,9 @@ def hazard(board, squares):
 
 def athletics(game, purpose, dc):
     """A climb or swim roll, as a set that is empty if there is none to make."""
-    return frozenset() if dc is None else frozenset([Roll(purpose, dc, game.me.athletics)])
+    if dc is None or (purpose == "climb" and game.me.spider_climb):
+        return frozenset()
+    return frozenset([Roll(purpose, dc, game.me.athletics)])
 
 
 def unless_native(game, rolls):
@@ -112,8 +117,8 @@ def unless_native(game, rolls):
     return frozenset(roll for roll in rolls if not native.get(roll.purpose))
 
 
-def terrain_rolls(board, squares):
-    game, rolls = board.game, tumbles(board, board.creatures_on(squares))
+def terrain_rolls(board, spot, squares):
+    game, rolls = board.game, tumbles(board, board.creatures_on(spot, squares))
     for terrain in (board.met(square) for square in squares):
         if terrain.balance is not None:
             rolls |= {Roll("balance", game.dc(terrain.balance), game.me.acrobatics)}

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from itertools import product
 from random import Random
 
-from gridsim import Creature, parse_map
+from msgspec.structs import replace
+
+from gridsim import Creature, Pathfinder, load_rules, parse_map
 from gridsim.world.squares import square_name
 
 LEGEND = {
@@ -43,7 +45,18 @@ FEATURES = (
     *SYMBOLS,
     *("heights", "diagonals", "thin walls", "prone", "speeds", "flight", "sizes", "creatures"),
     *("links", "waypoints", "floors"),
+    *("disengage", "teleport", "traits", "leaps", "sharing", "altitude", "aggressive", "slow"),
+    "difficult diagonals",
 )
+# What a feature has no use without.
+NEEDS = {
+    "disengage": ("creatures",),
+    "leaps": ("gaps",),
+    "sharing": ("creatures",),
+    "altitude": ("creatures",),
+    "aggressive": ("creatures",),
+    "difficult diagonals": ("rough",),
+}
 RULE_SETS = ("house", "5e-2014", "5e-2024", "pf2e", "pf2e-legacy")
 SMALL = ((1, 9), (2, 7), (3, 5), (4, 4))  # rows and columns
 
@@ -89,7 +102,16 @@ class Scene:
 
     def build(self, solver):
         """A `Pathfinder` or a `Solver` for the scene."""
-        return solver(parse_map(self.text()), Creature(**self.creature), **self.finder)
+        choices = self.engine_choices() if solver is Pathfinder else self.finder
+        return solver(parse_map(self.text()), Creature(**self.creature), **choices)
+
+    def engine_choices(self):
+        """The engine takes `difficult_diagonals` as a key of the rule set."""
+        choices = dict(self.finder)
+        if key := choices.pop("difficult_diagonals", None):
+            rules = load_rules(choices.get("rules", "house"))
+            choices["rules"] = replace(rules, steps=replace(rules.steps, difficult_diagonals=key))
+        return choices
 
     def __str__(self):
         ends = f"{name(self.start)} to {name(self.goal)} via {[*map(name, self.via)]}"
@@ -140,7 +162,38 @@ def random_creature(dice, features):
         creature["reach"] = dice.choice((5, 5, 10))
     if "sizes" in features:
         creature["size"] = dice.choice(("large", "large", "large", "huge"))
-    return creature
+    return creature | random_traits(dice, features, creature)
+
+
+def random_traits(dice, features, creature):
+    def some(chance, **keys):
+        return {key: value for key, value in keys.items() if dice.random() < chance}
+
+    traits = {}
+    if "disengage" in features:
+        traits |= some(0.5, bonus_disengage=True, bonus_dash=True)
+    if "teleport" in features:
+        traits |= {"teleport": dice.choice((10, 15, 20, 30))} | some(0.3, bonus_dash=True)
+    if "traits" in features:
+        traits |= some(0.45, no_hands=True, dragging=True, spider_climb=True)
+    if "leaps" in features:
+        lengths = {"long_jump": dice.choice((5, 14, 25)), "high_jump": dice.choice((2, 7, 15))}
+        traits |= some(0.6, standing_leap=True, **lengths)
+    if "sharing" in features:
+        traits |= some(0.25, swarm=True, reach=0)
+    if "aggressive" in features:
+        traits["aggressive"] = True
+    if "slow" in features:
+        traits["speed"] = dice.choice((0, 5, 5, 5, 10))
+    if "flight" in features and "creatures" in features:
+        traits |= some(0.4, flyby=True)
+    if "altitude" in features and "prone" not in creature and dice.random() < 0.4:
+        traits |= {"fly_speed": dice.choice((15, 30)), "altitude": dice.choice((5, 10))}
+    return traits
+
+
+def with_needs(features):
+    return [*features, *(need for feature in features for need in NEEDS.get(feature, ()))]
 
 
 def random_question(dice, features, rules):
@@ -155,7 +208,10 @@ def random_question(dice, features, rules):
     if "hazards" in features:
         finder["damage"] = dice.choice((0, 3, 5, 8))
     if "creatures" in features:
-        finder["avoid_attacks"] = dice.random() < 0.4
+        finder["avoid_attacks"] = dice.random() < 0.4 or "disengage" in features
+    if "difficult diagonals" in features:
+        finder["diagonals"] = "alternating"
+        finder["difficult_diagonals"] = dice.choice(("doubled", "fixed"))
     if "doors" in features:
         finder["secret_doors"] = dice.random() < 0.7
     return finder, query
@@ -164,7 +220,7 @@ def random_question(dice, features, rules):
 def random_scene(seed, features=None, rules=None, shapes=SMALL):
     """A scene with these features, or with a random handful."""
     dice = Random(seed)
-    features = features or dice.sample(FEATURES, dice.randint(2, 7))
+    features = with_needs(features or dice.sample(FEATURES, dice.randint(2, 8)))
     creature = random_creature(dice, features)
     finder, query = random_question(dice, features, rules or dice.choice(RULE_SETS))
     span = span_of(creature.get("size"))
@@ -233,8 +289,19 @@ def populate(dice, scene, features, span, ends=None):
         size = dice.choice(("tiny", "small", "medium", "medium", "large")[: 4 + (rows > 1)])
         at = anywhere(span_of(size))
         if not taken & block(at, span_of(size)):
-            taken |= block(cleared(at, span_of(size)), span_of(size))
+            taken |= block(at, span_of(size))
             more = dice.choice((", side us", ", side them", ", side them, reaction, reflex 2"))
+            if "disengage" in features and dice.random() < 0.6:
+                more = f", side them, reaction, reach {dice.choice((5, 5, 10, 15))}"
+            if "sharing" in features:
+                more += dice.choice(("", ", swarm", ", incapacitated"))
+            roofed = scene.loft and not at[2]
+            flying = "altitude" in features and not roofed and dice.random() < 0.7
+            if flying:
+                more += f", altitude {dice.choice((5, 5, 10, 15))}"
+            over_chasm = not scene.loft and scene.terrain[at[0]][at[1]] == "_" and size != "large"
+            if not (flying and over_chasm):
+                cleared(at, span_of(size))
             scene.others.append((at, size, more))
-    if scene.others and dice.random() < 0.25:
+    if scene.others and dice.random() < (0.8 if "aggressive" in features else 0.25):
         scene.goal = "Other 0"

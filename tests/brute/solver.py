@@ -9,10 +9,11 @@ from operator import le
 from typing import NamedTuple
 
 from tests.brute.board import Board, Spot
-from tests.brute.flying import flights
+from tests.brute.flying import aloft, flights
 from tests.brute.game import Game
 from tests.brute.jumping import leaps
 from tests.brute.move import Partway
+from tests.brute.teleporting import teleports
 from tests.brute.turns import Actions, Endless, Memory, Pool
 from tests.brute.walking import walks
 
@@ -25,7 +26,7 @@ class Tally(NamedTuple):
     spent: float = 0  # in this turn, or this action
     risk: Fraction = 0
     rolled: bool = False
-    attacks: int = 0
+    attacks: int = 0  # and Disengages
     feet: float = 0
     dashes: int = 0
     action_dashes: int = 0
@@ -39,7 +40,8 @@ class Result(NamedTuple):
     actions: int
     risk: Fraction
     rolled: bool
-    attacks: int
+    teleported: bool
+    attacks: int  # and Disengages
     feet: float
     dashes: int
     prone: bool
@@ -47,7 +49,7 @@ class Result(NamedTuple):
     action_dashes: int
 
     def by_feet(self):
-        return self.turns, self.actions, self.feet, self
+        return self.turns, self.actions, self.teleported, self.feet, self
 
 
 def keep_unbeaten(first, successors):
@@ -77,6 +79,7 @@ class Solver:
         self.board = Board(self.game)
         self.moves = cache(self.moves)
         self.endings = cache(self.endings)
+        self.least_feet = cache(self.least_feet)
         # Remembering a run-up multiplies the work, so it is done only where one has a use.
         spots = filter(None, (self.board.spot_at(square) for square in self.board.terrain))
         self.game.run_ups = {
@@ -88,15 +91,23 @@ class Solver:
             return here.moves
         on_foot = here.altitude is None
         moves = [*walks(self.board, here), *leaps(self.board, here)] if on_foot else []
-        return list(dict.fromkeys([*moves, *flights(self.board, here)]))
+        moves += [*flights(self.board, here), *teleports(self.board, here)]
+        return list(dict.fromkeys(moves))
 
     def still_to_visit(self, via, spot):
         while via and isinstance(spot, Spot) and spot.square == via[0] and self.board.arrives(spot):
             via = via[1:]
         return via
 
+    def starting_spot(self, square):
+        board, me = self.board, self.game.me
+        if not me.altitude or me.at not in (None, square):
+            return board.spot_at(square)
+        spot = Spot(*square, me.span)
+        return aloft(board, spot, board.ground_under(spot) + me.altitude)
+
     def start(self, where, via):
-        spot = self.board.spot_at(self.map.locate(where))
+        spot = self.starting_spot(self.map.locate(where))
         via = self.still_to_visit(tuple(map(self.map.locate, via)), spot)
         return spot, Memory(prone=self.game.me.prone), via
 
@@ -104,17 +115,32 @@ class Solver:
         other = self.map.find_creature(goal)
         if other in self.board.others:
             return self.board.can_stop(spot) and self.board.within(self.game.me.reach, spot, other)
-        return spot.square == self.map.locate(goal)
+        return spot.square == self.map.locate(goal) and self.board.has_landed(spot)
 
-    def endings(self, start, dash, risk, via=(), turns=float("inf")):
+    def is_enemy(self, goal):
+        other = self.map.find_creature(goal)
+        return other in self.board.others and other.side != self.game.me.side
+
+    def turn(self, dash, at_enemy):
+        return Actions(self.game) if self.game.pathfinder else Pool(self.game, dash, at_enemy)
+
+    def choices(self, turn, place, memory, spent, footing):
+        """Everything that it can do next in a turn: the outcome, and the move if there is one."""
+        moves = self.moves(place)
+        for outcome in turn.on_the_spot(memory, spent, footing, moves):
+            yield outcome, None
+        for move in moves:
+            for outcome in turn.move(memory, spent, footing, move):
+                yield outcome, move
+
+    def endings(self, start, dash, risk, via=(), turns=float("inf"), at_enemy=False):
         """Each spot where a turn can end, with the figures of every way worth taking there."""
-        game, board = self.game, self.board
-        turn = Actions(game) if game.pathfinder else Pool(game, dash)
+        game, board, turn = self.game, self.board, self.turn(dash, at_enemy)
         limit = Fraction(str(risk))
         first = self.start(start, via)
         endings = defaultdict(list)
         if not first[2]:
-            endings[first[0]].append(Result(0, 0, 0, False, 0, 0, 0, game.me.prone, 0, 0))
+            endings[first[0]].append(Result(0, 0, 0, False, False, 0, 0, 0, game.me.prone, 0, 0))
 
         def rolling(tally, rolls):
             if not rolls:
@@ -122,7 +148,7 @@ class Solver:
             risk = 1 - (1 - tally.risk) * game.chance(rolls)
             return tally._replace(risk=risk, rolled=True) if risk <= limit and risk < 1 else None
 
-        def after(tally, outcome, damage=0, attacks=0):
+        def after(tally, outcome, damage, attacks):
             tally = tally._replace(
                 actions=tally.actions + outcome.actions,
                 spent=outcome.feet + (0 if outcome.actions else tally.spent),
@@ -138,12 +164,13 @@ class Solver:
             if tally is None:
                 return
             dashes = tally.dashes + memory.dashes
-            by_action = tally.action_dashes + (memory.dashes > game.me.bonus_dash)
+            by_action = tally.action_dashes + turn.dashes_by_action(memory)
             actions = tally.turns * game.actions + tally.actions if game.pathfinder else 0
             if isinstance(spot, Spot) and not via:
                 figures = (
                     tally.risk,
                     tally.rolled,
+                    memory.teleported,
                     tally.attacks,
                     tally.feet,
                     dashes,
@@ -153,32 +180,29 @@ class Solver:
                 endings[spot].append(result)
             if tally.turns + 1 < turns:
                 tally = tally._replace(turns=tally.turns + 1, actions=0, spent=0, dashes=dashes)
-                fresh = Memory(memory.prone, opened=memory.opened)
+                fresh = memory.next_turn()
                 yield (spot, fresh, via, frozenset()), tally._replace(action_dashes=by_action)
 
         def successors(situation, tally):
             spot, memory, via, provoked = situation  # an enemy attacks only once a turn
-            can_stop = board.can_stop(spot) or (spot == first[0] and not tally.feet)
-            if can_stop:
+            footing = board.footing(spot)
+            if spot == first[0] and not tally.feet:
+                footing = footing._replace(can_stop=True, can_pause=True)
+            if footing.can_stop:
                 yield from end_turn(spot, memory, via, tally)
-            may_stand = memory.prone and isinstance(spot, Spot)
-            for outcome in turn.stand(memory, tally.spent, can_stop) if may_stand else ():
-                if cost := after(tally, outcome):
-                    yield (spot, outcome.memory, via, provoked), cost
-            for move in self.moves(spot):
-                for outcome in turn.move(memory, tally.spent, can_stop, move):
-                    there = move.to if outcome.moved else spot
-                    attacks = outcome.provokes - provoked
-                    if cost := after(tally, outcome, move.damage * outcome.moved, len(attacks)):
-                        left = self.still_to_visit(via, there)
-                        yield (there, outcome.memory, left, provoked | attacks), cost
+            for outcome, move in self.choices(turn, spot, memory, tally.spent, footing):
+                there, damage = (move.to, move.damage) if outcome.moved else (spot, 0)
+                attacks = len(outcome.provokes - provoked) + (outcome.instead == "disengage")
+                if cost := after(tally, outcome, damage, attacks):
+                    left = self.still_to_visit(via, there)
+                    yield (there, outcome.memory, left, provoked | outcome.provokes), cost
 
         for _ in keep_unbeaten(((*first, frozenset()), Tally()), successors):
             pass
         return endings
 
     def arrivals(self, start, goal, dash, risk, via):
-        endings = self.endings(start, dash, risk, tuple(via))
+        endings = self.endings(start, dash, risk, tuple(via), at_enemy=self.is_enemy(goal))
         return [each for spot in endings if self.is_goal(spot, goal) for each in endings[spot]]
 
     def route(self, start, goal, dash=False, risk=0, prefer="odds", via=()):
@@ -201,18 +225,18 @@ class Solver:
         }
         return {row for row in rows if not any(all(map(le, other, row)) for other in rows - {row})}
 
-    def least_feet(self, start, via=()):
+    def least_feet(self, start, via, last_resort):
         """The feet to each spot, occupied or not, in one endless turn."""
-        turn, first, feet_to = Endless(self.game), self.start(start, via), {}
+        turn, first, feet_to = Endless(self.game, last_resort), self.start(start, via), {}
 
         def successors(situation, tally):
             spot, memory, via = situation
             feet, damage = tally
-            if memory.prone and isinstance(spot, Spot):
-                outcome = turn.stand(memory)
+            footing = self.board.footing(spot)
+            if outcome := turn.stand(memory, footing):
                 yield (spot, outcome.memory, via), (feet + outcome.feet, damage)
             for move in self.moves(spot):
-                outcome = turn.move(memory, move)
+                outcome = turn.move(memory, footing, move)
                 if outcome and damage + move.damage <= self.game.damage:
                     there = move.to, outcome.memory, self.still_to_visit(via, move.to)
                     yield there, (feet + outcome.feet, damage + move.damage)
@@ -222,12 +246,17 @@ class Solver:
                 feet_to.setdefault(spot, feet)
         return feet_to
 
-    def costs(self, start):
+    def costs(self, start, last_resorts=(False, True)):
         best = {}
-        for spot, feet in self.least_feet(start).items():
-            best.setdefault(self.map.name(spot.square), feet)
+        for last_resort in last_resorts:
+            for spot, feet in self.least_feet(start, (), last_resort).items():
+                if self.board.has_landed(spot):
+                    best.setdefault(self.map.name(spot.square), feet)
         return best
 
     def path(self, start, goal, via=()):
-        feet_to = self.least_feet(start, via)
-        return min((feet_to[spot] for spot in feet_to if self.is_goal(spot, goal)), default=None)
+        for last_resort in (False, True):
+            feet_to = self.least_feet(start, tuple(via), last_resort)
+            if feet := [feet_to[spot] for spot in feet_to if self.is_goal(spot, goal)]:
+                return min(feet)
+        return None

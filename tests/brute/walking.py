@@ -76,7 +76,7 @@ def steps(board, here, block, direction, squeezed):
 def enter(board, here, there, new, direction, thin_doors, squeezed):
     """The ways to pay for a step into some new squares, which nothing solid bars."""
     game = board.game
-    if barred(board, board.creatures_on(there.squares)):
+    if barred(board, board.creatures_on(there)):
         return
     rise = board.height(there) - board.height(here)
     new = board.underfoot(there, there.squares if rise < -5 else new)
@@ -87,11 +87,13 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
         game.speed,
         direction,
         diagonals=int(direction is not None and direction not in STRAIGHT),
-        stretch=terrain_rolls(board, new),
+        stretch=terrain_rolls(board, there, new),
         door=hardest_door(board, new, thin_doors),
         damage=hazard(board, new),
         provokes=board.provokes(here, there),
     )
+    if move.door and game.me.no_hands:
+        return
     if abs(rise) > 5:
         foot, top = sorted((here, there), key=board.height)
         low, high = board.height(foot) + 5, board.height(top) - 5
@@ -104,13 +106,14 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
 
     kinds = {square: kind_of(board, square, rise) for square in new}
     kind = next(kind for kind in ("climb", "swim", *WALKED) if kind in kinds.values())
+    rough = {at: difficulty(board, there, at, kinds[at], squeezed) for at in new}
+    if game.pathfinder and kind == "climb":
+        rough = dict.fromkeys(new, 0)
     for own, speed, rolls in paces(game, kind, move.stretch):
-        feet = max(
-            game.base_feet(kinds[at], own) + extra(board, at, kinds[at], squeezed) for at in new
-        )
-        if game.pathfinder and kind not in WALKED:
-            feet = 5
-        yield move._replace(kind=kind, feet=feet, speed=speed, stretch=rolls)
+        # Of two squares as dear as each other, the difficult one counts.
+        feet, added = max((game.base_feet(kinds[at], own) + rough[at], rough[at]) for at in new)
+        feet += surcharge(game, squeezed)
+        yield move._replace(kind=kind, feet=feet, speed=speed, stretch=rolls, difficult=added > 0)
     if kind == "downhill" and game.house:
         yield move._replace(kind=kind, feet=10 if squeezed else 5, rushed=True)
 
@@ -132,19 +135,21 @@ def kind_of(board, square, rise):
     return "uphill" if rise > 0 else "downhill"
 
 
-def extra(board, square, kind, squeezed):
-    """What difficulty and squeezing add to a square."""
-    game, worst = board.game, grade(board, square)
+def difficulty(board, spot, square, kind, squeezed):
+    """What difficulty, from any cause, adds to one of a spot's squares."""
+    game, worst = board.game, grade(board, spot, square)
     if game.pathfinder:
-        if kind in ("climb", "swim"):
+        if kind == "climb":
             return 0
         narrow = board.met(square).balance is not None
         return game.difficult_feet(max(worst, kind == "uphill", squeezed, narrow))
-    if game.fifth and kind in ("uphill", "downhill"):
-        worst = max(worst, 1)
-    if game.name == "5e-2024":
-        return game.difficult_feet(max(worst, squeezed))
-    return game.difficult_feet(worst) + 5 * squeezed
+    sloping = game.fifth and kind in ("uphill", "downhill")
+    return game.difficult_feet(max(worst, sloping, squeezed and game.name == "5e-2024"))
+
+
+def surcharge(game, squeezed):
+    """What dragging adds to a square, and squeezing where it is not just difficult."""
+    return game.dragging_feet + 5 * (squeezed and game.name in ("house", "5e-2014"))
 
 
 def cliff_dc(board, low, high):
@@ -165,15 +170,18 @@ def cliff_dc(board, low, high):
 def cliffs(board, here, arrival, new, squeezed):
     game = board.game
     low, high = sorted((here, arrival.to), key=board.height)
-    if arrival.diagonals or board.ceiling(low) < board.height(high):
+    if not game.can_grip or arrival.diagonals or board.ceiling(low) < board.height(high):
         return
     if (dc := cliff_dc(board, low, high)) == "impossible":
         return
     rolls = athletics(game, "climb", dc)
     on_top = {roll for roll in arrival.stretch if roll.purpose == "tumble" or not game.pathfinder}
-    rough = max(extra(board, square, "climb", squeezed) for square in new)
+    rough = max(difficulty(board, arrival.to, square, "climb", squeezed) for square in new)
+    rough += surcharge(game, squeezed)
     leading = [
-        Move(None, "climb", game.base_feet("climb", own), speed, stretch=stretch)
+        Move(
+            None, "climb", game.base_feet("climb", own) + game.dragging_feet, speed, stretch=stretch
+        )
         for own, speed, stretch in paces(game, "climb", rolls)
     ]
     last = [
@@ -195,21 +203,22 @@ def links(board, here):
 
 
 def along(board, link, here, there):
-    game, others = board.game, board.creatures_on(there.squares)
-    if barred(board, others):
+    game, others = board.game, board.creatures_on(there)
+    door = hardest_door(board, there.squares)
+    if barred(board, others) or (door and game.me.no_hands):
         return
     rolls = athletics(game, "climb", game.dc(link.climb))
-    leading = [Move(None, "link", 5, game.speed, stretch=rolls)]
-    if rolls and game.pathfinder:
+    leading = [Move(None, "link", 5 + game.dragging_feet, game.speed, stretch=rolls)]
+    if link.climb is not None and game.pathfinder:
         ways = paces(game, "climb", rolls)
         leading = [Move(None, "climb", 5, speed, stretch=stretch) for _, speed, stretch in ways]
     count = max(0, ceil(link.feet / 5) - 1)
     last = [
         piece._replace(
             to=there,
-            feet=link.feet - 5 * count,
+            feet=link.feet - 5 * count + game.dragging_feet,
             stretch=piece.stretch | tumbles(board, others),
-            door=hardest_door(board, there.squares),
+            door=door,
             damage=hazard(board, there.squares),
             provokes=board.provokes(here, there),
         )

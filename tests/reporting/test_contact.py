@@ -12,7 +12,6 @@ from tests.brute.board import Spot
 from tests.brute.compare import is_fair
 from tests.brute.scenes import RULE_SETS, name, random_scene
 from tests.brute.solver import Solver, keep_unbeaten
-from tests.brute.turns import Actions, Memory, Pool
 from tests.reporting.encounters import drawn, levels
 
 
@@ -124,20 +123,15 @@ def test_contact_across_floors():
 def brute_force(solver, start, enemy):
     """Each round worth attacking in, with its best chance, by trying every move."""
     game, board = solver.game, solver.board
-    turn = Actions(game) if game.pathfinder else Pool(game, dash=True)
+    turn = solver.turn(dash=True, at_enemy=True)
 
     def successors(situation, tally):
         (spot, memory), (number, actions, spent, risk, damage) = situation, tally
-        stops = board.can_stop(spot)
-        if stops and (chance := game.chance(turn.closing_rolls(memory))):
-            fresh = Memory(memory.prone, opened=memory.opened)
-            yield (spot, fresh), (number + 1, 0, 0, 1 - (1 - risk) * chance, damage)
-        lying = memory.prone and isinstance(spot, Spot)
-        choices = [(each, spot, 0) for each in turn.stand(memory, spent, stops)] if lying else []
-        for move in solver.moves(spot):
-            for each in turn.move(memory, spent, stops, move):
-                choices.append((each, move.to if each.moved else spot, move.damage * each.moved))
-        for each, there, hurt in choices:
+        footing = board.footing(spot)
+        if footing.can_stop and (chance := game.chance(turn.closing_rolls(memory))):
+            yield (spot, memory.next_turn()), (number + 1, 0, 0, 1 - (1 - risk) * chance, damage)
+        for each, move in solver.choices(turn, spot, memory, spent, footing):
+            there, hurt = (move.to, move.damage) if each.moved else (spot, 0)
             chance, begun = game.chance(each.rolls), actions + each.actions
             if chance and begun <= game.actions and damage + hurt <= game.damage:
                 feet = each.feet + (0 if each.actions else spent)
@@ -145,12 +139,12 @@ def brute_force(solver, start, enemy):
                 yield (there, each.memory), (number, begun, feet, risked, damage + hurt)
 
     attacks = set()
-    first = (solver.start(start, ())[0], Memory(game.me.prone)), (1, 0, 0, Fraction(0), 0)
+    first = solver.start(start, ())[:2], (1, 0, 0, Fraction(0), 0)
     for (spot, memory), (number, actions, _, risk, _) in keep_unbeaten(first, successors):
         if game.pathfinder:
             free = actions < game.actions
         else:
-            free = not memory.action_used and memory.dashes <= game.me.bonus_dash
+            free = not memory.action_used and not turn.dashes_by_action(memory)
         if free and isinstance(spot, Spot) and solver.is_goal(spot, enemy):
             attacks.add((number, -(1 - risk) * game.chance(turn.closing_rolls(memory))))
     best = []
@@ -166,7 +160,7 @@ def assert_agreement(scene):
     map = parse_map(scene.text())
     map = replace(map, creatures=(*map.creatures, foe, me))
     if foe.at not in me.squares:
-        found = report(map, only="contact", **scene.finder).contact["Me", "Foe"].routes
+        found = report(map, only="contact", **scene.engine_choices()).contact["Me", "Foe"].routes
         expected = brute_force(Solver(map, me, **scene.finder), name(scene.start), "Foe")
         assert [(route.turns, route.chance) for route in found] == expected, str(scene)
 

@@ -12,6 +12,7 @@ from tests.brute.scenes import (
     random_question,
     random_scene,
     span_of,
+    with_needs,
 )
 
 GAPS = ("__", "___", "pp", "PPP", "qqq", "uuu", "hhh", "th", "Pt", "T", "U", "UU")
@@ -41,7 +42,8 @@ RULES_WITH = {
     "dive": ("5e-2024",),
 }
 EXTRAS = ("diagonals", "prone", "speeds", "flight", "sizes", "creatures", "links", "waypoints")
-EXTRAS += ("floors", "hazards", "thin walls")
+EXTRAS += ("floors", "hazards", "thin walls", "disengage", "teleport", "traits", "leaps")
+EXTRAS += ("sharing", "altitude", "aggressive", "slow", "difficult diagonals")
 TINY = ((1, 7), (2, 4), (3, 3))
 
 
@@ -50,8 +52,9 @@ def course(seed, features=None, rules=None):
     dice = Random(seed)
     features = features or [
         *dice.sample(sorted(OBSTACLES), dice.choice((0, 1, 1, 1, 2))),
-        *dice.sample(EXTRAS, dice.randint(0, 2)),
+        *dice.sample(EXTRAS, dice.randint(0, 3)),
     ]
+    features = with_needs(features)
     rules = rules or dice.choice(RULES_WITH.get(next(iter(features), ""), RULE_SETS))
     if obstacles := [dice.choice(OBSTACLES[each]) for each in features if each in OBSTACLES]:
         scene = laid_out(dice, obstacles, features, rules)

@@ -126,7 +126,7 @@ class Falls:
     def grab_roll(self, fall, dc):
         """The roll to Grab an Edge, if the rules have one and the fall is worth stopping."""
         game, me = self.game, self.game.me
-        if game.pathfinder and (fall.feet == inf or any(self.harm(fall))):
+        if game.pathfinder and game.can_grip and (fall.feet == inf or any(self.harm(fall))):
             return Roll("edge", dc, me.reflex if game.legacy else max(me.reflex, me.acrobatics))
         return None
 
@@ -139,7 +139,7 @@ class Falls:
             return None
         if (dc := cliff_dc(board, fall.to, edge)) == "impossible":
             return None
-        rolls = athletics(game, "climb", dc) | tumbles(board, board.creatures_on(edge.squares))
+        rolls = athletics(game, "climb", dc) | tumbles(board, board.creatures_on(edge))
         damage = hazard(board, board.underfoot(edge, edge.squares))
         ways_up = tuple(
             Move(edge, "climb", 5, speed, stretch=stretch, damage=damage)

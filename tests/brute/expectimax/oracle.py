@@ -99,13 +99,16 @@ def retrace(play, position, steps, turn):
 def is_step(play, position, choice, step, turn):
     if (turn, position.actions + choice.actions) != (step.turn, step.action or 0):
         return False
-    if abs(choice.feet - step.feet) > 1e-6 or isinstance(choice.what, Move) == (
-        step.kind == "stand"
-    ):
+    if abs(choice.feet - step.feet) > 1e-6:
         return False
-    if step.kind == "stand":
-        return True
+    if step.kind == "disengage" == choice.what:
+        took_action = choice.branches[0].to.memory.action_used != position.memory.action_used
+        return took_action == (step.why == "action")
+    if step.kind in ("stand", "disengage") or not isinstance(choice.what, Move):
+        return step.kind == choice.what
     move = choice.what
+    if (move.kind == "teleport") != (step.kind == "teleport"):
+        return False
     if move.rushed != (step.gait == "rush") or asked(choice.rolls) != asked(step.checks):
         return False
     if (move.kind == "fly") != (step.gait == "fly") or isinstance(move.to, Spot) != step.arrives:

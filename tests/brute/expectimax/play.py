@@ -9,7 +9,7 @@ from tests.brute.expectimax.falls import Falls
 from tests.brute.game import BLUNDER, SUCCESS, TRIUMPH, results_of
 from tests.brute.jumping import is_gap
 from tests.brute.move import Move
-from tests.brute.turns import Actions, Memory, Pool
+from tests.brute.turns import Actions, Memory
 
 ORDER = ("rush", "force", "jump", "landing", "balance", "climb", "swim", "tumble")
 AIRBORNE = ("jump", "ledge", "drop")
@@ -44,7 +44,7 @@ class Branch(NamedTuple):
 
 
 class Choice(NamedTuple):
-    what: Move | str  # or "stand", "open", "end turn"
+    what: Move | str  # or "stand", "disengage", "open", "end turn"
     branches: list
     feet: float = 0
     actions: int = 0
@@ -56,7 +56,7 @@ class Play:
 
     def __init__(self, solver, goal, dash=False, upright=False):
         self.solver, self.game, self.board = solver, solver.game, solver.board
-        self.turn = Actions(self.game) if self.game.pathfinder else Pool(self.game, dash)
+        self.turn = solver.turn(dash, solver.is_enemy(goal))
         self.falls, self.upright = Falls(self.board), upright
         self.is_goal = cache(
             lambda place: (
@@ -83,21 +83,22 @@ class Play:
 
     def unsettled_choices(self, position):
         place, memory, spent = position.place, position.memory, position.spent
-        can_stop = position.stranded or self.board.can_stop(place)
-        if can_stop:
+        footing = self.board.footing(place)
+        if position.stranded:
+            footing = footing._replace(can_stop=True, can_pause=True)
+        if footing.can_stop:
             yield self.end_turn(position)
         if memory.rushed and self.at_goal(position):
             return  # it is there, and has only the rush to roll for
-        if memory.prone and isinstance(place, Spot):
-            for outcome in self.turn.stand(memory, spent, can_stop):
+        for outcome, move in self.solver.choices(self.turn, place, memory, spent, footing):
+            if move is None:
                 if after := self.paid(position, outcome):
-                    yield Choice("stand", [Branch(1, after)], outcome.feet, outcome.actions)
-        for move in self.solver.moves(place):
+                    yield Choice(outcome.instead, [Branch(1, after)], outcome.feet, outcome.actions)
+                continue
             too_soon = position.braked and move.kind == "downhill"
-            if not too_soon and position.harm + move.damage <= self.game.damage:
-                for outcome in self.turn.move(memory, spent, can_stop, move):
-                    if choice := self.attempt(position, move, outcome):
-                        yield choice
+            allowed = not too_soon and position.harm + move.damage <= self.game.damage
+            if allowed and (choice := self.attempt(position, move, outcome)):
+                yield choice
 
     def end_turn(self, position):
         rolls = self.turn.closing_rolls(position.memory)
@@ -120,9 +121,8 @@ class Play:
         if branch.upsets and not self.board.can_stop(place):
             position = position._replace(stranded=True)
         if branch.ends_turn:
-            fresh = Memory(memory.prone, opened=memory.opened)
             position = position._replace(
-                memory=fresh, spent=0, actions=0, further=False, braked=False
+                memory=memory.next_turn(), spent=0, actions=0, further=False, braked=False
             )
         elif memory.run and not self.takes_off(place, memory.heading):
             position = position.remembering(heading=None, run=0)
@@ -259,8 +259,9 @@ class Play:
             stays = before._replace(memory=memory, spent=after.spent)
             return [failed._replace(to=stays, damage=damage)]
         entered = move.over.index(gaps[-1]) + 1
-        part = move._replace(feet=5 * entered, diagonals=entered * bool(move.diagonals))
-        (outcome,) = self.turn.move(before.memory, before.spent, True, part)
+        feet = (5 + self.game.dragging_feet) * entered
+        part = move._replace(feet=feet, diagonals=entered * bool(move.diagonals))
+        (outcome,) = self.turn.move(before.memory, before.spent, board.footing(before.place), part)
         flown = self.paid(before, outcome).remembering(prone=False)
         return self.fallen(at(failed, flown), self.falls.fall(level, gaps[-1]))
 

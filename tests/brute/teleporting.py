@@ -1,0 +1,93 @@
+"""Teleports, and the lines of sight that they need."""
+
+from fractions import Fraction
+from itertools import pairwise
+from math import ceil, inf
+
+from gridsim.world.squares import Square
+from tests.brute.board import Spot
+from tests.brute.game import ROOT_THREE, ROOT_TWO
+from tests.brute.move import Move, hazard
+
+
+def teleports(board, here):
+    me = board.me
+    if not me.teleport or here.span < me.span or not is_lowest(board, here):
+        return
+    for there in (Spot(*square, me.span) for square in board.terrain):
+        if there == here or not board.bears(there) or any(map(board.blocks, there.squares)):
+            continue
+        near = distance(board, here, there) <= me.teleport
+        if near and board.can_stop(there) and sees(board, here, there):
+            damage = hazard(board, board.underfoot(there, there.squares))
+            yield Move(there, "teleport", 0, inf, damage=damage)
+
+
+def is_lowest(board, spot):
+    """Whether it is on the ground, or as low as a flier goes in a bottomless chasm."""
+    return spot.altitude in (None, board.lowest)
+
+
+def distance(board, here, there):
+    rise = ceil(abs(board.height(here) - board.height(there)) / 5)
+    least, middle, most = sorted((abs(here.row - there.row), abs(here.column - there.column), rise))
+    squares = {
+        "flat": most,
+        "alternating": most + middle // 2,
+        "exact": most - middle + (middle - least) * ROOT_TWO + least * ROOT_THREE,
+        "none": most + middle + least,
+    }
+    return 5 * squares[board.game.diagonals]
+
+
+def sees(board, here, there):
+    if here[:2] == there[:2]:
+        return board.open_between(here._replace(span=1), there._replace(span=1))
+    return any(is_clear(board, here, there, rows_first) for rows_first in (True, False))
+
+
+def crossed(here, there, rows_first):
+    """Each row and column that a line crosses, with how far along it goes in and comes out.
+
+    At a corner it brushes the square on one side: the next row's, or the next column's.
+    """
+    edges = []
+    for axis in (0, 1):
+        apart = abs(there[axis] - here[axis])
+        edges += [(Fraction(2 * edge + 1, 2 * apart), axis) for edge in range(apart)]
+    at, entered = [here.row, here.column], 0
+    for along, axis in sorted(edges, key=lambda edge: (edge[0], edge[1] == rows_first)):
+        yield tuple(at), entered, along
+        at[axis] += 1 if there[axis] > here[axis] else -1
+        entered = along
+    yield tuple(at), entered, 1
+
+
+def square_under(board, at, height):
+    """The square on the highest floor beneath a point; None if the point is underground."""
+    for square in (Square(*at, floor) for floor in reversed(board.floors)):
+        if not board.is_air(square) and board.heights[square] <= height:
+            return square
+    return square if board.is_air(square) else None
+
+
+def is_clear(board, here, there, rows_first):
+    start, rise = board.height(here) + 5, board.height(there) - board.height(here)
+    # Either end may lean out, so the ground of its own square is never in the way.
+    squares = [here.square]
+    for at, *stretch in list(crossed(here, there, rows_first))[1:-1]:
+        entering, leaving = (square_under(board, at, start + rise * along) for along in stretch)
+        if entering is None or entering != leaving or board.blocks(entering):
+            return False
+        squares.append(entering)
+    return not any(
+        board.thin(a, b) or through_floor(board, a, b)
+        for a, b in pairwise([*squares, there.square])
+    )
+
+
+def through_floor(board, a, b):
+    """Whether a line is above a floor in one square, and beneath that floor in the next."""
+    lower, upper = sorted((a, b), key=lambda square: square.floor)
+    beside = lower._replace(floor=upper.floor)
+    return lower.floor != upper.floor and not board.is_air(upper) and not board.is_air(beside)
