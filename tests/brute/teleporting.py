@@ -43,7 +43,14 @@ def distance(board, here, there):
 def sees(board, here, there):
     if here[:2] == there[:2]:
         return board.open_between(here._replace(span=1), there._replace(span=1))
-    return any(is_clear(board, here, there, rows_first) for rows_first in (True, False))
+    lines = [list(passed(board, here, there, rows_first)) for rows_first in (True, False)]
+    # Even the tip of a thin wall stops a line, as it does a step.
+    if any(board.thin(a, b) for line in lines for (a, _), (b, _) in pairwise(line)):
+        return False
+    return any(
+        all(is_open and not through_floor(board, a, b) for (a, _), (b, is_open) in pairwise(line))
+        for line in lines
+    )
 
 
 def crossed(here, there, rows_first):
@@ -64,26 +71,25 @@ def crossed(here, there, rows_first):
 
 
 def square_under(board, at, height):
-    """The square on the highest floor beneath a point; None if the point is underground."""
+    """The square on the highest floor beneath a point, or else on the first floor."""
     for square in (Square(*at, floor) for floor in reversed(board.floors)):
         if not board.is_air(square) and board.heights[square] <= height:
-            return square
-    return square if board.is_air(square) else None
+            break
+    return square
 
 
-def is_clear(board, here, there, rows_first):
+def passed(board, here, there, rows_first):
+    """Each square that a line of sight passes over, and whether the line gets across it."""
     start, rise = board.height(here) + 5, board.height(there) - board.height(here)
     # Either end may lean out, so the ground of its own square is never in the way.
-    squares = [here.square]
+    yield here.square, True
     for at, *stretch in list(crossed(here, there, rows_first))[1:-1]:
-        entering, leaving = (square_under(board, at, start + rise * along) for along in stretch)
-        if entering is None or entering != leaving or board.blocks(entering):
-            return False
-        squares.append(entering)
-    return not any(
-        board.thin(a, b) or through_floor(board, a, b)
-        for a, b in pairwise([*squares, there.square])
-    )
+        low, high = sorted(start + rise * along for along in stretch)
+        square = square_under(board, at, low)
+        buried = not board.is_air(square) and low < board.heights[square]
+        one_floor = square == square_under(board, at, high)
+        yield square, one_floor and not buried and not board.blocks(square)
+    yield there.square, True
 
 
 def through_floor(board, a, b):
