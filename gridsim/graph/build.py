@@ -20,7 +20,7 @@ from gridsim.graph.squeezing import add_squeezes
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import add_stairs, add_steps
 from gridsim.rules.costing.moves import RESERVED
-from gridsim.rules.costing.prices import Prices
+from gridsim.rules.costing.prices import Prices, hazard
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -98,7 +98,8 @@ def _build(
 
     altitude, usable, lands = stances.height.ravel(), stances.standable.flatten(), None
     if creature.fly_speed:
-        lands = (stances.firm & ~stances.any(stances.site.where(lambda each: each.damage))).ravel()
+        harmless = np.array([not hazard(grounds).average for grounds in stances.sets])
+        lands = (stances.firm & harmless[stances.filled]).ravel()
         sky = Sky(draft, room)
         sky.add()
         altitude, usable[sky.columns] = sky.low.ravel(), True

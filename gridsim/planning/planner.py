@@ -132,21 +132,27 @@ class Planner:
         )
         each_turn = automaton.turns.legs_a_turn
         labels, rests = searcher.rests(position, turns * each_turn, most_risk)
-        cells, firsts = np.unique(
-            layout.cell_of(labels.node[rests] % len(layout)), return_index=True
-        )
-        best = rests[firsts]
-        legs = labels.legs[best].astype(np.int64)
-        figures = (
-            labels.feet[best],
-            labels.chance[best],
-            labels.risk[best] > 0,
-            labels.dashes[best] > 0,
-        )
+        nodes = labels.node[rests] % len(layout)
+
+        def best_in(cells: Ints, ranked: Ints) -> tuple[Reached, Ints]:
+            cells, firsts = np.unique(cells, return_index=True)
+            best = ranked[firsts]
+            legs = labels.legs[best].astype(np.int64)
+            figures = labels.feet[best], labels.chance[best], labels.risk[best] > 0
+            dashes = labels.dashes[best] > 0
+            return Reached(cells, -(-legs // each_turn), legs, *figures, dashes), best
+
+        reached, best = best_in(layout.cell_of(nodes), rests)
+        covered = reached
+        if layout.span > 1:
+            firsts = np.sort(np.unique(nodes, return_index=True)[1])
+            cells, owners = layout.cells_under(nodes[firsts])
+            covered = best_in(cells, rests[firsts][owners])[0]
         return Reach(
             (trip,),
             turns,
-            Reached(cells, -(-legs // each_turn), legs, *figures),
+            reached,
+            covered,
             lambda index: route_to(
                 self.searched, automaton, trip, position, labels, int(best[index]), keep=True
             ),
@@ -154,11 +160,13 @@ class Planner:
 
     def path(self, journey: Journey) -> Path | None:
         question = self.start_node(journey.start), self._goals(journey), self._waypoints(journey)
-        found = self._measure.path(*question)
+        found, note = self._measure.path(*question), ""
         if not found and self._last_resort:
             found = self._last_resort.path(*question)
+            teleports = found and self._last_resort.has_teleported(found[1][-1])
+            note = "It must teleport on the way." if teleports else "It must Disengage on the way."
         trip = Trip(self, journey, may_dash=False, any_risk=False)
-        return found and Path(trip, tidy(found[0]), partial(self.graph.cells_along, found[1]))
+        return found and Path(trip, tidy(found[0]), partial(self.graph.cells_along, found[1]), note)
 
     def costs(self, start: Square) -> Floats:
         """The least feet to every cell."""
@@ -222,7 +230,8 @@ class Planner:
         for node in nodes[heights == heights[0] + creature.altitude].tolist():
             return int(node)
         trouble = "has no room to be" if creature.fly_speed else "needs a fly speed to start"
-        raise SquareError(f"It {trouble} {creature.altitude} ft above {self.map.name(start)}.")
+        who = creature.name or "It"
+        raise SquareError(f"{who} {trouble} {creature.altitude} ft above {self.map.name(start)}.")
 
     def nodes_at(self, target: Target) -> Ints:
         """The nodes that count as being there, in order."""
@@ -234,7 +243,7 @@ class Planner:
         if not presence(self.rules, self.creature, target).shares:
             near.difference_update(layout.overlapping(target))
         nodes = np.array(sorted(near), np.intp)
-        return nodes.compress(self.graph.can_stop(nodes))
+        return nodes.compress(self.graph.can_stop(nodes) & layout.facts(nodes).arrives)
 
     def _goals(self, journey: Journey) -> Ints:
         if journey.aloft and isinstance(journey.goal, Square):

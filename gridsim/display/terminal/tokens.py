@@ -20,6 +20,7 @@ from gridsim.world.secrets import marked
 from gridsim.world.squares import Square, column_name
 
 _SIDE_COLOURS = (79, 209, 183, 186, 250)
+_MOST_SHARING = 20  # of one square, that are named in the key
 _PLACE_INK, _LINK_INK = "1;38;5;169", "1;38;5;37"
 
 
@@ -35,10 +36,12 @@ def creature_marks(map: Map, window: Window, pen: Pen) -> dict[Square, Mark]:
         group = f"Side {pen.plain(spellings[side])}" if side else "Creatures"
         ink = filled(colours[side])
         meaning = f"{marked(name, creature.secret)} {pen.plain(map.name(creature.squares[0]))}"
-        if creature.span > 1:
-            meaning += f" ({creature.size})"
+        if states := [creature.size] * (creature.span > 1) + list(creature.states):
+            meaning += f" ({', '.join(states)})"
         entry = KeyItem(group, label, meaning, ink)
-        marks |= dict.fromkeys(creature.squares, Mark(fitted(label), ink, (entry,)))
+        for square in creature.squares:  # one that shares its square stays in the key
+            under = marks[square].key[-_MOST_SHARING:] if square in marks else ()
+            marks[square] = Mark(fitted(label), ink, (*under, entry))
     return marks
 
 

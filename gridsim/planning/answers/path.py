@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from gridsim.base.words import figure
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.answers.route import Trip
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
 
@@ -21,16 +22,21 @@ class Path(Answer):
     trip: Trip
     feet: float
     _retrace: Callable[[], NDArray[np.integer]]
+    note: str = ""  # what it takes besides feet
 
     def __repr__(self) -> str:
         return f"<Path {self.squares[0]} to {self.squares[-1]}: {figure(self.feet)} ft>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Path, (self.trip, self.feet, partial(np.array, self.cells))
+        return Path, (self.trip, self.feet, partial(np.array, self.cells), self.note)
 
     @property
     def map(self) -> Map:
         return self.trip.map
+
+    @property
+    def movers(self) -> tuple[Creature, ...]:
+        return (self.trip.creature,)
 
     @cached_property
     def secrets(self) -> tuple[str, ...]:
