@@ -4,7 +4,8 @@ from itertools import islice
 
 import pytest
 
-from tests.brute.compare import disagreement, is_fair
+from gridsim import Pathfinder
+from tests.brute.compare import disagreement, is_fair, or_none
 from tests.brute.expectimax import oracle
 from tests.brute.expectimax.compare import QUESTIONS, is_plain, journey, plain_routes
 from tests.brute.expectimax.courses import EXTRAS, OBSTACLES, RULES_WITH, course
@@ -49,6 +50,17 @@ def test_each_feature_where_a_roll_can_fail(feature):
     obstacles = ["force"] if feature == "flight" else ["balance", "climb"]  # a door stops a flier
     scenes = fair(20_000 + 200 * EXTRAS.index(feature), [*obstacles, feature])
     assert_agreement(filter(events, scenes), 2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "rules"), [("teleport", "house"), ("teleport", "pf2e"), ("disengage", "5e-2014")]
+)
+def test_plans_that_roll_and_teleport_or_disengage(kind, rules):
+    def uses_it(scene):
+        plan = or_none(scene.build(Pathfinder).plan, **journey(scene), **scene.aim)
+        return plan and plan.fallbacks and any(step.kind == kind for step in plan.route.steps)
+
+    assert_agreement(filter(uses_it, fair(25_000, ["swim", "force", kind], rules)), 2)
 
 
 @pytest.mark.parametrize("rules", ["house", "pf2e"])

@@ -98,9 +98,8 @@ def long_jumps(board, here, direction):
                 aloft = here._replace(altitude=level)
                 passing = [aloft.shifted(direction, gone) for gone in range(1, distance)]
                 yield from landing(board, here, each, passing)
-        others = board.creatures_on(there._replace(altitude=level))
-        hostile = any(other.side != game.me.side for other in others)
-        if hostile and there.floor == here.floor:
+        others = board.creatures_on(there._replace(floor=here.floor, altitude=level))
+        if any(other.side != game.me.side for other in others):
             return
         over.append(there)
 

@@ -298,7 +298,7 @@ def populate(dice, scene, features, span, ends=None):
             roofed = scene.loft and not at[2]
             flying = "altitude" in features and not roofed and dice.random() < 0.7
             if flying:
-                more += f", altitude {dice.choice((5, 5, 10, 15))}"
+                more += f", fly speed 30, altitude {dice.choice((5, 5, 10, 15))}"
             over_chasm = not scene.loft and scene.terrain[at[0]][at[1]] == "_" and size != "large"
             if not (flying and over_chasm):
                 cleared(at, span_of(size))

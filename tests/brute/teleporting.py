@@ -3,11 +3,20 @@
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil, inf
+from typing import NamedTuple
 
 from gridsim.world.squares import Square
 from tests.brute.board import Spot
 from tests.brute.game import ROOT_THREE, ROOT_TWO
 from tests.brute.move import Move, hazard
+
+
+class Passage(NamedTuple):
+    """A line of sight's way over one square."""
+
+    square: Square
+    height: Fraction  # where it comes in
+    clear: bool = True
 
 
 def teleports(board, here):
@@ -45,12 +54,20 @@ def sees(board, here, there):
         return board.open_between(here._replace(span=1), there._replace(span=1))
     lines = [list(passed(board, here, there, rows_first)) for rows_first in (True, False)]
     # Even the tip of a thin wall stops a line, as it does a step.
-    if any(board.thin(a, b) for line in lines for (a, _), (b, _) in pairwise(line)):
+    if any(meets_thin_wall(board, a, b) for line in lines for a, b in pairwise(line)):
         return False
     return any(
-        all(is_open and not through_floor(board, a, b) for (a, _), (b, is_open) in pairwise(line))
+        all(b.clear and not through_floor(board, a.square, b.square) for a, b in pairwise(line))
         for line in lines
     )
+
+
+def meets_thin_wall(board, a, b):
+    """Between floors, a line meets the upper's thin walls, and the lower's once it is that low."""
+    lower, upper = sorted((a.square, b.square), key=lambda square: square.floor)
+    beneath = b.height < board.heights[upper]
+    under = upper._replace(floor=lower.floor) if beneath else upper
+    return board.thin(lower, upper) or board.thin(lower, under)
 
 
 def crossed(here, there, rows_first):
@@ -79,17 +96,19 @@ def square_under(board, at, height):
 
 
 def passed(board, here, there, rows_first):
-    """Each square that a line of sight passes over, and whether the line gets across it."""
+    """A line of sight, square by square."""
     start, rise = board.height(here) + 5, board.height(there) - board.height(here)
     # Either end may lean out, so the ground of its own square is never in the way.
-    yield here.square, True
-    for at, *stretch in list(crossed(here, there, rows_first))[1:-1]:
+    _, *between, (_, last, _) = crossed(here, there, rows_first)
+    yield Passage(here.square, start)
+    for at, *stretch in between:
         low, high = sorted(start + rise * along for along in stretch)
         square = square_under(board, at, low)
         buried = not board.is_air(square) and low < board.heights[square]
         one_floor = square == square_under(board, at, high)
-        yield square, one_floor and not buried and not board.blocks(square)
-    yield there.square, True
+        clear = one_floor and not buried and not board.blocks(square)
+        yield Passage(square, start + rise * stretch[0], clear)
+    yield Passage(there.square, start + rise * last)
 
 
 def through_floor(board, a, b):

@@ -165,14 +165,21 @@ def assert_agreement(scene):
         assert [(route.turns, route.chance) for route in found] == expected, str(scene)
 
 
-def fair_scenes(first_seed, rules):
-    scenes = (random_scene(seed, rules=rules) for seed in count(first_seed))
+def fair_scenes(first_seed, rules, features=None):
+    scenes = (random_scene(seed, features, rules) for seed in count(first_seed))
     return (scene for scene in scenes if not isinstance(scene.goal, str) and is_fair(scene))
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
 def test_contact_agrees_with_brute_force(rules):
     for scene in islice(fair_scenes(700 * len(rules), rules), 14):
+        assert_agreement(scene)
+
+
+@pytest.mark.parametrize("rules", ["house", "pf2e"])
+def test_contact_agrees_when_the_last_turn_has_more_to_fit_in(rules):
+    features = ["disengage", "teleport", "aggressive", "rough"]
+    for scene in islice(fair_scenes(0, rules, features), 8):
         assert_agreement(scene)
 
 
