@@ -65,11 +65,12 @@ def in_pieces(board, here, leading, count, last):
         height = min(start + 5 * done, end) if start < end else max(start - 5 * done, end)
         return Face(there if end < start else here, height, None if done else here)
 
-    moves = [piece._replace(face=face(count)) for piece in last]
+    moves = [piece._replace(face=face(count), provokes=frozenset()) for piece in last]
     for done in reversed(range(count)):
         rest = Partway(tuple(moves))
         moves = [piece._replace(to=rest, face=face(done)) for piece in leading]
-    return moves
+    # Whatever the whole of it provokes, it does as it is begun.
+    return [move._replace(provokes=last[0].provokes) for move in moves]
 
 
 def fresh(here, there):

@@ -107,7 +107,7 @@ class Scene:
 
     def engine_choices(self):
         """The engine takes `difficult_diagonals` as a key of the rule set."""
-        choices = dict(self.finder)
+        choices = {"secret_doors": True} | self.finder  # the plain solver has no players' side
         if key := choices.pop("difficult_diagonals", None):
             rules = load_rules(choices.get("rules", "house"))
             choices["rules"] = replace(rules, steps=replace(rules.steps, difficult_diagonals=key))

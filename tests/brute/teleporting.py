@@ -57,7 +57,8 @@ def sees(board, here, there):
     if any(meets_thin_wall(board, a, b) for line in lines for a, b in pairwise(line)):
         return False
     return any(
-        all(b.clear and not through_floor(board, a.square, b.square) for a, b in pairwise(line))
+        all(each.clear for each in line)
+        and not any(through_floor(board, a.square, b.square) for a, b in pairwise(line))
         for line in lines
     )
 
@@ -99,8 +100,8 @@ def passed(board, here, there, rows_first):
     """A line of sight, square by square."""
     start, rise = board.height(here) + 5, board.height(there) - board.height(here)
     # Either end may lean out, so the ground of its own square is never in the way.
-    _, *between, (_, last, _) = crossed(here, there, rows_first)
-    yield Passage(here.square, start)
+    (_, _, first), *between, (_, last, _) = crossed(here, there, rows_first)
+    yield Passage(here.square, start, start + rise * first <= ceiling(board, here))
     for at, *stretch in between:
         low, high = sorted(start + rise * along for along in stretch)
         square = square_under(board, at, low)
@@ -108,7 +109,11 @@ def passed(board, here, there, rows_first):
         one_floor = square == square_under(board, at, high)
         clear = one_floor and not buried and not board.blocks(square)
         yield Passage(square, start + rise * stretch[0], clear)
-    yield Passage(there.square, start + rise * last)
+    yield Passage(there.square, start + rise * last, start + rise * last <= ceiling(board, there))
+
+
+def ceiling(board, spot):
+    return board.ceiling(spot._replace(span=1))
 
 
 def through_floor(board, a, b):
