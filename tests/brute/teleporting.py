@@ -101,7 +101,7 @@ def passed(board, here, there, rows_first):
     start, rise = board.height(here) + 5, board.height(there) - board.height(here)
     # Either end may lean out, so the ground of its own square is never in the way.
     (_, _, first), *between, (_, last, _) = crossed(here, there, rows_first)
-    yield Passage(here.square, start, start + rise * first <= ceiling(board, here))
+    yield Passage(here.square, start, start + rise * first < ceiling(board, here))
     for at, *stretch in between:
         low, high = sorted(start + rise * along for along in stretch)
         square = square_under(board, at, low)
@@ -109,7 +109,7 @@ def passed(board, here, there, rows_first):
         one_floor = square == square_under(board, at, high)
         clear = one_floor and not buried and not board.blocks(square)
         yield Passage(square, start + rise * stretch[0], clear)
-    yield Passage(there.square, start + rise * last, start + rise * last <= ceiling(board, there))
+    yield Passage(there.square, start + rise * last, start + rise * last < ceiling(board, there))
 
 
 def ceiling(board, spot):

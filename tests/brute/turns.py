@@ -183,7 +183,7 @@ class Actions:
                 yield self.open(memory, footing, move)
             return
         if move.kind == "teleport":
-            if footing.can_stop and (made := take(self.game, self.between_actions(memory), move)):
+            if footing.can_pause and (made := take(self.game, self.between_actions(memory), move)):
                 yield made._replace(actions=2)
             return
         for doing in self.actions_for(memory, move):
