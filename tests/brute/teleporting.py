@@ -2,12 +2,11 @@
 
 from fractions import Fraction
 from itertools import pairwise
-from math import ceil, inf
+from math import ceil, inf, sqrt
 from typing import NamedTuple
 
 from gridsim.world.squares import Square
 from tests.brute.board import Spot
-from tests.brute.game import ROOT_THREE, ROOT_TWO
 from tests.brute.move import Move, hazard
 
 
@@ -43,7 +42,7 @@ def distance(board, here, there):
     squares = {
         "flat": most,
         "alternating": most + middle // 2,
-        "exact": most - middle + (middle - least) * ROOT_TWO + least * ROOT_THREE,
+        "exact": sqrt(most**2 + middle**2 + least**2),
         "none": most + middle + least,
     }
     return 5 * squares[board.game.diagonals]
