@@ -173,9 +173,8 @@ def ledges(board, here, direction):
     needed = rise - 1.5 * me.height
     top = board.underfoot(there, there.squares)
     rough = max(game.difficult_feet(grade(board, there, square)) for square in top)
-    risen = max(1, ceil(needed / 5))  # in squares
-    feet = 5 * risen + game.base_feet("climb", own_speeds=True) + rough
-    feet += game.dragging_feet * (risen + 1)
+    climbed = game.base_feet("climb", own_speeds=True) + rough + game.dragging_feet
+    feet = max(5, 5 * ceil(needed / 5)) + climbed
     for running, rolls in efforts(game, needed, me.high_jump or max(0, 3 + me.strength_modifier)):
         move = Move(there, "ledge", feet, game.speed, direction, rolls=rolls, needs_run_up=running)
         yield from landing(board, here, move)

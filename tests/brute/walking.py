@@ -109,11 +109,11 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
     rough = {at: difficulty(board, there, at, kinds[at], squeezed) for at in new}
     if game.pathfinder and kind == "climb":
         rough = dict.fromkeys(new, 0)
+    priced = move._replace(kind=kind, difficult=any(rough.values()))
     for own, speed, rolls in paces(game, kind, move.stretch):
-        # Of two squares as dear as each other, the difficult one counts.
-        feet, added = max((game.base_feet(kinds[at], own) + rough[at], rough[at]) for at in new)
+        feet = max(game.base_feet(kinds[at], own) + rough[at] for at in new)
         feet += surcharge(game, squeezed)
-        yield move._replace(kind=kind, feet=feet, speed=speed, stretch=rolls, difficult=added > 0)
+        yield priced._replace(feet=feet, speed=speed, stretch=rolls)
     if kind == "downhill" and game.house:
         yield move._replace(kind=kind, feet=10 if squeezed else 5, rushed=True)
 
