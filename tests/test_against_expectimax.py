@@ -6,8 +6,7 @@ import pytest
 
 from gridsim import Pathfinder
 from tests.brute.compare import disagreement, is_fair, or_none
-from tests.brute.expectimax import oracle
-from tests.brute.expectimax.compare import QUESTIONS, is_plain, journey, plain_routes
+from tests.brute.expectimax.compare import QUESTIONS, best_play, is_plain, journey, plain_routes
 from tests.brute.expectimax.courses import EXTRAS, OBSTACLES, RULES_WITH, course
 from tests.brute.scenes import RULE_SETS, random_scene
 from tests.brute.solver import Solver
@@ -23,7 +22,7 @@ def fair(first_seed, features=None, rules=None, draw=course):
 
 def events(scene):
     """What the dice can do to a creature that plays the scene as well as it can be played."""
-    return oracle.plan(scene.build(Solver), **journey(scene), **scene.aim).events
+    return best_play(scene).events
 
 
 def assert_agreement(scenes, wanted, questions=QUESTIONS):

@@ -8,6 +8,7 @@ from pytest import approx
 from tests.brute.compare import or_none, route_figures, trip
 from tests.brute.expectimax import oracle
 from tests.brute.scenes import name
+from tests.brute.solver import Solver
 
 FIGURES = ("never", "expected_turns", "expected_damage", "prone")
 
@@ -34,9 +35,19 @@ def journey(scene):
     return {"start": name(scene.start), "goal": name(scene.goal), "dash": dash}
 
 
+_ANSWERS = {}
+
+
+def best_play(scene):
+    """The solver's plan. It is kept, since tests pick scenes by their plans before comparing."""
+    if (text := str(scene)) not in _ANSWERS:
+        _ANSWERS[text] = oracle.plan(scene.build(Solver), **journey(scene), **scene.aim)
+    return _ANSWERS[text]
+
+
 def plans(scene, finder, solver):
     plan = or_none(finder.plan, **journey(scene), **scene.aim)
-    answer = oracle.plan(solver, **journey(scene), **scene.aim)
+    answer = best_play(scene)
     if plan is None:
         # A lucky failure may lead where no route does, so it is routes that settle this.
         return None, solver.route(**journey(scene), risk=1)
