@@ -4,9 +4,9 @@ from itertools import islice
 
 import pytest
 
-from tests.brute.compare import disagreement, is_fair
-from tests.brute.expectimax import oracle
-from tests.brute.expectimax.compare import QUESTIONS, is_plain, journey, plain_routes
+from gridsim import Pathfinder
+from tests.brute.compare import disagreement, is_fair, or_none
+from tests.brute.expectimax.compare import QUESTIONS, best_play, is_plain, journey, plain_routes
 from tests.brute.expectimax.courses import EXTRAS, OBSTACLES, RULES_WITH, course
 from tests.brute.scenes import RULE_SETS, random_scene
 from tests.brute.solver import Solver
@@ -22,7 +22,7 @@ def fair(first_seed, features=None, rules=None, draw=course):
 
 def events(scene):
     """What the dice can do to a creature that plays the scene as well as it can be played."""
-    return oracle.plan(scene.build(Solver), **journey(scene), **scene.aim).events
+    return best_play(scene).events
 
 
 def assert_agreement(scenes, wanted, questions=QUESTIONS):
@@ -49,6 +49,17 @@ def test_each_feature_where_a_roll_can_fail(feature):
     obstacles = ["force"] if feature == "flight" else ["balance", "climb"]  # a door stops a flier
     scenes = fair(20_000 + 200 * EXTRAS.index(feature), [*obstacles, feature])
     assert_agreement(filter(events, scenes), 2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "rules"), [("teleport", "house"), ("teleport", "pf2e"), ("disengage", "5e-2014")]
+)
+def test_plans_that_roll_and_teleport_or_disengage(kind, rules):
+    def uses_it(scene):
+        plan = or_none(scene.build(Pathfinder).plan, **journey(scene), **scene.aim)
+        return plan and plan.fallbacks and any(step.kind == kind for step in plan.route.steps)
+
+    assert_agreement(filter(uses_it, fair(25_000, ["swim", "force", kind], rules)), 2)
 
 
 @pytest.mark.parametrize("rules", ["house", "pf2e"])
