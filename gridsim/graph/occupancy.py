@@ -140,7 +140,8 @@ class Occupancy:
         """A move that provokes may be made as a Step instead, where the rules have one."""
         if (move, only) not in self._variants:
             plain = self._moves[move]
-            steps = self.terrain.prices.as_step(plain)
+            # Opening the door would provoke, even if the Step through it did not.
+            steps = () if only and plain.door else self.terrain.prices.as_step(plain)
             both = plain._replace(ways=steps if only else (*plain.ways, *steps))
             self._variants[move, only] = self._moves.number(both) if steps or only else move
         return self._variants[move, only]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from gridsim.graph.arrays import Ints
 from gridsim.graph.graph import Graph
 from gridsim.graph.move_list import check_moves
-from gridsim.graph.network import Edges, Network, check_size, joined
+from gridsim.graph.network import GO_ON, Edges, Network, check_size, joined
 from gridsim.rules.costing.moves import RESERVED, STAND
 from gridsim.rules.costing.prices import STEP_KINDS
 from gridsim.rules.turns.turnless import Condition, Price, price_of
@@ -48,7 +48,7 @@ class Turnless:
         return straight, float(straight * slant)
 
 
-def turnless(graph: Graph, most_damage: float) -> Turnless:
+def turnless(graph: Graph, most_damage: float, avoid_attacks: bool) -> Turnless:
     """The graph laid out for `path` and `costs`."""
     size = len(graph.network)
     conditions = [Condition(prone=graph.creature.prone)]
@@ -70,7 +70,10 @@ def turnless(graph: Graph, most_damage: float) -> Turnless:
         return Turnless(graph, conditions, prices, cost, None, graph.network)
 
     shift = np.array(shifts)
-    nodes = np.flatnonzero(graph.layout.facts(np.arange(size) % len(graph.layout)).arrives)
+    places = np.arange(size) % len(graph.layout)
+    watched = [node for each in graph.attacks for node, choice in each.edges if choice == GO_ON]
+    can_stand = graph.layout.facts(places).arrives & ~(avoid_attacks & np.isin(places, watched))
+    nodes = np.flatnonzero(can_stand)
     standing = [
         Edges(
             nodes + layer * size,

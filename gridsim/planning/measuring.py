@@ -13,8 +13,8 @@ from gridsim.search.shortest.flood import Floats, Flood
 
 
 class Measure:
-    def __init__(self, graph: Graph, most_damage: float) -> None:
-        self.graph, self.turnless = graph, turnless(graph, most_damage)
+    def __init__(self, graph: Graph, most_damage: float, avoid_attacks: bool) -> None:
+        self.graph, self.turnless = graph, turnless(graph, most_damage, avoid_attacks)
 
     def path(self, start: int, goals: Ints, via: Sequence[Ints]) -> tuple[float, Ints] | None:
         """The feet to any goal through a node of each waypoint, and the nodes on the way."""

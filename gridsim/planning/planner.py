@@ -297,10 +297,11 @@ class Planner:
 
     @cached_property
     def _measure(self) -> Measure:
-        return Measure(self._among_others(True) if self._may_disengage else self.graph, self.damage)
+        graph = self._among_others(True) if self._may_disengage else self.graph
+        return Measure(graph, self.damage, self.avoid_attacks)
 
     @cached_property
     def _last_resort(self) -> Measure | None:
         """With no turns to save, a teleport and Disengage are only for getting there at all."""
         more = self.creature.teleport or self._may_disengage
-        return Measure(self.searched, self.damage) if more else None
+        return Measure(self.searched, self.damage, self.avoid_attacks) if more else None

@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
 EYE = SQUARE_FEET  # how high above a square a line of sight ends
+_JUST_PAST = 1e-6  # as a share of a line
 _BATCH = 1 << 19  # squares crossed, worked on at once
 
 
@@ -111,7 +112,11 @@ class Sight:
         eye: Floats,
         rise: Floats,
     ) -> Mask:
-        seen = np.zeros(len(rise), bool)
+        # Under a low ceiling, an end of the line stoops.
+        down, across = lines[0].rows, lines[0].columns
+        far = np.minimum(eye + rise, self._ceilings[floors[1], down[:, -1], across[:, -1]] - 0.5)
+        eye = np.minimum(eye, self._ceilings[floors[0], down[:, 0], across[:, 0]] - 0.5)
+        rise, seen = far - eye, np.zeros(len(rise), bool)
         for line in lines:
             seen |= ~self._meets_squares(line, eye, rise, floors).any(axis=1)
         for storey in range(min(floors), max(floors) + 1):
@@ -160,4 +165,9 @@ class Sight:
             level = ((base - eye) / np.where(rise, rise, 1e-9)).clip(0, 1)
             first = np.where(rise >= 0, np.maximum(first, level), first)
             last = np.where(rise < 0, np.minimum(last, level), last)
+            # However steep the line, no one leans out through the wall of their own square.
+            if storey == start:
+                last = np.maximum(last, line.leaves[:, 0] + _JUST_PAST)
+            if storey == end:
+                first = np.minimum(first, (line.enters % 1).max(axis=1) - _JUST_PAST)
         return first, last

@@ -89,7 +89,7 @@ class Overhung(Square):
 
 
 class Board:
-    def __init__(self, game):
+    def __init__(self, game, alone=False):
         self.game, self.map, self.me = game, game.map, game.me
         self.floors = range(len(self.map.floors))
         squares = [Square(*at) for at in product(*map(range, self.map.shape), self.floors)]
@@ -103,7 +103,7 @@ class Board:
         self.dig_pits()
         ground = [at for at in squares if self.terrain[at].surface not in NO_RIM]
         self.lowest = min((self.heights[at] for at in ground), default=0)
-        takes_part = self.me.side or self.map.find_creature(self.me.name)
+        takes_part = not alone and (self.me.side or self.map.find_creature(self.me.name))
         self.others = [
             other for other in self.map.creatures if takes_part and other.name != self.me.name
         ]
@@ -247,8 +247,9 @@ class Board:
         return self.ground_under(Spot(*creature.at, creature.span)) + creature.altitude
 
     def ground_under(self, spot):
-        heights = (self.height(spot._replace(floor=floor)) for floor in range(spot.floor, -1, -1))
-        return next((height for height in heights if height is not None), self.lowest)
+        if (height := self.height(spot)) is not None:
+            return height
+        return self.heights[spot.squares[0]] if spot.floor else self.lowest
 
     def shares_with(self, other):
         """Whether the creature may pass through the other's squares and stop in them."""

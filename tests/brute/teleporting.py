@@ -97,7 +97,10 @@ def square_under(board, at, height):
 
 def passed(board, here, there, rows_first):
     """A line of sight, square by square."""
-    start, rise = board.height(here) + 5, board.height(there) - board.height(here)
+    start, end = (
+        min(board.height(spot) + 5, ceiling(board, spot) - Fraction(1, 2)) for spot in (here, there)
+    )
+    rise = end - start
     # Either end may lean out, so the ground of its own square is never in the way.
     (_, _, first), *between, (_, last, _) = crossed(here, there, rows_first)
     yield Passage(here.square, start, start + rise * first < ceiling(board, here))

@@ -166,3 +166,32 @@ def test_in_pathfinder_a_turn_does_not_end_on_an_ally():
     more = "[creatures]\nMe: at A1, side a, speed 25\nPal: at F1, side a"
     assert "F1" not in finder(HALL, more=more, rules="pf2e").reach("Me")
     assert finder(HALL, more=more, rules="pf2e", actions=1).route("Me", "K1").turns == 3
+
+
+@pytest.mark.parametrize(
+    ("terrain", "levels", "loft", "more"),
+    [("..", None, "._", "15\n[walls]\nA1@loft: east"), ("..", "11", "..", "10")],
+    ids=["a wall on the loft's edge", "a floor with a crawlway beneath"],
+)
+def test_a_teleport_does_not_see_through(terrain, levels, loft, more):
+    more = f"[terrain loft]\n{loft}\n[floors]\nloft: {more}"
+    with pytest.raises(NoRoute):
+        finder(terrain, levels, more, creature={"teleport": 30}).route("A1@loft", "B1")
+
+
+def test_a_teleport_sees_into_a_crawlway_but_not_through_its_walls():
+    more = "[terrain loft]\n...\n[floors]\nloft: 5"
+    walled, gapped = (finder(row, more=more, creature={"teleport": 30}) for row in (".#.", "._."))
+    assert gapped.route("A1", "C1", prefer="feet").feet == 0
+    with pytest.raises(NoRoute):
+        walled.route("A1", "C1")
+
+
+def test_distance_neither_stands_nor_opens_a_door_under_a_reactive_strike():
+    def scene(terrain, foe, me):
+        more = f"[creatures]\nFoe: side foes, reaction, {foe}\nMe: side party, {me}"
+        return finder(terrain, more=more, creature="Me", rules="pf2e", avoid_attacks=True)
+
+    assert scene("..+.", "at A1", "at B1").costs("Me")[0, 2] == inf
+    assert scene("....", "at A1", "at B1, prone").costs("Me")[0, 2] == inf
+    assert scene("....", "at A1", "at B1").costs("Me")[0, 3] == 10

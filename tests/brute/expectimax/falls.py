@@ -5,7 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from gridsim.world.terrain import Surface
-from tests.brute.board import STRAIGHT, Spot
+from tests.brute.board import STRAIGHT, Board, Spot
 from tests.brute.game import Roll
 from tests.brute.jumping import beneath, unobstructed
 from tests.brute.move import Move, Partway, athletics, directions, hazard, paces, tumbles
@@ -20,6 +20,7 @@ class Fall(NamedTuple):
 class Falls:
     def __init__(self, board):
         self.board, self.game = board, board.game
+        self.empty = Board(board.game, alone=True)  # no one's being in the way stops a fall
         self.hanging_over = {}  # the fall that awaits a creature at each edge that it can hang from
         for name in ("drop_beside", "foot_of", "harm", "hang", "dive"):
             setattr(self, name, cache(getattr(self, name)))
@@ -57,7 +58,7 @@ class Falls:
 
         Ties go to the first in reading order. With none, it is the spot itself.
         """
-        board, found, away = self.board, [spot], {spot: 0}
+        board, found, away = self.empty, [spot], {spot: 0}
         for here in found:
             for side in () if self.is_firm(here) else directions(self.game):
                 for move in steps(board, here, here, side, squeezed=here.span < board.me.span):
