@@ -154,12 +154,14 @@ class Sight:
         """The part of each line that a floor's thin walls can block: over it, under no other."""
         at = line.rows * self.map.shape[1] + line.columns
         first, last = np.zeros(len(at)), np.ones(len(at))
-        middle = eye[:, None] + (line.enters + line.leaves) / 2 * rise[:, None]
-        above = middle >= self._ceilings[storey].take(at)
+        ceiling = self._ceilings[storey].take(at)
+        near, far = (eye[:, None] + share * rise[:, None] for share in (line.enters, line.leaves))
+        above = (near + far) / 2 >= ceiling
+        # A wall under the edge of a floor ends at that floor.
         if storey < start:
-            first = (line.leaves * above).max(axis=1)
+            first = ((line.leaves + _JUST_PAST * (far >= ceiling)) * above).max(axis=1)
         if storey < end:
-            last = np.where(above, line.enters, 1).min(axis=1)
+            last = np.where(above, line.enters - _JUST_PAST * (near >= ceiling), 1).min(axis=1)
         if storey > min(start, end):
             base = self.map.heights[storey][self._solid[storey]].min(initial=np.iinfo(np.int16).max)
             level = ((base - eye) / np.where(rise, rise, 1e-9)).clip(0, 1)

@@ -195,3 +195,10 @@ def test_distance_neither_stands_nor_opens_a_door_under_a_reactive_strike():
     assert scene("..+.", "at A1", "at B1").costs("Me")[0, 2] == inf
     assert scene("....", "at A1", "at B1, prone").costs("Me")[0, 2] == inf
     assert scene("....", "at A1", "at B1").costs("Me")[0, 3] == 10
+
+
+def test_a_wall_under_the_edge_of_a_roof_does_not_hide_the_roof():
+    more = "[terrain roof]\n___.\n[floors]\nroof: 10\n[walls]\nC1: east"
+    house = finder("....", more=more, creature={"teleport": 30})
+    assert house.route("A1", "D1@roof", prefer="feet").feet == 0
+    assert house.route("D1@roof", "A1", prefer="feet").feet == 0
