@@ -11,7 +11,8 @@ from gridsim.rules.sets.loading import RULE_SETS
 SOURCE = Path(gridsim.__file__).parent
 LAYERS = [
     *("base", "world", "formats", "rules", "graph", "search"),
-    *("playing", "planning", "calc", "reporting", "display", "explorer", "cli"),
+    *("playing", "planning", "calc", "tactics", "rounds", "reporting"),
+    *("display", "explorer", "cli"),
 ]
 
 # Imported late, against the flow.

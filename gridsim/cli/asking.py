@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from gridsim.base.errors import QueryError
+from gridsim.base.jit import patience
 from gridsim.cli.flags import (
     Given,
     creature_flags,
@@ -23,7 +24,6 @@ from gridsim.cli.showing import Showing, showing_flags
 from gridsim.cli.values import OneOf
 from gridsim.formats.creatures.editions import Game
 from gridsim.planning.pathfinder import Pathfinder
-from gridsim.search.jit import patience
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 

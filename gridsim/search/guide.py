@@ -3,9 +3,9 @@
 from math import ceil, inf
 from typing import NamedTuple
 
+from gridsim.base.jit import Array
 from gridsim.graph.automaton import MoveTable, StateTable
 from gridsim.graph.pace import Pace
-from gridsim.search.jit import Array
 
 # Crookedness, in squares off the line. The small one settles ties on the line itself, so that a
 # flier with height to gain goes straight up and not to and fro.

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from gridsim.base.jit import Array
 from gridsim.graph.automaton import MoveTable
 from gridsim.graph.network import DISENGAGING, REST, EdgeTable
 from gridsim.rules.costing.moves import DISENGAGE_PIECE, END_PIECE, STAND_PIECE
-from gridsim.search.jit import Array
 
 PAST = -1  # a deadline that has gone by, or none
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.world.terrain import Door
+from gridsim.world.terrain import Cover, Door
 
 
 class Wall(NamedTuple):
@@ -14,6 +14,11 @@ class Wall(NamedTuple):
 
     points: tuple[tuple[float, float], ...]
     door: Door | None = None
+    bars_way: bool = True  # a curtain does not
+    bars_sight: bool = True  # a window does not
+    one_way: bool = False  # it lets through only those on its left, facing from its first point
+    height: int | None = None  # feet above the higher ground beside it; with none, to the ceiling
+    cover: Cover | None = None  # for whoever is behind it
 
 
 @dataclass(frozen=True, eq=False)

@@ -77,6 +77,7 @@ class Terrain:
     by_name: bool = field(default=False, compare=False, repr=False)
     unknown: bool = field(default=False, compare=False, repr=False)  # so taken for open ground
     secret: bool = False
+    slippery: int | None = None  # the DC of a save on entering, or it falls prone
 
     @property
     def shut(self) -> bool:

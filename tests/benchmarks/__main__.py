@@ -18,9 +18,9 @@ from PIL import Image
 
 import gridsim
 from gridsim import Creature, LimitError, NoRoute, Pathfinder, load_map
+from gridsim.base.jit import patience
 from gridsim.display.plotting import save_plot
 from gridsim.formats.foreign.movingai import read_scenarios
-from gridsim.search.jit import patience
 from tests.benchmarks import peers, scenes
 from tests.benchmarks.measuring import HEADER, Row, against_fastest, timed
 from tests.benchmarks.storm import plans

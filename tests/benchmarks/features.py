@@ -10,8 +10,8 @@ import numpy as np
 
 import gridsim
 from gridsim import GridsimError, Pathfinder, load_map
+from gridsim.base.jit import patience
 from gridsim.display.plotting import save_plot
-from gridsim.search.jit import patience
 from tests.benchmarks import scenes
 
 SIDES = (40, 200, 1000)

@@ -22,7 +22,7 @@ MAP = "[terrain]\n...\n[creatures]\nPip: at A1"
 KERNEL = """
 import click, gridsim.cli.maps
 from gridsim.__main__ import main
-from gridsim.search.jit import patience, run
+from gridsim.base.jit import patience, run
 
 def kernel(number, most):
     return int(number) * 7, 0

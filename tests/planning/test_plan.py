@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 from gridsim import LimitError, NoRoute, QueryError, plot
+from gridsim.base.jit import patience
 from gridsim.search.best_play import solver
-from gridsim.search.jit import patience
 from tests.planning.drawn import finder
 
 WEAK = {"strength": 13, "athletics": 3}  # clears 15 ft on DC 15: 45%

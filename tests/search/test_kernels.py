@@ -12,11 +12,11 @@ import pytest
 
 from gridsim import Creature, NoRoute, Pathfinder, load_map, parse_map
 from gridsim.base.errors import LimitError
+from gridsim.base.jit import patience
 from gridsim.formats.foreign.movingai import read_scenarios
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.rules.sets.choosing import rules_for
-from gridsim.search.jit import patience
 from gridsim.search.labels import searcher
 from gridsim.search.shortest import flood
 from gridsim.world.squares import Square
@@ -134,7 +134,7 @@ def test_too_much_work_is_refused_with_what_to_narrow():
 
 def test_it_compiles_where_the_cache_cannot_be_written():
     script = (
-        "import gridsim, gridsim.search.jit as running\n"
+        "import gridsim, gridsim.base.jit as running\n"
         "with running.patience(0):\n"
         "    print(gridsim.Pathfinder(gridsim.parse_map('.:.')).costs('A1').sum())"
     )

@@ -4,6 +4,7 @@ Where play never comes back to a position, this alone finds the exact worth of t
 does, as when a climb is tried again, what it finds are lower bounds, for `iterate` to raise.
 """
 
+from gridsim.base.jit import DONE, FULL, PAUSED
 from gridsim.search.best_play.resolve import expand, find, position_at
 from gridsim.search.best_play.tables import (
     CHOICES,
@@ -22,7 +23,6 @@ from gridsim.search.best_play.tables import (
 )
 from gridsim.search.best_play.worth import BEST, OTHER, WEIGHED, compare, copy, excess, weigh
 from gridsim.search.guide import Guide
-from gridsim.search.jit import DONE, FULL, PAUSED
 
 START = 1  # the first position found; it is given in row LOST
 # Turns by which a bound may be raised at one go. Walking in a circle takes a whole one, so it is

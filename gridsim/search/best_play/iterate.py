@@ -5,9 +5,9 @@ by Grassmann, Taksar and Heyman's elimination, which never subtracts, and so sta
 climb that would take a million tries.
 """
 
+from gridsim.base.jit import DONE, FULL, PAUSED, Array
 from gridsim.search.best_play.tables import CURSOR, DEPTH, LOST, NEVER, WORTH, Memory
 from gridsim.search.best_play.worth import BEST, WEIGHED, compare, copy, weigh
-from gridsim.search.jit import DONE, FULL, PAUSED, Array
 
 # Marks, besides a place in `members` from 1. Any other position's worth is taken as it is.
 SOLVED, WAITING = 0, -1

@@ -2,6 +2,7 @@
 
 from math import inf
 
+from gridsim.base.jit import INDEX, Array
 from gridsim.graph.falls import FALL_BITS, PURPOSES, STAYS
 from gridsim.graph.network import DISENGAGING, GO_ON, REST, choices_at, edge_at, value_at
 from gridsim.rules.costing.moves import END_PIECE
@@ -25,7 +26,6 @@ from gridsim.search.best_play.tables import (
     Memory,
 )
 from gridsim.search.guide import BACKING, Guide, bend, least_dashes, to_go
-from gridsim.search.jit import INDEX, Array
 from gridsim.search.labels.label import bits_in
 from gridsim.search.position import PAST, Position, next_piece, piece_on_the_spot
 

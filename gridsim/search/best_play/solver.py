@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gridsim.base.errors import LimitError
+from gridsim.base.jit import FULL, PAUSED, Kernel, allocated, metered
 from gridsim.base.limits import MAX_POSITIONS, MAX_WORK_FOR_A_PLAN
 from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
@@ -35,7 +36,6 @@ from gridsim.search.best_play.tables import (
 )
 from gridsim.search.bounds import Bounds
 from gridsim.search.guide import Guide
-from gridsim.search.jit import FULL, PAUSED, Kernel, allocated, metered
 from gridsim.search.position import PAST, Position
 
 _MARGIN = 30  # legs past the start for which the bounds are exact

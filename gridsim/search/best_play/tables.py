@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.jit import Array, Counts, Indexes, Reals
 from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
 from gridsim.graph.falls import PURPOSES, FallTable
 from gridsim.graph.network import EdgeTable, RareMoves
@@ -13,7 +14,6 @@ from gridsim.rules.dice.checks import Purpose
 from gridsim.rules.falling import Landing
 from gridsim.rules.outcomes import PASSED, Effect
 from gridsim.rules.turns.results import lying
-from gridsim.search.jit import Array, Counts, Indexes, Reals
 
 # A position's worth: what is still to come from it, on average, compared in this order. Turns and
 # legs count only for attempts that arrive. The last is the chance of coming to a position that has

@@ -1,5 +1,6 @@
 """The worth of a choice, and which of two is the better. Each is a row of a table."""
 
+from gridsim.base.jit import Array
 from gridsim.search.best_play.tables import (
     ATTACK_EFFORT,
     DAMAGE,
@@ -11,7 +12,6 @@ from gridsim.search.best_play.tables import (
     WORTH,
     Memory,
 )
-from gridsim.search.jit import Array
 
 _ROUNDING = 1e-11  # of sums of chances: a smaller difference is none
 WEIGHED, BEST, OTHER = range(3)  # the rows of scratch

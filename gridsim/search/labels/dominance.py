@@ -2,7 +2,7 @@
 
 from math import inf
 
-from gridsim.search.jit import Array
+from gridsim.base.jit import Array
 from gridsim.search.labels.label import BEATEN, NONE, OPEN, WORK, Labels, Query, bits_in, safer
 
 

@@ -1,6 +1,6 @@
 """The labels still to be expanded, as a binary heap ordered by rank."""
 
-from gridsim.search.jit import Array
+from gridsim.base.jit import Array
 from gridsim.search.labels.label import QUEUED, RANKS, Labels
 
 

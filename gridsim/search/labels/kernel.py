@@ -1,5 +1,6 @@
 """The turn-aware search: expands labels best first, keeping each unless another beats it."""
 
+from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.graph.automaton import MoveTable, StateTable, TransitionTable
 from gridsim.graph.network import (
     DISENGAGING,
@@ -13,7 +14,6 @@ from gridsim.graph.network import (
     value_at,
 )
 from gridsim.search.guide import SIDESTEP, Guide, bend
-from gridsim.search.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.search.labels.dominance import admit
 from gridsim.search.labels.heap import pop, push
 from gridsim.search.labels.label import (

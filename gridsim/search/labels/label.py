@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from gridsim.search.jit import Array, Counts, Indexes, Longs, Reals
+from gridsim.base.jit import Array, Counts, Indexes, Longs, Reals
 
 NONE, FIRST = 0, 1  # label 0 is never used, so that zeroed memory means no label
 COUNT, QUEUED, ARRIVAL, WORK = range(4)  # the counters

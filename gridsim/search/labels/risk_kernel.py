@@ -8,10 +8,10 @@ but never more.
 
 from typing import Any, NamedTuple
 
+from gridsim.base.jit import DONE, INDEX, PAUSED, Array
 from gridsim.graph.automaton import MoveTable
 from gridsim.graph.network import GO_ON, REST, RareMoves, choices_at, edge_at
 from gridsim.rules.costing.moves import STAND_PIECE
-from gridsim.search.jit import DONE, INDEX, PAUSED, Array
 
 HOPELESS = 2**62
 _FEET_BITS = 16

@@ -8,12 +8,12 @@ from math import inf
 
 import numpy as np
 
+from gridsim.base.jit import DONE, run
 from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
 from gridsim.rules.dice.risk import ANY_RISK
 from gridsim.search.guide import Guide
-from gridsim.search.jit import DONE, run
 from gridsim.search.labels.risk_kernel import HOPELESS, Choices, RiskLayers, fill, packed, unpacked
 
 _MOST_SLOTS_A_LEG = 64

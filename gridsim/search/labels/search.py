@@ -3,12 +3,12 @@
 import numpy as np
 
 from gridsim.base.errors import LimitError
+from gridsim.base.jit import DONE, FULL, allocated, run
 from gridsim.base.limits import MAX_LABELS
 from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.search.guide import Guide
-from gridsim.search.jit import DONE, FULL, allocated, run
 from gridsim.search.labels.kernel import advance
 from gridsim.search.labels.label import (
     ARRIVAL,

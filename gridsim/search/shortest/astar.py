@@ -4,8 +4,8 @@ from math import inf
 
 import numpy as np
 
+from gridsim.base.jit import DONE, run
 from gridsim.graph.arrays import Ints
-from gridsim.search.jit import DONE, run
 from gridsim.search.shortest import flood_kernel as kernel
 from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.search.shortest.flood_kernel import Aim, Buckets

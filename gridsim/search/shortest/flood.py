@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.jit import DONE, FULL, run
 from gridsim.graph.arrays import Ints
 from gridsim.graph.network import Network
-from gridsim.search.jit import DONE, FULL, run
 from gridsim.search.shortest import flood_kernel as kernel
 from gridsim.search.shortest.flood_kernel import Aim, Buckets, Frontier, Legs
 

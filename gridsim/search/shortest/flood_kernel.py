@@ -6,8 +6,8 @@ A node whose feet are lowered is simply expanded again, so no order of work can 
 from math import ceil, floor
 from typing import NamedTuple
 
+from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.graph.network import RareMoves
-from gridsim.search.jit import DONE, FULL, INDEX, PAUSED, Array
 
 NONE = 0  # entry 0 is never used
 BUCKET, LAST_BUCKET, FOUND, FREE, WAITING, WORK, LOWEST, HIGHEST = range(

@@ -101,7 +101,7 @@ def _compiled(kernel: Kernel) -> Kernel:
 def _dispatcher(kernel: Kernel) -> Any:
     from numba import njit
 
-    from gridsim.search.kernel_cache import KernelCache
+    from gridsim.base.kernel_cache import KernelCache
 
     # Numba's cache watches only the kernel's own file, but files its entries under this name.
     changed = max(Path(file).stat().st_mtime_ns for file in _registered(kernel))

@@ -1,0 +1,1 @@
+"""Everyone moves: the opening rounds, races and chases, played with dice."""

@@ -1,0 +1,1 @@
+"""Who can attack whom: cover, threats, and the best squares to end a move on."""
