@@ -27,6 +27,7 @@ def main() -> None:
     listening = signal.getsignal(signal.SIGINT) is signal.default_int_handler
     if listening:
         signal.signal(signal.SIGINT, _leave)  # while importing, there is nothing to tidy up
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one for each core
     from threading import Timer
 
     from gridsim.cli import main as command

@@ -3,17 +3,15 @@
 from functools import partial
 from numbers import Integral
 from pathlib import Path as FilePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gridsim.base.errors import CreatureError, QueryError, SquareError
 from gridsim.base.limits import MAX_RUNS, MAX_TURNS
 from gridsim.base.numbers import amount, whole_number
 from gridsim.base.words import did_you_mean
-from gridsim.graph.export import to_networkx
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
-from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach, best_of
 from gridsim.planning.answers.route import Route
 from gridsim.planning.arguments import Via, accepted_risk, switch, waypoints
@@ -30,6 +28,9 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
 from gridsim.world.sides import knows_secrets, players_side
 from gridsim.world.squares import Square
+
+if TYPE_CHECKING:
+    from gridsim.planning.answers.plan import Plan
 
 PREFERENCES = ("odds", "feet")
 
@@ -109,7 +110,7 @@ class Pathfinder:
         upright: bool = False,
         *,
         damage: float | None = None,
-    ) -> Plan:
+    ) -> "Plan":
         """Exact best play, choosing afresh after every roll. Raises NoRoute.
 
         It has the best chance of arriving, by turn `by` if that is given, and then the fewest
@@ -199,6 +200,8 @@ class Pathfinder:
 
     def to_networkx(self) -> Any:
         """The weighted graph, as a networkx DiGraph whose shortest paths are the `costs`."""
+        from gridsim.graph.export import to_networkx
+
         return to_networkx(self._planner(self.creature, None).turnless)
 
     def odds(self, route: Route) -> Odds:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from math import ceil
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from gridsim.graph.graph import Graph
 from gridsim.graph.network import GO_ON
 from gridsim.planning.answers.answer import tidy
 from gridsim.planning.answers.route import Act, Route, Step, Trip
-from gridsim.playing.policy import Policy
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.rules.dice.risk import chance_of
 from gridsim.search.labels.label import FIRST, Labels
 from gridsim.search.position import Position, next_piece
 from gridsim.world.squares import SQUARE_FEET
+
+if TYPE_CHECKING:
+    from gridsim.playing.policy import Policy
 
 
 class Trail(NamedTuple):
@@ -61,7 +63,7 @@ def route_to(
     )
 
 
-def route_along(policy: Policy, line: Sequence[int], trip: Trip) -> Route:
+def route_along(policy: "Policy", line: Sequence[int], trip: Trip) -> Route:
     """The route through these positions of a policy."""
     automaton, start = policy.automaton, policy.position(line[0])
     trail = Trail(policy.choice[line[:-1]].tolist(), policy.transition[line[:-1]].tolist())

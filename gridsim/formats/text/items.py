@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice, product
 from typing import Any
 
 from gridsim.base.errors import MapError
@@ -14,7 +15,10 @@ Reader = Callable[[str, str], Any]
 _COMMA = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)")  # but not the one in 1,200
 _MOST_FAULTS = 8  # told of one line
 _MOST_KEYS = 25  # that a message lists
-_JOINT = r"[\s_-]*+"
+_JOINT = re.compile(r"[\s_-]+")
+_LETTERS = re.compile(r"[^\W\d]+")
+_MOST_WORDS = 4  # in a key
+_VALUE = re.compile(r"\s*+(?:[:=]\s*+(?=.))?(.*)")
 _WORDS = re.compile(r"[^\W\d]++(?: [^\W\d]++)?")
 
 
@@ -31,18 +35,18 @@ class Keys:
         """An alias is another spelling of a key, or of a whole item ("small": "size small")."""
         self.readers = readers
         spellings = {key: key for key in readers} | dict(aliases or {})
-        self._meanings = {_squeezed(word): meaning for word, meaning in spellings.items()}
-        longest_first = sorted(spellings, key=len, reverse=True)
-        choices = "|".join(re.sub("[_ ]", lambda _: _JOINT, word) for word in longest_first)
-        self._pattern = rf"(?ai:({choices}))(?![^\W\d])\s*+(?:[:=]\s*+(?=.))?(.*)"
+        self._meanings = {
+            way: meaning for words, meaning in spellings.items() for way in _run_together(words)
+        }
 
     def split(self, item: str) -> tuple[str, str] | None:
         """An item's key and the text of its value, if it starts with a key."""
-        match = re.fullmatch(self._pattern, item)
-        if not match:
-            return None
-        key, _, implied = self._meanings[_squeezed(match[1])].partition(" ")
-        return key, f"{implied} {match[2]}".strip()
+        for word in reversed(list(islice(_LETTERS.finditer(item), _MOST_WORDS))):
+            meaning = self._meanings.get(_JOINT.sub(" ", item[: word.end()]).lower())
+            if meaning and (value := _VALUE.fullmatch(item, word.end())):
+                key, _, implied = meaning.partition(" ")
+                return key, f"{implied} {value[1]}".strip()
+        return None
 
     def read(self, items: Iterable[str]) -> dict[str, Any]:
         """Each item's value, by its key."""
@@ -82,5 +86,7 @@ def spoken(key: str) -> str:
     return key.replace("_", " ")
 
 
-def _squeezed(key: str) -> str:
-    return re.sub(r"[\s_-]", "", key).lower()
+def _run_together(key: str) -> list[str]:
+    """A key's words with and without each space between them."""
+    first, *rest = _JOINT.split(key.lower())
+    return ["".join((first, *way)) for way in product(*((word, f" {word}") for word in rest))]
