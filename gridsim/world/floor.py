@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.world.terrain import Cover, Door
+from gridsim.world.terrain import Cover, Difficulty, Door
 
 
 class Wall(NamedTuple):
@@ -19,6 +19,23 @@ class Wall(NamedTuple):
     one_way: bool = False  # it lets through only those on its left, facing from its first point
     height: int | None = None  # feet above the higher ground beside it; with none, to the ceiling
     cover: Cover | None = None  # for whoever is behind it
+    climb: Difficulty | None = None  # of one with a height, in place of the map's `cliff`
+
+    @property
+    def kind(self) -> "Wall":
+        """All about it but where it is."""
+        return Wall((), *self[1:])
+
+    @property
+    def stops_movement(self) -> bool:
+        return self.bars_way and (self.door is None or self.door.shut)
+
+    @property
+    def stops_sight(self) -> bool:
+        return self.bars_sight and (self.door is None or self.door.shut)
+
+
+PLAIN_WALL = Wall(())
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from gridsim.world.disguises import Guise, disguised
-from gridsim.world.floor import Floor, Wall
+from gridsim.world.floor import Floor
 from gridsim.world.map import Map
 from gridsim.world.terrain import Door, Surface, Terrain
 
@@ -84,5 +84,8 @@ def _disguised(map: Map) -> Map | None:
 def _walled_up(floor: Floor) -> Floor:
     if not any(is_hidden(wall.door) for wall in floor.walls):
         return floor
-    walls = (Wall(wall.points) if is_hidden(wall.door) else wall for wall in floor.walls)
+    walls = (
+        wall._replace(door=None, bars_way=True, one_way=False) if is_hidden(wall.door) else wall
+        for wall in floor.walls
+    )
     return replace(floor, walls=tuple(walls))

@@ -64,28 +64,37 @@ def without_unseen(floor: Floor, gone: Mask, seen: Mask) -> tuple[Wall, ...]:
 def seamless(walls: Sequence[Wall]) -> tuple[Wall, ...]:
     """The same walls in the longest straight runs, in an order that tells nothing; then doors."""
     doors = tuple(wall for wall in walls if wall.door)
-    if len(doors) == len(walls):
-        return doors
-    ends = segments([wall for wall in walls if not wall.door])
+    kinds: dict[Wall, list[Wall]] = {}
+    for wall in walls:
+        if not wall.door:
+            kinds.setdefault(wall.kind, []).append(wall)
+    runs = (run for kind in sorted(kinds, key=repr) for run in _runs(kind, segments(kinds[kind])))
+    return (*runs, *doors)
+
+
+def _runs(kind: Wall, ends: Floats) -> list[Wall]:
     run = (ends[:, 1] - ends[:, 0]).round(9)
     backwards = (run[:, 0] < 0) | ((run[:, 0] == 0) & (run[:, 1] < 0))
     ends[backwards], run[backwards] = ends[backwards, ::-1], -run[backwards]
     angle = np.arctan2(run[:, 1], run[:, 0] + 0.0)
     along = (ends * np.column_stack([np.cos(angle), np.sin(angle)])[:, None]).sum(axis=2)
     aside = ends[:, 0, 1] * np.cos(angle) - ends[:, 0, 0] * np.sin(angle)
-    lines = np.column_stack([angle.round(6), aside.round(5)])
+    lines = np.column_stack([backwards & kind.one_way, angle.round(6), aside.round(5)])
     order = np.lexsort((along[:, 0], *lines.T))
     runs: list[Wall] = []
-    last_line, reached = None, 0.0
+    last_line, reached, first = None, 0.0, (0.0, 0.0)
     for line, (start, stop), (a, b) in zip(
         lines[order].tolist(), along[order].tolist(), ends[order].tolist(), strict=True
     ):
         if line != last_line or start > reached + 1e-7:
-            runs.append(Wall((tuple(a), tuple(b))))
-            last_line, reached = line, stop
+            last_line, first = line, tuple(a)
         elif stop > reached:
-            runs[-1], reached = Wall((runs[-1].points[0], tuple(b))), stop
-    return (*runs, *doors)
+            runs.pop()
+        else:
+            continue
+        reached = stop
+        runs.append(Wall((tuple(b), first) if line[0] else (first, tuple(b)), *kind[1:]))
+    return runs
 
 
 def _cut_at_grid(walls: Sequence[Wall], shape: tuple[int, ...]) -> tuple[Indexes, Floats]:

@@ -1,8 +1,9 @@
 """What thin walls and doors stand in the way of: steps between squares, and straight lines."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, product
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,9 @@ _BATCH = 1 << 16  # pairs of a wall and a line worked on at once
 Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Steps = tuple[int, Indexes, Indexes]  # a direction, rows and columns
+Which = Callable[[Wall], bool]
+
+_stops_movement: Which = attrgetter("stops_movement")
 
 
 class Barriers(NamedTuple):
@@ -38,10 +42,14 @@ def barriers(floor: Floor) -> Barriers:
     """The hardest thing that each centre-to-centre step touches, joints and ends included."""
     rows, columns = floor.terrain.shape
     crossed = np.zeros((len(DIRECTIONS), rows, columns), np.uint8)
-    kinds: dict[Door | None, list[Wall]] = {}
-    for wall in _in_the_way(floor):
-        kinds.setdefault(wall.door, []).append(wall)
-    doors = tuple(sorted((door for door in kinds if door), key=_hardness))
+    kinds: dict[tuple[Door | None, bool], list[Wall]] = {}
+    for wall in floor.walls:
+        if wall.stops_movement:
+            if wall.door:
+                kinds.setdefault((wall.door, False), []).append(wall)
+            if wall.one_way or not wall.door:
+                kinds.setdefault((None, wall.one_way), []).append(wall)
+    doors = tuple(sorted((door for door, _ in kinds if door), key=_hardness))
     if len(doors) > _DOOR_KINDS:
         raise LimitError(
             f"A floor has {len(doors)} kinds of door in its thin walls, over the limit of "
@@ -49,23 +57,30 @@ def barriers(floor: Floor) -> Barriers:
         )
     # Easiest first, so that the harder is written over it.
     codes = [*enumerate(doors, FIRST_DOOR), (SOLID, None)]
-    layers = [(code, segments(kinds[door])) for code, door in codes if door in kinds]
-    _check_length([ends for _, ends in layers], rows, columns)
-    for code, ends in layers:
-        for _, (direction, row, column) in steps_touched(ends, rows, columns):
-            down, across = DIRECTIONS[direction]
-            crossed[direction, row, column] = code
-            crossed[(direction + 4) % 8, row + down, column + across] = code
+    layers = [
+        (code, segments(kinds[door, one_way]), one_way)
+        for (code, door), one_way in product(codes, (False, True))
+        if (door, one_way) in kinds
+    ]
+    _check_length([ends for _, ends, _ in layers], rows, columns)
+    for code, ends, one_way in layers:
+        for steps in _steps_barred(ends, one_way, rows, columns):
+            crossed[steps] = code
     crossed.setflags(write=False)
     return Barriers(crossed, doors)
 
 
-def walled_off(floor: Floor, starts: NDArray[Any], ends: NDArray[Any]) -> NDArray[np.bool_]:
-    """Whether each line, from and to a point (x, y), touches a thin wall or a shut thin door."""
+def walled_off(
+    floor: Floor, starts: NDArray[Any], ends: NDArray[Any], *, by: Which = _stops_movement
+) -> NDArray[np.bool_]:
+    """Whether each line, from and to a point (x, y), touches a thin wall of those that count.
+
+    Heights play no part, nor which way a wall faces. `by` must be the same function each time.
+    """
     touched = np.zeros(len(starts), bool)
     if floor.walls and len(starts):
         lines = _shapes(np.stack([starts, ends], axis=1).astype(float))
-        tree = _tree(floor)
+        tree = _tree(floor, by)
         batch = max(1, 256 * _BATCH // max(1, len(tree)))
         for first in range(0, len(lines), batch):
             hits, _ = tree.query(lines[first : first + batch], "dwithin", distance=_TOUCH)
@@ -89,8 +104,15 @@ def steps_touched(ends: Floats, rows: int, columns: int) -> Iterator[tuple[Index
             yield piece, (direction, row, column)
 
 
-def _in_the_way(floor: Floor) -> list[Wall]:
-    return [wall for wall in floor.walls if wall.door is None or wall.door.shut]
+def _steps_barred(ends: Floats, one_way: bool, rows: int, columns: int) -> Iterator[Steps]:
+    """The steps that touch these segments, less those that cross one-way ones from the left."""
+    x, y = (ends[:, 1] - ends[:, 0]).T
+    for piece, (direction, row, column) in steps_touched(ends, rows, columns):
+        down, across = DIRECTIONS[direction]
+        back = (direction + 4) % 8, row + down, column + across
+        for sign, (way, at_row, at_column) in ((1, (direction, row, column)), (-1, back)):
+            barred = sign * (x[piece] * down - y[piece] * across) <= _TOUCH if one_way else ...
+            yield way, at_row[barred], at_column[barred]
 
 
 def _hardness(door: Door) -> tuple[int, int, bool]:
@@ -158,11 +180,11 @@ def _whole_numbers(
         start = stop
 
 
-@lru_cache(maxsize=4)
-def _tree(floor: Floor) -> Any:
+@lru_cache(maxsize=8)
+def _tree(floor: Floor, by: Which) -> Any:
     import shapely
 
-    return shapely.STRtree(_shapes(segments(_in_the_way(floor))))
+    return shapely.STRtree(_shapes(segments(list(filter(by, floor.walls)))))
 
 
 def _shapes(ends: Floats) -> Any:

@@ -83,3 +83,17 @@ def test_limits():
         barriers(floor_with(*(Wall(((0, 0), (1, 0)), door) for door in doors)))
     with pytest.raises(LimitError, match="squares long"):
         barriers(floor_with(Wall(((0, 0), (4096, 1)) * 6000), shape=(1, 4096)))
+
+
+def test_a_window_bars_steps_and_a_curtain_does_not():
+    side = ((2, 1), (2, 2))
+    assert from_the_middle(Wall(side, bars_sight=False)) == from_the_middle(Wall(side))
+    assert from_the_middle(Wall(side, bars_way=False)) == {}
+
+
+def test_a_one_way_wall_lets_through_those_on_its_left():
+    up, east = ((2, 2), (2, 1)), ["northeast", "east", "southeast"]
+    assert from_the_middle(Wall(up, one_way=True)) == {}
+    assert from_the_middle(Wall(up, Door(), one_way=True)) == dict.fromkeys(east, FIRST_DOOR)
+    for door in (None, Door()):
+        assert from_the_middle(Wall(up[::-1], door, one_way=True)) == dict.fromkeys(east, SOLID)

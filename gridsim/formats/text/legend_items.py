@@ -26,6 +26,10 @@ _COVERS: dict[str, Cover | None] = {
     **dict.fromkeys(("three-quarters", "three-quarter", "3/4", "greater"), "three-quarters"),
     "none": None,
 }
+COVER_ALIASES = {
+    **{f"{word.replace('-', ' ')} cover": f"cover {word}" for word in _COVERS},
+    "no cover": "cover none",
+}
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})[)\]]")
 # The ways in which people put an item's value first.
 _TURNED = (
@@ -63,7 +67,7 @@ def _damage(key: str, text: str) -> tuple[Dice | None, str]:
     return values.dice(key, dice), kind
 
 
-def _cover(key: str, text: str) -> Cover | None:
+def read_cover(key: str, text: str) -> Cover | None:
     word = plain(text).replace(" ", "-")
     if word not in _COVERS:
         raise values.needs(key, text, "half, three-quarters or none")
@@ -101,7 +105,7 @@ KEYS = Keys(
         "swim": _check_if_any,
         "balance": values.difficulty,
         "cliff": values.difficulty,
-        "cover": _cover,
+        "cover": read_cover,
         **values.DOOR_KEYS,
         "secret": _secret,
         "known": values.flag,
@@ -114,8 +118,7 @@ KEYS = Keys(
         "climbable": "climb",
         **dict.fromkeys(("wall", "impassable", "solid"), "like #"),
         **dict.fromkeys(("passable", "walkable"), "like ."),
-        **{f"{word.replace('-', ' ')} cover": f"cover {word}" for word in _COVERS},
-        "no cover": "cover none",
+        **COVER_ALIASES,
     },
 )
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from gridsim.base.errors import GridsimError, LimitError, MapError
@@ -11,20 +11,16 @@ from gridsim.base.limits import MAX_WALL_SEGMENTS
 from gridsim.base.numbers import plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import on_line, quoted
-from gridsim.formats.text.items import Keys, split_items
 from gridsim.formats.text.sections import Definition, Section
 from gridsim.formats.text.squares import Grid
-from gridsim.world.floor import Wall
-from gridsim.world.terrain import Door
+from gridsim.formats.text.wall_items import read_items
+from gridsim.world.floor import PLAIN_WALL, Wall
+from gridsim.world.squares import DIRECTIONS
 
 _FARTHEST = 1e9  # squares; imported walls may run off the map
 _LINE = re.compile(r"line\s*+(?:@(.+))?", re.IGNORECASE)
 _NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 _POINTS = re.compile(rf"(?:{_NUMBER}[ \t]++{_NUMBER}[ \t]*+(?:,[ \t]*+|$))*+")
-_KEYS = Keys(
-    {**dict.fromkeys((*values.COMPASS, "wall", "known"), values.flag), **values.DOOR_KEYS},
-    {"top": "north", "right": "east", "bottom": "south", "left": "west"},
-)
 
 
 class Run(NamedTuple):
@@ -41,27 +37,50 @@ class Run(NamedTuple):
         """A bit for each square that it runs along."""
         return (1 << self.end) - (1 << self.start)
 
-    def wall(self, door: Door | None) -> Wall:
+    def wall(self, kind: Wall, backwards: bool = False) -> Wall:
         start, end, line = float(self.start), float(self.end), float(self.line)
         points = ((start, line), (end, line)) if self.level else ((line, start), (line, end))
-        return Wall(points, door)
+        return Wall(points[::-1] if backwards else points, *kind[1:])
 
 
-class Doorways:
-    """Where doors lie along the grid, since a door typed over a wall is cut into it."""
+def cut_in(runs: Sequence[tuple[Run | None, Wall]]) -> dict[int, list[Wall]]:
+    """What becomes of those walls that others are typed over, by their indexes.
 
-    def __init__(self, doors: Iterable[Run]) -> None:
-        self._edges: dict[tuple[int, bool, int], int] = defaultdict(int)
-        for run in doors:
-            self._edges[run[:3]] |= run.edges
+    A door is cut into any run, and takes after it. Any other run is cut into a longer one, unless
+    both are plain. A curtain is left hanging over whatever else is there.
+    """
+    lines: dict[tuple[int, bool, int], list[tuple[tuple[int, bool], int, Run]]] = defaultdict(list)
+    for index, (run, wall) in enumerate(runs):
+        if run:
+            rank = (0, False) if wall.door else (run.end - run.start, wall[1:] == PLAIN_WALL[1:])
+            lines[run[:3]].append((rank, index, run))
+    changed: dict[int, list[Wall]] = {}
+    for line in lines.values():
+        doors = by_any = by_unusual = 0
+        hosts: dict[Wall, int] = defaultdict(int)
+        for (length, is_plain), equals in groupby(sorted(line), key=lambda each: each[0]):
+            over = by_unusual if is_plain else by_any
+            for _, index, run in equals:
+                wall = runs[index][1]
+                if over & run.edges and wall.bars_way:
+                    changed[index] = _left_of(run, wall, over)
+                    if doors & run.edges and not (is_plain or wall.one_way):
+                        hosts[wall.kind] |= run.edges
+                doors |= 0 if length else run.edges
+                by_any |= run.edges
+                by_unusual |= 0 if is_plain else run.edges
+        for _, index, run in line if hosts else ():
+            door = runs[index][1]
+            host = next((kind for kind, edges in hosts.items() if edges & run.edges), None)
+            if host and door.door and door.kind._replace(door=None) == PLAIN_WALL:
+                changed[index] = [host._replace(points=door.points, door=door.door)]
+    return changed
 
-    def cut(self, run: Run) -> list[Run]:
-        """What is left of a wall."""
-        doors = self._edges.get(run[:3], 0) & run.edges
-        if not doors:
-            return [run]
-        bits = f"{run.edges & ~doors:b}"[::-1]
-        return [Run(*run[:3], *stretch.span()) for stretch in re.finditer("1+", bits)]
+
+def _left_of(run: Run, wall: Wall, taken: int) -> list[Wall]:
+    bits = f"{run.edges & ~taken:b}"[::-1]
+    backwards = wall.points[0] > wall.points[1]
+    return [Run(*run[:3], *each.span()).wall(wall, backwards) for each in re.finditer("1+", bits)]
 
 
 def read_walls(section: Section, grid: Grid) -> list[list[Wall]]:
@@ -75,14 +94,11 @@ def read_walls(section: Section, grid: Grid) -> list[list[Wall]]:
                 read.append((floor, run, wall))
         except GridsimError as error:
             raise on_line(entry.line, error) from None
-    doorways = Doorways(run for _, run, wall in read if run and wall.door)
+    changed = cut_in([(run, wall) for _, run, wall in read])
+    _counted(segments + sum(len(pieces) - 1 for pieces in changed.values()))
     floors: list[list[Wall]] = [[] for _ in grid.floors]
-    for floor, run, wall in read:
-        if run and not wall.door and (pieces := doorways.cut(run)) != [run]:
-            segments = _counted(segments + len(pieces) - 1)
-            floors[floor] += [piece.wall(None) for piece in pieces]
-        else:
-            floors[floor].append(wall)
+    for index, (floor, _, wall) in enumerate(read):
+        floors[floor] += changed.get(index, (wall,))
     return floors
 
 
@@ -97,7 +113,7 @@ def _read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Run | None
         yield grid.floor(line[1]) if line[1] else 0, None, _free_wall(entry.value)
         return
     first, last = grid.block_of(entry)
-    sides, door = _sides_and_door(entry.value)
+    sides, kind, heading = read_items(entry.value)
     if not sides:
         raise MapError(
             f'The wall needs a side: north, east, south or west, as in "{entry.name[:60]}: south".'
@@ -107,7 +123,11 @@ def _read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Run | None
         level = side % 2 == 0
         start, end = (first.column, last.column) if level else (first.row, last.row)
         run = Run(first.floor, level, lines[side], start, end + 1)
-        yield first.floor, run, run.wall(door)
+        wall = run.wall(kind)
+        if kind.one_way:
+            way = {"": side, "out": side, "in": (side + 2) % 4}.get(heading)
+            wall = _facing(wall, heading if way is None else values.COMPASS[way])
+        yield first.floor, run, wall
 
 
 def _free_wall(text: str) -> Wall:
@@ -124,16 +144,26 @@ def _free_wall(text: str) -> Wall:
         )
     if max(map(abs, numbers)) > _FARTHEST:
         raise LimitError("A point is far off the map. Points count squares from its top left.")
-    sides, door = _sides_and_door(rest)
+    sides, kind, heading = read_items(rest)
     if sides:
         raise MapError("A line goes from point to point, and takes no side. Remove the side.")
-    return Wall(tuple(zip(numbers[::2], numbers[1::2], strict=True)), door)
+    wall = Wall(tuple(zip(numbers[::2], numbers[1::2], strict=True)), *kind[1:])
+    return _facing(wall, heading) if heading else wall
 
 
-@lru_cache(maxsize=256)
-def _sides_and_door(text: str) -> tuple[tuple[int, ...], Door | None]:
-    """The sides, counted clockwise from north."""
-    stated = _KEYS.read(split_items(re.sub(r"(?i)\bhidden\b", "secret", text)))
-    sides = tuple(index for index, side in enumerate(values.COMPASS) if stated.get(side))
-    door = values.take_door(stated)
-    return sides, door._replace(secret=False) if door and stated.get("known") else door
+def _facing(wall: Wall, heading: str) -> Wall:
+    """A one-way wall, turned so as to let through those who head this way."""
+    points = wall.points
+    if heading in values.COMPASS:
+        down, across = DIRECTIONS[2 * values.COMPASS.index(heading)]
+        to_the_right = (points[-1][0] - points[0][0]) * down
+        to_the_right -= (points[-1][1] - points[0][1]) * across
+    else:  # its right is its inside if it goes round clockwise
+        area = sum(x * to_y - y * to_x for (x, y), (to_x, to_y) in pairwise((*points, points[0])))
+        to_the_right = area if heading == "in" else -area
+    if not to_the_right:
+        raise MapError(
+            f"No one crosses this wall by going {heading}. Give the way through it, or leave "
+            '"one way" alone.'
+        )
+    return wall if to_the_right > 0 else wall._replace(points=points[::-1])

@@ -15,7 +15,8 @@ from gridsim.formats.text.escapes import escape, escape_prose
 from gridsim.formats.text.legend import BLANK, read_terrain
 from gridsim.formats.text.reader import parse_map
 from gridsim.formats.text.secrecy import secrecy_items
-from gridsim.formats.text.walls import Doorways, Run
+from gridsim.formats.text.wall_items import written
+from gridsim.formats.text.walls import Run, cut_in
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
 from gridsim.world.squares import Square, square_name
@@ -170,23 +171,27 @@ def _door_items(door: Door | None) -> list[str]:
 def _wall_lines(map: Map) -> Iterator[str]:
     for index, floor in enumerate(map.floors):
         suffix = _floor_suffix(map, index)
-        runs = [(wall, _as_run(wall, index, map.shape)) for wall in floor.walls]
-        doorways = Doorways(run for wall, run in runs if run and wall.door)
-        for wall, run in runs:
-            if run and (wall.door or doorways.cut(run) == [run]):
+        runs = [(_as_run(wall, index, map.shape), wall) for wall in floor.walls]
+        changed = cut_in(runs)
+        for number, (run, wall) in enumerate(runs):
+            items = [*written(wall.kind), *_door_items(wall.door)]
+            if run and number not in changed:
                 squares, side = _along(run)
                 start = f"{squares}{suffix}: {side}"
+                if wall.one_way:
+                    ways = ("south", "north") if run.level else ("west", "east")
+                    items[items.index("one way")] += f" {ways[wall.points[0] > wall.points[1]]}"
             else:
                 points = (f"{_coordinate(x)} {_coordinate(y)}" for x, y in wall.points)
                 start = f"line{suffix}: {', '.join(points)}"
-            yield ", ".join([start, *_door_items(wall.door)])
+            yield ", ".join([start, *items])
 
 
 def _as_run(wall: Wall, floor: int, shape: tuple[int, int]) -> Run | None:
     """The wall as a run along squares' sides, if it is exactly one."""
     if len(wall.points) != 2:
         return None
-    (left, top), (right, bottom) = wall.points
+    (left, top), (right, bottom) = sorted(wall.points) if wall.one_way else wall.points
     on_map = 0 <= left <= right <= shape[1] and 0 <= top <= bottom <= shape[0]
     if not on_map or (top == bottom) == (left == right):
         return None
