@@ -127,8 +127,10 @@ class NodeLayout:
 
     def arrivals(self, square: Square) -> Ints:
         """The nodes that count as being in this square, the one on the ground first."""
-        cells, arrives = self.cells, self.extras.arrives
-        nodes = self.nodes_in(self.map.cell(square))
+        cell, cells, arrives = self.map.cell(square), self.cells, self.extras.arrives
+        if not len(arrives):  # the usual case, kept quick
+            return np.arange(cell, cell + self.usable.item(cell))
+        nodes = self.nodes_in(cell)
         return np.array([node for node in nodes if node < cells or arrives[node - cells]], np.intp)
 
     def ends(self, nodes: Ints) -> Mask:

@@ -266,8 +266,9 @@ class Pathfinder:
     ) -> tuple[Target, tuple[Target, ...]]:
         def target(where: Where) -> Target:
             square, other = self.map.locate(where), self.map.find_creature(where)
-            itself = self.map.find_creature(planner.creature.name)
-            return other if other and other is not itself and other.at == square else square
+            if not other or other is self.map.find_creature(planner.creature.name):
+                return square
+            return other if other.at == square else square
 
         end, stops = target(goal), list(map(target, waypoints(via)))
         while stops[-1:] == [end]:  # which would only put off the moment that it arrives

@@ -1,6 +1,8 @@
 """A map: floors of squares, and what stands on them."""
 
+import operator
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +25,7 @@ DIAGONALS = ("flat", "alternating", "exact", "none")
 
 # A square's name, a place, a creature's name, or zero-based (row, column).
 Where = str | tuple[int, int] | Square
+_SEQUENCES = (tuple, list, np.ndarray)
 
 
 class Link(NamedTuple):
@@ -187,16 +190,10 @@ class Map(Pictured):
         """The square meant by a name, a place, a creature or (row, column)."""
         if isinstance(where, str):
             return self._locate_name(where)
-        where = tuple(where.tolist()) if isinstance(where, np.ndarray) and where.ndim else where
-        if not (
-            isinstance(where, tuple | list)
-            and len(where) in (2, 3)
-            and all(isinstance(number, int | np.integer) for number in where)
-        ):
-            raise SquareError(
-                f'{where!r} is not a square. Give a name like "B3", or (row, column).'
-            )
-        return self._on_map(Square(*map(int, where)), where)
+        if isinstance(where, _SEQUENCES):
+            with suppress(TypeError):
+                return self._on_map(Square(*map(operator.index, where)), where)
+        raise SquareError(f'{where!r} is not a square. Give a name like "B3", or (row, column).')
 
     def to_text(self) -> str:
         """The map as text that `parse_map` reads back equal."""

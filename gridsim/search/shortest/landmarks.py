@@ -36,7 +36,7 @@ class Landmarks:
 
     def at(self, goals: Ints) -> Ints:
         """For each field, the range of values that these goals might have."""
-        between = self.fields[goals[[0, -1]]]
+        between = self.fields.take((goals.item(0), goals.item(-1)), axis=0)
         if len(goals) > 1:
             between[:] = self.fields[goals].min(axis=0), self.fields[goals].max(axis=0)
         if not self._both_ways:
