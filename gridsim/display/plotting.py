@@ -16,7 +16,7 @@ from collections.abc import Iterable
 from copy import deepcopy
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib import rcParams
@@ -25,6 +25,7 @@ from matplotlib.figure import Figure
 
 from gridsim.base.errors import FileError, QueryError
 from gridsim.base.files import write_file
+from gridsim.base.numbers import amount
 from gridsim.calc.push import Push
 from gridsim.display.pictures import frame
 from gridsim.display.pictures.board import Board
@@ -48,6 +49,7 @@ FORMATS: dict[str, dict[str, Any]] = {
     "pdf": {"metadata": {"CreationDate": None}},
 }
 DPI = 120
+_WIDTHS = 2, 50  # inches
 
 
 def plot(
@@ -59,15 +61,17 @@ def plot(
     floor: str = "",
     overlays: Iterable[Overlay] = (),
     title: str | None = None,
-    legend: bool = True,
+    legend: bool | Literal["brief"] = True,
     zoom: bool = True,
+    width: float | None = None,
 ) -> Axes:
     """Draw a map, route, path, reach, options, odds or array of costs. Neither shows nor saves.
 
     With no `ax` it makes a pyplot figure of a fitting size, and an empty figure is resized to fit.
     `players` draws the players' version. `map` and `floor` say where an array of costs lies.
     `title` replaces the whole heading. On a map over 64 squares a side it closes in on a small
-    answer, unless `zoom` is off.
+    answer, unless `zoom` is off. `width` makes the figure so many inches wide, with its words at
+    their usual size. A "brief" legend leaves out the terrain.
     Coordinates are squares from the picture's top left corner.
     """
     if not isinstance(ax, Axes | Figure | None):
@@ -88,21 +92,23 @@ def plot(
         if figure:
             figure.set_size_inches(6.6, 4.2)
         rolled = f" In {thing.runs:,} simulated attempts." if thing.runs else ""
-        draw_odds(
-            ax, thing, heading[0], heading[1] and f"{heading[1]}. {thing.summary}{rolled}", legend
-        )
+        subtitle = heading[1] and f"{heading[1]}. {thing.summary}{rolled}"
+        draw_odds(ax, thing, heading[0], subtitle, bool(legend))
         return ax
-    layout = PanelLayout(scene.map, focus=scene.focus if zoom else ())
+    points = None if width is None else 72 * amount("width", width, *_WIDTHS)
+    aspect = points and points / frame.MOST_HEIGHT
+    layout = PanelLayout(scene.map, focus=scene.focus if zoom else (), aspect=aspect)
     if layout.partial and heading[1]:
         heading = heading[0], f"{heading[1]} (part of the map)"
-    board = Board(ax, layout, frame.natural_unit(layout) if figure else frame.unit_in(ax, layout))
-    scene.draw(board)
+    unit = frame.natural_unit(layout, points) if figure else frame.unit_in(ax, layout)
+    board = Board(ax, layout, unit)
+    scene.draw(board, brief=legend == "brief")
     frame.frame_panels(board)
     frame.show_sheet(ax, layout)
     if figure:
-        frame.fit_figure(board, figure, *heading, legend)
+        frame.fit_figure(board, figure, *heading, bool(legend), points)
     else:
-        frame.fit_axes(board, *heading, legend)
+        frame.fit_axes(board, *heading, bool(legend))
     frame.letter_axes(board)
     board.write_labels()
     return ax

@@ -19,16 +19,19 @@ from gridsim.world.squares import column_name, square_name
 _LARGEST_SQUARE = 54
 _MOST_SHEET = (760, 640)  # across and down
 _MOST_SHEETS = 1.25  # times as wide, with storeys side by side
+MOST_HEIGHT = 520  # at a given width: it leaves room on a page for a heading and a legend
 _LEAST_WIDTH = 430
-_SIDE = 34
+_SIDE, _RIM = 34, 4
 _SPARE = 28  # the margin that a usual figure leaves above and below its axes
 _LETTERS = 18
 _TITLE, _SUBTITLE, _TICKS = 13, 9.5, 8
 
 
-def natural_unit(layout: PanelLayout) -> float:
-    """Points to a square, when the picture has a figure to itself."""
+def natural_unit(layout: PanelLayout, width: float | None = None) -> float:
+    """Points to a square, when the picture has a figure to itself, perhaps of a given width."""
     rows, columns = layout.shape
+    if width:
+        return min(_LARGEST_SQUARE, (width - _numbers(layout)) / columns, MOST_HEIGHT / rows)
     across = _MOST_SHEET[0] * (_MOST_SHEETS if len(layout.panels) > 1 else 1)
     return min(_LARGEST_SQUARE, across / columns, _MOST_SHEET[1] / rows)
 
@@ -117,15 +120,24 @@ def add_heading(ax: Axes, title: str, subtitle: str, width: float, above: float 
     return above + len(lines) * 1.25 * _TITLE + 5
 
 
-def fit_figure(board: Board, figure: Figure, title: str, subtitle: str, legend: bool) -> None:
+def fit_figure(
+    board: Board,
+    figure: Figure,
+    title: str,
+    subtitle: str,
+    legend: bool,
+    width: float | None = None,
+) -> None:
     """Add the heading and the legend, and make the figure just large enough for them."""
     high, wide = (board.unit * squares for squares in board.layout.shape)
-    width = max(_LEAST_WIDTH, wide + 2 * _SIDE)
+    left = max((width - wide) / 2, _numbers(board.layout) - _RIM) if width else None
+    width = width or max(_LEAST_WIDTH, wide + 2 * _SIDE)
     top = add_heading(board.ax, title, subtitle, width - 24, _LETTERS)
-    bottom = max(12, add_legend(board.ax, board.keys if legend else [], width - 12))
+    bottom = max(12, add_legend(board.ax, board.keys if legend else [], width - 16))
     height = top + high + bottom
     figure.set_size_inches(width / 72, height / 72)
-    board.ax.set_position(((1 - wide / width) / 2, bottom / height, wide / width, high / height))
+    left = left or (width - wide) / 2
+    board.ax.set_position((left / width, bottom / height, wide / width, high / height))
 
 
 def fit_axes(board: Board, title: str, subtitle: str, legend: bool) -> None:
@@ -152,6 +164,11 @@ def slot_size(ax: Axes) -> tuple[float, float]:
     """The width and height that the axes may fill, in points."""
     slot = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
     return slot.width * 72 / ax.figure.dpi, slot.height * 72 / ax.figure.dpi
+
+
+def _numbers(layout: PanelLayout) -> float:
+    """The least room beside the sheet: for the rows' numbers, and the rim on the other side."""
+    return 5.2 * len(str(layout.rows.stop)) + 4 + _RIM
 
 
 def _stride(unit: float, room: float, squares: int) -> int:

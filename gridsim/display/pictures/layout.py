@@ -29,10 +29,13 @@ _LEAST_VIEW = 24
 class PanelLayout:
     """The sheet for a whole map, or for the one panel of the floor `only`.
 
-    On a large map of one panel, the sheet closes in on the cells in `focus`.
+    On a large map of one panel, the sheet closes in on the cells in `focus`. Given the `aspect`
+    of the room that there is, its panels are set out to fill that.
     """
 
-    def __init__(self, map: Map, only: int | None = None, focus: ArrayLike = ()) -> None:
+    def __init__(
+        self, map: Map, only: int | None = None, focus: ArrayLike = (), aspect: float | None = None
+    ) -> None:
         self.map = map
         self.solid: Mask = ~map.layer(lambda terrain: terrain.surface is Surface.AIR)
         self.decks = [] if only or map.stands_on_rock else _decks(map, self.solid)
@@ -44,10 +47,14 @@ class PanelLayout:
         rows, columns = len(self.rows), len(self.columns)
         self.gap = max(1, round(max(rows, columns) / 14)) if count > 1 else 0
         wide, high = columns + self.gap, rows + self.gap
-        across = min(
-            range(1, count + 1),
-            key=lambda n: abs(log(n * wide / (ceil(count / n) * high) / _BEST_ASPECT)) - 0.35 * n,
-        )
+
+        def waste(across: int) -> float:
+            width, height = across * wide, ceil(count / across) * high
+            if aspect:
+                return max(width / aspect, height)
+            return abs(log(width / height / _BEST_ASPECT)) - 0.35 * across
+
+        across = min(range(1, count + 1), key=waste)
         self.shape = (ceil(count / across) * high, across * wide - self.gap)
         # The x and y of each floor's panel; NaN if it is not shown.
         self.corners = np.full((len(map.floors), 2), np.nan)

@@ -1,7 +1,8 @@
 """The legend under a picture."""
 
 from collections.abc import Sequence
-from math import ceil, inf
+from math import inf
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 from matplotlib.artist import Artist
@@ -16,8 +17,9 @@ from gridsim.display.pictures.style import INK, SOLID, Dashes
 
 _FONTS = (8.5, 7.5, 6.5)
 _ROW, _SWATCH = 2.1, 4.7  # in font sizes; the swatch with the space on both sides of it
+_MORE = 1.25  # for each further line of a name
 _MARGIN = 8
-_LONGEST = 64
+_LONGEST, _LINE = 400, 64  # characters
 
 
 class Swatch(NamedTuple):
@@ -38,13 +40,14 @@ def add_legend(
     """
     if not keys:
         return 0
-    names = [plain(name, _LONGEST) for name, _ in keys]
+    names = [_wrapped(plain(name, _LONGEST), width - _SWATCH * _FONTS[0]) for name, _ in keys]
     tries = [(font, len(names)) for font in _FONTS]
     tries += [(_FONTS[-1], count) for count in range(len(names) - 1, 0, -1)]
     for font, count in tries:
-        widths = [text_width(name, font) + _SWATCH * font for name in names[:count]]
+        widths = [_widest(lines, font) + _SWATCH * font for lines in names[:count]]
         columns = max(n for n in range(1, min(count, 6) + 1) if n == 1 or _wide(widths, n) < width)
-        height = ceil(count / columns) * _ROW * font + 2 * _MARGIN
+        rows = [_ROW + _MORE * (len(lines) - 1) for lines in names[:count]]
+        height = max(map(sum, _columns(rows, columns))) * font + 2 * _MARGIN
         if height <= most:
             break
     names, keys = names[:count], keys[:count]
@@ -69,16 +72,29 @@ def add_legend(
         labelspacing=0.55,
         columnspacing=1.4,
     )
-    for text, name in zip(legend.get_texts(), names, strict=True):
+    for text, name in zip(legend.get_texts(), map("\n".join, names), strict=True):
         text.set(text=name, **literal(name))
     return height
 
 
+def _wrapped(name: str, room: float) -> list[str]:
+    tries = (wrap(name, letters, break_on_hyphens=False) for letters in range(_LINE, 8, -4))
+    return next((lines for lines in tries if _widest(lines, _FONTS[0]) <= room), None) or [name]
+
+
+def _widest(lines: list[str], font: float) -> float:
+    return max((text_width(line, font) for line in lines), default=0)
+
+
 def _wide(widths: list[float], columns: int) -> float:
-    """The legend's width, given that matplotlib fills the first columns fullest."""
-    rows, longer = divmod(len(widths), columns)
+    return sum(map(max, _columns(widths, columns)))
+
+
+def _columns(sizes: list[float], columns: int) -> list[list[float]]:
+    """The entries' sizes by column, given that matplotlib fills the first columns fullest."""
+    rows, longer = divmod(len(sizes), columns)
     starts = [column * rows + min(column, longer) for column in range(columns + 1)]
-    return sum(max(widths[starts[n] : starts[n + 1]]) for n in range(columns))
+    return [sizes[starts[n] : starts[n + 1]] for n in range(columns)]
 
 
 class _Handle:

@@ -29,6 +29,7 @@ from gridsim.world.map import Map, Where
 
 _MOST_EDGES = 10_000  # a more ragged outline would be a smudge
 _OVER_ART = 0.65  # of the opacity, so that a backdrop keeps its own colours
+_WASH = 0.3
 _SHAPES = {
     "ring": discs((0, 0, 0.36)),
     "square": box(-0.38, -0.38, 0.38, 0.38),
@@ -68,6 +69,8 @@ class Shade:
         texture = motifs.pattern(self.pattern, dark + "80") * (board.unit >= TEXTURES_FROM)
         swatch = to_hex(tint * opacity + np.array(to_rgb(PARCHMENT)) * (1 - opacity))
         fill = [to_rgba(self.colour, opacity)]
+        if board.map.backdrop and opacity:  # which may be dark, or of the shade's own colour
+            board.paint("wash", seen.astype(np.uint8), [to_rgba(PAPER, _WASH)], Layer.SHADE)
         board.paint(f"shade: {self.legend}", seen.astype(np.uint8), fill, Layer.SHADE)
         if board.unit >= TEXTURES_FROM:
             corner = (Stroke(motifs.CORNER, swatch, dark), *moved(texture, 0, 0.25, 0.34, 0.34))

@@ -46,13 +46,17 @@ class Scene(NamedTuple):
         more = tuple(overlays)
         return self._replace(overlays=self.overlays + more, focus=()) if more else self
 
-    def draw(self, board: Board, overlay_only: bool = False) -> None:
-        """Everything on the sheet but the labels. The answer comes first in the legend."""
+    def draw(self, board: Board, overlay_only: bool = False, brief: bool = False) -> None:
+        """Everything on the sheet but the labels. The answer comes first in the legend.
+
+        A `brief` legend has only the answer and the sides.
+        """
         for overlay in self.overlays:
             overlay.draw(board)
         if overlay_only:
             return
         draw_tokens(board, self.trips)
+        told = len(board.keys)
         draw_places(board)
         ground = Ground(board)
         ground.draw()
@@ -61,6 +65,8 @@ class Scene(NamedTuple):
         rules = self.trips[0].rules if self.trips else load_rules("house")
         draw_relief(ground, self.map.settings.slope or rules.steps.slope)
         draw_grid(board)
+        if brief:
+            del board.keys[told:]
 
 
 def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:

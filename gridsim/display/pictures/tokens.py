@@ -21,6 +21,7 @@ from gridsim.display.pictures.stamps import (
 from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, PURPLE, Layer
 from gridsim.planning.answers.route import Trip
 from gridsim.world.creature import Creature
+from gridsim.world.map import Map
 from gridsim.world.secrets import marked
 from gridsim.world.sides import players_side
 from gridsim.world.squares import Square
@@ -47,8 +48,7 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
     standing = [each for each in board.map.creatures if each.at and each.name not in moving]
     # A nameless mover that sets out from a creature's square is that creature, to the eye.
     movers = [m for m in movers if m.name or all(each.at != m.at for each in standing)]
-    ours = (players_side(board.map) or "").casefold()
-    sides = [side.casefold() for side in board.map.sides if side.casefold() != ours]
+    sides = _other_sides(board.map)
     stamps = []
     sharing = Counter[Square]()
     everyone = standing + movers
@@ -60,14 +60,8 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
         if np.isnan(point).any():
             continue
         side = creature.side.casefold()
-        if side in sides:
-            shape, colour = _OTHERS[sides.index(side) % len(_OTHERS)]
-        else:
-            shape, colour = (
-                _NO_SIDE if board.map.sides and not side and creature.at not in starts else _PLAYERS
-            )
-        blank = (Stroke(shape, None, INK, 0.12), Stroke(shape, colour, PAPER, 0.055))
-        size = max(creature.span * _SCALES.get(creature.size, 1), 11 / board.unit)
+        blank = _blank(board.map, sides, creature, creature.at in starts)
+        size = _size(board, creature)
         if under := sharing[creature.at]:  # aside, and smaller
             size, point = 0.65 * size, point + 0.25 * np.array(_ASIDE[(under - 1) % len(_ASIDE)])
         sharing[creature.at] += creature.span == 1
@@ -83,6 +77,29 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
             spelling = next((s for s in board.map.sides if s.casefold() == side), creature.side)
             board.key(spelling, Swatch(motif=blank))
     board.stamp("tokens", stamps, Layer.TOKENS)
+
+
+def token(board: Board, creature: Creature) -> Motif:
+    """At its size on this board, for a picture in which it moves."""
+    blank = _blank(board.map, _other_sides(board.map), creature)
+    return moved(blank + _initials(creature), scale=_size(board, creature))
+
+
+def _other_sides(map: Map) -> list[str]:
+    ours = (players_side(map) or "").casefold()
+    return [side.casefold() for side in map.sides if side.casefold() != ours]
+
+
+def _blank(map: Map, others: list[str], creature: Creature, mover: bool = False) -> Motif:
+    if (side := creature.side.casefold()) in others:
+        shape, colour = _OTHERS[others.index(side) % len(_OTHERS)]
+    else:
+        shape, colour = _NO_SIDE if map.sides and not side and not mover else _PLAYERS
+    return Stroke(shape, None, INK, 0.12), Stroke(shape, colour, PAPER, 0.055)
+
+
+def _size(board: Board, creature: Creature) -> float:
+    return max(creature.span * _SCALES.get(creature.size, 1), 11 / board.unit)
 
 
 def _initials(creature: Creature) -> Motif:
