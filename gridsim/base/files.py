@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -30,9 +30,15 @@ def inputs() -> set[Path]:
     return {path for path, was_read in _met.get({}).items() if was_read}
 
 
+def keep(path: Path) -> Path:
+    """Count a file among the inputs, though it may not be read until later, or at all."""
+    _met.get({}).setdefault(path, True)
+    return path
+
+
 def read_bytes(path: Path) -> bytes:
     """A file's content, unless it is past the size limit."""
-    _met.get({}).setdefault(path, True)
+    keep(path)
     try:
         if not path.is_file():
             raise FileError(_not_a_file(path))
@@ -76,7 +82,7 @@ def _in_another_encoding(data: bytes) -> str | None:
 
 def write_file(path: Path, content: str | bytes, *, overwrite: bool = True) -> None:
     """Write all of the content or none of it. A symbolic link is written through."""
-    _check_not_input(path)
+    check_writable(path, overwrite=overwrite)
     data = content.encode() if isinstance(content, str) else content
     try:
         mode = None
@@ -84,13 +90,25 @@ def write_file(path: Path, content: str | bytes, *, overwrite: bool = True) -> N
             mode = path.stat().st_mode
         if mode is not None and not stat.S_ISREG(mode):  # a pipe or a device is never replaced
             path.write_bytes(data)
-        elif mode is None or overwrite:
-            _replace(path.resolve(), data, mode)
         else:
-            raise FileError(f"{path} exists already. Choose another name, or add --force.")
+            _replace(path.resolve(), data, mode)
     except OSError as error:
         raise FileError(f"{path} cannot be written: {error.strerror}.") from None
     _met.get({}).setdefault(path, False)
+
+
+def check_writable(path: Path, *, overwrite: bool = True, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a name that would lose a file. `inputs` are more than those that have been read."""
+    for other in (*inputs, *(each for each, was_read in _met.get({}).items() if was_read)):
+        with suppress(OSError):
+            if path.samefile(other):
+                raise FileError(
+                    f"Writing {path} would replace {other}, which this command reads. "
+                    "Choose another name."
+                )
+    with suppress(OSError):  # which writing will tell
+        if not overwrite and path.is_file():
+            raise FileError(f"{path} exists already. Choose another name, or add --force.")
 
 
 def similar_file(path: Path, others: tuple[str, ...] = ()) -> str:
@@ -112,16 +130,6 @@ def _replace(path: Path, data: bytes, mode: int | None) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _check_not_input(path: Path) -> None:
-    for other, was_read in _met.get({}).items():
-        with suppress(OSError):
-            if was_read and path.samefile(other):
-                raise FileError(
-                    f"Writing {path} would replace {other}, which this command reads. "
-                    "Choose another name."
-                )
 
 
 def _not_a_file(path: Path) -> str:

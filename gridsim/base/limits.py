@@ -58,6 +58,10 @@ MAX_PAGES = 200
 MAX_PIXELS = 80_000_000
 MAX_PIXELS_ACROSS = 16_384  # the largest texture that most virtual tabletops load
 
+# A map's art.
+MAX_ART_PIXELS = 150_000_000
+MAX_ART_PIXELS_ACROSS = 32_768
+
 # A report on an encounter.
 MAX_REPORT_PAIRS = 2_000  # of a creature and an enemy
 MAX_REPORT_WORK = 100_000_000  # squares, times the creatures and pairs searched over them

@@ -11,6 +11,9 @@ from gridsim.base.words import listed
 from gridsim.cli.flags import IMPORTING, Command, Given, gathered, open_map
 from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
+from gridsim.formats.saving import save_map
+from gridsim.formats.text.backdrop import file_name
+from gridsim.world.art import ArtFile, art_bytes
 from gridsim.world.map import Map
 from gridsim.world.secrets import as_it_seems
 
@@ -45,10 +48,16 @@ def convert(source: str, target: Path, force: bool, players: bool, importing: Gi
         map = players_view(source, importing, {}).map
     else:
         map = open_map(source, importing)
-    content, lost = _universal_vtt(map) if for_tabletop else (map.to_text(), [])
-    write_file(target, content, overwrite=force)
+    lost: list[str] = []
+    if for_tabletop:
+        content, lost = _universal_vtt(map)
+        write_file(target, content, overwrite=force)
+    else:
+        map = save_map(map, target, overwrite=force)
     rows, columns = map.shape
     say(f"Wrote {target}: {columns}x{rows} squares.")
+    if not for_tabletop and isinstance(map.backdrop, ArtFile) and not map.backdrop.fault():
+        say(f"Its art is in {file_name(map.backdrop, target.parent)}. Keep the two together.")
     if lost:
         say(f"Universal VTT holds walls, doors and a picture, but no data for: {listed(lost)}.")
 
@@ -56,11 +65,12 @@ def convert(source: str, target: Path, force: bool, players: bool, importing: Gi
 def _universal_vtt(map: Map) -> tuple[bytes, list[str]]:
     from gridsim.formats.foreign.uvtt_writer import lost_in_uvtt, write_uvtt
 
-    picture = map.backdrop
+    art = map.backdrop
+    picture = art if art is None or isinstance(art, bytes) else art_bytes(art, map.shape)
     if picture is None:
         from gridsim.display.table import table_png
 
         # The players will see it. The tabletop has tokens of its own, and fog for secret rooms.
-        bare = replace(as_it_seems(map), creatures=(), places={}, links=())
+        bare = replace(as_it_seems(map), creatures=(), places={}, links=(), backdrop=None)
         picture = table_png(bare, min(PIXELS, LONGEST_SIDE // max(map.shape)))
     return write_uvtt(map, picture), lost_in_uvtt(map)

@@ -19,9 +19,10 @@ import click
 
 from gridsim.base.errors import NoRoute
 from gridsim.base.words import listed
-from gridsim.cli.output import print_json, warn
+from gridsim.cli.output import print_json, warn, warn_once
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RANGE, RISK, WHOLE, OneOf
 from gridsim.formats.creatures.editions import Game
+from gridsim.world.art import art_caveat
 from gridsim.world.creature import (
     KEYS,
     SHORTHANDS,
@@ -212,7 +213,7 @@ def open_map(name: str, opening: Given, rules: str | None = None) -> Map:
 
 def warn_of(map: Map) -> None:
     for caveat in map.caveats:
-        warn(caveat)
+        (warn_once if caveat == art_caveat(map.backdrop) else warn)(caveat)
 
 
 def warn_of_traits(creatures: Iterable[Creature]) -> None:

@@ -30,6 +30,11 @@ def warn(text: object) -> None:
         click.echo(_encodable(printable(str(text)), sys.stderr), err=True)
 
 
+def warn_once(text: str) -> None:
+    """A warning that the library may log as well, as when it comes to draw missing art."""
+    logging.getLogger("gridsim").warning("%s", text)
+
+
 @contextmanager
 def telling_news() -> Iterator[None]:
     """Put what gridsim logs, such as that it is compiling, on standard error."""

@@ -37,7 +37,7 @@ from gridsim.display.pictures.style import PAPER
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.asking_again import Asked, as_players, costs_as_players
 from gridsim.world.map import Map
-from gridsim.world.players import for_players
+from gridsim.world.players import to_draw_for_players
 
 __all__ = ["FORMATS", "Marks", "Routes", "Shade", "picture_bytes", "plot", "save_plot"]
 
@@ -161,7 +161,7 @@ def _for_players(thing: object, map: Map | None, floor: str) -> tuple[object, Ma
         return as_players(thing), None
     if isinstance(thing, np.ndarray) and map and thing.shape == map.shape:
         return costs_as_players(thing, map, floor)
-    return for_players(thing) if isinstance(thing, Map) else thing, map
+    return to_draw_for_players(thing) if isinstance(thing, Map) else thing, map
 
 
 def _pyplot_figure() -> Figure:

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from gridsim.base.errors import SquareError
 from gridsim.base.shown import Pictured
 from gridsim.base.words import counted, did_you_mean, listed, printable
+from gridsim.world.art import Art, art_caveat
 from gridsim.world.cache import TerrainCache
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
@@ -63,7 +64,7 @@ class Map(Pictured):
     places: Mapping[str, Square] = field(default_factory=dict, hash=False)
     creatures: tuple[Creature, ...] = ()
     links: tuple[Link, ...] = ()
-    backdrop: bytes | None = None  # a PNG, JPEG or WebP picture that covers the first floor
+    backdrop: Art | None = field(default=None, hash=False)  # a picture under the first floor
     source: Path | None = field(default=None, compare=False)
     assumed: str = field(default="", compare=False)  # what an import took for granted, in a line
     # Names among `places`. One that is in neither is no secret, but only the GM's label.
@@ -96,7 +97,9 @@ class Map(Pictured):
             f"Read as open ground, since gridsim does not know the name: {listed(unknown)}. "
             'In the legend, add "like ." to agree, or another symbol, as in "like #".'
         )
-        return tuple(filter(None, (self.assumed, guess if unknown else "")))
+        return tuple(
+            filter(None, (self.assumed, guess if unknown else "", art_caveat(self.backdrop)))
+        )
 
     @cached_property
     def stands_on_rock(self) -> bool:
@@ -195,11 +198,14 @@ class Map(Pictured):
                 return self._on_map(Square(*map(operator.index, where)), where)
         raise SquareError(f'{where!r} is not a square. Give a name like "B3", or (row, column).')
 
-    def to_text(self) -> str:
-        """The map as text that `parse_map` reads back equal."""
+    def to_text(self, folder: str | Path | None = None) -> str:
+        """The map as text that `parse_map` reads back equal.
+
+        Art in a file is named by its full path, or by the way from the `folder` that this is for.
+        """
         from gridsim.formats.text.writer import write_map
 
-        return write_map(self)
+        return write_map(self, None if folder is None else Path(folder))
 
     @cached_property
     def _creatures(self) -> dict[str, Creature]:

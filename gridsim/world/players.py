@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridsim.world.art import painted_over
+from gridsim.world.art import PaintedOver
 from gridsim.world.creature import Creature
 from gridsim.world.door_guises import with_hatches, without_door_traps
 from gridsim.world.filling import filled
@@ -34,6 +34,14 @@ def for_players(map: Map, side: str | None = None) -> Map:
     That is its notes, and the places and other sides' creatures that are not marked `known`.
     `side` says who the players are, in place of the map.
     """
+    shown = to_draw_for_players(map, side)
+    if isinstance(shown.backdrop, PaintedOver):
+        return replace(shown, backdrop=shown.backdrop.content)
+    return shown
+
+
+def to_draw_for_players(map: Map, side: str | None = None) -> Map:
+    """`for_players`, with its art not yet read or painted over."""
     side = players_side(map) if side is None else side
     return handout(without_secrets(map, side), side)
 
@@ -103,8 +111,8 @@ def _without_rooms(map: Map, whole: Map, seen: Mask, hidden: Mask) -> Map:
         walled_up = solid[0] & ~surfaced(whole, Surface.WALL)[0]
         dark = _out_of_sight(seen[0], hidden[0] | walled_up)
         hidden[0] = dark & ~(solid[0] & near(seen[0]))
-        if dark.any():
-            backdrop = painted_over(backdrop, map.floors[0], dark, seen[0], solid[0])
+        if dark.any() or not isinstance(backdrop, bytes):  # a file may show more than the map
+            backdrop = PaintedOver(backdrop, map.floors[0], dark, seen[0], solid[0])
     air = surfaced(map, Surface.AIR)
     lost = np.asarray(hidden.any(axis=(1, 2)) & (hidden | solid | air).all(axis=(1, 2)))
     lost |= air.all(axis=(1, 2)) & ~surfaced(whole, Surface.AIR).all(axis=(1, 2))

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -157,8 +156,8 @@ def test_plot_makes_a_figure_and_saving_makes_none(tmp_path):
 def test_a_failure_leaves_the_old_file_alone(tmp_path):
     path = tmp_path / "map.png"
     path.write_bytes(b"old")
-    with pytest.raises(GridsimError, match="backdrop"):
-        save_plot(replace(parse_map(".."), backdrop=b"not a picture"), path)
+    with pytest.raises(GridsimError, match="shape"):
+        save_plot(np.zeros((3, 3)), path, map=parse_map(".."))
     with pytest.raises(GridsimError, match=r"End it in \.png"):
         save_plot(parse_map(".."), tmp_path / "map.bmp")
     with pytest.raises(GridsimError, match="cannot be drawn"):

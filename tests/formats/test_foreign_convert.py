@@ -28,7 +28,8 @@ def test_to_text_keeps_walls_doors_and_the_backdrop(tmp_path):
     file = uvtt([[(2, 0), (2.25, 1)]], [((2.25, 1), (2, 2), False)], image=picture(40, 30))
     map = opened(tmp_path, "inn.dd2vtt", file, open_doors=True)
     result = convert("inn.dd2vtt", "inn.txt", "--open-doors")
-    assert result.output.splitlines() == [map.assumed, "Wrote inn.txt: 4x3 squares."]
+    beside = "Its art is in inn.png. Keep the two together."
+    assert result.output.splitlines() == [map.assumed, "Wrote inn.txt: 4x3 squares.", beside]
     assert load_map("inn.txt") == map
 
 

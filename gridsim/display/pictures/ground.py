@@ -56,8 +56,7 @@ class Ground:
     def draw(self) -> None:
         board = self.board
         art = np.zeros_like(self.here)
-        if board.map.backdrop and 0 in board.layout.panels:
-            draw_backdrop(board, board.map.backdrop)
+        if draw_backdrop(board):
             art = self.floor == 0
         textures: list[tuple[Motif, Points]] = []
         for index, look in self.looks.items():

@@ -1,7 +1,6 @@
 """From text to a map or a party."""
 
 import re
-from base64 import b64decode
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
@@ -13,8 +12,9 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE, MAX_SQUARES, MAX_SYMBOLS
 from gridsim.formats.creatures.editions import Game, RulesName
 from gridsim.formats.text import values
+from gridsim.formats.text.backdrop import art_lines, read_backdrop
 from gridsim.formats.text.creatures import Stated, read_creatures
-from gridsim.formats.text.errors import errors_on_line, in_file, on_line
+from gridsim.formats.text.errors import errors_on_line, in_file
 from gridsim.formats.text.floors import grid_of, read_floors
 from gridsim.formats.text.footing import with_footing
 from gridsim.formats.text.items import Keys
@@ -38,6 +38,7 @@ _SETTINGS = Keys(
         "slope": values.feet,
         "cliff": values.difficulty,
         "players": values.words,
+        "backdrop": values.words,  # read with the art, and here so that a slip is told
     }
 )
 
@@ -117,7 +118,7 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
     settings = mistakes.sift(document.section("map"), _read_settings)
     backdrop, floors = None, []
     with mistakes.noting():
-        backdrop = _read_backdrop(document.find("backdrop"))
+        backdrop = read_backdrop(document, source)
     with mistakes.noting():
         floors = read_floors(document, legend, mistakes)
     if not floors:  # the mistakes are about to be raised, and creatures can add theirs
@@ -177,25 +178,10 @@ def _not_naming(section: Section, places: list[str]) -> Section:
 
 def _read_settings(section: Section) -> Settings:
     stated: dict[str, Any] = {}
-    for number, text in section.lines():
+    for number, text in section.without(line.number for line in art_lines(section)).lines():
         with errors_on_line(number):
             setting = _SETTINGS.read([text])
             if repeated := setting.keys() & stated.keys():
                 raise MapError(f"{repeated.pop()} is given twice. Remove one of them.")
             stated |= setting
     return Settings(**stated)
-
-
-def _read_backdrop(section: Section | None) -> bytes | None:
-    if not section:
-        return None
-    # Base64 has slashes of its own, so only "// " starts a comment here.
-    lines = (line.partition("// ")[0].strip() for line in section.body)
-    try:
-        return b64decode("".join(lines), validate=True)
-    except ValueError:
-        raise on_line(
-            section.line,
-            "The picture under [backdrop] is damaged. Remove the section, or convert the map "
-            "again.",
-        ) from None

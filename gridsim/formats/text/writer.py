@@ -1,14 +1,15 @@
 """From a map to text that reads back equal, written as a game master would type it."""
 
-from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import NoReturn
 
 from gridsim.base.errors import MapError
+from gridsim.formats.text.backdrop import backdrop_line, encoded_lines
 from gridsim.formats.text.creatures import RUNS_ON, creature_items, has_numbers
 from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_symbols
 from gridsim.formats.text.escapes import escape, escape_prose
@@ -17,25 +18,25 @@ from gridsim.formats.text.reader import parse_map
 from gridsim.formats.text.secrecy import secrecy_items
 from gridsim.formats.text.wall_items import written
 from gridsim.formats.text.walls import Run, cut_in
+from gridsim.world.art import ArtFile, PaintedOver
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
 from gridsim.world.squares import Square, square_name
 from gridsim.world.terrain import BUILT_IN, Door, Terrain
 
-_BACKDROP_WIDTH = 120
 
-
-def write_map(map: Map) -> str:
+def write_map(map: Map, folder: Path | None = None) -> str:
     """The text that `parse_map` reads back as this map."""
     if any(terrain.symbol == BLANK for terrain in map.legend):
         # Blanks at a picture's edge read as wall, so a blank may need a stand-in.
         with suppress(MapError):
-            if parse_map(text := _write(map, picture_symbols(map.legend, blank=True))) == map:
+            text = _write(map, picture_symbols(map.legend, blank=True), folder)
+            if parse_map(text, folder and folder / "map.txt") == map:
                 return text
-    return _write(map, picture_symbols(map.legend, blank=False))
+    return _write(map, picture_symbols(map.legend, blank=False), folder)
 
 
-def _write(map: Map, symbols: list[str]) -> str:
+def _write(map: Map, symbols: list[str], folder: Path | None) -> str:
     sections: dict[str, Iterable[str]] = {}
     flat_floors = []
     for floor in map.floors:
@@ -49,23 +50,28 @@ def _write(map: Map, symbols: list[str]) -> str:
         else:
             sections[heights[0] + heading] = heights[1]
     names: Counter[str] = Counter()
+    art = map.backdrop.content if isinstance(map.backdrop, PaintedOver) else map.backdrop
     sections |= {
         "floors": flat_floors,
-        "map": (
-            f"{key}: {escape(str(value))}"
-            for key, value in map.settings._asdict().items()
-            if value is not None
-        ),
+        "map": _setting_lines(map, folder),
         "legend": _legend_lines(map, symbols),
         "places": list(_place_lines(map, names)),
         "creatures": list(_creature_lines(map, names)),
         "walls": _wall_lines(map),
         "links": _link_lines(map),
-        "backdrop": _backdrop_lines(map.backdrop),
+        "backdrop": encoded_lines(art) if isinstance(art, bytes) else (),
     }
     bodies = {heading: "\n".join(lines) for heading, lines in sections.items()}
     blocks = [_preamble(map), *(f"[{heading}]\n{body}" for heading, body in bodies.items() if body)]
     return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def _setting_lines(map: Map, folder: Path | None) -> Iterator[str]:
+    for key, value in map.settings._asdict().items():
+        if value is not None:
+            yield f"{key}: {escape(str(value))}"
+    if isinstance(map.backdrop, ArtFile):
+        yield backdrop_line(map.backdrop, folder)
 
 
 def _preamble(map: Map) -> str:
@@ -213,11 +219,3 @@ def _along(run: Run) -> tuple[str, str]:
 
 def _coordinate(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
-
-
-def _backdrop_lines(backdrop: bytes | None) -> Iterator[str]:
-    if backdrop is not None:
-        yield "// The map's own picture. Leave it as it is, or remove the whole section."
-        text = b64encode(backdrop).decode()
-        for start in range(0, len(text), _BACKDROP_WIDTH):
-            yield text[start : start + _BACKDROP_WIDTH]
