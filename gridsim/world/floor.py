@@ -6,7 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Cover, Difficulty, Door
+
+_WAIST = 3  # feet
 
 
 class Wall(NamedTuple):
@@ -33,6 +36,29 @@ class Wall(NamedTuple):
     @property
     def stops_sight(self) -> bool:
         return self.bars_sight and (self.door is None or self.door.shut)
+
+    @property
+    def is_low(self) -> bool:
+        """Whether it is stepped over, and not climbed."""
+        return self.height is not None and self.height <= SQUARE_FEET
+
+    @property
+    def noun(self) -> str:
+        """What it would be called, were it no door and the same from both sides."""
+        if not self.bars_way:
+            return "curtain" if self.bars_sight else "screen"
+        if self.height is None and not self.bars_sight:
+            return {None: "window", "half": "bars", "three-quarters": "arrow slit"}[self.cover]
+        if self.height is None:
+            return "thin wall"
+        if self.height > _WAIST and not self.bars_sight:
+            return "fence"
+        return "low wall" if self.is_low else "wall"
+
+    def __str__(self) -> str:
+        facts = self.noun, self.height and f"{self.height} ft high"
+        said = ", ".join(filter(None, (*facts, self.cover and f"{self.cover} cover")))
+        return f"one-way {said.removeprefix('thin ')}" if self.one_way else said
 
 
 PLAIN_WALL = Wall(())

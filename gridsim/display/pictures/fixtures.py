@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import numpy as np
+from matplotlib.path import Path
 
 from gridsim.base.words import figure
 from gridsim.display.pictures import motifs
@@ -10,9 +11,22 @@ from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.geometry import Segments, arc, beside, heading, joined, middles
 from gridsim.display.pictures.ground import Ground
 from gridsim.display.pictures.legend import Swatch
-from gridsim.display.pictures.stamps import Motif, Points, moved
-from gridsim.display.pictures.style import DOTTED, INK, PAPER, PURPLE, Layer
-from gridsim.world.floor import Wall
+from gridsim.display.pictures.stamps import Motif, Points, Stroke, box, moved
+from gridsim.display.pictures.style import (
+    DOTTED,
+    EARTH,
+    FAINT_INK,
+    GREEN,
+    INK,
+    PAPER,
+    PURPLE,
+    RED,
+    SKY,
+    TEXTURES_FROM,
+    WOOD,
+    Layer,
+)
+from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.secrets import marked
 from gridsim.world.terrain import Door
 from gridsim.world.walls import segments
@@ -23,23 +37,24 @@ _LINK_BOW = 0.12
 def draw_walls(ground: Ground) -> None:
     """Thin walls, and doors both in them and filling squares."""
     board, layout = ground.board, ground.board.layout
-    pieces: dict[Door | None, list[Segments]] = defaultdict(list)
+    pieces: dict[Wall, list[Segments]] = defaultdict(list)
     for index in layout.panels + layout.decks:
-        kinds: dict[Door | None, list[Wall]] = defaultdict(list)
+        kinds: dict[Wall, list[Wall]] = defaultdict(list)
         for wall in board.map.floors[index].walls:
-            kinds[wall.door and wall.door._replace(force=None)].append(wall)
-        for door, walls in kinds.items():
-            pieces[door].append(segments(walls) + layout.origins[index])
-    if solid := pieces.pop(None, None):
-        lines, width = joined(np.concatenate(solid)), max(0.13, 0.7 / board.unit)
-        if board.map.backdrop:  # the art may be as dark as the ink
-            width *= 0.7
-            board.line("wall casings", lines, PAPER, 2.2 * width, Layer.WALLS, cap="round")
-        board.line("thin walls", lines, INK, width, Layer.WALLS, cap="round")
-        board.key("thin wall", Swatch(line=INK))
-    for door, found in pieces.items():
-        if door:
-            _draw_doors(board, door, str(door), np.concatenate(found))
+            kinds[wall.kind].append(wall)
+        for kind, walls in kinds.items():
+            pieces[kind].append(segments(walls) + layout.origins[index])
+    doors: dict[Door, list[Segments]] = defaultdict(list)
+    # The full walls over the ends of the others, and curtains over everything.
+    for kind in sorted(pieces, key=lambda kind: (not kind.bars_way, kind == PLAIN_WALL)):
+        if kind.door:
+            doors[kind.door._replace(force=None)] += pieces[kind]
+        else:
+            _draw_lines(board, kind, np.concatenate(pieces[kind]))
+    for door, found in doors.items():
+        _draw_doors(board, door, str(door), np.concatenate(found))
+    if one_way := [ends for kind, found in pieces.items() if kind.one_way for ends in found]:
+        _draw_arrows(board, np.concatenate(one_way))
 
     frame = ground.walls | ground.where([each.door is not None for each in board.map.legend])
     for index in ground.looks:
@@ -59,26 +74,86 @@ def draw_walls(ground: Ground) -> None:
             _draw_doors(board, terrain.door, name, ends)
 
 
-def _draw_doors(board: Board, door: Door, name: str, ends: Segments) -> None:
-    """A leaf for about each square of a door's length, and a badge on it if it has one."""
-    rows, columns = board.layout.shape
-    x, y = ends.mean(axis=1).T
-    ends = ends[(x >= 0) & (x <= columns) & (y >= 0) & (y <= rows)]
-    if not len(ends):
+def _draw_lines(board: Board, kind: Wall, ends: Segments) -> None:
+    """Each kind has a pattern of its own, as well as a colour."""
+    lines, width = joined(ends), max(0.13, 0.7 / board.unit)
+    if board.map.backdrop:  # the art may be as dark as the ink
+        width *= 0.7
+        board.line("wall casings", lines, PAPER, 2.2 * width, Layer.WALLS, cap="round")
+    kind = kind._replace(one_way=False)
+    if kind.noun == "thin wall":
+        board.line("thin walls", lines, INK, width, Layer.WALLS, cap="round")
+        board.key("thin wall", Swatch(line=INK))
         return
+    motif = _pattern(kind)
+    centres, shapes = _by_the_square(board, lines, 180)
+    if board.unit < TEXTURES_FROM:
+        board.line(kind.noun, lines, motif[0].fill or motif[0].ink or INK, width, Layer.WALLS)
+    else:
+        board.stamp(kind.noun, _turned(motif, centres, shapes), Layer.WALLS)
+    board.key(str(kind), Swatch(motif=motif))
+
+
+def _pattern(kind: Wall) -> Motif:
+    """One square's length of it, lying from left to right."""
+    if not kind.bars_way:
+        x = np.linspace(-0.5, 0.5, 25)
+        folds = Path(np.column_stack([x, 0.08 * np.sin(6 * np.pi * x)]))
+        return (Stroke(folds, None, RED if kind.bars_sight else GREEN, 0.06),)
+
+    def bar(left: float, right: float, half: float, fill: str) -> Stroke:
+        return Stroke(box(left, -half, right, half), fill, INK, 0.03)
+
+    if kind.height is None:
+        glass = bar(-0.5, 0.5, 0.08, SKY)
+        if kind.cover == "three-quarters":
+            return glass, bar(-0.5, -0.14, 0.08, INK), bar(0.14, 0.5, 0.08, INK)
+        return glass, *(bar(x - 0.02, x + 0.02, 0.08, INK) for x in (-0.3, 0, 0.3) if kind.cover)
+    half = 0.06 if kind.is_low else 0.1
+    if kind.noun == "fence":
+        posts = (bar(x - half, x + half, half + 0.03, EARTH) for x in (-0.25, 0.25))
+        return bar(-0.5, 0.5, 0.025, WOOD), *posts
+    stone = "#cfc8bb" if kind.is_low else FAINT_INK
+    return tuple(bar(x, x + 1 / 3, half, stone) for x in (-1 / 2, -1 / 6, 1 / 6))
+
+
+def _draw_arrows(board: Board, ends: Segments) -> None:
+    """The way through one-way walls and doors, on the side that it leads to."""
+    arrow = moved(moved(motifs.ARROW, 90, scale=0.8), y=0.2)
+    centres, shapes = _by_the_square(board, ends, 360)
+    shapes[:, 1] = 1
+    board.stamp("one way", _turned(arrow, centres, shapes), Layer.WALLS)
+    board.key("one way", Swatch(motif=arrow, line=INK))
+
+
+def _by_the_square(board: Board, ends: Segments, turn: int) -> tuple[Points, Points]:
+    """Lines cut into lengths of about a square: their middles, and their angles and lengths."""
+    rows, columns = board.layout.shape
+    ends = ends[((ends.max(axis=1) >= 0) & (ends.min(axis=1) <= (columns, rows))).all(axis=1)]
     run = ends[:, 1] - ends[:, 0]
     length = np.hypot(*run.T)
-    count = length.round().clip(1, max(rows, columns)).astype(int)
+    count = length.round().clip(1, 2 * max(rows, columns)).astype(int)
     owner = np.repeat(np.arange(len(ends)), count)
     share = (np.arange(len(owner)) - (count.cumsum() - count)[owner] + 0.5) / count[owner]
-    centres = ends[owner, 0] + share[:, None] * run[owner]
-    angle = np.degrees(np.arctan2(run[:, 1], run[:, 0])).round() % 180
-    shapes = np.column_stack([angle, (length / count).clip(0.3).round(1)])[owner]
-    leaf, badge = motifs.door(door), motifs.door_badge(door)
-    stamps = [
-        (moved(leaf, *shape), centres[(shapes == shape).all(axis=1)])
+    angle = np.degrees(np.arctan2(run[:, 1], run[:, 0])).round() % turn
+    shapes = np.column_stack([angle, (length / count).clip(0.3, 3).round(1)])[owner]
+    return ends[owner, 0] + share[:, None] * run[owner], shapes
+
+
+def _turned(motif: Motif, centres: Points, shapes: Points) -> list[tuple[Motif, Points]]:
+    return [
+        (moved(motif, *shape), centres[(shapes == shape).all(axis=1)])
         for shape in np.unique(shapes, axis=0)
     ]
+
+
+def _draw_doors(board: Board, door: Door, name: str, ends: Segments) -> None:
+    """A leaf for about each square of a door's length, and a badge on it if it has one."""
+    centres, shapes = _by_the_square(board, ends, 180)
+    if not len(centres):
+        return
+    leaf, badge = motifs.door(door), motifs.door_badge(door)
+    stamps = _turned(leaf, centres, shapes)
     board.stamp(f"door: {door}", [*stamps, (badge, centres)], Layer.WALLS)
     board.reserve(centres[:2000], 0.4, 3)
     board.key(name, Swatch(motif=leaf + badge))

@@ -9,10 +9,11 @@ from gridsim.display.terminal.pen import KeyItem, Mark, Pen
 from gridsim.display.terminal.window import Window
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import COMPASS
-from gridsim.world.terrain import Door
 from gridsim.world.walls import barriers
 
 _DOOR_SIGNS = {"open": "/", "closed": "+", "stuck": "=", "locked": "L"}
+_SIGNS = {"window": "0", "bars": "8", "arrow slit": "!", "curtain": ")", "screen": "("}
+_SIGNS |= {"low wall": "i", "fence": "x", "wall": "I"}
 
 
 class Edges(NamedTuple):
@@ -37,32 +38,47 @@ def edges(floor: Floor, window: Window, pen: Pen) -> Edges:
     # One square more all round, for the walls on the window's own border.
     top, left = window.rows.start - 1, window.columns.start - 1
     shape = rows, columns = len(window.rows) + 2, len(window.columns) + 2
-    kinds: dict[Door | None, list[Wall]] = {}
+    kinds: dict[Wall, list[Wall]] = {}
     for wall in floor.walls:
         xs, ys = zip(*wall.points, strict=True)
         if max(xs) > left and min(xs) < left + columns and max(ys) > top and min(ys) < top + rows:
             points = tuple((x - left, y - top) for x, y in wall.points)
-            kinds.setdefault(wall.door, []).append(Wall(points))
+            kinds.setdefault(wall.kind, []).append(Wall(points))
 
     found = Edges({}, {})
-    # Solid walls last, as one that overlaps a door bars it.
-    for door in sorted(kinds, key=lambda door: (door is None, bool(door and door.shut))):
-        part = Floor("", np.zeros(shape, np.uint8), np.zeros(shape, np.int16), tuple(kinds[door]))
-        crossed = barriers(part).crossed
-        west, north = _marks(door, pen)
-        for row, column in np.argwhere(crossed[COMPASS.index("west"), 1:-1, 1:]).tolist():
-            found.west[top + 1 + row, left + 1 + column] = west
-        for row, column in np.argwhere(crossed[COMPASS.index("north"), 1:, 1:-1]).tolist():
-            found.north[top + 1 + row, left + 1 + column] = north
+    for kind in sorted(kinds, key=_strength):
+        # A one-way wall is drawn as the steps that it bars, with an arrow against them.
+        walls = tuple(wall._replace(one_way=kind.one_way) for wall in kinds[kind])
+        crossed = barriers(Floor("", np.zeros(shape, np.uint8), np.zeros(shape, np.int16), walls))[
+            0
+        ]
+        for way, marks, steps in (
+            ("east", found.west, crossed[COMPASS.index("west"), 1:-1, 1:]),
+            ("west", found.west, crossed[COMPASS.index("east"), 1:-1, :-1]),
+            ("south", found.north, crossed[COMPASS.index("north"), 1:, 1:-1]),
+            ("north", found.north, crossed[COMPASS.index("south"), :-1, 1:-1]),
+        ):
+            mark = _mark(kind, way, pen)
+            for row, column in np.argwhere(steps).tolist():
+                marks[top + 1 + row, left + 1 + column] = mark
     return found
 
 
-def _marks(door: Door | None, pen: Pen) -> tuple[Mark, Mark]:
-    """How a wall or door looks running north to south, and west to east."""
+def _strength(kind: Wall) -> tuple[bool, ...]:
+    """Of two on one side of a square, the one that bars more is drawn."""
+    return kind.bars_way, kind.height is None, kind.door is None, kind.stops_movement
+
+
+def _mark(kind: Wall, way: str, pen: Pen) -> Mark:
+    """How a wall or door looks that is crossed by going this way."""
     upright, level = pen.glyphs.joints[1], pen.glyphs.joints[2]
-    if door is None:
-        key = (KeyItem("Walls", upright, "thin wall"),)
-        return Mark(upright, "", key), Mark(level * 3, "", key)
-    sign = "S" if door.secret else _DOOR_SIGNS[door.state]
-    key = (KeyItem("Walls", sign, "secret door" if door.secret else str(door), DOOR_INK),)
-    return Mark(sign, DOOR_INK, key), Mark(f"{level}{sign}{level}", DOOR_INK, key)
+    sign, ink, meaning = _SIGNS.get(kind.noun, upright), "", str(kind)
+    if door := kind.door:
+        sign, ink = "S" if door.secret else _DOOR_SIGNS[door.state], DOOR_INK
+        meaning = "one-way " * kind.one_way + ("secret door" if door.secret else str(door))
+    if kind.one_way and not (kind.door and kind.door.secret):
+        sign = "^>v<"[COMPASS.index(way) // 2]
+    key = (KeyItem("Walls", sign, meaning, ink),)
+    if way in ("east", "west"):
+        return Mark(sign, ink, key)
+    return Mark(level * 3 if sign == upright else f"{level}{sign}{level}", ink, key)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_WALL_SEGMENTS
@@ -72,8 +72,13 @@ def cut_in(runs: Sequence[tuple[Run | None, Wall]]) -> dict[int, list[Wall]]:
         for _, index, run in line if hosts else ():
             door = runs[index][1]
             host = next((kind for kind, edges in hosts.items() if edges & run.edges), None)
-            if host and door.door and door.kind._replace(door=None) == PLAIN_WALL:
-                changed[index] = [host._replace(points=door.points, door=door.door)]
+            own: dict[str, Any] = {
+                "points": door.points,
+                "door": door.door,
+                "one_way": door.one_way,
+            }
+            if host and door.door and door == PLAIN_WALL._replace(**own):
+                changed[index] = [host._replace(**own)]
     return changed
 
 
