@@ -56,8 +56,8 @@ class Wall(NamedTuple):
         return "low wall" if self.is_low else "wall"
 
     def __str__(self) -> str:
-        facts = self.noun, self.height and f"{self.height} ft high"
-        said = ", ".join(filter(None, (*facts, self.cover and f"{self.cover} cover")))
+        said = self.noun + (f", {self.height} ft high" if self.height else "")
+        said += f", {self.cover} cover" if self.cover else ""
         return f"one-way {said.removeprefix('thin ')}" if self.one_way else said
 
 

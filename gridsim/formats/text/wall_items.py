@@ -100,8 +100,13 @@ def read_items(text: str) -> Items:
         if key in stated:
             fields[named.get(key, key)] = stated[key]
     kind = PLAIN_WALL._replace(door=door, **fields)
-    if kind.climb is not None and kind.height is None:
-        raise MapError('A wall is climbed only if it has a height. Add one, as in "height 10".')
+    if kind.bars_sight and kind.height and not kind.is_low and "cover" not in stated:
+        kind = kind._replace(cover=None)  # a parapet 10 ft high hides more than half
+    if kind.climb is not None and (kind.height is None or kind.is_low):
+        raise MapError(
+            "A wall is climbed only if it has a height of over 5 ft. A lower one is stepped over. "
+            'Remove the climb, or give a height, as in "height 10".'
+        )
     return Items(sides, kind, stated.get("one_way", ""))
 
 
