@@ -56,6 +56,8 @@ class ArtFile:
         """What is wrong with the file, as far as its first four bytes tell."""
         name = f"The backdrop {self.path.name}"
         try:
+            if self.path.is_dir():
+                return f"{name} is a folder. Name a picture in it."
             if not self.path.is_file():
                 return f"{name} is not in {self.path.parent}.{similar_file(self.path)}"
             with self.path.open("rb") as file:
@@ -177,6 +179,17 @@ def opened(art: bytes | ArtFile) -> Iterator["Image"]:
         raise too_large
 
 
+def upright(image: "Image") -> "Image":
+    """An opened picture as a viewer shows it, in RGB or RGBA."""
+    from PIL import ImageOps
+
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith("I"):  # 16-bit grey, which converting would clip to white
+        image = image.point(lambda grey: grey / 256)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
+
+
 def as_png(image: "Image") -> bytes:
     file = BytesIO()
     image.save(file, "PNG", compress_level=3)
@@ -184,7 +197,7 @@ def as_png(image: "Image") -> bytes:
 
 
 def _fitted(art: Art, shape: Shape, pixels: float | None) -> "Image":
-    from PIL import Image, ImageOps
+    from PIL import Image
 
     if isinstance(art, PaintedOver):
         # At full size, since scaling first would smear what is hidden past the edge of the paint.
@@ -198,12 +211,8 @@ def _fitted(art: Art, shape: Shape, pixels: float | None) -> "Image":
         if pixels:  # a JPEG can be decoded straight to a smaller size
             share = pixels * max(shape[1] / (right - left), shape[0] / (bottom - top))
             image.draft(None, (ceil(image.width * share), ceil(image.height * share)))
-        ImageOps.exif_transpose(image, in_place=True)
+        image = upright(image)
         x, y = image.width / width, image.height / height
-        if image.mode.startswith("I"):  # 16-bit grey, which converting would clip to white
-            image = image.point(lambda grey: grey / 256)
-        if image.mode not in ("RGB", "RGBA") or image.has_transparency_data:
-            image = image.convert("RGBA")
         return _scaled(image, (left * x, top * y, right * x, bottom * y), shape, pixels)
 
 
