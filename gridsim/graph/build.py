@@ -22,7 +22,7 @@ from gridsim.graph.steps import add_stairs, add_steps
 from gridsim.rules.costing.moves import RESERVED
 from gridsim.rules.costing.prices import Prices, hazard
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import Creature
+from gridsim.world.creature import AIMS, Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS
 
@@ -33,7 +33,8 @@ _SMALL = 20_000  # nodes
 _MOST_KEPT, _MOST_NODES_KEPT = 32, 4_000_000  # of one map's graphs, besides the newest
 
 # Creatures that differ only in these move alike.
-_BESIDE_MOVEMENT = ("name", "at", "side", "reach", "range", "role", "melee", "ac", "hp", "note")
+_BESIDE_MOVEMENT = {"name", "at", "side", "reach", "range", "role", "melee", "ac", "hp", "note"}
+_BESIDE_MOVEMENT |= {"initiative", *AIMS}
 _profile = attrgetter(
     *(each.name for each in fields(Creature) if each.name not in _BESIDE_MOVEMENT)
 )

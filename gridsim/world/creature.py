@@ -6,7 +6,7 @@ from enum import auto
 from typing import Any, NamedTuple
 
 from gridsim.base.errors import CreatureError
-from gridsim.base.limits import MAX_FEET, MAX_MODIFIER
+from gridsim.base.limits import MAX_FEET, MAX_MODIFIER, MAX_TURNS
 from gridsim.base.numbers import amount, whole_number
 from gridsim.base.words import Word, did_you_mean, listed, printable
 from gridsim.world.squares import Square
@@ -27,6 +27,7 @@ class Holds(Word):
     SCORE = auto()
     COUNT = auto()
     MODIFIER = auto()
+    ROUND = auto()
 
 
 _RANGES = {
@@ -36,6 +37,7 @@ _RANGES = {
     Holds.COUNT: (0, 100_000),
     Holds.SCORE: (1, MAX_MODIFIER),
     Holds.MODIFIER: (-MAX_MODIFIER, MAX_MODIFIER),
+    Holds.ROUND: (1, MAX_TURNS),
 }
 
 
@@ -126,6 +128,12 @@ class Creature:
         "attack of opportunity",
     )
     crowbar: bool = _key(False, Holds.FLAG, "Pathfinder: it has a crowbar.")
+
+    # What it does when everyone moves. With none of these it attacks the enemy that it can soonest.
+    attack: str = _key("", Holds.TEXT, "", "attacks")  # the one enemy, or side, that it goes for
+    go: str = _key("", Holds.TEXT, "", "goes")  # the place that it makes for, and leaves by
+    hold: bool = _key(False, Holds.FLAG, "", "holds")
+    enters: int = _key(1, Holds.ROUND)
 
     # Kept for the GM, and not used.
     copied_from: str = _key("", Holds.TEXT)  # the stock creature that its numbers came from
@@ -219,9 +227,10 @@ SHORTHANDS: dict[str, Shorthand] = {
     for name, each in Creature.__dataclass_fields__.items()
     if name not in KEYS
 }
+AIMS = ("attack", "go", "hold", "enters")
 _CIRCUMSTANCES = frozenset(
     {"name", "at", "side", "secret", "known", "note", "role", "load", "encumbered", "crowbar"}
-    | {"prone", "altitude", "dragging", "incapacitated"}
+    | {"prone", "altitude", "dragging", "incapacitated", *AIMS}
 )
 
 

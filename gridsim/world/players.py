@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridsim.world.art import PaintedOver
-from gridsim.world.creature import Creature
+from gridsim.world.creature import AIMS, KEYS, Creature
 from gridsim.world.door_guises import with_hatches, without_door_traps
 from gridsim.world.filling import filled
 from gridsim.world.map import Map
@@ -24,7 +24,7 @@ _WAYS_IN = ("start", "entrance")
 # What is seen of an enemy, and what a route past it must state: its reach, and the DC to tumble.
 _OUTWARD = {"name", "at", "side", "known", "size", "height", "altitude", "prone", "swarm"}
 _OUTWARD |= {"incapacitated", "reach", "reflex"}
-_RECORDS = {"copied_from", "unmodelled", "ac", "hp", "level", "note"}
+_RECORDS = {"copied_from", "unmodelled", "ac", "hp", "level", "note", *AIMS}
 _LARGEST_PROP = 9  # squares: a pillar or a statue keeps its art, though no one can get into it
 
 
@@ -89,7 +89,7 @@ def handout(map: Map, side: str | None, moving: Container[str] = ()) -> Map:
 
 def _as_seen(map: Map, creature: Creature, side: str | None, moves: bool) -> Creature:
     if is_on(creature, side):
-        return replace(creature, note="")
+        return replace(creature, note="", **{key: KEYS[key].default for key in AIMS})
     keys = creature.unusual()
     kept = keys.keys() - _RECORDS if moves else keys.keys() & _OUTWARD
     if creature.altitude or any(map.is_open_air(square) for square in on_map(map, creature)):

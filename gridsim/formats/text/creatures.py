@@ -33,7 +33,7 @@ RUNS_ON = re.compile(
 )
 # "Owlbear: at A1, hp 20" is still an owlbear.
 _OWN_NUMBERS = {name for name, key in KEYS.items() if key.range} - {"altitude", "ac", "hp", "level"}
-_OWN_NUMBERS |= {"size", "copied_from"}
+_OWN_NUMBERS = _OWN_NUMBERS - {"enters"} | {"size", "copied_from"}
 
 _FEET_AND_INCHES = re.compile(
     rf"(?:([0-9]{{1,9}}) ?{FEET_UNIT}[ -]?)?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?) ?"
@@ -108,6 +108,10 @@ def _modifier(key: str, text: str) -> float:
     return modifier
 
 
+def _round(key: str, text: str) -> float:
+    return values.number(key, re.sub(r"(?i)^(?:(?:in|on|at) )?round\b ?", "", text), example="3")
+
+
 _READERS = {
     Holds.TEXT: _label,
     Holds.SQUARE: values.spelt,
@@ -119,11 +123,12 @@ _READERS = {
     Holds.SCORE: _score,
     Holds.COUNT: _count,
     Holds.MODIFIER: _modifier,
+    Holds.ROUND: _round,
 }
 _KEYS = Keys(
     {name: _READERS[key.holds] for name, key in KEYS.items() if name != "name"}
     | dict.fromkeys(SHORTHANDS, values.flag)
-    | dict.fromkeys(("like", "from", "note", "unmodelled"), values.words)
+    | dict.fromkeys(("like", "from", "note", "unmodelled", "attack", "go"), values.words)
     | {"range": _range},
     {spelling: name for name, key in KEYS.items() for spelling in key.spellings}
     | {size: f"size {size}" for size in SIZES},
@@ -190,7 +195,7 @@ def _with_at(items: list[str]) -> list[str]:
         return items
     key, *others = ((_KEYS.split(item) or ("",))[0] for item in items)
     # AC12 and HP3 are squares of a wide map.
-    if not key or (key in ("ac", "hp") and "at" not in others and items[0].isalnum()):
+    if not key or (key in ("ac", "hp", "go") and "at" not in others and items[0].isalnum()):
         return [f"at {items[0]}", *items[1:]]
     return items
 
