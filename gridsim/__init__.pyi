@@ -31,6 +31,7 @@ from .formats.loading import load_map as load_map
 from .formats.loading import load_party as load_party
 from .formats.loading import with_party as with_party
 from .formats.text import parse_map as parse_map
+from .formats.text.areas import with_area as with_area
 from .planning.answers.odds import Odds as Odds
 from .planning.answers.options import Options as Options
 from .planning.answers.path import Path as Path

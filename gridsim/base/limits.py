@@ -41,8 +41,9 @@ MAX_SEED = 2**53
 
 # Limits on a typed map.
 MAX_LINES = 2_500_000
-MAX_ENTRIES = 100_000  # places, creatures, links or blocks of heights
+MAX_ENTRIES = 100_000  # places, creatures, links, areas or blocks of heights
 MAX_FLOORS = 100
+MAX_AREA_SQUARES = 8 * MAX_SQUARES  # in the blocks round all of a map's areas
 
 # Creatures' sheets.
 MAX_BLOCK_CHARACTERS = 1_000_000  # some hundreds of stat blocks

@@ -14,7 +14,7 @@ from gridsim.calc import attacks
 from gridsim.calc.outcomes import settled
 from gridsim.calc.push import Ending, Push, endings
 from gridsim.playing.forced_movement import Pushing
-from gridsim.rules.sets.choosing import rules_for
+from gridsim.rules.sets.choosing import map_under, rules_for
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
@@ -43,6 +43,7 @@ def shove(
     multiple attack penalty, and `hands_full` hampers the target's Grab an Edge.
     """
     rules = rules_for(map, rules)
+    map = map_under(map, rules)
     shover, target = creature_on(map, shover), creature_on(map, target)
     if shover == target or (shover.at and shover.at == target.at):
         raise QueryError(f"{_called(map, target)} cannot shove itself. Name another target.")
@@ -84,6 +85,7 @@ def forced_move(
 ) -> Push:
     """Move the target `feet` in a compass `direction` with no roll, as a spell or a trap does."""
     rules = rules_for(map, rules)
+    map = map_under(map, rules)
     target, heading = creature_on(map, target), _heading(rules, direction)
     feet, pushing = whole_number("feet", feet), Pushing(map, rules, _placed(map, target))
     outcomes = endings(pushing, pushing.slide(heading, feet), hands_full)

@@ -14,7 +14,9 @@ from gridsim.cli.flags import (
     open_map,
     typed_keys,
     warn_of_traits,
+    with_typed_areas,
 )
+from gridsim.cli.output import warn
 from gridsim.cli.reporting import present, report_flags
 from gridsim.formats.creatures.editions import Game
 from gridsim.reporting.compare import compare as compare_them
@@ -47,8 +49,11 @@ def compare(
 ) -> None:
     """Two maps, creatures or rule sets side by side: what changes in the report.
 
+    An --area is laid on the second of the two.
+
     \b
       gridsim compare old.txt new.txt
+      gridsim compare ravine --area "spike growth: radius 20 at M8"
       gridsim compare ravine --rules house --rules 5e-2024
       gridsim compare ravine --creature Odo --creature Ilsa
       gridsim compare ravine --creature Odo --speed 40
@@ -61,11 +66,16 @@ def compare(
         raise click.UsageError("Say whose numbers to change, as in --creature Odo --speed 40.")
     if len(names) == 1 and not numbers:
         raise click.UsageError("Add a second --creature, or a change such as --speed 40.")
-    if not (other_name or names or len(rules) == 2):
-        raise click.UsageError("Give a second map, --rules twice, or --creature twice.")
+    areas = opening.get("area", ())
+    if not (other_name or names or areas or len(rules) == 2):
+        raise click.UsageError("Give a second map, an --area, --rules twice, or --creature twice.")
     played = rules[0] if len(rules) == 1 else None  # two are compared on the same creatures
-    map = open_map(map_name, opening, played)
+    map = open_map(map_name, opening | {"area": ()}, played)  # areas are the what-if
     other = open_map(other_name, opening, played) if other_name else None
+    if areas and not other:
+        other = with_typed_areas(map, areas, played)
+        for line in other.assumed.removeprefix(map.assumed).strip().splitlines():
+            warn(line)
     numbers = typed_keys(numbers, Game.of(map, played))
     lender = replace((other or map).creature(names[-1]), **numbers) if names else None
     warn_of_traits(filter(None, (*map.creatures, *(other.creatures if other else ()), lender)))

@@ -8,7 +8,7 @@ import click
 from gridsim.base.errors import FileError
 from gridsim.base.files import write_file
 from gridsim.base.words import listed
-from gridsim.cli.flags import IMPORTING, Command, Given, gathered, open_map
+from gridsim.cli.flags import AREA, IMPORTING, Command, Given, gathered, open_map
 from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
 from gridsim.formats.saving import save_map
@@ -27,7 +27,7 @@ PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".html")
 @click.argument("target", metavar="OUT", type=click.Path(path_type=Path))
 @click.option("--force", is_flag=True, help="Replace OUT if it exists.")
 @click.option("--players", is_flag=True, help="Write only what the players know, with no secrets.")
-@gathered("importing", "Reading IN", IMPORTING)
+@gathered("importing", "Reading IN", IMPORTING | AREA)
 def convert(source: str, target: Path, force: bool, players: bool, importing: Given) -> None:
     """Turn another tool's map into text, or text into a tabletop's map.
 

@@ -11,7 +11,7 @@ Each decorator hands its command one argument, a dictionary of the flags that we
     def example(map_name, numbers, ruling, opening, as_json): ...
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
 from typing import Any
 
@@ -86,12 +86,15 @@ IMPORTING: Table = {
     "stuck_doors": (bool, "donjon, Watabou: portcullises and stuck doors must be forced."),
     "blank": (OneOf(("floor", "rock")), "Spreadsheets: what an empty cell is."),
 }
+AREA: Table = {"area": (str, 'Lay terrain over it, as in "grease: C3-D4". Repeat it for more.')}
 OPENING: Table = {
+    **AREA,
     "party": (click.Path(), "A party file or a sheet, for the map's creatures of the same names."),
     **IMPORTING,
 }
 # What the help calls a value, where its type does not say.
 _METAVARS = {
+    "area": "TEXT",
     "around": "SQUARE",
     **dict.fromkeys(("floor", "like", "target_like", "paper", "rules", "side"), "NAME"),
     **dict.fromkeys(("party", "plot"), "FILE"),
@@ -149,7 +152,7 @@ def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()
         @wraps(command)
         def gather(*args: Any, **values: Any) -> Any:
             flags = {key: values.pop(key) for key in keys}
-            given = {key: value for key, value in flags.items() if value is not None}
+            given = {key: value for key, value in flags.items() if value not in (None, ())}
             return command(*args, **values, **{argument: given})
 
         for key in reversed(keys):
@@ -159,7 +162,14 @@ def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()
             metavar = _METAVARS.get(key)
             under = _MORE if table is CREATURE and key not in _EVERYDAY else section
             flag = click.option(
-                name, type=kind, default=None, metavar=metavar, help=text, cls=Flag, section=under
+                name,
+                type=kind,
+                default=None,
+                multiple=key == "area",
+                metavar=metavar,
+                help=text,
+                cls=Flag,
+                section=under,
             )
             flag(gather)
         return gather
@@ -204,11 +214,20 @@ def open_map(name: str, opening: Given, rules: str | None = None) -> Map:
     from gridsim.formats.loading import load_map, with_party
 
     options = dict(opening)
-    party = options.pop("party", None)
-    map = load_map(name, rules=rules, **options)
+    party, areas = options.pop("party", None), options.pop("area", ())
+    map = with_typed_areas(load_map(name, rules=rules, **options), areas, rules)
     map = map if party is None else with_party(map, party, rules=rules)
     warn_of(map)
     return map
+
+
+def with_typed_areas(map: Map, areas: Sequence[str], rules: str | None) -> Map:
+    """The map with those of --area."""
+    if not areas:
+        return map
+    from gridsim.formats.text.areas import with_area
+
+    return with_area(map, "\n".join(areas), rules=rules)
 
 
 def warn_of(map: Map) -> None:

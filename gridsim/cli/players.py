@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import LimitError, MapError, QueryError, SquareError
 from gridsim.base.words import did_you_mean
-from gridsim.cli.flags import Given, warn_of
+from gridsim.cli.flags import Given, warn_of, with_typed_areas
 from gridsim.cli.output import warn
 from gridsim.formats.loading import load_map, with_party
 from gridsim.world.creature import Creature
@@ -54,7 +54,7 @@ def players_view(
             'that they have found "known" in the map.'
         )
     options = dict(opening)
-    party = options.pop("party", None)
+    party, areas = options.pop("party", None), options.pop("area", ())
     try:
         whole = load_map(map_name, rules=ruling.get("rules"), **options)
     except (MapError, LimitError):
@@ -62,6 +62,7 @@ def players_view(
             f"{map_name} has something to mend, and telling it might give a secret away. To read "
             "it, leave out --players."
         ) from None
+    whole = with_typed_areas(whole, areas, ruling.get("rules"))
     side = players_side(whole, question and _mover(whole, question))
     bare = without_secrets(whole, side, _square(whole, question.start) if question else None)
     asked = (question.creature or question.start).strip() if question else ""

@@ -14,7 +14,7 @@ from gridsim.world.secrets import as_it_seems
 @click.command(cls=Command)
 @click.argument("map_name", metavar="MAP")
 @showing_flags
-@rule_flags("secret_doors")
+@rule_flags("rules", "secret_doors")
 @map_flags
 def show(map_name: str, ruling: Given, opening: Given, showing: Showing) -> None:
     """Draw a map, or save it for the table.
@@ -33,9 +33,9 @@ def show(map_name: str, ruling: Given, opening: Given, showing: Showing) -> None
         map = view.map
         showing = replace(showing, around=showing.around and view.where(showing.around))
     elif ruling.get("secret_doors") is False:
-        map = as_it_seems(open_map(map_name, opening))
+        map = as_it_seems(open_map(map_name, opening, ruling.get("rules")))
     else:
-        map = open_map(map_name, opening)
+        map = open_map(map_name, opening, ruling.get("rules"))
     map.floor_index(showing.floor)
     showing.present(map, lambda: map.notes, data=lambda: _fields(map))
 

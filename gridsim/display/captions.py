@@ -14,6 +14,8 @@ def caption(terrain: Terrain) -> str:
         if terrain.damage
         else "",
         f"{terrain.cover} cover" if terrain.cover else "",
+        "blocks sight" if terrain.obscured else "",
+        "transparent" if terrain.transparent else "",
         "secret" if terrain.secret else "",
         "" if door == f"closed {name}" else door,
     ]

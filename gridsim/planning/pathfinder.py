@@ -20,7 +20,7 @@ from gridsim.planning.explain.obstacles import no_route, unfit
 from gridsim.planning.explain.secrets import cost_secrets
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
-from gridsim.rules.sets.choosing import rules_for
+from gridsim.rules.sets.choosing import map_under, rules_for
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import checked_dash, dash_choices
 from gridsim.search.shortest.flood import Floats
@@ -62,8 +62,8 @@ class Pathfinder:
             raise QueryError(f"A Pathfinder needs a map from load_map or parse_map, not {map!r}.")
         if not isinstance(creature, Creature | str | None):
             raise CreatureError(f"The creature must be a Creature or a name, not {creature!r}.")
-        self.map = map
         self.rules = rules_for(map, rules, diagonals=diagonals, jumps=jumps, actions=actions)
+        self.map = map_under(map, self.rules)
         self.creature = (
             map.creature(creature) if isinstance(creature, str) else creature or Creature()
         )

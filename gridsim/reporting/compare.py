@@ -160,6 +160,8 @@ def _map_labels(map: Map, other: Map) -> tuple[str, str]:
     for old, new in (files, (map.title, other.title)):
         if old and new and old != new:
             return old, new
+    if other.areas[: len(map.areas)] == map.areas and (added := other.areas[len(map.areas) :]):
+        return "as it is", f"with {listed(dict.fromkeys(area.terrain.name for area in added))}"
     return "before", "after"
 
 

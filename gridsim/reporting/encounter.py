@@ -36,7 +36,8 @@ class Encounter:
 
     def __init__(self, map: Map, rolls: bool, progress: Progress | None, **ruling: Any) -> None:
         finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
-        self.map, self.rules, self.rolls, self.damage = map, finder.rules, rolls, finder._damage
+        self.map, self.rules = finder.map, finder.rules
+        self.rolls, self.damage = rolls, finder._damage
         self._dash = dash_choices(self.rules)[-1]
         self._avoid_attacks, self._secret_doors = finder._avoid_attacks, finder._secret_doors
         self.creatures = [creature for creature in map.creatures if creature.at]

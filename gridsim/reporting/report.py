@@ -100,7 +100,7 @@ def report(
         Fire(encounter).check_work()
     contact = find_contact(encounter) if meets else Contact((), bool(rolls))
     return Report(
-        map,
+        encounter.map,
         encounter.rules,
         contact if "contact" in wanted else None,
         find_exposure(encounter) if "exposure" in wanted else None,

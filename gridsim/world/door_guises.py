@@ -9,6 +9,7 @@ from gridsim.world.disguises import spare
 from gridsim.world.map import Map
 from gridsim.world.regions import near, regions
 from gridsim.world.secrets import is_hidden, is_trapped_door
+from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 from gridsim.world.walls import barriers
 
@@ -19,8 +20,8 @@ def with_hatches(map: Map) -> Map:
     if not doors.any() or len(map.legend) >= MAX_SYMBOLS:
         return map
     bounds = np.array([each.blocks or each.surface is Surface.AIR for each in map.legend])
-    floors = []
-    for floor in map.floors:
+    floors, squares = [], []
+    for index, floor in enumerate(map.floors):
         marked = doors[floor.terrain]
         edges = np.pad(bounds[floor.terrain] & ~marked, 1, constant_values=True)
         fixed = marked & near(edges)[1:-1, 1:-1]
@@ -29,11 +30,13 @@ def with_hatches(map: Map) -> Map:
         # Doors side by side are one thing, which is in a wall if any part of it is.
         group = regions(near(marked))
         hatches = marked & ~np.isin(group, group[fixed])
+        squares += [Square(row, column, index) for row, column in np.argwhere(hatches).tolist()]
         floors.append(
             replace(floor, terrain=np.where(hatches, np.uint8(len(doors)), floor.terrain))
         )
     hatch = replace(spare(map.legend, Surface.GROUND), secret=True)
-    return replace(map, floors=tuple(floors), legend=(*map.legend, hatch))
+    areas = (a.less(squares, map.shape) if is_hidden(a.terrain.door) else a for a in map.areas)
+    return replace(map, floors=tuple(floors), legend=(*map.legend, hatch), areas=tuple(areas))
 
 
 def without_door_traps(map: Map) -> Map:

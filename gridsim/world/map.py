@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -18,9 +18,12 @@ from gridsim.world.art import Art, art_caveat
 from gridsim.world.cache import TerrainCache
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
-from gridsim.world.pits import with_pit_floors
+from gridsim.world.pits import with_decks, with_pit_floors
 from gridsim.world.squares import SQUARE_FEET, Square, split_square_name, square_name
 from gridsim.world.terrain import BUILT_IN, Difficulty, Surface, Terrain
+
+if TYPE_CHECKING:
+    from gridsim.world.areas import Area
 
 DIAGONALS = ("flat", "alternating", "exact", "none")
 
@@ -71,6 +74,8 @@ class Map(Pictured):
     known_places: frozenset[str] = frozenset()
     secret_places: frozenset[str] = frozenset()
     cache: TerrainCache = field(default_factory=TerrainCache, compare=False)
+    # They are in the floors already. Change them with `world.areas.with_areas`.
+    areas: tuple["Area", ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         if not self.cache.is_for(self.floors, self.legend, self.links):
@@ -116,7 +121,7 @@ class Map(Pictured):
     @cached_property
     def heights(self) -> NDArray[np.int16]:
         """The feet of what a creature would stand on, indexed [floor, row, column]."""
-        first, *upper = self.floors
+        first, upper = with_decks(self.floors[0], self.legend), self.floors[1:]
         heights = np.stack([with_pit_floors(first, self.legend), *(each.heights for each in upper)])
         heights.setflags(write=False)
         return heights

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gridsim.world.areas import flattened
 from gridsim.world.art import PaintedOver
 from gridsim.world.creature import AIMS, KEYS, Creature
 from gridsim.world.door_guises import with_hatches, without_door_traps
@@ -54,7 +55,7 @@ def without_secrets(map: Map, side: str | None, start: Square | None = None) -> 
     map = with_hatches(map)
     seeming = as_it_seems(map)
     known = replace(
-        seeming,
+        flattened(seeming),
         creatures=tuple(each for each in map.creatures if not each.secret),
         places={name: at for name, at in map.places.items() if name not in map.secret_places},
         secret_places=frozenset(),

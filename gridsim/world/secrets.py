@@ -63,22 +63,38 @@ def as_it_seems(map: Map) -> Map:
     bare = map.cache.get(as_it_seems, lambda: _disguised(map))
     if bare is None:
         return map
-    return replace(map, floors=bare.floors, legend=bare.legend, links=bare.links, cache=bare.cache)
+    return replace(
+        map, floors=bare.floors, legend=bare.legend, links=bare.links, cache=bare.cache, areas=()
+    )
 
 
 def _disguised(map: Map) -> Map | None:
     """Bare terrain, as the cache may hold no more. None if there is nothing to disguise."""
-    guises = [guise(terrain) for terrain in map.legend]
-    legend, floors = map.legend, map.floors
-    if any(guises):
-        legend, floors = disguised(legend, floors, guises)
-    floors = tuple(_walled_up(floor) for floor in floors)
-    links = tuple(link for link in map.links if not link.secret)
-    if len(links) == len(map.links) and all(
-        a is b for a, b in zip(floors, map.floors, strict=True)
+    seeming, links = _dressed(map), tuple(link for link in map.links if not link.secret)
+    if (
+        len(links) == len(map.links)
+        and all(_walled_up(a) is b for a, b in zip(seeming.floors, map.floors, strict=True))
+        and not any(area.terrain.secret for area in map.areas)
     ):
         return None
-    return Map(floors, legend, links=links)
+    seeming = _without_secret_areas(map) if map.areas else seeming
+    return Map(tuple(_walled_up(floor) for floor in seeming.floors), seeming.legend, links=links)
+
+
+def _dressed(map: Map) -> Map:
+    guises = [guise(terrain) for terrain in map.legend]
+    if not any(guises):
+        return map
+    legend, floors = disguised(map.legend, map.floors, guises)
+    return Map(floors, legend)
+
+
+def _without_secret_areas(map: Map) -> Map:
+    """The others lie on the picture as it seems. A secret door among them passes for wall."""
+    from gridsim.world.areas import flattened, with_areas, without_areas
+
+    areas = [area for area in map.areas if not area.terrain.secret]
+    return _dressed(flattened(with_areas(_dressed(without_areas(map)), areas)))
 
 
 def _walled_up(floor: Floor) -> Floor:

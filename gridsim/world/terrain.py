@@ -78,6 +78,11 @@ class Terrain:
     unknown: bool = field(default=False, compare=False, repr=False)  # so taken for open ground
     secret: bool = False
     slippery: int | None = None  # the DC of a save on entering, or it falls prone
+    slow: int = 1  # feet of movement for each foot, in place of being difficult
+    obscured: bool = False  # as by fog: it is walked through, but not seen into or through
+    transparent: bool = False  # of a wall
+    # What the picture has in this square, if an area lies over it.
+    beneath: "Terrain | None" = field(default=None, compare=False, repr=False)
 
     @property
     def shut(self) -> bool:

@@ -24,6 +24,9 @@ class Kind(NamedTuple):
 
     terrain: Terrain
     look: str
+    lies: str  # as an area, where its terrain does not tell
+    spell: bool
+    unmodelled: str
 
 
 class Change(NamedTuple):
@@ -66,8 +69,9 @@ def vocabulary() -> Vocabulary:
         for symbol, words in {"": facts.pop("words", ""), **facts.pop("under", {})}.items():
             for word in words.replace("-", "").split():
                 nouns.setdefault(word, {})[symbol] = name
-        look = facts.pop("look", "")
-        kinds[name] = Kind(_terrain(name, facts), look)
+        look, lies, unmodelled = (facts.pop(key, "") for key in ("look", "lies", "unmodelled"))
+        spell = facts.pop("spell", False)
+        kinds[name] = Kind(_terrain(name, facts), look, lies, spell, unmodelled)
     changes = tuple(
         Change(
             frozenset(each["of"]),

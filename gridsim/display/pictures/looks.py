@@ -45,6 +45,8 @@ _SOLID: Looks = {
     "crag": [_CRAG],
     "timber": [_TIMBER],
     "boards": [_TIMBER],
+    "ice": [Look("#a9cfe0", motifs.GLINTS)],
+    "force": [Look("#b39ddb", motifs.SHIMMER)],
     **_PROPS,
 }
 _HARMFUL: Looks = {
@@ -53,6 +55,7 @@ _HARMFUL: Looks = {
     "acid": [Look("#b9d44c", motifs.BUBBLES, "scatter")],
     "fumes": [Look("#c9b7d4", motifs.BUBBLES, "scatter")],
     "spikes": [_SPIKES],
+    "thicket": [Look("#c79a78", motifs.THORNS, "scatter")],
 }
 _EASY: Looks = {
     "stairs": [Look("#d9d2c3", motifs.STEPS, "along")],
@@ -60,6 +63,8 @@ _EASY: Looks = {
     "grass": [Look("#d5dfaa", motifs.GRASS)],
     "earth": [Look("#e6d3a3", motifs.STIPPLE, "scatter")],
     "paving": [Look("#d3cdc2", motifs.SETTS)],
+    "fog": [Look("#c3c9cf", motifs.BILLOWS, "scatter")],
+    "darkness": [Look("#6f6887", motifs.BILLOWS, "scatter")],
     "grating": [Look("#c9c2b4", motifs.NET)],
 }
 _AWKWARD: Looks = {
@@ -71,6 +76,7 @@ _AWKWARD: Looks = {
     "tree": [Look("#b4c48a", motifs.SAPLINGS, "scatter")],
     "mud": [Look("#b5b48a", motifs.REEDS)],
     "shallows": [Look("#bcdde6", motifs.RIPPLES)],
+    "grease": [Look("#d9c46a", motifs.SLICK)],
     "snow": [Look("#f4f8fb", motifs.FROST)],
     "ice": [Look("#dcedf3", motifs.GLINTS)],
     "straw": [Look("#e5cf7c", motifs.STALKS)],
@@ -99,6 +105,9 @@ def looks_for(legend: tuple[Terrain, ...], used: Iterable[int], textured: bool) 
             continue
         play = replace(terrain, symbol="", name="", damage_type="")
         wanted = list(_candidates(terrain, first=index == 0))
+        if twin := next((look for n, look in looks.items() if legend[n] == terrain), None):
+            looks[index] = twin  # one area, on two kinds of ground
+            continue
         colour = wanted[0].colour if wanted else _SPARE_COLOURS[len(looks) % len(_SPARE_COLOURS)]
         if wanted == [PLAIN]:
             colour = _SPARE_COLOURS[len(looks) % len(_SPARE_COLOURS)]

@@ -18,14 +18,15 @@ _SURFACE_INKS = {Surface.WALL: "1", Surface.WATER: "38;5;33", Surface.CLIMB: "38
 def terrain_marks(map: Map, pen: Pen) -> list[Mark]:
     """A mark for each entry of the map's legend, in the GM's own symbol where it can be shown."""
     taken = {terrain.symbol for terrain in map.legend}
+    laid: dict[str, str] = {}  # areas have no symbols, and share one where the key is the same
     marks = []
     for terrain in map.legend:
-        symbol = terrain.symbol
+        symbol = terrain.symbol or laid.get(caption(terrain), "")
         if not pen.can_write(symbol) or not columns_of(symbol):
             spare = (
                 c for c in terrain.name + ascii_letters if c in ascii_letters and c not in taken
             )
-            symbol = next(spare, "?")
+            symbol = laid[caption(terrain)] = next(spare, "?")
             taken.add(symbol)
         text = symbol if columns_of(symbol) > 1 else f" {symbol}"
         if terrain.surface is Surface.WALL and symbol in "# ":

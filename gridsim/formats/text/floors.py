@@ -25,7 +25,7 @@ from gridsim.formats.text.names import as_barrier
 from gridsim.formats.text.pictures import Alignment, first_true, read_first_picture, read_picture
 from gridsim.formats.text.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.squares import Grid
-from gridsim.formats.text.stacking import first_clash
+from gridsim.formats.text.stacking import by_height, first_clash
 from gridsim.formats.text.strays import Strays
 from gridsim.formats.text.terrain import having, read_terrain_picture, walkable
 from gridsim.world.floor import Floor
@@ -159,20 +159,14 @@ def _fill_unset(section: Section, heights: Heights, ground: Mask, needed: Mask) 
 def _stacked(floors: list[Floor], document: Document, legend: Legend) -> list[Floor]:
     """The floors in an order in which each is above those before it."""
     # What only its name makes solid or a chasm may yet be stood on, so it counts in the order.
-    bearing = {
-        symbol: replace(each, surface=Surface.GROUND) if yields(each) else each
-        for symbol, each in legend.items()
-    }
+    bearing = [
+        replace(each, surface=Surface.GROUND) if yields(each) else each for each in legend.values()
+    ]
     if len(floors) == 1 or not first_clash(floors, bearing):
         return floors
-
-    def typical_height(floor: Floor) -> float:
-        solid = floor.heights[~having(floor.terrain, bearing.values(), Surface.AIR)]
-        return float(solid.mean()) if solid.size else 0
-
-    by_height = [floors[0], *sorted(floors[1:], key=typical_height)]
-    clash = first_clash(by_height, legend)
-    if clash and first_clash(floors, legend):
+    ordered = [floors[index] for index in by_height(floors, bearing)]
+    clash = first_clash(ordered, legend.values())
+    if clash and first_clash(floors, legend.values()):
         name, message = clash
         raise on_line(document.sections["terrain", name.casefold()].line, message)
-    return floors if clash else by_height
+    return floors if clash else ordered

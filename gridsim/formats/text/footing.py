@@ -38,21 +38,22 @@ def with_footing(map: Map) -> Map:
     """The map with ground under whatever stands where a name alone puts rock or thin air."""
     if not any(terrain.by_name for terrain in map.legend):
         return map
-    lacking = list(_lacking(map))
-    if not lacking:
+    squares = list(lacking(map))
+    if not squares:
         return map
     legend = {terrain.symbol: terrain for terrain in map.legend}
     ground = _plain_ground(legend)
     floors = [
-        _grounded(map, index, [at for at in lacking if at.floor == index], ground)
+        _grounded(map, index, [at for at in squares if at.floor == index], ground)
         for index in range(len(map.floors))
     ]
-    if len(floors) > 1 and (clash := first_clash(floors, legend)):
+    if len(floors) > 1 and (clash := first_clash(floors, legend.values())):
         raise MapError(clash[1])
     return replace(map, floors=tuple(floors), legend=tuple(legend.values()))
 
 
-def _lacking(map: Map) -> Iterator[Square]:
+def lacking(map: Map) -> Iterator[Square]:
+    """The squares that something stands on, and that only a name makes solid or bottomless."""
     ends = (end for link in map.links for end in (link.start, link.end))
     standing = [(square, False) for square in (*map.places.values(), *ends)]
     standing += [

@@ -49,7 +49,12 @@ def parse_map(text: str, source: Path | None = None, *, rules: RulesName = None)
     `rules` are those that it will be played under, if not its own. They choose the stock creatures.
     """
     with in_file(source):
-        return with_footing(_read(text, "terrain", partial(_read_map, source=source, rules=rules)))
+        map = _read(text, "terrain", partial(_read_map, source=source, rules=rules))
+        if not map.areas:
+            return with_footing(map)
+        from gridsim.formats.text.areas import with_room
+
+        return with_room(map)
 
 
 def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
@@ -117,6 +122,10 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
             legend.setdefault(name, Terrain(name, name, Surface.AIR))
     settings = mistakes.sift(document.section("map"), _read_settings)
     backdrop, floors = None, []
+    if areas := document.find("areas"):  # most maps are spared the import
+        from gridsim.formats.text.areas import read_areas, with_blank_floors
+
+        document = with_blank_floors(document)
     with mistakes.noting():
         backdrop = read_backdrop(document, source)
     with mistakes.noting():
@@ -128,6 +137,11 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
         tuple(floors), tuple(legend.values()), *document.title_and_notes(), settings, source=source
     )
     sources = Sources(Game.of(bare, rules), source)
+    unsure: list[str] = []
+    if areas:
+        with mistakes.noting():
+            bare, unsure = mistakes.sift(areas, partial(read_areas, map=bare, game=sources.game))
+        floors = list(bare.floors)
     grid = grid_of(bare.shape, (floor.name for floor in floors))
     walls = mistakes.sift(document.section("walls"), lambda section: read_walls(section, grid))
     bare = replace(
@@ -158,7 +172,7 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
         backdrop=backdrop,
     )
     doubts = (*document.assumed, *levels_like_feet(document), *similar_sides(map), *by_name)
-    doubts += tuple(doubt for each in creatures for doubt in each.doubts)
+    doubts += (*unsure, *(doubt for each in creatures for doubt in each.doubts))
     return with_doubts(map, source, doubts)
 
 

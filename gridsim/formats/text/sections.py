@@ -19,6 +19,7 @@ EXAMPLES = {
     "floors": "balcony: 10",
     "map": "rules: house",
     "legend": "b: brambles, difficult",
+    "areas": "water: C1-F4",
     "places": "exit: L3",
     "creatures": "Brakka: at A1, speed 30",
     "walls": "A2-C2: south",

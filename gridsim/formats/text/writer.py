@@ -4,39 +4,69 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 from typing import NoReturn
 
 from gridsim.base.errors import MapError
+from gridsim.formats.creatures.editions import Game
 from gridsim.formats.text.backdrop import backdrop_line, encoded_lines
 from gridsim.formats.text.creatures import RUNS_ON, creature_items, has_numbers
 from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_symbols
 from gridsim.formats.text.escapes import escape, escape_prose
+from gridsim.formats.text.items import split_items
 from gridsim.formats.text.legend import BLANK, read_terrain
 from gridsim.formats.text.reader import parse_map
 from gridsim.formats.text.secrecy import secrecy_items
+from gridsim.formats.text.shapes import shape_text
 from gridsim.formats.text.wall_items import written
 from gridsim.formats.text.walls import Run, cut_in
+from gridsim.world.areas import Area, Lies, with_areas, with_bursts, without_areas
 from gridsim.world.art import ArtFile, PaintedOver
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
 from gridsim.world.squares import Square, square_name
-from gridsim.world.terrain import BUILT_IN, Door, Terrain
+from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 
 
 def write_map(map: Map, folder: Path | None = None) -> str:
     """The text that `parse_map` reads back as this map."""
+    if map.areas:
+        map = _as_typed(map)
+    drawn = without_areas(map)
     if any(terrain.symbol == BLANK for terrain in map.legend):
         # Blanks at a picture's edge read as wall, so a blank may need a stand-in.
         with suppress(MapError):
-            text = _write(map, picture_symbols(map.legend, blank=True), folder)
+            text = _write(drawn, map.areas, picture_symbols(drawn.legend, blank=True), folder)
             if parse_map(text, folder and folder / "map.txt") == map:
                 return text
-    return _write(map, picture_symbols(map.legend, blank=False), folder)
+    return _write(drawn, map.areas, picture_symbols(drawn.legend, blank=False), folder)
 
 
-def _write(map: Map, symbols: list[str], folder: Path | None) -> str:
+def _as_typed(map: Map) -> Map:
+    """The map with no area that would read back otherwise than it lies."""
+    if with_areas(map, map.areas) != map:  # its squares have been edited since
+        return replace(map, areas=())
+    if with_bursts(map, Game.of(map).is_pathfinder) is map:
+        return map
+    return replace(map, areas=tuple(area.less((), map.shape) for area in map.areas))
+
+
+def area_line(map: Map, area: Area) -> str:
+    """An area's line, which does not depend on the vocabulary."""
+    floors = groupby(area.shapes, key=lambda shape: shape[0].floor)
+    shapes = [
+        " ".join(shape_text(shape) for shape in some) + _floor_suffix(map, floor)
+        for floor, some in floors
+    ]
+    terrain = replace(area.terrain, symbol="?")
+    name, *items = split_items(_described("?", terrain))
+    if area.lies is not Lies.INSTEAD or (terrain.surface is Surface.GROUND and not terrain.door):
+        items.append(area.lies)
+    return f"{name}: {', '.join(shapes + items)}"
+
+
+def _write(map: Map, areas: Iterable[Area], symbols: list[str], folder: Path | None) -> str:
     sections: dict[str, Iterable[str]] = {}
     flat_floors = []
     for floor in map.floors:
@@ -55,6 +85,7 @@ def _write(map: Map, symbols: list[str], folder: Path | None) -> str:
         "floors": flat_floors,
         "map": _setting_lines(map, folder),
         "legend": _legend_lines(map, symbols),
+        "areas": (area_line(map, area) for area in areas if area.shapes),
         "places": list(_place_lines(map, names)),
         "creatures": list(_creature_lines(map, names)),
         "walls": _wall_lines(map),
@@ -148,6 +179,7 @@ def _described(symbol: str, terrain: Terrain) -> str:
     for key in ("depth", "climb", "swim", "balance", "cliff", "cover"):
         if (value := getattr(terrain, key)) != getattr(like, key):
             items.append(f"{key} {'none' if value is None else value}")
+    items += ["obscured" * terrain.obscured, "transparent" * terrain.transparent]
     items += [*_door_items(terrain.door), "secret" * terrain.secret]
     if terrain.symbol != symbol:
         items.append(f"symbol {'blank' if terrain.symbol == BLANK else escape(terrain.symbol)}")

@@ -26,6 +26,15 @@ def rules_for(
     return adjusted(chosen, diagonals=diagonals, jumps=jumps, actions=actions)
 
 
+def map_under(map: Map, rules: RuleSet) -> Map:
+    """The map with each radius among its areas in the shape that these rules give it."""
+    if not map.areas:
+        return map
+    from gridsim.world.areas import with_bursts
+
+    return with_bursts(map, rules.turn.actions > 0)
+
+
 @lru_cache(maxsize=32)
 def _with_settings(rules: RuleSet, name: str, settings: Settings) -> RuleSet:
     """Checking them takes as long as a short search. The name tells equal rule sets apart."""

@@ -1,0 +1,112 @@
+"""The squares that a block, a line or a radius takes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.world.regions import Mask
+from gridsim.world.squares import SQUARE_FEET, Square
+
+Window = tuple[slice, slice]  # rows and columns
+
+
+class Block(NamedTuple):
+    first: Square  # top left
+    last: Square
+
+
+class Line(NamedTuple):
+    """The squares that a line from one's centre to the other's passes through."""
+
+    start: Square
+    end: Square
+
+
+class Radius(NamedTuple):
+    corner: Square  # whose top left corner is the centre
+    feet: int
+    burst: bool = False  # measured as in Pathfinder, along the grid
+
+
+Shape = Block | Line | Radius
+
+
+def covered(shapes: Sequence[Shape], size: tuple[int, int], closed: bool) -> tuple[Window, Mask]:
+    """A window round shapes on one floor, and their squares in it.
+
+    A `closed` line leaves no corner for a diagonal step to slip through.
+    """
+    bounds = [_bounds(shape, size) for shape in shapes]
+    tops, lefts, bottoms, rights = zip(*bounds, strict=True)
+    up, across = min(tops), min(lefts)
+    mask = np.zeros((max(bottoms) - up, max(rights) - across), bool)
+    for shape, (top, left, bottom, right) in zip(shapes, bounds, strict=True):
+        part = mask[top - up : bottom - up, left - across : right - across]
+        if isinstance(shape, Radius):
+            part |= _within(shape, np.arange(top, bottom)[:, None], np.arange(left, right))
+        elif isinstance(shape, Line):
+            upper, lower = sorted(shape)
+            _draw_line(part if upper.column <= lower.column else part[:, ::-1], closed)
+        else:
+            part[:] = True
+    return (slice(up, max(bottoms)), slice(across, max(rights))), mask
+
+
+def extent(shape: Shape, size: tuple[int, int]) -> int:
+    """The squares in the least block that holds a shape."""
+    top, left, bottom, right = _bounds(shape, size)
+    return (bottom - top) * (right - left)
+
+
+def blocks_of(mask: Mask, floor: int = 0) -> tuple[Block, ...]:
+    """Blocks that make up the marked squares: each row's runs, joined to the same ones below."""
+    rows, edges = np.diff(np.pad(mask, ((0, 0), (1, 1)))).nonzero()
+    blocks: list[Block] = []
+    latest: dict[tuple[int, int], int] = {}
+    for row, (left, past) in zip(rows[::2].tolist(), edges.reshape(-1, 2).tolist(), strict=True):
+        last, above = Square(row, past - 1, floor), latest.get((left, past))
+        if above is not None and blocks[above].last.row == row - 1:
+            blocks[above] = Block(blocks[above].first, last)
+        else:
+            latest[left, past] = len(blocks)
+            blocks.append(Block(Square(row, left, floor), last))
+    return tuple(blocks)
+
+
+def _bounds(shape: Shape, size: tuple[int, int]) -> tuple[int, int, int, int]:
+    """Its top row and left column, and the first row and column past it."""
+    if isinstance(shape, Radius):
+        (row, column, _), reach = shape.corner, -(-shape.feet // SQUARE_FEET)
+        box = row - reach, column - reach, row + reach, column + reach
+    else:
+        (top, bottom), (left, right) = (sorted(end[axis] for end in shape) for axis in (0, 1))
+        box = top, left, bottom + 1, right + 1
+    top, left, bottom, right = (
+        min(max(at, 0), most) for at, most in zip(box, size * 2, strict=True)
+    )
+    return top, left, bottom, right
+
+
+def _within(radius: Radius, rows: NDArray[np.int_], columns: NDArray[np.int_]) -> Mask:
+    # From the corner to each square's centre, in half squares.
+    down = abs(2 * (rows - radius.corner.row) + 1).astype(np.int32)
+    across = abs(2 * (columns - radius.corner.column) + 1).astype(np.int32)
+    if not radius.burst:
+        return np.asarray(down**2 + across**2 <= (2 * radius.feet) ** 2 // SQUARE_FEET**2)
+    down, across = (down + 1) // 2, (across + 1) // 2
+    steps = np.maximum(down, across) + np.minimum(down, across) // 2
+    return np.asarray(steps <= radius.feet // SQUARE_FEET)
+
+
+def _draw_line(part: Mask, closed: bool) -> None:
+    """From the top left square to the bottom right, through each side in the order that it is met."""
+    down, across = part.shape[0] - 1, part.shape[1] - 1
+    row = column = 0
+    part[0, 0] = True
+    while (row, column) != (down, across):
+        sooner = (2 * column + 1) * down - (2 * row + 1) * across
+        column += sooner <= 0
+        row += sooner > 0 or (sooner == 0 and not closed)
+        part[row, column] = True
