@@ -169,7 +169,7 @@ class _Laying:
         return self._floors[index]
 
     def _lies(self, lies: Lies, floor: int, under: Sequence[Terrain]) -> Lies:
-        """An area that would otherwise come to nothing is meant for the walls or air that it is in."""
+        """One that would otherwise come to nothing is meant for the walls or air it is in."""
         if lies is Lies.INSTEAD and all(t.surface is Surface.WALL or t.door for t in under):
             return Lies.THROUGH
         if floor in self._blank and all(t.surface is Surface.AIR for t in under):

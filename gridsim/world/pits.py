@@ -39,7 +39,7 @@ def _bears(terrain: Terrain) -> bool:
 
 
 def _lowest_rims(floor: Floor, legend: Sequence[Terrain], marked: Mask) -> NDArray[np.int16]:
-    """For each marked square, the lowest ground straight beside its patch, or else its own height."""
+    """For each marked square, the lowest ground straight beside its patch, or its own height."""
     bears = np.array([_bears(terrain) for terrain in legend])[floor.terrain] & ~marked
     rims = np.pad(np.where(bears, floor.heights, _NO_RIM), 1, constant_values=_NO_RIM)
     sides = rims[:-2, 1:-1], rims[2:, 1:-1], rims[1:-1, :-2], rims[1:-1, 2:]

@@ -101,7 +101,7 @@ def _within(radius: Radius, rows: NDArray[np.int_], columns: NDArray[np.int_]) -
 
 
 def _draw_line(part: Mask, closed: bool) -> None:
-    """From the top left square to the bottom right, through each side in the order that it is met."""
+    """From the top left square to the bottom right, through each side as it is met."""
     down, across = part.shape[0] - 1, part.shape[1] - 1
     row = column = 0
     part[0, 0] = True
