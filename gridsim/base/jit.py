@@ -20,7 +20,7 @@ import numpy as np
 DONE, PAUSED, FULL = range(3)
 
 # Masking an index with this tells the compiler that it does not count from the end.
-INDEX = 2**31 - 1
+INDEX = 2**32 - 1
 
 Array = Any  # a NumPy array, or a memoryview of one
 Kernel = Callable[..., tuple[int, int]]

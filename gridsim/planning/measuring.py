@@ -33,7 +33,7 @@ class Measure:
         if len(feet) > len(layout):
             feet = feet.reshape(-1, len(layout)).min(axis=0)
         costs = feet[: layout.cells]
-        if layout.extras.arrives.any():
+        if len(layout) > layout.cells:
             ends = layout.ends(np.arange(layout.cells, len(layout)))
             np.minimum.at(costs, layout.extras.cell[ends], feet[layout.cells :][ends])
         return costs

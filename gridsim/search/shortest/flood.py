@@ -28,7 +28,7 @@ class Spread(NamedTuple):
 
 
 class Flood:
-    """Searches over a network, given a cost for each of its moves.
+    """Searches over a network, given a cost for each of its moves, and inf for the barred one.
 
     `shift`, by move, is added to the node where an ordinary step ends.
     """

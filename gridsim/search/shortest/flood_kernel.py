@@ -91,6 +91,7 @@ def flood(
     free, waiting, work = counters[FREE], counters[WAITING], counters[WORK]
     ring, per_foot = (len(top) - 1) & INDEX, 1 / buckets.width
     lowest, highest = counters[LOWEST], counters[HIGHEST]
+    margin = max(strides)
     status, began, taken = DONE, work, 0
     while True:
         # File the nodes just lowered, which at first are the starts.
@@ -140,9 +141,11 @@ def flood(
         for index in range(taken):
             node = batch[index]
             here = feet[node]
+            # A barred step costs inf, so only near the array's ends must it be kept from leaving.
+            inside = margin <= node < len(feet) - margin
             for direction in range(8):
                 move = steps[node, direction]
-                end = node + strides[direction] if move else node
+                end = node + strides[direction] if inside or move else node
                 if shift is not None:
                     end += shift[move]
                 if aim is not None:
