@@ -18,6 +18,7 @@ MAX_MISTAKES = 50  # told of one file
 MAX_NODES = 80_000_000
 MAX_RARE_MOVES = 40_000_000
 MAX_TELEPORTS = 12_000_000  # pairs of squares within a teleport's range
+MAX_SIGHT_LINES = 150_000_000  # followed for one shooter or teleport
 MAX_LABELS = 8_000_000  # partial routes in one search
 MAX_WORK = 300_000_000  # comparisons of them: about ten seconds
 MAX_WORK_FOR_ADVICE = 30_000_000  # for a search that only adds a remark to an answer

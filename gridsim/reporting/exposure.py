@@ -9,17 +9,17 @@ import numpy as np
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_SIGHT_WORK
 from gridsim.base.words import counted
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.arrays import Mask
 from gridsim.planning.answers.route import Route
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
 from gridsim.rules.costing.moves import Kind
+from gridsim.tactics.attacks import shot_from
 from gridsim.world.creature import Creature
-from gridsim.world.geometry import distances_in_space
 from gridsim.world.melee import cells_near, height_of
-from gridsim.world.sight import EYE, Sight
-from gridsim.world.squares import SQUARE_FEET, Square
+from gridsim.world.spaces import Spaces, space_of, spaces_of
+from gridsim.world.squares import SQUARE_FEET
 
 
 class Fire:
@@ -28,24 +28,23 @@ class Fire:
     def __init__(self, encounter: Encounter) -> None:
         self._encounter, self._map = encounter, encounter.map
         self.shooters = [creature for creature in encounter.creatures if creature.range]
-        self._sight = Sight(encounter.map)
 
     def field(self, shooter: Creature) -> Area:
         """The squares within its range that it can see."""
         cells = cells_near(self._map, shooter, shooter.range, 1)
         cells = cells[self._encounter.ground.take(cells)]
-        return Area(self._map, cells[self._covers(shooter, cells, self._map.heights.take(cells))])
+        standing = spaces_of(Creature(), cells, self._map.heights.take(cells))
+        return Area(self._map, cells[self._covers(shooter, standing)])
 
     def targets(self, shooter: Creature) -> list[Creature]:
         """The enemies that it can shoot where they stand."""
         enemies = [other for other in self._encounter.creatures if shooter.opposes(other)]
-        places = [(each.squares[0], height_of(self._map, each), each.span) for each in enemies]
-        return [each for each, hit in zip(enemies, self._hits(shooter, places), strict=True) if hit]
+        return [each for each in enemies if self._covers(shooter, space_of(self._map, each))[0]]
 
     def turns_under(self, route: Route) -> dict[int, list[str]]:
         """Each turn before that of the attack which ends in enemies' sight, with their names."""
         mover, start = route.trip.creature, route.trip.start
-        here, places = (start, height_of(self._map, mover), mover.span), []
+        here, places = (self._map.cell(start), height_of(self._map, mover)), []
         ends = {turn.number: turn.steps[-1] for turn in route.by_turn}
         for turn in range(1, route.turns):
             if step := ends.get(turn):
@@ -54,11 +53,12 @@ class Fire:
                 square = (
                     step.end if step.arrives else foot if step.kind == Kind.CLIFF else step.start
                 )
-                here = square, step.altitude, mover.span
+                here = self._map.cell(square), step.altitude
             places.append(here)
+        spaces = spaces_of(mover, *np.array(places, int).reshape(-1, 2).T)
         under: dict[int, list[str]] = {}
         for shooter in filter(mover.opposes, self.shooters):
-            for index in np.flatnonzero(self._hits(shooter, places)).tolist():
+            for index in np.flatnonzero(self._covers(shooter, spaces)).tolist():
                 under.setdefault(index + 1, []).append(shooter.name)
         return dict(sorted(under.items()))
 
@@ -77,29 +77,9 @@ class Fire:
                 "leave out exposure."
             )
 
-    def _hits(self, shooter: Creature, places: list[tuple[Square, int, int]]) -> Mask:
-        """Whether it covers any square of each block, given by its corner, height and span."""
-        rows, columns = self._map.shape
-        parts = [
-            (index, self._map.cell(Square(row, column, at.floor)), height)
-            for index, (at, height, span) in enumerate(places)
-            for row in range(at.row, min(at.row + span, rows))
-            for column in range(at.column, min(at.column + span, columns))
-        ]
-        owners, cells, heights = np.array(parts, int).reshape(-1, 3).T
-        return np.isin(np.arange(len(places)), owners[self._covers(shooter, cells, heights)])
-
-    def _covers(self, shooter: Creature, cells: Ints, heights: Ints) -> Mask:
-        _, rows, columns = np.unravel_index(cells, self._map.heights.shape)
-        footing, seen = height_of(self._map, shooter), np.zeros(len(cells), bool)
-        eye = footing + (1 if shooter.prone else shooter.height)
-        rise = -(-np.abs(heights.astype(int) - footing) // SQUARE_FEET)
-        for square in shooter.squares:
-            apart = np.stack([np.abs(rows - square.row), np.abs(columns - square.column), rise])
-            feet = distances_in_space(apart, self._encounter.rules.steps.diagonals)
-            some = np.flatnonzero((feet <= shooter.range) & ~seen)
-            seen[some] = self._sight.clear(square, eye, cells[some], heights[some] + EYE)
-        return seen
+    def _covers(self, shooter: Creature, targets: Spaces) -> Mask:
+        here = space_of(self._map, shooter)
+        return shot_from(self._map, self._encounter.rules, shooter, here, targets)
 
 
 class Field(NamedTuple):

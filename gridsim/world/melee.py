@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import is_within_reach
 from gridsim.world.map import Map
-from gridsim.world.sight import crossings
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
 from gridsim.world.walls import walled_off
@@ -135,8 +134,13 @@ def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:
 @cache
 def _between(down: int, across: int) -> tuple[tuple[int, int, int], ...]:
     """The squares between a line's ends, on side 0 and on side 1 of the corners that it hits."""
-    return tuple(
-        (side, int(row), int(column))
-        for side, line in enumerate(crossings(Square(0, 0), np.array([down]), np.array([across])))
-        for row, column in np.stack([line.rows, line.columns], axis=-1)[line.between]
-    )
+    rows, columns, found = abs(down), abs(across), []
+    for side in (0, 1):
+        row = column = 0
+        for _ in range(rows + columns - 1):
+            if (2 * row + 1) * columns < (2 * column + 1) * rows + side:
+                row += 1
+            else:
+                column += 1
+            found.append((side, row if down > 0 else -row, column if across > 0 else -column))
+    return tuple(found)

@@ -34,7 +34,7 @@ def without_unseen(floor: Floor, gone: Mask, seen: Mask) -> tuple[Wall, ...]:
     """The thin walls, less the stretches among the `gone` squares that cannot be seen."""
     if not floor.walls:
         return ()
-    owner, pieces = _cut_at_grid(floor.walls, gone.shape)
+    owner, pieces = cut_at_grid(floor.walls, gone.shape)
     middles = pieces.mean(axis=1)
     lost = np.zeros(len(pieces), bool)
     for nudge in (-_HAIR, _HAIR):  # a piece on a grid line belongs to the squares on both sides
@@ -97,7 +97,7 @@ def _runs(kind: Wall, ends: Floats) -> list[Wall]:
     return runs
 
 
-def _cut_at_grid(walls: Sequence[Wall], shape: tuple[int, ...]) -> tuple[Indexes, Floats]:
+def cut_at_grid(walls: Sequence[Wall], shape: tuple[int, ...]) -> tuple[Indexes, Floats]:
     """The walls cut at each of the map's grid lines: each piece's wall, and its ends."""
     ends = segments(walls)
     wall = np.repeat(np.arange(len(walls)), [max(1, len(each.points) - 1) for each in walls])

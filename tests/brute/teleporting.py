@@ -1,21 +1,10 @@
-"""Teleports, and the lines of sight that they need."""
+"""Teleports."""
 
-from fractions import Fraction
-from itertools import pairwise
 from math import ceil, inf, sqrt
-from typing import NamedTuple
 
-from gridsim.world.squares import Square
 from tests.brute.board import Spot
 from tests.brute.move import Move, hazard
-
-
-class Passage(NamedTuple):
-    """A line of sight's way over one square."""
-
-    square: Square
-    height: Fraction  # where it comes in
-    clear: bool = True
+from tests.brute.seeing import Body, view_of
 
 
 def teleports(board, here):
@@ -49,77 +38,6 @@ def distance(board, here, there):
 
 
 def sees(board, here, there):
-    if here[:2] == there[:2]:
-        return board.open_between(here._replace(span=1), there._replace(span=1))
-    lines = [list(passed(board, here, there, rows_first)) for rows_first in (True, False)]
-    # Even the tip of a thin wall stops a line, as it does a step.
-    if any(meets_thin_wall(board, a, b) for line in lines for a, b in pairwise(line)):
-        return False
-    return any(
-        all(each.clear for each in line)
-        and not any(through_floor(board, a.square, b.square) for a, b in pairwise(line))
-        for line in lines
-    )
-
-
-def meets_thin_wall(board, a, b):
-    """Between floors, a line meets the upper's thin walls, and the lower's once it is that low."""
-    lower, upper = sorted((a.square, b.square), key=lambda square: square.floor)
-    beneath = b.height < board.heights[upper]
-    under = upper._replace(floor=lower.floor) if beneath else upper
-    return board.thin(lower, upper) or board.thin(lower, under)
-
-
-def crossed(here, there, rows_first):
-    """Each row and column that a line crosses, with how far along it goes in and comes out.
-
-    At a corner it brushes the square on one side: the next row's, or the next column's.
-    """
-    edges = []
-    for axis in (0, 1):
-        apart = abs(there[axis] - here[axis])
-        edges += [(Fraction(2 * edge + 1, 2 * apart), axis) for edge in range(apart)]
-    at, entered = [here.row, here.column], 0
-    for along, axis in sorted(edges, key=lambda edge: (edge[0], edge[1] == rows_first)):
-        yield tuple(at), entered, along
-        at[axis] += 1 if there[axis] > here[axis] else -1
-        entered = along
-    yield tuple(at), entered, 1
-
-
-def square_under(board, at, height):
-    """The square on the highest floor beneath a point, or else on the first floor."""
-    for square in (Square(*at, floor) for floor in reversed(board.floors)):
-        if not board.is_air(square) and board.heights[square] <= height:
-            break
-    return square
-
-
-def passed(board, here, there, rows_first):
-    """A line of sight, square by square."""
-    start, end = (
-        min(board.height(spot) + 5, ceiling(board, spot) - Fraction(1, 2)) for spot in (here, there)
-    )
-    rise = end - start
-    # Either end may lean out, so the ground of its own square is never in the way.
-    (_, _, first), *between, (_, last, _) = crossed(here, there, rows_first)
-    yield Passage(here.square, start, start + rise * first < ceiling(board, here))
-    for at, *stretch in between:
-        low, high = sorted(start + rise * along for along in stretch)
-        square = square_under(board, at, low)
-        buried = not board.is_air(square) and low < board.heights[square]
-        one_floor = square == square_under(board, at, high)
-        clear = one_floor and not buried and not board.blocks(square)
-        yield Passage(square, start + rise * stretch[0], clear)
-    yield Passage(there.square, start + rise * last, start + rise * last < ceiling(board, there))
-
-
-def ceiling(board, spot):
-    return board.ceiling(spot._replace(span=1))
-
-
-def through_floor(board, a, b):
-    """Whether a line is above a floor in one square, and beneath that floor in the next."""
-    lower, upper = sorted((a, b), key=lambda square: square.floor)
-    beside = lower._replace(floor=upper.floor)
-    return lower.floor != upper.floor and not board.is_air(upper) and not board.is_air(beside)
+    tall = max(5 * board.me.span, board.me.height)
+    bodies = (Body(at.column, at.row, at.span, board.height(at), tall) for at in (here, there))
+    return view_of(board.map).sees(*sorted(bodies))
