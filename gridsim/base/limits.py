@@ -8,6 +8,7 @@ MAX_SYMBOLS = 255
 MAX_HEIGHT = 10_000  # feet, above or below zero
 MAX_FEET = 10_000  # a speed, a range, a link, a price
 MAX_MODIFIER = 100  # also a DC or an ability score
+MAX_SLOWING = 10  # feet of movement for each foot
 MAX_DICE = 100
 MAX_DIE_SIDES = 100
 MAX_TURNS = 1_000

@@ -1,5 +1,6 @@
 """A terrain as a key names it."""
 
+from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Surface, Terrain
 
 
@@ -8,7 +9,9 @@ def caption(terrain: Terrain) -> str:
     door, name = str(terrain.door or ""), terrain.name.casefold()
     facts = [
         _surface(terrain, name),
-        ("", "difficult", "greater difficult")[terrain.difficult],
+        f"{terrain.slow * SQUARE_FEET} ft a square"
+        if terrain.slow > 1
+        else ("", "difficult", "greater difficult")[terrain.difficult],
         "tricky" if terrain.tricky else "",
         " ".join(filter(None, (str(terrain.damage), terrain.damage_type, "damage")))
         if terrain.damage
@@ -19,7 +22,9 @@ def caption(terrain: Terrain) -> str:
         "secret" if terrain.secret else "",
         "" if door == f"closed {name}" else door,
     ]
-    checks = {key: getattr(terrain, key) for key in ("climb", "swim", "balance", "cliff")}
+    checks = {
+        key: getattr(terrain, key) for key in ("climb", "swim", "balance", "cliff", "slippery")
+    }
     checks["force"] = terrain.door.force if terrain.door else None
     for check, difficulty in checks.items():
         if difficulty is not None:

@@ -110,7 +110,11 @@ class Automaton:
     @cached_property
     def covers(self) -> Array:
         """[one, other]: the one state is no worse than the other."""
-        return np.array([[self.turns.covers(a, b) for b in self.states] for a in self.states])
+        covers = np.array([[self.turns.covers(a, b) for b in self.states] for a in self.states])
+        # Where there is ground to slip on, lying down spares a roll.
+        if any(way != way.without_saves() for piece in self.pieces for way in piece.ways):
+            covers &= self.state_table.prone[:, None] == self.state_table.prone
+        return covers
 
 
 @lru_cache(maxsize=32)

@@ -162,9 +162,12 @@ class Jumps:
 def hops(prices: Prices, terrain: Terrain) -> bool:
     """Whether it may be jumped over although it is no gap."""
     jumps, water = prices.rules.jumps, terrain.surface is Surface.WATER
+    if terrain.tall:
+        return False
+    hazard = bool(terrain.damage) or terrain.slippery is not None
     if jumps.over == "all":
-        return bool(terrain.difficult or terrain.damage or terrain.tricky or water)
+        return bool(terrain.difficult or hazard or terrain.tricky or water)
     rolls = water and any(
         check.purpose is Purpose.SWIM for check in prices.terrain_checks([Ground(terrain)])
     )
-    return jumps.hazards and bool(terrain.damage or rolls)
+    return jumps.hazards and (hazard or rolls)

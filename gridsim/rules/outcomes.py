@@ -35,6 +35,7 @@ _FALL = Outcome(Effect.STALL, falls=True)
 _PASS_OR_FAIL = {
     Purpose.RUSH: (_PRONE, _PRONE, PASSED, PASSED),
     Purpose.LANDING: (_PRONE, _PRONE, PASSED, PASSED),
+    Purpose.SLIP: (_PRONE, _PRONE, PASSED, PASSED),
     Purpose.JUMP: (_SHORT, _SHORT, PASSED, PASSED),
     Purpose.CLIMB: (_FALL, _STALL, PASSED, PASSED),
     Purpose.SWIM: (_STALL, _STALL, PASSED, PASSED),

@@ -237,6 +237,7 @@ def _added(top: Terrain, under: Terrain) -> Terrain:
         cliff=_stated(top.cliff, under.cliff),
         cover=max(top.cover, under.cover, key=_COVERS.index),
         slippery=max(saves, default=None),
+        tall=top.tall or under.tall,
         obscured=top.obscured or under.obscured,
         secret=top.secret or under.secret,
         unknown=False,

@@ -54,7 +54,10 @@ def is_plain(terrain: Terrain) -> bool:
 
 
 def _is_obstacle(terrain: Terrain) -> bool:
-    return terrain.surface is not Surface.GROUND or bool(terrain.damage or terrain.difficult)
+    hinders = (
+        terrain.damage or terrain.difficult or terrain.slippery is not None or terrain.obscured
+    )
+    return terrain.surface is not Surface.GROUND or bool(hinders)
 
 
 def _is_wall(terrain: Terrain) -> bool:

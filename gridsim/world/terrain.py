@@ -78,7 +78,8 @@ class Terrain:
     unknown: bool = field(default=False, compare=False, repr=False)  # so taken for open ground
     secret: bool = False
     slippery: int | None = None  # the DC of a save on entering, or it falls prone
-    slow: int = 1  # feet of movement for each foot, in place of being difficult
+    slow: int = 1  # feet of movement for each foot, where difficult terrain is worse than usual
+    tall: bool = False  # as a wall of fire is: not to be jumped over
     obscured: bool = False  # as by fog: it is walked through, but not seen into or through
     transparent: bool = False  # of a wall
     # What the picture has in this square, if an area lies over it.

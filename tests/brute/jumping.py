@@ -12,8 +12,10 @@ from tests.brute.move import (
     directions,
     grade,
     hazard,
+    slowing,
     terrain_rolls,
     unless_native,
+    when_down,
 )
 
 
@@ -60,13 +62,16 @@ def landing(board, here, move, passing=()):
     depth = min(board.met(square).depth or 0 for square in squares)
     damage = game.fall_damage(fall, depth) if fall > 5 else 0
     tricky = any(
-        board.met(square).tricky or game.difficult_feet(grade(board, move.to, square))
+        board.met(square).tricky
+        or slowing(board, square)
+        or game.difficult_feet(grade(board, move.to, square))
         for square in squares
     )
     if tricky and move.kind != "drop" and not game.pathfinder:
         move = move._replace(rolls=(*move.rolls, Roll("landing", 10, game.me.acrobatics)))
+    rolls = unless_native(game, terrain_rolls(board, move.to, squares))
     yield move._replace(
-        stretch=unless_native(game, terrain_rolls(board, move.to, squares)),
+        stretch=when_down(rolls) if damage else rolls,
         damage=damage + hazard(board, squares),
         lands_prone=damage > 0,
         provokes=board.provokes(here, move.to, passing),
@@ -115,7 +120,7 @@ def is_gap(board, spot, level, arrival):
 def jumpable(board, spot, level, arrival):
     if is_gap(board, spot, level, arrival):
         return True
-    terrains = [board.terrain[square] for square in spot.squares]
+    terrains = [board.terrain[at] for at in spot.squares if not board.terrain[at].tall]
     if any(is_dangerous(board.game, terrain) for terrain in terrains):
         return True
     awkward = any(
@@ -126,9 +131,10 @@ def jumpable(board, spot, level, arrival):
 
 
 def is_dangerous(game, terrain):
-    """Whether it is a hazard, or water in which this creature must roll to swim."""
+    """Whether it is a hazard, slippery, or water in which this creature must roll to swim."""
     rapids = terrain.surface is Surface.WATER and terrain.swim is not None
-    return bool(terrain.damage) or (rapids and not (game.pathfinder and game.swim_speed))
+    hazard = bool(terrain.damage) or terrain.slippery is not None
+    return hazard or (rapids and not (game.pathfinder and game.swim_speed))
 
 
 def efforts(game, needed, running_feet):
@@ -172,7 +178,7 @@ def ledges(board, here, direction):
         return
     needed = rise - 1.5 * me.height
     top = board.underfoot(there, there.squares)
-    rough = max(game.difficult_feet(grade(board, there, square)) for square in top)
+    rough = max(max(game.difficult_feet(grade(board, there, at)), slowing(board, at)) for at in top)
     climbed = game.base_feet("climb", own_speeds=True) + rough + game.dragging_feet
     feet = max(5, 5 * ceil(needed / 5)) + climbed
     for running, rolls in efforts(game, needed, me.high_jump or max(0, 3 + me.strength_modifier)):

@@ -118,11 +118,23 @@ def unless_native(game, rolls):
     return frozenset(roll for roll in rolls if not native.get(roll.purpose))
 
 
+def when_down(rolls):
+    """A creature that is prone, or is about to be, cannot slip."""
+    return frozenset(roll for roll in rolls if roll.purpose != "slip")
+
+
+def slowing(board, square):
+    return 5 * board.met(square).slow - 5
+
+
 def terrain_rolls(board, spot, squares):
     game, rolls = board.game, tumbles(board, board.creatures_on(spot, squares))
     for terrain in (board.met(square) for square in squares):
         if terrain.balance is not None:
             rolls |= {Roll("balance", game.dc(terrain.balance), game.me.acrobatics)}
+        if terrain.slippery is not None:
+            save = game.me.reflex if game.pathfinder else game.me.dexterity // 2 - 5
+            rolls |= {Roll("slip", terrain.slippery, save)}
         if terrain.surface is Surface.CLIMB:
             usual = "trained" if game.pathfinder else None
             rolls |= athletics(game, "climb", game.dc(terrain.climb, usual))

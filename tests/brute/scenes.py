@@ -29,6 +29,10 @@ LEGEND = {
     "S": "swollen, door stuck",
     "L": "gate, door locked, force 12",
     "Z": "panel, door secret",
+    "s": "polish, like ., slippery 9",
+    "G": "grease",
+    "W": "wall of thorns, damage 1d4",
+    "O": "plant growth",
 }
 # What each feature adds to the symbols that a map is drawn from.
 SYMBOLS = {
@@ -40,6 +44,7 @@ SYMBOLS = {
     "checks": "bBrvVcx",
     "doors": "+++/SLZ",
 }
+SPELLS = {"slippery": "ssG", "overgrown": "OOW"}
 AIR = "_" + SYMBOLS["pits"]  # on an upper floor, a pit is only open air
 FEATURES = (
     *SYMBOLS,
@@ -47,6 +52,7 @@ FEATURES = (
     *("links", "waypoints", "floors"),
     *("disengage", "teleport", "traits", "leaps", "sharing", "altitude", "aggressive", "slow"),
     "difficult diagonals",
+    *SPELLS,
 )
 # What a feature has no use without.
 NEEDS = {
@@ -151,6 +157,8 @@ def random_creature(dice, features):
     }
     extras = {"bonus_dash": True, "ignores_difficult": True, "load": 60, "encumbered": True}
     creature |= {key: value for key, value in extras.items() if dice.random() < 0.12}
+    if "slippery" in features or "slip" in features:
+        creature |= {"dexterity": dice.choice((7, 10, 18)), "reflex": dice.choice((0, 5, 12))}
     if "prone" in features:
         creature["prone"] = True
     if "speeds" in features:
@@ -226,7 +234,8 @@ def random_scene(seed, features=None, rules=None, shapes=SMALL):
     span = span_of(creature.get("size"))
     rows, columns = dice.choice(shapes)
     rows, columns = rows + span - 1, columns + span - 1
-    symbols = "......#" + "".join(SYMBOLS[each] + ".." for each in SYMBOLS if each in features)
+    drawn = SYMBOLS | SPELLS
+    symbols = "......#" + "".join(drawn[each] + ".." for each in drawn if each in features)
     scene = Scene(
         terrain=[dice.choices(symbols, k=columns) for _ in range(rows)],
         heights=[[0] * columns for _ in range(rows)],

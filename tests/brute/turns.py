@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from tests.brute.game import Roll
-from tests.brute.move import WALKED
+from tests.brute.move import WALKED, when_down
 
 
 class Memory(NamedTuple):
@@ -59,6 +59,8 @@ def take(game, memory, move):
     crawling = memory.prone and not game.pathfinder and not teleport
     feet = game.crawling_feet(move.feet) if crawling else move.feet
     feet, odd = game.with_diagonals(feet, move.diagonals, memory.odd, move.difficult, move.root)
+    if memory.prone:
+        move = move._replace(stretch=when_down(move.stretch))
     heading, run = None, 0
     if move.kind in WALKED and not memory.prone and move.direction in game.run_ups:
         heading, run = move.direction, 2 if move.direction == memory.heading else 1
@@ -228,7 +230,7 @@ class Actions:
 
 
 def can_step(game, memory, move):
-    plain = move.kind in WALKED and move.feet <= 5 and not move.stretch
+    plain = move.kind in WALKED and move.feet <= 5 and not when_down(move.stretch)
     return plain and game.speed >= 10 and not memory.prone
 
 
@@ -253,7 +255,8 @@ class Endless:
         return None
 
     def move(self, memory, footing, move):
-        if move.rolls or move.stretch or move.rushed or not move.speed:
+        stretch = when_down(move.stretch) if memory.prone else move.stretch
+        if move.rolls or stretch or move.rushed or not move.speed:
             return None
         if move.door and (move.door.state != "closed" or self.is_watched(footing)):
             return None

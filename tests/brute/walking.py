@@ -17,9 +17,11 @@ from tests.brute.move import (
     hazard,
     in_pieces,
     paces,
+    slowing,
     terrain_rolls,
-    tumbles,
 )
+
+ON_ARRIVAL = ("tumble", "slip")
 
 
 def walks(board, here):
@@ -115,7 +117,9 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
         feet += surcharge(game, squeezed)
         yield priced._replace(feet=feet, speed=speed, stretch=rolls)
     if kind == "downhill" and game.house:
-        yield move._replace(kind=kind, feet=10 if squeezed else 5, rushed=True)
+        yield move._replace(
+            kind=kind, feet=5 + 5 * squeezed + max(slowing(board, at) for at in new), rushed=True
+        )
 
 
 def hardest_door(board, squares, thin_doors=()):
@@ -137,14 +141,14 @@ def kind_of(board, square, rise):
 
 def difficulty(board, spot, square, kind, squeezed):
     """What difficulty, from any cause, adds to one of a spot's squares."""
-    game, worst = board.game, grade(board, spot, square)
+    game, worst, slow = board.game, grade(board, spot, square), slowing(board, square)
     if game.pathfinder:
         if kind == "climb":
             return 0
         narrow = board.met(square).balance is not None
-        return game.difficult_feet(max(worst, kind == "uphill", squeezed, narrow))
+        return max(slow, game.difficult_feet(max(worst, kind == "uphill", squeezed, narrow)))
     sloping = game.fifth and kind in ("uphill", "downhill")
-    return game.difficult_feet(max(worst, sloping, squeezed and game.name == "5e-2024"))
+    return max(slow, game.difficult_feet(max(worst, sloping, squeezed and game.name == "5e-2024")))
 
 
 def surcharge(game, squeezed):
@@ -175,7 +179,7 @@ def cliffs(board, here, arrival, new, squeezed):
     if (dc := cliff_dc(board, low, high)) == "impossible":
         return
     rolls = athletics(game, "climb", dc)
-    on_top = {roll for roll in arrival.stretch if roll.purpose == "tumble" or not game.pathfinder}
+    on_top = {roll for roll in arrival.stretch if roll.purpose in ON_ARRIVAL or not game.pathfinder}
     rough = max(difficulty(board, arrival.to, square, "climb", squeezed) for square in new)
     rough += surcharge(game, squeezed)
     leading = [
@@ -212,12 +216,13 @@ def along(board, link, here, there):
     if link.climb is not None and game.pathfinder:
         ways = paces(game, "climb", rolls)
         leading = [Move(None, "climb", 5, speed, stretch=stretch) for _, speed, stretch in ways]
+    at_end = terrain_rolls(board, there, there.squares)
     count = max(0, ceil(link.feet / 5) - 1)
     last = [
         piece._replace(
             to=there,
             feet=link.feet - 5 * count + game.dragging_feet,
-            stretch=piece.stretch | tumbles(board, others),
+            stretch=piece.stretch | {roll for roll in at_end if roll.purpose in ON_ARRIVAL},
             door=door,
             damage=hazard(board, there.squares),
             provokes=board.provokes(here, there),

@@ -150,6 +150,8 @@ def _candidates(terrain: Terrain, first: bool) -> Iterable[Look]:
             yield from (_NET, _RUNGS)
         case _ if terrain.damage:
             yield from _by_name(terrain, _HARMFUL) or [_SPIKES]
+        case _ if terrain.slippery is not None:
+            yield from (*_by_name(terrain, _AWKWARD), *_AWKWARD["grease"])
         case _ if terrain.difficult:
             yield from (*_by_name(terrain, _AWKWARD), _RUBBLE)
         case _ if terrain.tricky or terrain.cover or terrain.depth or terrain.balance is not None:

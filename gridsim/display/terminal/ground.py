@@ -44,6 +44,8 @@ def _ink(terrain: Terrain) -> str:
         return "1;38;5;160"
     if terrain.surface in _SURFACE_INKS:
         return _SURFACE_INKS[terrain.surface]
+    if terrain.slippery is not None:
+        return "1;38;5;178"
     if terrain.difficult or terrain.tricky or terrain.balance is not None:
         return "38;5;38" if _is_wet(terrain) else "38;5;64"
     return "38;5;244"

@@ -165,8 +165,8 @@ def _doubts(terrain: Terrain, game: Game) -> Iterator[str]:
             'does, as in "difficult" or "like #", or add "on top" to agree.'
         )
     elif kind := meaning(terrain.name):
-        if kind.unmodelled:
-            yield f"Not modelled for {name}: {kind.unmodelled}."
+        if lost := [*filter(None, [kind.unmodelled, "its effect on fliers" * terrain.tall])]:
+            yield f"Not modelled for {name}: {'; '.join(lost)}."
         if terrain.surface is Surface.WALL and plain(terrain.name).startswith("wall of"):
             yield (
                 f"{name} fills its squares up to the ceiling. For one that can be climbed or flown "

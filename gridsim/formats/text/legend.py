@@ -31,7 +31,7 @@ _STATES = {"open", "closed", "stuck", "locked"}
 _BRACKETED = re.compile(r"(?!name\b)[^,()]*+(?:\([^()]{0,200}+\)[^,()]*+)++(?=,|$)", re.IGNORECASE)
 _MISTYPED = (
     *("like", "difficult", "damage", "tricky", "depth", "climb", "swim", "balance", "cliff"),
-    *("door", "force"),
+    *("door", "force", "slippery"),
 )
 # An item that has run into the name, as in "rope bridge balance 12".
 _RUNS_ON = (
@@ -164,7 +164,7 @@ def _check_name(symbol: str, first: str, others: dict[str, Any], lookup: Lookup)
     word, _, value = plain(first).partition(" ")
     has_value = bool(re.match(r"[0-9#~^_]|dc\b|greater$", value))
     # "cliff top" and "door frame" are names, but "balance twelve" is meant to ask for a check.
-    if has_value or not value or (word in _MISTYPED and word not in ("cliff", "door")):
+    if has_value or not value or (word in _MISTYPED and word not in ("cliff", "door", "slippery")):
         close = get_close_matches(word[:100], _MISTYPED, 1, 0.7 if has_value else 0.82)
         if not close or close[0] in others or "like" in others:
             return

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from gridsim.base.errors import GridsimError, MapError
+from gridsim.base.limits import MAX_MODIFIER, MAX_SLOWING
 from gridsim.base.numbers import FEET_UNIT, plain
 from gridsim.formats.text import values
 from gridsim.formats.text.errors import unknown
@@ -36,7 +37,7 @@ _TURNED = (
     (rf"([0-9,]+)[ -]?(?:{FEET_UNIT})?[ -](?:deep|down|drop|fall)", r"depth \1"),
     (r"([0-9]*d[0-9]+(?: ?[+-] ?[0-9]+)?(?: (?!damage)[a-z]+)?)(?: damage)?", r"damage \1"),
     (r"([0-9]+(?: [a-z]+)?) damage", r"damage \1"),
-    (r"dc ?([0-9]+) (?:to )?(climb|swim|balance|force)", r"\2 \1"),
+    (r"dc ?([0-9]+) (?:to )?(climb|swim|balance|force|slippery)", r"\2 \1"),
 )
 
 
@@ -82,6 +83,18 @@ def _check_if_any(key: str, text: str) -> Difficulty | None:
     return values.difficulty(key, text) if text else None
 
 
+def _slippery(key: str, text: str) -> int | None:
+    if plain(text) in ("no", "none"):
+        return None
+    dc = values.number(key, re.sub("^dc ?", "", plain(text)), example="13, the DC of the save")
+    return values.whole("The slippery DC", dc, 0, MAX_MODIFIER)
+
+
+def _slow(key: str, text: str) -> int:
+    times = values.number(key, text, example="4, for 4 ft of movement a foot")
+    return values.whole(key, times, 2, MAX_SLOWING)
+
+
 def _secret(key: str, text: str) -> bool | set[str]:
     """A flag, unless it goes on to describe a door."""
     with suppress(MapError):
@@ -106,6 +119,9 @@ KEYS = Keys(
         "balance": values.difficulty,
         "cliff": values.difficulty,
         "cover": read_cover,
+        "slippery": _slippery,
+        "slow": _slow,
+        "tall": values.flag,
         "obscured": values.flag,
         "transparent": values.flag,
         **values.DOOR_KEYS,
@@ -131,6 +147,8 @@ def read_items(items: list[str]) -> dict[str, Any]:
     stated = KEYS.read(map(_key_first, items))
     if isinstance(stated.get("secret"), bool):
         stated["concealed"] = stated.pop("secret")
+    if "slow" in stated:
+        stated["difficult"] = stated.get("difficult") or 1
     if stated.pop("known", False):
         stated["concealed"] = False
     return stated

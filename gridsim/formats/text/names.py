@@ -18,7 +18,7 @@ Lookup = Callable[[str, str], Terrain | None]
 
 _GROUND = BY_SYMBOL["."]
 STOOD_ON = {"difficult", "tricky", "balance"}
-_ENTERED = {"damage", "cliff"}  # these say no more than that it is neither solid nor bottomless
+_ENTERED = {"damage", "cliff", "slippery"}  # these say only that it is neither solid nor bottomless
 _OUT_OF_DEPTH = 5  # feet
 _FOUND = re.compile(r"\b(?:sprung|disarmed|revealed|visible|obvious|known)\b")
 _DEPTH = re.compile(rf"(?<![0-9.,])([0-9]{{1,4}})[ -]?{FEET_UNIT}(?![ -]?(?:wide|long|across))")
@@ -58,7 +58,9 @@ def implied_base(symbol: str, name: str, stated: dict[str, Any], lookup: Lookup)
     if retitled and (entered or not named):
         return was
     if not named:
-        return replace(_GROUND, unknown=not entered and name != "hidden")
+        return replace(
+            _GROUND, unknown=not (entered or stated.get("obscured")) and name != "hidden"
+        )
     return _fitted(named, name, stated, lookup)
 
 

@@ -176,10 +176,10 @@ def _described(symbol: str, terrain: Terrain) -> str:
     items = [("", "difficult", "difficult greater")[terrain.difficult], "tricky" * terrain.tricky]
     if terrain.damage:
         items.append(f"damage {terrain.damage} {terrain.damage_type}".rstrip())
-    for key in ("depth", "climb", "swim", "balance", "cliff", "cover"):
+    for key in ("depth", "climb", "swim", "balance", "cliff", "cover", "slippery", "slow"):
         if (value := getattr(terrain, key)) != getattr(like, key):
             items.append(f"{key} {'none' if value is None else value}")
-    items += ["obscured" * terrain.obscured, "transparent" * terrain.transparent]
+    items += [key * getattr(terrain, key) for key in ("tall", "obscured", "transparent")]
     items += [*_door_items(terrain.door), "secret" * terrain.secret]
     if terrain.symbol != symbol:
         items.append(f"symbol {'blank' if terrain.symbol == BLANK else escape(terrain.symbol)}")

@@ -20,6 +20,7 @@ _DOINGS = {
     Purpose.CLIMB: "climbing",
     Purpose.SWIM: "swimming",
     Purpose.BALANCE: "balancing",
+    Purpose.SLIP: "crossing slippery ground",
     Purpose.FORCE: "forcing the door",
     Purpose.TUMBLE: "tumbling through",
 }

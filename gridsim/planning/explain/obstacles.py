@@ -217,5 +217,5 @@ def _trouble(move: Move) -> str:
     way = min(move.ways, key=lambda way: way.feet)
     for check in (move.force, *move.rolls, *way.stretch):
         if check and not check.chance:
-            return f"takes {check.skill} DC {check.dc}, which it cannot pass"
+            return f"takes {check._replace(least_total=None).called}, which it cannot pass"
     return f"({way.why}, {figure(way.feet)} ft) costs more than a whole turn"

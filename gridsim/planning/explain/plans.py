@@ -65,6 +65,8 @@ def _rolls(route: Route) -> Iterator[tuple[Check, str]]:
                 yield check, f"force the {step.why} from {start}"
             elif check.purpose is Purpose.TUMBLE:
                 yield check, f"tumble past {check.against}"
+            elif check.purpose is Purpose.SLIP:
+                yield check, f"keep your feet at {step.square}"
             elif check.purpose is Purpose.LANDING:
                 yield check, f"land upright at {step.square}"
             elif check.purpose is not Purpose.JUMP and step.kind in AIRBORNE:

@@ -13,6 +13,7 @@ from gridsim.rules.turns.prone import prone_notes, standing_notes
 _STAKES = {
     Purpose.RUSH: "or fall prone",
     Purpose.LANDING: "or land prone",
+    Purpose.SLIP: "or fall prone",
     Purpose.JUMP: "to make the jump",
     Purpose.CLIMB: "to climb",
     Purpose.SWIM: "to swim",

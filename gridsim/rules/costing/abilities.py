@@ -85,6 +85,13 @@ def skill_check(
     return Check(purpose, skill, dc, modifier, rules.checks.degrees, against=against)
 
 
+def slip_save(rules: RuleSet, creature: Creature, dc: int) -> Check:
+    """Its save on slippery ground: Reflex where checks have degrees, and otherwise Dexterity."""
+    if rules.checks.degrees:
+        return Check(Purpose.SLIP, "Reflex", dc, creature.reflex, degrees=True)
+    return Check(Purpose.SLIP, "Dexterity", dc, (creature.dexterity - 10) // 2)
+
+
 def best_skill(creature: Creature, *skills: str) -> tuple[str, int]:
     """The name and modifier of whichever of these the creature is best at."""
     skill = max(skills, key=lambda skill: getattr(creature, skill.lower()))

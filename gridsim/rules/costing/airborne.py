@@ -123,4 +123,5 @@ def _fallen(prices: Prices, move: Move, fall: int, landing: Sequence[Ground]) ->
     dice = landings[-1].impact.dice
     why = f", falling {fall} ft" + (f" for {dice} damage" if dice.average else "")
     ways = tuple(way._replace(why=way.why + why) for way in move.ways if way.speed)
+    ways = tuple(way.without_saves() for way in ways) if dice.average else ways
     return move._replace(ways=ways, fall=dice, landings=landings)

@@ -4,7 +4,7 @@ from enum import auto
 from typing import NamedTuple
 
 from gridsim.base.words import Word
-from gridsim.rules.dice.checks import Check
+from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.dice.damage import Wound
 from gridsim.rules.falling import Landing
 from gridsim.world.squares import SQUARE_FEET
@@ -78,6 +78,10 @@ class Way(NamedTuple):
     speed: float  # the most that a turn (or an action) allows at this gait, before any Dash
     why: str
     stretch: tuple[Check, ...] = ()  # rolled once for a run of steps that all ask for them
+
+    def without_saves(self) -> "Way":
+        """For a creature that is down already, and so cannot slip."""
+        return self._replace(stretch=(*(c for c in self.stretch if c.purpose is not Purpose.SLIP),))
 
 
 class Move(NamedTuple):

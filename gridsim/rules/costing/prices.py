@@ -1,6 +1,6 @@
 """What each kind of step costs one creature. Every price of walking is written here, once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import ceil
 
 from gridsim.base.words import listed
@@ -9,6 +9,7 @@ from gridsim.rules.costing.abilities import (
     climb_feet,
     is_encumbered,
     skill_check,
+    slip_save,
     slowed,
     swim_feet,
 )
@@ -84,15 +85,15 @@ class Prices:
         checks = self._checks(Purpose.CLIMB, link.climb)
         gait = Gait.WALK if dc_of(self.rules, link.climb) is None else Gait.CLIMB
 
-        def piece(feet: int, tumbles: tuple[Check, ...] = ()) -> Move:
-            rolls, feet = checks + tumbles, feet + self.dragged
+        def piece(feet: int, arriving: tuple[Check, ...] = ()) -> Move:
+            rolls, feet = checks + arriving, feet + self.dragged
             ways = [Way(gait, feet, self._ordinary_speed(gait, checks), link.name, rolls)]
             if gait is Gait.CLIMB and self._in_actions and (speed := self.creature.climb_speed):
                 ways.append(Way(gait, feet, speed, link.name, self._unless_native(rolls)))
             return Move(Kind.LINK, self._with_crawling(ways))
 
         leads = max(0, ceil(link.feet / SQUARE_FEET) - 1)
-        last = piece(link.feet - leads * SQUARE_FEET, _tumbles(self._asked_by(entered)))
+        last = piece(link.feet - leads * SQUARE_FEET, _on_arrival(self._asked_by(entered)))
         door = _hardest([ground.terrain.door for ground in entered])
         last = self._into(last, entered, door)
         return last._replace(lead=piece(SQUARE_FEET), leads=leads) if leads else last
@@ -103,7 +104,7 @@ class Prices:
         return tuple(
             way._replace(gait=Gait.STEP, speed=limit)
             for way in (move.ways if self._in_actions and move.kind in ON_FOOT else ())
-            if way.gait is Gait.WALK and not way.stretch and way.feet <= limit
+            if way.gait is Gait.WALK and not way.without_saves().stretch and way.feet <= limit
         )
 
     def slanted(
@@ -128,7 +129,8 @@ class Prices:
         hampered = any(cause in (*steps.also_difficult, "balance") for cause in causes)
         grade = ground.terrain.difficult or int(hampered or ground.crowded or bool(ground.guard))
         extra = (0, steps.difficult, steps.greater_difficult)[grade]
-        return max(0, extra - steps.difficult) if self.creature.ignores_difficult else extra
+        extra = max(0, extra - steps.difficult) if self.creature.ignores_difficult else extra
+        return max(extra, _slowing(ground))
 
     def terrain_checks(self, entered: Sequence[Ground]) -> tuple[Check, ...]:
         """The rolls that this creature makes on coming into these squares through the air."""
@@ -150,11 +152,13 @@ class Prices:
                 checks.update(self._checks(Purpose.CLIMB, terrain.climb, defaults.climb))
             if terrain.surface is Surface.WATER:
                 checks.update(self._checks(Purpose.SWIM, terrain.swim, defaults.swim))
+            if terrain.slippery is not None:
+                checks.add(slip_save(self.rules, self.creature, terrain.slippery))
             if guard:
                 checks.add(
                     skill_check(self.rules, self.creature, Purpose.TUMBLE, guard.dc, guard.name)
                 )
-        return tuple(sorted(checks))
+        return _in_order(checks)
 
     def cliff_under(self, top: Sequence[Ground]) -> Difficulty | None:
         """The DC of the hardest cliff under these squares, or IMPOSSIBLE, or None for no roll."""
@@ -185,7 +189,7 @@ class Prices:
         face = self._checks(Purpose.CLIMB, cliff)
         top = self._asked_by(entered)
         if self._in_actions:  # an action is of one kind, here a Climb
-            top = _tumbles(top)
+            top = _on_arrival(top)
         last = self._over([Kind.CLIFF] * len(entered), entered, squeezed, (*{*face, *top},))
         lead = self._over([Kind.CLIFF], [OPEN_GROUND], False, face)
         return last._replace(lead=lead, leads=ceil(height / SQUARE_FEET) - 1)
@@ -199,7 +203,7 @@ class Prices:
     ) -> Move:
         """Every way of entering these squares, each paying for the dearest."""
         steps, rush = self.rules.steps, self.rules.rush
-        checks = tuple(sorted(checks))
+        checks = _in_order(checks)
         kind = min(kinds, key=(*_GAITS, *ON_FOOT).index)
         gait = _GAITS.get(kind, Gait.WALK)
         causes = ["squeeze"] * squeezed
@@ -214,7 +218,7 @@ class Prices:
         def feet(own_speed: bool = False, rushing: bool = False) -> int:
             def price(kind: Kind, ground: Ground) -> int:
                 if rushing and kind is Kind.DOWNHILL:
-                    return rush.feet
+                    return rush.feet + _slowing(ground)
                 base = self._base[kind]
                 if own_speed and self._own_speed.get(kind):
                     base = steps.own_speed
@@ -247,7 +251,9 @@ class Prices:
         steps = self.rules.steps
         ways = [way for way in ways if way.speed]
         crawls = [
-            way._replace(gait=Gait.CRAWL, feet=way.feet * steps.crawl_times + steps.crawl_extra)
+            way.without_saves()._replace(
+                gait=Gait.CRAWL, feet=way.feet * steps.crawl_times + steps.crawl_extra
+            )
             for way in ways
             if way.gait is Gait.WALK or not (self._in_actions or way.gait is Gait.RUSH)
         ]
@@ -312,8 +318,19 @@ def hazard(entered: Sequence[Ground]) -> Dice:
     return max(filter(None, hazards), key=lambda dice: dice.average, default=Dice())
 
 
-def _tumbles(checks: Sequence[Check]) -> tuple[Check, ...]:
-    return tuple(check for check in checks if check.purpose is Purpose.TUMBLE)
+def _slowing(ground: Ground) -> int:
+    """The feet that magic such as Plant Growth adds, which no trait or rush takes off."""
+    return (ground.terrain.slow - 1) * SQUARE_FEET
+
+
+def _in_order(checks: Iterable[Check]) -> tuple[Check, ...]:
+    """As they are rolled. It can slip only once it has got into the square."""
+    return tuple(sorted(checks, key=lambda check: (check.purpose is Purpose.SLIP, check)))
+
+
+def _on_arrival(checks: Sequence[Check]) -> tuple[Check, ...]:
+    """Those that are no way of crossing a square, and so are made however it is entered."""
+    return tuple(check for check in checks if check.purpose in (Purpose.TUMBLE, Purpose.SLIP))
 
 
 def _hardest(doors: Sequence[Door | None]) -> Door | None:

@@ -27,6 +27,7 @@ class Purpose(Word):
     BALANCE = auto()
     FORCE = auto()
     TUMBLE = auto()
+    SLIP = auto()  # a save on slippery ground
     EDGE = auto()  # Grab an Edge
     DIVE = auto()  # entering water well
     SHOVE = auto()
@@ -81,7 +82,7 @@ class Check(NamedTuple):
     def called(self) -> str:
         """The roll as a GM calls for it: "Athletics DC 15"."""
         total = f" and a total of {self.least_total}" if (self.least_total or 0) > self.dc else ""
-        return f"{self.skill} DC {self.dc}{total}"
+        return f"{self.skill}{' save' * (self.purpose is Purpose.SLIP)} DC {self.dc}{total}"
 
     def __str__(self) -> str:
         return f"{self.called} ({percent(self.chance)})"

@@ -11,7 +11,7 @@ from tests.brute.jumping import is_gap
 from tests.brute.move import Move
 from tests.brute.turns import Actions, Memory
 
-ORDER = ("rush", "force", "jump", "landing", "balance", "climb", "swim", "tumble")
+ORDER = ("rush", "force", "jump", "landing", "balance", "climb", "swim", "tumble", "slip")
 AIRBORNE = ("jump", "ledge", "drop")
 ARRIVED, ARRIVED_PRONE, LOST = "arrived", "arrived prone", "lost"
 
@@ -209,7 +209,7 @@ class Play:
     def only_knocks_down(self, move, roll, blunder):
         if roll.purpose == "balance" and not self.game.pathfinder:
             return not (blunder and self.falls.off_balance(move.to, move.direction, roll)[1])
-        return roll.purpose == "landing"
+        return roll.purpose in ("landing", "slip")
 
     def failures(self, before, move, made, roll, blunder):
         """The branches of a failure that spoils the move."""
