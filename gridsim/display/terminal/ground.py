@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from string import ascii_letters, digits
 from typing import NamedTuple
 
@@ -21,11 +22,11 @@ def terrain_marks(map: Map, pen: Pen) -> list[Mark]:
     laid: dict[str, str] = {}  # areas have no symbols, and share one where the key is the same
     marks = []
     for terrain in map.legend:
-        symbol = terrain.symbol or laid.get(caption(terrain), "")
+        symbol = terrain.symbol or laid.get(caption(terrain)) or _usual_symbol(terrain, map)
         if not pen.can_write(symbol) or not columns_of(symbol):
-            spare = (
-                c for c in terrain.name + ascii_letters if c in ascii_letters and c not in taken
-            )
+            name = terrain.name.removeprefix("wall of ")
+            letters = name[:1] + name[:1].swapcase() + name + ascii_letters
+            spare = (c for c in letters if c in ascii_letters and c not in taken)
             symbol = laid[caption(terrain)] = next(spare, "?")
             taken.add(symbol)
         text = symbol if columns_of(symbol) > 1 else f" {symbol}"
@@ -35,6 +36,16 @@ def terrain_marks(map: Map, pen: Pen) -> list[Mark]:
         entry = KeyItem("Terrain", symbol.strip() or "(blank)", pen.plain(caption(terrain)), ink)
         marks.append(Mark(text, ink, (entry,)))
     return marks
+
+
+def _usual_symbol(terrain: Terrain, map: Map) -> str:
+    """That of the water, chasm or door which an area plays as, if there is one."""
+    alike = (
+        each.symbol
+        for each in map.legend[: len(BUILT_IN)]
+        if each.symbol in "~_+/" and replace(terrain, symbol=each.symbol, name=each.name) == each
+    )
+    return next(alike, "")
 
 
 def _ink(terrain: Terrain) -> str:
