@@ -19,6 +19,10 @@ class Spaces(NamedTuple):
     span: int = 1
     height: float = SQUARE_FEET
 
+    def take(self, chosen: NDArray[Any]) -> "Spaces":
+        """Some of them, by index or by mask."""
+        return self._replace(cells=self.cells[chosen], altitudes=self.altitudes[chosen])
+
 
 def spaces_of(creature: Creature, cells: NDArray[Any], altitudes: NDArray[Any]) -> Spaces:
     """It is 5 ft high for each square across, or its own height if that is more."""

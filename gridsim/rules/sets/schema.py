@@ -124,6 +124,13 @@ class ShoveRules(Struct, frozen=True):
     critical_feet: Feet
 
 
+class CoverRules(Struct, frozen=True):
+    lines: Literal["corners", "centre"]
+    sizes_larger: Count
+    names: tuple[str, str, str, str, str]
+    bonuses: tuple[Modifier, Modifier, Modifier]
+
+
 class ActionRules(Struct, frozen=True):
     step: Feet
     crawl: Feet
@@ -162,6 +169,7 @@ class RuleSet(Struct, frozen=True, eq=False):
     falling: FallRules
     edge: EdgeRules
     shove: ShoveRules
+    cover: CoverRules
     actions: ActionRules
     travel: TravelRules
 

@@ -1,0 +1,225 @@
+"""How much cover targets have from attackers, and what gives it. See "Cover" in the rulings."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.creature import SIZES, Creature
+from gridsim.world.map import Map
+from gridsim.world.obstacles import Floats, Ints, Obstacles, low_things, solids
+from gridsim.world.sight import blockers, outlines, sees
+from gridsim.world.sight_kernel import CLEAR, Outlines, Spared
+from gridsim.world.spaces import Spaces, space_of
+from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.terrain import Cover
+
+_WAIST = SQUARE_FEET / 2
+_HIDDEN = 1 / 3, 3 / 4  # the shares of a target's height that are half and three-quarters cover
+_BATCH = 1 << 13  # pairs of places worked on at once
+
+
+class Degree(IntEnum):
+    """The rule sets name them."""
+
+    NONE = 0
+    LESSER = 1
+    HALF = 2
+    THREE_QUARTERS = 3
+    TOTAL = 4
+
+
+_MARKED: dict[Cover, Degree] = {"half": Degree.HALF, "three-quarters": Degree.THREE_QUARTERS}
+
+
+class Screen(NamedTuple):
+    """Cover of one kind, indexed [pair of places, point of the attacker, square of the target]."""
+
+    degrees: Ints
+    givers: Ints  # indexes into `among`
+    among: Obstacles | Sequence[Creature]
+
+
+def degrees(
+    map: Map,
+    rules: RuleSet,
+    attackers: Spaces,
+    targets: Spaces,
+    between: Sequence[Creature] = (),
+    size: str = "medium",
+) -> Ints:
+    """The `Degree` of cover, place by place. Either may be a single place.
+
+    `between` are the creatures that may be in the way, and `size` is that of the larger of the two.
+    """
+    seen = sees(map, attackers, targets)
+    found, pairs = np.full(len(seen), Degree.TOTAL), np.flatnonzero(seen)
+    for first in range(0, len(pairs), _BATCH):
+        some = pairs[first : first + _BATCH]
+        ends = (each.take(some % len(each.cells)) for each in (attackers, targets))
+        screens = _Lines(map, rules, *ends).screens(between, size)
+        found[some] = np.max([each.degrees for each in screens], axis=0).min(axis=(1, 2))
+    return found
+
+
+def giver(
+    map: Map,
+    rules: RuleSet,
+    attacker: Spaces,
+    target: Spaces,
+    between: Sequence[Creature],
+    size: str,
+) -> tuple[Obstacles | Sequence[Creature], int]:
+    """What gives one target such cover as it has, as an index among its kind."""
+    lines = _Lines(map, rules, attacker, target)
+    if not sees(map, attacker, target)[0]:
+        return solids(map), lines.in_the_middle()
+    screens = list(lines.screens(between, size))
+    worst = np.max([each.degrees for each in screens], axis=0)
+    best = screens[int(np.argmax([each.degrees.flat[worst.argmin()] for each in screens]))]
+    return best.among, int(best.givers.flat[worst.argmin()])
+
+
+class _Lines:
+    """Those from each point that an attacker may choose to each square that it may aim at."""
+
+    def __init__(self, map: Map, rules: RuleSet, attackers: Spaces, targets: Spaces) -> None:
+        self._map, self._rules = map, rules.cover
+        self._ones, self._others = ones, others = outlines(map, attackers), outlines(map, targets)
+        self._rise = others.feet - ones.feet
+        self._leaning = Spared(ones.span / 2, others.span / 2, True)
+        self._beside = self._leaning._replace(margin=1.0)
+        if rules.cover.lines == "centre":
+            self._starts, self._centres = ones.points[:, -1:], others.points[:, -1:]
+            self._corners = self._centres[:, :, None]
+            return
+        self._starts = ones.points[:, [0, ones.span, -2 - ones.span, -2]]
+        down, across = np.divmod(np.arange(others.span**2), others.span)
+        side = others.span + 1
+        self._corners = others.points[:, (down * side + across)[:, None] + [0, 1, side, side + 1]]
+        self._centres = others.points[:, -1:] + np.column_stack([across, down]) + 1 - side / 2
+
+    def screens(self, between: Sequence[Creature], size: str) -> Iterator[Screen]:
+        for cover, degree in _MARKED.items():
+            if things := low_things(self._map, cover):
+                met = blockers(things, self._past_low_things(), self._beside)
+                yield Screen((met != CLEAR) * degree, met, things)
+        yield self._walls()
+        yield self._banks()
+        if between:
+            yield self._creatures(between, size)
+
+    def in_the_middle(self) -> int:
+        """What blocks the line from the middle of one head to the other, of a single pair."""
+        ones, others = self._ones, self._others
+        middles = ones.points[:, -1:, None], others.points[:, -1:, None]
+        line = self._lines(middles[0], ones.heads, middles[1], others.heads)
+        return int(blockers(solids(self._map), line, self._leaning._replace(leaning=False)).item())
+
+    def _walls(self) -> Screen:
+        """One or two lines of the four blocked is half, and more is three-quarters."""
+        things, ones, others = solids(self._map), self._ones, self._others
+        met = blockers(things, self._to_corners(ones.heads, others.heads), self._leaning)
+        if things.floors > 1:  # and so a line may pass under what stops it higher up
+            for start, end in [*product((ones.heads, ones.feet), (others.heads, others.feet))][1:]:
+                hidden = met != CLEAR
+                lower = blockers(things, self._to_corners(start, end)[hidden], self._leaning)
+                met[hidden] = np.where(lower == CLEAR, CLEAR, met[hidden])
+        blocked = np.count_nonzero(met != CLEAR, axis=-1)
+        return Screen((blocked > 0) * Degree.HALF + (blocked > 2), met.max(axis=-1), things)
+
+    def _banks(self) -> Screen:
+        """Whatever hides a target from the feet up, or from the head down, but not all of it."""
+        things, others = solids(self._map), self._others
+
+        def hiding(share: float) -> Ints:
+            height = others.feet + share * (others.heads - others.feet)
+            return blockers(things, self._to_centres(self._ones.heads, height), self._beside)
+
+        head, (half, most) = hiding(1), [hiding(share) for share in _HIDDEN]
+        shows = head == CLEAR
+        if things.floors > 1:
+            half, most = np.where(shows, (half, most), [hiding(1 - share) for share in _HIDDEN])
+            shows |= hiding(0) == CLEAR
+        return Screen((shows & (half != CLEAR)) * (Degree.HALF + (most != CLEAR)), half, things)
+
+    def _past_low_things(self) -> Floats:
+        """On the level, at the waist. From above, from the eye. From below, the last 5 ft."""
+        ones, waist = self._ones, self._others.feet + _WAIST
+        above, below = self._rise <= -SQUARE_FEET, self._rise >= SQUARE_FEET
+        start = np.select([above, below], [ones.heads, waist], ones.feet + _WAIST)
+        lines = self._to_centres(start, waist)
+        back = lines[below, ..., :2] - lines[below, ..., 5:7]
+        near = 1 + (self._others.span if self._rules.lines == "centre" else 1) / 2
+        length = np.abs(back).max(axis=-1, keepdims=True).clip(near)
+        lines[below, ..., :2] = lines[below, ..., 5:7] + back * near / length
+        return lines
+
+    def _creatures(self, between: Sequence[Creature], size: str) -> Screen:
+        """On the level, any of the lines counts. Up or down, the one from eye to middle does."""
+        ones, others = self._ones, self._others
+        lines = self._to_corners(ones.feet + _WAIST, others.feet + _WAIST)
+        sloping = np.abs(self._rise) >= SQUARE_FEET
+        lines[sloping] = self._to_centres(ones.heads, (others.feet + others.heads) / 2)[
+            sloping, :, :, None
+        ]
+
+        boxes = np.array([_box_of(self._map, each) for each in between])
+        ends = _boxes(ones)[:, None], _boxes(others)[:, None]
+        both = np.stack([np.minimum(*ends)[..., 0, :], np.maximum(*ends)[..., 1, :]], axis=-2)
+        pair, who = np.nonzero(
+            _overlap(both, boxes) & ~_overlap(ends[0], boxes) & ~_overlap(ends[1], boxes)
+        )
+        start, end = lines[pair, ..., None, :3], lines[pair, ..., None, 5:8]
+        with np.errstate(divide="ignore", invalid="ignore"):  # a graze is no number, and misses
+            shares = (boxes[who, None, None, None] - start) / (end - start)
+            enters, leaves = shares.min(axis=-2).max(axis=-1), shares.max(axis=-2).min(axis=-1)
+            through = (np.maximum(enters, 0) < np.minimum(leaves, 1)).any(axis=-1)
+
+        larger = np.array([SIZES.index(each.size) - SIZES.index(size) for each in between])
+        needed = self._rules.sizes_larger
+        given = np.where((larger >= needed) | (needed == 0), Degree.HALF, Degree.LESSER)
+        best = np.zeros(lines.shape[:3], int)
+        np.maximum.at(best, pair, through * (given[who] * len(between) + who)[:, None, None])
+        return Screen(*np.divmod(best, len(between)), between)
+
+    def _to_centres(self, start: Floats, end: Floats) -> Floats:
+        return self._lines(self._starts[:, :, None], start, self._centres[:, None], end)
+
+    def _to_corners(self, start: Floats, end: Floats) -> Floats:
+        """A corner that the two have in common stands for the centre of its square."""
+        starts, corners = self._starts[:, :, None, None], self._corners[:, None]
+        shared = (starts == corners).all(axis=-1, keepdims=True)
+        return self._lines(
+            starts, start, np.where(shared, self._centres[:, None, :, None], corners), end
+        )
+
+    def _lines(self, starts: Floats, start: Floats, ends: Floats, end: Floats) -> Floats:
+        """Between points and at heights that are given by pair, as `blockers` takes them."""
+        lines = np.empty((*np.broadcast_shapes(starts.shape, ends.shape)[:-1], 10))
+        lines[..., 0:2], lines[..., 5:7] = starts, ends
+        middles = self._ones.points[:, -1], self._others.points[:, -1]
+        facts = np.column_stack([start, middles[0], end, middles[1]])
+        lines[..., [2, 3, 4, 7, 8, 9]] = facts.reshape(len(facts), *[1] * (lines.ndim - 2), 6)
+        return lines
+
+
+def _box_of(map: Map, creature: Creature) -> tuple[tuple[float, ...], ...]:
+    (row, column, _), space = creature.squares[0], space_of(map, creature)
+    feet = space.altitudes.item()
+    return (column, row, feet), (column + space.span, row + space.span, feet + space.height)
+
+
+def _boxes(spaces: Outlines) -> Floats:
+    """Indexed [space, least or most, x y height]."""
+    least = np.column_stack([spaces.columns, spaces.rows, spaces.feet])
+    most = np.column_stack([spaces.columns + spaces.span, spaces.rows + spaces.span, spaces.heads])
+    return np.stack([least, most], axis=1)
+
+
+def _overlap(ones: Floats, others: Floats) -> Ints:
+    inside = (ones[..., 0, :] < others[..., 1, :]) & (others[..., 0, :] < ones[..., 1, :])
+    return np.asarray(inside.all(axis=-1))
