@@ -98,12 +98,26 @@ class Map(Pictured):
             for index, terrain in enumerate(self.legend)
             if terrain.unknown and any(index in floor.terrain for floor in self.floors)
         ]
+        fog = dict.fromkeys(
+            f'"{printable(terrain.name[:60])}"'
+            for index, terrain in enumerate(self.legend)
+            if terrain.obscured and any(index in floor.terrain for floor in self.floors)
+        )
+        unseen = f"Sight is blocked by {listed(fog)} for teleports, but not for attacks or cover."
         guess = (
             f"Read as open ground, since gridsim does not know the name: {listed(unknown)}. "
             'In the legend, add "like ." to agree, or another symbol, as in "like #".'
         )
         return tuple(
-            filter(None, (self.assumed, guess if unknown else "", art_caveat(self.backdrop)))
+            filter(
+                None,
+                (
+                    self.assumed,
+                    guess if unknown else "",
+                    unseen if fog else "",
+                    art_caveat(self.backdrop),
+                ),
+            )
         )
 
     @cached_property

@@ -57,7 +57,9 @@ class Ground:
         board = self.board
         art = np.zeros_like(self.here)
         if draw_backdrop(board):
-            art = self.floor == 0
+            # The art has the picture's walls in it, but not an area's, which have no symbol.
+            added = self.walls & self.where([not each.symbol for each in board.map.legend])
+            art = (self.floor == 0) & ~added
         textures: list[tuple[Motif, Points]] = []
         for index, look in self.looks.items():
             terrain, squares = board.map.legend[index], (self.terrain == index) & self.here

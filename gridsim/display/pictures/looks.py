@@ -141,6 +141,7 @@ def _candidates(terrain: Terrain, first: bool) -> Iterable[Look]:
             yield Look("#35303f", motifs.RIPPLES)
         case Surface.WATER:
             yield from _by_name(terrain, _HARMFUL if terrain.damage else {})
+            yield from [Look("#9a9cc8", motifs.CROSSES)] * bool(terrain.damage or terrain.difficult)
             yield from [_RAPIDS] * (terrain.swim is not None)
             yield from (Look("#74b0d6", motifs.WAVES), _RAPIDS)
         case Surface.CLIMB:
