@@ -30,6 +30,9 @@ PICTURES: Table = {
     "overlay": (bool, "For a virtual tabletop: a PNG of only the answer, on a clear ground."),
     "tiled": (bool, "For a real table: a PDF at an inch a square, over as many pages as it takes."),
     "paper": (str, "The paper for --tiled: letter (as usual) or a4."),
+    "tokens": (bool, "With --no-tokens, the picture has no creatures or places on it."),
+    "walls": (bool, "Draw walls over the map's own art. Usually off for --pixels and --tiled."),
+    "save_ink": (bool, "For printing: a white ground, hatched rock, and pale colours and art."),
     "floor": (str, "The upper floor that --pixels shows, or whose costs --json gives."),
     "players": (bool, "Show only what the players know: no secrets, enemies or notes."),
     "around": (str, "The square to centre the drawing on, when the map is too big to fit."),
@@ -46,6 +49,9 @@ class Showing:
     overlay: bool = False
     tiled: bool = False
     paper: str | None = None
+    tokens: bool | None = None
+    walls: bool | None = None
+    save_ink: bool | None = None
     floor: str = ""
     players: bool = False
     around: str | None = None
@@ -60,12 +66,22 @@ class Showing:
             raise QueryError("--paper is the paper for --tiled. Add --tiled.")
         if self.for_tabletop and suffix != ".png":
             raise QueryError("--pixels and --overlay make a PNG. Name it, as in --plot map.png.")
+        if self._finish and not self.plot:
+            raise QueryError(
+                "--no-tokens, --walls and --save-ink are for a picture. Add one, as in "
+                "--plot map.png."
+            )
         if self.tiled and suffix != ".pdf":
             raise QueryError("--tiled makes a PDF. Name it, as in --plot map.pdf.")
 
     @property
     def for_tabletop(self) -> bool:
         return self.pixels is not None or self.overlay
+
+    @property
+    def _finish(self) -> dict[str, Any]:
+        asked = {"tokens": self.tokens, "walls": self.walls, "save_ink": self.save_ink}
+        return {key: value for key, value in asked.items() if value is not None}
 
     def present(
         self,
@@ -121,13 +137,17 @@ class Showing:
         from gridsim.display.table import table_pdf, table_png
 
         if self.tiled:
-            write_file(self.plot, table_pdf(thing, paper=self.paper or PAPER, map=map))
+            write_file(
+                self.plot, table_pdf(thing, paper=self.paper or PAPER, map=map, **self._finish)
+            )
         elif self.for_tabletop:
             pixels = PIXELS if self.pixels is None else self.pixels
-            picture = table_png(thing, pixels, overlay_only=self.overlay, floor=self.floor, map=map)
+            picture = table_png(
+                thing, pixels, overlay_only=self.overlay, floor=self.floor, map=map, **self._finish
+            )
             write_file(self.plot, picture)
         else:
-            save_plot(thing, self.plot, map=map, floor=self.floor)
+            save_plot(thing, self.plot, map=map, floor=self.floor, **self._finish)
 
 
 def showing_flags(command: Callable[..., Any]) -> Callable[..., Any]:

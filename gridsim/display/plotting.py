@@ -24,7 +24,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gridsim.base.errors import FileError, QueryError
-from gridsim.base.files import write_file
+from gridsim.base.files import check_writable, write_file
 from gridsim.base.numbers import amount
 from gridsim.calc.push import Push
 from gridsim.display.pictures import frame
@@ -33,9 +33,10 @@ from gridsim.display.pictures.layout import PanelLayout
 from gridsim.display.pictures.odds import draw_odds
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.scene import Scene, scene_of
-from gridsim.display.pictures.style import PAPER
+from gridsim.display.pictures.style import PAPER, Finish
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.asking_again import Asked, as_players, costs_as_players
+from gridsim.world.art import ArtFile
 from gridsim.world.map import Map
 from gridsim.world.players import to_draw_for_players
 
@@ -64,6 +65,9 @@ def plot(
     legend: bool | Literal["brief"] = True,
     zoom: bool = True,
     width: float | None = None,
+    tokens: bool = True,
+    walls: bool = True,
+    save_ink: bool = False,
 ) -> Axes:
     """Draw a map, route, path, reach, options, odds or array of costs. Neither shows nor saves.
 
@@ -71,7 +75,8 @@ def plot(
     `players` draws the players' version. `map` and `floor` say where an array of costs lies.
     `title` replaces the whole heading. On a map over 64 squares a side it closes in on a small
     answer, unless `zoom` is off. `width` makes the figure so many inches wide, with its words at
-    their usual size. A "brief" legend leaves out the terrain.
+    their usual size. A "brief" legend leaves out the terrain. Without `tokens` there are no
+    creatures or places, and without `walls` none is drawn over the map's own art.
     Coordinates are squares from the picture's top left corner.
     """
     if not isinstance(ax, Axes | Figure | None):
@@ -101,7 +106,7 @@ def plot(
     if layout.partial and heading[1]:
         heading = heading[0], f"{heading[1]} (part of the map)"
     unit = frame.natural_unit(layout, points) if figure else frame.unit_in(ax, layout)
-    board = Board(ax, layout, unit)
+    board = Board(ax, layout, unit, Finish(tokens, walls, save_ink))
     scene.draw(board, brief=legend == "brief")
     frame.frame_panels(board)
     frame.show_sheet(ax, layout)
@@ -129,6 +134,9 @@ def save_plot(thing: object, path: str | Path, **options: Any) -> None:
     format = path.suffix[1:].casefold()
     if format not in FORMATS:
         raise FileError(f"{path} is not the name of a picture. End it in .png, .svg or .pdf.")
+    map = thing if isinstance(thing, Map) else options.get("map") or scene_of(thing).map
+    if isinstance(map.backdrop, ArtFile):
+        check_writable(path, inputs=[map.backdrop.path])
     write_file(path, picture_bytes(thing, format, **options))
 
 

@@ -1,10 +1,9 @@
 """Pictures at an exact scale: for a virtual tabletop, and to print and play on."""
 
 from io import BytesIO
-from itertools import product
-from math import ceil
 from typing import Any, NamedTuple
 
+import numpy as np
 from matplotlib.figure import Figure
 
 from gridsim.base.errors import LimitError, QueryError
@@ -13,15 +12,20 @@ from gridsim.base.words import did_you_mean
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.frame import show_sheet
 from gridsim.display.pictures.labels import literal, plain
-from gridsim.display.pictures.layout import PanelLayout
+from gridsim.display.pictures.layout import Mask, PanelLayout
+from gridsim.display.pictures.looks import looks_for
 from gridsim.display.pictures.scene import Scene
-from gridsim.display.pictures.style import FAINT_INK, PAPER
+from gridsim.display.pictures.style import FAINT_INK, PAPER, Finish
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
+from gridsim.world.art import PaintedOver
 from gridsim.world.map import Map
 from gridsim.world.squares import column_name, square_name
+from gridsim.world.terrain import Surface
 
 PAPERS = {"letter": (8.5, 11.0), "a4": (210 / 25.4, 297 / 25.4)}  # inches
 _MARGIN = 0.45  # inches that a printer may not reach, with room for the letters
+_LABEL = 3  # squares from the middle of the longest label to its end
+_PRINT_DPI = 100, 150  # least and most
 _INCH = 72  # points
 _DPI = 64  # a power of two, so that pixels to inches and back is exact
 
@@ -36,8 +40,12 @@ class _Tiling(NamedTuple):
     def squares(self) -> tuple[int, int]:
         return int(self.height - 2 * _MARGIN), int(self.width - 2 * _MARGIN)
 
-    def pages(self, map: Map) -> int:
-        return ceil(map.shape[0] / self.squares[0]) * ceil(map.shape[1] / self.squares[1])
+    def pages(self, squares: Mask) -> list[list[int]]:
+        """The top row and left column of each page that has any of these squares on it."""
+        for axis, step in enumerate(self.squares):
+            squares = np.logical_or.reduceat(squares, range(0, squares.shape[axis], step), axis)
+        corners: list[list[int]] = (np.argwhere(squares) * self.squares).tolist()
+        return corners
 
 
 def table_png(
@@ -48,11 +56,14 @@ def table_png(
     players: bool = False,
     floor: str = "",
     map: Map | None = None,
+    tokens: bool = True,
+    walls: bool = False,
+    save_ink: bool = False,
 ) -> bytes:
     """One floor at exactly `pixels` a square with no margins, to line up in a virtual tabletop.
 
     `overlay_only` draws just the route or the reach, on a clear ground. `map` is for an array of
-    costs.
+    costs. `tokens`, `walls` and `save_ink` are as for `plot`.
     """
     if isinstance(pixels, bool) or not hasattr(pixels, "__index__") or pixels < 1:
         raise QueryError(f"Pixels a square must be a whole number from 1 up, not {pixels!r}.")
@@ -71,14 +82,25 @@ def table_png(
     dpi = _DPI * 2 ** max(1, (int(pixels) // _DPI).bit_length())
     figure = Figure((columns * pixels / dpi, rows * pixels / dpi), dpi)
     layout = PanelLayout(scene.map, only=scene.map.floor_index(floor))
-    _draw(figure, scene, layout, pixels * _INCH / dpi, overlay_only).ax.set_axis_off()
+    finish = Finish(tokens, walls, save_ink)
+    _draw(figure, scene, layout, pixels * _INCH / dpi, finish, overlay_only).ax.set_axis_off()
     return rendered(figure, "png", "none" if overlay_only else PAPER)
 
 
 def table_pdf(
-    thing: object, *, paper: str = "letter", players: bool = False, map: Map | None = None
+    thing: object,
+    *,
+    paper: str = "letter",
+    players: bool = False,
+    map: Map | None = None,
+    tokens: bool = True,
+    walls: bool = False,
+    save_ink: bool = False,
 ) -> bytes:
-    """Every floor at one inch a square, tiled over as few pages as it takes."""
+    """Every floor at one inch a square, tiled over as few pages as it takes.
+
+    A page that would be all rock, open air or the players' darkness is left out.
+    """
     from matplotlib.backends.backend_pdf import PdfPages
 
     size = PAPERS.get(str(paper).casefold())
@@ -86,9 +108,14 @@ def table_pdf(
         hint = did_you_mean(str(paper), PAPERS)
         raise QueryError(f'There is no paper "{paper}".{hint} Choose letter or a4.')
     scene = staged(thing, players, map)
-    tiling = min(_Tiling(*size), _Tiling(*size[::-1]), key=lambda each: each.pages(scene.map))
-    floors = PanelLayout(scene.map).panels
-    total = tiling.pages(scene.map) * len(floors)
+    floors = {n: _worth_printing(scene.map, n, save_ink) for n in PanelLayout(scene.map).panels}
+    total, tiling = min(
+        (
+            (sum(len(each.pages(squares)) for squares in floors.values()), each)
+            for each in (_Tiling(*size), _Tiling(*size[::-1]))
+        ),
+        key=lambda pair: pair[0],
+    )
     if total > MAX_PAGES:
         raise LimitError(
             f"At an inch a square this map takes {total:,} pages, over the limit of {MAX_PAGES}. "
@@ -96,16 +123,37 @@ def table_pdf(
         )
     content = BytesIO()
     with PdfPages(content, **FORMATS["pdf"]) as pdf:
-        for floor in floors:
-            _print_floor(pdf, scene, floor, tiling, total)
+        for floor, squares in floors.items():
+            layout, figure = PanelLayout(scene.map, only=floor), Figure(tiling, _PRINT_DPI[1])
+            board = _draw(figure, scene, layout, _INCH, Finish(tokens, walls, save_ink))
+            _print_floor(pdf, board, scene.title, tiling, tiling.pages(squares), total)
     return content.getvalue()
 
 
+def _worth_printing(map: Map, floor: int, save_ink: bool) -> Mask:
+    """The squares of a storey that call for a page."""
+    layout, terrain = PanelLayout(map, only=floor), map.floors[floor].terrain
+    looks = looks_for(map.legend, np.unique(terrain).tolist(), textured=True)
+    rock = [n for n in looks if map.legend[n].surface is Surface.WALL and not looks[n].stands_alone]
+    squares = layout.solid[floor] if floor else ~np.isin(terrain, rock)
+    if map.backdrop and not floor:
+        squares = squares | (not save_ink)  # in art, even rock is scenery
+        if isinstance(map.backdrop, PaintedOver):
+            squares &= ~map.backdrop.dark
+    squares = squares | layout.solid[layout.decks].any(axis=0)
+    return squares if squares.any() else ~squares
+
+
 def _draw(
-    figure: Figure, scene: Scene, layout: PanelLayout, unit: float, overlay_only: bool = False
+    figure: Figure,
+    scene: Scene,
+    layout: PanelLayout,
+    unit: float,
+    finish: Finish,
+    overlay_only: bool = False,
 ) -> Board:
     figure.set_layout_engine("none")
-    board = Board(figure.add_axes((0, 0, 1, 1)), layout, unit)
+    board = Board(figure.add_axes((0, 0, 1, 1)), layout, unit, finish)
     scene.draw(board, overlay_only)
     board.write_labels()
     show_sheet(board.ax, layout)
@@ -113,17 +161,20 @@ def _draw(
     return board
 
 
-def _print_floor(pdf: Any, scene: Scene, floor: int, tiling: _Tiling, total: int) -> None:
-    """Draw the floor once, and show each page its part."""
-    figure = Figure(tiling, 150)
-    ax = _draw(figure, scene, PanelLayout(scene.map, only=floor), _INCH).ax
+def _print_floor(
+    pdf: Any, board: Board, title: str, tiling: _Tiling, pages: list[list[int]], total: int
+) -> None:
+    """A floor is drawn once, and each page is shown its part."""
+    ax, figure = board.ax, board.ax.figure.figure
     ax.tick_params(labeltop=True, labelbottom=False, length=0, labelsize=8, labelcolor=FAINT_INK)
-    name = scene.map.floors[floor].name
-    footer = figure.text(
-        0.5, 0.3 / tiling.height, "", ha="center", size=7, **literal(scene.title + name)
-    )
-    (rows, columns), (down, across) = scene.map.shape, tiling.squares
-    for top, left in product(range(0, rows, down), range(0, columns, across)):
+    for art in (image for image in ax.images if image.get_gid() == "backdrop"):
+        # Packing the pixels is most of the time, and enlarging the art would only add to them.
+        figure.set_dpi(float(np.clip(art.get_size()[1] / board.map.shape[1], *_PRINT_DPI)))
+    ax.set_title("", y=1)  # or matplotlib measures each page to place it
+    name = board.map.floors[board.layout.panels[0]].name
+    footer = figure.text(0.5, 0.3 / tiling.height, "", ha="center", size=7, **literal(title + name))
+    (rows, columns), (down, across) = board.map.shape, tiling.squares
+    for top, left in pages:
         bottom, right = min(top + down, rows), min(left + across, columns)
         wide, high = (right - left) / tiling.width, (bottom - top) / tiling.height
         x, y = (1 - across / tiling.width) / 2, (1 + down / tiling.height) / 2
@@ -132,9 +183,12 @@ def _print_floor(pdf: Any, scene: Scene, floor: int, tiling: _Tiling, total: int
         ax.set_xticks([n + 0.5 for n in letters], [column_name(n) for n in letters])
         ax.set_yticks([n + 0.5 for n in numbers], [str(n + 1) for n in numbers])
         ax.set(xlim=(left, right), ylim=(bottom, top))
+        for label in ax.texts:
+            x, y = label.get_position()
+            label.set_visible(left - _LABEL < x < right + _LABEL and top - 1 < y < bottom + 1)
         part = f"{square_name(top, left)} to {square_name(bottom - 1, right - 1)}"
         words = (
-            plain(scene.title, 44),
+            plain(title, 44),
             plain(f"{name}, {part}" if name else part, 40),
             f"page {pdf.get_pagecount() + 1} of {total}",
             "print at 100%: a square is one inch",

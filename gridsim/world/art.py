@@ -4,7 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import BytesIO
 from math import ceil, floor
 from pathlib import Path
@@ -31,6 +31,7 @@ _WITHOUT = "The map goes without its art."
 _ORIENTATION = 0x0112  # the EXIF tag that says how a camera was held
 _SIDEWAYS = (5, 6, 7, 8)
 _MOST_STRETCH = 0.03  # more than this is no rounding of a picture's size
+_MOST_REMEMBERED = 8_000_000  # pixels
 _DARKNESS = (43, 40, 38, 255)
 _FINEST = 12  # patches across a square, so that the paint follows a slanting wall
 _MOST_PATCHES = 1 << 22
@@ -78,6 +79,7 @@ class PaintedOver:
     dark: Mask
     seen: Mask
     solid: Mask
+    colour: tuple[int, int, int, int] = _DARKNESS
 
     def __eq__(self, other: object) -> bool:
         return self.content == (other.content if isinstance(other, PaintedOver) else other)
@@ -138,7 +140,11 @@ def art_image(art: Art, shape: Shape, pixels: float | None = None) -> "Image | N
     If it is missing or damaged, that is logged, and there is none.
     """
     try:
-        return _fitted(art, shape, pixels)
+        too_many = pixels is None or pixels**2 * shape[0] * shape[1] > _MOST_REMEMBERED
+        if too_many or isinstance(art, PaintedOver):
+            return _fitted(art, shape, pixels)
+        saved = art.path.stat() if isinstance(art, ArtFile) and not art.fault() else None
+        return _remembered(art, shape, pixels, saved and (saved.st_mtime_ns, saved.st_size)).copy()
     except (FileError, MapError) as error:
         _warn(f"{error} {_WITHOUT}")
         return None
@@ -196,6 +202,12 @@ def as_png(image: "Image") -> bytes:
     return file.getvalue()
 
 
+@lru_cache(maxsize=2)
+def _remembered(art: bytes | ArtFile, shape: Shape, pixels: float | None, saved: object) -> "Image":
+    """Decoding is most of the time of a picture, and a report or an editor draws many alike."""
+    return _fitted(art, shape, pixels)
+
+
 def _fitted(art: Art, shape: Shape, pixels: float | None) -> "Image":
     from PIL import Image
 
@@ -203,7 +215,7 @@ def _fitted(art: Art, shape: Shape, pixels: float | None) -> "Image":
         # At full size, since scaling first would smear what is hidden past the edge of the paint.
         whole = _fitted(art.art, shape, None)
         paint = Image.fromarray(art.paint()).resize(whole.size, Image.Resampling.NEAREST)
-        whole.paste(_DARKNESS, mask=paint)
+        whole.paste(art.colour, mask=paint)
         return _scaled(whole, (0, 0, *whole.size), shape, pixels)
     with opened(art) as image:
         width, height = _upright_size(image)

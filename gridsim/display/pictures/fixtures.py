@@ -4,12 +4,13 @@ from collections import defaultdict
 
 import numpy as np
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from gridsim.base.words import figure
 from gridsim.display.pictures import motifs
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.geometry import Segments, arc, beside, heading, joined, middles
-from gridsim.display.pictures.ground import Ground
+from gridsim.display.pictures.ground import Ground, trace
 from gridsim.display.pictures.legend import Swatch
 from gridsim.display.pictures.stamps import Motif, Points, Stroke, box, moved
 from gridsim.display.pictures.style import (
@@ -37,32 +38,43 @@ _LINK_BOW = 0.12
 def draw_walls(ground: Ground) -> None:
     """Thin walls, and doors both in them and filling squares."""
     board, layout = ground.board, ground.board.layout
+    on_art = [0] if ground.art.any() else []
+    if board.finish.walls:
+        _draw_thin_walls(board, on_art, on_art=True)
+    _draw_thin_walls(board, [n for n in layout.panels + layout.decks if n not in on_art])
+    _draw_door_squares(ground)
+
+
+def _draw_thin_walls(board: Board, floors: list[int], on_art: bool = False) -> None:
     pieces: dict[Wall, list[Segments]] = defaultdict(list)
-    for index in layout.panels + layout.decks:
+    for index in floors:
         kinds: dict[Wall, list[Wall]] = defaultdict(list)
         for wall in board.map.floors[index].walls:
             kinds[wall.kind].append(wall)
         for kind, walls in kinds.items():
-            pieces[kind].append(segments(walls) + layout.origins[index])
+            pieces[kind].append(segments(walls) + board.layout.origins[index])
     doors: dict[Door, list[Segments]] = defaultdict(list)
     # The full walls over the ends of the others, and curtains over everything.
     for kind in sorted(pieces, key=lambda kind: (not kind.bars_way, kind == PLAIN_WALL)):
         if kind.door:
             doors[kind.door._replace(force=None)] += pieces[kind]
         else:
-            _draw_lines(board, kind, np.concatenate(pieces[kind]))
+            _draw_lines(board, kind, np.concatenate(pieces[kind]), on_art)
     for door, found in doors.items():
-        _draw_doors(board, door, str(door), np.concatenate(found))
+        _draw_doors(board, door, str(door), np.concatenate(found), on_art)
     if one_way := [ends for kind, found in pieces.items() if kind.one_way for ends in found]:
         _draw_arrows(board, np.concatenate(one_way))
 
+
+def _draw_door_squares(ground: Ground) -> None:
+    board, drawn = ground.board, ground.here & ~ground.left_to_art(ground.here)
     frame = ground.walls | ground.where([each.door is not None for each in board.map.legend])
     for index in ground.looks:
         terrain = board.map.legend[index]
         if (
             terrain.door
             and ground.textured
-            and (squares := (ground.terrain == index) & ground.here).any()
+            and (squares := (ground.terrain == index) & drawn).any()
         ):
             east, south, west, north = (beside(np.pad(frame, 1), s)[1:-1, 1:-1] for s in range(4))
             upright = (north.astype(int) + south > east.astype(int) + west)[squares]
@@ -74,15 +86,15 @@ def draw_walls(ground: Ground) -> None:
             _draw_doors(board, terrain.door, name, ends)
 
 
-def _draw_lines(board: Board, kind: Wall, ends: Segments) -> None:
+def _draw_lines(board: Board, kind: Wall, ends: Segments, on_art: bool) -> None:
     """Each kind has a pattern of its own, as well as a colour."""
     lines, width = joined(ends), max(0.13, 0.7 / board.unit)
-    if board.map.backdrop:  # the art may be as dark as the ink
-        width *= 0.7
-        board.line("wall casings", lines, PAPER, 2.2 * width, Layer.WALLS, cap="round")
     kind = kind._replace(one_way=False)
     if kind.noun == "thin wall":
-        board.line("thin walls", lines, INK, width, Layer.WALLS, cap="round")
+        if on_art:
+            trace(board, "thin walls", lines)
+        else:
+            board.line("thin walls", lines, INK, width, Layer.WALLS, cap="round")
         board.key("thin wall", Swatch(line=INK))
         return
     motif = _pattern(kind)
@@ -90,7 +102,7 @@ def _draw_lines(board: Board, kind: Wall, ends: Segments) -> None:
     if board.unit < TEXTURES_FROM:
         board.line(kind.noun, lines, motif[0].fill or motif[0].ink or INK, width, Layer.WALLS)
     else:
-        board.stamp(kind.noun, _turned(motif, centres, shapes), Layer.WALLS)
+        board.stamp(kind.noun, _turned(_slim(motif, on_art), centres, shapes), Layer.WALLS)
     board.key(str(kind), Swatch(motif=motif))
 
 
@@ -140,6 +152,14 @@ def _by_the_square(board: Board, ends: Segments, turn: int) -> tuple[Points, Poi
     return ends[owner, 0] + share[:, None] * run[owner], shapes
 
 
+def _slim(motif: Motif, on_art: bool) -> Motif:
+    """Half as thick over art, which has a door or a window of its own there."""
+    if not on_art:
+        return motif
+    half = Affine2D().scale(1, 0.5)
+    return tuple(s._replace(path=s.path.transformed(half), width=0.6 * s.width) for s in motif)
+
+
 def _turned(motif: Motif, centres: Points, shapes: Points) -> list[tuple[Motif, Points]]:
     return [
         (moved(motif, *shape), centres[(shapes == shape).all(axis=1)])
@@ -147,13 +167,13 @@ def _turned(motif: Motif, centres: Points, shapes: Points) -> list[tuple[Motif, 
     ]
 
 
-def _draw_doors(board: Board, door: Door, name: str, ends: Segments) -> None:
+def _draw_doors(board: Board, door: Door, name: str, ends: Segments, on_art: bool = False) -> None:
     """A leaf for about each square of a door's length, and a badge on it if it has one."""
     centres, shapes = _by_the_square(board, ends, 180)
     if not len(centres):
         return
     leaf, badge = motifs.door(door), motifs.door_badge(door)
-    stamps = _turned(leaf, centres, shapes)
+    stamps = _turned(_slim(leaf, on_art and door.shut), centres, shapes)
     board.stamp(f"door: {door}", [*stamps, (badge, centres)], Layer.WALLS)
     board.reserve(centres[:2000], 0.4, 3)
     board.key(name, Swatch(motif=leaf + badge))

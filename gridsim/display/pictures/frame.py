@@ -1,12 +1,13 @@
 """What surrounds the map: lettered axes, the names of floors, the heading and the legend."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, cycle
 from textwrap import wrap
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.transforms import ScaledTranslation
 
 from gridsim.display.pictures.board import Board
 from gridsim.display.pictures.labels import literal, plain
@@ -25,6 +26,7 @@ _SIDE, _RIM = 34, 4
 _SPARE = 28  # the margin that a usual figure leaves above and below its axes
 _LETTERS = 18
 _TITLE, _SUBTITLE, _TICKS = 13, 9.5, 8
+_LEAST_TICKS = 5.5
 
 
 def natural_unit(layout: PanelLayout, width: float | None = None) -> float:
@@ -47,22 +49,40 @@ def show_sheet(ax: Axes, layout: PanelLayout) -> None:
     ax.set(xlim=(0, columns), ylim=(rows, 0), aspect="equal", facecolor="none")
     ax.grid(False)
     ax.spines[:].set_visible(False)
+    # Left to place the axes' names, though they have none, matplotlib measures every letter.
+    ax.xaxis.set_label_coords(0.5, -0.05)
+    ax.yaxis.set_label_coords(-0.08, 0.5)
 
 
 def letter_axes(board: Board) -> None:
-    """Letters above and numbers to the left, as many as fit, for each panel."""
+    """Letters above and numbers to the left, for each panel: every one, if they can be read."""
     ax, layout = board.ax, board.layout
     rows, columns = layout.rows, layout.columns
     lefts, tops = (np.unique(side) for side in layout.origins[layout.panels].T)
-    across = columns[:: _stride(board.unit, 5 + 6.5 * len(column_name(columns[-1])), len(columns))]
-    each = _stride(board.unit, 12, len(rows))
+    letters = len(column_name(columns[-1]))
+    fitting = board.unit / (0.8 * letters + 0.25)  # the size at which all fit in one line
+    staggered = _LEAST_TICKS / 2 <= fitting < _LEAST_TICKS
+    if staggered:
+        wide, across = min(2 * fitting, _LEAST_TICKS + 0.5), columns
+    elif fitting >= _LEAST_TICKS:
+        wide, across = min(fitting, _TICKS), columns
+    else:
+        wide, across = _TICKS, columns[:: _stride(board.unit, 5 + 6.5 * letters, len(columns))]
+    high, each = min(board.unit, _TICKS), 1
+    if high < _LEAST_TICKS:
+        high, each = _TICKS, _stride(board.unit, 12, len(rows))
     down = [row for row in rows if (row + 1) % each == 0 or (row == 0 and each > 2)]
     ax.tick_params(
         top=False, bottom=False, left=False, labeltop=True, labelbottom=False, length=0, pad=3
     )
-    ax.tick_params(labelsize=_TICKS, labelcolor=FAINT_INK)
-    letters = [column_name(n) for _ in lefts for n in across]
-    ax.set_xticks([left + n + 0.5 for left in lefts for n in across], letters)
+    ax.tick_params("x", labelsize=wide, labelcolor=FAINT_INK)
+    ax.tick_params("y", labelsize=high, labelcolor=FAINT_INK)
+    names = [column_name(n) for _ in lefts for n in across]
+    ticks = ax.set_xticks([left + n + 0.5 for left in lefts for n in across], names)
+    raised = ScaledTranslation(0, 1.15 * wide / 72, ax.figure.dpi_scale_trans)
+    for tick, column in zip(ticks, cycle(across)) if staggered else ():
+        if column % 2:
+            tick.label2.set_transform(tick.label2.get_transform() + raised)
     numbers = [str(n + 1) for _ in tops for n in down]
     ax.set_yticks([top + n + 0.5 for top in tops for n in down], numbers)
     ax.format_coord = lambda x, y: _square_at(layout, x, y)  # type: ignore[method-assign]
@@ -85,7 +105,7 @@ def frame_panels(board: Board) -> None:
         )
 
 
-def draw_grid(board: Board) -> None:
+def draw_grid(board: Board, on_art: bool) -> None:
     """The lines between squares, where they can be told apart."""
     if board.unit < TEXTURES_FROM:
         return
@@ -93,9 +113,10 @@ def draw_grid(board: Board) -> None:
     down = [((x, 0), (x, rows)) for x in range(columns + 1)]
     across = [((0, y), (columns, y)) for y in range(rows + 1)]
     grid = np.array(down + across) + layout.corners[layout.panels][:, None, None]
-    board.line(
-        "grid", grid.reshape(-1, 2, 2), "#3a2e1e50", max(0.014, 0.4 / board.unit), Layer.GRID
-    )
+    lines, width = grid.reshape(-1, 2, 2), max(0.014, 0.4 / board.unit)
+    if on_art:  # which may be as dark as the lines
+        board.line("grid's lining", lines + width, "#ffffff30", width, Layer.GRID)
+    board.line("grid", lines, "#3a2e1e50", width, Layer.GRID)
 
 
 def add_heading(ax: Axes, title: str, subtitle: str, width: float, above: float = 0) -> float:

@@ -5,9 +5,12 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+from matplotlib.colors import to_hex, to_rgb
+
 from gridsim.display.pictures import motifs
 from gridsim.display.pictures.stamps import Motif
-from gridsim.display.pictures.style import PARCHMENT, WOOD
+from gridsim.display.pictures.style import PAPER, PARCHMENT, WOOD
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 
 
@@ -87,6 +90,7 @@ _AWKWARD: Looks = {
     **_EASY,
 }
 _AWKWARD["water"] = _AWKWARD["shallows"]
+_MOST_INK = 0.11
 _SPARE_COLOURS = ("#d9cdb4", "#d8c5d6", "#c5d4c4", "#e3c6b0", "#c8cbdc")
 _SPARE_TEXTURES = (motifs.STIPPLE, motifs.CROSSES, motifs.COBBLES, motifs.ZIGZAG, motifs.GLINTS)
 
@@ -123,6 +127,17 @@ def looks_for(legend: tuple[Terrain, ...], used: Iterable[int], textured: bool) 
         looks[index] = next(chain(alike, (look for look in free if look not in taken)), choices[0])
         owners.setdefault(id(looks[index].texture), play)
     return looks if textured else {index: _from_afar(look) for index, look in looks.items()}
+
+
+def paler(look: Look) -> Look:
+    """To save ink: hardly any colour, and whatever was drawn in white drawn dark."""
+    ink = 1 - np.array(to_rgb(look.colour))
+    ink *= 0 if look.colour == PARCHMENT else min(0.5, _MOST_INK / (ink.mean() or 1))
+    texture = tuple(
+        stroke._replace(ink="#26221f70") if str(stroke.ink).startswith(PAPER) else stroke
+        for stroke in look.texture
+    )
+    return look._replace(colour=to_hex(tuple(1 - ink)), texture=texture)
 
 
 def _from_afar(look: Look) -> Look:

@@ -227,6 +227,7 @@ SHADOW = (
     Stroke(box(0, -0.5, 0.09, 0.5), "#0000001c"),
     Stroke(box(0, -0.5, 0.18, 0.5), "#00000016"),
 )
+OVERHANG = tuple(Stroke(box(0, -0.5, x, 0.5), "#00000012") for x in (0.08, 0.15, 0.22, 0.29))
 
 # The corner by which a square under a bridge shows its colour.
 CORNER = shapes((0.48, 0.02, 0.48, 0.48, 0.02, 0.48))

@@ -29,6 +29,7 @@ from gridsim.world.map import Map, Where
 
 _MOST_EDGES = 10_000  # a more ragged outline would be a smudge
 _OVER_ART = 0.65  # of the opacity, so that a backdrop keeps its own colours
+_SAVING_INK = 0.5
 _WASH = 0.3
 _SHAPES = {
     "ring": discs((0, 0, 0.36)),
@@ -65,6 +66,7 @@ class Shade:
         # From afar there is no pattern to go by, so the colour must be stronger.
         opacity = self.opacity if board.unit >= TEXTURES_FROM else self.opacity**0.5
         opacity *= _OVER_ART if board.map.backdrop else 1
+        opacity *= _SAVING_INK if board.finish.save_ink else 1
         dark = to_hex(tuple(tint * 0.45))
         texture = motifs.pattern(self.pattern, dark + "80") * (board.unit >= TEXTURES_FROM)
         swatch = to_hex(tint * opacity + np.array(to_rgb(PARCHMENT)) * (1 - opacity))

@@ -11,6 +11,7 @@ from gridsim.display.pictures.style import (
     EARTH,
     INK,
     LINES_FROM,
+    PAPER,
     PARCHMENT,
     SMALL_PRINT_FROM,
     TEXTURES_FROM,
@@ -47,8 +48,9 @@ def draw_relief(ground: Ground, slope: int) -> None:
         ground, "slopes", slopes, motifs.SLOPE, "#5c3d1e70", 0.03, _SLOPES_FROM
     ):
         board.key("slope, pointing downhill", Swatch(PARCHMENT, moved(motifs.SLOPE, scale=2)))
-    if _mark(ground, "overhangs", overhangs, motifs.SHADOW * 2, INK, 0.06, TEXTURES_FROM):
-        board.key("edge of an upper floor", _swatch(motifs.SHADOW * 2, INK))
+    # A dark line would be taken for a wall, where there is only a drop.
+    if _mark(ground, "overhangs", overhangs, motifs.OVERHANG, PAPER, 0.035, TEXTURES_FROM):
+        board.key("open edge of an upper floor", _swatch(motifs.OVERHANG, PAPER))
     if board.unit >= SMALL_PRINT_FROM and ground.heights.size <= _MOST_FIGURES:
         _write_heights(ground)
 
@@ -74,7 +76,15 @@ def _mark(
     motif_from: float,
 ) -> bool:
     board = ground.board
-    board.line(name, joined(np.concatenate(sides)), colour, width, Layer.RELIEF)
+    line = joined(np.concatenate(sides))
+    if ground.art.any() and colour != PAPER:  # which may be of any colour
+        board.line(f"{name}' lining", line, PAPER + "a0", width + 0.04, Layer.RELIEF)
+        lining = (
+            Stroke(each.path, None, PAPER + "a0", each.width + (0.04 if each.ink else 0))
+            for each in motif[-1:]
+        )
+        motif, colour = (*motif[:-1], *lining, motif[-1]), EARTH
+    board.line(name, line, colour, width, Layer.RELIEF)
     if board.unit >= motif_from:
         marks = ((moved(motif, 90 * side), each.mean(axis=1)) for side, each in enumerate(sides))
         board.stamp(f"marks of {name}", marks, Layer.RELIEF)
@@ -95,11 +105,12 @@ def _write_heights(ground: Ground) -> None:
     before = (level[1:-1, :-2], level[:-2, :-2], level[:-2, 1:-1], level[:-2, 2:])
     first = free & ~np.any([heights == other for other in before], axis=0)
     size = float(np.clip(6.5 / board.unit, 0.16, 0.3))
+    inks = (INK, PAPER) if ground.art.any() else (EARTH, "#fffaf0c0")
+    size = max(size, 0.22) if ground.art.any() else size
     figures = []
     for height in np.unique(heights[first]):
         points = middles(first & (heights == height))
         near = np.abs(points[:, None] - points).max(axis=2) < _HEIGHTS_APART
         points = points[~np.tril(near, -1).any(axis=1)]
-        figures.append((lettering(f"{height} ft", size, EARTH, "#fffaf0c0"), points))
-        board.reserve(points, 0.3, 1.5)
-    board.stamp("heights", figures, Layer.NUMBERS)
+        figures.append((lettering(f"{height} ft", size, *inks), points))
+    board.figures("heights", figures)

@@ -117,8 +117,8 @@ def dot(colour: str) -> Motif:
 
 def _events(step: Step) -> dict[str, str]:
     events = {}
-    if step.checks:
-        events["check"] = "\n".join(map(str, step.checks))
+    if step.risky_checks:
+        events["check"] = "\n".join(map(str, step.risky_checks))
     if step.provokes:
         events["attack"] = f"provokes {listed(step.provokes)}"
     if step.damage:

@@ -55,16 +55,18 @@ class Scene(NamedTuple):
             overlay.draw(board)
         if overlay_only:
             return
-        draw_tokens(board, self.trips)
+        if board.finish.tokens:
+            draw_tokens(board, self.trips)
         told = len(board.keys)
-        draw_places(board)
+        if board.finish.tokens:
+            draw_places(board)
         ground = Ground(board)
         ground.draw()
         draw_walls(ground)
         draw_links(board)
         rules = self.trips[0].rules if self.trips else load_rules("house")
         draw_relief(ground, self.map.settings.slope or rules.steps.slope)
-        draw_grid(board)
+        draw_grid(board, bool(ground.art.any()))
         if brief:
             del board.keys[told:]
 

@@ -52,9 +52,15 @@ class Stamps(Artist):
         across, down = np.diff(transform.transform([(0, 0), (self.size, self.size)]), axis=0)[0]
         scale = Affine2D().scale(across, down)
         points_across = abs(across) / np.asarray(renderer.points_to_pixels(1.0))
+        clip, view = self.get_clip_box() if self.get_clip_on() else None, None
+        if clip is not None:
+            view = np.sort(transform.inverted().transform(clip.get_points()), axis=0)
         renderer.open_group("stamps", self.get_gid())
         for motif, everywhere in self.stamps:
-            points = self._in_view(everywhere)
+            points = everywhere
+            if view is not None and motif:
+                reach = 1 + max(np.abs(each.path.vertices).max(initial=0) for each in motif)
+                points = self._in_view(points, view, reach)
             for stroke in motif if len(points) else ():
                 pen: Any = renderer.new_gc()
                 if self.get_clip_on():
@@ -69,13 +75,9 @@ class Stamps(Artist):
                 pen.restore()
         renderer.close_group("stamps")
 
-    def _in_view(self, points: Points) -> Points:
+    def _in_view(self, points: Points, view: NDArray[np.float64], reach: float) -> Points:
         """A page of a large map need not pay for the rest of it."""
-        clip = self.get_clip_box()
-        if clip is None or len(points) < 100:
-            return points
-        view = clip.transformed(self.get_transform().inverted())
-        near = np.abs(points - points.clip(view.min, view.max)) <= 2 * self.size
+        near = np.abs(points - points.clip(*view)) <= self.size * reach
         return points.compress(np.all(near, axis=1), axis=0)
 
 
@@ -129,6 +131,12 @@ def lettering(
     path = Path.make_compound_path(*pieces).transformed(centred)
     letters = Stroke(path, colour)
     return (Stroke(path, None, halo, size * 0.26), letters) if halo else (letters,)
+
+
+def boxes(motif: Motif, points: Points) -> NDArray[np.float64]:
+    """The left, top, right and bottom of the motif at each point."""
+    corners = np.concatenate([np.reshape(stroke.path.vertices, (-1, 2)) for stroke in motif])
+    return np.hstack([points + corners.min(axis=0), points + corners.max(axis=0)])
 
 
 def has_glyph(character: str) -> bool:

@@ -5,6 +5,7 @@ depends on colour alone: whatever has one also has a texture, a shape or a dash 
 """
 
 from enum import IntEnum
+from typing import NamedTuple
 
 INK = "#26221f"
 FAINT_INK = "#6b6259"
@@ -33,6 +34,14 @@ LINES_FROM = 2.5
 TEXTURES_FROM = 5.5
 NUMBERS_FROM = 13.0
 SMALL_PRINT_FROM = 18.0
+
+
+class Finish(NamedTuple):
+    """What a picture is to have on it, and how it is inked."""
+
+    tokens: bool = True  # and the markers of places
+    walls: bool = True  # and doors, over art that has its own
+    save_ink: bool = False
 
 
 class Layer(IntEnum):

@@ -70,7 +70,12 @@ def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
         states = [*creature.states, *["below"] * int(board.layout.covered([creature.at])[0])]
         state = f" ({', '.join(states)})" if states else ""
         name = marked(creature.name, creature.secret)
-        board.label(creature.name and name + state, point[0], 0.47 * size)
+        board.label(
+            creature.name and name + state,
+            point[0],
+            0.47 * size,
+            spare=not state and name == creature.name,
+        )
         if not creature.name:
             board.key("start", Swatch(motif=blank + _initials(creature)))
         elif side and side not in sides[_MOST_SIDES:]:

@@ -58,7 +58,7 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
     for turn in route.by_turn:
         for step in turn.steps:
             here = step.end if step.arrives else here
-            if step.checks:
+            if step.risky_checks:
                 rolled.add(step.end)
         # A turn that ends on a cliff face is marked at the square where the climb began.
         text = _numeral(f"@{turn.number}")

@@ -43,6 +43,11 @@ class Step(NamedTuple):
     move: Move  # the rules' own record of the step...
     way: Way | None  # ...and of how it was made
 
+    @property
+    def risky_checks(self) -> tuple[Check, ...]:
+        """Its checks but for those that cannot fail, which no one need roll."""
+        return tuple(check for check in self.checks if check.chance < 1)
+
     def to_dict(self) -> dict[str, Any]:
         fields = self._asdict()
         for private in ("start", "end", "span", "move", "way"):
@@ -209,7 +214,7 @@ class Route(Answer):
             parts.append("with a Dash")
         if self.damage:
             parts.append(f"{figure(self.damage)} damage")
-        if self.rolls:
+        if self.chance < 1:
             parts.append(percent(self.chance))
         return ", ".join(parts)
 

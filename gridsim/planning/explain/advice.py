@@ -96,7 +96,7 @@ def legs_of(route: Route) -> int:
 
 def _brief(route: Route) -> str:
     actions = "" if route.actions is None else f", {counted(route.actions, 'action')}"
-    chance = f", {percent(route.chance)}" if route.rolls else ""
+    chance = f", {percent(route.chance)}" if route.chance < 1 else ""
     return counted(route.turns, "turn") + actions + chance
 
 

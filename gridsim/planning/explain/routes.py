@@ -84,27 +84,33 @@ def _heading(route: Route, turn: Turn) -> str:
 
 
 def _stretches(route: Route, steps: Sequence[Step]) -> Iterator[str]:
-    """A line for each run of like steps, and one for each roll, wound and attack."""
+    """A line for each run of like steps, and one for each wound, attack and roll that can fail."""
     run: list[Step] = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         run.append(step)
-        closes = any(check.purpose is Purpose.RUSH for check in step.checks)
+        closes = any(check.purpose is Purpose.RUSH for check in step.risky_checks)
         if following and not closes and _continues(step, following):
             continue
         first = run[0]
-        yield from (f"roll {roll(check)}" for check in first.checks if check.purpose not in _AFTER)
+        before = (check for check in first.risky_checks if check.purpose not in _AFTER)
+        yield from (f"roll {roll(check)}" for check in before)
         yield from (f"{enemy} gets {an_attack(route.trip.rules)}" for enemy in first.provokes)
-        yield _stretch(route, run)
-        yield from (f"roll {roll(check)}" for check in step.checks if check.purpose in _AFTER)
+        yield _stretch(route, run) + _cannot_fail(run)
+        yield from (f"roll {roll(check)}" for check in step.risky_checks if check.purpose in _AFTER)
         if step.damage and step.move.hazard.average:
             yield f"take {step.move.hazard} damage{' a square' * (len(run) > 1)}"
         run = []
 
 
+def _cannot_fail(run: Sequence[Step]) -> str:
+    sure = dict.fromkeys(check.called for step in run for check in step.checks if check.chance == 1)
+    return f"; {listed(sure)} cannot fail" if sure else ""
+
+
 def _continues(step: Step, following: Step) -> bool:
     alike = all(getattr(step, key) == getattr(following, key) for key in ("gait", "kind", "damage"))
     fresh = following.provokes or any(
-        check.purpose is not Purpose.RUSH for check in following.checks
+        check.purpose is not Purpose.RUSH for check in following.risky_checks
     )
     single = step.kind in (Kind.JUMP, Kind.LEDGE, Kind.DROP, Kind.DOOR) or (
         step.kind in _PIECED and step.arrives
