@@ -46,6 +46,7 @@ MAX_LINES = 2_500_000
 MAX_ENTRIES = 100_000  # places, creatures, links, areas or blocks of heights
 MAX_FLOORS = 100
 MAX_AREA_SQUARES = 8 * MAX_SQUARES  # in the blocks round all of a map's areas
+MAX_TOKENS = 2_000  # that are read from a Foundry scene
 
 # Creatures' sheets.
 MAX_BLOCK_CHARACTERS = 1_000_000  # some hundreds of stat blocks

@@ -1,12 +1,13 @@
 """`gridsim convert`: another tool's map into text, or a map into Universal VTT."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from gridsim.base.errors import FileError
-from gridsim.base.files import write_file
+from gridsim.base.files import check_writable, write_file
 from gridsim.base.words import listed
 from gridsim.cli.flags import AREA, IMPORTING, Command, Given, gathered, open_map
 from gridsim.cli.output import say
@@ -33,7 +34,7 @@ def convert(source: str, target: Path, force: bool, players: bool, importing: Gi
 
     IN is any map that gridsim opens: typed, Universal VTT, a Foundry scene, donjon, Watabou,
     Moving AI or a spreadsheet. OUT is text (.txt), where you can add heights, water and
-    creatures, or Universal VTT (.uvtt, .dd2vtt, .df2vtt) for a virtual tabletop.
+    creatures, or Universal VTT (.uvtt, .dd2vtt, .df2vtt) for a virtual tabletop, a file a floor.
     """
     suffix = target.suffix.lower()
     for_tabletop = suffix in UNIVERSAL_VTT
@@ -48,29 +49,48 @@ def convert(source: str, target: Path, force: bool, players: bool, importing: Gi
         map = players_view(source, importing, {}).map
     else:
         map = open_map(source, importing)
-    lost: list[str] = []
-    if for_tabletop:
-        content, lost = _universal_vtt(map)
-        write_file(target, content, overwrite=force)
-    else:
-        map = save_map(map, target, overwrite=force)
     rows, columns = map.shape
+    if for_tabletop:
+        files, told = _write_universal_vtt(map, target, force)
+        say(f"Wrote {listed(str(file) for file in files)}: {columns}x{rows} squares.")
+        for sentence in told:
+            say(sentence)
+        return
+    map = save_map(map, target, overwrite=force)
     say(f"Wrote {target}: {columns}x{rows} squares.")
-    if not for_tabletop and isinstance(map.backdrop, ArtFile) and not map.backdrop.fault():
+    if isinstance(map.backdrop, ArtFile) and not map.backdrop.fault():
         say(f"Its art is in {file_name(map.backdrop, target.parent)}. Keep the two together.")
-    if lost:
-        say(f"Universal VTT holds walls, doors and a picture, but no data for: {listed(lost)}.")
 
 
-def _universal_vtt(map: Map) -> tuple[bytes, list[str]]:
-    from gridsim.formats.foreign.uvtt_writer import lost_in_uvtt, write_uvtt
+def _write_universal_vtt(map: Map, target: Path, force: bool) -> tuple[list[Path], list[str]]:
+    """A file for each floor, and what the GM should know of them."""
+    from gridsim.formats.foreign.uvtt_writer import changed_in_uvtt, lost_in_uvtt, write_uvtt
 
-    art = map.backdrop
-    picture = art if art is None or isinstance(art, bytes) else art_bytes(art, map.shape)
-    if picture is None:
-        from gridsim.display.table import table_png
+    files = [target]
+    for index, floor in enumerate(map.floors[1:], 2):
+        name = "-".join([str(index), *re.findall(r"\w+", floor.name[:40])])
+        files.append(target.with_stem(f"{target.stem}-{name}"))
+    for file in files:
+        check_writable(file, overwrite=force)
+    contents = [write_uvtt(map, _picture(map, floor), floor) for floor in range(len(files))]
+    for file, content in zip(files, contents, strict=True):
+        write_file(file, content, overwrite=force)
+    told = changed_in_uvtt(map)
+    if lost := lost_in_uvtt(map):
+        told.append(
+            f"Universal VTT holds walls, doors and a picture, but no data for: {listed(lost)}."
+        )
+    return files, told
 
-        # The players will see it. The tabletop has tokens of its own, and fog for secret rooms.
-        bare = replace(as_it_seems(map), creatures=(), places={}, links=(), backdrop=None)
-        picture = table_png(bare, min(PIXELS, LONGEST_SIDE // max(map.shape)))
-    return write_uvtt(map, picture), lost_in_uvtt(map)
+
+def _picture(map: Map, floor: int) -> bytes:
+    art = None if floor else map.backdrop
+    if picture := art if art is None or isinstance(art, bytes) else art_bytes(art, map.shape):
+        return picture
+    from gridsim.display.table import table_png
+
+    # The players will see it. The tabletop has tokens of its own, and fog for secret rooms.
+    bare = replace(as_it_seems(map), creatures=(), places={}, links=(), backdrop=None)
+    return table_png(
+        bare, min(PIXELS, LONGEST_SIDE // max(map.shape)), floor=map.floors[floor].name
+    )

@@ -34,7 +34,7 @@ def load_map(path: str | PathLike[str], *, rules: RulesName = None, **options: A
     """
     file = _find(path, _MAPS, "map")
     with naming_its_kind(file):
-        if foreign := read_foreign(file, **options):
+        if foreign := read_foreign(file, rules, **options):
             return foreign
         map = parse_map(read_text(file), file, rules=rules)
     if options:

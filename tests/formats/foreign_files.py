@@ -3,6 +3,7 @@
 import base64
 import json
 from io import BytesIO
+from itertools import pairwise
 
 import numpy as np
 from openpyxl import Workbook
@@ -69,6 +70,40 @@ def slow_region(*shapes, walk=2, **more):
     return {"shapes": list(shapes), "behaviors": [behavior]}
 
 
+def box(column, row, width=1, height=1):
+    x, y, width, height = (100 * each for each in (column, row, width, height))
+    return {"type": "rectangle", "x": x, "y": y, "width": width, "height": height}
+
+
+def room(column, row, width, height, **more):
+    left, top, right, bottom = (100 * each for each in (column, row, column + width, row + height))
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    return [{"c": [*start, *end], **more} for start, end in pairwise(corners)]
+
+
+def level(name, bottom, top):
+    return {"_id": name, "name": name, "elevation": {"bottom": bottom, "top": top}}
+
+
+def region(kind, *shapes, span=(None, None), on=(), **system):
+    return {
+        "shapes": list(shapes),
+        "elevation": {"bottom": span[0], "top": span[1]},
+        "levels": list(on),
+        "behaviors": [{"type": kind, "system": system}],
+    }
+
+
+def stair(column, row, mode, **more):
+    flags = {"levels": {"drawingMode": mode, "rangeBottom": 0, "rangeTop": 9, **more}}
+    shape = {"type": "r", "width": 100, "height": 100}
+    return {"x": 100 * column, "y": 100 * row, "shape": shape, "flags": flags}
+
+
+def token(name, column, row, **more):
+    return {"name": name, "x": 100 * column, "y": 100 * row, "width": 1, "disposition": -1} | more
+
+
 def donjon():
     room, corridor, rock = BITS["room"] | 1 << 6, BITS["corridor"], BITS["perimeter"]
     locked, door, stairs = (corridor | BITS[bit] for bit in ("locked", "door", "stair_up"))
@@ -109,9 +144,9 @@ def workbook(**sheets):
     return file.getvalue()
 
 
-def drawing(map):
+def drawing(map, floor=0):
     symbols = np.array([terrain.symbol for terrain in map.legend])
-    return ["".join(row) for row in symbols[map.floors[0].terrain]]
+    return ["".join(row) for row in symbols[map.floors[floor].terrain]]
 
 
 def flood(map, start, doors=False):

@@ -11,7 +11,9 @@ from PIL import Image
 
 from gridsim import Pathfinder, load_map, parse_map
 from gridsim.cli import main
-from gridsim.formats.foreign.uvtt_writer import lost_in_uvtt, write_uvtt
+from gridsim.formats.foreign.uvtt_writer import changed_in_uvtt, lost_in_uvtt, write_uvtt
+from gridsim.world.floor import Wall
+from gridsim.world.terrain import Door
 from tests.formats.foreign_files import flood, opened, picture, uvtt
 
 
@@ -85,12 +87,52 @@ def test_what_is_lost():
     assert lost_in_uvtt(map) == ["heights", "stuck and locked doors"]
 
 
-def test_doors_come_back_shut_or_open(tmp_path):
+def test_every_door_is_written_closed(tmp_path):
     map = parse_map(".#.#.\n./.+.\n./.+.\n.#.#.")
     back = opened(tmp_path, "a.uvtt", write_uvtt(map, picture(5, 4)))
-    assert (0, 2) in flood(back, (0, 0))
-    assert (0, 4) not in flood(back, (0, 0))
+    assert [wall.door for wall in back.floors[0].walls if wall.door] == [Door(), Door()]
+    assert (0, 2) not in flood(back, (0, 0))
     assert (0, 4) in flood(back, (0, 0), doors=True)
+    assert "1 open door as a closed door" in changed_in_uvtt(map)[0]
+
+
+@pytest.mark.parametrize(
+    ("items", "written", "said"),
+    [
+        ("window", Wall((), bars_sight=False), ""),
+        ("door open", Wall((), Door()), "1 open door as a closed door"),
+        ("curtain", Wall((), Door()), "1 curtain as a closed door"),
+        ("one way", Wall((), Door()), "1 one-way wall as a closed door"),
+        ("window, one way", Wall((), bars_sight=False), "1 one-way wall as a window"),
+        ("low wall", Wall((), bars_sight=False), "1 low wall as a window"),
+        ("height 10", Wall(()), "1 climbable wall as a wall"),
+        ("door secret", Wall(()), "secret door of the wall at B1"),
+    ],
+)
+def test_each_kind_of_wall_is_the_nearest_thing(tmp_path, items, written, said):
+    map = parse_map(f"[terrain]\n..\n[walls]\nA1: east, {items}")
+    back = opened(tmp_path, "a.uvtt", write_uvtt(map, picture(2, 1)))
+    assert [wall.kind for wall in back.floors[0].walls] == [written]
+    told = " ".join(changed_in_uvtt(map))
+    assert said in told if said else not told
+
+
+def test_a_secret_doors_square_shows_no_door_and_no_recess(tmp_path):
+    map = parse_map("[terrain]\n.#.\n.S.\n.#.\n[legend]\nS: secret door")
+    back = opened(tmp_path, "a.uvtt", write_uvtt(map, picture(3, 3)))
+    assert flood(back, (0, 0), doors=True) == {(0, 0), (1, 0), (2, 0)}
+    assert Wall(((1, 1), (1, 2))) in back.floors[0].walls
+
+
+def test_each_floor_has_a_file(tmp_path):
+    text = "[terrain]\n..\n[terrain hay/loft]\n..\n[floors]\nhay/loft: 10\n"
+    (tmp_path / "a.txt").write_text(text + "[walls]\nA1@hay/loft: east")
+    (tmp_path / "a-2-hay-loft.uvtt").write_text("mine")
+    assert convert("a.txt", "a.uvtt").exit_code == 2
+    assert not (tmp_path / "a.uvtt").exists()
+    assert "a.uvtt and a-2-hay-loft.uvtt" in convert("a.txt", "a.uvtt", "--force").output
+    walls = [load_map(name).floors[0].walls for name in ("a.uvtt", "a-2-hay-loft.uvtt")]
+    assert walls == [(), (Wall(((1, 0), (1, 1))),)]
 
 
 @pytest.mark.parametrize("seed", range(20))

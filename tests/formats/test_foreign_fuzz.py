@@ -24,6 +24,12 @@ SHAPES = (
     {"type": "polygon", "points": [0, 0, 300, 0, 0, 300]},
     {"type": "ellipse", "x": 99, "y": 99, "radiusX": 80, "radiusY": 9, "rotation": 30},
 )
+NEW_SHAPES = (
+    {"type": "cone", "x": 0, "y": 0, "radius": 300, "angle": 60, "curvature": "flat"},
+    {"type": "ring", "x": 0, "y": 0, "radius": 200, "innerWidth": 50, "hole": True},
+    {"type": "grid", "offsets": [{"i": 1, "j": 2}]},
+    {"type": "emanation", "radius": 99, "base": {"type": "line", "length": 99, "width": 9}},
+)
 SAMPLES = {
     "a.uvtt": files.uvtt(
         [[(2, 0), (2, 1.1)], [(2, 1.4), (2, 2.5), (4, 3)]],
@@ -36,6 +42,30 @@ SAMPLES = {
         {"c": [305, 150, 400, 250]},
         regions=[files.slow_region(*SHAPES)],
         shiftX=10,
+    ),
+    "levels.json": files.foundry(
+        {"c": [100, 0, 100, 300], "sight": 0, "dir": 2, "levels": ["a"]},
+        {"c": [200, 0, 200, 300], "move": 0, "door": 1, "ds": 2, "dir": 1, "levels": []},
+        levels=[files.level("a", 0, 10), files.level("b", 10, 20)],
+        regions=[
+            files.region("defineSurface", files.box(2, 0, 2, 3), span=(10, 20), placement="both"),
+            files.region("changeLevel", files.box(3, 0), on=["a", "b"]),
+            files.region("teleportToken", files.box(0, 2), destinations=["Region.far"]),
+            files.region("dnd5e.difficultTerrain", *NEW_SHAPES) | {"_id": "far"},
+        ],
+        tokens=[
+            files.token("Ogre", 2, 1, width=2, level="b"),
+            files.token("Ogre", 0, 0, hidden=True),
+        ],
+    ),
+    "module.json": files.foundry(
+        {"c": [100, 0, 100, 300], "flags": {"wall-height": {"bottom": 0, "top": 4}}},
+        *files.room(2, 0, 2, 2, flags={"wall-height": {"bottom": 10, "top": 19}}),
+        flags={"levels": {"sceneLevels": [["0", "9", "Hall"], [10, 19, "Loft"]]}},
+        drawings=[files.stair(3, 0, 2), files.stair(2, 1, 3, elevatorFloors="0,Hall|10,Loft")],
+        tiles=[{"x": 0, "y": 0, "width": 100, "height": 100, "elevation": 10}],
+        regions=[files.slow_region(files.box(0, 2), walk=None)],
+        tokens=[files.token("Bat", 0, 1, elevation=15), files.token("Ann", 0, 1, disposition=1)],
     ),
     "donjon.json": files.donjon(),
     "watabou.json": files.watabou(),
@@ -83,7 +113,8 @@ def test_damaged_files(tmp_path, name):
             continue
         if map:
             read += 1
-            barriers(map.floors[0])
+            for floor in map.floors:
+                barriers(floor)
             assert map.assumed.isprintable()
             assert parse_map(map.to_text()) == map
     assert read and refused

@@ -50,3 +50,15 @@ def test_rooms_do_not_leak_and_doors_open(name, room, beyond_a_door, sealed_off)
     through_doors = flood(map, room, doors=True)
     assert beyond_a_door in through_doors
     assert sealed_off not in through_doors
+
+
+def test_the_guard_outpost_has_its_three_storeys():
+    finder = Pathfinder(load_map(DATA / "foundry/fa-eastgate-guard-outpost-24x30.json"))
+    assert finder.path("M16", "F8").feet == 50
+    assert finder.path("M17", "N17@2 lvl").feet == 25
+    assert "N20@3 lvl" in finder.path("M16", "J13@3 lvl").squares
+
+
+def test_the_desert_cliffs_are_left_only_downwards():
+    finder = Pathfinder(load_map(DATA / "foundry/fa-desert-rock-bridge-20x28.json"))
+    assert finder.path("E23", "G23").feet == 10 < finder.path("G23", "E23").feet

@@ -45,10 +45,22 @@ def test_portals_that_are_not_closed_are_windows_unless_asked(tmp_path):
     assert len(flood(opened(tmp_path, "a.uvtt", file, open_doors=True), (0, 0))) == 12
 
 
+def test_a_window_is_seen_through_and_so_is_a_crack_beside_it(tmp_path):
+    file = uvtt([[(2, 0), (2, 1.45)]], [((2, 1.52), (2, 3), False)])
+    wall, window, seal = opened(tmp_path, "a.uvtt", file).floors[0].walls
+    assert (wall.bars_sight, window.bars_sight, seal.bars_sight) == (True, False, False)
+
+
+def test_the_first_releases_open_portals_are_still_doors(tmp_path):
+    file = uvtt(JAMBS, [((2, 1), (2, 2), False)], software="gridsim")
+    assert opened(tmp_path, "a.uvtt", file).floors[0].walls[-1].door == Door("open")
+
+
 def test_props_block_unless_asked(tmp_path):
     file = uvtt(objects_line_of_sight=[points((1, 0), (1, 3))])
     assert len(flood(opened(tmp_path, "a.uvtt", file), (0, 0))) == 3
-    assert len(flood(opened(tmp_path, "a.uvtt", file, props=False), (0, 0))) == 12
+    map = opened(tmp_path, "a.uvtt", file, props=False)
+    assert (len(flood(map, (0, 0))), map.floors[0].walls[0].bars_sight) == (12, True)
 
 
 def test_a_part_square_is_no_way_round_and_the_picture_still_fits(tmp_path):
@@ -102,10 +114,10 @@ def test_foundry_walls_and_doors(tmp_path):
     walls = [{"c": [100 * x, 0, 100 * x, 300], "move": 20} | kind for x, kind in enumerate(kinds)]
     map = opened(tmp_path, "a.json", foundry(*walls, width=600, tokens=[{}]))
     doors = [wall.door for wall in map.floors[0].walls]
-    assert doors == [None, Door(), Door("open"), Door("locked", secret=True), None]
+    assert doors == [None, Door(), Door("open"), Door("locked", secret=True), None, None]
     assert map.title == "Cellar"
-    assert "1 one-sided wall" in map.assumed
-    assert "1 token" in map.assumed
+    assert "1 wall with partial sight" in map.assumed
+    assert "1 unreadable token" in map.assumed
 
 
 def test_an_old_scene_has_the_default_padding(tmp_path):

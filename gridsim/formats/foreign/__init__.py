@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from gridsim.base.errors import FileError, LimitError, MapError
+from gridsim.formats.creatures.editions import RulesName
 from gridsim.world.map import Map
 
 UNIVERSAL_VTT = (".dd2vtt", ".df2vtt", ".uvtt")
@@ -35,14 +36,14 @@ def has_foreign_suffix(path: Path) -> bool:
     return path.suffix.lower() in _BY_SUFFIX
 
 
-def read_foreign(path: Path, **options: Any) -> Map | None:
+def read_foreign(path: Path, rules: RulesName = None, **options: Any) -> Map | None:
     """The map in another tool's file, or None if it is not one. For options see `Choices`."""
     reader = _reader(path)
     if reader is None:
         return None
     from gridsim.formats.foreign.choices import Choices
 
-    choices = Choices.of(options)
+    choices = replace(Choices.of(options), rules=rules, folder=path.parent)
     try:
         found: Map = import_module(f"{__name__}.{reader}").read(path, choices)
     except (MapError, LimitError) as error:

@@ -2,25 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Self
 
 from gridsim.base.errors import QueryError
 from gridsim.base.limits import MAX_FEET
 from gridsim.base.words import did_you_mean, listed
+from gridsim.formats.creatures.editions import RulesName
 from gridsim.world.squares import SQUARE_FEET
 
 BLANKS = ("floor", "rock")
+_NOT_OPTIONS = ("rules", "folder")
 
 
 @dataclass(frozen=True)
 class Choices:
-    """The options of an import. Each is also a flag of `gridsim convert`."""
+    """The options of an import. Each is also a flag of `gridsim convert`, but the last two."""
 
     open_doors: bool = False  # Universal VTT: portals that are not closed are doors, not windows
     props: bool = True  # Universal VTT: objects that block sight block movement too
     cell_feet: int | None = None  # the width of one of the file's cells
     stuck_doors: bool = False  # portcullises, and doors that a room key calls stuck, need forcing
     blank: str | None = None  # what a spreadsheet's empty cells are
+    rules: RulesName = None  # that it will be played under, which choose the stock creatures
+    folder: Path = Path()  # the file's, where its picture may be
 
     def __post_init__(self) -> None:
         for flag in ("open_doors", "props", "stuck_doors"):
@@ -37,7 +42,7 @@ class Choices:
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Self:
         """The choices that these keywords make. None leaves one at its default."""
-        names = [field.name for field in fields(cls)]
+        names = [field.name for field in fields(cls) if field.name not in _NOT_OPTIONS]
         for name in options:
             if name not in names:
                 raise QueryError(
@@ -49,7 +54,10 @@ class Choices:
     def allow(self, kind: str, *names: str) -> None:
         """Refuse an option that means nothing to this kind of file, sooner than ignore it."""
         for field in fields(self):
-            if field.name not in names and getattr(self, field.name) != field.default:
+            if (
+                field.name not in (*names, *_NOT_OPTIONS)
+                and getattr(self, field.name) != field.default
+            ):
                 others = f" It takes {listed(names)}." if names else ""
                 raise QueryError(f"The option {field.name} does not apply to {kind}.{others}")
 

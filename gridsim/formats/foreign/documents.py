@@ -22,8 +22,8 @@ _BY_KEYS = {
     ("resolution",): "uvtt",
     ("cell_bit", "cells"): "donjon",
     ("rects",): "watabou",
-    ("grid", "walls"): "foundry",
-    ("grid", "width"): "foundry",
+    ("grid", "walls"): "foundry.reader",
+    ("grid", "width"): "foundry.reader",
 }
 
 

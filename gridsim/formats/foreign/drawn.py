@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_WALL_SEGMENTS
 from gridsim.formats.foreign.building import GROUND, ROCK, Indexes, check_size
-from gridsim.world.floor import Wall
-from gridsim.world.walls import Floats, segments
+from gridsim.world.floor import PLAIN_WALL, Wall
+from gridsim.world.regions import Mask, joined
+from gridsim.world.walls import Floats, segments, steps_touched
 
 DECIMALS = 6  # of a square: enough for any drawing, and short enough to read as text
 _SLIVER = 0.01  # squares: a picture this much over a whole number is a rounding error
@@ -42,6 +44,8 @@ def fitted(
 ) -> tuple[Wall, ...]:
     """Walls in a file's own units, moved into squares and cut off at the map's edge."""
     walls = [wall for wall in walls if len(wall.points) > 1]
+    if not walls:
+        return ()
     owners = np.repeat(np.arange(len(walls)), [len(wall.points) - 1 for wall in walls])
     ends = _clipped(((segments(walls) - origin) * scale).round(DECIMALS), shape)
     kept = (ends[:, 0] != ends[:, 1]).any(axis=1)  # a dot would bar a square and wall in nothing
@@ -52,9 +56,48 @@ def fitted(
     firsts = [0, *(np.flatnonzero(breaks) + 1).tolist()]
     starts, stops = (list(zip(*ends[:, end].T.tolist(), strict=True)) for end in (0, 1))
     return tuple(
-        Wall((starts[first], *stops[first:last]), walls[owners[first]].door)
+        Wall((starts[first], *stops[first:last]), *walls[owners[first]][1:])
         for first, last in zip(firsts, [*firsts[1:], len(ends)], strict=True)
     )
+
+
+def enclosed(walls: Sequence[Wall], shape: tuple[int, int]) -> Mask:
+    """The squares that these walls and doors, shut or not, part from what is beyond the map."""
+    rows, columns = shape[0] + 2, shape[1] + 2
+    if not walls:
+        return np.zeros(shape, bool)
+    free = np.ones((6, rows, columns), bool)
+    for _, steps in steps_touched(segments(walls) + 1, rows, columns):
+        free[steps] = False
+    cells = np.arange(rows * columns, dtype=np.int32).reshape(rows, columns)
+    west, north = cells[:, :-1][free[2, :, :-1]], cells[:-1][free[4, :-1]]
+    rooms = joined(cells.size, np.append(west, north), np.append(west + 1, north + columns))
+    # A square alone is one whose centre a wall runs through.
+    inside: Mask = (rooms != rooms[0]) & (np.bincount(rooms)[rooms] > 1)
+    return inside.reshape(rows, columns)[1:-1, 1:-1]
+
+
+def outlines(inside: Mask, kind: Wall = PLAIN_WALL) -> list[Wall]:
+    """The sides that part these squares from the others, joined into straight runs."""
+    north, west = np.zeros_like(inside), np.zeros_like(inside)
+    north[1:], west[:, 1:] = inside[1:] != inside[:-1], inside[:, 1:] != inside[:, :-1]
+    return lines(north, west, 0, kind)
+
+
+def lines(level: Mask, upright: Mask, offset: float, kind: Wall) -> list[Wall]:
+    """Walls through runs of marked squares, this far from their north or their west sides."""
+    across, down = _runs(level), _runs(upright.T)
+    check_segments(len(across) + len(down))
+    return [
+        *(kind._replace(points=((a, y + offset), (b, y + offset))) for y, a, b in across.tolist()),
+        *(kind._replace(points=((x + offset, a), (x + offset, b))) for x, a, b in down.tolist()),
+    ]
+
+
+def _runs(marked: Mask) -> NDArray[np.intp]:
+    """The row, first column and column after the last of each run of marked squares."""
+    rows, columns = np.nonzero(np.diff(marked, axis=1, prepend=False, append=False))
+    return np.stack([rows[::2], columns[::2], columns[1::2]], axis=1)
 
 
 def _clipped(ends: Floats, shape: tuple[int, ...]) -> Floats:

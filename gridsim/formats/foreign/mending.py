@@ -5,7 +5,7 @@ door altogether. Nothing is changed unless it changes a step.
 """
 
 from dataclasses import replace
-from math import dist
+from math import dist, inf
 
 import numpy as np
 import shapely
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.drawn import DECIMALS
 from gridsim.world.floor import Floor, Wall
-from gridsim.world.terrain import Door
+from gridsim.world.squares import DIRECTIONS
 from gridsim.world.walls import SOLID, Floats, barriers, segments, steps_touched
 
 CRACK = 0.1  # squares: six inches
@@ -25,10 +25,21 @@ _MAX_PAIRS = 5_000_000  # of a loose end and a wall near it
 _MAX_WIDENED = 500
 
 
-def mended(floor: Floor) -> tuple[Floor, list[str]]:
-    """The floor with its cracks sealed and its doors passable, and what to say of that."""
-    if not floor.walls:
-        return floor, []
+def mended(*floors: Floor) -> tuple[tuple[Floor, ...], list[str]]:
+    """The floors with their cracks sealed and their doors passable, and what to say of that."""
+    floors, counts = zip(*map(_mended, floors), strict=True)
+    crowded, sealed, widened, blocked = map(sum, zip(*counts, strict=True))
+    return floors, [
+        "the walls are too crowded to check for cracks" if crowded else "",
+        if_any(sealed, "crack", "of under 6 inches between walls sealed"),
+        if_any(widened, "door", "widened to let a step through"),
+        if_any(blocked, "door", "that no step can pass"),
+    ]
+
+
+def _mended(floor: Floor) -> tuple[Floor, tuple[int, int, int, int]]:
+    if not any(wall.bars_way for wall in floor.walls):
+        return floor, (0, 0, 0, 0)
     floor = replace(floor, walls=tuple(map(_off_centre, floor.walls)))
     seals = _seals(floor)
     floor = replace(floor, walls=floor.walls + (seals or ()))
@@ -37,16 +48,12 @@ def mended(floor: Floor) -> tuple[Floor, list[str]]:
     if 0 < len(narrow) <= _MAX_WIDENED:
         floor = replace(floor, walls=_widened(floor.walls, narrow))
         blocked = _impassable_doors(floor, narrow)
-    return floor, [
-        "the walls are too crowded to check for cracks" if seals is None else "",
-        if_any(len(seals or ()), "crack", "of under 6 inches between walls sealed"),
-        if_any(len(narrow) - len(blocked), "door", "widened to let a step through"),
-        if_any(len(blocked), "door", "that no step can pass"),
-    ]
+    return floor, (seals is None, len(seals or ()), len(narrow) - len(blocked), len(blocked))
 
 
 def _is_real_door(wall: Wall) -> bool:
-    return wall.door is not None and dist(wall.points[0], wall.points[-1]) <= _LONGEST_DOOR
+    is_door = wall.door is not None and wall.bars_way
+    return is_door and dist(wall.points[0], wall.points[-1]) <= _LONGEST_DOOR
 
 
 def _off_centre(wall: Wall) -> Wall:
@@ -68,8 +75,10 @@ def _off_centre(wall: Wall) -> Wall:
 
 def _seals(floor: Floor) -> tuple[Wall, ...] | None:
     """Short walls across the cracks that a step passes through; None if it is too much work."""
-    ends = segments(floor.walls)
-    points, uses = np.unique(ends.view(complex), return_counts=True)
+    walls = [wall for wall in floor.walls if wall.bars_way]
+    ends = segments(walls)
+    owners = np.repeat(np.arange(len(walls)), [len(wall.points) - 1 for wall in walls])
+    points, firsts, uses = np.unique(ends.view(complex), return_index=True, return_counts=True)
     loose = points[uses == 1].view(float).reshape(-1, 2)
     tree = shapely.STRtree(shapely.linestrings(ends))
     boxes = shapely.box(*(loose - CRACK).T, *(loose + CRACK).T)
@@ -82,19 +91,30 @@ def _seals(floor: Floor) -> tuple[Wall, ...] | None:
         if pairs > _MAX_PAIRS:
             return None
     tip, near = np.concatenate(found, axis=1)
-    cracks = _cracks(loose[tip], ends[near])
+    cracks, kept = _cracks(loose[tip], ends[near])
+    beside = owners[np.stack([firsts[uses == 1][tip] // 2, near], axis=1)[kept]]
     if not len(cracks):
         return ()
     crossed = barriers(floor).crossed
     seals: dict[tuple[int, int, int], Wall] = {}
     for piece, (way, row, column) in steps_touched(cracks, *floor.terrain.shape):
         for at in np.flatnonzero(crossed[way, row, column] == 0):
-            seals.setdefault((way, row[at], column[at]), _wall(cracks[piece[at]]))
+            down, across = DIRECTIONS[way]
+            if not crossed[(way + 4) % 8, row[at] + down, column[at] + across]:
+                seal = _seal(cracks[piece[at]], *(walls[n] for n in beside[piece[at]]))
+                seals.setdefault((way, row[at], column[at]), seal)
     return tuple(dict.fromkeys(seals.values()))
 
 
-def _cracks(tips: Floats, ends: Floats) -> Floats:
-    """The shortest line from each tip to its segment, where that is short enough to be a crack."""
+def _seal(crack: Floats, one: Wall, other: Wall) -> Wall:
+    """A wall across a crack, which bars no more than the two beside it."""
+    lower = min(one, other, key=lambda wall: wall.height or inf)
+    sight = one.bars_sight and other.bars_sight
+    return _wall(crack, lower._replace(door=None, one_way=False, bars_sight=sight))
+
+
+def _cracks(tips: Floats, ends: Floats) -> tuple[Floats, NDArray[np.bool_]]:
+    """The shortest lines from tips to their segments that are cracks, and which tips have one."""
     start, run = ends[:, 0], ends[:, 1] - ends[:, 0]
     share = ((tips - start) * run).sum(axis=1) / (run**2).sum(axis=1)
     gap = start + share.clip(0, 1)[:, None] * run - tips
@@ -102,7 +122,7 @@ def _cracks(tips: Floats, ends: Floats) -> Floats:
     crack = (width > 1e-10) & (width < CRACK)
     # A little too long, so that rounding cannot leave it short.
     across = gap[crack] * (1 + 2 * 10**-DECIMALS / width[crack, None])
-    return np.stack([tips[crack], tips[crack] + across], axis=1).round(DECIMALS)
+    return np.stack([tips[crack], tips[crack] + across], axis=1).round(DECIMALS), crack
 
 
 def _impassable_doors(floor: Floor, among: list[Wall] | None = None) -> list[Wall]:
@@ -117,7 +137,10 @@ def _impassable_doors(floor: Floor, among: list[Wall] | None = None) -> list[Wal
     blocked = ((middles > 0.5) & (middles < (columns - 0.5, rows - 0.5))).all(axis=1)
     crossed = barriers(floor).crossed
     for piece, steps in steps_touched(_doorways(spans) if among else spans, rows, columns):
-        blocked[piece[crossed[steps] != SOLID]] = False
+        way, row, column = steps
+        down, across = DIRECTIONS[way]
+        back = crossed[(way + 4) % 8, row + down, column + across]  # a door may be one way
+        blocked[piece[(crossed[steps] != SOLID) | (back != SOLID)]] = False
     return [doors[index] for index in np.flatnonzero(blocked)]
 
 
@@ -137,18 +160,18 @@ def _widened(walls: tuple[Wall, ...], doors: list[Wall]) -> tuple[Wall, ...]:
     result: list[Wall] = []
     for wall in walls:
         line = shapely.LineString(wall.points)
-        near = () if wall.door else np.sort(tree.query(line, "intersects"))
+        near = () if wall.door or not wall.bars_way else np.sort(tree.query(line, "intersects"))
         for index in near:
-            result += _pieces(line.intersection(zones[index]), doors[index].door)
+            result += _pieces(line.intersection(zones[index]), doors[index]._replace(one_way=False))
             line = line.difference(zones[index])
-        result += _pieces(line, None) if len(near) else [wall]
+        result += _pieces(line, wall) if len(near) else [wall]
     return tuple(result)
 
 
-def _pieces(shape: "shapely.Geometry", door: Door | None) -> list[Wall]:
+def _pieces(shape: "shapely.Geometry", kind: Wall) -> list[Wall]:
     lines = (part for part in shapely.get_parts(shape) if part.length)
-    return [_wall(shapely.get_coordinates(line).round(DECIMALS), door) for line in lines]
+    return [_wall(shapely.get_coordinates(line).round(DECIMALS), kind) for line in lines]
 
 
-def _wall(points: NDArray[np.float64], door: Door | None = None) -> Wall:
-    return Wall(tuple((x, y) for x, y in points.tolist()), door)
+def _wall(points: NDArray[np.float64], kind: Wall) -> Wall:
+    return kind._replace(points=tuple((x, y) for x, y in points.tolist()))

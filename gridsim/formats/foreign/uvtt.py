@@ -10,11 +10,12 @@ from gridsim.formats.foreign.documents import Number, Point, decode
 from gridsim.formats.foreign.drawn import canvas, check_segments, fitted
 from gridsim.formats.foreign.mending import mended
 from gridsim.formats.foreign.pictures import backdrop_from
-from gridsim.world.floor import Wall
+from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.map import Map
 from gridsim.world.terrain import Door
 
-SOFTWARE = "gridsim"  # marks the files written here, whose open portals are known to be doors
+_OLD_EXPORT = "gridsim"  # the `software` of the first release's files, whose open portals are doors
+_WINDOW, _CURTAIN = Wall((), bars_sight=False), Wall((), bars_way=False)
 
 
 class _Resolution(msgspec.Struct):
@@ -58,24 +59,28 @@ def parse(text: str, choices: Choices) -> Map:
     outlines = [*lines, *props, *(portal.ends for portal in portals)]
     check_segments(sum(len(outline[1:]) for outline in outlines))
 
-    def drawn(lines: list[list[Point]], door: Door | None = None) -> tuple[Wall, ...]:
-        walls = [Wall(tuple((point.x, point.y) for point in line), door) for line in lines]
+    def drawn(lines: list[list[Point]], kind: Wall = PLAIN_WALL) -> tuple[Wall, ...]:
+        walls = [Wall(tuple((point.x, point.y) for point in line), *kind[1:]) for line in lines]
         return fitted(walls, (origin.x, origin.y), scale, terrain.shape)
 
-    open_doors = choices.open_doors or file.software == SOFTWARE
-    objects = drawn(props)
-    doors = drawn([portal.ends for portal in portals if portal.closed is not False], Door())
+    open_doors = choices.open_doors or file.software == _OLD_EXPORT
+    objects = drawn(props, PLAIN_WALL if choices.props else _CURTAIN)
+    doors = drawn(
+        [portal.ends for portal in portals if portal.closed is not False], Wall((), Door())
+    )
     openings = drawn(
         [portal.ends for portal in portals if portal.closed is False],
-        Door("open") if open_doors else None,
+        Wall((), Door("open")) if open_doors else _WINDOW,
     )
-    walls = drawn(lines) + (objects if choices.props else ()) + doors + openings
-    floor, mends = mended(level_floor(terrain, walls))
+    walls = drawn(lines) + objects + doors + openings
+    floors, mends = mended(level_floor(terrain, walls))
     backdrop, about_picture = backdrop_from(
         file.image or "", size.y * scale, size.x * scale, terrain.shape
     )
-    taken_for = "an open door" if open_doors else "a window, which blocks (see --open-doors)"
-    blocking = "taken to block the way (see --no-props)" if choices.props else "left out"
+    taken_for = "an open door" if open_doors else "a window (see --open-doors)"
+    blocking = (
+        "taken to block the way (see --no-props)" if choices.props else "taken to block only sight"
+    )
     assumed = assumption(
         "Universal VTT",
         cell_size(scale),
@@ -85,4 +90,4 @@ def parse(text: str, choices: Choices) -> Map:
         *mends,
         about_picture,
     )
-    return Map((floor,), backdrop=backdrop, assumed=assumed)
+    return Map(floors, backdrop=backdrop, assumed=assumed)

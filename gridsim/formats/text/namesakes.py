@@ -10,6 +10,7 @@ from gridsim.formats.creatures.stock import find_stock
 from gridsim.formats.text.creatures import Stated, has_numbers
 from gridsim.formats.text.errors import errors_on_line
 from gridsim.formats.text.places import Crowd
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.sides import is_on, players_side
 
@@ -40,10 +41,13 @@ def with_namesakes(lines: Sequence[Stated], map: Map, game: Game) -> tuple[list[
     return read, list(_told(list(taken.values()), cramped, game))
 
 
+def namesake(name: str, game: Game) -> Creature | None:
+    """The stock creature that one of this name is taken for."""
+    return None if game.is_pathfinder else find_stock(_COUNT.sub("", name), game.edition)
+
+
 def _as_stock(line: Stated, game: Game) -> Stated | None:
-    if has_numbers(line.keys) or game.is_pathfinder:
-        return None
-    stock = find_stock(_COUNT.sub("", line.creature.name), game.edition)
+    stock = None if has_numbers(line.keys) else namesake(line.creature.name, game)
     if not stock:
         return None
     numbers = {key: value for key, value in stock.numbers().items() if key not in line.keys}

@@ -129,7 +129,7 @@ class Crowd:
 
     def grow(self, placed: Creature, larger: Creature) -> bool:
         """Make one that is here larger, if it has room and footing at that size."""
-        if not self._has_room(larger):
+        if not self.has_room(larger):
             return False
         if any(self._in_the_way(larger, square, but=placed) for square in larger.squares):
             return False
@@ -162,7 +162,8 @@ class Crowd:
             for upper, lower in ((one, other), (other, one))
         )
 
-    def _has_room(self, creature: Creature) -> bool:
+    def has_room(self, creature: Creature) -> bool:
+        """Whether it fits between the walls at its full size, with footing."""
         map, squares = self._map, creature.squares
         if not squares:
             return True

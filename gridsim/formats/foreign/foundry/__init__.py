@@ -1,0 +1,1 @@
+"""Foundry VTT scenes, of any version, as Export Data writes them."""
