@@ -148,6 +148,15 @@ def test_the_street_covers_a_cellar(scene):
     assert 'plain squares are on "cellar"' in map.assumed
 
 
+def test_a_street_is_more_than_its_surface_if_its_houses_stand_elsewhere(scene):
+    parts = {
+        "levels": [level("river", -10, 0), TWO[0]],
+        "regions": [region("defineSurface", box(0, 0), span=(0, 10))],
+    }
+    assert drawing(scene(**parts), 1) == [".___", "____", "____"]
+    assert drawing(scene(*room(2, 1, 2, 2, levels=["hall"]), **parts), 1) == ["...."] * 3
+
+
 def test_levels_that_are_not_listed_come_from_rooms(scene):
     arch = {"c": [0, 100, 100, 100], "flags": span(25, 30)}
     map = scene(*room(2, 0, 2, 2, flags=span(10, 19)), arch)

@@ -15,6 +15,7 @@ from gridsim.formats.foreign.foundry.stairs import drawing_mode, drawn_span
 from gridsim.world.floor import Wall
 from gridsim.world.regions import Mask, near
 from gridsim.world.squares import Square
+from gridsim.world.walls import segments
 
 _HOLE = 1  # a drawing mode of the Levels module
 _LEVEL = 2  # feet: a surface less than this above a level's bottom is its floor, and not a dais
@@ -25,7 +26,7 @@ def stated_ground(
     regions: Sequence[Region], levels: Sequence[Level], canvas: Canvas, notice: Notice
 ) -> tuple[list[Mask | None], NDArray[np.int16]]:
     """Each floor's surfaces, if it has any, and the heights of all the floors."""
-    grounds: list[Mask | None] = [canvas.on_picture, *[None] * (len(levels) - 1)]
+    grounds: list[Mask | None] = [None] * len(levels)
     heights = np.stack([np.full(canvas.frame.shape, level.feet, np.int16) for level in levels])
     for height, region in surfaces(regions, levels, canvas.frame):
         floor = nearest(levels, height, region.levels)
@@ -38,7 +39,9 @@ def stated_ground(
             grounds[floor] = inside if ground is None else ground | inside
         elif all(levels[floor].feet + rise < level.feet for level in levels[floor + 1 :]):
             heights[floor][inside] = np.maximum(heights[floor][inside], levels[floor].feet + rise)
-    return grounds, heights
+    if grounds[0] is not None and (canvas.on_picture & ~grounds[0]).any():
+        notice.said.append("the lowest level is taken to be ground beyond its surfaces too")
+    return [canvas.on_picture, *grounds[1:]], heights
 
 
 def with_guesses(
@@ -59,9 +62,10 @@ def with_guesses(
         ends = np.zeros(canvas.frame.shape, bool)
         for row, column, _ in (at for at in landings if at.floor == floor):
             ends[row, column] = True
-        if ground is None:
+        rooms = [wall for wall in walls[floor] if wall.points not in frames]
+        # A street may be given a surface only where it passes over something.
+        if ground is None or (0 < floor == street and not _bears(ground, rooms)):
             tiled = _tiled(tiles, level, canvas)
-            rooms = [wall for wall in walls[floor] if wall.points not in frames]
             ground = tiled | enclosed(rooms, canvas.frame.shape)
             guess = f"what its walls enclose{' and its tiles cover' * bool(tiled.any())}"
             if floor <= street or not ground.any() or (ends & ~near(ground)).any():
@@ -70,7 +74,7 @@ def with_guesses(
         grounds.append(ground & canvas.on_picture)
     notice.said += [
         f"the floor of {listed(names) if len(names) < 4 else f'each of {len(names)} levels'} is "
-        f"not given, so is taken to be {guess}"
+        f"not given in full, so is taken to be {guess}"
         for guess, names in guesses.items()
     ]
     return grounds
@@ -90,6 +94,13 @@ def holes(drawings: Sequence[Drawn], levels: Sequence[Level], canvas: Canvas) ->
 
 def is_hole(drawing: Drawn) -> bool:
     return drawing_mode(drawing) == _HOLE
+
+
+def _bears(ground: Mask, walls: Sequence[Wall]) -> bool:
+    """Whether at least half of these walls stand on this ground, or at its edge."""
+    middles = segments(walls).mean(axis=1).astype(int)
+    column, row = middles.clip(0, np.subtract(ground.shape[::-1], 1)).T
+    return 2 * int(near(ground)[row, column].sum()) >= len(middles)
 
 
 def _tiled(tiles: Sequence[Drawn], level: Level, canvas: Canvas) -> Mask:
