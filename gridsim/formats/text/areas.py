@@ -93,7 +93,7 @@ def with_blank_floors(document: Document) -> Document:
     sections = dict(document.sections)
     for number, text in document.section("areas").lines():
         with suppress(MapError):
-            for floor in map(floor_of, _typed(text).shapes):
+            for floor in map(floor_of, split_area(text).shapes):
                 if floor and floor.casefold() in heighted:
                     blank = Section("terrain", floor, number, ("_",))
                     sections.setdefault(("terrain", floor.casefold()), blank)
@@ -107,7 +107,7 @@ def read_areas(section: Section, map: Map, game: Game) -> Laid:
     squares = 0
     for number, text in _entries(section):
         with errors_on_line(number):
-            name, shapes, items = _typed(text)
+            name, shapes, items = split_area(text)
             own = _KEYS.read(item for item in items if _KEYS.split(item))
             bare = _with_their_floors(bare, shapes, own.get("height"))
             grid = grid_of(bare.shape, (floor.name for floor in bare.floors))
@@ -183,7 +183,7 @@ def _entries(section: Section) -> Iterator[tuple[int, str]]:
         yield number, text
 
 
-def _typed(text: str) -> Typed:
+def split_area(text: str) -> Typed:
     """The squares may come first, as in [heights], and alone they are plain floor."""
     name, value = (part.strip() for part in [*re.split("[:=]", text, maxsplit=1), ""][:2])
     colon = name != text

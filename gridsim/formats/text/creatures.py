@@ -125,7 +125,7 @@ _READERS = {
     Holds.MODIFIER: _modifier,
     Holds.ROUND: _round,
 }
-_KEYS = Keys(
+CREATURE_KEYS = Keys(
     {name: _READERS[key.holds] for name, key in KEYS.items() if name != "name"}
     | dict.fromkeys(SHORTHANDS, values.flag)
     | dict.fromkeys(("like", "from", "note", "unmodelled", "attack", "go"), values.words)
@@ -155,9 +155,11 @@ def _read_line(
     sources: Sources,
     numerals: dict[str, Iterator[int]],
 ) -> Iterator[Stated]:
-    group, items = group_of(entry.name), _with_at(split_items(entry.value))
+    group, items = group_of(entry.name), with_at(split_items(entry.value))
     called = [] if group else [names.claim(entry)]
-    stated = spelt_out(_KEYS.read(with_squares_joined(items, _KEYS.split) if group else items))
+    stated = spelt_out(
+        CREATURE_KEYS.read(with_squares_joined(items, CREATURE_KEYS.split) if group else items)
+    )
     doubts = list(_run_together(stated.get("side", "")))
     squares = squares_of(group, stated.get("at", ""), locate) if group else None
     if group and squares:
@@ -184,16 +186,16 @@ def _run_together(side: str) -> Iterator[str]:
     """A query for "side party hp 20", which makes a side of its own."""
     for space in list(re.finditer(" ", side[:100])):
         rest = side[space.end() :]
-        if (item := _KEYS.split(rest)) and (item[0] in SHORTHANDS or item[1][:1].isdigit()):
+        if (item := CREATURE_KEYS.split(rest)) and (item[0] in SHORTHANDS or item[1][:1].isdigit()):
             yield f"There is a side {quoted(side)}. Is a comma missing before {quoted(rest)}?"
             return
 
 
-def _with_at(items: list[str]) -> list[str]:
+def with_at(items: list[str]) -> list[str]:
     """A square that comes first needs no key, as in "Goblin: A1"."""
     if not items or not split_square_name(items[0]):
         return items
-    key, *others = ((_KEYS.split(item) or ("",))[0] for item in items)
+    key, *others = ((CREATURE_KEYS.split(item) or ("",))[0] for item in items)
     # AC12 and HP3 are squares of a wide map.
     if not key or (key in ("ac", "hp", "go") and "at" not in others and items[0].isalnum()):
         return [f"at {items[0]}", *items[1:]]

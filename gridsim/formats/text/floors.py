@@ -88,7 +88,7 @@ def _read_floors(document: Document, legend: Legend, mistakes: Mistakes) -> list
     for section, ground in zip(sections, walkables, strict=True):
         heights.append(np.zeros(ground.shape, np.int16))
         with mistakes.noting():
-            heights[-1] = _pictured_heights(document, section.floor, layout, legend, ground)
+            heights[-1] = pictured_heights(document, section.floor, layout, legend, ground)
     mistakes.sift(
         document.section("floors"), lambda lines: _lay_flat_floors(lines, document, grid, heights)
     )
@@ -116,7 +116,7 @@ def grid_of(shape: tuple[int, int], floors: Iterable[str]) -> Grid:
     return Grid(*shape, {name.casefold(): index for index, name in enumerate(floors)})
 
 
-def _pictured_heights(
+def pictured_heights(
     document: Document, floor: str, layout: Alignment, legend: Legend, ground: Mask
 ) -> Heights:
     levels, elevation = document.find("levels", floor), document.find("elevation", floor)

@@ -105,7 +105,7 @@ def lay_blocks(section: Section, grid: Grid, floors: Sequence[Heights]) -> None:
             squares += block.size
             if squares > _MAX_BLOCK_SQUARES:
                 raise LimitError("The blocks overlap too much. Use an [elevation] picture.")
-            _lay_block(block, entry.value)
+            lay_block(block, entry.value)
 
 
 def unset_height(heights: Heights, walkable: Mask, upper: bool) -> int:
@@ -152,7 +152,7 @@ def _check_covered(section: Section, missing: Mask, lines: list[int]) -> None:
         )
 
 
-def _lay_block(block: Heights, text: str) -> None:
+def lay_block(block: Heights, text: str) -> None:
     match = _RAMP.fullmatch(plain(text[:200]))
     if not match:
         block[:] = values.height(text)

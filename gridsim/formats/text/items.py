@@ -12,7 +12,7 @@ from gridsim.formats.text.errors import quoted
 # Takes a key and the text after it, and gives the value.
 Reader = Callable[[str, str], Any]
 
-_COMMA = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)")  # but not the one in 1,200
+COMMA = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)")  # but not the one in 1,200
 _MOST_FAULTS = 8  # told of one line
 _MOST_KEYS = 25  # that a message lists
 _JOINT = re.compile(r"[\s_-]+")
@@ -23,7 +23,7 @@ _WORDS = re.compile(r"[^\W\d]++(?: [^\W\d]++)?")
 
 
 def split_items(text: str) -> list[str]:
-    return [item for piece in _COMMA.split(text) if (item := piece.strip())]
+    return [item for piece in COMMA.split(text) if (item := piece.strip())]
 
 
 class Keys:

@@ -23,7 +23,7 @@ from gridsim.world.secrets import says_secret, says_trap
 from gridsim.world.squares import SQUARE_FEET, Square, split_square_name
 from gridsim.world.walls import walled_off
 
-_LINK_KEYS = Keys(
+LINK_KEYS = Keys(
     {
         "from": values.spelt,
         "to": values.spelt,
@@ -92,7 +92,7 @@ def read_links(section: Section, places: Places) -> Iterator[Link]:
     for entry in section.entries():
         with errors_on_line(entry.line):
             name = names.claim(entry)
-            stated = _LINK_KEYS.read(split_items(entry.value))
+            stated = LINK_KEYS.read(split_items(entry.value))
             if not {"from", "to"} <= stated.keys():
                 raise MapError('A link needs both ends, as in "tunnel: from A3, to J3, feet 60".')
             start, end = places.locate(stated.pop("from")), places.locate(stated.pop("to"))

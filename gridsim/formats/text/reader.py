@@ -31,7 +31,7 @@ from gridsim.world.map import DIAGONALS, Map, Settings
 from gridsim.world.squares import Square, split_square_name
 from gridsim.world.terrain import Surface, Terrain
 
-_SETTINGS = Keys(
+SETTINGS = Keys(
     {
         "rules": values.words,
         "diagonals": values.one_of("diagonal rule", DIAGONALS),
@@ -48,13 +48,20 @@ def parse_map(text: str, source: Path | None = None, *, rules: RulesName = None)
 
     `rules` are those that it will be played under, if not its own. They choose the stock creatures.
     """
+    return read_map(text, source, rules)[0]
+
+
+def read_map(text: str, source: Path | None, rules: RulesName = None) -> tuple[Map, Document]:
+    """The map, and the lines that it was read from."""
     with in_file(source):
-        map = _read(text, "terrain", partial(_read_map, source=source, rules=rules))
+        map, document = _read(
+            text, "terrain", lambda cut, mistakes: (_read_map(cut, mistakes, source, rules), cut)
+        )
         if not map.areas:
-            return with_footing(map)
+            return with_footing(map), document
         from gridsim.formats.text.areas import with_room
 
-        return with_room(map)
+        return with_room(map), document
 
 
 def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
@@ -88,7 +95,7 @@ def _read(text: str, bare: str, read: Callable[[Document, Mistakes], Read]) -> R
 
     with Mistakes() as mistakes:
         tidy = tidy_map if bare == "terrain" else tidy_party
-        return read(tidy(lines, mistakes), mistakes)
+        return read(tidy(lines, mistakes)._replace(tidied=True), mistakes)
 
 
 def _read_party(
@@ -194,7 +201,7 @@ def _read_settings(section: Section) -> Settings:
     stated: dict[str, Any] = {}
     for number, text in section.without(line.number for line in art_lines(section)).lines():
         with errors_on_line(number):
-            setting = _SETTINGS.read([text])
+            setting = SETTINGS.read([text])
             if repeated := setting.keys() & stated.keys():
                 raise MapError(f"{repeated.pop()} is given twice. Remove one of them.")
             stated |= setting

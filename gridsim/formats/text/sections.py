@@ -108,6 +108,7 @@ class Document(NamedTuple):
     preamble: tuple[str, ...]
     sections: dict[tuple[str, str], Section]  # by kind and by floor in lower case
     assumed: tuple[str, ...] = ()  # what was taken for granted about its layout
+    tidied: bool = False  # whether fences, labels or notes had to be taken out of it
 
     def find(self, kind: str, floor: str = "") -> Section | None:
         return self.sections.get((kind, floor.casefold()))

@@ -18,7 +18,7 @@ from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.squares import DIRECTIONS
 
 _FARTHEST = 1e9  # squares; imported walls may run off the map
-_LINE = re.compile(r"line\s*+(?:@(.+))?", re.IGNORECASE)
+FREE_LINE = re.compile(r"line\s*+(?:@(.+))?", re.IGNORECASE)
 _NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 _POINTS = re.compile(rf"(?:{_NUMBER}[ \t]++{_NUMBER}[ \t]*+(?:,[ \t]*+|$))*+")
 
@@ -94,7 +94,7 @@ def read_walls(section: Section, grid: Grid) -> list[list[Wall]]:
     segments = 0
     for entry in section.entries(MAX_WALL_SEGMENTS):
         try:  # cheaper than errors_on_line(), over half a million lines
-            for floor, run, wall in _read_entry(entry, grid):
+            for floor, run, wall in read_entry(entry, grid):
                 segments = _counted(segments + len(wall.points) - 1)
                 read.append((floor, run, wall))
         except GridsimError as error:
@@ -113,8 +113,8 @@ def _counted(segments: int) -> int:
     return segments
 
 
-def _read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Run | None, Wall]]:
-    if line := _LINE.fullmatch(entry.name):
+def read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Run | None, Wall]]:
+    if line := FREE_LINE.fullmatch(entry.name):
         yield grid.floor(line[1]) if line[1] else 0, None, _free_wall(entry.value)
         return
     first, last = grid.block_of(entry)

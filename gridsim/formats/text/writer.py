@@ -56,11 +56,11 @@ def area_line(map: Map, area: Area) -> str:
     """An area's line, which does not depend on the vocabulary."""
     floors = groupby(area.shapes, key=lambda shape: shape[0].floor)
     shapes = [
-        " ".join(shape_text(shape) for shape in some) + _floor_suffix(map, floor)
+        " ".join(shape_text(shape) for shape in some) + floor_suffix(map, floor)
         for floor, some in floors
     ]
     terrain = replace(area.terrain, symbol="?")
-    name, *items = split_items(_described("?", terrain))
+    name, *items = split_items(described("?", terrain))
     if area.lies is not Lies.INSTEAD or (terrain.surface is Surface.GROUND and not terrain.door):
         items.append(area.lies)
     return f"{name}: {', '.join(shapes + items)}"
@@ -88,12 +88,12 @@ def _write(map: Map, areas: Iterable[Area], symbols: list[str], folder: Path | N
         "areas": (area_line(map, area) for area in areas if area.shapes),
         "places": list(_place_lines(map, names)),
         "creatures": list(_creature_lines(map, names)),
-        "walls": _wall_lines(map),
+        "walls": wall_lines(map),
         "links": _link_lines(map),
         "backdrop": encoded_lines(art) if isinstance(art, bytes) else (),
     }
     bodies = {heading: "\n".join(lines) for heading, lines in sections.items()}
-    blocks = [_preamble(map), *(f"[{heading}]\n{body}" for heading, body in bodies.items() if body)]
+    blocks = [preamble(map), *(f"[{heading}]\n{body}" for heading, body in bodies.items() if body)]
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
@@ -105,7 +105,7 @@ def _setting_lines(map: Map, folder: Path | None) -> Iterator[str]:
         yield backdrop_line(map.backdrop, folder)
 
 
-def _preamble(map: Map) -> str:
+def preamble(map: Map) -> str:
     if not map.notes:
         return escape_prose(map.title)
     lines = [escape_prose(line) for line in (map.title, *map.notes.split("\n"))]
@@ -121,18 +121,18 @@ def _unique(name: str, names: Counter[str]) -> str:
     return text if count == 1 else f"{text}{{#{count}}}"
 
 
-def _square(map: Map, square: Square) -> str:
-    return square_name(square[0], square[1]) + _floor_suffix(map, Square(*square).floor)
+def square_text(map: Map, square: Square) -> str:
+    return square_name(square[0], square[1]) + floor_suffix(map, Square(*square).floor)
 
 
-def _floor_suffix(map: Map, floor: int) -> str:
+def floor_suffix(map: Map, floor: int) -> str:
     return f"@{escape(map.floors[floor].name)}" if floor else ""
 
 
-def _entry(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
+def entry_text(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
     def spelt(key: str, value: object) -> str:
         if isinstance(value, tuple):
-            return f"{key} {_square(map, Square(*value))}"
+            return f"{key} {square_text(map, Square(*value))}"
         text = RUNS_ON.sub("{U+0020}", escape(str(value)))
         return key if value is True else f"{key} {text}"
 
@@ -142,7 +142,7 @@ def _entry(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
 def _place_lines(map: Map, names: Counter[str]) -> Iterator[str]:
     for name, square in map.places.items():
         items = secrecy_items(name in map.secret_places, name in map.known_places, name)
-        yield ", ".join([f"{_unique(name, names)}: {_square(map, square)}", *items])
+        yield ", ".join([f"{_unique(name, names)}: {square_text(map, square)}", *items])
 
 
 def _creature_lines(map: Map, names: Counter[str]) -> Iterator[str]:
@@ -151,7 +151,7 @@ def _creature_lines(map: Map, names: Counter[str]) -> Iterator[str]:
         if not has_numbers(each.unusual()):  # or its name might be taken for a stock creature's
             items["speed"] = each.speed
         items |= dict.fromkeys(secrecy_items(each.secret, each.known, each.name), True)
-        yield _entry(map, _unique(each.name, names), items.items())
+        yield entry_text(map, _unique(each.name, names), items.items())
 
 
 def _link_lines(map: Map) -> Iterator[str]:
@@ -161,16 +161,16 @@ def _link_lines(map: Map) -> Iterator[str]:
         items |= {"one way": bool(link.one_way) or None, "climb": link.climb}
         items |= dict.fromkeys(secrecy_items(link.secret, False, link.name), True)
         stated = ((key, value) for key, value in items.items() if value is not None)
-        yield _entry(map, _unique(link.name, names), stated)
+        yield entry_text(map, _unique(link.name, names), stated)
 
 
 def _legend_lines(map: Map, symbols: list[str]) -> Iterator[str]:
     for index, (symbol, terrain) in enumerate(zip(symbols, map.legend, strict=True)):
         if index >= len(BUILT_IN) or terrain != BUILT_IN[index]:
-            yield f"{'blank' if symbol == BLANK else symbol}: {_described(symbol, terrain)}"
+            yield f"{'blank' if symbol == BLANK else symbol}: {described(symbol, terrain)}"
 
 
-def _described(symbol: str, terrain: Terrain) -> str:
+def described(symbol: str, terrain: Terrain) -> str:
     """The shortest wording that reads back as this terrain, whatever the vocabulary holds."""
     like = next(each for each in BUILT_IN if each.surface is terrain.surface)
     items = [("", "difficult", "difficult greater")[terrain.difficult], "tricky" * terrain.tricky]
@@ -206,9 +206,9 @@ def _door_items(door: Door | None) -> list[str]:
     return [f"door{state}{' secret' * door.secret}", *force]
 
 
-def _wall_lines(map: Map) -> Iterator[str]:
+def wall_lines(map: Map) -> Iterator[str]:
     for index, floor in enumerate(map.floors):
-        suffix = _floor_suffix(map, index)
+        suffix = floor_suffix(map, index)
         runs = [(_as_run(wall, index, map.shape), wall) for wall in floor.walls]
         changed = cut_in(runs)
         for number, (run, wall) in enumerate(runs):
