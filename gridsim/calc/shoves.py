@@ -174,7 +174,7 @@ def _away(map: Map, rules: RuleSet, shover: Creature, target: Creature) -> str |
         MeleeRange(map, shover, shover.reach, rules.creatures.reach_diagonals),
         target.span,
     )
-    near = map.cell(start) in melee.cells(span) and melee.is_level(height_of(map, target), span)
+    near = melee.holds(map.cell(start), height_of(map, target), span)
     if not (any(gaps) and near):
         return None
     down, across = (np.sign(gap) * (2 * abs(gap) >= max(np.abs(gaps))) for gap in gaps)

@@ -19,6 +19,7 @@ from gridsim.graph.site import Site, ground_at
 from gridsim.graph.squeezing import add_squeezes
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import add_stairs, add_steps
+from gridsim.graph.wall_tops import add_vaults, add_wall_tops
 from gridsim.rules.costing.moves import RESERVED
 from gridsim.rules.costing.prices import Prices, hazard
 from gridsim.rules.sets.schema import RuleSet
@@ -92,8 +93,16 @@ def _build(
     add_steps(draft)
     stairs = add_stairs(draft)
     uneven = map.heights.any() or stances.site.air.any() or stances.site.pit.any()
-    if uneven or any(hops(prices, stances.site.grounds[n].terrain) for n in stances.site.present):
-        Jumps(draft, stairs, may_fall).add()
+    tops = {}
+    if stances.site.wall_kinds:
+        add_vaults(draft)
+        tops = {direction: add_wall_tops(draft, direction, may_fall) for direction in (0, 2, 4, 6)}
+    if (
+        uneven
+        or tops
+        or any(hops(prices, stances.site.grounds[n].terrain) for n in stances.site.present)
+    ):
+        Jumps(draft, stairs, tops, may_fall).add()
     if creature.span > 1:
         add_squeezes(draft)
 

@@ -77,11 +77,21 @@ class Draft:
                 'smaller map, a lower range of heights for a flier, or jumps "none".'
             )
 
-    def add_nodes(self, cells: Ints, altitudes: Ints, stances: Stances, arrives: ArrayLike) -> Ints:
-        """Add a node at each of these cells, and return their numbers."""
+    def add_nodes(
+        self,
+        cells: Ints,
+        altitudes: Ints,
+        stances: Stances,
+        arrives: ArrayLike,
+        can_stop: bool = False,
+    ) -> Ints:
+        """Add a node at each of these cells, and return their numbers.
+
+        It can stop wherever it arrives, and with `can_stop` at the rest too.
+        """
         first, self.node_count = self.node_count, self.node_count + len(cells)
         check_size(self.node_count)
         arrives = np.broadcast_to(arrives, cells.shape)
         span = np.full(len(cells), stances.span, np.int8)
-        self.extras.append(Nodes(cells, altitudes, span, arrives, arrives))
+        self.extras.append(Nodes(cells, altitudes, span, arrives, arrives | can_stop))
         return np.arange(first, self.node_count)

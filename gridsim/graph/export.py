@@ -1,6 +1,6 @@
 """The graph as networkx knows one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import inf
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ def to_networkx(turnless: Turnless) -> Any:
             f"This graph has {len(turnless.network):,} nodes, and networkx is only given up to "
             f"{MAX_EXPORTED_NODES:,}. Use a smaller map, or `costs` and `path`."
         )
-    names, running = {}, set()
+    names, running, leaving = {}, set(), _edges(turnless)
     exported = networkx.DiGraph()
     for node, name, attributes in _nodes(turnless):
         if name is None:
@@ -40,8 +40,6 @@ def to_networkx(turnless: Turnless) -> Any:
         else:
             names[node] = name
             exported.add_node(name, **attributes)
-
-    leaving = _edges(turnless)
 
     def whole(node: int) -> Iterator[_Edge]:
         """A running jump is one edge from the start of its run-up."""
@@ -65,7 +63,7 @@ def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]
     """Each node's number, name and attributes. Those of a run-up have no name."""
     layout, size = turnless.graph.layout, len(turnless.graph.network)
     nodes = np.concatenate([np.flatnonzero(layout.usable), np.arange(layout.cells, size)])
-    cells, altitudes, spans, arrivals, _ = layout.facts(nodes)
+    cells, altitudes, spans, arrivals, stops = layout.facts(nodes)
     ends = dict(zip(nodes.tolist(), layout.ends(nodes).tolist(), strict=True))
     rows = zip(
         nodes.tolist(),
@@ -73,14 +71,19 @@ def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]
         altitudes.tolist(),
         spans.tolist(),
         arrivals.tolist(),
+        stops.tolist(),
         strict=True,
     )
     states = [list(_condition_words(each, turnless.conditions[0])) for each in turnless.conditions]
-    for node, square, altitude, span, arrives in rows:
+    walls: Counter[str] = Counter()
+    for node, square, altitude, span, arrives, can_stop in rows:
         name, full_size = layout.map.name(square), span == layout.span
         own = [] if arrives else ["squeezing"]
         if node >= layout.cells and full_size and arrives:
             own = [f"at {altitude} ft"]
+        if can_stop and not arrives:
+            walls[name] += 1
+            own = [f"on top of wall {walls[name]}" if walls[name] > 1 else "on top of a wall"]
         attributes = {
             "square": name,
             "row": square.row,
@@ -91,7 +94,7 @@ def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]
         }
         for layer, state in enumerate(states):
             label = f"{name} ({', '.join(own + state)})" if own or state else name
-            yield node + layer * size, None if full_size and not arrives else label, attributes
+            yield node + layer * size, None if full_size and not can_stop else label, attributes
 
 
 def _condition_words(condition: Condition, first: Condition) -> Iterator[str]:

@@ -300,7 +300,7 @@ class Falls:
 
     def _is_run_up(self, nodes: Ints) -> Mask:
         facts = self._layout.facts(nodes)
-        running: Mask = ~facts.arrives & (facts.span == self._layout.span)
+        running: Mask = ~facts.can_stop & ~facts.arrives & (facts.span == self._layout.span)
         return running
 
     def _by_move(self, fact: Callable[[Move], int]) -> Ints:

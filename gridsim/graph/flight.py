@@ -9,7 +9,7 @@ import numpy as np
 
 from gridsim.graph.arrays import Ints, greatest
 from gridsim.graph.draft import Draft
-from gridsim.graph.site import ABYSS
+from gridsim.graph.site import ABYSS, SKY
 from gridsim.rules.costing.airborne import flight
 from gridsim.rules.costing.creatures import presence
 from gridsim.rules.costing.prices import OPEN_GROUND
@@ -67,12 +67,21 @@ class Sky:
             ground = np.where(site.wall[tile], lowest, np.maximum(site.height[tile], lowest))
             wanted[tile] = np.maximum(wanted[tile], ground + feet)
 
-        has_column = stances.fits & (
-            stances.footing | (np.arange(site.shape[0]) == 0)[:, None, None]
-        )
+        room_to_be = stances.fits
+        if site.wall_kinds:
+            for tops in stances.tops:
+                wanted = np.maximum(wanted, self._raised(np.where(tops < SKY, tops, ABYSS), lowest))
+            # Over a wall that splits its space, a big flier goes no lower than the top.
+            clearance = np.maximum(self.low, self._raised(stances.walls_inside, lowest))
+            astride = stances.open_above & ~stances.fits & (clearance < stances.ceiling)
+            self.low, room_to_be = np.where(astride, clearance, self.low), room_to_be | astride
+            wanted = np.maximum(wanted, np.where(astride, clearance, ABYSS))
+
+        has_column = room_to_be & (stances.footing | (np.arange(site.shape[0]) == 0)[:, None, None])
+        self._open = room_to_be & stances.open_above
         self.columns = np.flatnonzero(has_column)
         high = np.minimum(self._highest_useful(wanted), stances.ceiling - 1)
-        self._levels = np.maximum((high - self.low) // self._grain, 0) * (has_column & stances.open)
+        self._levels = np.maximum((high - self.low) // self._grain, 0) * (has_column & self._open)
 
     def add(self) -> None:
         draft, stances = self._draft, self._stances
@@ -89,6 +98,11 @@ class Sky:
         altitudes = np.concatenate([self.low.take(self.columns), heights])
         for direction in (*range(8), None):
             self._add_moves(nodes, cells, altitudes, direction)
+
+    def _raised(self, heights: Ints, lowest: int) -> Ints:
+        """The lowest altitudes that are at least this high."""
+        raised: Ints = heights + (lowest - heights.astype(np.int32)) % self._grain
+        return raised
 
     def _highest_useful(self, wanted: Ints) -> Ints:
         """How high it can pay to fly over each square.
@@ -126,14 +140,14 @@ class Sky:
             altitude = low + level * self._grain
 
             possible = (
-                on_map & stances.open.take(under) & (np.abs(altitude - altitudes) <= SQUARE_FEET)
+                on_map & self._open.take(under) & (np.abs(altitude - altitudes) <= SQUARE_FEET)
             )
             for earlier in tried:
                 possible &= end != earlier
             tried.append(end)
             if direction is not None:
                 higher = np.maximum(altitude, altitudes)
-                possible &= stances.passage(cells, under, direction, higher) == 0
+                possible &= stances.airway(cells, under, direction, higher)
             if storeys:  # no flying through a ceiling
                 possible &= altitude < stances.ceiling.take(under)
                 same_floor = cells // stances.plane == under // stances.plane

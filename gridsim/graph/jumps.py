@@ -1,6 +1,6 @@
 """Long jumps, jumps up to a ledge, and drops."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from gridsim.graph.arrays import Ints, Mask, shifted
 from gridsim.graph.draft import Draft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import ABYSS
+from gridsim.graph.wall_tops import WallTops
 from gridsim.rules.costing import airborne
 from gridsim.rules.costing.moves import BARRED, Ground, Move
 from gridsim.rules.costing.prices import Prices
@@ -24,7 +25,7 @@ class _Flights(NamedTuple):
     start: Ints
     over: Ints  # the cell now beneath
     highest: Ints  # of the ground passed over, leaving out what may be hopped
-    tricky: Mask
+    tricky: Mask  # whether it has passed tricky ground, or had to hop a wall
 
     def only(self, mask: Mask) -> "_Flights":
         return _Flights._make(column[mask] for column in self)
@@ -33,8 +34,10 @@ class _Flights(NamedTuple):
 class Jumps:
     """Adds the moves that leave the ground. `stairs` are the steps between floors."""
 
-    def __init__(self, draft: Draft, stairs: list[Edges], may_fall: bool) -> None:
-        self._draft, self._stairs, self._may_fall = draft, stairs, may_fall
+    def __init__(
+        self, draft: Draft, stairs: list[Edges], tops: dict[int, WallTops], may_fall: bool
+    ) -> None:
+        self._draft, self._stairs, self._tops, self._may_fall = draft, stairs, tops, may_fall
         self._stances = stances = draft.stances
         site = stances.site
         self._over = draft.prices.rules.jumps.over
@@ -47,6 +50,8 @@ class Jumps:
             runs = list(self._long_jumps(direction)) if self._over != "none" else []
             if direction % 2 == 0 and self._over == "all":
                 runs.append(self._ledges(direction))
+                if self._tops:
+                    runs.append(self._wall_tops(self._tops[direction]))
             if direction % 2 == 0 and self._may_fall:
                 self._drops(direction)
             if runs:
@@ -88,7 +93,10 @@ class Jumps:
     def _onwards(self, flights: _Flights, direction: int) -> _Flights:
         """The flights one square on, without those that hit something."""
         altitude = self._stances.height.take(flights.start)
-        clear, ahead = self._stances.onwards(flights.over, altitude, direction)
+        clear, ahead = self._stances.onwards(flights.over, altitude, direction, SQUARE_FEET)
+        if self._tops:
+            hopped = self._stances.top_between(flights.over, ahead, direction) > altitude
+            flights = flights._replace(tricky=flights.tricky | hopped)
         return flights._replace(over=ahead).only(clear)
 
     def _ledges(self, direction: int) -> Edges:
@@ -99,21 +107,32 @@ class Jumps:
             reachable & (top > stances.height + SQUARE_FEET) & (top <= stances.ceiling)
         )
         end = stances.neighbours(start, direction)[1]
-        clear = stances.passage(start, end, direction, top.take(start)) == 0
+        clear = stances.airway(start, end, direction, top.take(start), SQUARE_FEET)
         start, end = start[clear], end[clear]
-        height = top.take(start) - stances.height.take(start)
+        height = top.take(start)
+        if self._tops:  # it catches the top of a parapet
+            height = np.maximum(height, stances.top_between(start, end, direction))
+        height -= stances.height.take(start)
         pricing = partial(airborne.ledge, self._draft.prices)
         return self._standing_or_running(pricing, start, end, height)
+
+    def _wall_tops(self, tops: WallTops) -> Edges:
+        def pricing(running: bool, height: int, _: Sequence[Ground]) -> Move:
+            return airborne.wall_top(self._draft.prices, running, height)
+
+        firm = self._stances.firm.take(tops.start)
+        start, height = tops.start[firm], (tops.top - self._stances.height.take(tops.start))[firm]
+        return self._standing_or_running(pricing, start, tops.node[firm], height, cells=start)
 
     def _drops(self, direction: int) -> None:
         stances = self._stances
         start = np.flatnonzero(stances.standable & self._falls_away(direction))
-        start, end, *_ = self._onwards(_Flights(start, start, start, start > 0), direction)
+        start, end, _, vaults = self._onwards(_Flights(start, start, start, start < 0), direction)
         fall = stances.height.take(start) - stances.height.take(end)
         lands = stances.standable.take(end) & (fall > SQUARE_FEET)
         pricing = partial(airborne.drop, self._draft.prices)
         moves = self._draft.price(
-            pricing, stances.sets, stances.filled.take(end[lands]), fall[lands]
+            pricing, stances.sets, stances.filled.take(end[lands]), vaults[lands], fall[lands]
         )
         self._draft.add_edges(start[lands], end[lands], moves)
 
@@ -125,15 +144,26 @@ class Jumps:
         return lower
 
     def _standing_or_running(
-        self, pricing: Callable[..., Move], start: Ints, end: Ints, *facts: Ints
+        self,
+        pricing: Callable[..., Move],
+        start: Ints,
+        end: Ints,
+        *facts: Ints,
+        cells: Ints | None = None,
     ) -> Edges:
-        """Add these jumps as made from standing, and return them as made after a run-up."""
+        """Add these jumps as made from standing, and return them as made after a run-up.
+
+        `cells` are those of the ends, if they are no cells themselves.
+        """
 
         def if_better(*facts: object) -> Move:
             standing, running = pricing(False, *facts), pricing(True, *facts)
             return BARRED if standing.ways and standing.rolls == running.rolls else running
 
-        sets, entered = self._stances.sets, self._stances.filled.take(end)
+        sets, entered = (
+            self._stances.sets,
+            self._stances.filled.take(end if cells is None else cells),
+        )
         self._draft.add_edges(
             start, end, self._draft.price(partial(pricing, False), sets, entered, *facts)
         )

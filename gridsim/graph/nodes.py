@@ -25,7 +25,7 @@ class Nodes(NamedTuple):
     cell: Ints
     altitude: Ints
     span: Ints  # how many squares across the creature is there
-    arrives: Mask  # False in a run-up, part way out of a squeeze, and hanging from an edge
+    arrives: Mask  # False in a run-up, on a wall, part way out of a squeeze, and hanging
     can_stop: Mask  # if no one else is there
 
 
@@ -145,6 +145,11 @@ class NodeLayout:
     def within(self, melee: MeleeRange) -> set[int]:
         """The nodes at which the creature is in another's range."""
         blocks = self._blocks(melee.cells)
+        blocks += [
+            (node, altitude, span)
+            for node, altitude, span in self._blocks(lambda span: set(melee.over_walls(span)))
+            if melee.holds(self.place(node)[0], altitude, span)
+        ]
         return {node for node, altitude, span in blocks if melee.is_level(altitude, span)}
 
     def overlapping(self, other: Creature) -> list[int]:

@@ -167,6 +167,13 @@ class Occupancy:
             for edge, end, low, high in self._passing(melee.cells(span), span)
             if melee.is_level(min(max(melee.height, low), high), span)
         ]
+        edges += [
+            (edge, end)
+            for span in self._layout.spans
+            for cell, least in melee.over_walls(span).items()
+            for edge, end, low, high in self._passing({cell}, span)
+            if least <= high and melee.is_level(min(max(melee.height, low, least), high), span)
+        ]
         if self.terrain.creature.flyby:
             edges = [(edge, end) for edge, end in edges if self._kind(edge) is not Kind.FLY]
         if self._rules.creatures.provoked_by == "leaving reach":

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.rules.costing.moves import Ground
+from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.map import Map
-from gridsim.world.squares import SQUARE_FEET, Square
+from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
-from gridsim.world.walls import FIRST_DOOR, SOLID, barriers
+from gridsim.world.walls import FIRST_DOOR, SOLID, barriers, roughly, tallest
 
 # Heights beyond any real one.
 SKY, ABYSS = 20_000, -20_000
@@ -49,6 +51,9 @@ class Site:
         self.doors: list[Door | None] = [None]
         self.crossed = self._thin_walls() if any(floor.walls for floor in map.floors) else None
 
+        self.wall_kinds = _wall_kinds(map)
+        self.low = np.array([kind.is_low for kind in self.wall_kinds])
+
     def where(self, fact: Callable[[Terrain], object]) -> Mask:
         """The squares whose terrain this is true of."""
         mask = np.zeros(self.shape, bool)
@@ -56,6 +61,30 @@ class Site:
             if fact(self.grounds[index].terrain):
                 mask |= self.ground == index
         return mask
+
+    @cached_property
+    def tallest(self) -> Ints:
+        """As `crossed`, with low walls too: the tallest wall or door, in `wall_kinds`, or 0."""
+        ranks = {(kind.height, kind.climb): rank for rank, kind in enumerate(self.wall_kinds)}
+        floors = (
+            tallest(floor, lambda wall: ranks[wall.height, wall.height and wall.climb])
+            for floor in self.map.floors
+        )
+        return np.stack(list(floors), axis=1)
+
+    @cached_property
+    def tops(self) -> Ints:
+        """The altitude that clears it: ABYSS for nothing, and SKY for what has no height."""
+        feet = np.array([kind.height or 2 * SKY for kind in self.wall_kinds], np.int32)
+        tops = np.full(self.tallest.shape, ABYSS, np.int16)
+        for direction, (down, across) in enumerate(DIRECTIONS):
+            cells = np.flatnonzero(self.tallest[direction])
+            ends = np.stack([cells, cells + down * self.shape[2] + across])
+            ground = self.height.take(ends).max(axis=0)
+            ground = np.where(ground == ABYSS, self.map.heights.take(ends).max(axis=0), ground)
+            top = ground + feet[self.tallest[direction].take(cells)]
+            tops[direction].flat[cells] = np.minimum(top, SKY)
+        return tops
 
     def _thin_walls(self) -> Ints:
         floors = [barriers(floor) for floor in self.map.floors]
@@ -82,6 +111,15 @@ def ground_at(map: Map, square: Square, altitude: int | None = None) -> Ground:
 def is_far_below(ground: Ints | int, altitude: Ints | int) -> Mask | bool:
     """Whether ground is more than a step down: a drop, or only overhung by a big creature."""
     return ground < altitude - SQUARE_FEET
+
+
+def _wall_kinds(map: Map) -> list[Wall]:
+    """By height, from a stand-in for none to those with no top. Empty if no wall has a height."""
+    walls = (wall for floor in map.floors for wall in floor.walls if wall.height)
+    kinds = {(wall.height or 0, wall.climb) for wall in walls if wall.stops_movement}
+    ordered = sorted(kinds, key=lambda kind: (kind[0], roughly(kind[1]), repr(kind[1])))
+    found = [PLAIN_WALL._replace(height=height, climb=climb) for height, climb in ordered]
+    return found and [PLAIN_WALL, *found, PLAIN_WALL]
 
 
 def _pit_floor(terrain: Terrain) -> Terrain:

@@ -49,6 +49,26 @@ class Stances:
         return clear
 
     @cached_property
+    def open_above(self) -> Mask:
+        """The same, for one who is above whatever thin walls with a height are inside it."""
+        if self.span == 1 or not self.site.wall_kinds:
+            return self.open
+        blocked = greatest(self.site.wall | self.site.shut, self.block, outside=True)
+        clear: Mask = ~blocked & (self.fits | (self.walls_inside < SKY))
+        return clear
+
+    @cached_property
+    def walls_inside(self) -> Ints:
+        """The top of the thin walls that bar any step within the block, or ABYSS."""
+        found = np.full(self.shape, ABYSS, np.int16)
+        for direction in range(8) if self.span > 1 else ():
+            behind = set(self.block) - set(self._front(direction))
+            found = np.maximum(
+                found, greatest(self._if_solid(self.site.tops, direction, ABYSS), behind, ABYSS)
+            )
+        return found
+
+    @cached_property
     def firm(self) -> Mask:
         """Where it stands on solid ground, and is neither swimming nor climbing."""
         ground = self.site.where(lambda terrain: terrain.surface is Surface.GROUND)
@@ -84,6 +104,22 @@ class Stances:
             for direction, crossed in enumerate(self.site.crossed)
         ]
 
+    @cached_property
+    def tallest(self) -> list[Ints]:
+        """These two are as the site's, for the walls and doors that the block meets."""
+        return self._met(self.site.tallest, 0)
+
+    @cached_property
+    def tops(self) -> list[Ints]:
+        return self._met(self.site.tops, ABYSS)
+
+    def tallest_between(self, start: Ints, end: Ints, direction: int) -> Ints:
+        return self.tallest[direction].take(self._on_floor(start, np.maximum(start, end)))
+
+    def top_between(self, start: Ints, end: Ints, direction: int) -> Ints:
+        """How high it must be to clear the thin walls and doors between neighbouring cells."""
+        return self.tops[direction].take(self._on_floor(start, np.maximum(start, end)))
+
     def corners(self, direction: int) -> Offsets:
         """The two squares whose corners a diagonal step brushes."""
         down, across = DIRECTIONS[direction]
@@ -110,12 +146,14 @@ class Stances:
             found = np.where(bears, here, found)
         return found
 
-    def onwards(self, cells: Ints, altitude: Ints, direction: int) -> tuple[Mask, Ints]:
+    def onwards(
+        self, cells: Ints, altitude: Ints, direction: int, hop: int = 0
+    ) -> tuple[Mask, Ints]:
         """Whether a creature this high in the air can go a square on, and what is beneath it."""
         on_map, ahead = self.neighbours(cells, direction)
         ahead = self.beneath(ahead, altitude + SQUARE_FEET)
         clear = on_map & self.open.take(ahead) & (self.height.take(ahead) <= altitude)
-        return clear & (self.passage(cells, ahead, direction, altitude) == 0), ahead
+        return clear & self.airway(cells, ahead, direction, altitude, hop), ahead
 
     def under_a_jump(self, cells: Ints, altitude: Ints) -> Ints:
         """The ground's height to a jumper so high. However shallow a pit is, it is no ground."""
@@ -130,24 +168,58 @@ class Stances:
         return own
 
     def passage(self, start: Ints, end: Ints, direction: int, altitude: Ints) -> Ints:
-        """What lies between neighbouring cells for a creature this high: 0, a door or THIN_WALL.
+        """What lies between neighbouring cells for a walker this high: 0, a door or THIN_WALL.
 
         Between floors, it is the upper one's walls that count.
         """
-        floors = np.stack([start, end]) // self.plane
-        upper, lower = (
-            start % self.plane + floor * self.plane for floor in (floors.max(0), floors.min(0))
-        )
-        between = (
-            self.crossed[direction].take(upper) if self.crossed else np.zeros(len(start), np.uint8)
-        )
+        between = np.zeros(len(start), np.uint8)
+        if self.crossed:
+            between = self.crossed[direction].take(self._on_floor(start, np.maximum(start, end)))
+        if direction % 2:
+            between[~self._clears_corners(start, end, direction, altitude)] = THIN_WALL
+        return between
+
+    def airway(self, start: Ints, end: Ints, direction: int, altitude: Ints, hop: int = 0) -> Mask:
+        """Whether one who opens no door gets by, this high, and over walls up to `hop` higher."""
+        if not self.site.wall_kinds:
+            clear: Mask = self.passage(start, end, direction, altitude) == 0
+            return clear
+        clear = self.top_between(start, end, direction) <= altitude + hop
+        return clear & self._clears_corners(start, end, direction, altitude)
+
+    def _clears_corners(self, start: Ints, end: Ints, direction: int, altitude: Ints) -> Mask:
+        upper, lower = (self._on_floor(start, at(start, end)) for at in (np.maximum, np.minimum))
+        clear = np.ones(len(start), bool)
         for down, across in self.corners(direction) if direction % 2 else ():
             offset = down * self.shape[2] + across
             above, below = (
                 self.site.obstacle.take(at + offset, mode="clip") for at in (upper, lower)
             )
-            between[~clears(np.where(above == ABYSS, below, above), altitude)] = THIN_WALL
-        return between
+            clear &= clears(np.where(above == ABYSS, below, above), altitude)
+        return clear
+
+    def _on_floor(self, cells: Ints, others: Ints) -> Ints:
+        """These rows and columns, on the floors of the others."""
+        if self.shape[0] == 1:
+            return cells
+        moved: Ints = cells % self.plane + others // self.plane * self.plane
+        return moved
+
+    def _met(self, layers: Ints, nothing: int) -> list[Ints]:
+        """The greatest value of each direction's layer at the front, or at a wall further back."""
+        if self.span == 1:
+            return list(layers)
+        return [
+            np.maximum(
+                greatest(layer, self._front(direction), nothing),
+                greatest(self._if_solid(layers, direction, nothing), self.block, nothing),
+            )
+            for direction, layer in enumerate(layers)
+        ]
+
+    def _if_solid(self, layers: Ints, direction: int, nothing: int) -> Ints:
+        assert self.site.crossed is not None
+        return np.where(self.site.crossed[direction] == THIN_WALL, layers[direction], nothing)
 
     def _front(self, direction: int) -> Offsets:
         """The squares of the block that a step in this direction newly entered."""
@@ -155,13 +227,18 @@ class Stances:
         return [at for at in self.block if (at[0] + down, at[1] + across) not in self.block]
 
     def _split_by_walls(self) -> Mask | bool:
-        """A thin door splits nothing: a big creature walks through a wide one without squeezing."""
+        """What a big creature walks through splits nothing: a door, a low or one-way wall."""
         crossed = self.site.crossed
         if crossed is None or self.span == 1:
             return False
+        both_ways = {
+            way: np.minimum(crossed[way], shifted(crossed[(way + 4) % 8], *DIRECTIONS[way]))
+            == THIN_WALL
+            for way in range(EAST, SOUTH + 2)
+        }
         inside = (
-            shifted(crossed[direction] == THIN_WALL, row, column)
-            for direction in range(EAST, SOUTH + 2)
+            shifted(barred, row, column)
+            for direction, barred in both_ways.items()
             for row, column in set(self.block) - set(self._front(direction))
         )
         return reduce(np.logical_or, inside)

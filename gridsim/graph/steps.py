@@ -12,8 +12,9 @@ from gridsim.graph.network import Edges
 from gridsim.graph.site import SKY, THIN_WALL
 from gridsim.graph.stances import Stances, clears
 from gridsim.rules.costing.moves import BARRED, Ground, Move
+from gridsim.rules.costing.prices import Prices
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
-from gridsim.world.terrain import Surface
+from gridsim.world.terrain import Difficulty, Surface
 
 _SLOPES = 3  # level, uphill, downhill
 
@@ -40,7 +41,9 @@ def add_steps(draft: Draft) -> None:
             special |= np.abs(rise) > SQUARE_FEET
         if stances.crossed:
             allowed &= stances.crossed[direction] != THIN_WALL
-            special |= stances.crossed[direction] > 0
+            special |= (stances.tallest if stances.site.wall_kinds else stances.crossed)[
+                direction
+            ] > 0
         if direction % 2:
             one, other = (shifted(stances.site.obstacle, *at) for at in stances.corners(direction))
             if stances.span > 1:
@@ -105,36 +108,59 @@ def price_steps(
     low, high = leaving.height.take(start), entering.height.take(end)
     rise = high.astype(np.int32) - low
     cliff = np.abs(rise) > SQUARE_FEET
-    # Only the number of pieces tells cliffs apart, and the squares on top give their DC, unless
-    # a pit below has one for its sides.
-    height = -(-np.abs(rise) // SQUARE_FEET) * SQUARE_FEET
-    top = np.where(
-        np.where(rise > 0, ~leaving.has_own_sides(start), entering.has_own_sides(end)),
-        entering.filled.take(end),
-        len(entering.sets) + leaving.filled.take(start).astype(np.int32),
-    )
-    which, tops = distinct(top * cliff)
-    every_set = entering.sets + leaving.sets
-    dcs = [prices.cliff_under(every_set[index]) for (index,) in tops]
-    dc = np.array([dcs.index(each) for each in dcs])[which]
+    height = -(-np.abs(rise) // SQUARE_FEET) * SQUARE_FEET  # only its pieces tell cliffs apart
+    dcs, dc = cliff_dcs(prices, leaving, start, entering, end)
+    vaults = np.zeros(len(start), bool)
+    if entering.site.wall_kinds and not straight:
+        down, across = DIRECTIONS[direction]
+        behind = end % entering.plane - down * entering.shape[2] - across
+        behind += start // entering.plane * entering.plane  # `start`, or the block squeezed from it
+        vaults = (doors == 0) & (entering.tallest_between(behind, end, direction) > 0)
     if entering.shape[0] > 1:  # no climbing through a floor
         overhead = np.where(rise > 0, leaving.ceiling.take(start), entering.ceiling.take(end))
         doors = np.where(cliff & (overhead < np.maximum(low, high)), THIN_WALL, doors)
 
     diagonal, kinds = direction % 2 == 1 and not straight, entering.site.doors
 
-    def pricing(rise: int, dc: int, door: int, entered: Sequence[Ground]) -> Move:
+    def pricing(rise: int, dc: int, door: int, vault: int, entered: Sequence[Ground]) -> Move:
         if door == THIN_WALL:
             return BARRED
         return prices.step(
-            entered, rise, diagonal, door=kinds[door], cliff=dcs[dc], squeezed=squeezed
+            entered,
+            rise,
+            diagonal,
+            door=kinds[door],
+            cliff=dcs[dc],
+            squeezed=squeezed,
+            vault=vault > 0,
         )
 
     # Coming down a cliff, a big creature also meets the squares that it only overhung before.
     entered = np.where(
         rise < -SQUARE_FEET, entering.filled.take(end), entering.entered[direction].take(end)
     )
-    return draft.price(pricing, entering.sets, entered, np.where(cliff, height, rise), dc, doors)
+    return draft.price(
+        pricing, entering.sets, entered, np.where(cliff, height, rise), dc, doors, vaults
+    )
+
+
+def cliff_dcs(
+    prices: Prices, leaving: Stances, start: Ints, entering: Stances, end: Ints
+) -> tuple[list[Difficulty | None], Ints]:
+    """Some DCs, and which of them each step has, if it is a cliff.
+
+    The squares on top give it, unless a pit below has one for its sides.
+    """
+    rise = entering.height.take(end).astype(np.int32) - leaving.height.take(start)
+    top = np.where(
+        np.where(rise > 0, ~leaving.has_own_sides(start), entering.has_own_sides(end)),
+        entering.filled.take(end),
+        len(entering.sets) + leaving.filled.take(start).astype(np.int32),
+    )
+    which, tops = distinct(top * (np.abs(rise) > SQUARE_FEET))
+    every_set = entering.sets + leaving.sets
+    dcs = [prices.cliff_under(every_set[index]) for (index,) in tops]
+    return dcs, np.array([dcs.index(each) for each in dcs])[which]
 
 
 def _set_special_steps(draft: Draft, mask: Mask, direction: int, *, squeezed: bool) -> None:

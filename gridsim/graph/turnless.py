@@ -72,7 +72,7 @@ def turnless(graph: Graph, most_damage: float, avoid_attacks: bool) -> Turnless:
     shift = np.array(shifts)
     places = np.arange(size) % len(graph.layout)
     watched = [node for each in graph.attacks for node, choice in each.edges if choice == GO_ON]
-    can_stand = graph.layout.facts(places).arrives & ~(avoid_attacks & np.isin(places, watched))
+    can_stand = graph.layout.facts(places).can_stop & ~(avoid_attacks & np.isin(places, watched))
     nodes = np.flatnonzero(can_stand)
     standing = [
         Edges(

@@ -135,7 +135,13 @@ class Pushing:
                 passes = clears(stances.site.obstacle.take(cells, mode="clip"), altitude)
                 obstacle = np.where(passes | (obstacle != _NOTHING), obstacle, cells)
         thin_wall = stances.passage(here, end, direction, top)
-        thin_wall[~stances.fits.take(end)] = THIN_WALL  # it does not squeeze
+        splits = ~stances.fits.take(end)  # it does not squeeze
+        if stances.site.wall_kinds:  # even a low wall stops it, unless it is above the top
+            above = stances.airway(here, end, direction, top)
+            thin_wall = np.where(above, 0, np.where(thin_wall, thin_wall, np.uint8(THIN_WALL)))
+            above &= stances.open_above.take(end) & (stances.walls_inside.take(end) <= top)
+            splits &= ~(above & self._flies)
+        thin_wall[splits] = THIN_WALL
         return Steps(origin, end, level, feet, on_map, obstacle, thin_wall)
 
     def _upper_floor(self, here: Ints, ahead: Ints, height: Ints) -> Ints:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import product
+from itertools import filterfalse, product
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from gridsim.world.geometry import is_within_reach
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
-from gridsim.world.walls import walled_off
+from gridsim.world.walls import NO_TOP, height_between
 
 Ints = NDArray[Any]
 
@@ -28,21 +29,38 @@ class MeleeRange:
         self.height = height_of(map, other)
         self._map, self._feet, self._span = map, feet, other.span
         self._cells: dict[int, set[int]] = {}
-        self._squares = {
-            square
-            for theirs in on_map(map, other)
-            for floor in range(len(map.floors))
-            for square in _seen_from(map, theirs, floor, feet // SQUARE_FEET)
-            if is_within_reach(
-                square.row - theirs.row, square.column - theirs.column, feet, diagonals
-            )
-        }
+        self._squares: set[Square] = set()
+        self._tops: dict[Square, int] = {}  # of the tall walls that other squares are behind
+        for theirs, floor in product(on_map(map, other), range(len(map.floors))):
+            for square, top in _seen_from(map, theirs, floor, feet // SQUARE_FEET):
+                down, across = square.row - theirs.row, square.column - theirs.column
+                if not is_within_reach(down, across, feet, diagonals):
+                    continue
+                if top is None or top <= self.height:
+                    self._squares.add(square)
+                else:
+                    self._tops[square] = min(top, self._tops.get(square, top))
 
     def cells(self, span: int) -> set[int]:
         """Where a block this wide has a square in it, if it is at the right height."""
         if span not in self._cells:
             self._cells[span] = blocks_over(self._map, self._squares, span)
         return self._cells[span]
+
+    def over_walls(self, span: int) -> dict[int, int]:
+        """More such cells, each with the least altitude from which a tall wall is no bar."""
+        least: dict[int, int] = {}
+        for square, top in self._tops.items():
+            stands_taller = self.height + SQUARE_FEET * self._span > top
+            altitude = top - SQUARE_FEET * span + 1 if stands_taller else top
+            for cell in blocks_over(self._map, [square], span) - self.cells(span):
+                least[cell] = min(altitude, least.get(cell, altitude))
+        return least
+
+    def holds(self, cell: int, altitude: int, span: int) -> bool:
+        """Whether a block this wide, in this cell and this high, is in it."""
+        near = cell in self.cells(span) or altitude >= self.over_walls(span).get(cell, inf)
+        return near and self.is_level(altitude, span)
 
     def is_level(self, altitude: int, span: int) -> bool:
         """Whether such a block is neither too high nor too low."""
@@ -99,8 +117,11 @@ def _lowest_ground(map: Map) -> int:
     return int(ground.min()) if ground.size else 0
 
 
-def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:
-    """The squares of a floor, at most so many away, to which the line from a square is open."""
+def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[tuple[Square, int | None]]:
+    """The squares of a floor, at most so many away, to which the line from a square is open.
+
+    Each comes with the top of any tall wall that it passes over.
+    """
     row, column, _ = square
     rows, columns = map.shape
     lower, upper = sorted((floor, square.floor))
@@ -125,10 +146,19 @@ def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[Square]:
 
     found = list(open_ones())
     if not (storey.walls and found):
-        return found
+        return [(at, None) for at in found]
     starts = np.array([(at.column, at.row) for at in found]) + 0.5
-    walled = walled_off(storey, starts, np.broadcast_to((column + 0.5, row + 0.5), starts.shape))
-    return [at for at, behind in zip(found, walled, strict=True) if not behind]
+    walls = height_between(storey, starts, np.broadcast_to((column + 0.5, row + 0.5), starts.shape))
+
+    def ground(other: Square) -> int:
+        both = [Square(at.row, at.column, upper) for at in (square, other)]
+        return max(map.height_at(at) for at in [*filterfalse(map.is_open_air, both)] or both)
+
+    return [
+        (at, ground(at) + feet if feet else None)
+        for at, feet in zip(found, walls.tolist(), strict=True)
+        if feet != NO_TOP
+    ]
 
 
 @cache

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gridsim.base.errors import QueryError
-from gridsim.world.floor import Floor
+from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
 from gridsim.world.regions import Mask, Numbers, joined
 from gridsim.world.squares import DIRECTIONS, Square
@@ -40,9 +41,9 @@ def seen_and_hidden(whole: Map, seeming: Map, starts: Sequence[Square]) -> tuple
             )
         return open_, np.zeros_like(open_)
     onward: dict[int, list[int]] = defaultdict(list)
-    for link in seeming.links:
-        start, end = areas.flat[[whole.cell(link.start), whole.cell(link.end)]].tolist()
-        onward[start].append(end)
+    links = ((whole.cell(link.start), whole.cell(link.end)) for link in seeming.links)
+    for start, end in (*links, *_one_way(seeming, solid)):
+        onward[areas.item(start)].append(areas.item(end))
     seen = _following(areas.flat[cells].tolist(), onward)
     hidden = _following(parted - seen, onward) - seen
     return np.isin(areas, list(seen)) & open_, np.isin(areas, list(hidden)) & open_
@@ -55,7 +56,10 @@ def surfaced(map: Map, surface: Surface) -> Mask:
 def steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
     """For each direction: where steps begin, where they end, and which of them no wall bars."""
     rows, columns = solid.shape
-    walled = barriers(floor).crossed == SOLID if floor.walls else None
+    walled = None
+    if floor.walls:
+        both_ways = tuple(Wall(wall.points) for wall in floor.walls if _parts(wall))
+        walled = barriers(replace(floor, walls=both_ways)).crossed == SOLID
     # On plain ground, a diagonal leads nowhere that straight steps do not.
     for way in (2, 3, 4, 5) if floor.walls or floor.name else (2, 4):
         down, across = DIRECTIONS[way]
@@ -66,6 +70,27 @@ def steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
         yield here, there, ~barred if walled is None else ~barred & ~walled[way][here]
 
 
+def _parts(wall: Wall) -> bool:
+    """Whether it keeps those on one side from knowing the other: not if seen through or over."""
+    if wall.door and (wall.door.secret or not wall.one_way):
+        return False
+    return wall.stops_movement and wall.bars_sight and not (wall.height or wall.cover)
+
+
+def _one_way(map: Map, solid: Mask) -> Iterator[tuple[int, int]]:
+    """The cells that each straight step through a one-way wall or door leads from and to."""
+    for index, floor in enumerate(map.floors):
+        if not any(wall.one_way for wall in floor.walls):
+            continue
+        passed = barriers(replace(floor, walls=tuple(filter(_parts, floor.walls)))).crossed != SOLID
+        for way in (0, 2, 4, 6):
+            down, across = DIRECTIONS[way]
+            back = np.roll(passed[(way + 4) % 8], (-down, -across), (0, 1))
+            for row, column in np.argwhere(passed[way] & ~back & ~solid[index]).tolist():
+                ahead = Square(row + down, column + across, index)
+                yield map.cell(Square(row, column, index)), map.cell(ahead)
+
+
 def _parted(whole: Map, areas: Numbers, open_: Mask, solid: Mask) -> set[int]:
     """The areas that a secret joins to some other."""
     firsts = np.flatnonzero(np.bincount(areas[open_], minlength=1))
@@ -74,7 +99,7 @@ def _parted(whole: Map, areas: Numbers, open_: Mask, solid: Mask) -> set[int]:
 
 
 def _areas(map: Map, solid: Mask) -> Numbers:
-    """For each square, the least cell that it is joined to. A known one-way link joins nothing."""
+    """For each square, the least cell that it is joined to. What goes one way joins nothing."""
     air = surfaced(map, Surface.AIR)
     air[0] = False
     cells = np.arange(solid.size, dtype=np.int32).reshape(solid.shape)

@@ -14,8 +14,9 @@ from gridsim.base.limits import MAX_WALL_LENGTH
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import DIRECTIONS
 from gridsim.world.tasks import RANK_OF
-from gridsim.world.terrain import RANKS, Door
+from gridsim.world.terrain import IMPOSSIBLE, RANKS, Difficulty, Door
 
+NO_TOP = 1 << 30  # feet, for a wall with no height
 SOLID = 1
 FIRST_DOOR = 2
 _DOOR_KINDS = 256 - FIRST_DOOR
@@ -39,7 +40,10 @@ class Barriers(NamedTuple):
 
 
 def barriers(floor: Floor) -> Barriers:
-    """The hardest thing that each centre-to-centre step touches, joints and ends included."""
+    """The hardest thing that each centre-to-centre step touches, joints and ends included.
+
+    A low wall is nothing here, since it is stepped over. A one-way wall is there from one side.
+    """
     rows, columns = floor.terrain.shape
     crossed = np.zeros((len(DIRECTIONS), rows, columns), np.uint8)
     kinds: dict[tuple[Door | None, bool], list[Wall]] = {}
@@ -47,7 +51,7 @@ def barriers(floor: Floor) -> Barriers:
         if wall.stops_movement:
             if wall.door:
                 kinds.setdefault((wall.door, False), []).append(wall)
-            if wall.one_way or not wall.door:
+            if (wall.one_way or not wall.door) and not wall.is_low:
                 kinds.setdefault((None, wall.one_way), []).append(wall)
     doors = tuple(sorted((door for door, _ in kinds if door), key=_hardness))
     if len(doors) > _DOOR_KINDS:
@@ -64,10 +68,26 @@ def barriers(floor: Floor) -> Barriers:
     ]
     _check_length([ends for _, ends, _ in layers], rows, columns)
     for code, ends, one_way in layers:
-        for steps in _steps_barred(ends, one_way, rows, columns):
+        for _, steps in _steps_barred(ends, one_way, rows, columns):
             crossed[steps] = code
     crossed.setflags(write=False)
     return Barriers(crossed, doors)
+
+
+def tallest(floor: Floor, rank: Callable[[Wall], int]) -> NDArray[np.uint16]:
+    """The highest rank among the walls and shut doors that each step meets, or 0 for none."""
+    rows, columns = floor.terrain.shape
+    found = np.zeros((len(DIRECTIONS), rows, columns), np.uint16)
+    sided: tuple[list[Wall], list[Wall]] = [], []
+    for wall in filter(_stops_movement, floor.walls):
+        sided[wall.one_way and not wall.door].append(wall)
+    layers = [(walls, segments(walls), one_way) for one_way, walls in enumerate(sided) if walls]
+    _check_length([ends for _, ends, _ in layers], rows, columns)
+    for walls, ends, one_way in layers:
+        ranks = _by_segment(walls, rank).astype(np.uint16)
+        for piece, steps in _steps_barred(ends, bool(one_way), rows, columns):
+            np.maximum.at(found[steps[0]], steps[1:], ranks[piece])
+    return found
 
 
 def walled_off(
@@ -78,14 +98,22 @@ def walled_off(
     Heights play no part, nor which way a wall faces. `by` must be the same function each time.
     """
     touched = np.zeros(len(starts), bool)
-    if floor.walls and len(starts):
-        lines = _shapes(np.stack([starts, ends], axis=1).astype(float))
-        tree = _tree(floor, by)
-        batch = max(1, 256 * _BATCH // max(1, len(tree)))
-        for first in range(0, len(lines), batch):
-            hits, _ = tree.query(lines[first : first + batch], "dwithin", distance=_TOUCH)
-            touched[first + hits] = True
+    for lines, _ in _touching(floor, starts, ends, by):
+        touched[lines] = True
     return touched
+
+
+def height_between(floor: Floor, starts: NDArray[Any], ends: NDArray[Any]) -> Indexes:
+    """The height of the tallest wall or shut door on each line, or NO_TOP; 0 with none but low."""
+    found = np.zeros(len(starts), np.intp)
+    for lines, pieces in _touching(floor, starts, ends, is_tall):
+        np.maximum.at(found, lines, _heights(floor)[pieces])
+    return found
+
+
+def is_tall(wall: Wall) -> bool:
+    """Whether it is in the way, and too high to step or reach over."""
+    return wall.stops_movement and not wall.is_low
 
 
 def segments(walls: Sequence[Wall]) -> Floats:
@@ -104,7 +132,9 @@ def steps_touched(ends: Floats, rows: int, columns: int) -> Iterator[tuple[Index
             yield piece, (direction, row, column)
 
 
-def _steps_barred(ends: Floats, one_way: bool, rows: int, columns: int) -> Iterator[Steps]:
+def _steps_barred(
+    ends: Floats, one_way: bool, rows: int, columns: int
+) -> Iterator[tuple[Indexes, Steps]]:
     """The steps that touch these segments, less those that cross one-way ones from the left."""
     x, y = (ends[:, 1] - ends[:, 0]).T
     for piece, (direction, row, column) in steps_touched(ends, rows, columns):
@@ -112,15 +142,24 @@ def _steps_barred(ends: Floats, one_way: bool, rows: int, columns: int) -> Itera
         back = (direction + 4) % 8, row + down, column + across
         for sign, (way, at_row, at_column) in ((1, (direction, row, column)), (-1, back)):
             barred = sign * (x[piece] * down - y[piece] * across) <= _TOUCH if one_way else ...
-            yield way, at_row[barred], at_column[barred]
+            yield piece[barred], (way, at_row[barred], at_column[barred])
+
+
+def _by_segment(walls: Sequence[Wall], fact: Callable[[Wall], int]) -> Indexes:
+    counts = [max(1, len(wall.points) - 1) for wall in walls]
+    return np.repeat(np.array([fact(wall) for wall in walls], np.intp), counts)
+
+
+def roughly(difficulty: Difficulty | None) -> int:
+    """Only for ordering ranks among numbers: their real DCs are the rule set's."""
+    if isinstance(difficulty, str):
+        rank = RANK_OF.get(difficulty, RANKS[-1])
+        return {"none": 0, IMPOSSIBLE: NO_TOP}.get(difficulty, 10 + 5 * RANKS.index(rank))
+    return difficulty or 0
 
 
 def _hardness(door: Door) -> tuple[int, int, bool]:
-    force = door.force or 0
-    if isinstance(force, str):
-        # Only for ordering ranks among numbers: their real DCs are the rule set's.
-        force = 10 + 5 * RANKS.index(RANK_OF.get(force, RANKS[-1]))
-    return ("closed", "stuck", "locked").index(door.state), force, door.secret
+    return ("closed", "stuck", "locked").index(door.state), roughly(door.force), door.secret
 
 
 def _check_length(layers: list[Floats], rows: int, columns: int) -> None:
@@ -178,6 +217,24 @@ def _whole_numbers(
         index = np.repeat(np.arange(start, stop), counts[start:stop])
         yield index, first[index] + np.arange(len(index)) + before[start] - before[index]
         start = stop
+
+
+def _touching(
+    floor: Floor, starts: NDArray[Any], ends: NDArray[Any], by: Which
+) -> Iterator[tuple[Indexes, Indexes]]:
+    """Indexes of lines beside those of the segments that they touch, in batches."""
+    if floor.walls and len(starts):
+        lines = _shapes(np.stack([starts, ends], axis=1).astype(float))
+        tree = _tree(floor, by)
+        batch = max(1, 256 * _BATCH // max(1, len(tree)))
+        for first in range(0, len(lines), batch):
+            hits, pieces = tree.query(lines[first : first + batch], "dwithin", distance=_TOUCH)
+            yield first + hits, pieces
+
+
+@lru_cache(maxsize=8)
+def _heights(floor: Floor) -> Indexes:
+    return _by_segment(list(filter(is_tall, floor.walls)), lambda wall: wall.height or NO_TOP)
 
 
 @lru_cache(maxsize=8)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import combinations, pairwise, product
+from itertools import pairwise, permutations, product
 from math import inf
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class Spot(NamedTuple):
     floor: int
     span: int
     altitude: int | None = None  # None on the ground
+    crossing: tuple | None = None  # on top of a wall: the direction
 
     @property
     def square(self):
@@ -61,6 +62,15 @@ def touch(a, b, c, d):
 
 def centre(square):
     return square.column + 0.5, square.row + 0.5
+
+
+def neighbours(spot):
+    pairs = permutations(spot.squares, 2)
+    return [(a, b) for a, b in pairs if abs(a.row - b.row) < 2 and abs(a.column - b.column) < 2]
+
+
+def is_low(wall):
+    return wall.height is not None and wall.height <= 5
 
 
 class Doorway(NamedTuple):
@@ -108,7 +118,15 @@ class Board:
             other for other in self.map.creatures if takes_part and other.name != self.me.name
         ]
         self.filled = [(other, set(other.squares)) for other in self.others]
-        for name in ("fits", "height", "thin", "footing", "threats", "full_spots_round"):
+        for name in (
+            "fits",
+            "height",
+            "thin",
+            "met_walls",
+            "footing",
+            "threats",
+            "full_spots_round",
+        ):
             setattr(self, name, cache(getattr(self, name)))
 
     def dig_pits(self):
@@ -152,13 +170,33 @@ class Board:
     def blocks(self, square):
         return self.is_wall(square) or self.terrain[square].shut
 
+    def met_walls(self, a, b, either_way=False):
+        """The thin walls and shut doors in the way from one square to another.
+
+        A door that cannot be used is a wall, and so is a one-way door from the wrong side.
+        """
+        found = []
+        for wall in self.map.floors[max(a.floor, b.floor)].walls:
+            if wall.door and wall.door.shut and not self.usable(wall.door):
+                wall = wall._replace(door=None, one_way=False, bars_way=True)
+            if not wall.bars_way or (wall.door and not wall.door.shut):
+                continue
+            for ends in pairwise(wall.points):
+                if not touch(centre(a), centre(b), *ends):
+                    continue
+                rightwards = _side(*ends, centre(b)) > _side(*ends, centre(a))
+                if wall.one_way and (either_way or not rightwards):
+                    found.append(wall._replace(door=None))
+                elif wall.door or not wall.one_way:
+                    found.append(wall)
+        return found
+
     def thin(self, a, b):
-        """The thin walls (None) and shut thin doors on the line between two squares."""
+        """The thin walls (None) and shut thin doors that a walker meets. It steps over low ones."""
         return [
-            Doorway.of(wall.door, wall.points) if self.usable(wall.door) else None
-            for wall in self.map.floors[max(a.floor, b.floor)].walls
-            if (wall.door is None or wall.door.shut)
-            and any(touch(centre(a), centre(b), *ends) for ends in pairwise(wall.points))
+            wall.door and Doorway.of(wall.door, wall.points)
+            for wall in self.met_walls(a, b)
+            if wall.door or not is_low(wall)
         ]
 
     def thin_between(self, here, there):
@@ -170,6 +208,30 @@ class Board:
             for found in self.thin(a, b)
             if found is None or b[:2] not in behind
         ]
+
+    def top_of(self, wall, a, b):
+        both = [square._replace(floor=max(a.floor, b.floor)) for square in (a, b)]
+        ground = [square for square in both if not self.is_air(square)] or both
+        return max(self.heights[square] for square in ground) + (wall.height or inf)
+
+    def walls_between(self, here, there):
+        """Each wall and door that a move meets, low ones too, with its top."""
+        behind = {square[:2] for square in here.squares}
+        return [
+            (wall, self.top_of(wall, a, b))
+            for a, b in zip(here.squares, there.squares, strict=True)
+            if b[:2] not in behind or None in self.thin(a, b)
+            for wall in self.met_walls(a, b)
+        ]
+
+    def top_between(self, here, there):
+        return max((top for _, top in self.walls_between(here, there)), default=-inf)
+
+    def top_inside(self, spot):
+        """The top of the walls that bar any step within a block."""
+        pairs = [(a, b) for a, b in neighbours(spot) if None in self.thin(a, b)]
+        tops = (self.top_of(wall, a, b) for a, b in pairs for wall in self.met_walls(a, b))
+        return max(tops, default=-inf)
 
     def ceiling(self, spot):
         above = [
@@ -189,7 +251,9 @@ class Board:
         """Whether the block has no wall of either kind in it."""
         if any(map(self.is_wall, spot.squares)):
             return False
-        return not any(None in self.thin(a, b) for a, b in combinations(spot.squares, 2))
+        return not any(
+            None in self.thin(a, b) and None in self.thin(b, a) for a, b in neighbours(spot)
+        )
 
     def bears(self, spot):
         return self.fits(spot) and self.height(spot) is not None
@@ -303,9 +367,16 @@ class Board:
         if not -reach - 5 * (spot.span - 1) <= above <= reach + 5 * (other.span - 1):
             return False
         return any(
-            self.spans(reach, a, b) and self.clear(a, b)
+            self.spans(reach, a, b) and self.clear(a, b) and self.reaches_over(spot, other, a, b)
             for a, b in product(spot.squares, other.squares)
         )
+
+    def reaches_over(self, spot, other, a, b):
+        """Whether the thin walls between two squares of theirs leave them within reach."""
+        walls = [wall for wall in self.met_walls(a, b, either_way=True) if not is_low(wall)]
+        top = max((self.top_of(wall, a, b) for wall in walls), default=-inf)
+        feet = self.height(spot), self.level_of(other)
+        return max(feet) >= top or min(feet[0] + 5 * spot.span, feet[1] + 5 * other.span) > top
 
     def spans(self, reach, a, b):
         diagonals, squares = sorted((abs(a.row - b.row), abs(a.column - b.column)))
@@ -314,8 +385,8 @@ class Board:
         return 5 * squares <= reach
 
     def clear(self, a, b):
-        """Whether no wall lies between two squares."""
-        if self.thin(a, b) or not self.open_between(Spot(*a, 1), Spot(*b, 1)):
+        """Whether no solid square or floor lies between two squares."""
+        if not self.open_between(Spot(*a, 1), Spot(*b, 1)):
             return False
         (x, y), (to_x, to_y) = centre(a), centre(b)
         rows, columns = (range(min(a[i], b[i]), max(a[i], b[i]) + 1) for i in (0, 1))

@@ -9,10 +9,11 @@ from tests.brute.move import STRAIGHT, Move, barred, directions, fresh, tumbles
 
 @cache
 def altitudes(board):
-    """Every height of ground, and each 5 ft from one, up to out of every creature's reach."""
+    """Every height of ground, and each 5 ft from one, up to over every wall and reach."""
     spots = (Spot(*square, board.me.span) for square in board.terrain)
     grounds = {board.lowest, *(board.height(spot) for spot in spots if board.bears(spot))}
     tops = [other.altitude + 5 * other.span + other.reach for other in board.others]
+    tops += [wall.height + 4 for floor in board.map.floors for wall in floor.walls if wall.height]
     heights = range(board.lowest, max(board.heights.values()) + max([board.me.altitude, *tops]) + 1)
     return [height for height in heights if any((height - each) % 5 == 0 for each in grounds)]
 
@@ -26,7 +27,9 @@ def aloft(board, spot, altitude):
         ground = board.height(there)
         if floor and (ground is None or ground > altitude):
             continue
-        if not board.fits(there) or (ground is not None and ground > altitude):
+        if any(map(board.is_wall, there.squares)) or (ground is not None and ground > altitude):
+            return None
+        if not board.fits(there) and board.top_inside(there) > altitude:
             return None
         return there if ground == altitude else there._replace(altitude=altitude)
     return None
@@ -63,7 +66,7 @@ def flight(board, here, there, direction):
     lower, upper = sorted((here, there), key=lambda spot: spot.floor)
     if lower.floor != upper.floor and max(start, end) >= board.ceiling(lower):
         return
-    if direction != (0, 0) and board.thin_between(here, there):
+    if direction != (0, 0) and board.top_between(here, there) > max(start, end):
         return
     if diagonal and board.corner_barred(here, there, max(start, end)):
         return

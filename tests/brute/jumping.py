@@ -43,12 +43,14 @@ def beneath(board, spot, level):
     return there
 
 
-def unobstructed(board, here, there, level):
-    """Whether a creature in the air can pass from one block into the next."""
+def unobstructed(board, here, there, level, hop=0):
+    """Whether a creature in the air can pass into the next block, over walls `hop` feet higher."""
     if not board.fits(there) or any(map(board.blocks, there.squares)):
         return False
     diagonal = here.row != there.row and here.column != there.column
-    if board.thin_between(here, there) or (diagonal and board.corner_barred(here, there, level)):
+    if board.top_between(here, there) > level + hop or (
+        diagonal and board.corner_barred(here, there, level)
+    ):
         return False
     return board.height(there) is None or board.height(there) <= level
 
@@ -81,25 +83,32 @@ def landing(board, here, move, passing=()):
 def drops(board, here, direction):
     level = board.height(here)
     there = beneath(board, here.shifted(direction), level)
-    if unobstructed(board, here, there, level) and board.bears(there):
-        move = Move(there, "drop", 5 + board.game.dragging_feet, board.game.speed)
+    if unobstructed(board, here, there, level, 5) and board.bears(there):
+        rough = board.game.difficult_feet(board.top_between(here, there) > level)
+        move = Move(there, "drop", 5 + rough + board.game.dragging_feet, board.game.speed)
         yield from landing(board, here, move) if level - board.height(there) > 5 else ()
 
 
 def long_jumps(board, here, direction):
     game, level = board.game, board.height(here)
     diagonal = direction not in STRAIGHT
-    over = []
+    over, hopped = [], False
     for distance in count(1):
         there = beneath(board, here.shifted(direction, distance), level)
-        if not unobstructed(board, over[-1] if over else here, there, level):
+        if not unobstructed(board, over[-1] if over else here, there, level, 5):
             return
+        hopped |= board.top_between(over[-1] if over else here, there) > level
         lands = over and board.bears(there)
         if lands and all(jumpable(board, spot, level, board.height(there)) for spot in over):
             feet = (5 + game.dragging_feet) * distance
             move = Move(there, "jump", feet, game.speed, direction, distance * diagonal)
             move = move._replace(over=tuple(over))
-            for each in (pathfinder_jumps if game.pathfinder else jumps)(board, move, over):
+            ways = (
+                pathfinder_jumps(board, move, over)
+                if game.pathfinder
+                else jumps(board, move, over, hopped)
+            )
+            for each in ways:
                 aloft = here._replace(altitude=level)
                 passing = [aloft.shifted(direction, gone) for gone in range(1, distance)]
                 yield from landing(board, here, each, passing)
@@ -148,10 +157,10 @@ def efforts(game, needed, running_feet):
             yield running, (Roll("jump", 5 + 5 * short, game.me.athletics),)
 
 
-def jumps(board, move, over):
+def jumps(board, move, over, hopped):
     game = board.game
     gap = game.length(len(over), move.diagonals > 0)
-    tricky = any(board.terrain[square].tricky for spot in over for square in spot.squares)
+    tricky = hopped or any(board.terrain[square].tricky for spot in over for square in spot.squares)
     for running, rolls in efforts(game, gap, game.me.long_jump or game.me.strength):
         rolls += (Roll("jump", 10, game.me.athletics),) * tricky
         yield move._replace(needs_run_up=running, rolls=rolls)
@@ -170,17 +179,23 @@ def pathfinder_jumps(board, move, over):
 
 
 def ledges(board, here, direction):
-    game, me, there = board.game, board.me, here.shifted(direction)
-    if not board.bears(there) or not unobstructed(board, here, there, board.height(there)):
+    game, there = board.game, here.shifted(direction)
+    if not board.bears(there) or not unobstructed(board, here, there, board.height(there), 5):
         return
     rise = board.height(there) - board.height(here)
     if not game.can_grip or rise <= 5 or board.ceiling(here) < board.height(there):
         return
-    needed = rise - 1.5 * me.height
     top = board.underfoot(there, there.squares)
     rough = max(max(game.difficult_feet(grade(board, there, at)), slowing(board, at)) for at in top)
+    rise = max(rise, board.top_between(here, there) - board.height(here))
+    for move in catches(game, there, direction, rise, rough):
+        yield from landing(board, here, move)
+
+
+def catches(game, there, direction, rise, rough=0):
+    me = game.me
+    needed = rise - 1.5 * me.height
     climbed = game.base_feet("climb", own_speeds=True) + rough + game.dragging_feet
     feet = max(5, 5 * ceil(needed / 5)) + climbed
     for running, rolls in efforts(game, needed, me.high_jump or max(0, 3 + me.strength_modifier)):
-        move = Move(there, "ledge", feet, game.speed, direction, rolls=rolls, needs_run_up=running)
-        yield from landing(board, here, move)
+        yield Move(there, "ledge", feet, game.speed, direction, rolls=rolls, needs_run_up=running)

@@ -39,6 +39,7 @@ class Move(NamedTuple):
     damage: float = 0
     rushed: bool = False
     needs_run_up: bool = False
+    vaults_gate: bool = False
     lands_prone: bool = False
     provokes: frozenset = frozenset()  # the names of enemies
     face: Face | None = None

@@ -51,8 +51,15 @@ FEATURES = (
     *("heights", "diagonals", "thin walls", "prone", "speeds", "flight", "sizes", "creatures"),
     *("links", "waypoints", "floors"),
     *("disengage", "teleport", "traits", "leaps", "sharing", "altitude", "aggressive", "slow"),
-    "difficult diagonals",
+    *("difficult diagonals", "kinds of wall"),
     *SPELLS,
+)
+WALL_KINDS = (
+    *("", ", window", ", curtain", ", one way", ", one way in", ", door, one way"),
+    *(", height 3", ", height 5", ", height 4, door", ", height 4, door stuck"),
+    *(", height 4, one way", ", height 10, one way in", ", height 10, door locked"),
+    *(", height 7", ", height 10", ", height 10", ", height 12, climb 9", ", height 15, climb 14"),
+    ", height 8, climb impossible",
 )
 # What a feature has no use without.
 NEEDS = {
@@ -288,6 +295,13 @@ def populate(dice, scene, features, span, ends=None):
         kinds = ("", "", ", door", ", door stuck", ", door open") if "doors" in features else ("",)
         sides = {(anywhere(), dice.choice(("east", "south"))) for _ in range(dice.randint(1, 5))}
         scene.walls = [(at, side, dice.choice(kinds)) for at, side in sorted(sides)]
+    for _ in range(dice.randint(1, 3) * ("kinds of wall" in features)):
+        (row, column, floor), kind = anywhere(), dice.choice(WALL_KINDS)
+        if dice.random() < 0.7:  # right across the way, and mostly of one kind
+            kinds = dice.choices((kind, dice.choice(WALL_KINDS)), (4, 1), k=rows)
+            scene.walls += [((at, column, floor), "east", each) for at, each in enumerate(kinds)]
+        else:
+            scene.walls.append(((row, column, floor), dice.choice(("east", "south")), kind))
     for _ in range(dice.randint(1, 2) * ("links" in features)):
         start, end = cleared(anywhere(span), span), cleared(anywhere(span), span)
         more = dice.choice(("", "", ", one way", ", climb 10"))

@@ -16,6 +16,7 @@ from tests.brute.move import Partway
 from tests.brute.teleporting import teleports
 from tests.brute.turns import Actions, Endless, Memory, Pool
 from tests.brute.walking import walks
+from tests.brute.wall_tops import off_wall, up_walls
 
 
 class Tally(NamedTuple):
@@ -89,8 +90,10 @@ class Solver:
     def moves(self, here):
         if isinstance(here, Partway):
             return here.moves
-        on_foot = here.altitude is None
-        moves = [*walks(self.board, here), *leaps(self.board, here)] if on_foot else []
+        if here.crossing:
+            return list(off_wall(self.board, here))
+        on_foot = (walks, leaps, up_walls) if here.altitude is None else ()
+        moves = [move for way in on_foot for move in way(self.board, here)]
         moves += [*flights(self.board, here), *teleports(self.board, here)]
         return list(dict.fromkeys(moves))
 
@@ -113,6 +116,8 @@ class Solver:
 
     def is_goal(self, spot, goal):
         other = self.map.find_creature(goal)
+        if spot.crossing:
+            return False
         if other in self.board.others:
             return self.board.can_stop(spot) and self.board.within(self.game.me.reach, spot, other)
         return spot.square == self.map.locate(goal) and self.board.has_landed(spot)
@@ -242,7 +247,7 @@ class Solver:
                     yield there, (feet + outcome.feet, damage + move.damage)
 
         for (spot, _, left), (feet, _) in keep_unbeaten((first, (0, 0)), successors):
-            if isinstance(spot, Spot) and self.board.arrives(spot) and not left:
+            if isinstance(spot, Spot) and self.board.arrives(spot) and not (left or spot.crossing):
                 feet_to.setdefault(spot, feet)
         return feet_to
 

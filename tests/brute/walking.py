@@ -4,7 +4,7 @@ from itertools import product
 from math import ceil
 
 from gridsim.world.terrain import Surface
-from tests.brute.board import Doorway
+from tests.brute.board import Doorway, is_low
 from tests.brute.move import (
     STRAIGHT,
     WALKED,
@@ -72,10 +72,16 @@ def steps(board, here, block, direction, squeezed):
             if squeezed or here.span == 1 or floor != here.floor or not pinched:
                 continue
             tight = True
-        yield from enter(board, here, there, fresh(block, there), direction, doors, tight)
+        walls, new = [wall for wall, _ in board.walls_between(block, there)], fresh(block, there)
+        yield from enter(
+            board, here, there, new, direction, doors, tight, bool(walls and not doors)
+        )
+        if doors and not tight and all(map(is_low, walls)):  # over the gate, which is no run-up
+            for move in enter(board, here, there, new, direction, [], tight, True):
+                yield move._replace(vaults_gate=True)
 
 
-def enter(board, here, there, new, direction, thin_doors, squeezed):
+def enter(board, here, there, new, direction, thin_doors, squeezed, vault=False):
     """The ways to pay for a step into some new squares, which nothing solid bars."""
     game = board.game
     if barred(board, board.creatures_on(there)):
@@ -97,18 +103,13 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
     if move.door and game.me.no_hands:
         return
     if abs(rise) > 5:
-        foot, top = sorted((here, there), key=board.height)
-        low, high = board.height(foot) + 5, board.height(top) - 5
-        face = [
-            foot._replace(span=here.span, altitude=at) for at in range(min(low, high), high + 1)
-        ]
-        move = move._replace(provokes=board.provokes(here, there, face))
-        yield from cliffs(board, here, move, new, squeezed)
+        move = move._replace(provokes=provoked_on_face(board, here, there))
+        yield from cliffs(board, here, move, new, squeezed, vault)
         return
 
     kinds = {square: kind_of(board, square, rise) for square in new}
     kind = next(kind for kind in ("climb", "swim", *WALKED) if kind in kinds.values())
-    rough = {at: difficulty(board, there, at, kinds[at], squeezed) for at in new}
+    rough = {at: difficulty(board, there, at, kinds[at], squeezed, vault) for at in new}
     if game.pathfinder and kind == "climb":
         rough = dict.fromkeys(new, 0)
     priced = move._replace(kind=kind, difficult=any(rough.values()))
@@ -120,6 +121,13 @@ def enter(board, here, there, new, direction, thin_doors, squeezed):
         yield move._replace(
             kind=kind, feet=5 + 5 * squeezed + max(slowing(board, at) for at in new), rushed=True
         )
+
+
+def provoked_on_face(board, here, there):
+    foot, top = sorted((here, there), key=board.height)
+    low, high = board.height(foot) + 5, board.height(top) - 5
+    face = [foot._replace(span=here.span, altitude=at) for at in range(min(low, high), high + 1)]
+    return board.provokes(here, there, face)
 
 
 def hardest_door(board, squares, thin_doors=()):
@@ -139,9 +147,10 @@ def kind_of(board, square, rise):
     return "uphill" if rise > 0 else "downhill"
 
 
-def difficulty(board, spot, square, kind, squeezed):
+def difficulty(board, spot, square, kind, squeezed, vault):
     """What difficulty, from any cause, adds to one of a spot's squares."""
-    game, worst, slow = board.game, grade(board, spot, square), slowing(board, square)
+    game, slow = board.game, slowing(board, square)
+    worst = max(vault, grade(board, spot, square))
     if game.pathfinder:
         if kind == "climb":
             return 0
@@ -171,16 +180,23 @@ def cliff_dc(board, low, high):
     return max((dc for dc in dcs if dc is not None), default=None)
 
 
-def cliffs(board, here, arrival, new, squeezed):
+def cliffs(board, here, arrival, new, squeezed, vault):
+    low, high = sorted((here, arrival.to), key=board.height)
+    if not arrival.diagonals and board.ceiling(low) >= board.height(high):
+        yield from climbs(board, here, arrival, new, cliff_dc(board, low, high), squeezed, vault)
+
+
+def climbs(board, here, arrival, new, dc, squeezed=False, vault=False):
+    """Up or down one face, in pieces."""
     game = board.game
     low, high = sorted((here, arrival.to), key=board.height)
-    if not game.can_grip or arrival.diagonals or board.ceiling(low) < board.height(high):
-        return
-    if (dc := cliff_dc(board, low, high)) == "impossible":
+    if not game.can_grip or dc == "impossible":
         return
     rolls = athletics(game, "climb", dc)
     on_top = {roll for roll in arrival.stretch if roll.purpose in ON_ARRIVAL or not game.pathfinder}
-    rough = max(difficulty(board, arrival.to, square, "climb", squeezed) for square in new)
+    rough = max(
+        (difficulty(board, arrival.to, at, "climb", squeezed, vault) for at in new), default=0
+    )
     rough += surcharge(game, squeezed)
     leading = [
         Move(

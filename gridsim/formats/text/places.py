@@ -21,7 +21,7 @@ from gridsim.world.map import Link, Map
 from gridsim.world.melee import height_of, is_beneath
 from gridsim.world.secrets import says_secret, says_trap
 from gridsim.world.squares import SQUARE_FEET, Square, split_square_name
-from gridsim.world.walls import walled_off
+from gridsim.world.walls import is_tall, walled_off
 
 LINK_KEYS = Keys(
     {
@@ -181,4 +181,4 @@ class Crowd:
         centres = np.array([(square.column, square.row) for square in squares]) + 0.5
         starts, ends = np.repeat(centres, len(centres), 0), np.tile(centres, (len(centres), 1))
         apart = (starts != ends).any(axis=1)
-        return not (floor.walls and walled_off(floor, starts[apart], ends[apart]).any())
+        return not (floor.walls and walled_off(floor, starts[apart], ends[apart], by=is_tall).any())

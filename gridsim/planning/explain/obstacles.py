@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 from math import ceil, inf
 
 import numpy as np
@@ -22,8 +23,10 @@ from gridsim.rules.sets.loading import adjusted
 from gridsim.rules.turns.model import dash_choices
 from gridsim.search.shortest.flood import Flood
 from gridsim.world.creature import Creature, not_modelled
+from gridsim.world.floor import Wall
 from gridsim.world.squares import Square
 from gridsim.world.terrain import IMPOSSIBLE, Surface
+from gridsim.world.walls import Which, is_tall
 
 _MORE_JUMPING = {"none": ("gaps", "all"), "gaps": ("all",), "all": ()}
 _MOST_LINKS_TRIED = 10
@@ -61,7 +64,7 @@ def no_route(planner: Planner, journey: Journey, dash: bool, risk: float | None)
 
 def can_hurt(planner: Planner) -> bool:
     """Whether accepting damage could open new ways."""
-    return _has_hazards(planner) or bool(planner.known.heights.any())
+    return _has_hazards(planner) or bool(planner.known.heights.any()) or _has(planner, _is_climbed)
 
 
 def _reasons(
@@ -156,6 +159,10 @@ def _blockers(planner: Planner, journey: Journey) -> Iterator[Reason]:
         planner.but(creature=replace(planner.creature, size="medium"))
     ):
         yield f"a {planner.creature.size.title()} creature is too large to fit through"
+    if _has(planner, _is_climbed) and opens(_without(planner, _is_climbed)):
+        yield "a wall on the way is too high to step over, and it cannot climb it"
+    if _has(planner, _is_one_way) and opens(_without(planner, _is_one_way)):
+        yield "a one-way wall or door on the way lets no one through from this side"
 
 
 def _risk_for(route: Route) -> str:
@@ -165,7 +172,28 @@ def _risk_for(route: Route) -> str:
 def _has_one_way_drops(planner: Planner) -> bool:
     """Whether a fall can lead anywhere that a climb cannot."""
     cliffs = {planner.rules.checks.cliff, *(terrain.cliff for terrain in planner.known.legend)}
-    return IMPOSSIBLE in cliffs or _has_chasms(planner)
+    return IMPOSSIBLE in cliffs or _has_chasms(planner) or _has(planner, _is_climbed)
+
+
+def _is_climbed(wall: Wall) -> bool:
+    return is_tall(wall) and wall.height is not None
+
+
+def _is_one_way(wall: Wall) -> bool:
+    return wall.stops_movement and wall.one_way
+
+
+def _has(planner: Planner, kind: Which) -> bool:
+    return any(kind(wall) for floor in planner.known.floors for wall in floor.walls)
+
+
+def _without(planner: Planner, kind: Which) -> Planner:
+    """The same question with such walls taken down."""
+    map = planner.known
+    floors = (replace(each, walls=tuple(filterfalse(kind, each.walls))) for each in map.floors)
+    return planner.but(
+        map=replace(planner.map, floors=tuple(floors), legend=map.legend, links=map.links)
+    )
 
 
 def _has_hazards(planner: Planner) -> bool:

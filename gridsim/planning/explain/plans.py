@@ -108,7 +108,7 @@ def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Itera
     yield from (f"teleport to {step.square}" for step in steps if step.kind is Kind.TELEPORT)
     told = Gait.CRAWL, Gait.STAND, Gait.TELEPORT, Gait.DISENGAGE
     onward = [step for step in steps if step.gait not in told]
-    if onward and onward[0].kind is Kind.CLIFF:
+    if onward and onward[0].kind is Kind.CLIFF and not onward[0].move.wall:
         if onward[0].start == onward[0].end:
             yield "pull yourself up"
             onward = onward[1:]

@@ -58,8 +58,13 @@ def notes(route: Route) -> tuple[str, ...]:
         found += standing_notes(route.trip.rules)
     if route.prone:
         found += ["It ends prone.", *prone_notes(route.trip.rules)]
-    if any(step.kind is Kind.CLIFF and step.way and not step.way.stretch for step in route.steps):
-        found.append("The cliff needs no roll.")
+    climbs = (step for step in route.steps if step.kind is Kind.CLIFF and step.way)
+    easy = {
+        "wall" if step.move.wall else "cliff"
+        for step in climbs
+        if step.way and not step.way.stretch
+    }
+    found += [f"The {climbed} needs no roll." for climbed in sorted(easy)]
     return (*found, *route.secrets)
 
 
@@ -145,7 +150,14 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
         start, end = (int(ground[route.map.cell(at)]) for at in (last.start, last.end))
         rise, left = "down" if end < start else "up", abs(end - last.altitude)
         where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
+        if last.move.wall and last.start == last.end:
+            rise, left = "up", start + last.move.wall - last.altitude
+            where = "to the top of the wall" if last.arrives else f"the wall, {left} ft to go"
+        elif last.move.wall:
+            rise = "down the far side of the wall"
         return f"{doing} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
+    if last.move.wall:
+        return f"{doing} to the top of the wall: {feet} ft ({why})"
     if last.kind is Kind.LINK:
         where = "to" if last.arrives else "part of the way to"
         return f"{doing} {where} {last.square}: {feet} ft ({_reason(last)})"

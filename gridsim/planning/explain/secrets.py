@@ -15,7 +15,7 @@ from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.moves import Kind
 from gridsim.world.disguises import Guise
-from gridsim.world.floor import Floor
+from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange
 from gridsim.world.secrets import (
@@ -282,7 +282,7 @@ def _covered(map: Map, hop: _Hop) -> Iterator[Square]:
 
 
 def _secret_doors(floor: Floor) -> Floor:
-    doors = tuple(wall for wall in floor.walls if is_hidden(wall.door))
+    doors = tuple(Wall(wall.points) for wall in floor.walls if is_hidden(wall.door))
     return Floor(floor.name, floor.terrain, floor.heights, doors)
 
 

@@ -7,7 +7,7 @@ from math import inf
 from gridsim.rules.costing.abilities import skill_check
 from gridsim.rules.costing.jumping import catch_ledge, long_jump
 from gridsim.rules.costing.moves import BARRED, Gait, Ground, Kind, Move, Way
-from gridsim.rules.costing.prices import ON_FOOT, OPEN_GROUND, Prices, hazard, underfoot
+from gridsim.rules.costing.prices import ON_FOOT, OPEN_GROUND, VAULT, Prices, hazard, underfoot
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.falling import land, softness
 from gridsim.world.geometry import ROOT_THREE, ROOT_TWO, line_length
@@ -62,10 +62,19 @@ def ledge(prices: Prices, running: bool, height: int, landing: Sequence[Ground])
     return _landed(prices, Kind.LEDGE, feet, why, landing, rolls)._replace(running=running)
 
 
-def drop(prices: Prices, height: int, landing: Sequence[Ground]) -> Move:
-    """A step off an edge."""
-    speed, checks = prices.creature.speed, prices.terrain_checks(landing)
-    way = Way(Gait.WALK, prices.rules.steps.level + prices.dragged, speed, "off the edge", checks)
+def wall_top(prices: Prices, running: bool, height: int) -> Move:
+    """The same, to the top of a thin wall."""
+    move = ledge(prices, running, height, [OPEN_GROUND])
+    ways = tuple(way._replace(why=way.why.replace("a ledge", "a wall's top")) for way in move.ways)
+    return move._replace(ways=ways, wall=height)
+
+
+def drop(prices: Prices, vault: int, height: int, landing: Sequence[Ground]) -> Move:
+    """A step off an edge, which may be over a low wall."""
+    feet = prices.rules.steps.level + prices.dragged
+    feet += prices.difficulty(OPEN_GROUND, VAULT * vault)
+    why = f"{VAULT} and off the edge" if vault else "off the edge"
+    way = Way(Gait.WALK, feet, prices.creature.speed, why, prices.terrain_checks(landing))
     return _fallen(prices, Move(Kind.DROP, (way,), hazard=hazard(landing)), height, landing)
 
 

@@ -24,6 +24,7 @@ from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import BUILT_IN, IMPOSSIBLE, Dice, Difficulty, Door, Surface
 
 OPEN_GROUND = Ground(BUILT_IN[0])
+VAULT = "over a low wall"  # a cause of difficult terrain
 ON_FOOT = (Kind.LEVEL, Kind.UPHILL, Kind.DOWNHILL)
 STEP_KINDS = (*ON_FOOT, Kind.CLIMB, Kind.CLIFF, Kind.SWIM)
 _KINDS = {Surface.CLIMB: Kind.CLIMB, Surface.WATER: Kind.SWIM}
@@ -65,20 +66,38 @@ class Prices:
         door: Door | None = None,
         cliff: Difficulty | None = None,
         squeezed: bool = False,
+        vault: bool = False,
     ) -> Move:
-        """A step into these squares, through a thin `door`, up or down a `cliff` of that DC."""
+        """A step into these squares, through a thin `door`, up or down a `cliff` of that DC.
+
+        With `vault`, it is over a low wall.
+        """
         if diagonal and self.rules.steps.diagonals == "none":
             return BARRED
         entered = underfoot(entered)
         door = _hardest([door, *(ground.terrain.door for ground in entered)])
         if abs(rise) > SQUARE_FEET:
-            move = self._cliff(entered, abs(rise), diagonal, cliff, squeezed)
+            move = self._cliff(entered, abs(rise), diagonal, cliff, squeezed, vault)
         else:
             slope = Kind.LEVEL if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
             kinds = [_KINDS.get(ground.terrain.surface, slope) for ground in entered]
-            move = self._over(kinds, entered, squeezed, self._asked_by(entered))
-        difficult = any(self.difficulty(ground, move.kind) for ground in entered)
+            move = self._over(kinds, entered, squeezed, self._asked_by(entered), vault)
+        difficult = any(self.difficulty(ground, move.kind, VAULT * vault) for ground in entered)
         return self.slanted(self._into(move, entered, door), int(diagonal), difficult)
+
+    def wall(
+        self, entered: Sequence[Ground], feet: int, own: Difficulty | None, cliff: Difficulty | None
+    ) -> Move:
+        """One face of a thin wall with its `own` DC or none, and of any `cliff` that it is on."""
+        dc = self._hardest_cliff([self.rules.checks.cliff if own is None else own, cliff])
+        entered = underfoot(entered)
+        move = self._into(self._cliff(entered, feet, False, dc, False), entered, None)
+
+        def named(piece: Move) -> Move:
+            ways = (way._replace(why=way.why.replace(Kind.CLIFF, "wall", 1)) for way in piece.ways)
+            return piece._replace(ways=tuple(ways), wall=feet)
+
+        return named(move)._replace(lead=named(move.lead) if move.lead and move.leads else None)
 
     def link(self, link: Link, entered: Sequence[Ground]) -> Move:
         """A link is paid in pieces, like a cliff, so that a long one takes several turns."""
@@ -126,7 +145,7 @@ class Prices:
     def difficulty(self, ground: Ground, *causes: str) -> int:
         """The feet that difficult terrain adds. Only the worst source counts."""
         steps = self.rules.steps
-        hampered = any(cause in (*steps.also_difficult, "balance") for cause in causes)
+        hampered = any(cause in (*steps.also_difficult, "balance", VAULT) for cause in causes)
         grade = ground.terrain.difficult or int(hampered or ground.crowded or bool(ground.guard))
         extra = (0, steps.difficult, steps.greater_difficult)[grade]
         extra = max(0, extra - steps.difficult) if self.creature.ignores_difficult else extra
@@ -167,6 +186,9 @@ class Prices:
             next(each for each in (terrain.cliff, terrain.climb, default) if each is not None)
             for terrain, *_ in top
         ]
+        return self._hardest_cliff(cliffs)
+
+    def _hardest_cliff(self, cliffs: Sequence[Difficulty | None]) -> Difficulty | None:
         if IMPOSSIBLE in cliffs:
             return IMPOSSIBLE
         dcs = (dc_of(self.rules, cliff) for cliff in cliffs)
@@ -179,6 +201,7 @@ class Prices:
         diagonal: bool,
         cliff: Difficulty | None,
         squeezed: bool,
+        vault: bool = False,
     ) -> Move:
         if (
             cliff == IMPOSSIBLE
@@ -190,7 +213,7 @@ class Prices:
         top = self._asked_by(entered)
         if self._in_actions:  # an action is of one kind, here a Climb
             top = _on_arrival(top)
-        last = self._over([Kind.CLIFF] * len(entered), entered, squeezed, (*{*face, *top},))
+        last = self._over([Kind.CLIFF] * len(entered), entered, squeezed, (*{*face, *top},), vault)
         lead = self._over([Kind.CLIFF], [OPEN_GROUND], False, face)
         return last._replace(lead=lead, leads=ceil(height / SQUARE_FEET) - 1)
 
@@ -200,13 +223,14 @@ class Prices:
         entered: Sequence[Ground],
         squeezed: bool,
         checks: tuple[Check, ...],
+        vault: bool = False,
     ) -> Move:
         """Every way of entering these squares, each paying for the dearest."""
         steps, rush = self.rules.steps, self.rules.rush
         checks = _in_order(checks)
         kind = min(kinds, key=(*_GAITS, *ON_FOOT).index)
         gait = _GAITS.get(kind, Gait.WALK)
-        causes = ["squeeze"] * squeezed
+        causes = ["squeeze"] * squeezed + [VAULT] * vault
         if (
             self._in_actions
             and gait is Gait.WALK
@@ -228,7 +252,7 @@ class Prices:
 
             return max(map(price, kinds, entered)) + steps.squeeze * squeezed + self.dragged
 
-        why = self._why(kind, entered, squeezed)
+        why = self._why(kind, entered, squeezed, vault)
         laden = ", encumbered" if kind is Kind.SWIM and self._laden else ""
         ways = [Way(gait, feet(), self._ordinary_speed(gait, checks), why + laden, checks)]
         if speed := self._own_speed.get(kind):
@@ -288,13 +312,15 @@ class Prices:
         return next(iter(self._checks(Purpose.FORCE, door.force, default)), None)
 
     @staticmethod
-    def _why(kind: Kind, entered: Sequence[Ground], squeezed: bool) -> str:
+    def _why(kind: Kind, entered: Sequence[Ground], squeezed: bool, vault: bool) -> str:
         names = sorted({g.terrain.name for g in entered if g.terrain != OPEN_GROUND.terrain})
         parts = [listed(names)] if names else []
         if any(g.terrain.difficult and "difficult" not in g.terrain.name for g in entered):
             parts.append("difficult")
         if kind in (Kind.UPHILL, Kind.DOWNHILL, Kind.CLIFF):
             parts.insert(0, kind)
+        if vault:
+            parts.append(VAULT)
         if any(ground.crowded or ground.guard for ground in entered):
             parts.append("past a creature")
         if squeezed:

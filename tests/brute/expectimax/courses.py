@@ -51,7 +51,7 @@ RULES_WITH = {
 }
 EXTRAS = ("diagonals", "prone", "speeds", "flight", "sizes", "creatures", "links", "waypoints")
 EXTRAS += ("floors", "hazards", "thin walls", "disengage", "teleport", "traits", "leaps")
-EXTRAS += ("sharing", "altitude", "aggressive", "slow", "difficult diagonals")
+EXTRAS += ("sharing", "altitude", "aggressive", "slow", "difficult diagonals", "kinds of wall")
 TINY = ((1, 7), (2, 4), (3, 3))
 
 
