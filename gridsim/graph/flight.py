@@ -67,21 +67,21 @@ class Sky:
             ground = np.where(site.wall[tile], lowest, np.maximum(site.height[tile], lowest))
             wanted[tile] = np.maximum(wanted[tile], ground + feet)
 
-        room_to_be = stances.fits
+        # Over a wall that splits its space, a big flier's column begins at the top, a level up.
+        self._astride = astride = np.zeros(site.shape, bool)
         if site.wall_kinds:
             for tops in stances.tops:
                 wanted = np.maximum(wanted, self._raised(np.where(tops < SKY, tops, ABYSS), lowest))
-            # Over a wall that splits its space, a big flier goes no lower than the top.
             clearance = np.maximum(self.low, self._raised(stances.walls_inside, lowest))
-            astride = stances.open_above & ~stances.fits & (clearance < stances.ceiling)
-            self.low, room_to_be = np.where(astride, clearance, self.low), room_to_be | astride
+            astride |= stances.open_above & ~stances.fits & (clearance < stances.ceiling)
+            self.low = np.where(astride, clearance - self._grain, self.low)
             wanted = np.maximum(wanted, np.where(astride, clearance, ABYSS))
 
-        has_column = room_to_be & (stances.footing | (np.arange(site.shape[0]) == 0)[:, None, None])
-        self._open = room_to_be & stances.open_above
-        self.columns = np.flatnonzero(has_column)
+        grounded = stances.footing | (np.arange(site.shape[0]) == 0)[:, None, None]
+        self.columns = np.flatnonzero(stances.fits & grounded)
+        self._open = stances.open | astride
         high = np.minimum(self._highest_useful(wanted), stances.ceiling - 1)
-        self._levels = np.maximum((high - self.low) // self._grain, 0) * (has_column & self._open)
+        self._levels = np.maximum((high - self.low) // self._grain, 0) * (grounded & self._open)
 
     def add(self) -> None:
         draft, stances = self._draft, self._stances
@@ -136,6 +136,8 @@ class Sky:
             under = stances.beneath(ahead, altitudes + look) if storeys else ahead
             low = self.low.take(under)
             level = ((wanted - low) // self._grain).clip(0, self._levels.take(under))
+            if stances.span > 1:
+                level = np.maximum(level, self._astride.take(under))
             end = np.where(level, self._first[under] + level - 1, under)
             altitude = low + level * self._grain
 

@@ -54,13 +54,13 @@ def add_wall_tops(draft: Draft, direction: int, may_fall: bool) -> WallTops:
     near, far = stances.height.take(start), stances.height.take(end)
     dcs, cliff = cliff_dcs(prices, stances, start, stances, end)
 
-    def down(feet: int, kind: int, cliff: int, entered: Sequence[Ground]) -> Move:
+    def face(rise: int, kind: int, cliff: int, entered: Sequence[Ground]) -> Move:
         """`cliff` is 0, or one more than the index of the DC of a cliff that the wall is on."""
         own = stances.site.wall_kinds[kind].climb
-        return prices.wall(entered, feet, own, dcs[cliff - 1] if cliff else None)
+        return prices.wall(entered, rise, own, dcs[cliff - 1] if cliff else None)
 
-    def up(feet: int, kind: int, cliff: int, _: Sequence[Ground]) -> Move:
-        return down(feet, kind, cliff, [OPEN_GROUND])
+    def up(rise: int, kind: int, cliff: int, _: Sequence[Ground]) -> Move:
+        return face(rise, kind, cliff, [OPEN_GROUND])
 
     below = (cliff + 1) * is_far_below(near, far)
     moves = draft.price(up, [(OPEN_GROUND,)], np.zeros_like(start), top - near, kind, below)
@@ -68,7 +68,7 @@ def add_wall_tops(draft: Draft, direction: int, may_fall: bool) -> WallTops:
 
     sets, entered, steep = stances.sets, stances.filled.take(end), is_far_below(far, near)
     overhang = steep & (start // stances.plane != end // stances.plane)
-    moves = draft.price(down, sets, entered, top - far, kind, (cliff + 1) * steep)
+    moves = draft.price(face, sets, entered, far - top, kind, (cliff + 1) * steep)
     draft.add_edges(nodes, end, moves * ~overhang)
     if may_fall:
         moves = draft.price(partial(airborne.drop, prices, False), sets, entered, top - far)

@@ -49,11 +49,14 @@ def barriers(floor: Floor) -> Barriers:
     kinds: dict[tuple[Door | None, bool], list[Wall]] = {}
     for wall in floor.walls:
         if wall.stops_movement:
-            if wall.door:
+            if wall.door and wall.one_way and wall.is_low:  # from behind, it is stepped over
+                turned = wall._replace(points=wall.points[::-1])
+                kinds.setdefault((wall.door, True), []).append(turned)
+            elif wall.door:
                 kinds.setdefault((wall.door, False), []).append(wall)
             if (wall.one_way or not wall.door) and not wall.is_low:
                 kinds.setdefault((None, wall.one_way), []).append(wall)
-    doors = tuple(sorted((door for door, _ in kinds if door), key=_hardness))
+    doors = tuple(sorted({door for door, _ in kinds if door}, key=_hardness))
     if len(doors) > _DOOR_KINDS:
         raise LimitError(
             f"A floor has {len(doors)} kinds of door in its thin walls, over the limit of "
@@ -158,8 +161,9 @@ def roughly(difficulty: Difficulty | None) -> int:
     return difficulty or 0
 
 
-def _hardness(door: Door) -> tuple[int, int, bool]:
-    return ("closed", "stuck", "locked").index(door.state), roughly(door.force), door.secret
+def _hardness(door: Door) -> tuple[int, int, bool, str]:
+    state = ("closed", "stuck", "locked").index(door.state)
+    return state, roughly(door.force), door.secret, repr(door.force)
 
 
 def _check_length(layers: list[Floats], rows: int, columns: int) -> None:

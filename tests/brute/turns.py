@@ -62,7 +62,8 @@ def take(game, memory, move):
     if memory.prone:
         move = move._replace(stretch=when_down(move.stretch))
     heading, run = None, 0
-    if move.kind in WALKED and not memory.prone and move.direction in game.run_ups:
+    runs = move.kind in WALKED and not (memory.prone or move.vaults_gate)
+    if runs and move.direction in game.run_ups:
         heading, run = move.direction, 2 if move.direction == memory.heading else 1
     after = memory._replace(
         prone=memory.prone or move.lands_prone,

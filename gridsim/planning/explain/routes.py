@@ -150,7 +150,7 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
         start, end = (int(ground[route.map.cell(at)]) for at in (last.start, last.end))
         rise, left = "down" if end < start else "up", abs(end - last.altitude)
         where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
-        if last.move.wall and last.start == last.end:
+        if last.move.wall > 0:
             rise, left = "up", start + last.move.wall - last.altitude
             where = "to the top of the wall" if last.arrives else f"the wall, {left} ft to go"
         elif last.move.wall:

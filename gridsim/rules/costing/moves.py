@@ -102,7 +102,7 @@ class Move(NamedTuple):
     # A cliff or a link is `leads` pieces like `lead` and then this one. A turn may end between.
     lead: "Move | None" = None
     leads: int = 0
-    wall: int = 0  # the feet of a thin wall that it goes up or down, in all
+    wall: int = 0  # the feet of a thin wall that it goes up in all, or if negative down
 
     @property
     def damage(self) -> float:

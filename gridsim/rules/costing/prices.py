@@ -86,16 +86,16 @@ class Prices:
         return self.slanted(self._into(move, entered, door), int(diagonal), difficult)
 
     def wall(
-        self, entered: Sequence[Ground], feet: int, own: Difficulty | None, cliff: Difficulty | None
+        self, entered: Sequence[Ground], rise: int, own: Difficulty | None, cliff: Difficulty | None
     ) -> Move:
         """One face of a thin wall with its `own` DC or none, and of any `cliff` that it is on."""
         dc = self._hardest_cliff([self.rules.checks.cliff if own is None else own, cliff])
         entered = underfoot(entered)
-        move = self._into(self._cliff(entered, feet, False, dc, False), entered, None)
+        move = self._into(self._cliff(entered, abs(rise), False, dc, False), entered, None)
 
         def named(piece: Move) -> Move:
             ways = (way._replace(why=way.why.replace(Kind.CLIFF, "wall", 1)) for way in piece.ways)
-            return piece._replace(ways=tuple(ways), wall=feet)
+            return piece._replace(ways=tuple(ways), wall=rise)
 
         return named(move)._replace(lead=named(move.lead) if move.lead and move.leads else None)
 

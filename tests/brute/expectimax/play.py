@@ -251,8 +251,8 @@ class Play:
 
     def jump_short(self, before, move, failed, blunder):
         board, after = self.board, failed.to
-        level, arrival = board.height(before.place), board.height(move.to)
-        gaps = [spot for spot in move.over if is_gap(board, spot, level, arrival)]
+        level = board.height(before.place)
+        gaps = [spot for spot in move.over if is_gap(board, spot, level, level)]
         if not gaps:
             damage = self.falls.harm(self.falls.fall(level, move.over[-1]))[1] if move.over else 0
             memory = after.memory._replace(prone=False, stretch=before.memory.stretch)
