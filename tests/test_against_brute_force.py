@@ -62,6 +62,23 @@ def test_routes_that_teleport_or_disengage(kinds, features, rules):
     assert_agreement_where(happens, features, rules)
 
 
+@pytest.mark.parametrize(
+    ("features", "rules"),
+    [
+        (["heights", "hazards"], "house"),
+        (["creatures", "checks"], "pf2e"),
+        (["floors"], "5e-2014"),
+        (["sizes"], "5e-2024"),
+    ],
+)
+def test_routes_over_a_tall_wall(features, rules):
+    def happens(scene):
+        route = best_route(scene)
+        return route and any(step.move.wall for step in route.steps)
+
+    assert_agreement_where(happens, ["kinds of wall", *features], rules)
+
+
 def without(key, scene):
     """The scene with a key taken from the mover, the question and the other creatures."""
     creature, finder = (

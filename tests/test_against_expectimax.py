@@ -79,3 +79,12 @@ def test_with_no_rolls_the_plan_is_the_route(rules):
     scenes = fair(50_000 + 200 * RULE_SETS.index(rules), features, rules, random_scene)
     plain = (scene for scene in scenes if is_plain(scene, scene.build(Solver)))
     assert_agreement(plain, 6, [plain_routes])
+
+
+@pytest.mark.parametrize("rules", ["house", "pf2e"])
+def test_falls_from_a_tall_wall(rules):
+    def climbs_one(scene):
+        plan = or_none(scene.build(Pathfinder).plan, **journey(scene), **scene.aim)
+        return plan and any(step.move.wall and step.checks for step in plan.route.steps)
+
+    assert_agreement(filter(climbs_one, fair(60_000, ["swim", "kinds of wall"], rules)), 2)

@@ -49,4 +49,7 @@ def shot_from(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets:
 def _within(melee: MeleeRange, spaces: Spaces) -> Mask:
     near: Mask = np.isin(spaces.cells, list(melee.cells(spaces.span)))
     near[near] = [melee.is_level(each, spaces.span) for each in spaces.altitudes[near].tolist()]
+    for cell in melee.over_walls(spaces.span):
+        for at in np.flatnonzero(spaces.cells == cell).tolist():
+            near[at] = melee.holds(cell, spaces.altitudes.item(at), spaces.span)
     return near

@@ -12,7 +12,7 @@ from gridsim.world.map import Map
 from gridsim.world.regions import Mask, Numbers, joined
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface
-from gridsim.world.walls import SOLID, barriers
+from gridsim.world.walls import SOLID, barriers, is_tall
 
 Part = tuple[slice, slice]  # of a floor
 
@@ -74,7 +74,7 @@ def _parts(wall: Wall) -> bool:
     """Whether it keeps those on one side from knowing the other: not if seen through or over."""
     if wall.door and (wall.door.secret or not wall.one_way):
         return False
-    return wall.stops_movement and wall.bars_sight and not (wall.height or wall.cover)
+    return is_tall(wall) and wall.bars_sight and not wall.cover
 
 
 def _one_way(map: Map, solid: Mask) -> Iterator[tuple[int, int]]:

@@ -32,6 +32,9 @@ def creatures(*lines):
         ("....", "", "[walls]\nB1: east", "B1", "a wall"),
         ("....", "", "[walls]\nB1: east, door locked", "B1", "a locked door"),
         ("....", "", "[walls]\nB1: east, door open", "D1", ""),
+        ("....", "", "[walls]\nB1: east, railing", "B1", "a wall"),
+        ("....", "", "[walls]\nB1: east, curtain\nC1: east, one way", "D1", ""),
+        ("....", "", "[walls]\nB1: east, one way west", "B1", "a wall"),
         ("....", "", creatures("Ogre: at C1"), "B1", "Ogre"),
     ],
 )

@@ -71,6 +71,11 @@ def _rolls(route: Route) -> Iterator[tuple[Check, str]]:
                 yield check, f"land upright at {step.square}"
             elif check.purpose is not Purpose.JUMP and step.kind in AIRBORNE:
                 yield check, f"{check.purpose} on landing at {step.square}"
+            elif step.move.wall > 0:
+                doing = "jump to the top of" if check.purpose is Purpose.JUMP else "climb up"
+                yield check, f"{doing} the wall from {start}"
+            elif step.move.wall:
+                yield check, f"climb down the wall to {step.square}"
             else:
                 doing = verb(step) if check.purpose is Purpose.JUMP else check.purpose
                 yield (

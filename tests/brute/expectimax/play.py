@@ -225,6 +225,8 @@ class Play:
 
         landed = move.kind in AIRBORNE  # so it is there, whatever comes of the ground's checks
         stalled = made if landed else at(unmade, before._replace(actions=after.actions))
+        if not landed and "balance" in made.upsets[:-1]:
+            stalled = at(stalled, stalled.to.remembering(prone=True))
         if game.pathfinder:
             stalled = at(stalled, action_lost(stalled.to))
         elif roll.purpose == "balance":
