@@ -111,6 +111,14 @@ def check_writable(path: Path, *, overwrite: bool = True, inputs: Iterable[Path]
             raise FileError(f"{path} exists already. Choose another name, or add --force.")
 
 
+def path_from(folder: Path | None, file: Path) -> str:
+    """How a file in this folder names another, on any system. With no folder, how any file can."""
+    path = file.parent.resolve() / file.name
+    with suppress(ValueError):  # on Windows, another drive
+        path = Path(os.path.relpath(path, folder.resolve())) if folder else path
+    return path.as_posix()
+
+
 def similar_file(path: Path, others: tuple[str, ...] = ()) -> str:
     """`did_you_mean` for a missing file. A shared ending does not make two names alike."""
     stems = {Path(name).stem: name for name in others}

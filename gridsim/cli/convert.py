@@ -14,7 +14,7 @@ from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
 from gridsim.formats.saving import save_map
 from gridsim.formats.text.backdrop import file_name
-from gridsim.world.art import ArtFile, art_bytes
+from gridsim.world.art import ArtFile, art_bytes, art_image
 from gridsim.world.map import Map
 from gridsim.world.secrets import as_it_seems
 
@@ -85,7 +85,10 @@ def _write_universal_vtt(map: Map, target: Path, force: bool) -> tuple[list[Path
 
 def _picture(map: Map, floor: int) -> bytes:
     art = None if floor else map.backdrop
-    if picture := art if art is None or isinstance(art, bytes) else art_bytes(art, map.shape):
+    if isinstance(art, bytes):
+        if art_image(art, map.shape, 1):  # as it came, if it is sound
+            return art
+    elif art and (picture := art_bytes(art, map.shape)):
         return picture
     from gridsim.display.table import table_png
 

@@ -27,6 +27,7 @@ Box = tuple[float, float, float, float]  # left, top, right and bottom
 
 _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"RIFF": ".webp"}
 _DAMAGED = "is damaged, or is not a PNG, JPEG or WebP picture."
+_INSIDE = "The map's backdrop"
 _WITHOUT = "The map goes without its art."
 _ORIENTATION = 0x0112  # the EXIF tag that says how a camera was held
 _SIDEWAYS = (5, 6, 7, 8)
@@ -119,7 +120,10 @@ def art_file(path: Path, left: float, top: float, width: float, height: float) -
 
 
 def art_caveat(art: Art | None) -> str:
+    """What every answer should say of the art, without reading it."""
     fault = art.fault() if isinstance(art, ArtFile) else ""
+    if art and isinstance(art, bytes) and not suffix_of(art):
+        fault = f"{_INSIDE} {_DAMAGED}"
     return fault and f"{fault} {_WITHOUT}"
 
 
@@ -161,7 +165,7 @@ def opened(art: bytes | ArtFile) -> Iterator["Image"]:
     """A picture, not yet decoded. Any fault in it that shows while it is in use is a MapError."""
     from PIL import Image
 
-    name = f"The backdrop {art.path.name}" if isinstance(art, ArtFile) else "The map's backdrop"
+    name = f"The backdrop {art.path.name}" if isinstance(art, ArtFile) else _INSIDE
     too_large = LimitError(
         f"{name} is over the limit of {MAX_ART_PIXELS:,} pixels, or {MAX_ART_PIXELS_ACROSS:,} a "
         "side. Save it smaller."

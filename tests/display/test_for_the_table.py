@@ -156,4 +156,6 @@ def test_a_roll_that_cannot_fail_has_no_sign_and_no_line(bonus, sure):
     assert route.checks
     assert ("; Acrobatics DC 10 cannot fail" in text) == sure
     signs = ["\n  roll" in text, "%" in text, "check" in legend(ax), "DC" in str(words(ax))]
-    assert [*signs, "!" in draw(route, Pen(width=80, colour=False, encoding="utf-8"), None)] == [not sure] * 5
+    assert [*signs, "!" in draw(route, Pen(width=80, colour=False, encoding="utf-8"), None)] == [
+        not sure
+    ] * 5

@@ -306,3 +306,20 @@ def test_new_names_the_map_after_its_picture():
     blocks().save("cave.png")
     assert run("new", "--backdrop", "cave.png", "--size", "2").exit_code == 0
     assert shows(load_map("cave.txt"))
+
+
+def test_art_inside_a_map_that_was_cut_short_is_named_and_the_map_answers():
+    gridded((200, 200), 50, (0, 0), 0).save("cave.png")
+    text = replace(parse_map(".."), backdrop=Path("cave.png").read_bytes()).to_text()
+    Path("a.txt").write_text(text[: len(text) // 2])
+    for command in ("path a.txt A1 B1 --plot a.png", "convert a.txt a.uvtt"):
+        result = run(*command.split())
+        assert (result.exit_code, "backdrop is damaged" in result.output) == (0, True)
+
+
+def test_a_map_converted_into_another_folder_finds_its_rules():
+    Path("t.toml").write_text('extends = "pf2e"')
+    cave("rules: t.toml")
+    Path("far").mkdir()
+    run("convert", "cave.txt", "far/a.txt")
+    assert "action" in run("route", "far/a.txt", "A1", "B1").output

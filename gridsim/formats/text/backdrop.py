@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from gridsim.base.errors import MapError
-from gridsim.base.files import keep
+from gridsim.base.files import keep, path_from
 from gridsim.base.limits import MAX_ART_PIXELS_ACROSS
 from gridsim.formats.text.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.escapes import escape_prose, unescape
@@ -93,16 +93,15 @@ def find_picture(name: str, folder: Path) -> Path:
 
 def file_name(art: ArtFile, folder: Path | None) -> str:
     """How a map that is saved in this folder names its art. With none, how any map can."""
-    path = art.path.absolute()
-    with suppress(ValueError):  # on Windows, another drive
-        path = Path(os.path.relpath(path, folder.resolve())) if folder else path
-    name = _NEXT_ITEM.sub(lambda match: "{U+002C}" + match[0][1:], escape_prose(path.as_posix()))
+    name = _NEXT_ITEM.sub(
+        lambda match: "{U+002C}" + match[0][1:], escape_prose(path_from(folder, art.path))
+    )
     return f'"{name}"' if name[0] in _QUOTES or name[-1] == "," else name
 
 
 def backdrop_line(art: ArtFile, folder: Path | None) -> str:
     def spelt(number: float) -> str:
-        return repr(number + 0.0).removesuffix(".0")
+        return repr(float(number) + 0.0).removesuffix(".0")
 
     items = [f"backdrop: {file_name(art, folder)}"]
     if art.grid:
@@ -122,8 +121,10 @@ def encoded_lines(picture: bytes) -> Iterator[str]:
 def _decoded(section: Section) -> bytes:
     # Base64 has slashes of its own, so only "// " starts a comment here.
     lines = (line.partition("// ")[0].strip() for line in section.body)
+    text = "".join(lines)
     try:
-        return b64decode("".join(lines), validate=True)
+        # A picture that was cut short is told when it is drawn, and the map still answers.
+        return b64decode(text + "A" * (-len(text) % 4), validate=True)
     except ValueError:
         raise on_line(
             section.line,
