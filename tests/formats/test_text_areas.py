@@ -260,3 +260,12 @@ def test_the_players_walk_onto_a_secret_area_and_the_route_says_so():
     map = laid(".....", "hidden spikes: C1", "[creatures]\nVex: A1, side party")
     route = Pathfinder(map, "Vex").route("Vex", "E1")
     assert "hidden spikes" in str(route)
+
+
+def test_those_who_know_cross_a_hidden_bridge_and_it_is_told_once():
+    map = laid(
+        ".____.", "hidden bridge: B1-E1", "[creatures]\nVex: A1, side party\nFoe: F1, side foes"
+    )
+    assert "goes by the hidden bridge at E1." in str(Pathfinder(map).route("Foe", "B1"))
+    with pytest.raises(NoRoute):
+        Pathfinder(map).route("Vex", "E1")

@@ -138,6 +138,7 @@ def called(terrain: Terrain, where: str) -> str:
         "a secret door" * (is_hidden(terrain.door) and not says_secret(terrain.name)),
         f"{terrain.damage} damage" * bool(terrain.damage),
         f"{terrain.depth} ft deep" * terrain.is_pit,
+        f"slippery DC {terrain.slippery}" * (terrain.slippery is not None),
         "solid" * (terrain.surface is Surface.WALL),
     ]
     told = ", ".join(filter(None, facts))
@@ -239,7 +240,9 @@ def _ways(map: Map, hops: Sequence[_Hop]) -> Iterator[str]:
             if walled_off(doors[hop.end.floor], *ends)[0]:
                 yield f"the secret door between {map.name(hop.start)} and {map.name(hop.end)}"
         for square in _covered(map, hop):
-            if guise(terrain := map.terrain_at(square)) and _is_a_way(map, square):
+            terrain = map.terrain_at(square)
+            onward = terrain == map.terrain_at(hop.start) and hop is not hops[0] and hop.span == 1
+            if guise(terrain) and _is_a_way(map, square) and not onward:  # a bridge is told once
                 yield called(terrain, map.name(square))
 
 
