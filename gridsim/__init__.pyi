@@ -46,6 +46,12 @@ from .reporting.compare import Comparison as Comparison
 from .reporting.compare import compare as compare
 from .reporting.report import Report as Report
 from .reporting.report import report as report
+from .rounds.answers import Chase as Chase
+from .rounds.answers import Play as Play
+from .rounds.answers import Race as Race
+from .rounds.play import play as play
+from .rounds.races import chase as chase
+from .rounds.races import race as race
 from .rules.dice.checks import Check as Check
 from .rules.sets.loading import load_rules as load_rules
 from .rules.sets.schema import RuleSet as RuleSet

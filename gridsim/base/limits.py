@@ -74,6 +74,11 @@ MAX_SIGHT_WORK = 150_000_000  # squares crossed by all the lines of sight
 MAX_CUT_SQUARES = 45_000  # of ground, in a search for chokepoints
 MAX_CHOKEPOINT = 8  # squares: anything wider is open ground
 
+# Everyone moving.
+MAX_PLAYERS = 200  # creatures
+MAX_PLAYED_SQUARES = 30_000_000  # squares, times creatures
+MAX_PLAYED_TURNS = 20_000_000  # over all runs
+
 # The notebook explorer.
 MAX_EXPLORED_SQUARES = 512 * 512  # over all floors
 MAX_UNDO = 100

@@ -34,6 +34,9 @@ SECTIONS = {
         "shove": "Where a shoved creature ends up.",
     },
     "Before play": {
+        "play": "Play the opening rounds, with everyone moving.",
+        "race": "Who gets there first?",
+        "chase": "Does it get away?",
         "report": "Will this map make a good fight?",
         "compare": "Two maps, creatures or rule sets side by side.",
     },

@@ -1,10 +1,7 @@
 """What `report` and `compare` share: their flags, their progress, and how they are shown."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 import click
@@ -13,13 +10,11 @@ from gridsim.base.shown import Paged
 from gridsim.base.words import listed
 from gridsim.cli.flags import RULES, Table, gathered, json_flag, map_flags
 from gridsim.cli.output import print_json, say_styled, warn
+from gridsim.cli.progress import showing_progress
 from gridsim.cli.showing import terminal_pen
 from gridsim.display.report.text import as_text
 from gridsim.reporting.encounter import Progress
 from gridsim.reporting.report import FINDINGS
-
-_QUIET = 1.0  # seconds of work before progress shows in a terminal
-_BETWEEN_LINES = 5.0  # seconds between lines of progress anywhere else
 
 REPORTING: Table = {
     "only": (str, f"Only these findings, with commas between: {listed(FINDINGS)}."),
@@ -66,29 +61,3 @@ def present(
     if output:
         warn(f"Saved {output}.")
     return answer
-
-
-@contextmanager
-def showing_progress() -> Iterator[Progress]:
-    """On standard error, once the work has taken a while: a bar, or if piped, a line at times."""
-    last = monotonic()
-    bars: list[Any] = []
-
-    def as_lines(task: str, done: int, parts: int) -> None:
-        nonlocal last
-        if monotonic() - last > _BETWEEN_LINES:
-            last = monotonic()
-            warn(f"{task}: {done} of {parts} done.")
-
-    def as_bar(task: str, done: int, parts: int) -> None:
-        if not bars and monotonic() - last > _QUIET:
-            from rich.console import Console
-            from rich.progress import Progress as Bar
-
-            bars.append(stack.enter_context(Bar(console=Console(stderr=True), transient=True)))
-            bars[0].add_task(task)
-        for bar in bars:
-            bar.update(bar.task_ids[0], description=task, completed=done, total=parts)
-
-    with ExitStack() as stack:
-        yield as_bar if sys.stderr.isatty() else as_lines

@@ -93,6 +93,16 @@ class Automaton:
     def piece_of(self) -> Array:
         return self._slots % len(self.pieces)
 
+    def by_move(self, by_piece: Array) -> Array:
+        """Each move's total of something that its pieces have."""
+        last, lead, leads, _ = self.move_table
+        total: Array = by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
+        return total
+
+    def effort_of(self, piece: int) -> float:
+        """The part of a leg that a journey's last piece takes up, with what it leaves unusable."""
+        return float(self.least.closed[piece] + self.least.effort[piece])
+
     def script(self, acts: Iterable[tuple[int, Move, Transition]]) -> list[tuple[int, int]]:
         """A route's choices from state 0, each with its transition as numbered here."""
         script, state, table = [], 0, self.transition_table

@@ -58,6 +58,12 @@ class Planner:
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
+    def among(self, others: tuple[Creature, ...]) -> Self:
+        """The same among other creatures. A flier keeps its sky, and so its nodes their numbers."""
+        planner = self.but(others=others)
+        vars(planner).update(known=self.known, graphs=self.graphs)
+        return planner
+
     @cached_property
     def known(self) -> Map:
         """The map as the creature takes it to be."""

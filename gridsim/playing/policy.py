@@ -7,6 +7,7 @@ import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.falls import BOTTOMLESS
+from gridsim.graph.network import REST
 from gridsim.rules.costing.moves import Move
 from gridsim.rules.falling import Landing
 from gridsim.rules.turns.results import Result
@@ -79,6 +80,21 @@ class Policy:
     def square(self, number: int) -> Square:
         layout = self.graph.layout
         return layout.squares(self.position(number).node % len(layout))[0]
+
+    def is_prone(self, number: int) -> bool:
+        return self.automaton.states[self.position(number).state].prone
+
+    def edges(self, number: int) -> tuple[Ints, Ints]:
+        """The node and the choice of each position that this one can lead to, itself included."""
+        met: list[int] | slice = slice(None)
+        if number:
+            met, seen = [number], {number}
+            for each in met:  # which grows as new ones are met
+                fresh = set(self._then[each, self.chance[each] > 0].tolist()) - seen
+                met += fresh
+                seen |= fresh
+        node, _, _, begun, pending, *_ = self._rows[met].T.astype(np.intp)
+        return node, np.where(self.is_over[met], REST, np.where(pending, begun, self.choice[met]))
 
     def has_arrived(self, number: int) -> bool:
         return bool(self.is_over[number] and not self.worth[number, NEVER])

@@ -11,7 +11,7 @@ from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
 from gridsim.search.guide import Guide
-from gridsim.search.shortest.flood import Floats, Flood
+from gridsim.search.shortest.flood import Flood
 from gridsim.search.shortest.flood_kernel import Legs
 
 _MARGIN = 3
@@ -21,21 +21,19 @@ _FLOODS = 4  # that a question usually takes, with its advice
 class Bounds:
     def __init__(self, network: Network, automaton: Automaton) -> None:
         self._network, self._automaton = network, automaton
-        last, lead, leads, _ = automaton.move_table
-        least, pace = automaton.least, automaton.pace
-
-        def by_move(by_piece: Floats) -> Floats:
-            total: Floats = by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
-            return total
-
+        last, _, leads, _ = automaton.move_table
+        least, pace, by_move = automaton.least, automaton.pace, automaton.by_move
         whole = leads == 0
         legs = Legs(pace.leg + pace.slack, whole, least.closed[last] * whole)
         self._feet = Flood(network.reversed, by_move(least.feet))
         self._effort = Flood(network.reversed, by_move(least.effort), legs=legs)
         self._evened = Flood(network.reversed, by_move(least.evened)) if pace.slack else None
 
-    def guide(self, start: int, goals: Ints, margin: int = _MARGIN) -> Guide | None:
-        """Exact for `margin` legs past the start. None if there is no way from it even so."""
+    def guide(self, start: int, goals: Ints, margin: int = _MARGIN, last: int = 0) -> Guide | None:
+        """Exact for `margin` legs past the start. None if there is no way from it even so.
+
+        `last` is a piece that must be made at the goal, if there is one.
+        """
         least, pace = self._automaton.least, self._automaton.pace
         places = self._network.places
         (row, column), (goal_row, goal_column) = places[start].tolist(), places[goals[0]].tolist()
@@ -47,7 +45,8 @@ class Bounds:
         feet = self._feet.bounds(*question, expected=int(_FLOODS * covered))
         if feet[start] == inf:
             return None
-        effort = self._effort.bounds(*question)
+        first = self._automaton.effort_of(last) if last else 0.0
+        effort = self._effort.bounds(*question, first=first)
         evened = self._evened.bounds(*question) if self._evened else feet
 
         is_goal = np.zeros(len(self._network), bool)

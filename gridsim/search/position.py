@@ -25,6 +25,7 @@ class Position(NamedTuple):
     jams: int = 0  # a bit for each door
     turns: int = PAST  # left before the deadline
     step: int = 0  # of a route that it is keeping to, from 1; 0 once it is free
+    attacked: int = 0  # where that is its aim; all that is left is to end the turn
 
 
 def next_piece(moves: MoveTable, move: int, pending: int) -> tuple[int, int]:

@@ -42,6 +42,18 @@ def steps_apart(one: Square, other: Square) -> int:
     return max(abs(one.row - other.row), abs(one.column - other.column))
 
 
+def squares_between(start: Square, end: Square) -> list[Square]:
+    """The squares under a jump, which goes in a straight line."""
+    length = steps_apart(start, end)
+    down, across = end.row - start.row, end.column - start.column
+    return [
+        Square(
+            start.row + down * gone // length, start.column + across * gone // length, start.floor
+        )
+        for gone in range(1, length)
+    ]
+
+
 def line_length(squares: int, diagonal: bool, diagonals: str) -> float:
     """The feet in so many squares of one direction."""
     return distance(squares, squares * diagonal, diagonals)

@@ -14,6 +14,7 @@ from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Pen
 from gridsim.display.terminal.sheet import grid_lines, key_lines
 from gridsim.display.terminal.tokens import creature_marks, landmarks
 from gridsim.display.terminal.window import Window, framed
+from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
@@ -24,7 +25,7 @@ from gridsim.world.squares import Square
 
 __all__ = ["Drawable", "Pen", "costs_overlay", "draw"]
 
-Drawable = Map | Route | Reach | Options | Odds | Path | Overlay
+Drawable = Map | Answer | Overlay
 
 
 def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -> str:
@@ -79,6 +80,12 @@ def _overlay(thing: Drawable) -> Overlay:
             return reach_overlay(thing)
         case Path():
             return path_overlay(thing)
+        case Answer():  # which a route need not wait for
+            from gridsim.display.terminal.rounds import played_overlay
+            from gridsim.rounds.answers import Played
+
+            assert isinstance(thing, Played)
+            return played_overlay(thing)
     start = next((each.at for each in thing.creatures if each.at), Square(0, 0))
     return Overlay(thing, start, _everywhere(thing, start), lambda window, pen: {})
 

@@ -13,7 +13,7 @@ from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.rules.costing.moves import Gait, Kind
-from gridsim.world.geometry import steps_apart
+from gridsim.world.geometry import squares_between
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
 
@@ -35,7 +35,7 @@ class Overlay(NamedTuple):
 def route_overlay(route: Route) -> Overlay:
     start = route.trip.start
     squares = [start, *(step.end for step in route.steps)]
-    return Overlay(route.map, start, _bounds(squares), lambda _, pen: _route_marks(route, pen))
+    return Overlay(route.map, start, extent_of(squares), lambda _, pen: _route_marks(route, pen))
 
 
 def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
@@ -51,7 +51,7 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
     airborne = keyed(f" {pen.glyphs.airborne}", WALK, "Answer", "jumped over")
     for step in moves:
         if step.gait == Gait.JUMP:
-            marks |= dict.fromkeys(_between(step.start, step.end), airborne)
+            marks |= dict.fromkeys(squares_between(step.start, step.end), airborne)
 
     here = route.trip.start
     marks[here] = _START
@@ -78,7 +78,7 @@ def path_overlay(path: Path) -> Overlay:
         arrows = {here: _arrow(here, there, pen) for here, there in legs}
         return arrows | {squares[-1]: keyed(" X ", STOP, "Answer", "goal"), squares[0]: _START}
 
-    return Overlay(path.map, squares[0], _bounds(squares), marks)
+    return Overlay(path.map, squares[0], extent_of(squares), marks)
 
 
 def reach_overlay(reach: Reach) -> Overlay:
@@ -161,16 +161,6 @@ def _heading(here: Square, there: Square) -> tuple[int, int]:
     return int(np.sign(there.row - here.row)), int(np.sign(there.column - here.column))
 
 
-def _between(start: Square, end: Square) -> list[Square]:
-    """The squares under a jump, which goes in a straight line."""
-    down, across = _heading(start, end)
-    length = steps_apart(start, end)
-    return [
-        Square(start.row + down * count, start.column + across * count, start.floor)
-        for count in range(1, length)
-    ]
-
-
-def _bounds(squares: list[Square]) -> Window:
+def extent_of(squares: list[Square]) -> Window:
     rows, columns, _ = np.array(squares).T
     return bounds(rows, columns)

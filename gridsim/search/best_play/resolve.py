@@ -8,10 +8,10 @@ from gridsim.graph.network import DISENGAGING, GO_ON, REST, choices_at, edge_at,
 from gridsim.rules.costing.moves import END_PIECE
 from gridsim.rules.dice.checks import Purpose
 from gridsim.search.best_play.tables import (
+    ATTACKING,
     BLOCKS,
     BUCKETS,
     CHOICES,
-    DASH_EFFORT,
     EFFORT,
     LATE,
     LEGS,
@@ -38,14 +38,17 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
     positions, choices, counters = memory.positions, memory.choices, memory.counters
     at, transitions = position_at(positions.row, position), game.transitions
     positions.first[position] = counters[CHOICES]
-    for choice in range(DISENGAGING, 0 if at.pending else choices_at(game.rare, at.node)):
-        if at.step and choice != game.script[at.step, 0]:
+    first = ATTACKING if game.attack and guide.is_goal[at.node] and not at.pending else DISENGAGING
+    for choice in range(first, 0 if at.pending else choices_at(game.rare, at.node)):
+        if (at.step and choice != game.script[at.step, 0]) or (at.attacked and choice != REST):
             continue
         edge = at.choice if at.pending else choice
         end, left, door = at.node, at.pending, value_at(game.falls.doors, at.node, edge)
         falls = 0
         moving = choice >= GO_ON and edge != GO_ON
-        if not moving:
+        if choice == ATTACKING:
+            piece = game.attack
+        elif not moving:
             piece = piece_on_the_spot(game.stops, game.threats, at.node, choice, at.pending)
             piece = END_PIECE if choice == REST and at.displaced else piece
         else:
@@ -66,6 +69,7 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
             at.jams & ~door if moving and not left else at.jams,
             at.turns,
             at.step,
+            int(at.attacked or choice == ATTACKING),
         )
         for transition in range(
             transitions.first[at.state, piece], transitions.first[at.state, piece + 1]
@@ -119,6 +123,7 @@ def resolve(
         damage = at.damage + (game.transitions.damage[transition] if limited else 0.0)
         turns = max(PAST, at.turns - int(results.cost[result, TURNS]))
         step = at.step + 1 if at.step and not results.upsets[result] else 0
+        attacked = then.attacked
         jams = there.jams if results.opens[result] else at.jams | door * results.jams[result]
         for landing in range(table.first[fall], table.last[fall]):
             hangs = landings.hanging[landing]
@@ -133,7 +138,7 @@ def resolve(
                 node = node if pending else int(table.grounded[node])
                 displaced = int(not pending and game.stops[node] != END_PIECE)
             after = Position(
-                node, state, spent, choice, pending, displaced, damage, jams, turns, step
+                node, state, spent, choice, pending, displaced, damage, jams, turns, step, attacked
             )
             new = memory.counters[OUTCOMES] & INDEX
             memory.counters[OUTCOMES] = new + 1
@@ -161,13 +166,10 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
     states = game.states
     arrived = guide.is_goal[at.node] and not (at.pending or states.owed[at.state])
     arrived = arrived and not (game.upright and states.prone[at.state])
+    arrived = arrived and not (game.attack and not at.attacked)
     legs, feet = int(not states.resting[at.state]), 0.0
-    if not arrived:
+    if not (arrived or at.attacked):
         legs, feet = _least(game, guide, at, legs)
-    if feet == inf:
-        return LOST
-    turns = -(-(states.action[at.state] + legs) // guide.pace.legs_a_turn)
-    dashes = least_dashes(guide, at.spent, feet, legs) - states.dashes[at.state]
 
     new = counters[POSITIONS] & INDEX
     counters[POSITIONS] = new + 1
@@ -176,9 +178,13 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
     _store(positions.row, new, at)
     worth = positions.worth
     for part in range(WORTH):
-        worth[new, part] = 0.0
+        worth[new, part] = worth[LOST, part] if feet == inf else 0.0
+    if feet == inf:  # as good as lost, but it is somewhere
+        return int(new)
+    turns = -(-(states.action[at.state] + legs) // guide.pace.legs_a_turn)
+    dashes = least_dashes(guide, at.spent, feet, legs) - states.dashes[at.state]
     worth[new, LATE], worth[new, TURNS], worth[new, LEGS] = turns > at.turns, turns, legs
-    worth[new, EFFORT] = feet + DASH_EFFORT * max(0, dashes)
+    worth[new, EFFORT] = feet + game.dash_effort * max(0, dashes)
     worth[new, PRONE] = arrived and states.prone[at.state]
     worth[new, UNSEEN] = not arrived
     return int(new)
@@ -196,12 +202,13 @@ def position_at(rows: Array, position: int) -> Position:
         int(rows[position, 7]),
         int(rows[position, 8]),
         int(rows[position, 9]),
+        int(rows[position, 10]),
     )
 
 
 def _store(row: Array, new: int, at: Position) -> None:
     row[new, 0], row[new, 1], row[new, 2], row[new, 3], row[new, 4] = at[:5]
-    row[new, 5], row[new, 6], row[new, 7], row[new, 8], row[new, 9] = at[5:]
+    row[new, 5], row[new, 6], row[new, 7], row[new, 8], row[new, 9], row[new, 10] = at[5:]
 
 
 def _least(game: Game, guide: Guide, at: Position, legs: int) -> tuple[int, float]:

@@ -14,12 +14,14 @@ from gridsim.graph.automaton import Automaton
 from gridsim.graph.falls import Falls, FallTable
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Edges, RareMoves, joined
+from gridsim.rules.costing.moves import ATTACK
 from gridsim.search.best_play import iterate, tables
 from gridsim.search.best_play.explore import START, explore
 from gridsim.search.best_play.tables import (
     BUCKETS,
     COUNTERS,
     CURSOR,
+    DASH_EFFORT,
     DEPTH,
     IDLE,
     LATE,
@@ -50,12 +52,19 @@ class Aim(NamedTuple):
     goals: Ints
     by: int | None = None  # the deadline, in turns
     upright: bool = False
+    attack: bool = False  # whether it must attack from a goal; the automaton must have that move
 
 
 class Solver:
-    """Best play on one graph, under an automaton whose rolls can fail."""
+    """Best play on one graph, under an automaton whose rolls can fail.
 
-    def __init__(self, graph: Graph, automaton: Automaton, falls: Falls) -> None:
+    One that is `eager` does not grudge a Dash, and so gets as far as it can in each turn.
+    """
+
+    def __init__(
+        self, graph: Graph, automaton: Automaton, falls: Falls, eager: bool = False
+    ) -> None:
+        dash_effort = 0.0 if eager else DASH_EFFORT
         self.graph, self.automaton, self.falls = graph, automaton, falls
         network, size = graph.network, len(falls.graph.network)
         copies = network.spots.copies
@@ -73,13 +82,15 @@ class Solver:
             automaton.move_table,
             automaton.state_table,
             automaton.transition_table,
-            tables.result_table(automaton),
+            tables.result_table(automaton, dash_effort),
             falls.table if len(network) == size else _resized(falls.table, each, copies),
             tables.landing_table(falls.landings),
             each,
             automaton.most_damage,
             automaton.avoid_attacks,
+            dash_effort,
             False,
+            0,
             np.zeros((1, 2), int),
         )
 
@@ -90,10 +101,13 @@ class Solver:
 
         With a `script` of choices and transitions, it keeps to those until a roll upsets it.
         """
-        guide = self._bounds.guide(start.node, aim.goals, _MARGIN) if len(aim.goals) else None
+        attack = self.automaton.pieces.index(ATTACK) if aim.attack else 0
+        question = start.node, aim.goals, _MARGIN, attack
+        guide = self._bounds.guide(*question) if len(aim.goals) else None
         if guide is None:
             return None
-        game = self.game._replace(upright=aim.upright, script=np.array([(0, 0), *script, (0, -1)]))
+        steps = np.array([(0, 0), *script, (0, -1)])
+        game = self.game._replace(upright=aim.upright, attack=attack, script=steps)
         turns = PAST if aim.by is None else aim.by
         run = _Run(self, game, guide, start._replace(turns=turns, step=int(bool(script))))
         margin, idle = 0.0, 0

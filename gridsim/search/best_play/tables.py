@@ -9,7 +9,7 @@ import numpy as np
 from gridsim.base.jit import Array, Counts, Indexes, Reals
 from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
 from gridsim.graph.falls import PURPOSES, FallTable
-from gridsim.graph.network import EdgeTable, RareMoves
+from gridsim.graph.network import DISENGAGING, EdgeTable, RareMoves
 from gridsim.rules.dice.checks import Purpose
 from gridsim.rules.falling import Landing
 from gridsim.rules.outcomes import PASSED, Effect
@@ -21,6 +21,8 @@ from gridsim.rules.turns.results import lying
 LATE, NEVER, TURNS, DAMAGE, PRONE, LEGS, FAILURES, EFFORT, UNSEEN, WORTH = range(10)
 # Effort is in feet, and ranks as routes do: any attack counts for more, and a Dash for less.
 ATTACK_EFFORT, DASH_EFFORT = 4096.0, 1 / 1024
+
+ATTACKING = DISENGAGING - 1  # one more choice, where the aim is to attack from a goal
 
 LOST = 0  # the position from which there is no arriving; choice 0 is to stop trying
 BUCKETS = 64  # of the hash table, for each node met
@@ -118,12 +120,14 @@ class Game(NamedTuple):
     copy_size: int  # nodes, where the graph has a copy for each stage of a journey
     most_damage: float
     avoid_attacks: bool
+    dash_effort: float
     upright: bool  # whether it must stand to arrive
+    attack: int  # the piece with which it must attack there, or 0
     script: Array  # [step]: the choice and the transition of a route, from row 1
 
 
 @lru_cache(maxsize=32)
-def result_table(automaton: Automaton) -> ResultTable:
+def result_table(automaton: Automaton, dash_effort: float) -> ResultTable:
     numbers = {state: number for number, state in enumerate(automaton.states)}
     sources, pieces = automaton.source_of, automaton.piece_of
     damage = [piece.expected_damage for piece in automaton.pieces]
@@ -154,7 +158,7 @@ def result_table(automaton: Automaton) -> ResultTable:
             cost[TURNS] = (before.action + paid.legs) // automaton.turns.legs_a_turn
             cost[DAMAGE] = damage[piece] * result.made
             cost[LEGS], cost[FAILURES] = paid.legs, failed is not None
-            cost[EFFORT] = paid.feet + DASH_EFFORT * max(0, paid.state.dashes - before.dashes)
+            cost[EFFORT] = paid.feet + dash_effort * max(0, paid.state.dashes - before.dashes)
             costs.append(cost)
     first = np.cumsum([0, *map(len, automaton.results)])
     kinds = (float, int, int, bool, int, float, bool, bool, bool, bool, bool, int, int, int)

@@ -57,11 +57,13 @@ class Flood:
         self.spread(feet, starts, self._buckets, expected=len(feet))
         return feet
 
-    def bounds(self, starts: Ints, goal: int, beyond: float, expected: int = 0) -> Floats:
+    def bounds(
+        self, starts: Ints, goal: int, beyond: float, expected: int = 0, first: float = 0.0
+    ) -> Floats:
         """The least feet to every node, capped at some way `beyond` those to the goal."""
         feet = np.full(len(self.network), inf)
         radius = self.spread(
-            feet, starts, self._buckets, np.array([goal]), beyond, expected=expected
+            feet, starts, self._buckets, np.array([goal]), beyond, expected=expected, first=first
         ).radius
         return np.minimum(feet, radius, out=feet) if radius < inf else feet
 
@@ -74,10 +76,11 @@ class Flood:
         beyond: float = 0.0,
         guidance: tuple[Aim | None, Any, Any] = (None, None, None),
         expected: int = 0,
+        first: float = 0.0,
     ) -> Spread:
-        """Fill in `feet`, which must be inf everywhere."""
+        """Fill in `feet`, which must be inf everywhere. The starts have the `first` feet."""
         frontier = self._frontier(starts, buckets)
-        feet[starts] = 0
+        feet[starts] = first
         question = *self._graph, *guidance, goals, beyond, feet, buckets
         while (
             status := run(kernel.flood, *question, frontier, weight=self._weight, expected=expected)

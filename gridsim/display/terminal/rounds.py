@@ -1,0 +1,35 @@
+"""The heat map of everyone moving."""
+
+from gridsim.display.terminal.answers import DASH, ROLL, STOP, WALK, Overlay, extent_of
+from gridsim.display.terminal.pen import KeyItem, Mark, Pen, keyed
+from gridsim.display.terminal.window import Window
+from gridsim.rounds.answers import Chase, Play, Played, Race
+from gridsim.world.squares import Square
+
+_FAINT = 0.05  # a share of runs that is not worth a mark
+
+
+def played_overlay(answer: Played) -> Overlay:
+    """Where the blows fall, or the catches; and where else anyone goes."""
+    map, hot, meaning = answer.map, dict[str, float](), ""
+    if isinstance(answer, Play):
+        hot, meaning = answer.melee_squares, "% of runs with a blow struck from or at it"
+    elif isinstance(answer, Chase):
+        meaning = "% of runs with the catch here"
+        for catch in answer.catches:
+            hot[catch.square] = hot.get(catch.square, 0) + catch.share
+    used = {map.locate(name): share for name, share in answer.used_squares.items()}
+    goals = [map.locate(answer.goal_square)] if isinstance(answer, Race | Chase) else []
+
+    def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
+        walked = keyed(f" {pen.glyphs.walk}", WALK, "Answer", "walked on")
+        found = {square: walked for square, share in used.items() if share >= _FAINT}
+        key = (KeyItem("Answer", "5, 10...", meaning),)
+        for name, share in hot.items():
+            if share >= _FAINT:
+                ink = ROLL if share >= 0.5 else DASH
+                found[map.locate(name)] = Mark(f"{100 * share:3.0f}", ink, key)
+        return found | dict.fromkeys(goals, keyed(" X ", STOP, "Answer", "goal"))
+
+    centre = map.locate(next(iter(hot))) if hot else next(iter([*goals, *used]))
+    return Overlay(map, centre, extent_of([centre, *goals, *used]), marks, spaced=bool(hot))

@@ -1,0 +1,86 @@
+"""Who is on the map and what they are out to do: all that stays the same from run to run."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from gridsim.base.errors import SquareError
+from gridsim.planning.explain.obstacles import unfit
+from gridsim.planning.pathfinder import Pathfinder
+from gridsim.planning.planner import Planner
+from gridsim.rounds.aims import Aim, Intent
+from gridsim.rounds.doors import Doors, Numbers
+from gridsim.rounds.features import Features
+from gridsim.rounds.mover import Mover, standing
+from gridsim.rounds.scene import Body, Token
+from gridsim.rules.dice.checks import FACES
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map
+from gridsim.world.secrets import as_it_seems
+from gridsim.world.sides import knows_secrets, players_side
+
+_MOST_MAPS, _MOST_CREATURES = 32, 2048  # that are kept
+
+
+class Cast:
+    """`ruling` holds the keywords of a `Pathfinder`. Without `rolls`, only sure ones are tried."""
+
+    def __init__(
+        self,
+        map: Map,
+        creatures: Sequence[Creature],
+        aims: Sequence[Aim],
+        rolls: bool,
+        ruling: dict[str, Any],
+    ) -> None:
+        finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
+        self.map, self.rules, self.creatures, self.aims = map, finder.rules, creatures, aims
+        self._wishes, self._faces = (
+            (finder._damage, finder._avoid_attacks),
+            1 if rolls else len(FACES),
+        )
+        side = players_side(map)
+        self.knows = [knows_secrets(map, each, side, finder._secret_doors) for each in creatures]
+        self.players = [who for who, aim in enumerate(aims) if aim.intent is not Intent.WAIT]
+        self.doors = Doors(map)
+        self.movers = lru_cache(_MOST_MAPS)(self._movers)
+        self.standing = lru_cache(_MOST_CREATURES)(self._standing)
+
+        movers = self.movers(frozenset())
+        self.tokens = [self._first_token(each) for each in movers]
+        self.bodies = [mover.body(token) for mover, token in zip(movers, self.tokens, strict=True)]
+        starting = (body for body in self.bodies if creatures[body.who].enters == 1)
+        self.first_cells = {cell for body in starting for cell in self.cells(body)}
+        walking = (movers[who].alone for who in self.players if not aims[who].holds)
+        terrains = dict.fromkeys(each.graphs.while_rolls_pass.terrain for each in walking)
+        self.features = Features(map, self.doors, terrains)
+
+    def cells(self, body: Body) -> list[int]:
+        across = range(body.span)
+        return [body.cell + down * self.map.shape[1] + right for down in across for right in across]
+
+    def names(self, cell: int) -> str:
+        return self.map.name(self.map.squares_at([cell])[0])
+
+    def _movers(self, opened: Numbers) -> list[Mover]:
+        map, movers = self.doors.left_open(opened), []
+        for who, (creature, aim) in enumerate(zip(self.creatures, self.aims, strict=True)):
+            others = tuple(each for each in self.creatures if each is not creature)
+            planner = Planner(
+                map, self.rules, creature, others, *self._wishes, self.knows[who], True
+            )
+            if aim.targets:
+                planner = planner.towards(self.creatures[aim.targets[0]])
+            movers.append(Mover(who, planner, self.doors, self._faces))
+        return movers
+
+    def _standing(self, body: Body, knows: bool) -> Creature:
+        """To one who knows the secrets, or does not. Doors make no difference to heights."""
+        map = self.map if knows else as_it_seems(self.map)
+        return standing(map, self.creatures[body.who], body)
+
+    def _first_token(self, mover: Mover) -> Token:
+        creature, square = mover.creature, mover.creature.squares[0]
+        if reason := unfit(mover.alone, square):
+            raise SquareError(f"{creature.name} cannot stand where it is: {reason}. Move it.")
+        return Token(mover.spot(mover.alone.start_node(square)), creature.prone)

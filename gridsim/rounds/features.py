@@ -1,0 +1,156 @@
+"""The parts of a map that are there to be used, and which of them a move uses."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, Mask, greatest, shifted
+from gridsim.graph.graph import TerrainGraph
+from gridsim.graph.site import Site, is_far_below
+from gridsim.rounds.doors import Doors
+from gridsim.rules.costing.moves import Kind
+from gridsim.world.geometry import squares_between
+from gridsim.world.map import Map
+from gridsim.world.regions import near, regions
+from gridsim.world.secrets import guise, is_hidden
+from gridsim.world.squares import DIRECTIONS, Square
+from gridsim.world.terrain import IMPOSSIBLE, Surface, Terrain
+
+_BRIDGE = re.compile(r"(?i)(?:bridge|gang(?:way|plank)|catwalk|causeway|stepping.stone)s?\b")
+_FORD = re.compile(r"(?i)\bfords?\b")
+_WIDEST_BRIDGE = 3  # squares, of one that is known only by what is on both sides of it
+_STRAIGHT = DIRECTIONS[::2]
+_NONE = -1
+_SCALING = (Kind.CLIFF, Kind.LEDGE, Kind.DROP)
+
+
+class Part(NamedTuple):
+    kind: str
+    name: str
+    squares: Sequence[Square]
+    secret: bool = False
+
+
+class Features:
+    """Numbered from the doors, which keep their own numbers. Jumps are those of these graphs."""
+
+    def __init__(self, map: Map, doors: Doors, graphs: Iterable[TerrainGraph]) -> None:
+        self._map, site = map, Site(map)
+        self.parts = [
+            Part("door", f"{name} {self._extent(squares, wall)}", squares, is_hidden(door))
+            for name, door, squares, wall in doors.every
+        ]
+        self._links: dict[tuple[Square, Square], int] = {}
+        for link in map.links:
+            ends = link.start, link.end
+            self._links[ends] = len(self.parts)
+            self._links.setdefault((link.end, link.start), len(self.parts))
+            self.parts.append(Part("link", link.name, ends, link.secret))
+
+        # By cell, the part that is underfoot, whose top this is, and that is jumped over here.
+        self._ground, self._tops, self._gaps = np.full((3, *site.shape), _NONE, np.int32)
+        water = site.where(lambda terrain: terrain.surface is Surface.WATER)
+        steep = site.where(lambda terrain: terrain.surface is Surface.CLIMB)
+        firm = ~(site.wall | site.air | site.pit | water | steep)
+        spans = _spans(firm, site.air | site.pit | water) & ~site.where(lambda each: each.door)
+        fords = site.where(lambda each: _FORD.search(each.name))
+        fords |= spans & site.where(lambda each: each.symbol == "w" or "shallow" in each.name)
+        bridges = site.where(lambda each: _BRIDGE.search(each.name) or each.balance) | spans
+        self._add("bridge", bridges & firm & ~fords, self._ground)
+        self._add("ford", fords & firm, self._ground)
+        self._add("swim", water, self._ground)
+        self._add("climb", steep, self._ground)
+        self._add("climb", _cliff_tops(site) & ~steep, self._tops, "cliff")
+        self._add("jump", _jumped(map, graphs), self._gaps, "gap")
+
+    def used(
+        self, kind: Kind, starts: Sequence[Square], ends: Sequence[Square], rises: bool
+    ) -> set[int]:
+        """By a move from the one set of squares to the other. Doors are left to the caller."""
+        layers = [(self._ground, ends)] * (kind is not Kind.FLY)
+        if kind in _SCALING:
+            layers.append((self._tops, ends if rises else starts))
+        if kind is Kind.JUMP:
+            over = (at for pair in zip(starts, ends, strict=False) for at in squares_between(*pair))
+            layers.append((self._gaps, list(over)))
+        used = {layer.item(self._map.cell(at)) for layer, squares in layers for at in squares}
+        if kind is Kind.LINK:
+            used.add(self._links.get((starts[0], ends[0]), _NONE))
+        return used - {_NONE}
+
+    def _add(self, kind: str, mask: Mask, layer: Ints, plain: str = "") -> None:
+        for floor in np.flatnonzero(mask.any(axis=(1, 2))).tolist():
+            # An edge runs on round its corners.
+            numbers = regions(near(mask[floor]) if plain else mask[floor])[mask[floor]]
+            cells = np.flatnonzero(mask[floor]) + floor * mask[floor].size
+            order = np.argsort(numbers, kind="stable")
+            for some in np.split(cells[order], np.flatnonzero(np.diff(numbers[order])) + 1):
+                layer.flat[some], squares = len(self.parts), self._map.squares_at(some)
+                terrain = Counter(map(self._map.terrain_at, squares)).most_common(1)[0][0]
+                name = f"{_called(terrain, kind, plain)} {self._extent(squares)}"
+                self.parts.append(Part(kind, name, squares, guise(terrain) is not None))
+
+    def _extent(self, squares: Sequence[Square], wall: int | None = None) -> str:
+        first, last = self._map.name(squares[0]), self._map.name(squares[-1])
+        if wall is not None and len(squares) == len({first, last}):
+            return f"between {first} and {last}"
+        return f"at {first}" if first == last else f"from {first} to {last}"
+
+
+def _called(terrain: Terrain, kind: str, plain: str) -> str:
+    """`plain` is the name of a cliff or a gap, where its terrain is beside the point."""
+    if kind == "jump":
+        telling = terrain.damage or terrain.surface is not Surface.GROUND
+        return f"jump over the {terrain.name}" if telling and terrain.symbol != "_" else plain
+    if plain:
+        return plain if terrain.cliff is None else terrain.name
+    return kind if terrain.symbol in (".", "w") and not _FORD.search(terrain.name) else terrain.name
+
+
+def _spans(firm: Mask, gap: Mask) -> Mask:
+    """Narrow ground with a gap on both sides, which leads from other ground to other ground."""
+    found = np.zeros_like(firm)
+    for down, across in ((1, 0), (0, 1)):
+        narrow = np.zeros_like(firm)
+        for width in range(1, _WIDEST_BRIDGE + 1):
+            first = shifted(gap, -down, -across) & shifted(gap, width * down, width * across)
+            for gone in range(width):
+                first = first & shifted(firm, gone * down, gone * across)
+            narrow |= greatest(first, [(-gone * down, -gone * across) for gone in range(width)])
+        for floor in np.flatnonzero(narrow.any(axis=(1, 2))).tolist():
+            numbers, joins = regions(narrow[floor]), narrow[floor]
+            for way in (1, -1):
+                onward = shifted((firm & ~narrow).max(axis=0), way * across, way * down)
+                joins = joins & np.isin(numbers, numbers[narrow[floor] & onward])
+            found[floor] |= joins
+    return found
+
+
+def _cliff_tops(site: Site) -> Mask:
+    ground = ~(site.wall | site.air | site.pit)
+    tops = np.zeros_like(ground)
+    for step in _STRAIGHT:
+        tops |= shifted(ground, *step) & is_far_below(shifted(site.height, *step), site.height)
+    usual = site.map.settings.cliff
+    return tops & ground & site.where(lambda each: (each.cliff or usual) != IMPOSSIBLE)
+
+
+def _jumped(map: Map, graphs: Iterable[TerrainGraph]) -> Mask:
+    """The squares under a straight jump. One that is diagonal may only cut a corner."""
+    under = np.zeros(map.heights.shape, bool)
+    for graph in graphs:
+        edges, _ = graph.network.edges_of(
+            np.array([m.kind is Kind.JUMP for m in graph.moves.moves])
+        )
+        start, end = graph.layout.cell_of(edges.start), graph.layout.cell_of(edges.end)
+        direction, length = (
+            graph.layout.direction(start, end),
+            graph.layout.squares_apart(start, end),
+        )
+        for gone in range(1, int(length.max(initial=0))):
+            some = (length > gone) & (direction % 2 == 0)
+            under.flat[start[some] + gone * graph.network.strides[direction[some]]] = True
+    return under

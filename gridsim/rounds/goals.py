@@ -1,0 +1,76 @@
+"""Where a creature must get to: a place, or somewhere to attack from."""
+
+from collections.abc import Iterator
+from enum import auto
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.base.words import Word
+from gridsim.graph.arrays import Ints
+from gridsim.rounds.mover import Mover
+from gridsim.rounds.scene import Body
+from gridsim.tactics.attacks import can_shoot, can_strike
+from gridsim.tactics.covering import Degree, degrees
+from gridsim.world.creature import Creature
+from gridsim.world.melee import cells_near
+from gridsim.world.spaces import Spaces, space_of, spaces_of
+from gridsim.world.squares import Square
+
+
+class Need(Word):
+    BE = auto()  # at a place, or within reach
+    STRIKE = auto()
+    SHOOT = auto()  # or strike
+
+
+class Goal(NamedTuple):
+    need: Need
+    target: Body | Square | frozenset[int]  # the last are nodes
+
+
+def nodes_for(mover: Mover, need: Need, target: Creature | Square) -> Ints:
+    """With no one else about."""
+    nodes = mover.alone.nodes_at(target)
+    if isinstance(target, Square):  # a big creature may have no room for its top left square there
+        return nodes if len(nodes) else mover.nodes_over(mover.map.cell(target))
+    if need is not Need.SHOOT:
+        return nodes
+    layout = mover.alone.graph.layout
+    near = np.zeros(layout.cells, bool)
+    near[cells_near(mover.map, target, mover.creature.range, layout.span)] = True
+    near = np.concatenate([near, near[layout.extras.cell]]) & layout.can_stop
+    near[layout.overlapping(target)] = False
+    return np.union1d(nodes, _shooting(mover, np.flatnonzero(near), target))
+
+
+def in_cover(mover: Mover, nodes: Ints, target: Creature) -> Ints:
+    """Those from which it can shoot the target, and has cover from it that is not a creature."""
+    there, covered = space_of(mover.map, target), [nodes[:0]]
+    for some, at in _spaces(mover, _shooting(mover, nodes, target)):
+        covered.append(some[degrees(mover.map, mover.rules, there, at) >= Degree.HALF])
+    return np.concatenate(covered)
+
+
+def can_attack(mover: Mover, body: Body, target: Creature, ranged: bool) -> bool:
+    rule = can_shoot if ranged else can_strike
+    at = spaces_of(mover.creature, np.array([body.cell]), np.array([body.altitude]))
+    return bool(
+        rule(mover.map, mover.rules, mover.creature, at._replace(span=body.span), target)[0]
+    )
+
+
+def _shooting(mover: Mover, nodes: Ints, target: Creature) -> Ints:
+    question = mover.map, mover.rules, mover.creature
+    found = (some[can_shoot(*question, at, target)] for some, at in _spaces(mover, nodes))
+    return np.concatenate([nodes[:0], *found])
+
+
+def _spaces(mover: Mover, nodes: Ints) -> Iterator[tuple[Ints, Spaces]]:
+    """At its full size, and squeezed."""
+    layout = mover.alone.graph.layout
+    facts = layout.facts(nodes)
+    for span in layout.spans:
+        if (some := facts.arrives & (facts.span == span)).any():
+            at = spaces_of(mover.creature, facts.cell[some], facts.altitude[some])
+            yield nodes[some], at._replace(span=span)

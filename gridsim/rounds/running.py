@@ -1,0 +1,132 @@
+"""One run: initiative, and then turn after turn."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import NamedTuple
+
+from gridsim.rounds.aims import Intent
+from gridsim.rounds.cast import Cast
+from gridsim.rounds.choosing import STAY, Choice, Chooser
+from gridsim.rounds.scene import Body, Scene
+from gridsim.rounds.turns import Hurt, Turn
+from gridsim.rules.dice.checks import FACES
+
+
+class Taken(NamedTuple):
+    """One creature's turn in a run."""
+
+    round: int
+    who: int
+    before: Body
+    choice: Choice
+    turn: Turn | None  # None if it stays where it is
+    hurts: Sequence[Hurt]
+    target: Body | None  # that it attacks, or catches
+    ranged: bool
+    leaves: bool  # it has arrived
+
+
+class Run:
+    """Each creature has dice of its own, so that a change to one leaves the others' rolls alone."""
+
+    def __init__(
+        self, cast: Cast, chooser: Chooser, seed: int, number: int, order: Sequence[int] | None
+    ) -> None:
+        self._cast, self._chooser = cast, chooser
+        self._dice = {
+            who: Random(f"{seed} {number} {cast.creatures[who].name.casefold()}").random
+            for who in cast.players
+        }
+        # It is rolled even if it is fixed, so that the later rolls are the same either way.
+        rolled = sorted(cast.players, key=self._initiative, reverse=True)
+        first = [who for who in order or () if who in self._dice]
+        self.order = first + [who for who in rolled if who not in first]
+        self.rolled = len(cast.players) - len(first) > 1
+        hidden = {who for who, each in enumerate(cast.creatures) if each.secret}
+        self.scene = Scene(list(cast.tokens), hidden=hidden)
+        self._waiting = list(range(len(cast.creatures)))  # to enter
+        self._last = dict.fromkeys(cast.players, STAY)
+
+    def turns(self, rounds: int, until_still: bool = False) -> Iterator[Taken]:
+        """It may stop short once the scene only goes round, with no die to change that."""
+        bodies, seen = self.scene.bodies, set()
+        for number in range(1, rounds + 1):
+            if self._waiting:
+                self._enter(number)
+            if until_still and not self._waiting:
+                if (now := self.scene.snapshot()) in seen:
+                    return
+                seen.add(now)
+            for who in self.order:
+                if who in bodies:
+                    played = self._turn(number, who)
+                    if played.turn and played.turn.rolled:
+                        self.rolled = True
+                        seen.clear()
+                    yield played
+
+    def _initiative(self, who: int) -> tuple[int, int, float]:
+        die, modifier = self._dice[who], self._cast.creatures[who].initiative
+        return FACES[int(die() * len(FACES))] + modifier, modifier, die()
+
+    def _enter(self, number: int) -> None:
+        cast, scene = self._cast, self.scene
+        for who in [each for each in self._waiting if cast.creatures[each].enters <= number]:
+            token = cast.tokens[who] if number == 1 else self._chooser.entry(scene, who)
+            if token:
+                self._waiting.remove(who)
+                scene.tokens[who] = token
+                first = token is cast.tokens[who]
+                scene.bodies[who] = (
+                    cast.bodies[who] if first else cast.movers(scene.opened)[who].body(token)
+                )
+
+    def _turn(self, number: int, who: int) -> Taken:
+        cast, scene = self._cast, self.scene
+        before = scene.bodies[who]
+        if not before.reacts:
+            before = scene.bodies[who] = before._replace(reacts=True)
+        choice = self._chooser.choice(scene, who, self._last[who])
+        mover, intent = cast.movers(scene.opened)[who], cast.aims[who].intent
+        turn, hurts, body, done = None, [], before, choice.target is not None
+        self._last[who] = STAY
+        if choice.policy:
+            turn = choice.policy.played(self._dice[who], cast.features, cast.map)
+            hurts, done = self._apply(who, turn), turn.done
+            body = turn.body or before
+            if turn.onward and not turn.jammed:
+                self._last[who] = choice._replace(policy=turn.onward)
+        leaves = done and intent in (Intent.GO, Intent.FLEE)
+        target = choice.target if done and not leaves else None
+        target = None if target and target.linked else target
+        if leaves:
+            del scene.bodies[who]
+        if target or body.cell != before.cell:
+            scene.hidden.discard(who)
+        ranged = bool(
+            target
+            and mover.creature.range
+            and not self._chooser.can_attack(mover, body, target, False)
+        )
+        return Taken(number, who, before, choice, turn, hurts, target, ranged, leaves)
+
+    def _apply(self, who: int, turn: Turn) -> list[Hurt]:
+        scene, hurts = self.scene, []
+        scene.tokens[who] = turn.token
+        if turn.body:
+            scene.bodies[who] = turn.body
+        else:
+            del scene.bodies[who]
+        if turn.opened or turn.jammed:
+            scene.opened |= turn.opened
+            scene.jammed = (scene.jammed | turn.jammed) - scene.opened
+        for enemy, cell in turn.provoked:
+            scene.bodies[enemy] = scene.bodies[enemy]._replace(reacts=False)
+            scene.hidden.discard(enemy)
+            hurts.append(Hurt("attack", f"provokes {self._cast.creatures[enemy].name}", cell))
+        for hurt in turn.hurts:
+            if hurt.kind != "trap" or hurt.cell not in scene.sprung:
+                hurts.append(hurt)
+            if hurt.kind == "trap":
+                scene.sprung.add(hurt.cell)
+        return hurts

@@ -1,0 +1,255 @@
+"""One turn of a policy, played with dice."""
+
+from bisect import bisect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from gridsim.graph.network import GO_ON, STEPS, choices_at
+from gridsim.graph.occupancy import Edge
+from gridsim.playing.policy import Branch, Policy
+from gridsim.rounds.doors import Numbers
+from gridsim.rounds.features import Features
+from gridsim.rounds.mover import Mover
+from gridsim.rounds.scene import Body, Token
+from gridsim.rules.costing.moves import ATTACK, Kind
+from gridsim.rules.dice.checks import Purpose
+from gridsim.rules.falling import land
+from gridsim.rules.outcomes import Effect
+from gridsim.search.best_play.tables import ATTACK_EFFORT, NEVER, UNSEEN
+from gridsim.world.geometry import squares_between
+from gridsim.world.map import Map
+from gridsim.world.secrets import guise, is_trapped_door
+from gridsim.world.squares import SQUARE_FEET, Square
+
+_ROLLED_FIRST = (Purpose.RUSH, Purpose.FORCE)  # before the creature has stirred
+_FALLING = {Purpose.JUMP: "at a jump", Purpose.CLIMB: "from a climb"}
+
+
+class Worth(NamedTuple):
+    """What is still to come, as best play ranks it."""
+
+    never: float = 0
+    turns: float = 0
+    damage: float = 0
+    prone: float = 0
+    legs: float = 0
+    failures: float = 0
+    effort: float = 0
+
+
+class Hurt(NamedTuple):
+    """One mishap."""
+
+    kind: str
+    what: str
+    cell: int
+    damage: float = 0
+
+
+class Act(NamedTuple):
+    """One choice of a policy, and what came of it."""
+
+    position: int
+    branch: Branch
+    start: int  # nodes; the same if it goes nowhere
+    end: int
+    provokes: tuple[int, ...]
+    only_door: bool  # the turn's last action was on a door, and the step through is yet to come
+
+    @property
+    def door_gives(self) -> bool:
+        failed = self.branch.result.failed
+        gives = not (failed and failed.purpose in _ROLLED_FIRST)
+        return bool(self.branch.piece.door) and (
+            gives if self.only_door else self.branch.result.made
+        )
+
+
+class Turn(NamedTuple):
+    """All that comes of one."""
+
+    token: Token
+    body: Body | None  # None once it is lost
+    path: tuple[int, ...]  # the cells of its top left square
+    cells: frozenset[int]  # all that it was in
+    features: Numbers
+    hurts: tuple[Hurt, ...]
+    provoked: tuple[tuple[int, int], ...]  # each enemy, and the cell where
+    opened: Numbers
+    jammed: Numbers
+    done: bool  # it arrived, or attacked
+    rolled: bool
+    picks: tuple[int, ...]  # the branch taken at each roll
+    onward: "TurnPolicy | None"  # for its next turn, if nothing changes
+
+
+class TurnPolicy:
+    """A policy from the start of a turn. Each way that the turn can go is worked out once.
+
+    It was made `among` some creatures, each with the edges that provoke it. One that is `blocked`
+    only closes up behind them.
+    """
+
+    def __init__(
+        self,
+        mover: Mover,
+        policy: Policy,
+        teleported: bool,
+        among: Mapping[Body, set[Edge]],
+        first: int = 0,
+    ) -> None:
+        self.mover, self.policy, self.first, self.blocked = mover, policy, first, False
+        self._teleported, self.among = teleported, among
+        self.worth = Worth._make(policy.worth[first, NEVER:UNSEEN].round(9).tolist())
+        self.never, self.turns = self.worth.never, self.worth.turns
+        # By the branches taken so far: the turn, or the running chances of the next roll's.
+        self._known: dict[tuple[int, ...], Turn | list[float]] = {}
+
+    @property
+    def is_safe(self) -> bool:
+        """Whether no roll can fail, with no harm, no attack provoked and no teleport spent."""
+        return not (self.worth.failures or self.worth.damage) and self.worth.effort < ATTACK_EFFORT
+
+    def played(self, die: Callable[[], float], features: Features, truth: Map) -> Turn:
+        """`truth` is the map with its secrets."""
+        picks: tuple[int, ...] = ()
+        while True:
+            if (known := self._known.get(picks)) is None:
+                acts, chances = self.acts(picks)
+                known = self._known[picks] = chances or self._turn(acts, picks, features, truth)
+            if isinstance(known, Turn):
+                return known
+            picks += (bisect(known, die()),)
+
+    def acts(self, picks: Sequence[int]) -> tuple[list[Act], list[float]]:
+        """To the end of the turn; or else to the first roll past these, with its chances."""
+        policy, number, acts, left = self.policy, self.first, list[Act](), list(picks)
+        while not policy.is_over[number] and not (acts and acts[-1].branch.turns):
+            branches = list(policy.branches(number))
+            if len(branches) > 1 and not left:
+                return acts, list(accumulate(each.chance for each in branches[:-1]))
+            acts.append(self._act(number, branches[left.pop(0) if len(branches) > 1 else 0]))
+            number = acts[-1].branch.then
+        return acts, []
+
+    @cached_property
+    def footprint(self) -> tuple[set[int], set[Edge], set[int]]:
+        """The nodes and edges that it may ever use, and their cells as seen from above."""
+        graph, policy = self.mover.alone.graph, self.policy
+        layout, plane = graph.layout, graph.layout.map.heights[0].size
+        nodes, choices = policy.edges(self.first)
+        nodes %= len(layout)
+        edges = set(zip(nodes.tolist(), choices.tolist(), strict=True))
+        cells = set((layout.cell_of(nodes) % plane).tolist())
+        for node, choice in edges:
+            if choice >= STEPS and choice < choices_at(graph.network.rare, node):  # no teleport
+                end, move = graph.network.edge(node, choice)
+                if graph.moves[move].kind is Kind.JUMP:
+                    over = squares_between(layout.squares(node)[0], layout.squares(end)[0])
+                    cells.update(layout.map.cell(square) % plane for square in over)
+        return set(nodes.tolist()), edges, cells
+
+    def _act(self, number: int, branch: Branch) -> Act:
+        policy, size = self.policy, len(self.policy.graph.layout)
+        at, choice = policy.position(number), policy.choice.item(number)
+        taken = policy.automaton.transitions[policy.transition.item(number)]
+        start = end = at.node
+        if choice > GO_ON or (at.pending and choice == GO_ON):
+            end = policy.graph.network.edge(start, at.choice if at.pending else choice)[0]
+        opens, failed = bool(taken.legs and branch.piece.door), branch.result.failed
+        only_door = opens and not taken.state.action
+        stirs = taken.provokes and not (failed and failed.purpose in _ROLLED_FIRST)
+        threats = self.among.items() if (opens or stirs) and not at.pending else ()
+        provokes = tuple(body.who for body, edges in threats if (start % size, choice) in edges)
+        return Act(number, branch, start % size, end % size, provokes, only_door)
+
+    def _turn(
+        self, acts: list[Act], picks: tuple[int, ...], features: Features, truth: Map
+    ) -> Turn:
+        policy, mover = self.policy, self.mover
+        layout, number = policy.graph.layout, self.first
+        nodes, hurts = [policy.position(number).node % len(layout)], list[Hurt]()
+        used, opened, jammed, provoked = set[int](), set[int](), set[int](), dict[int, int]()
+        lost = attacked = cut_short = False
+        for act in acts:
+            branch, result = act.branch, act.branch.result
+            for enemy in act.provokes:
+                provoked.setdefault(enemy, layout.place(act.start)[0])
+            doors = mover.doors_passed(act.start, act.end) if act.start != act.end else []
+            opened.update(doors * act.door_gives)
+            jammed.update(doors * (result.outcome.effect is Effect.JAM))
+            if cut_short := act.only_door:
+                break
+            lost, attacked = branch.landing.lost, attacked or branch.piece == ATTACK
+            number = number if lost else branch.then
+            if act.start != act.end and not (
+                result.failed and result.failed.purpose in _ROLLED_FIRST
+            ):
+                starts, ends = layout.squares(act.start), layout.squares(act.end)
+                rises = layout.place(act.end)[1] > layout.place(act.start)[1]
+                used |= features.used(branch.piece.kind, starts, ends, rises)
+                used.update(doors * result.made)
+            if (node := policy.position(number).node % len(layout)) != nodes[-1]:
+                nodes.append(node)
+                if not mover.planner.secret_doors and branch.piece.kind is not Kind.FLY:
+                    hurts += _traps(mover, truth, layout.squares(node))
+            if result.failed or branch.piece.damage:
+                hurts += _hurts(policy, act, node)
+
+        at = policy.position(number)
+        token = mover.token(at, policy.automaton.states[at.state].prone, self._teleported)
+        over = lost or cut_short or policy.is_over[number] or self.among
+        return Turn(
+            token,
+            None if lost else mover.body(token),
+            tuple(cell for cell, _ in groupby(layout.place(node)[0] for node in nodes)),
+            frozenset(layout.map.cell(square) for node in nodes for square in layout.squares(node)),
+            frozenset(used),
+            tuple(hurts),
+            tuple(provoked.items()),
+            frozenset(opened),
+            frozenset(jammed),
+            not (lost or self.blocked) and (attacked or policy.has_arrived(number)),
+            bool(picks),
+            picks,
+            None if over else TurnPolicy(mover, policy, self._teleported, {}, number),
+        )
+
+
+def _hurts(policy: Policy, act: Act, node: int) -> Iterator[Hurt]:
+    """Of an act that leaves the creature at this node."""
+    layout, (_, then, _, piece, result, landing, fallen, _) = policy.graph.layout, act.branch
+    cell, before = layout.place(node)[0], layout.place(act.start)[0]
+    if result.made and piece.fall.average:
+        yield Hurt("fall", "drops down", cell, piece.expected_damage)
+    elif result.made and piece.damage:
+        terrains = map(layout.map.terrain_at, layout.squares(act.end))
+        name = next((each.name for each in terrains if each.damage), "hazard")
+        yield Hurt("hazard", f"enters the {name}", cell, piece.expected_damage)
+    if not result.failed or landing.hanging:
+        return
+    doing = _FALLING.get(result.failed.purpose, "on losing balance")
+    if landing.lost:
+        yield Hurt("lost", f"falls out of sight {doing}", before)
+    elif result.falls and (fallen or 0) >= SQUARE_FEET:
+        yield Hurt("fall", f"falls {doing}", cell, landing.damage)
+    elif landing.damage:
+        yield Hurt("hazard", "falls short into a hazard", cell, landing.damage)
+    elif policy.is_prone(then) and not policy.is_prone(act.position):
+        how = " on a rush" * (result.failed.purpose is Purpose.RUSH)
+        yield Hurt("prone", f"falls prone{how}", cell)
+
+
+def _traps(mover: Mover, truth: Map, squares: Sequence[Square]) -> Iterator[Hurt]:
+    """Those that it walks onto unawares. They hurt, but play goes on as over the ground it saw."""
+    for square in squares:
+        terrain = truth.terrain_at(square)
+        if (guise(terrain) and not terrain.door) or is_trapped_door(terrain):
+            if mover.map.terrain_at(square) == terrain:
+                continue
+            feet = mover.map.height_at(square) - truth.height_at(square)
+            landings = land(mover.rules, mover.creature, max(0, feet), terrain)
+            damage = sum(each.chance * each.damage for each in landings)
+            yield Hurt("trap", f"walks onto the {terrain.name}", truth.cell(square), damage)

@@ -1,0 +1,188 @@
+"""The opening rounds, a race or a chase, in words that a GM can read out."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import singledispatch
+
+from gridsim.base.words import counted, figure, listed
+from gridsim.rounds.answers import ByRound, Chase, Feature, Play, Played, Race
+
+_MOST_TOLD = 5  # items of one list
+_MOST_ROUNDS = 10  # columns of a table
+_WORTH_TELLING = 0.05
+_USUAL = 0.5
+
+
+def share(of_runs: float) -> str:
+    """In whole percent, since dice allow no more; but never rounded to all or to none."""
+    whole = round(100 * of_runs)
+    return f"{min(max(whole, 1), 99) if 0 < of_runs < 1 else whole}%"
+
+
+@singledispatch
+def headline(answer: Played) -> str:
+    raise TypeError(answer)
+
+
+@headline.register
+def _(answer: Play) -> str:
+    blows, rounds = answer.melee_by, counted(answer.rounds, "round")
+    if not blows[-1]:
+        shots = ", only shots" * any(answer.shots.values())
+        return f"No blow is struck in {rounds}{shots}."
+    square, most = next(iter(answer.melee_squares.items()))
+    where = f"Fighting is likeliest at {square} ({share(most)})."
+    if blows[-1] < _USUAL:
+        return f"A blow is struck within {rounds} in only {share(blows[-1])} of runs. {where}"
+    usual = _usual_round(blows)
+    if blows[usual - 1] == 1 and not any(blows[: usual - 1]):
+        return f"The first blow falls in round {usual}. {where}"
+    by = "by" if any(blows[: usual - 1]) else "in"
+    return f"The first blow falls {by} round {usual} in {share(blows[usual - 1])} of runs. {where}"
+
+
+@headline.register
+def _(answer: Race) -> str:
+    (name, most), *others = sorted(answer.first.items(), key=lambda item: -item[1])
+    if not most:
+        return f"No one gets to {answer.goal}."
+    if not others:
+        usual = _usual_round([each / most for each in answer.arrives_by[name]])
+        return f"{name} gets to {answer.goal} in {share(most)} of runs, usually by round {usual}."
+    rest = [f"{other} in {share(each)}" for other, each in others if each][:_MOST_TOLD]
+    rest += [f"no one in {share(answer.nobody)}"] * bool(answer.nobody)
+    return f"{listed([f'{name} gets to {answer.goal} first in {share(most)} of runs', *rest])}."
+
+
+@headline.register
+def _(answer: Chase) -> str:
+    ends = {
+        f"gets away to {answer.to}": answer.escapes,
+        "is caught": answer.caught_by[-1],
+        "falls out of sight": answer.lost,
+        "is neither caught nor away": answer.unsettled,
+    }
+    first, *rest = (f"{end} in {share(n)}" for i, (end, n) in enumerate(ends.items()) if n or not i)
+    return f"{answer.quarry} {listed([f'{first} of runs', *rest])}."
+
+
+def told(answer: Played) -> str:
+    findings = [*_findings(answer), *_features(answer.features), *_mishaps(answer)]
+    findings += [
+        f"{name} has no way to its aim in {share(each)} of runs."
+        for name, each in list(answer.no_way.items())[:_MOST_TOLD]
+        if each >= _WORTH_TELLING
+    ]
+    parts = (
+        [answer.headline],
+        _tables(answer),
+        findings,
+        ["One typical run:", answer.story_text] * bool(answer.story),
+        [f"Tactics: {answer.tactics}", _margin(answer)],
+    )
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+
+
+def story_told(answer: Played) -> str:
+    """A turn that is the same as the creature's last is left out, and so is a round of those."""
+    lines, last, changed = [], dict[str, str](), 0
+    for number, turns in enumerate(answer.story, 1):
+        if fresh := [each for each in turns if each.words != last.get(each.who) or each.path[1:]]:
+            same = len(turns) - len(fresh)
+            lines += [f"Round {number}", *(f"  {each.who} {each.words}" for each in fresh)]
+            lines += ["  The others do as before."] * bool(same)
+            last, changed = last | {each.who: each.words for each in fresh}, number
+    if changed < len(answer.story):
+        lines.append(f"So it goes on, to round {len(answer.story)}.")
+    return "\n".join(lines)
+
+
+def secrets(answer: Played) -> Iterator[str]:
+    for each in answer.features:
+        if each.secret and each.share:
+            yield f"The {each.name} is a secret, and is used by {listed(each.by)}."
+    if any(each.kind == "trap" for each in answer.mishaps):
+        yield "A trap's damage is counted, but whoever springs it goes on as over plain ground."
+    hidden = [each.name for each in answer.map.creatures if each.secret and each.at]
+    if hidden and isinstance(answer, Play):
+        yield f"Hidden, and unnoticed until it moves or attacks: {listed(hidden)}."
+
+
+def _tables(answer: Played) -> list[str]:
+    if isinstance(answer, Chase):
+        return _table("By round", {"Away": answer.escapes_by, "Caught": answer.caught_by})
+    assert isinstance(answer, Play | Race)
+    arrivals = _table("Has arrived by round", answer.arrives_by)
+    if isinstance(answer, Race):
+        return arrivals
+    fighting = {name: by for name, by in answer.attacks_by.items() if name not in answer.arrives_by}
+    attacks = _table("Has attacked by round", fighting)
+    return [*attacks, *[""] * bool(attacks and arrivals), *arrivals]
+
+
+def _table(title: str, rows: Mapping[str, ByRound]) -> list[str]:
+    """Of a long one, the rounds from when anything happens, and then the last."""
+    if not rows:
+        return []
+    count = len(next(iter(rows.values())))
+    first = next((n for n in range(count) if any(each[n] for each in rows.values())), 0)
+    shown = list(range(max(0, min(first, count - _MOST_ROUNDS)), count))
+    shown[_MOST_ROUNDS - 1 : -1] = []
+    cells = {title: [str(n + 1) for n in shown]}
+    width = max(map(len, (title, *rows)))
+    lines = [*cells.items(), *((name, [share(by[n]) for n in shown]) for name, by in rows.items())]
+    return [f"{name:{width}}{''.join(f'{cell:>6}' for cell in row)}" for name, row in lines]
+
+
+def _findings(answer: Played) -> Iterator[str]:
+    if isinstance(answer, Play):
+        for jam in [each for each in answer.jams if each.share >= _WORTH_TELLING][:_MOST_TOLD]:
+            yield (
+                f"{jam.who} is stuck behind {listed(jam.behind[:2])} at {jam.square} in "
+                f"{share(jam.share)} of runs, and loses {counted(round(jam.turns, 1), 'turn')}."
+            )
+    if isinstance(answer, Chase):
+        catchers: dict[str, float] = defaultdict(float)
+        for catch in answer.catches:
+            catchers[catch.who] += catch.share
+        for name in sorted(catchers, key=lambda each: -catchers[each])[:_MOST_TOLD]:
+            square = next(each.square for each in answer.catches if each.who == name)
+            often = share(round(catchers[name], 5))
+            yield f"{name} makes the catch in {often} of runs, most often at {square}."
+
+
+def _features(features: Sequence[Feature]) -> Iterator[str]:
+    if used := [f"the {each.name} ({share(each.share)})" for each in features if each.share]:
+        yield f"Used: {_some(used)}."
+    # A hillside has many small cliffs, and a door or a bridge was put there on purpose.
+    unused = [each for each in features if not each.share]
+    unused.sort(key=lambda each: (each.kind in ("climb", "jump", "swim"), -len(each.squares)))
+    if unused:
+        yield f"Never used: {_some(f'the {each.name}' for each in unused)}."
+
+
+def _mishaps(answer: Played) -> Iterator[str]:
+    grave = [each for each in answer.mishaps if each.share >= _WORTH_TELLING or each.kind == "lost"]
+    grave.sort(key=lambda each: (each.kind != "lost", each.kind in ("prone", "attack")))
+    for each in grave[:_MOST_TOLD]:
+        where = f"{', most often' * (len(each.squares) > 1)} at {each.square}"
+        damage = f", for {figure(round(each.damage, 1))} damage on average" * bool(each.damage)
+        yield f"In {share(each.share)} of runs {each.who} {each.what}{where}{damage}."
+
+
+def _margin(answer: Played) -> str:
+    runs = f"{answer.runs:,} run{'s' * (answer.runs != 1)}"
+    if not answer.rolled:
+        return "No die has a say, so every run is the same."
+    points = counted(round(100 * answer.margin, 0 if answer.margin >= 0.02 else 1), "point")
+    return f"From {runs}, seed {answer.seed}. The margin is {points} either way, 19 times in 20."
+
+
+def _usual_round(by_round: Sequence[float]) -> int:
+    return next(number for number, each in enumerate(by_round, 1) if each >= _USUAL)
+
+
+def _some(things: Iterable[str]) -> str:
+    named = list(things)
+    more = len(named) - _MOST_TOLD
+    return listed(named if more < 2 else [*named[:_MOST_TOLD], f"{more} more"])
