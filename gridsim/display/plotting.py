@@ -152,7 +152,7 @@ def save_figure(figure: Figure, target: Any, **options: Any) -> None:
     whole = figure.bbox_inches.frozen() if rcParams["savefig.bbox"] else None
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # its box says so
-        figure.savefig(target, dpi="figure", bbox_inches=whole, **options)
+        figure.savefig(target, dpi=figure.dpi, bbox_inches=whole, **options)
 
 
 def staged(thing: object, players: bool, map: Map | None = None, floor: str = "") -> Scene:

@@ -113,7 +113,7 @@ def test_a_bridges_edge_is_no_dark_line():
     assert railed < 50 < 110 < bridge
 
 
-@pytest.mark.parametrize(("columns", "rows"), [(26, 5), (48, 27), (70, 70), (130, 100)])
+@pytest.mark.parametrize(("columns", "rows"), [(26, 5), (48, 27), (70, 70), (102, 130)])
 def test_every_column_and_row_is_named_and_can_be_read(columns, rows):
     ax = laid_out(parse_map(("." * columns + "\n") * rows))
     across, down = ax.get_xticklabels(), ax.get_yticklabels()

@@ -27,6 +27,7 @@ _SPARE = 28  # the margin that a usual figure leaves above and below its axes
 _LETTERS = 18
 _TITLE, _SUBTITLE, _TICKS = 13, 9.5, 8
 _LEAST_TICKS = 5.5
+_MOST_NAMED = 180  # squares a side: up to here, a figure grows until each row and column is named
 
 
 def natural_unit(layout: PanelLayout, width: float | None = None) -> float:
@@ -35,7 +36,8 @@ def natural_unit(layout: PanelLayout, width: float | None = None) -> float:
     if width:
         return min(_LARGEST_SQUARE, (width - _numbers(layout)) / columns, MOST_HEIGHT / rows)
     across = _MOST_SHEET[0] * (_MOST_SHEETS if len(layout.panels) > 1 else 1)
-    return min(_LARGEST_SQUARE, across / columns, _MOST_SHEET[1] / rows)
+    unit = min(_LARGEST_SQUARE, across / columns, _MOST_SHEET[1] / rows)
+    return max(unit, _LEAST_TICKS) if max(rows, columns) <= _MOST_NAMED else unit
 
 
 def unit_in(ax: Axes, layout: PanelLayout) -> float:

@@ -21,7 +21,7 @@ _WIDE_FONTS = (
     *("Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS"),
     *("Noto Sans CJK JP", "WenQuanYi Micro Hei", "Droid Sans Fallback"),
 )
-_MOST = 60
+_MOST = 150
 _WAYS = np.array([(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)])
 _DISTANCES = (0, 1.3, 2.8, 4.5)  # in heights of the label
 _OVER_A_FIGURE = 0.8  # how bad it is, where covering a thing of weight 1 is 1
@@ -82,7 +82,7 @@ def place_labels(ax: Axes, labels: Sequence[Label], room: Room, unit: float) -> 
     least = 7 if unit * max(room.shape) > 400 else 6
     size = float(np.clip(unit * 0.3, least, max(9.5, unit * 0.19)))
     font, written = findfont(FontProperties()), np.empty((0, 4))
-    for label in sorted(labels, key=lambda label: (label.edge is None, label.spare))[:_MOST]:
+    for label in sorted(labels, key=lambda label: label.edge is None)[:_MOST]:
         rows = [plain(row, 34) for row in label.text.split("\n")]
         width = (1.04 * max(sum(_advance(font, each) for each in row) for row in rows) + 0.7) * size
         half = np.array([width, (1.2 * len(rows) + 0.5) * size]) / unit / 2
