@@ -117,9 +117,9 @@ def shown(walls, row="...."):
 
 @pytest.mark.parametrize("kind", ["fence", "palisade", "bars", "window"])
 def test_a_secret_door_leaves_no_seam(kind):
-    wall = f"B1-B3: east, {kind}\nD1-D3: west, one way\nA1-B1: south, one way north"
+    wall = f"B1-B3: east, {kind}\nA1-A3: east, one way\nA1: south, one way"
     assert shown(f"{wall}\nB2: east, secret door") == shown(wall)
-    assert Pathfinder(shown(wall)).path("D1", "C1").feet == 5
+    assert Pathfinder(shown(wall)).path("A1", "B1").feet == 5
 
 
 @pytest.mark.parametrize(
