@@ -57,6 +57,12 @@ from .rules.sets.loading import load_rules as load_rules
 from .rules.sets.schema import RuleSet as RuleSet
 from .rules.travel import ROLES as ROLES
 from .rules.travel import travel as travel
+from .tactics.cover import Cover as Cover
+from .tactics.cover import CoverMap as CoverMap
+from .tactics.cover import cover as cover
+from .tactics.spots import Spot as Spot
+from .tactics.threats import Threats as Threats
+from .tactics.threats import threats as threats
 from .world.creature import Creature as Creature
 from .world.map import Map as Map
 from .world.players import for_players as for_players

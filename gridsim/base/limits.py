@@ -79,6 +79,10 @@ MAX_PLAYERS = 200  # creatures
 MAX_PLAYED_SQUARES = 30_000_000  # squares, times creatures
 MAX_PLAYED_TURNS = 20_000_000  # over all runs
 
+# Cover and threats.
+MAX_COVER_SQUARES = 512 * 512  # over all floors, for the cover of every square
+MAX_ENEMIES = 500
+
 # The notebook explorer.
 MAX_EXPLORED_SQUARES = 512 * 512  # over all floors
 MAX_UNDO = 100

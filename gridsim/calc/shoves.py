@@ -18,7 +18,7 @@ from gridsim.rules.sets.choosing import map_under, rules_for
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
-from gridsim.world.map import Map
+from gridsim.world.map import Map, Where
 from gridsim.world.melee import MeleeRange, height_of
 from gridsim.world.squares import COMPASS, DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface
@@ -47,8 +47,8 @@ def shove(
     shover, target = creature_on(map, shover), creature_on(map, target)
     if shover == target or (shover.at and shover.at == target.at):
         raise QueryError(f"{_called(map, target)} cannot shove itself. Name another target.")
-    pushing = Pushing(map, rules, _placed(map, target))
-    away = _away(map, rules, _placed(map, shover), pushing.creature) if shover.at else None
+    pushing = Pushing(map, rules, placed(map, target))
+    away = _away(map, rules, placed(map, shover), pushing.creature) if shover.at else None
     apart = f"{_called(map, shover)} is not within reach of {_called(map, target)}"
     if (direction := away if direction is None else direction) is None:
         raise QueryError(f"{apart}. Move one of them, or give the direction of the shove.")
@@ -87,7 +87,7 @@ def forced_move(
     rules = rules_for(map, rules)
     map = map_under(map, rules)
     target, heading = creature_on(map, target), _heading(rules, direction)
-    feet, pushing = whole_number("feet", feet), Pushing(map, rules, _placed(map, target))
+    feet, pushing = whole_number("feet", feet), Pushing(map, rules, placed(map, target))
     outcomes = endings(pushing, pushing.slide(heading, feet), hands_full)
     summary = f"{_called(map, target)} is forced {feet} ft {COMPASS[heading]}."
     return _push(pushing, heading, outcomes[-1], outcomes, summary)
@@ -120,7 +120,7 @@ def _push(
     )
 
 
-def creature_on(map: Map, who: Creature | str) -> Creature:
+def creature_on(map: Map, who: Creature | Where) -> Creature:
     """The creature meant by a name or a square. An empty square holds the default creature."""
     if isinstance(who, Creature):
         return who
@@ -135,7 +135,7 @@ def _called(map: Map, creature: Creature) -> str:
     return creature.name or (map.name(map.locate(creature.at)) if creature.at else "A creature")
 
 
-def _placed(map: Map, creature: Creature) -> Creature:
+def placed(map: Map, creature: Creature) -> Creature:
     """The creature, if it is somewhere on the map that it can be."""
     if creature.at is None:
         raise SquareError(

@@ -33,6 +33,10 @@ SECTIONS = {
         "costs": "The fewest feet to every square.",
         "shove": "Where a shoved creature ends up.",
     },
+    "In a fight": {
+        "cover": "What cover a target has, or would have in each square.",
+        "threats": "Which squares the enemy can attack next turn, and where best to stand.",
+    },
     "Before play": {
         "play": "Play the opening rounds, with everyone moving.",
         "race": "Who gets there first?",

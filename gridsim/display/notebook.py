@@ -18,6 +18,8 @@ from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
+from gridsim.tactics.cover import Cover, CoverMap
+from gridsim.tactics.threats import Threats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
@@ -63,6 +65,8 @@ def _words(thing: object) -> str:
             return _reach_table(thing) + _paragraphs(*thing.secrets)
         case Odds():
             return _lines([*thing.text.splitlines(), *thing.story]) + _paragraphs(*thing.untold)
+        case Cover() | CoverMap() | Threats():
+            return _lines(thing.text.splitlines()) + _paragraphs(*thing.secrets)
         case Path():
             return _paragraphs(*thing.secrets)  # its picture says the rest
     return ""

@@ -36,6 +36,8 @@ from gridsim.display.pictures.scene import Scene, scene_of
 from gridsim.display.pictures.style import PAPER, Finish
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.asking_again import Asked, as_players, costs_as_players
+from gridsim.tactics.cover import Cover, CoverMap
+from gridsim.tactics.threats import Threats
 from gridsim.world.art import ArtFile
 from gridsim.world.map import Map
 from gridsim.world.players import to_draw_for_players
@@ -165,6 +167,8 @@ def staged(thing: object, players: bool, map: Map | None = None, floor: str = ""
 def _for_players(thing: object, map: Map | None, floor: str) -> tuple[object, Map | None]:
     if isinstance(thing, Push):
         raise QueryError("A shove has no players' version, as it is about an enemy.")
+    if isinstance(thing, Cover | CoverMap | Threats):
+        return thing.for_players(), None
     if isinstance(thing, Asked):
         return as_players(thing), None
     if isinstance(thing, np.ndarray) and map and thing.shape == map.shape:

@@ -1,6 +1,5 @@
 """Where a creature can teleport from and to: every pair of squares in range and in sight."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,10 +13,8 @@ from gridsim.graph.site import Site
 from gridsim.graph.stances import Stances
 from gridsim.rules.costing.airborne import teleport
 from gridsim.world.geometry import distances_in_space
-from gridsim.world.map import Map
 from gridsim.world.spaces import spaces_of
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import Surface, Terrain
 
 
 def teleports(terrain: TerrainGraph) -> Edges:
@@ -36,22 +33,9 @@ def teleports(terrain: TerrainGraph) -> Edges:
     return Edges(start[lands], end[lands], np.array(moves, np.uint16)[which])
 
 
-def _to_the_eye(map: Map) -> Map:
-    """Fog as wall and a wall of force as none, which is not how either is to an arrow."""
-
-    def seen(terrain: Terrain) -> Terrain:
-        if terrain.obscured:
-            return replace(terrain, surface=Surface.WALL)
-        clear = terrain.transparent and terrain.surface is Surface.WALL
-        return replace(terrain, surface=Surface.GROUND) if clear else terrain
-
-    legend = tuple(seen(terrain) for terrain in map.legend)
-    return map if legend == map.legend else replace(map, legend=legend)
-
-
 def _in_sight(terrain: TerrainGraph, diagonals: str) -> tuple[Ints, Ints]:
     """Sight is mutual, so each pair is tried one way only."""
-    from gridsim.world.sight import see_each_other
+    from gridsim.world.sight import in_view
 
     layout, feet = terrain.layout, terrain.creature.teleport
     floors, rows, columns = shape = layout.map.heights.shape
@@ -75,9 +59,7 @@ def _in_sight(terrain: TerrainGraph, diagonals: str) -> tuple[Ints, Ints]:
             pairs.append(pair[:, distances_in_space(apart, diagonals) <= feet])
     (start, end), index = np.hstack(pairs), layout.usable.cumsum() - 1
     spaces = spaces_of(terrain.creature, cells, altitude[cells])
-    seen = see_each_other(_to_the_eye(layout.map), spaces, index[start], index[end])
-    fog = layout.map.layer(lambda terrain: terrain.obscured).ravel()
-    seen &= ~(fog[start] | fog[end])
+    seen = in_view(layout.map, spaces, spaces, (index[start], index[end]))
     start, end = np.hstack([(start[seen], end[seen]), (end[seen], start[seen])])
     order = np.argsort(start, kind="stable")
     return start[order], end[order]

@@ -7,13 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridsim.graph.arrays import Mask
+from gridsim.graph.arrays import Ints, Mask
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import Creature
+from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange, height_of
-from gridsim.world.sight import seen_from, sees
+from gridsim.world.sight import first_to_see, sees
 from gridsim.world.spaces import Spaces, space_of
+
+Pairs = tuple[Ints, Ints]  # of indexes
 
 
 def can_strike(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: Creature) -> Mask:
@@ -28,22 +30,29 @@ def can_shoot(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: 
     return sees(map, at, space_of(map, target), (attacker.range, rules.steps.diagonals))
 
 
-def struck_from(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Mask:
-    """Which of the targets it has within reach from any of its places."""
-    struck = np.zeros(len(targets.cells), bool)
-    for square, altitude in zip(map.squares_at(at.cells), at.altitudes.tolist(), strict=True):
-        there = replace(attacker, at=square, altitude=0)
-        there = replace(there, altitude=max(0, altitude - height_of(map, there)))
+def strikes(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
+    """Each of its places and each target that it has within reach from there."""
+    pairs = []
+    for one, square in enumerate(map.squares_at(at.cells)):
+        there = replace(attacker, at=square, altitude=0, size=SIZES[at.span + 1])
+        there = replace(there, altitude=max(0, int(at.altitudes[one]) - height_of(map, there)))
         melee = MeleeRange(map, there, attacker.reach, rules.creatures.reach_diagonals)
-        struck |= _within(melee, targets)
-    return struck
+        pairs += [(one, other) for other in np.flatnonzero(_within(melee, targets))]
+    ones, others = np.array(pairs, int).reshape(-1, 2).T
+    return ones, others
+
+
+def shots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
+    """The first of its places that has a target within range and sight, and each such target."""
+    if not attacker.range:
+        return np.empty(0, int), np.empty(0, int)
+    first = first_to_see(map, at, targets, (attacker.range, rules.steps.diagonals))
+    return first[first >= 0], np.flatnonzero(first >= 0)
 
 
 def shot_from(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Mask:
     """Which of the targets it has within range and sight from any of its places."""
-    if not attacker.range:
-        return np.zeros(len(targets.cells), bool)
-    return seen_from(map, at, targets, (attacker.range, rules.steps.diagonals))
+    return np.isin(np.arange(len(targets.cells)), shots(map, rules, attacker, at, targets)[1])
 
 
 def _within(melee: MeleeRange, spaces: Spaces) -> Mask:

@@ -34,7 +34,7 @@ class Obstacles(NamedTuple):
     bottoms: Floats
     tops: Floats
     ends: Floats  # [piece, x y x y]
-    walls: Ints  # by piece, its index among the walls of all floors, or -1 for a step in a floor
+    walls: Ints  # by piece, its floor and its index there, which is -1 for a step in the floor
     firsts: Ints  # by square, where its part of `touching` starts
     touching: Ints  # the pieces that touch each square
     most_contacts: int  # with one line
@@ -53,16 +53,25 @@ class _Pieces(NamedTuple):
     walls: Ints
 
 
-def solids(map: Map) -> Obstacles:
-    """The ground, the upper floors, and the walls and shut doors that bar sight."""
+def solids(map: Map, to_the_eye: bool = False) -> Obstacles:
+    """The ground, the upper floors, and the walls and shut doors that bar sight.
+
+    An attack passes through fog and not through a wall of force. To the eye it is the other way.
+    """
+    to_the_eye &= any(terrain.obscured or terrain.transparent for terrain in map.legend)
+
+    def is_solid(terrain: Terrain) -> bool:
+        if to_the_eye and (terrain.obscured or terrain.transparent):
+            return terrain.obscured
+        return terrain.blocks and not terrain.cover
 
     def make() -> Obstacles:
-        walled = map.layer(lambda terrain: terrain.blocks and not terrain.cover)
+        walled = map.layer(is_solid)
         tops = np.where(walled, _ceilings(map), map.heights)
         pieces = _thin_walls(map, lambda wall: wall.stops_sight, 0)
-        return _gathered(map, ~map.open_air, tops, [*pieces, *_risers(map)])
+        return _gathered(map, walled | ~map.open_air, tops, [*pieces, *_risers(map)])
 
-    return map.cache.get(solids, make)
+    return map.cache.get((solids, to_the_eye), make)
 
 
 def low_things(map: Map, cover: Cover) -> Obstacles | None:
@@ -89,7 +98,7 @@ def _ceilings(map: Map) -> Floats:
 
 def _thin_walls(map: Map, wanted: Callable[[Wall], bool], least: int) -> list[_Pieces]:
     """A wall stands on the lower ground beside it, and ends at the edge of a floor above."""
-    found, before = [], 0
+    found = []
     size = np.array(map.shape[::-1])
     for index, floor in enumerate(map.floors):
         if chosen := [number for number, wall in enumerate(floor.walls) if wanted(wall)]:
@@ -105,9 +114,8 @@ def _thin_walls(map: Map, wanted: Callable[[Wall], bool], least: int) -> list[_P
             tops = ground.max(axis=1) + heights.clip(least)[owners]
             tops = np.minimum(tops, _ceilings(map)[index, y, x].min(axis=1))
             bottoms = ground.min(axis=1) if index else np.full(len(ends), -inf)
-            numbers = before + np.array(chosen)[owners]
+            numbers = np.array([(index, number) for number in chosen])[owners]
             found.append(_Pieces(ends.reshape(-1, 4), bottoms, tops, numbers))
-        before += len(floor.walls)
     return found
 
 
@@ -118,10 +126,10 @@ def _risers(map: Map) -> list[_Pieces]:
     for down, across in ((0, 1), (1, 0)):
         here, there = np.s_[:, : rows - down, : columns - across], np.s_[:, down:, across:]
         steps = solid[here] & solid[there] & (heights[here] != heights[there])
-        _, y, x = np.nonzero(steps)
+        floor, y, x = np.nonzero(steps)
         low, high = np.sort([heights[here][steps], heights[there][steps]], axis=0)
         ends = np.column_stack([x + across, y + down, x + 1, y + 1]).astype(float)
-        found.append(_Pieces(ends, low, high, np.full(len(x), -1)))
+        found.append(_Pieces(ends, low, high, np.column_stack([floor + 1, np.full(len(x), -1)])))
     return found
 
 
@@ -132,7 +140,7 @@ def _gathered(map: Map, filled: NDArray[np.bool_], tops: Floats, lists: list[_Pi
     bottom[1:, 1:-1, 1:-1] = map.heights[1:]
     top[:, 1:-1, 1:-1] = np.where(filled, tops, -inf)
 
-    none = _Pieces(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty(0, int))
+    none = _Pieces(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty((0, 2), int))
     pieces = _Pieces._make(np.concatenate(each) for each in zip(none, *lists, strict=True))
     corners = pieces.ends.reshape(-1, 2, 2) + 1
     first = np.floor(corners.min(axis=1) - _HAIR).astype(int)

@@ -31,21 +31,28 @@ _LINE = 4  # what following one is worth, as `jit` counts work
 
 
 def sees(map: Map, ones: Spaces, others: Spaces, within: Range | None = None) -> Mask:
-    """Whether they see each other, place by place. Either may be a single place."""
+    """Whether they see each other, fog apart, place by place. Either may be a single place."""
     one, other = np.broadcast_arrays(np.arange(len(ones.cells)), np.arange(len(others.cells)))
-    return _look(map, outlines(map, ones), outlines(map, others), (other, one, one + 1), within)
+    return _look(map, solids(map), ones, others, (other, one, one + 1), within) >= 0
 
 
-def see_each_other(map: Map, spaces: Spaces, one: Ints, other: Ints) -> Mask:
-    """The same for pairs of indexes into one list of places."""
-    every = outlines(map, spaces)
-    return _look(map, every, every, (other, one, one + 1), None)
+def in_view(map: Map, ones: Spaces, others: Spaces, pairs: tuple[Ints, Ints] | None = None) -> Mask:
+    """The same, to the eye: not in or through fog, but through a wall of force.
+
+    `pairs` are indexes of the places to try.
+    """
+    one, other = pairs or np.broadcast_arrays(
+        *(np.arange(len(each.cells)) for each in (ones, others))
+    )
+    fog = map.layer(lambda terrain: terrain.obscured)
+    seen = _look(map, solids(map, to_the_eye=True), ones, others, (other, one, one + 1), None) >= 0
+    return np.asarray(seen & ~fog.take(ones.cells)[one] & ~fog.take(others.cells)[other])
 
 
-def seen_from(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Mask:
-    """Whether each target is in range and sight of any of the lookouts."""
+def first_to_see(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
+    """For each target, the index of the first lookout that has it in range and sight, or -1."""
     questions = np.broadcast_arrays(np.arange(len(targets.cells)), 0, len(lookouts.cells))
-    return _look(map, outlines(map, lookouts), outlines(map, targets), questions, within)
+    return _look(map, solids(map), lookouts, targets, questions, within)
 
 
 def outlines(map: Map, spaces: Spaces) -> Outlines:
@@ -91,12 +98,15 @@ def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
         points[space, point] = (middle + (corner - middle) * share)[cut]
 
 
-def _look(map: Map, ones: Outlines, others: Outlines, asked: Any, within: Range | None) -> Mask:
+def _look(
+    map: Map, things: Obstacles, ones: Spaces, others: Spaces, asked: Any, within: Range | None
+) -> Ints:
     questions = np.column_stack(asked).astype(np.intp)
-    seen = np.zeros(len(questions), bool)
+    found = np.full(len(questions), -1)
     rises = _rises(*(within or (10 * MAX_FEET, "flat")), map.shape)
-    _run(kernel.look, solids(map), ones, others, questions, rises, seen, expected=len(seen))
-    return seen
+    ends = outlines(map, ones), outlines(map, others)
+    _run(kernel.look, things, *ends, questions, rises, found, expected=len(found))
+    return found
 
 
 def _run(work: Any, things: Obstacles, *arguments: Any, expected: int) -> None:

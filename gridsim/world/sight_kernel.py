@@ -50,27 +50,28 @@ def look(
     targets: Outlines,
     questions: Array,
     rises: Array,
-    seen: Array,
+    found: Array,
     contacts: Array,
     done: Array,
     most: int,
 ) -> tuple[int, int]:
-    """Whether each target is in range and sight of any of a run of lookouts.
+    """For each target, the first of a run of lookouts that has it in range and sight.
 
     A question is a target, the run's start and its stop. `rises` has the most squares of height
     that are in range, by the rows and columns between two spaces.
     """
     work = 0
-    for question in range(done[0], len(seen)):
+    for question in range(done[0], len(found)):
         if work >= most:
             done[0] = question
             return PAUSED, work
         other = questions[question, 0]
         for one in range(questions[question, 1], questions[question, 2]):
             if _in_range(lookouts, one, targets, other, rises):
-                seen[question], lines = _sees(things, lookouts, one, targets, other, contacts)
+                seen, lines = _sees(things, lookouts, one, targets, other, contacts)
                 work += lines
-                if seen[question]:
+                if seen:
+                    found[question] = one
                     break
         work += 1
     return DONE, work

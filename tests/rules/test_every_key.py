@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridsim import Creature, NoRoute, Pathfinder, calc, parse_map, travel
+from gridsim import Creature, NoRoute, Pathfinder, calc, cover, parse_map, travel
 from gridsim.rules.sets.keys import KEYS
 from gridsim.world.squares import square_name
 
@@ -47,6 +47,13 @@ def other(items):
     return f"[creatures]\nOther: at B1, {items}"
 
 
+def covered(field, middle, target="E2"):
+    """From one end of a lane to the other, past a pillar or a creature."""
+    terrain, creature = ("#", "") if middle == "pillar" else (".", "Other: at C2")
+    map = parse_map(f"[terrain]\n.....\n..{terrain}..\n.....\n[creatures]\n{creature}")
+    return lambda rules: getattr(cover(map, "A2", target, rules=rules), field)
+
+
 def fall(*arguments, **numbers):
     return worked(calc.fall, "damage", *arguments, **numbers)
 
@@ -67,6 +74,10 @@ ROPE = "[legend]\n^: rope, climb 11"
 
 # The key, its new value, the question, and the answer before and after.
 HOUSE = [
+    ("cover.lines", '"centre"', covered("bonus", "pillar", "E1"), 0, 2),
+    ("cover.sizes_larger", 1, covered("bonus", "creature"), 2, 1),
+    ("cover.names", ["a", "b", "c", "d", "e"], covered("cover", "creature"), "half", "c"),
+    ("cover.bonuses", [1, 3, 5], covered("bonus", "creature"), 2, 3),
     ("turn.actions", 2, routed("turns", "." * 13), 2, 1),
     ("turn.stand_share", 0.2, feet("." * 6, prone=True), 40, 31),
     ("turn.prone_effects", '"5e"', lambda rules: len(calc.prone(rules=rules).notes), 4, 3),

@@ -19,6 +19,7 @@ from gridsim.display.pictures.overlays import Marks, Overlay, Routes
 from gridsim.display.pictures.pushes import push_overlays
 from gridsim.display.pictures.relief import draw_relief
 from gridsim.display.pictures.style import BLUE
+from gridsim.display.pictures.tactics import ThreatBands, cover_overlays
 from gridsim.display.pictures.tokens import draw_tokens
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
@@ -27,6 +28,9 @@ from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route, Trip
 from gridsim.rules.sets.loading import load_rules
+from gridsim.tactics.cover import Cover, CoverMap
+from gridsim.tactics.threats import Threats
+from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
@@ -121,17 +125,30 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
             )
         case Push():
             return Scene(thing.map, thing.map.title, thing.summary, push_overlays(thing))
+        case Threats():
+            subtitle = f"Threats to {thing.who}. {thing.headline}"
+            cells = np.append(np.flatnonzero(thing.counts[-1]), _standing(thing.map, *thing.ours))
+            return Scene(thing.map, thing.map.title, subtitle, (ThreatBands(thing),), (), cells)
+        case Cover():
+            cells = _standing(thing.map, thing.shooter, thing.victim)
+            return Scene(thing.map, thing.map.title, thing.text, cover_overlays(thing), (), cells)
+        case CoverMap():
+            return Scene(thing.map, thing.map.title, thing.headline, cover_overlays(thing))
         case np.ndarray():
             return _cost_scene(thing, map, floor)
     raise QueryError(
         f"A {type(thing).__name__} cannot be drawn. Give a map, a route, a path, a reach, "
-        "options, a plan, odds, a shove or an array of costs."
+        "options, a plan, odds, a shove, cover, threats or an array of costs."
     )
 
 
 def _cells(*routes: Route) -> list[int]:
     ends = [step.end for route in routes for step in route.steps]
     return [routes[0].map.cell(square) for square in (routes[0].trip.start, *ends)]
+
+
+def _standing(map: Map, *creatures: Creature) -> Any:
+    return np.array([map.cell(square) for each in creatures for square in each.squares])
 
 
 def _journey(route: Route) -> str:

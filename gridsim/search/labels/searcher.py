@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.limits import MAX_WORK
-from gridsim.graph.arrays import Ints
+from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.rules.dice.risk import ANY_RISK, limit_below
@@ -79,12 +79,15 @@ class Searcher:
                 risk = int(found.labels.risk[found.label])
                 query = query._replace(most_risk=limit_below(risk) if ever_safer else 0)
 
-    def rests(self, start: Position, most_legs: int, most_risk: int) -> tuple[Labels, Ints]:
-        """Every unbeaten label that ends a leg on a node, best first."""
+    def rests(
+        self, start: Position, most_legs: int, most_risk: int, states: Mask | None = None
+    ) -> tuple[Labels, Ints]:
+        """Every unbeaten label that ends a leg on a node, or is in one of `states`, best first."""
         with self._search(start) as search:
             search.run(self._query(most_risk, most_legs=most_legs), MAX_WORK)
         labels, count = search.labels, search.count
-        rests = self.automaton.state_table.resting[labels.state[FIRST:count]]
+        states = self.automaton.state_table.resting if states is None else states
+        rests = states[labels.state[FIRST:count]]
         rests &= (labels.pending[FIRST:count] == 0) & (labels.status[FIRST:count] != BEATEN)
         rests &= self.graph.can_stop(labels.node[FIRST:count])
         found = np.flatnonzero(rests) + FIRST

@@ -1,0 +1,52 @@
+"""`gridsim cover`."""
+
+from dataclasses import replace
+
+import click
+
+from gridsim.base.jit import patience
+from gridsim.calc.shoves import creature_on
+from gridsim.cli.asking import PATIENCE, start_arguments
+from gridsim.cli.flags import Command, Given, creature_flags, map_flags, open_map, rule_flags
+from gridsim.cli.showing import Showing, showing_flags
+from gridsim.display.terminal.tactics import cover_overlay
+from gridsim.tactics.cover import cover as find_cover
+
+
+@click.command(cls=Command)
+@start_arguments
+@click.argument("target", metavar="[TO]", required=False)
+@showing_flags
+@creature_flags("size", "height", "altitude", "range")
+@rule_flags("rules", "diagonals", "secret_doors")
+@map_flags
+def cover(
+    map_name: str,
+    start: str,
+    target: str | None,
+    showing: Showing,
+    numbers: Given,
+    ruling: Given,
+    opening: Given,
+) -> None:
+    """What cover TO has from an attacker at FROM, and what gives it.
+
+    Each is a creature, a place or a square. With no TO, it shades every square. The creature flags
+    change the attacker.
+
+    \b
+      gridsim cover hillfort "Archer 1" Pip
+      gridsim cover inn Pip --plot cover.png
+    """
+    if showing.players:
+        from gridsim.cli.players import Question, players_view
+
+        view = players_view(map_name, opening, ruling, Question(start, None, None))
+        map, start, target = view.map, view.where(start), target and view.where(target)
+        showing = replace(showing, around=showing.around and view.where(showing.around))
+    else:
+        map = open_map(map_name, opening, ruling.get("rules"))
+    map.floor_index(showing.floor)
+    with patience(PATIENCE):
+        found = find_cover(map, replace(creature_on(map, start), **numbers), target, **ruling)
+        showing.present(found, lambda: found.text, drawn=cover_overlay(found), asides=found.secrets)

@@ -1,0 +1,104 @@
+"""Where a creature can end this turn's move, and the ways there."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.automaton import TELEPORTING
+from gridsim.planning.planner import Planner
+from gridsim.rules.costing.moves import ATTACK, Gait
+from gridsim.rules.dice.risk import fewest_faces, risk_limit
+from gridsim.search.labels.label import FIRST
+from gridsim.search.labels.searcher import Searcher
+from gridsim.search.position import Position
+from gridsim.search.shortest.flood import Floats
+from gridsim.world.spaces import Spaces, spaces_of
+from gridsim.world.squares import SQUARE_FEET
+
+
+class Moves:
+    """Each place once, by its best way, and the best first.
+
+    If `armed`, only those where it still has the action for an attack. A flier's graph has only
+    the air that it needs, so `air` asks for that many feet of it.
+    """
+
+    def __init__(
+        self, planner: Planner, *, armed: bool, risk: float = 0, dash: bool = False, air: int = 0
+    ) -> None:
+        self.creature = creature = planner.creature
+        start = planner.start_node(creature.squares[0])
+        if creature.fly_speed and air > creature.altitude:
+            place = planner.graph.layout.place(start)
+            planner = planner.but(creature=replace(creature, altitude=air))
+            layout = planner.graph.layout
+            start = next(node for node in layout.nodes_in(place[0]) if layout.place(node) == place)
+        self._graph, most_risk = planner.searched, risk_limit(risk)
+        automaton = planner.automaton(dash, fewest_faces(most_risk))
+        turns, searcher = automaton.turns, planner.kept(Searcher, self._graph, automaton)
+        self._dashes = automaton.state_table.dashes
+        legs, states = turns.legs_a_turn, None
+        if armed:
+            legs -= turns.in_actions
+            states = np.array([any(turns.transitions(each, ATTACK)) for each in automaton.states])
+        self._labels, found = searcher.rests(Position(start), legs, most_risk, states)
+        if armed:
+            found = found[self._labels.legs[found] < turns.legs_a_turn]
+        nodes = self._labels.node[found] % len(self._graph.layout)
+        firsts = np.sort(np.unique(nodes, return_index=True)[1])
+        self._ends, self.nodes = found[firsts], nodes[firsts].astype(np.intp)
+        self.places = self._graph.layout.facts(self.nodes)
+
+    def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
+        """The indexes and spaces of the places at its full size, and of those where it squeezes."""
+        cells, altitudes, spans, *_ = self.places
+        for span in self._graph.layout.spans:
+            if len(some := np.flatnonzero(spans == span)):
+                spaces = spaces_of(self.creature, cells[some], altitudes[some].astype(int))
+                yield some, spaces._replace(span=span)
+
+    def figures(self, places: Ints) -> Floats:
+        """Rows of the feet to each place, the Dashes, the teleports and the attacks provoked."""
+        labels, ends = self._labels, self._ends[places]
+        dashes = labels.dashes[ends] + self._dashes[labels.state[ends]]
+        return np.array([labels.feet[ends], dashes, *np.divmod(labels.attacks[ends], TELEPORTING)])
+
+    def meets(self, places: Ints, targets: Spaces) -> tuple[Mask, Mask]:
+        """Whether each place is in its target's squares, and whether the way there may be."""
+        ways, (floor, top, bottom, left, right, lowest) = self._ways
+        floors, rows, columns = np.unravel_index(
+            targets.cells, self._graph.layout.map.heights.shape
+        )
+        steps = ways[:, places]
+        shares = (top[steps] < rows + targets.span) & (rows < bottom[steps])
+        shares &= (left[steps] < columns + targets.span) & (columns < right[steps])
+        shares &= floor[steps] == floors
+        bars = shares & (lowest[steps] < targets.altitudes + SQUARE_FEET * targets.span)
+        return shares[0], shares[0] | bars.any(axis=0)
+
+    @cached_property
+    def _ways(self) -> tuple[Ints, tuple[Ints, ...]]:
+        """Labels from each place back to the start; and by label, the box that its move is in."""
+        labels, layout = self._labels, self._graph.layout
+        count = int(self._ends.max(initial=FIRST)) + 1
+        parents, nodes = labels.parent[:count].astype(np.intp), labels.node[:count] % len(layout)
+        parents[: FIRST + 1], nodes[0] = FIRST, nodes[FIRST]
+        ways = [self._ends]
+        while (before := parents[ways[-1]]).max(initial=FIRST) > FIRST:
+            ways.append(before)
+
+        cells, altitudes, spans, *_ = layout.facts(nodes.astype(np.intp))
+        floors, rows, columns = np.unravel_index(cells, layout.map.heights.shape)
+        jumps = [any(way.gait is Gait.JUMP for way in move.ways) for move in self._graph.moves]
+        leaps = np.take(jumps, labels.move[:count], mode="clip") & (nodes != nodes[parents])
+        since = np.where(leaps, parents, np.arange(count))
+        box = (
+            edge
+            for line in (rows, columns)
+            for edge in (np.minimum(line, line[since]), np.maximum(line, line[since]) + spans)
+        )
+        lowest = np.where(altitudes > layout.altitude[cells], altitudes, -np.inf)
+        return np.array(ways), (floors, *box, lowest)

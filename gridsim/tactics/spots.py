@@ -1,0 +1,147 @@
+"""The best squares for one creature to end its move on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gridsim.base.words import counted, listed
+from gridsim.graph.arrays import Ints, Mask
+from gridsim.planning.answers.answer import tidy
+from gridsim.planning.planner import Planner
+from gridsim.rules.costing.creatures import attack_name
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.tactics.attacks import can_shoot, can_strike
+from gridsim.tactics.covering import Degree, degrees
+from gridsim.tactics.danger import Enemy
+from gridsim.tactics.moves import Moves
+from gridsim.world.creature import SIZES, Creature
+from gridsim.world.spaces import Spaces, space_of
+
+_MOST_NAMES = 3
+
+
+class Spot(NamedTuple):
+    """A square that it can get to this turn. The lists are of enemies' names."""
+
+    square: str
+    strikes: tuple[str, ...]  # those that it can attack from there, this turn
+    shoots: tuple[str, ...]
+    melee: tuple[str, ...]  # those that can attack it there, next turn
+    ranged: tuple[str, ...]
+    cover: str  # the least that it has from those who can shoot it, or else from any, as they stand
+    feet: float
+    altitude: int  # above the ground
+    dash: bool
+    teleport: bool
+    provokes: int  # opportunity attacks on the way
+    text: str
+
+    def to_dict(self) -> dict[str, Any]:
+        fields = self._asdict().items()
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in fields}
+
+
+def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[Spot, ...]:
+    """Those from which it can attack, then by fewest threats, then by best cover.
+
+    Ties go to fewer threats in melee, fewer attacks provoked, and the shorter move.
+    """
+    map, rules, me = planner.known, planner.rules, planner.creature
+    moves, armed = Moves(planner, armed=False, dash=dash), Moves(planner, armed=True)
+    cells, altitudes, *_ = moves.places
+    air = altitudes - planner.graph.layout.altitude[cells]
+    acts = np.isin(moves.nodes, armed.nodes) & (not me.incapacitated)
+    foes = [each for each in planner.others if me.opposes(each)]
+    threats = [enemy.reaching(int(air.max(initial=0))) for enemy in enemies]
+
+    strikes, shoots = np.zeros((2, len(foes), len(cells)), bool)
+    melee, ranged = np.zeros((2, len(threats), len(cells)), bool)
+    cover = np.zeros(len(cells), int)
+    for some, spaces in moves.by_size():
+        for index, foe in enumerate(foes):
+            strikes[index, some] = acts[some] & can_strike(map, rules, me, spaces, foe)
+            shoots[index, some] = acts[some] & can_shoot(map, rules, me, spaces, foe)
+        size = me.size if spaces.span == me.span else SIZES[SIZES.index(me.size) - 1]
+        for index, enemy in enumerate(threats):
+            danger = enemy.threatens(replace(me, size=size), spaces)
+            melee[index, some[danger.melee]] = ranged[index, some[danger.ranged]] = True
+        cover[some] = _least_cover(planner, threats, spaces, ranged[:, some])
+
+    # To attack, it must come by a way that keeps its action.
+    attacks = strikes.any(axis=0) | shoots.any(axis=0)
+    order = np.argsort(armed.nodes)
+    figures = moves.figures(np.arange(len(cells)))
+    figures[:, attacks] = armed.figures(
+        order[armed.nodes.searchsorted(moves.nodes[attacks], sorter=order)]
+    )
+    feet, (dashes, teleports, provoked) = figures[0], figures[1:].astype(int)
+    threatened = (melee | ranged).sum(axis=0)
+    ranked = np.lexsort(
+        (cells, feet, teleports, provoked, melee.sum(axis=0), -cover, threatened, ~attacks)
+    )
+    ranked = ranked[np.sort(np.unique(cells[ranked], return_index=True)[1])]
+
+    def names(creatures: Sequence[Creature], chosen: Mask) -> list[tuple[str, ...]]:
+        return [
+            tuple(each.name for each, is_one in zip(creatures, row, strict=True) if is_one)
+            for row in chosen.T[ranked].tolist()
+        ]
+
+    attackers = [each.creature for each in threats]
+    columns = (
+        [map.name(square) for square in map.squares_at(cells[ranked])],
+        names(foes, strikes),
+        names(foes, shoots),
+        names(attackers, melee),
+        names(attackers, ranged),
+        [rules.cover.names[degree] for degree in cover[ranked]],
+        [tidy(each) for each in feet[ranked].tolist()],
+        *(each[ranked].tolist() for each in (air, dashes > 0, teleports > 0, provoked)),
+    )
+    spots = (Spot._make((*row, "")) for row in zip(*columns, strict=True))
+    return tuple(spot._replace(text=_in_words(spot, rules)) for spot in spots)
+
+
+def few(names: Sequence[str], last: str = "and") -> str:
+    """Names for a sentence, of which only the first few are given."""
+    if len(names) > _MOST_NAMES + 1:
+        names = [*names[:_MOST_NAMES], f"{len(names) - _MOST_NAMES} more"]
+    return listed(names, last)
+
+
+def _least_cover(planner: Planner, enemies: Sequence[Enemy], spaces: Spaces, ranged: Mask) -> Ints:
+    map, least = planner.known, np.full(len(spaces.cells), Degree.TOTAL if enemies else Degree.NONE)
+    for enemy, counts in zip(enemies, ranged | ~ranged.any(axis=0), strict=True):
+        if len(some := np.flatnonzero(counts & (least > Degree.NONE))):
+            size = max(enemy.creature.size, planner.creature.size, key=SIZES.index)
+            ends = space_of(map, enemy.creature), spaces.take(some)
+            found = degrees(map, planner.rules, *ends, planner.others, size)
+            least[some] = np.minimum(least[some], found)
+    return least
+
+
+def _in_words(spot: Spot, rules: RuleSet) -> str:
+    """As in "N18: shoots Goblin 1, behind half cover, and no one can reach it."."""
+    how = [f"{spot.altitude} ft up"] * (spot.altitude > 0)
+    how += ["with a Dash"] * spot.dash + ["by teleport"] * spot.teleport
+    how += ["where it stands"] * (not (spot.feet or spot.teleport))
+    parts = []
+    if spot.strikes or spot.shoots:
+        parts.append(
+            f"{'attacks' if spot.strikes else 'shoots'} {few(spot.strikes or spot.shoots, 'or')}"
+        )
+    if spot.provokes:
+        parts.append(f"provokes {counted(spot.provokes, attack_name(rules))}")
+    degree, shooters = rules.cover.names.index(spot.cover), spot.ranged
+    if degree == Degree.TOTAL:
+        parts.append("out of sight until they move" if spot.melee or shooters else "out of sight")
+    elif degree:
+        parts.append(f"behind {spot.cover} cover")
+    shooters = tuple(name for name in shooters if name not in spot.melee)
+    dangers = [f"{few(spot.melee)} can reach it"] * bool(spot.melee)
+    dangers += [f"{few(shooters)} can shoot it"] * bool(shooters)
+    danger = ", and ".join(dangers) or "no one can reach it"
+    last = f"{'but' if dangers else 'and'} {danger}" if parts else danger
+    return f"{spot.square}{f' ({listed(how)})' * bool(how)}: {', '.join([*parts, last])}."

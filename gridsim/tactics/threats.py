@@ -1,0 +1,298 @@
+"""Which squares the enemy can attack next turn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from gridsim.base.errors import LimitError, QueryError, SquareError
+from gridsim.base.limits import MAX_ENEMIES
+from gridsim.base.words import counted, did_you_mean, listed
+from gridsim.graph.arrays import Ints, Mask
+from gridsim.planning.answers.answer import Answer, secret_fields
+from gridsim.planning.arguments import accepted_risk, switch
+from gridsim.planning.explain.obstacles import unfit
+from gridsim.planning.keywords import Ruling
+from gridsim.planning.pathfinder import Pathfinder
+from gridsim.planning.planner import Planner
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.rules.turns.model import checked_dash
+from gridsim.tactics.danger import Danger, Enemy
+from gridsim.tactics.ground import standing_near, standing_room
+from gridsim.tactics.spots import Spot, best_spots, few
+from gridsim.world.creature import Creature
+from gridsim.world.map import Map
+from gridsim.world.players import to_draw_for_players
+from gridsim.world.secrets import as_it_seems
+from gridsim.world.sides import is_on, players_side
+from gridsim.world.spaces import space_of
+
+MOST_SPOTS = 5  # that are told in words, and marked in pictures
+
+
+class Threat(NamedTuple):
+    """The enemies who could attack someone in one place."""
+
+    melee: list[str]
+    ranged: list[str]
+
+
+def threats(
+    map: Map,
+    who: str,
+    risk: float = 0,
+    dash: bool = False,
+    *,
+    rules: str | Path | RuleSet | None = None,
+    **ruling: Unpack[Ruling],
+) -> "Threats":
+    """For each square, the enemies of a creature or a side who could attack someone there.
+
+    They move first, and keep their action. `risk` lets them roll. `dash` lets a creature Dash to
+    its `spots`. The other keywords are those of `Pathfinder`.
+    """
+    finder = Pathfinder(map, rules=rules, **ruling)
+    dash = checked_dash(finder.rules, switch("dash", dash))
+    return Threats(finder.map, finder.rules, _named(map, who), accepted_risk(risk), dash, ruling)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Threats(Answer):
+    """The danger zone, and for one creature the best squares to end its move on."""
+
+    map: Map
+    rules: RuleSet
+    who: str
+    risk: float
+    dash: bool
+    _ruling: Ruling
+
+    def __post_init__(self) -> None:
+        _ = self.dangers  # so that a question that cannot be answered is refused as it is asked
+
+    def __repr__(self) -> str:
+        return f"<Threats: {self.headline}>"
+
+    @cached_property
+    def dangers(self) -> dict[str, Danger]:
+        """For each enemy, the cells that it threatens."""
+        # A big creature's own size counts for its spots. A square is for one that fits in it.
+        victim = self.creature
+        if not victim or victim.span > 1:
+            victim = Creature(name=self.who, side=self.ours[0].side)
+        found = {}
+        for enemy in self._enemies:
+            feet = max(enemy.creature.reach, enemy.creature.range)
+            near = enemy.moves.places.cell
+            places = standing_near(self.map, self.ground, victim, near, feet, enemy.creature.span)
+            found[enemy.creature.name] = Danger(
+                *(places.cells[each] for each in enemy.threatens(victim, places))
+            )
+        return found
+
+    @cached_property
+    def squares(self) -> Mapping[str, Threat]:
+        """By name, each square that anyone threatens."""
+        cells = np.flatnonzero(self.counts.any(axis=0))
+        found = {cell: Threat([], []) for cell in cells.tolist()}
+        for name, danger in self.dangers.items():
+            for way, some in enumerate(danger):
+                for cell in some.tolist():
+                    found[cell][way].append(name)
+        return dict(
+            zip(map(self.map.name, self.map.squares_at(cells)), found.values(), strict=True)
+        )
+
+    @cached_property
+    def spots(self) -> tuple[Spot, ...]:
+        """The squares that one creature can get to this turn, best first. A side has none."""
+        if not self.creature:
+            return ()
+        planner = self._planner(self._present, self.creature, self._ruling)
+        return best_spots(planner, self._enemies, self.dash)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many threaten each square, indexed [melee, ranged or either, floor, row, column]."""
+        counts = np.zeros((3, self.map.heights.size), np.int16)
+        for melee, ranged in self.dangers.values():
+            counts[0, melee] += 1
+            counts[1, ranged] += 1
+            counts[2, np.concatenate([melee, ranged])] += 1
+        return counts.reshape(3, *self.map.heights.shape)
+
+    @cached_property
+    def ground(self) -> Mask:
+        """The squares that someone could stand in, indexed [floor, row, column]."""
+        ground = standing_room(self.map)
+        for enemy in filter(self.ours[0].opposes, self._present.creatures):
+            for row, column, floor in enemy.squares if not enemy.altitude else ():
+                ground[floor, row : row + 1, column : column + 1] = False
+        return ground
+
+    @property
+    def creature(self) -> Creature | None:
+        """The one that it is about, unless that is a side."""
+        return self.map.find_creature(self.who)
+
+    @property
+    def movers(self) -> tuple[Creature, ...]:
+        return (*(each.creature for each in self._enemies), *filter(None, [self.creature]))
+
+    @cached_property
+    def standing(self) -> dict[str, Threat]:
+        """Who threatens each of its creatures where it stands, by name."""
+        found = {each.name: Threat([], []) for each in self.ours}
+        for each in self.ours:
+            for enemy in self._enemies:
+                danger = enemy.reaching(each.altitude).threatens(each, space_of(self.map, each))
+                for names, places in zip(found[each.name], danger, strict=True):
+                    names += [enemy.creature.name] * len(places)
+        return found
+
+    @property
+    def headline(self) -> str:
+        if not self._enemies:
+            return f"No one threatens {self.who}: no enemy on the map can attack."
+        melee, anyone = (int(np.count_nonzero(self.counts[way])) for way in (0, 2))
+        kinds = [f"{counted(melee, 'square')} in melee"]
+        kinds += [f"{anyone - melee} more at range"] * (anyone > melee)
+        safe = np.count_nonzero(self.ground) - anyone
+        rest = f"{safe} {'is' if safe == 1 else 'are'} safe" if safe else "None is safe"
+        enemies = (
+            few(list(self.dangers)) if len(self.dangers) < 3 else f"{len(self.dangers)} enemies"
+        )
+        rolling = ", if their rolls pass," if self.risk else ""
+        return f"Next turn{rolling} {enemies} can attack {listed(kinds)}. {rest}."
+
+    @property
+    def text(self) -> str:
+        lines = [self.headline]
+        if self._enemies:
+            lines += self._where_they_stand()
+        if self._enemies and self.spots:
+            lines += ["", f"The best squares for {self.who} this turn:"]
+            lines += [f"  {spot.text}" for spot in self.spots[:MOST_SPOTS]]
+        return "\n".join(lines)
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return (*self.notes, *super().caveats)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Who is left out, and what is taken for granted."""
+        foes = [each for each in self.map.creatures if each.at and self.ours[0].opposes(each)]
+        idle = [f"{each.name} (incapacitated)" for each in foes if each.incapacitated]
+        idle += [f"{each.name} (enters in round {each.enters})" for each in foes if each.enters > 1]
+        notes = [f"Not counted: {few(idle)}."] * bool(idle)
+        if any(each.range for each in self.movers) and self.map.layer(lambda t: t.obscured).any():
+            notes.append(
+                "Shots into or through fog and darkness count, though they are made blind."
+            )
+        return tuple(notes)
+
+    @cached_property
+    def secrets(self) -> tuple[str, ...]:
+        hidden = [each.creature.name for each in self._enemies if each.creature.secret]
+        lines = [f"Secret: this counts {few(hidden)}, hidden from the players."] * bool(hidden)
+        if as_it_seems(self.map) is not self.map and self._ruling.get("secret_doors") is not False:
+            unaware = replace(self, _ruling=self._ruling | {"secret_doors": False})
+            more = (self.counts[:2] > unaware.counts[:2]).any(axis=0)
+            if count := int((more & standing_room(as_it_seems(self.map))).sum()):
+                lines.append(
+                    f"Secret: some threats to {counted(count, 'square')} come by a secret way."
+                )
+        return tuple(lines)
+
+    def for_players(self) -> "Threats":
+        """The same question, asked of the players' map."""
+        side = players_side(self.map, self.ours[0])
+        known = to_draw_for_players(self.map, side)
+        if not any(known.find_creature(each.name) for each in self.ours):
+            raise QueryError(
+                f"{self.who} is hidden from the players, so this has no players' version."
+            )
+        return replace(self, map=known, _ruling=self._ruling | {"secret_doors": None})
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "who": self.who,
+            "squares": {name: threat._asdict() for name, threat in self.squares.items()},
+            "standing": {name: threat._asdict() for name, threat in self.standing.items()},
+            "spots": [spot.to_dict() for spot in self.spots],
+        } | secret_fields(self.secrets)
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [
+            {"square": name, "melee": ", ".join(melee), "ranged": ", ".join(ranged)}
+            | {"threats": len({*melee, *ranged})}
+            for name, (melee, ranged) in self.squares.items()
+        ]
+
+    def _where_they_stand(self) -> list[str]:
+        alike: dict[str, list[str]] = {}
+        for name, (melee, ranged) in self.standing.items():
+            shooters = [each for each in ranged if each not in melee]
+            ways = [f"reached by {few(melee)}"] * bool(melee)
+            ways += [f"shot by {few(shooters)}"] * bool(shooters)
+            fate = f"can be {', and '.join(ways)}" if ways else "cannot be attacked"
+            alike.setdefault(fate, []).append(name)
+        return [
+            f"Where {'it stands' if len(names) == 1 else 'they stand'}, {listed(names)} {fate}."
+            for fate, names in alike.items()
+        ]
+
+    @cached_property
+    def ours(self) -> list[Creature]:
+        """The creature, or those of the side."""
+        side = [each for each in self.map.creatures if each.at and is_on(each, self.who)]
+        return [self.creature] if self.creature else side
+
+    @cached_property
+    def _present(self) -> Map:
+        here = (each for each in self.map.creatures if each.enters == 1 or each in self.ours)
+        return replace(self.map, creatures=tuple(here))
+
+    @cached_property
+    def _enemies(self) -> list[Enemy]:
+        others = tuple(each for each in self._present.creatures if each not in self.ours)
+        foes = [each for each in others if each.at and self.ours[0].opposes(each)]
+        if len(foes) > MAX_ENEMIES:
+            raise LimitError(
+                f"{self.who} has {len(foes):,} enemies, over the limit of {MAX_ENEMIES}. "
+                "Leave out those that are far away."
+            )
+        # They take an opportunity attack if they must, and the players' side stays as it was.
+        settings = self.map.settings._replace(players=players_side(self.map, self.ours[0]))
+        lifted = replace(self.map, creatures=others, settings=settings)
+        ruling = self._ruling | {"avoid_attacks": False}
+        able = (each for each in foes if not each.incapacitated)
+        return [Enemy(self._planner(lifted, each, ruling), self.risk) for each in able]
+
+    def _planner(self, map: Map, creature: Creature, ruling: Ruling) -> Planner:
+        ruling = ruling | {"diagonals": self.rules.steps.diagonals}
+        planner = Pathfinder(map, creature, rules=self.rules, **ruling)._planner(creature, None)
+        if reason := unfit(planner, creature.squares[0]):
+            raise SquareError(f"{creature.name} cannot stand where it is: {reason}.")
+        return planner
+
+
+def _named(map: Map, who: str) -> str:
+    """A creature or a side that is on the map, as the map spells it."""
+    if isinstance(who, Creature):
+        who = who.name
+    if creature := map.find_creature(who):
+        if not creature.at:
+            raise SquareError(
+                f'{creature.name} is not on the map. Add "at" and a square to its line.'
+            )
+        return creature.name
+    placed = [each for each in map.creatures if each.at]
+    if side := [each.side for each in placed if each.side and is_on(each, str(who).strip())]:
+        return side[0]
+    hint = did_you_mean(str(who), [*(each.name for each in placed), *map.sides])
+    raise SquareError(f'"{who}" is not a creature or a side on this map.{hint}')
