@@ -21,6 +21,8 @@ CASES = [
 
 def field(data, path):
     for key in path.split("."):
+        if path == f"squares.{key}" and isinstance(data, dict):
+            return data.get(key)  # a square that is left out counts as null
         data = data[int(key)] if isinstance(data, list) else data[key]
     return data
 

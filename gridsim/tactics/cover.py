@@ -292,17 +292,20 @@ def _called(map: Map, creature: Creature) -> str:
 
 def _obstacle(map: Map, things: Obstacles, index: int) -> tuple[str, Square]:
     """Its name, and a square that it is in or beside."""
-    rows, columns = map.shape
     piece, wall = index - things.floors * things.area, None
     if piece < 0:
-        row, column, floor = things.square(index)
+        *place, floor = things.square(index)
+        sides = np.array([place])
     else:
-        column, row = (
-            (np.ceil(things.ends[piece].reshape(2, 2).mean(axis=0)) - 1).astype(int).tolist()
-        )
         floor, number = things.walls[piece].tolist()
         wall = map.floors[floor].walls[number] if number >= 0 else None
-    square = Square(min(max(row, 0), rows - 1), min(max(column, 0), columns - 1), floor)
+        middle = things.ends[piece].reshape(2, 2).mean(axis=0)[::-1]
+        sides = np.array([np.ceil(middle) - 1, np.floor(middle)], int)
+    beside = (
+        Square(row, column, floor)
+        for row, column in sides.clip(0, np.subtract(map.shape, 1)).tolist()
+    )
+    square = min(beside, key=map.is_open_air)
     terrain, name = map.terrain_at(square), map.name(square)
     if wall:
         return f"the {_kind_of(wall)} by {name}", square

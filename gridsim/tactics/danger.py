@@ -6,6 +6,7 @@ a doorway, are each searched again with someone standing there.
 """
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -16,9 +17,12 @@ from gridsim.rules.costing.creatures import presence
 from gridsim.tactics.attacks import shots, strikes
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import Creature
+from gridsim.world.floor import Wall
+from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.terrain import Door
 
 
 class Danger(NamedTuple):
@@ -57,12 +61,17 @@ class Enemy:
 
     def _attacks(self, moves: Moves, places: Spaces) -> list[tuple[int, Ints, Ints]]:
         """For melee (0) and ranged (1), pairs of its places and those of its targets."""
+        map, rules, me = self._planner.known, self._planner.rules, self.creature
         found = []
         for indexes, spaces in moves.by_size():
             for way, attack in enumerate((strikes, shots)):
-                planner = self._planner
-                ones, others = attack(planner.known, planner.rules, self.creature, spaces, places)
+                ones, others = attack(map, rules, me, spaces, places)
                 found.append((way, indexes[ones], others))
+            # It cannot step through a door that someone stands behind, but it can open it.
+            if ajar := map.cache.get(_with_thin_doors_open, partial(_with_thin_doors_open, map)):
+                some, close = moves.can_open[indexes], replace(me, reach=min(me.reach, SQUARE_FEET))
+                ones, others = strikes(ajar, rules, close, spaces.take(some), places)
+                found.append((0, indexes[some][ones], others))
         return found
 
     def _with_someone_at(self, victim: Creature, place: Spaces) -> Mask:
@@ -75,3 +84,17 @@ class Enemy:
         for way, attackers, _ in self._attacks(Moves(planner, armed=True, risk=self._risk), place):
             attacked[way] |= len(attackers) > 0
         return attacked
+
+
+def _with_thin_doors_open(map: Map) -> Map | None:
+    """Those that are only closed, if there are any."""
+
+    def opened(wall: Wall) -> Wall:
+        return (
+            wall._replace(door=Door("open")) if wall.door and wall.door.state == "closed" else wall
+        )
+
+    floors = tuple(
+        replace(each, walls=tuple(opened(wall) for wall in each.walls)) for each in map.floors
+    )
+    return None if floors == map.floors else Map(floors, map.legend)

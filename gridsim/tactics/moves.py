@@ -52,6 +52,17 @@ class Moves:
         self._ends, self.nodes = found[firsts], nodes[firsts].astype(np.intp)
         self.places = self._graph.layout.facts(self.nodes)
 
+        # Where it could open a closed door as well: with an action, or as its turn's free one.
+        spare = np.array([not each.opened for each in automaton.states])[self._labels.state[found]]
+        spare &= self._labels.legs[found] + turns.in_actions < turns.legs_a_turn
+        self._openers = nodes[spare & (not creature.no_hands)]
+
+    @property
+    def can_open(self) -> Mask:
+        """From which places it can open a closed door, and still attack."""
+        on_foot = self.places.altitude == self._graph.layout.altitude[self.places.cell]
+        return np.asarray(np.isin(self.nodes, self._openers) & on_foot)
+
     def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
         """The indexes and spaces of the places at its full size, and of those where it squeezes."""
         cells, altitudes, spans, *_ = self.places

@@ -184,16 +184,11 @@ class Threats(Answer):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Who is left out, and what is taken for granted."""
+        """Who is left out."""
         foes = [each for each in self.map.creatures if each.at and self.ours[0].opposes(each)]
         idle = [f"{each.name} (incapacitated)" for each in foes if each.incapacitated]
         idle += [f"{each.name} (enters in round {each.enters})" for each in foes if each.enters > 1]
-        notes = [f"Not counted: {few(idle)}."] * bool(idle)
-        if any(each.range for each in self.movers) and self.map.layer(lambda t: t.obscured).any():
-            notes.append(
-                "Shots into or through fog and darkness count, though they are made blind."
-            )
-        return tuple(notes)
+        return (f"Not counted: {few(idle)}.",) * bool(idle)
 
     @cached_property
     def secrets(self) -> tuple[str, ...]:

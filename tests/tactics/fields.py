@@ -32,8 +32,9 @@ KINDS = [
 ]
 
 
-def field(seed, rows=5, columns=6, creatures=5):
+def field(seed, rows=5, columns=6, creatures=5, thin_doors=True):
     dice = Random(seed)
+    kinds = [kind for kind in KINDS if thin_doors or "door" not in kind]
 
     def floor(name, symbols, heights):
         cells = rows * columns
@@ -51,7 +52,7 @@ def field(seed, rows=5, columns=6, creatures=5):
         if dice.random() < 0.2:  # off the grid, and through the middle of no square
             x, y, (right, down) = x + 0.25, y, dice.choice([(0, 1), (1, 1)])
         length = min(length, (columns - x) if right else length, (rows - y) if down else length)
-        return Wall(((x, y), (x + right * length, y + down * length)), **dice.choice(KINDS))
+        return Wall(((x, y), (x + right * length, y + down * length)), **dice.choice(kinds))
 
     floors = [floor("", "..........###+_cs", dice.choice([[0], [0], [0, 0, 0, 2, 4, 5, 10, 15]]))]
     if dice.random() < 0.4:

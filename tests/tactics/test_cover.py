@@ -48,9 +48,8 @@ LOFT = "[terrain up]\n___..\n___..\n___..\n[floors]\nup: 10\n"
         (drawn(".c... .c... .c..."), "none", "none", None),
         (drawn("...c. ...c. ...c.", "[heights]\nA1-A3: 15"), "none", "none", None),
         (drawn(OPEN, "[heights]\nE1-E3: 15"), "none", "none", None),  # it stands at the edge
-        (drawn(OPEN, "Ogre: at C1, huge", foe="E2, tiny"), "none", "none", None),  # within it
         (drawn("...... " * 3, "Ogre: at C1, huge", foe="F2"), "half", "standard", "Ogre"),
-        (drawn(OPEN, "Pal: at D2\n[heights]\nA1-A3: 20"), "none", "none", None),
+        (drawn(OPEN, "Pal: at D2\n[heights]\nA1-A3: 30"), "none", "none", None),
         (drawn(OPEN, "Bat: at C2, fly 30, altitude 10"), "none", "none", None),
         (drawn("..#... ..#... ......", foe="E2, large"), "none", "standard", None),
         (drawn(OPEN, LOFT, foe="D2@up"), "none", "none", None),

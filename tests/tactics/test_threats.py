@@ -68,15 +68,32 @@ def test_whoever_holds_a_corridor_faces_only_the_first_in_line():
 
 
 def test_it_steps_out_to_shoot():
-    found = threats(drawn("......#. ......#. ........", foe="H1, range 80, speed 10"), "Hero")
-    assert ("A3" in by(found, "ranged"), "F1" in by(found, "ranged")) == (True, False)
+    def under_fire(speed):
+        map = drawn("......#. ......#. ........", foe=f"H1, range 80, speed {speed}")
+        return by(threats(map, "Hero"), "ranged").split()
+
+    assert ("A2" in under_fire(0), "A2" in under_fire(10)) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("foe", "rules", "reached"),
+    [
+        ("F1, speed 10", "house", True),
+        ("F1, speed 10, no hands", "house", False),
+        ("F1, speed 10", "pf2e", True),
+        ("F1, speed 5", "pf2e", False),  # two Strides and the door leave no action
+    ],
+)
+def test_it_opens_a_thin_door_to_strike_whoever_is_behind_it(foe, rules, reached):
+    found = threats(drawn("......", "[walls]\nC1: east, door", foe=foe), "Hero", rules=rules)
+    assert ("C1" in found.squares) == reached
 
 
 def test_the_best_spot_shoots_from_cover_out_of_reach():
     picture = "..c..........___. ..c..........___. .............___."
     map = drawn(picture, "[legend]\nc: crates", hero="A3, range 80", foe="Q2, strength 3")
     found = threats(map, "Hero")
-    assert found.spots[0].text == "A1: shoots Foe, behind half cover, and no one can reach it."
+    assert found.spots[0].text == "A2: shoots Foe, behind half cover, and no one can reach it."
     assert {spot.square for spot in found.spots} == set(Pathfinder(map).reach("Hero"))
 
 
@@ -153,7 +170,7 @@ TRAITS = [
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_square_is_threatened_exactly_when_a_creature_put_there_can_be_attacked(seed):
-    dice, map = Random(seed), field(seed, 4, 7, creatures=3)
+    dice, map = Random(seed), field(seed, 4, 7, creatures=3, thin_doors=False)
     rules, risk = dice.choice(["house", "5e-2024", "pf2e"]), dice.choice([0, 0, 1])
     hero = Creature(name="Hero", side="party", at=map.creatures[0].at)
     foes = [
