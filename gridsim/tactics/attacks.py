@@ -3,15 +3,13 @@
 `at` holds the places where the attacker might be.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import SIZES, Creature
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.melee import MeleeRange, height_of
+from gridsim.world.melee import are_level, least_altitude, within_reach
 from gridsim.world.sight import first_to_see, sees
 from gridsim.world.spaces import Spaces, space_of
 
@@ -20,7 +18,8 @@ Pairs = tuple[Ints, Ints]  # of indexes
 
 def can_strike(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: Creature) -> Mask:
     """From which of its places it has the target within reach."""
-    return _within(MeleeRange(map, target, attacker.reach, rules.creatures.reach_diagonals), at)
+    # Reach is the same both ways, and it is less work to measure from the one.
+    return _marked(at, strikes(map, rules, attacker, space_of(map, target), at)[1])
 
 
 def can_shoot(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: Creature) -> Mask:
@@ -31,15 +30,27 @@ def can_shoot(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: 
 
 
 def strikes(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
-    """Each of its places and each target that it has within reach from there."""
-    pairs = []
-    for one, square in enumerate(map.squares_at(at.cells)):
-        there = replace(attacker, at=square, altitude=0, size=SIZES[at.span + 1])
-        there = replace(there, altitude=max(0, int(at.altitudes[one]) - height_of(map, there)))
-        melee = MeleeRange(map, there, attacker.reach, rules.creatures.reach_diagonals)
-        pairs += [(one, other) for other in np.flatnonzero(_within(melee, targets))]
-    ones, others = np.array(pairs, int).reshape(-1, 2).T
-    return ones, others
+    """Each of its places and each target that it has within reach from there, perhaps repeated."""
+    rows, columns = map.shape
+    down, across = np.divmod(np.arange(at.span**2), at.span)
+    row, column = np.divmod(at.cells[:, None] % (rows * columns), columns)
+    ones, part = np.nonzero((row + down < rows) & (column + across < columns))
+    squares = at.cells[ones] + down[part] * columns + across[part]
+    line, cells, tops = within_reach(map, squares, attacker.reach, rules.creatures.reach_diagonals)
+
+    # The targets that have a square in each of those cells.
+    down, across = np.divmod(np.arange(targets.span**2), targets.span)
+    filled = (targets.cells[:, None] + down * columns + across).ravel()
+    order = np.argsort(filled, kind="stable")
+    first, last = filled[order].searchsorted([cells, cells + 1])
+    which = np.repeat(np.arange(len(cells)), last - first)
+    others = order[np.arange(len(which)) + (last - (last - first).cumsum())[which]] // len(down)
+
+    ones, tops = ones[line[which]], tops[which]
+    here, there = at.altitudes[ones].astype(int), targets.altitudes[others].astype(int)
+    near = (here >= tops) | (there >= least_altitude(tops, here, at.span, targets.span))
+    near &= are_level(attacker.reach, here, at.span, there, targets.span)
+    return ones[near], others[near]
 
 
 def shots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
@@ -52,13 +63,8 @@ def shots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spa
 
 def shot_from(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Mask:
     """Which of the targets it has within range and sight from any of its places."""
-    return np.isin(np.arange(len(targets.cells)), shots(map, rules, attacker, at, targets)[1])
+    return _marked(targets, shots(map, rules, attacker, at, targets)[1])
 
 
-def _within(melee: MeleeRange, spaces: Spaces) -> Mask:
-    near: Mask = np.isin(spaces.cells, list(melee.cells(spaces.span)))
-    near[near] = [melee.is_level(each, spaces.span) for each in spaces.altitudes[near].tolist()]
-    for cell in melee.over_walls(spaces.span):
-        for at in np.flatnonzero(spaces.cells == cell).tolist():
-            near[at] = melee.holds(cell, spaces.altitudes.item(at), spaces.span)
-    return near
+def _marked(spaces: Spaces, indexes: Ints) -> Mask:
+    return np.bincount(indexes, minlength=len(spaces.cells)) > 0

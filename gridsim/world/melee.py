@@ -1,8 +1,8 @@
 """Who is within reach of whom."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import filterfalse, product
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
 from math import inf
 from typing import Any
 
@@ -17,13 +17,11 @@ from gridsim.world.terrain import Surface
 from gridsim.world.walls import NO_TOP, height_between
 
 Ints = NDArray[Any]
+Heights = int | Ints
 
 
 class MeleeRange:
-    """The space within so many feet of a creature, with no wall or floor between.
-
-    It is a few squares, and is wanted each time a token moves, so plain Python is the quicker.
-    """
+    """The space within so many feet of a creature, with no wall or floor between."""
 
     def __init__(self, map: Map, other: Creature, feet: int, diagonals: str) -> None:
         self.height = height_of(map, other)
@@ -31,15 +29,13 @@ class MeleeRange:
         self._cells: dict[int, set[int]] = {}
         self._squares: set[Square] = set()
         self._tops: dict[Square, int] = {}  # of the tall walls that other squares are behind
-        for theirs, floor in product(on_map(map, other), range(len(map.floors))):
-            for square, top in _seen_from(map, theirs, floor, feet // SQUARE_FEET):
-                down, across = square.row - theirs.row, square.column - theirs.column
-                if not is_within_reach(down, across, feet, diagonals):
-                    continue
-                if top is None or top <= self.height:
-                    self._squares.add(square)
-                else:
-                    self._tops[square] = min(top, self._tops.get(square, top))
+        theirs = np.array([map.cell(at) for at in on_map(map, other)])
+        _, cells, tops = within_reach(map, theirs, feet, diagonals)
+        for square, top in zip(map.squares_at(cells), tops.tolist(), strict=True):
+            if top <= self.height:
+                self._squares.add(square)
+            else:
+                self._tops[square] = min(top, self._tops.get(square, top))
 
     def cells(self, span: int) -> set[int]:
         """Where a block this wide has a square in it, if it is at the right height."""
@@ -51,8 +47,7 @@ class MeleeRange:
         """More such cells, each with the least altitude from which a tall wall is no bar."""
         least: dict[int, int] = {}
         for square, top in self._tops.items():
-            stands_taller = self.height + SQUARE_FEET * self._span > top
-            altitude = top - SQUARE_FEET * span + 1 if stands_taller else top
+            altitude = least_altitude(top, self.height, self._span, span)
             for cell in blocks_over(self._map, [square], span) - self.cells(span):
                 least[cell] = min(altitude, least.get(cell, altitude))
         return least
@@ -64,9 +59,18 @@ class MeleeRange:
 
     def is_level(self, altitude: int, span: int) -> bool:
         """Whether such a block is neither too high nor too low."""
-        rise = altitude - self.height
-        lower = self._span if rise > 0 else span  # only the lower one's size helps
-        return abs(rise) <= self._feet + SQUARE_FEET * (lower - 1)
+        return bool(are_level(self._feet, self.height, self._span, altitude, span))
+
+
+def are_level(feet: int, height: Heights, span: int, other: Heights, other_span: int) -> Any:
+    """Whether two blocks are within reach in height. Only the lower one's size helps."""
+    above, below = (feet + SQUARE_FEET * (each - 1) for each in (span, other_span))
+    return (other - height <= above) & (height - other <= below)
+
+
+def least_altitude(top: Heights, height: Heights, span: int, other_span: int) -> Any:
+    """From which another block can reach one that is below a wall's top: both must stand taller."""
+    return top - (height + SQUARE_FEET * span > top) * (SQUARE_FEET * other_span - 1)
 
 
 def blocks_over(map: Map, squares: Iterable[Square], span: int) -> set[int]:
@@ -117,60 +121,67 @@ def _lowest_ground(map: Map) -> int:
     return int(ground.min()) if ground.size else 0
 
 
-def _seen_from(map: Map, square: Square, floor: int, most: int) -> list[tuple[Square, int | None]]:
-    """The squares of a floor, at most so many away, to which the line from a square is open.
+def within_reach(map: Map, cells: Ints, feet: int, diagonals: str) -> tuple[Ints, Ints, Ints]:
+    """The open lines from some cells to those, on any floor, that are near enough from above.
 
-    Each comes with the top of any tall wall that it passes over.
+    Each has its start's index, its end, and the top of any tall wall that it passes over.
     """
-    row, column, _ = square
-    rows, columns = map.shape
-    lower, upper = sorted((floor, square.floor))
-    storey = map.floors[upper]
-    blocks = map.cache.get(_seen_from, lambda: [terrain.blocks for terrain in map.legend])
-    terrain, air = storey.terrain.data, map.open_air.data
+    floors, rows, columns = map.heights.shape
+    area = rows * columns
+    down, across, between, counts = _lines(feet, diagonals, columns)
+    floor, start = np.divmod(cells, area)
+    row, column = np.divmod(start[:, None], columns)
+    row, column = row + down, column + across
+    index, line = np.nonzero((row >= 0) & (row < rows) & (column >= 0) & (column < columns))
+    start, end, upper = start[index], (row * columns + column)[index, line], floor[index]
+    cells = end
+    if floors > 1:
+        # Two floors meet only where there is open air over the lower square.
+        solid = map.cache.get(
+            _lines, lambda: np.cumsum(~map.open_air, 0, np.int8).reshape(-1, area)
+        )
+        other = np.arange(floors)[:, None]
+        under = np.where(other < upper, end, start)
+        other, kept = np.nonzero(solid[other, under] == solid[upper, under])
+        index, line, start, end = index[kept], line[kept], start[kept], end[kept]
+        cells, upper = other * area + end, np.maximum(other, upper[kept])
 
-    def open_ones() -> Iterator[Square]:
-        for end in product(
-            range(max(0, row - most), min(rows, row + most + 1)),
-            range(max(0, column - most), min(columns, column + most + 1)),
-        ):
-            below = end if floor == lower else (row, column)
-            if lower != upper and not all(air[up + 1, *below] for up in range(lower, upper)):
-                continue
-            sides = _between(end[0] - row, end[1] - column)
-            blocked = {
-                side for side, down, across in sides if blocks[terrain[row + down, column + across]]
-            }
-            if len(blocked) < 2:
-                yield Square(*end, floor)
-
-    found = list(open_ones())
-    if not (storey.walls and found):
-        return [(at, None) for at in found]
-    starts = np.array([(at.column, at.row) for at in found]) + 0.5
-    walls = height_between(storey, starts, np.broadcast_to((column + 0.5, row + 0.5), starts.shape))
-
-    def ground(other: Square) -> int:
-        both = [Square(at.row, at.column, upper) for at in (square, other)]
-        return max(map.height_at(at) for at in [*filterfalse(map.is_open_air, both)] or both)
-
-    return [
-        (at, ground(at) + feet if feet else None)
-        for at, feet in zip(found, walls.tolist(), strict=True)
-        if feet != NO_TOP
-    ]
+    blocks = map.cache.get(within_reach, lambda: map.layer(lambda terrain: terrain.blocks))
+    start, end = upper * area + start, upper * area + end
+    blocked = np.zeros((2, len(line)), bool)
+    for squares, real in zip(between, counts, strict=True):
+        blocked |= blocks.take(start + squares[:, line]) & real[line]
+    tops = np.where(blocked[0] & blocked[1], NO_TOP, -NO_TOP)
+    for number, storey in enumerate(map.floors):
+        if storey.walls and len(some := np.flatnonzero((upper == number) & (tops < 0))):
+            ends = np.array([start[some], end[some]])
+            points = np.stack([ends % columns, ends % area // columns], axis=-1) + 0.5
+            wall = height_between(storey, *points)
+            ground, air = map.heights.take(ends), map.open_air.take(ends)
+            ground = np.where(air & ~air[::-1], ground[::-1], ground).max(axis=0)
+            tops[some] = np.select([wall == NO_TOP, wall > 0], [NO_TOP, ground + wall], -NO_TOP)
+    open_ = tops < NO_TOP
+    return index[open_], cells[open_], tops[open_]
 
 
-@cache
-def _between(down: int, across: int) -> tuple[tuple[int, int, int], ...]:
-    """The squares between a line's ends, on side 0 and on side 1 of the corners that it hits."""
-    rows, columns, found = abs(down), abs(across), []
-    for side in (0, 1):
+@lru_cache(maxsize=32)
+def _lines(feet: int, diagonals: str, columns: int) -> tuple[Ints, Ints, Ints, Ints]:
+    """The rows and columns to each square in reach, and the squares between.
+
+    Those are indexed [how far along, side of the corners that it hits, line], as steps of a flat
+    index. Last comes whether each line is that long.
+    """
+    near = range(-(feet // SQUARE_FEET), feet // SQUARE_FEET + 1)
+    ends = [at for at in product(near, near) if is_within_reach(*at, feet, diagonals)]
+    lengths = np.abs(ends).sum(axis=1) - 1
+    between = np.zeros((max(0, lengths.max()), 2, len(ends)), np.intp)
+    for (line, (down, across)), side in product(enumerate(ends), (0, 1)):
         row = column = 0
-        for _ in range(rows + columns - 1):
-            if (2 * row + 1) * columns < (2 * column + 1) * rows + side:
+        for step in range(lengths[line]):
+            if (2 * row + 1) * abs(across) < (2 * column + 1) * abs(down) + side:
                 row += 1
             else:
                 column += 1
-            found.append((side, row if down > 0 else -row, column if across > 0 else -column))
-    return tuple(found)
+            between[step, side, line] = row * np.sign(down) * columns + column * np.sign(across)
+    down, across = np.transpose(ends)
+    return down, across, between, np.arange(len(between))[:, None] < lengths
