@@ -79,20 +79,26 @@ class Moves:
 
     def meets(self, places: Ints, targets: Spaces) -> tuple[Mask, Mask]:
         """Whether each place is in its target's squares, and whether the way there may be."""
-        ways, (floor, top, bottom, left, right, lowest) = self._ways
-        floors, rows, columns = np.unravel_index(
-            targets.cells, self._graph.layout.map.heights.shape
-        )
-        steps = ways[:, places]
-        shares = (top[steps] < rows + targets.span) & (rows < bottom[steps])
-        shares &= (left[steps] < columns + targets.span) & (columns < right[steps])
-        shares &= floor[steps] == floors
-        bars = shares & (lowest[steps] < targets.altitudes + SQUARE_FEET * targets.span)
-        return shares[0], shares[0] | bars.any(axis=0)
+        ways, blocks, swept, lowest = self._ways
+        corner = np.array(np.unravel_index(targets.cells, self._graph.layout.map.heights.shape))
+        beyond = corner + np.array([[1], [targets.span], [targets.span]])
+
+        def overlaps(boxes: Ints, labels: Ints) -> Mask:
+            least, most = boxes.take(labels, axis=2)
+            return np.asarray(((least < beyond[:, None]) & (corner[:, None] < most)).all(axis=0))
+
+        steps = ways.take(places, axis=1)
+        low = lowest[steps] < targets.altitudes + SQUARE_FEET * targets.span
+        inside = overlaps(blocks, steps[:1])[0]
+        return inside, inside | (overlaps(swept, steps) & low).any(axis=0)
 
     @cached_property
-    def _ways(self) -> tuple[Ints, tuple[Ints, ...]]:
-        """Labels from each place back to the start; and by label, the box that its move is in."""
+    def _ways(self) -> tuple[Ints, Ints, Ints, Floats]:
+        """The labels from each place back to the start, and then facts by label.
+
+        Those are the block that it fills and the box that its move passes through, indexed [least
+        or most, floor row column, label]; and its altitude if it is flying.
+        """
         labels, layout = self._labels, self._graph.layout
         count = int(self._ends.max(initial=FIRST)) + 1
         parents, nodes = labels.parent[:count].astype(np.intp), labels.node[:count] % len(layout)
@@ -102,14 +108,11 @@ class Moves:
             ways.append(before)
 
         cells, altitudes, spans, *_ = layout.facts(nodes.astype(np.intp))
-        floors, rows, columns = np.unravel_index(cells, layout.map.heights.shape)
+        corner = np.array(np.unravel_index(cells, layout.map.heights.shape))
+        size = np.array([np.ones_like(spans), spans, spans])
         jumps = [any(way.gait is Gait.JUMP for way in move.ways) for move in self._graph.moves]
-        leaps = np.take(jumps, labels.move[:count], mode="clip") & (nodes != nodes[parents])
-        since = np.where(leaps, parents, np.arange(count))
-        box = (
-            edge
-            for line in (rows, columns)
-            for edge in (np.minimum(line, line[since]), np.maximum(line, line[since]) + spans)
-        )
+        leaps = np.take(jumps, labels.move[:count], mode="clip")
+        since = np.where(leaps, corner[:, parents], corner)
+        swept = np.array([np.minimum(corner, since), np.maximum(corner, since) + size])
         lowest = np.where(altitudes > layout.altitude[cells], altitudes, -np.inf)
-        return np.array(ways), (floors, *box, lowest)
+        return np.array(ways), np.array([corner, corner + size]), swept, lowest

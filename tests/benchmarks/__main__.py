@@ -8,6 +8,7 @@ import sys
 import tempfile
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -238,6 +239,22 @@ def reports(rng):
     yield Row("`report`, 60x60, 12 creatures", ours, "200 networkx searches", 200 * theirs, 1)
 
 
+def threats(rng):
+    """From a map with no graph built. The enemies are archers, scattered over it."""
+    drawings = {"hills": scenes.hills, "scattered walls": scenes.mixed, "rooms": scenes.rooms}
+    for (words, drawing), feet in product(drawings.items(), (80, 150)):
+        ground = drawing(60, rng)
+        few, many = (scenes.beset(ground, count, feet, rng) for count in (10, 40))
+        ours, more, theirs = timed(
+            lambda map=few: gridsim.threats(scenes.unbuilt(map), "party").squares,
+            lambda map=many: gridsim.threats(scenes.unbuilt(map), "party").squares,
+            peers.networkx_field(Pathfinder(ground)),
+        )
+        work = f"`threats`, 60x60 {words}, 10 enemies with range {feet}"
+        yield Row(work, ours, "5 networkx searches", 5 * theirs, 1)
+        yield Row("the same with 40", more, "4 times that with 10", 4 * ours, 1.25)
+
+
 def main():
     every = (
         costs,
@@ -252,6 +269,7 @@ def main():
         command,
         pictures,
         reports,
+        threats,
     )
     groups = {group.__name__: group for group in every}
     parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)

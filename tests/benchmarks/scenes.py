@@ -1,10 +1,11 @@
 """Seeded maps to time."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
-from gridsim import parse_map
+from gridsim import Creature, parse_map
 from gridsim.world.squares import square_name
 
 FEET = {".": 5, ":": 10, "^": 15, "#": 0}
@@ -65,6 +66,29 @@ def encounter(side, creatures, rng):
         speed = rng.choice([25, 30, 40])
         lines.append(f"Fighter {number}: at {square_name(row, column)}, speed {speed}, {numbers}")
     return drawn(terrain, rolling_levels(side, rng), "\n".join(lines))
+
+
+def rooms(side, rng):
+    """Ten squares across, with thin walls between them and a door or a gap in each."""
+    lines = ["[walls]"]
+    for line, start in product(range(9, side - 1, 10), range(0, side, 10)):
+        for way, name in (("south", square_name), ("east", lambda a, b: square_name(b, a))):
+            gap, door = name(line, start + rng.integers(1, 9)), rng.choice(["door", "door open"])
+            lines += [
+                f"{name(line, start)}-{name(line, start + 9)}: {way}",
+                f"{gap}: {way}, {door}",
+            ]
+    return drawn(mixed_terrain(side, rng, (0.88, 0.1, 0, 0.02)), more="\n".join(lines))
+
+
+def beset(map, enemies, feet, rng):
+    """With one hero and so many enemies of this range, anywhere on open ground."""
+    free = np.flatnonzero(map.layer(lambda terrain: terrain.symbol == "."))
+    hero, *others = map.squares_at(rng.choice(free, enemies + 1, replace=False))
+    foes = (
+        Creature(name=f"Foe {n}", at=at, side="foes", range=feet) for n, at in enumerate(others)
+    )
+    return replace(map, creatures=(Creature(name="Hero", at=hero, side="party"), *foes))
 
 
 def unbuilt(map):
