@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from gridsim.tactics.moves import Moves
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.spaces import Spaces, space_of
 
+MOST_SPOTS = 5  # that are told in words, and marked in pictures
 _MOST_NAMES = 3
 
 
@@ -102,6 +104,20 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
     )
     spots = (Spot._make((*row, "")) for row in zip(*columns, strict=True))
     return tuple(spot._replace(text=_in_words(spot, rules)) for spot in spots)
+
+
+def advice(spots: Sequence[Spot]) -> list[str]:
+    """The best few, with those that are alike on one line; and the safest, if it is not one."""
+    best = spots[:MOST_SPOTS]
+    halves = (spot.text.partition(": ") for spot in best)
+    lines = [
+        f"{listed((where for where, _, _ in alike), 'or')}: {why}"
+        for why, alike in groupby(halves, lambda half: half[2])
+    ]
+    safest = min(spots, key=lambda spot: (len({*spot.melee, *spot.ranged}), len(spot.melee)))
+    return lines + [f"Safer, with no attack, is {safest.text}"] * (
+        safest not in best and not (safest.strikes or safest.shoots)
+    )
 
 
 def few(names: Sequence[str], last: str = "and") -> str:

@@ -22,15 +22,13 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import checked_dash
 from gridsim.tactics.danger import Danger, Enemy
 from gridsim.tactics.ground import standing_near, standing_room
-from gridsim.tactics.spots import Spot, best_spots, few
+from gridsim.tactics.spots import Spot, advice, best_spots, few
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.players import to_draw_for_players
 from gridsim.world.secrets import as_it_seems
 from gridsim.world.sides import is_on, players_side
 from gridsim.world.spaces import space_of
-
-MOST_SPOTS = 5  # that are told in words, and marked in pictures
 
 
 class Threat(NamedTuple):
@@ -175,7 +173,7 @@ class Threats(Answer):
             lines += self._where_they_stand()
         if self._enemies and self.spots:
             lines += ["", f"The best squares for {self.who} this turn:"]
-            lines += [f"  {spot.text}" for spot in self.spots[:MOST_SPOTS]]
+            lines += [f"  {line}" for line in advice(self.spots)]
         return "\n".join(lines)
 
     @property

@@ -25,7 +25,8 @@ from gridsim.display.pictures.style import (
 )
 from gridsim.tactics.cover import Cover, CoverMap
 from gridsim.tactics.covering import Degree
-from gridsim.tactics.threats import MOST_SPOTS, Threats
+from gridsim.tactics.spots import MOST_SPOTS
+from gridsim.tactics.threats import Threats
 
 _CHARGE = "#d7301f"
 _SHADOW = "#3c4150"

@@ -6,7 +6,8 @@ from gridsim.display.terminal.answers import DASH, ROLL, STOP, WALK, Overlay
 from gridsim.display.terminal.pen import KeyItem, Mark, Pen, filled, keyed
 from gridsim.display.terminal.window import Window, bounds
 from gridsim.tactics.cover import Cover, CoverMap
-from gridsim.tactics.threats import MOST_SPOTS, Threats
+from gridsim.tactics.spots import MOST_SPOTS
+from gridsim.tactics.threats import Threats
 from gridsim.world.squares import Square
 
 _SURROUNDINGS = 60  # squares to show on each side, if there is room
