@@ -43,8 +43,11 @@ def add_squeezes(draft: Draft) -> None:
     # Spreading out again pays for the new squares, so that a squeeze gains no ground.
     for offset in _AROUND:
         start = blocks[shifted(full.standable, *offset).take(blocks)]
-        end = start + _stride(full, offset)
         direction = DIRECTIONS.index((offset[0] or 1, offset[1] or 1))
+        if small.crossed:  # not back through a one-way wall
+            for way in (direction - 1, (direction + 1) % 8):
+                start = start[small.crossed[way].take(start) != THIN_WALL]
+        end = start + _stride(full, offset)
         no_doors = np.zeros_like(start)
         moves = price_steps(draft, small, start, full, end, direction, no_doors, straight=True)
         draft.add_edges(node_of(start), end, moves)

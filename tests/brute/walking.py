@@ -31,6 +31,12 @@ def walks(board, here):
             yield from steps(board, here, here, direction, squeezed=False)
     else:
         for there in board.full_spots_round(here):
+            down, across = (there[axis] - here[axis] or 1 for axis in (0, 1))
+            if any(
+                None in board.thin_between(here, here.shifted(way))
+                for way in ((down, 0), (0, across))
+            ):
+                continue  # a one-way wall
             yield from enter(board, here, there, fresh(here, there), None, [], squeezed=False)
     if board.me.span > 1:
         yield from squeezes(board, here)

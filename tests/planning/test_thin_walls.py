@@ -77,6 +77,12 @@ def test_a_big_creature():
     assert large("height 10" + NO_CLIMBING, fly_speed=30) == 20
 
 
+def test_a_big_creature_does_not_spread_back_through_a_one_way_wall():
+    how = {"terrain": "...... ##..##", "creature": {"size": "large"}}
+    assert feet("C1-C2: east, one way", "A1", "F1", **how) == 45
+    assert feet("C1-C2: east, one way", "F1", "A1", **how) is None
+
+
 def test_a_big_creature_squeezes_through_a_gap_in_a_tall_wall():
     walls, creature = "C1: east, height 10" + NO_CLIMBING, {"size": "large"}
     assert feet(walls, goal="E1", terrain="...... ......", creature=creature) == 25
