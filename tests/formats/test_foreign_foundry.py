@@ -111,7 +111,7 @@ def test_a_wall_with_no_roof_is_flown_over_but_not_climbed(scene):
     map = scene({"c": ACROSS, "levels": ["hall"]}, levels=TWO, regions=[loft])
     with pytest.raises(NoRoute):
         Pathfinder(map).route("A3", "D3", risk=1)
-    assert map.floors[0].walls[0].height == 10
+    assert Pathfinder(map, Creature(fly_speed=30)).route("A3", "D3")
 
 
 def test_surfaces_give_floors_their_ground(scene):
@@ -125,7 +125,7 @@ def test_surfaces_give_floors_their_ground(scene):
     map = scene(levels=TWO, regions=regions)
     assert drawing(map, 1) == ["._._", "..._", "___."]
     assert (map.height_at(map.locate("C3")), map.height_at(map.locate("A1@roof"))) == (4, 30)
-    assert "not given" not in map.assumed
+    assert "the floor of" not in map.assumed
 
 
 def test_a_floor_that_is_not_given_is_guessed_and_told(scene):
@@ -140,6 +140,11 @@ def test_a_floor_that_is_not_given_is_guessed_and_told(scene):
     assert drawing(map, 1) == ["._..", "__._", "____"]
     map = scene(*walls, flags=MODULE, drawings=[stair(0, 2, 2)])
     assert (drawing(map, 1), "the whole picture" in map.assumed) == (["...."] * 3, True)
+
+
+def test_a_level_with_no_rooms_is_the_roof_of_the_one_beneath(scene):
+    map = scene(*room(2, 0, 2, 2, levels=["loft"]), levels=[*TWO, level("roof", 20, 30)])
+    assert drawing(map, 2) == drawing(map, 1) == ["__..", "__..", "____"]
 
 
 def test_the_street_covers_a_cellar(scene):

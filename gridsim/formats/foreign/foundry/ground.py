@@ -53,7 +53,7 @@ def with_guesses(
     canvas: Canvas,
     notice: Notice,
 ) -> list[Mask]:
-    """Each floor's ground: as stated, or else its rooms and tiles, if its stairs lead to those."""
+    """Each floor's ground: as stated, or else the least guess that its stairs lead to."""
     street = next((n for n, level in enumerate(levels) if level.bottom > -_LEVEL), 0)
     frames = _frames(walls, canvas.frame.shape)
     grounds: list[Mask] = []
@@ -66,15 +66,21 @@ def with_guesses(
         # A street may be given a surface only where it passes over something.
         if ground is None or (0 < floor == street and not _bears(ground, rooms)):
             tiled = _tiled(tiles, level, canvas)
-            ground = tiled | enclosed(rooms, canvas.frame.shape)
-            guess = f"what its walls enclose{' and its tiles cover' * bool(tiled.any())}"
-            if floor <= street or not ground.any() or (ends & ~near(ground)).any():
-                ground, guess = canvas.on_picture, "the whole picture"
+            own = tiled | enclosed(rooms, canvas.frame.shape)
+            choices = [(own, f"what its walls enclose{' and its tiles cover' * bool(tiled.any())}")]
+            if floor > street + 1:
+                choices.append((own | grounds[-1], "the roof of the one beneath"))
+            fitting = (
+                (squares, words)
+                for squares, words in choices
+                if floor > street and squares.any() and not (ends & ~near(squares)).any()
+            )
+            ground, guess = next(fitting, (canvas.on_picture, "the whole picture"))
             guesses.setdefault(guess, []).append(f'"{level.name}"')
         grounds.append(ground & canvas.on_picture)
     notice.said += [
         f"the floor of {listed(names) if len(names) < 4 else f'each of {len(names)} levels'} is "
-        f"not given in full, so is taken to be {guess}"
+        f"taken to be {guess}"
         for guess, names in guesses.items()
     ]
     return grounds

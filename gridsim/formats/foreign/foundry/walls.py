@@ -75,10 +75,11 @@ def in_the_open(walls: list[Wall], above: list[Wall], roofed: Mask, storey: int)
     exposed = np.zeros(len(walls), bool)
     for piece, (way, row, column) in steps_touched(segments(walls), *roofed.shape):
         down, across = DIRECTIONS[way]
-        exposed[piece[~roofed[row, column] & ~roofed[row + down, column + across]]] = True
+        if not (down and across):  # a diagonal step touches a house's corner from outside
+            exposed[piece[~roofed[row, column] & ~roofed[row + down, column + across]]] = True
     taller = {wall.points for wall in above}
     return [
-        wall._replace(height=min(storey, MAX_HEIGHT), climb=IMPOSSIBLE)
+        wall._replace(height=min(storey, MAX_HEIGHT), climb=IMPOSSIBLE if wall.bars_way else None)
         if is_exposed and wall.height is None and wall.points not in taller
         else wall
         for wall, is_exposed in zip(walls, exposed.tolist(), strict=True)
