@@ -289,7 +289,7 @@ def test_impassable_ground_is_not_crossed(scene):
     map = scene(regions=[slow_region(box(2, 0, 1, 3), walk=None)])
     with pytest.raises(NoRoute):
         Pathfinder(map, Creature(strength=20)).route("A1", "D1")
-    assert map.terrain_at(map.locate("C1")).transparent
+    assert {wall.kind for wall in map.floors[0].walls} == {Wall((), bars_sight=False)}
 
 
 @pytest.mark.parametrize("rules", ["house", "5e-2024", "pf2e"])

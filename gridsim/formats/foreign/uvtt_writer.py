@@ -25,7 +25,6 @@ from gridsim.world.terrain import IMPOSSIBLE, Door, Surface, Terrain
 
 _DOOR_AT = 0.45  # of the way through its square: on the centre, a token would stand in it
 _SECRET_DOOR = Wall((), Door(secret=True))
-_EYE = 5  # feet: a wall that is lower is seen over
 _MOST = 12  # secret doors whose squares are told
 
 
@@ -116,7 +115,7 @@ def _is_plain(terrain: Terrain) -> bool:
 
 
 def _written_as(wall: Wall) -> str:
-    is_seen_past = not wall.bars_sight or (wall.height is not None and wall.height < _EYE)
+    is_seen_past = not wall.bars_sight or wall.is_low
     # Only a door can be passed. It would hide what lies beyond a ledge, which matters more.
     can_be_passed = wall.door or not wall.bars_way or (wall.one_way and not is_seen_past)
     if can_be_passed and not is_hidden(wall.door):
@@ -134,9 +133,9 @@ def _lacked(wall: Wall) -> str:
         return "" if wall.bars_sight else "see-through door"
     if not wall.bars_way:
         return "curtain"
-    if wall.height is None or (wall.height >= _EYE and wall.climb == IMPOSSIBLE):
+    if wall.height is None or wall.climb == IMPOSSIBLE:
         return ""
-    return "low wall" if wall.height < _EYE else "climbable wall"
+    return "low wall" if wall.is_low else "climbable wall"
 
 
 def _walls(map: Map, floor: int) -> Iterator[Wall]:

@@ -40,7 +40,7 @@ from gridsim.formats.foreign.foundry.scene import (
     listing,
 )
 from gridsim.formats.foreign.foundry.shapes import Canvas, Drawn
-from gridsim.formats.foreign.foundry.slow import paint_slow
+from gridsim.formats.foreign.foundry.slow import paint_slow, round_impassable
 from gridsim.formats.foreign.foundry.stairs import drawing_mode, read_flights, read_links
 from gridsim.formats.foreign.foundry.tokens import read_tokens
 from gridsim.formats.foreign.foundry.walls import in_the_open, read_walls
@@ -50,7 +50,6 @@ from gridsim.world.art import ArtFile, art_file
 from gridsim.world.floor import Floor
 from gridsim.world.map import Link, Map
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import Surface
 
 # Games that measure in metres call a 5 ft square 1.5 m.
 _FEET_IN = {
@@ -99,14 +98,15 @@ def _floors(
     grounds = np.stack(with_guesses(stated, levels, walls, landings, tiles, canvas, notice))
     grounds &= ~holes(drawings, levels, canvas)
     grounds |= heights > np.reshape([level.feet for level in levels], (-1, 1, 1))
+    for row, column, floor in landings:  # a stair can be stood on, though it is in a hole
+        grounds[floor, row, column] = True
     terrains = [first, *np.where(grounds[1:], GROUND, INDEX["_"]).astype(np.uint8)]
     legend = Legend()
     paint_slow(regions, levels, terrains, legend, canvas, notice)
-    for row, column, floor in landings:  # whatever else is there, a stair can be stood on
-        if legend.terrains[terrains[floor][row, column]].surface is not Surface.GROUND:
-            terrains[floor][row, column] = GROUND
     for n, (level, over) in enumerate(pairwise(levels)):
         walls[n] = in_the_open(walls[n], walls[n + 1], grounds[n + 1], over.feet - level.feet)
+    for own, terrain in zip(walls, terrains, strict=True):
+        own += round_impassable(terrain, legend)
     floors, mends = mended(
         *(
             Floor(level.name if n else "", terrains[n], heights[n], tuple(walls[n]))

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from math import inf
 
 from gridsim.formats.foreign.building import INDEX, Indexes, Legend, if_any
+from gridsim.formats.foreign.drawn import outlines
 from gridsim.formats.foreign.foundry.levels import Level
 from gridsim.formats.foreign.foundry.regions import Behavior, Region
 from gridsim.formats.foreign.foundry.scene import Frame, Notice, dig
 from gridsim.formats.foreign.foundry.shapes import Canvas
-from gridsim.world.terrain import BUILT_IN, Surface, Terrain
+from gridsim.world.floor import Wall
+from gridsim.world.terrain import BUILT_IN, Terrain
 
+_IMPASSABLE = Terrain("x", "impassable ground")
 _SLOWEST = 5  # times the cost: the most that Foundry allows
 
 
@@ -39,14 +42,21 @@ def paint_slow(
     notice.said.append(if_any(read, "slow region", f"read{roughly}") or "all ground is open")
 
 
+def round_impassable(terrain: Indexes, legend: Legend) -> list[Wall]:
+    """Windows keep walkers out, where a solid would stop shots and a chasm could be jumped."""
+    if _IMPASSABLE not in legend.terrains:
+        return []
+    return outlines(terrain == legend.index(_IMPASSABLE), Wall((), bars_sight=False))
+
+
 def _slowest(region: Region) -> Behavior | None:
     slowing = [each for each in region.active if each.cost > 1]
     return max(slowing, key=lambda each: each.cost, default=None)
 
 
 def _terrain(behavior: Behavior) -> Terrain:
-    if behavior.cost == inf:  # not a chasm, which could be jumped
-        return Terrain("x", "impassable ground", Surface.WALL, transparent=True)
+    if behavior.cost == inf:
+        return _IMPASSABLE
     times = min(int(behavior.cost + 0.5), _SLOWEST)
     if times <= 2:
         return BUILT_IN[INDEX[":"]]
