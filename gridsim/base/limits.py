@@ -77,6 +77,7 @@ MAX_CHOKEPOINT = 8  # squares: anything wider is open ground
 # Everyone moving.
 MAX_PLAYERS = 200  # creatures
 MAX_PLAYED_SQUARES = 30_000_000  # squares, times creatures
+MAX_WORK_FOR_A_TURN = 3_000_000  # of best play, past which a creature keeps to one way
 MAX_PLAYED_TURNS = 20_000_000  # over all runs
 
 # Cover and threats.

@@ -3,7 +3,8 @@
 Only the states that this creature can reach with these moves are built.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from math import prod
@@ -16,7 +17,7 @@ from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_STATES
 from gridsim.graph.pace import Least, Pace, pace_of
 from gridsim.rules.costing.moves import RESERVED, Kind, Move
-from gridsim.rules.dice.checks import FACES, Check
+from gridsim.rules.dice.checks import FACES
 from gridsim.rules.dice.risk import risk_of
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import State, Transition, Turns, turns_for
@@ -68,6 +69,16 @@ class TransitionTable(NamedTuple):
     second_best: Array  # whether it is made at less than the creature's best gait
 
 
+_COLUMNS: dict[str, type] = {
+    "state": np.uint32,
+    "legs": np.int32,
+    **dict.fromkeys(("feet", "beyond", "limit", "damage", "chance"), float),
+    **dict.fromkeys(("provokes", "opens"), bool),
+    "reluctance": np.int32,
+    "second_best": bool,
+}
+
+
 @dataclass(frozen=True, eq=False)
 class Automaton:
     turns: Turns
@@ -83,6 +94,8 @@ class Automaton:
     most_damage: float
     avoid_attacks: bool
     most_transitions: int  # for one state and one piece
+    serials: Array  # by transition, a number that it has in all the automata of one compiler...
+    kept: dict[Hashable, Any]  # ...which share this, for what is worked out from them
 
     @cached_property
     def source_of(self) -> Array:
@@ -129,117 +142,150 @@ class Automaton:
 
 @lru_cache(maxsize=32)
 def compile_turns(
-    rules: RuleSet,
-    creature: Creature,
-    moves: tuple[Move, ...],
-    dash: bool,
-    fewest_faces: int,
-    most_damage: float,
-    start: State | None = None,
-    rolls_fail: bool = False,
-    avoid_attacks: bool = False,
+    rules: RuleSet, creature: Creature, moves: tuple[Move, ...], *limits: Any
 ) -> Automaton:
-    """The tables, leaving out any roll with fewer passing faces and any move that hurts more.
+    """The tables for these moves. The `limits` are those of a `Compiler`."""
+    return Compiler(rules, creature, *limits).automaton(moves)
+
+
+class Compiler:
+    """Leaves out any roll with fewer passing faces, and any move that hurts more.
 
     State 0 is `start`, or that of a fresh turn. If `rolls_fail`, it has all that they lead to.
+    Given more moves, it works out only what is new, and states and pieces keep their numbers.
     """
-    turns = turns_for(rules, creature, dash, disengage=avoid_attacks)
-    pieces, move_table = _split(moves, rules.actions.jam_penalty * rolls_fail)
-    faces = cache(lambda check: check.passing_faces)
-    owed, damage = cache(turns.owed), [piece.damage for piece in pieces]
 
-    def allowed(each: Transition) -> bool:
-        rolls = (*each.checks, *owed(each.state))
-        return each.feet <= each.limit and all(faces(check) >= fewest_faces for check in rolls)
+    def __init__(
+        self,
+        rules: RuleSet,
+        creature: Creature,
+        dash: bool,
+        fewest_faces: int,
+        most_damage: float,
+        start: State | None = None,
+        rolls_fail: bool = False,
+        avoid_attacks: bool = False,
+    ) -> None:
+        self._turns = turns = turns_for(rules, creature, dash, disengage=avoid_attacks)
+        self._fewest_faces, self._most_damage = fewest_faces, float(most_damage)
+        self._rolls_fail, self._avoid_attacks = rolls_fail, avoid_attacks
+        self._faces, self._owed = cache(lambda check: check.passing_faces), cache(turns.owed)
+        self._states, self._state_numbers = [start or turns.start], {start or turns.start: 0}
+        self._pieces = {move: number for number, move in enumerate(RESERVED)}
+        self._done: Counter[int] = Counter()  # by state, the pieces that it has been tried with
+        # By serial number, which is the order in which they are found.
+        self._transitions: list[Transition] = []
+        self._results: list[tuple[Result, ...]] = []
+        self._rows = np.empty((0, 2 + len(_COLUMNS)))  # its state and piece, and then its columns
+        self._risks: list[int] = []  # too long for a float
+        self._paces: dict[Hashable, tuple[int, Transition]] = {}
+        self._kept: dict[Hashable, Any] = {}
 
-    states = [start or turns.start]
-    numbers = {states[0]: 0}
-    outcomes: list[tuple[Result, ...]] = []
+    def automaton(self, moves: Sequence[Move], *starts: State) -> Automaton:
+        """`starts` are more states that a turn may begin in."""
+        for state in starts:
+            self._number(state)
+        move_table = MoveTable(*np.array(list(map(self._split, moves)), np.int32).T.copy())
+        pieces = list(self._pieces)
+        self._explore(pieces)
+        states, width = list(self._states), len(pieces) + 1
+        slots = (self._rows[:, 0] * width + self._rows[:, 1]).astype(np.intp)
+        serials = np.argsort(slots, kind="stable")
+        first = np.searchsorted(slots[serials], np.arange(len(states) * width))
+        columns = zip(_COLUMNS.items(), self._rows[serials, 2:].T, strict=True)
+        table = TransitionTable(
+            first=first.astype(np.uint32).reshape(len(states), width),
+            risk=np.array(self._risks, np.int64)[serials],
+            **{name: column.astype(kind) for (name, kind), column in columns},
+        )
+        state_table = StateTable(
+            resting=np.array([not state.moving for state in states]),
+            prone=np.array([state.prone for state in states]),
+            odd=np.array([state.odd for state in states]),
+            action=np.array([state.action for state in states], np.int32),
+            dashes=np.array([state.dashes for state in states], np.int32),
+            owed=np.array([risk_of(map(self._faces, self._owed(s))) for s in states], np.int64),
+        )
+        pace, least = pace_of(self._turns, pieces, list(self._paces.values()))
+        return Automaton(
+            self._turns,
+            states,
+            pieces,
+            [self._transitions[serial] for serial in serials.tolist()],
+            [self._results[serial] for serial in serials.tolist()] if self._rolls_fail else (),
+            move_table,
+            state_table,
+            table,
+            least,
+            pace,
+            self._most_damage,
+            self._avoid_attacks,
+            int(np.diff(table.first).max()),
+            serials,
+            self._kept,
+        )
 
-    def meet(state: State) -> None:
-        if numbers.setdefault(state, len(states)) == len(states):
-            states.append(state)
+    def _explore(self, pieces: Sequence[Move]) -> None:
+        rows = []
+        harmless = [each for each in enumerate(pieces) if each[1].damage <= self._most_damage]
+        for source, state in enumerate(self._states):  # which grows as new ones are met
+            for index, piece in harmless[self._done[source] :]:
+                for each in filter(self._is_allowed, self._turns.transitions(state, piece)):
+                    rows.append((source, index, *self._add(state, index, piece, each)))
+            self._done[source] = len(harmless)
+            if len(self._states) > MAX_STATES:
+                raise LimitError(
+                    f"This creature's turn has over {MAX_STATES:,} states on this map. Narrow it: "
+                    "less risk, or fewer different DCs in the legend."
+                )
+        self._rows = np.concatenate([self._rows, np.reshape(rows, (-1, self._rows.shape[1]))])
 
-    found: list[tuple[int, Transition]] = []
-    first = []
-    for state in states:  # which grows as new ones are met
-        for index, piece in enumerate(pieces):
-            first.append(len(found))
-            for each in turns.transitions(state, piece) if damage[index] <= most_damage else ():
-                if allowed(each):
-                    found.append((index, each))
-                    meet(each.state)
-                    if rolls_fail:
-                        outcomes.append(tuple(results(turns, state, piece, each)))
-                        for result in outcomes[-1]:
-                            meet(result.paid.state)
-                            meet(lying(result.paid.state) if result.falls else state)
-        first.append(len(found))
-        if len(states) > MAX_STATES:
-            raise LimitError(
-                f"This creature's turn has over {MAX_STATES:,} states on this map. Narrow it: "
-                "less risk, or fewer different DCs in the legend."
-            )
+    def _is_allowed(self, each: Transition) -> bool:
+        rolls = (*each.checks, *self._owed(each.state))
+        return each.feet <= each.limit and all(self._faces(c) >= self._fewest_faces for c in rolls)
 
-    def risk(checks: Sequence[Check]) -> int:
-        return risk_of(map(faces, checks))
+    def _add(self, state: State, index: int, piece: Move, each: Transition) -> tuple[float, ...]:
+        """Returns its `_COLUMNS`."""
+        after, faces = self._number(each.state), [*map(self._faces, each.closing + each.checks)]
+        self._transitions.append(each)
+        self._risks.append(risk_of(faces))
+        self._paces[index, each.feet, each.limit, each.way and each.way.feet] = index, each
+        if self._rolls_fail:
+            self._results.append(tuple(results(self._turns, state, piece, each)))
+            for result in self._results[-1] if faces else ():
+                self._number(result.paid.state)
+                if result.falls:
+                    self._number(lying(result.paid.state))
+        return (
+            after,
+            each.legs,
+            each.feet,
+            each.beyond,
+            each.limit,
+            piece.damage,
+            prod(passing / len(FACES) for passing in faces),
+            each.provokes,
+            bool(each.legs and piece.door),
+            _RELUCTANCE.get(piece.kind, 0),
+            self._turns.is_second_best(each.way),
+        )
 
-    transitions = [each for _, each in found]
-    rolls = [each.closing + each.checks for each in transitions]
-    table = TransitionTable(
-        first=np.array(first, np.uint32).reshape(len(states), -1),
-        state=np.array([numbers[each.state] for each in transitions], np.uint32),
-        legs=np.array([each.legs for each in transitions], np.int32),
-        risk=np.array([risk(checks) for checks in rolls], np.int64),
-        feet=np.array([each.feet for each in transitions], float),
-        beyond=np.array([each.beyond for each in transitions], float),
-        limit=np.array([each.limit for each in transitions], float),
-        damage=np.array([damage[index] for index, _ in found], float),
-        provokes=np.array([each.provokes for each in transitions], bool),
-        opens=np.array([bool(each.legs and pieces[index].door) for index, each in found], bool),
-        reluctance=np.array([_RELUCTANCE.get(pieces[n].kind, 0) for n, _ in found], np.int32),
-        second_best=np.array([turns.is_second_best(each.way) for each in transitions], bool),
-        chance=np.array([prod(faces(c) / len(FACES) for c in checks) for checks in rolls], float),
-    )
-    state_table = StateTable(
-        resting=np.array([not state.moving for state in states]),
-        prone=np.array([state.prone for state in states]),
-        odd=np.array([state.odd for state in states]),
-        action=np.array([state.action for state in states], np.int32),
-        dashes=np.array([state.dashes for state in states], np.int32),
-        owed=np.array([risk(owed(state)) for state in states], np.int64),
-    )
-    pace, least = pace_of(turns, pieces, found)
-    most = int(np.diff(table.first).max())
-    return Automaton(
-        turns,
-        states,
-        pieces,
-        transitions,
-        outcomes,
-        move_table,
-        state_table,
-        table,
-        least,
-        pace,
-        float(most_damage),
-        avoid_attacks,
-        most,
-    )
+    def _number(self, state: State) -> int:
+        if (number := self._state_numbers.setdefault(state, len(self._states))) == len(
+            self._states
+        ):
+            self._states.append(state)
+        return number
 
+    def _split(self, move: Move) -> tuple[int, ...]:
+        """Its row of the `MoveTable`."""
 
-def _split(moves: Sequence[Move], jam_penalty: int) -> tuple[list[Move], MoveTable]:
-    """The different pieces of these moves, the reserved ones first."""
-    numbers = {move: number for number, move in enumerate(RESERVED)}
+        def number(piece: Move) -> int:
+            usable = piece.ways or piece in RESERVED
+            return self._pieces.setdefault(piece, len(self._pieces)) if usable else 0
 
-    def number(piece: Move) -> int:
-        return numbers.setdefault(piece, len(numbers)) if piece.ways or piece in RESERVED else 0
-
-    def row(move: Move) -> tuple[int, ...]:
         last = jammed = move._replace(lead=None, leads=0)
-        if move.force and move.force.degrees:
-            jammed = last._replace(force=move.force.adjusted(-jam_penalty))
+        if move.force and move.force.degrees and self._rolls_fail:
+            penalty = self._turns.rules.actions.jam_penalty
+            jammed = last._replace(force=move.force.adjusted(-penalty))
         return number(last), number(move.lead or RESERVED[0]), move.leads, number(jammed)
-
-    rows = list(map(row, moves))
-    return list(numbers), MoveTable(*np.array(rows, np.int32).T.copy())

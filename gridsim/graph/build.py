@@ -36,7 +36,7 @@ _MOST_KEPT, _MOST_NODES_KEPT = 32, 4_000_000  # of one map's graphs, besides the
 # Creatures that differ only in these move alike.
 _BESIDE_MOVEMENT = {"name", "at", "side", "reach", "range", "role", "melee", "ac", "hp", "note"}
 _BESIDE_MOVEMENT |= {"initiative", *AIMS}
-_profile = attrgetter(
+movement_of = attrgetter(
     *(each.name for each in fields(Creature) if each.name not in _BESIDE_MOVEMENT)
 )
 
@@ -71,7 +71,7 @@ def graphs_for(
     """Built once, and found again from any copy of the map that has the same terrain."""
     kept: dict[Hashable, Graphs] = map.cache.get(Graphs, dict)
     room = headroom(rules, creature, others) if creature.fly_speed else ()
-    key = rules, _profile(creature), may_fall, room
+    key = rules, movement_of(creature), may_fall, room
     if (found := kept.get(key)) is None:
         while kept and (
             len(kept) >= _MOST_KEPT

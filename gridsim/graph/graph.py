@@ -85,11 +85,11 @@ class Graph:
         """A copy for each stage of a journey. The layout is still that of one."""
         return self._stacked(self.network.through(waypoints))
 
-    def teleporting(self, teleports: Edges) -> "Graph":
+    def teleporting(self, teleports: Edges, like: Network | None = None) -> "Graph":
         """A second copy, for after the journey's one teleport."""
         start, end, move = teleports
         between = Edges(start, end + len(self.network), move * self.can_stop(end))
-        return self._stacked(self.network.stacked(2, between))
+        return self._stacked(self.network.stacked(2, between, like=like))
 
     def _stacked(self, network: Network) -> "Graph":
         if (copies := len(network) // len(self.network)) == 1:

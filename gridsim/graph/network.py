@@ -1,7 +1,7 @@
 """The graph as plain arrays, which is all that a search sees of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -109,6 +109,7 @@ class Topology:
     start: Ints
     end: Ints
     spots: Spots
+    order: Ints  # by edge, its place in the list that was sorted
 
     @cached_property
     def first(self) -> Ints:
@@ -125,7 +126,7 @@ class Topology:
     def reversed(self) -> tuple["Topology", Ints]:
         """The edges turned round, and where each of those is among these."""
         order = np.argsort(self.end, kind="stable").astype(np.int32)
-        return Topology(self.size, self.end[order], self.start[order], self.spots), order
+        return Topology(self.size, self.end[order], self.start[order], self.spots, order), order
 
     @cached_property
     def places(self) -> Ints:
@@ -147,10 +148,15 @@ class Network:
     topology: Topology
 
     @classmethod
-    def of(cls, steps: Ints, strides: Ints, edges: Edges, spots: Spots) -> "Network":
-        order = np.argsort(edges.start, kind="stable")
+    def of(
+        cls, steps: Ints, strides: Ints, edges: Edges, spots: Spots, like: "Network | None" = None
+    ) -> "Network":
+        """One that is `like` it was made of the same edges at other prices, and saves the sort."""
+        if like:
+            return cls(steps, strides, edges.move[like.topology.order], like.topology)
+        order = np.argsort(edges.start, kind="stable").astype(np.int32)
         start, end, move = (column[order] for column in edges)
-        return cls(steps, strides, move, Topology(len(steps), start, end, spots))
+        return cls(steps, strides, move, Topology(len(steps), start, end, spots, order))
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -208,13 +214,15 @@ class Network:
         choices = STEPS + which - self.topology.first[rare.start]
         return joined(steps, rare), np.concatenate([direction, choices])
 
-    def extended(self, cells: Ints, edges: Edges) -> "Network":
+    def extended(self, cells: Ints, edges: Edges, like: "Network | None" = None) -> "Network":
         """With a further node in each of these cells, and more edges after those it has."""
         steps = np.pad(self.steps, ((0, len(cells)), (0, 0))) if len(cells) else self.steps
         spots = self.spots._replace(extra_cells=np.concatenate([self.spots.extra_cells, cells]))
-        return Network.of(steps, self.strides, joined(self.edges, edges), spots)
+        return Network.of(steps, self.strides, joined(self.edges, edges), spots, like)
 
-    def stacked(self, copies: int, between: Edges, renumber: int = 0) -> "Network":
+    def stacked(
+        self, copies: int, between: Edges, renumber: int = 0, like: "Network | None" = None
+    ) -> "Network":
         """Several copies, one after another, with more edges between them.
 
         Each copy's moves are numbered `renumber` higher than those of the one before.
@@ -228,7 +236,12 @@ class Network:
             first = copy * len(self)
             edges.append(Edges(start + first, end + first, move + copy * renumber))
         spots = self.spots._replace(copies=self.spots.copies * copies)
-        return Network.of(np.concatenate(steps), self.strides, joined(*edges, between), spots)
+        return Network.of(np.concatenate(steps), self.strides, joined(*edges, between), spots, like)
+
+    def leaving_only(self, nodes: Mask) -> "Network":
+        """With no move from any other node."""
+        rare_moves = self.rare_moves * nodes[self.edges.start]
+        return replace(self, steps=self.steps * nodes[:, None], rare_moves=rare_moves)
 
     def through(self, waypoints: Sequence[Ints]) -> "Network":
         """A copy for each stage of a journey, left for the next only at that stage's waypoint."""

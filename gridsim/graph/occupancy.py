@@ -87,11 +87,6 @@ class Occupancy:
             *self._moves.snapshot(),
         )
 
-    def hindered(self, mover: Creature, other: Creature) -> tuple[set[Edge], set[int]]:
-        """The edges that the other bars, prices again or threatens, and the nodes that it fills."""
-        mask = self._mask(mover, other)
-        return mask.moves.keys() | (mask.attacks.edges if mask.attacks else ()), set(mask.occupied)
-
     def _mask(self, mover: Creature, other: Creature) -> _Mask:
         if mask := self._masks.get((other, mover.side)):
             return mask

@@ -63,8 +63,5 @@ class Attacker(Planner):
         """The same, but that it never moves on from these cells."""
         old, detour = self.graph.network, self.but()
         open_ = ~cells[self.graph.layout.cell_of(np.arange(len(old)))]
-        steps, rare_moves = old.steps * open_[:, None], old.rare_moves * open_[old.edges.start]
-        vars(detour)["graph"] = replace(
-            self.graph, network=replace(old, steps=steps, rare_moves=rare_moves)
-        )
+        vars(detour)["graph"] = replace(self.graph, network=old.leaving_only(open_))
         return detour

@@ -27,6 +27,10 @@ class Aim(NamedTuple):
     place: Square | None = None  # ...or else this
     holds: bool = False
 
+    @property
+    def stays(self) -> bool:
+        return self.holds or self.intent is Intent.WAIT
+
 
 WAITING = Aim(Intent.WAIT)
 

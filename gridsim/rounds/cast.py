@@ -1,10 +1,13 @@
 """Who is on the map and what they are out to do: all that stays the same from run to run."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from gridsim.base.errors import SquareError
+from gridsim.graph.automaton import Compiler
+from gridsim.graph.build import movement_of
 from gridsim.planning.explain.obstacles import unfit
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Planner
@@ -14,6 +17,7 @@ from gridsim.rounds.features import Features
 from gridsim.rounds.mover import Mover, standing
 from gridsim.rounds.scene import Body, Token
 from gridsim.rules.dice.checks import FACES
+from gridsim.rules.turns.model import dash_choices
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.secrets import as_it_seems
@@ -43,8 +47,10 @@ class Cast:
         self.knows = [knows_secrets(map, each, side, finder._secret_doors) for each in creatures]
         self.players = [who for who, aim in enumerate(aims) if aim.intent is not Intent.WAIT]
         self.doors = Doors(map)
+        self._compilers: dict[Hashable, Compiler] = {}  # which serve whatever doors are open
         self.movers = lru_cache(_MOST_MAPS)(self._movers)
         self.standing = lru_cache(_MOST_CREATURES)(self._standing)
+        self.nameless = lru_cache(_MOST_CREATURES)(self._nameless)
 
         movers = self.movers(frozenset())
         self.tokens = [self._first_token(each) for each in movers]
@@ -71,13 +77,27 @@ class Cast:
             )
             if aim.targets:
                 planner = planner.towards(self.creatures[aim.targets[0]])
-            movers.append(Mover(who, planner, self.doors, self._faces))
+            if (alike := movement_of(planner.creature)) not in self._compilers:
+                damage, avoid_attacks = self._wishes
+                limits = (
+                    dash_choices(self.rules)[-1],
+                    self._faces,
+                    damage,
+                    None,
+                    True,
+                    avoid_attacks,
+                )
+                self._compilers[alike] = Compiler(self.rules, planner.creature, *limits)
+            movers.append(Mover(who, planner, self.doors, self._compilers[alike]))
         return movers
 
     def _standing(self, body: Body, knows: bool) -> Creature:
         """To one who knows the secrets, or does not. Doors make no difference to heights."""
         map = self.map if knows else as_it_seems(self.map)
         return standing(map, self.creatures[body.who], body)
+
+    def _nameless(self, body: Body, knows: bool) -> Creature:
+        return replace(self.standing(body, knows), name="")
 
     def _first_token(self, mover: Mover) -> Token:
         creature, square = mover.creature, mover.creature.squares[0]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
-from math import ceil, inf
-from typing import NamedTuple
+from math import inf
 
 import numpy as np
 
@@ -14,23 +13,14 @@ from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Goal, Need, can_attack, in_cover
 from gridsim.rounds.mover import Mover
-from gridsim.rounds.policies import Policies, Start
+from gridsim.rounds.policies import Policies
 from gridsim.rounds.scene import Body, Scene, Token
-from gridsim.rounds.turns import TurnPolicy, Worth
+from gridsim.rounds.solving import Start
+from gridsim.rounds.targets import Choice, Targets
 from gridsim.world.squares import SQUARE_FEET
 
 _MOST_KEPT, _MOST_DANGERS = 16_384, 256
 _LIKELY_NOW = 1.5  # turns on average, under which it is likelier than not to attack in this one
-
-
-class Choice(NamedTuple):
-    """With no policy it stays where it is, and attacks its target if it has one."""
-
-    policy: TurnPolicy | None = None
-    goal: Goal | None = None
-    target: Body | None = None
-    no_way: bool = False
-    behind: tuple[int, ...] = ()  # the allies who keep it from attacking
 
 
 STAY = Choice()
@@ -39,12 +29,10 @@ STAY = Choice()
 class Chooser:
     def __init__(self, cast: Cast) -> None:
         self._cast, self._policies = cast, Policies(cast)
-        self._plane, self._columns = cast.map.heights[0].size, cast.map.shape[1]
+        self._targets, self._plane = Targets(cast, self._policies), cast.map.heights[0].size
         self.can_attack = lru_cache(_MOST_KEPT)(self._can_attack)
-        self._apart = lru_cache(_MOST_KEPT)(self._squares_apart)
         self._cover = lru_cache(_MOST_KEPT)(self._covered_nodes)
         self._danger = lru_cache(_MOST_DANGERS)(self._cells_in_danger)
-        self._links = [cast.map.cell(at) for link in cast.map.links for at in link[1:3]]
 
     def choice(self, scene: Scene, who: int, last: Choice) -> Choice:
         """`last` is what is left of its last turn's."""
@@ -54,7 +42,7 @@ class Chooser:
         if aim.intent is not Intent.ATTACK:
             unseen = ()
         near = sorted(
-            (self._apart(me.cell, me.span, body.cell, body.span), body)
+            (self._targets.apart(me.cell, me.span, body.cell, body.span), body)
             for each in aim.targets
             if (body := bodies.get(each)) and each not in unseen
         )
@@ -71,7 +59,7 @@ class Chooser:
         if shot:
             return self._into_cover(start, Choice(target=shot), others)
         if aim.place:
-            choice = self._soonest(start, me, [(0, Goal(Need.BE, aim.place))], others, last)
+            choice = self._targets.soonest(start, me, [Goal(Need.BE, aim.place)], others, last)
         else:
             need = Need.STRIKE if closes else Need.SHOOT
             need = need if aim.intent is Intent.ATTACK else Need.BE
@@ -80,7 +68,7 @@ class Chooser:
             choice, closes = self._against(start, me, Need.SHOOT, near, others, last), False
         if aim.intent is Intent.FLEE:
             return self._out_of_reach(scene, start, choice, others)
-        if not closes and choice.policy and _is_now(choice.policy):
+        if not closes and _is_now(choice):
             return self._into_cover(start, choice, others)
         return choice
 
@@ -89,7 +77,7 @@ class Chooser:
         cast, token = self._cast, self._cast.tokens[who]
         mover, cell = cast.movers(scene.opened)[who], token.spot.cell % self._plane
         others = [body for body in scene.bodies.values() if not body.linked]
-        if not any(cell in self._policies.around(who, body) for body in others):
+        if not any(cell in self._policies.around(who, body)[0] for body in others):
             return token
         graph = mover.graph([cast.standing(body, cast.knows[who]) for body in others], True)
         if graph.can_stop(np.array([mover.node(token.spot)]))[0]:
@@ -99,7 +87,7 @@ class Chooser:
         return token._replace(spot=mover.spot(int(feet.argmin()))) if feet.min() < inf else None
 
     def notes(self) -> tuple[str, ...]:
-        if not (simplified := sorted(self._policies.simplified)):
+        if not (simplified := sorted(self._policies.solving.simplified)):
             return ()
         names = listed(self._cast.creatures[who].name for who in simplified)
         return (f"Best play was past the limit on work for {names}, so a simpler way stood in.",)
@@ -109,7 +97,7 @@ class Chooser:
         assert choice.target
         if nodes := self._cover(start.mover, start.token, _as_target(choice.target)):
             policy = self._policies.best(start, Goal(Need.SHOOT, nodes), others)
-            if policy and _is_now(policy) and policy.is_safe:
+            if policy and _is_now(Choice(policy)) and policy.is_safe:
                 return Choice(policy, target=choice.target)
         return choice
 
@@ -141,7 +129,7 @@ class Chooser:
                 break
             wary = self._policies.best(start, choice.goal, others, shunned=shunned)
             if wary and (wary.never, wary.turns) <= (plain.never, plain.turns):
-                return Choice(wary)
+                return Choice(wary, far=choice.far)
         return choice
 
     def _cells_in_danger(
@@ -167,56 +155,20 @@ class Chooser:
         others: Sequence[Body],
         last: Choice,
     ) -> Choice:
-        goals = [(apart, Goal(need, _as_target(body))) for apart, body in near]
-        choice = self._soonest(start, me, goals, others, last)
+        """Its soonest target; and any allies but for whom it would attack, or get nearer."""
+        goals = [Goal(need, _as_target(body)) for _, body in near]
+        choice = self._targets.soonest(start, me, goals, others, last)
         policy, creatures = choice.policy, self._cast.creatures
-        if need is Need.BE or choice.no_way or (policy and _is_now(policy)):
+        if need is Need.BE or choice.no_way or _is_now(choice):
             return choice
         enemies = [body for body in others if creatures[body.who].opposes(start.mover.creature)]
         stuck = policy is None or (policy.blocked and not policy.turns)
-        free = self._soonest(start, me, goals, enemies, last, None if stuck else 1).policy
-        if free and not free.blocked and (stuck or _is_now(free)):
+        free = self._targets.soonest(start, me, goals, enemies, last, inf if stuck else 1)
+        if free.policy and not free.policy.blocked and (stuck or _is_now(free)):
             allies = [body for body in others if body not in enemies]
-            behind = sorted(body.who for body in self._policies.in_the_way(free, allies))
+            behind = sorted(body.who for body in self._policies.in_the_way(free.policy, allies))
             return choice._replace(behind=tuple(behind))
         return choice
-
-    def _soonest(
-        self,
-        start: Start,
-        me: Body,
-        goals: Sequence[tuple[int, Goal]],
-        others: Sequence[Body],
-        last: Choice,
-        within: int | None = None,
-    ) -> Choice:
-        """The best of these goals, which come nearest first, each with how far off it is."""
-        policies, resumed = self._policies, last.policy and last.policy.mover is start.mover
-        best, best_rank = Choice(no_way=True), (True, Worth(never=1))
-        for apart, goal in goals:
-            least = self._least(start.mover, me, apart, goal.need)
-            if best_rank <= (False, least) or (within and least.turns > within):
-                break
-            bare = last.policy if resumed and last.goal == goal else policies.best(start, goal, ())
-            if bare is None or best_rank <= (False, bare.worth):
-                continue
-            policy = policies.best(start, goal, others, bare)
-            rank = (False, policy.worth) if policy and not policy.blocked else (True, bare.worth)
-            if rank < best_rank:
-                target = goal.target if policy and isinstance(goal.target, Body) else None
-                best, best_rank = Choice(policy, goal, target), rank
-        return best
-
-    def _least(self, mover: Mover, me: Body, apart: int, need: Need) -> Worth:
-        """What it would take as the crow flies, or to the nearest link."""
-        creature, actions = mover.creature, mover.rules.turn.actions
-        feet = SQUARE_FEET * apart - max(creature.reach, creature.range * (need is Need.SHOOT))
-        for cell in self._links:
-            feet = min(feet, SQUARE_FEET * (self._apart(me.cell, me.span, cell, 1) - 1))
-        feet = max(0, feet - creature.teleport)
-        moves = ceil(feet / mover.top_speed) + (need is not Need.BE)
-        turns = max(1, ceil(moves / (actions or 2 + creature.bonus_dash)))
-        return Worth(turns=turns, legs=moves if actions else turns, effort=feet)
 
     def _in_reach(
         self, mover: Mover, me: Body, near: Sequence[tuple[int, Body]], ranged: bool
@@ -233,17 +185,13 @@ class Chooser:
         target = self._cast.standing(other, mover.planner.secret_doors)
         return not other.linked and can_attack(mover, me, target, ranged)
 
-    def _squares_apart(self, cell: int, span: int, other: int, theirs: int) -> int:
-        """Between the nearest squares of two blocks, seen from above."""
-        one, two = (divmod(each % self._plane, self._columns) for each in (cell, other))
-        return (
-            int(max(max(b - a - span, a - b - theirs) for a, b in zip(one, two, strict=True))) + 1
-        )
-
 
 def _as_target(body: Body) -> Body:
     return body if body.reacts else body._replace(reacts=True)
 
 
-def _is_now(policy: TurnPolicy) -> bool:
-    return not policy.blocked and policy.turns < _LIKELY_NOW * (1 - policy.never)
+def _is_now(choice: Choice) -> bool:
+    """Whether it is likelier than not to get to its goal in this turn."""
+    policy = choice.policy
+    soon = policy and not policy.blocked and policy.turns < _LIKELY_NOW * (1 - policy.never)
+    return bool(soon and not choice.far)

@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from gridsim.graph.arrays import Ints
-from gridsim.graph.automaton import Automaton, compile_turns
+from gridsim.graph.automaton import Automaton, Compiler
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import choices_at
 from gridsim.planning.planner import Planner
 from gridsim.rounds.doors import Doors, Numbers
 from gridsim.rounds.scene import Body, Spot, Token
 from gridsim.rules.costing.abilities import slowed, top_speed
-from gridsim.rules.costing.moves import ATTACK, END_PIECE, Kind
-from gridsim.rules.turns.model import State, dash_choices
+from gridsim.rules.costing.moves import ATTACK, BARRED, END_PIECE, Kind
+from gridsim.rules.turns.model import State
 from gridsim.search.position import Position
-from gridsim.search.shortest.flood import Flood
+from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.world.creature import KEYS, SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
@@ -25,37 +25,53 @@ from gridsim.world.squares import SQUARE_FEET
 
 
 class Mover:
-    """`faces` is the fewest on which a roll must pass for it to try."""
-
-    def __init__(self, who: int, planner: Planner, doors: Doors, faces: int) -> None:
+    def __init__(self, who: int, planner: Planner, doors: Doors, compiler: Compiler) -> None:
         self.who, self.creature, self.rules = who, planner.creature, planner.rules
-        self.planner, self._doors, self._faces = planner, doors, faces
+        self.planner, self._doors, self._compiler = planner, doors, compiler
         self.map = planner.known
         self.top_speed = max(1, top_speed(slowed(self.rules, self.creature)))
+        self._moves: set[int] = set()  # that its automaton has
+        self._automaton: Automaton | None = None
 
     @cached_property
     def alone(self) -> Planner:
         return self.planner.among(())
 
     def graph(self, others: Sequence[Creature], teleported: bool) -> Graph:
-        planner = self.planner.among(tuple(others)) if others else self.alone
-        return planner.graph if teleported else planner.searched
+        graph = self.planner.among(tuple(others)).graph if others else self.alone.graph
+        if teleported or not self.creature.teleport:
+            return graph
+        bare = self.alone.searched
+        return graph.teleporting(self.alone.graphs.teleports, bare.network) if others else bare
 
-    def automaton(self, graph: Graph, prone: bool) -> Automaton:
-        """One that may Dash and attack, and has a turn that starts so."""
-        planner = self.planner
-        for start in (None, State(prone=prone)):
-            key = dash_choices(self.rules)[-1], self._faces, planner.damage, start, True
-            key_here = ATTACK, *key, planner.avoid_attacks
-            if key_here not in graph.compiled:
-                moves = (*graph.moves, ATTACK)
-                graph.compiled[key_here] = compile_turns(
-                    self.rules, graph.creature, moves, *key, planner.avoid_attacks
+    def automaton(self, graph: Graph, prone: bool = False) -> Automaton:
+        """One for this graph that may Dash and attack, and has a turn that starts so.
+
+        It has only the moves that it has met. Every other question's would make it far slower.
+        """
+        start, moves = State(prone=prone), set[int]()
+        bare = self.alone.searched.network
+        if len(graph.network) < len(bare):
+            bare = self.alone.graph.network
+        for mine, plain in (
+            (graph.network.steps, bare.steps),
+            (graph.network.rare_moves, bare.rare_moves),
+        ):
+            moves.update(mine[mine != plain].tolist() if mine is not plain else ())
+        if self._automaton is None:
+            whole = self.alone.searched.network
+            moves.update(
+                *(
+                    np.flatnonzero(np.bincount(each.ravel())).tolist()
+                    for each in (whole.steps, whole.rare_moves)
                 )
-            automaton: Automaton = graph.compiled[key_here]
-            if State(prone=prone) in automaton.states:
-                break
-        return automaton
+            )
+        if not (self._automaton and moves <= self._moves and start in self._automaton.states):
+            self._moves |= moves
+            every = enumerate(self.alone.graphs.when_rolls_fail.terrain.moves.moves)
+            met = [move if number in self._moves else BARRED for number, move in every]
+            self._automaton = self._compiler.automaton([*met, ATTACK], start)
+        return self._automaton
 
     def spot(self, node: int) -> Spot:
         layout = self.alone.graph.layout
@@ -113,14 +129,25 @@ class Mover:
         layout = self.alone.graph.layout
         return list(self._doors.passed(layout.squares(start)[0], layout.squares(end)))
 
+    def effort_from(self, spot: Spot, turns: int) -> tuple[Floats, float]:
+        """The least that it takes to get to each node alone; and what one turn has to spend.
+
+        Past so many turns it is only known to be more.
+        """
+        flood, pace = self._flood, self.automaton(self.alone.graph).pace
+        start, turn = self.node(spot), pace.legs_a_turn * (pace.leg + pace.slack)
+        return flood.bounds(np.array([start]), start, turns * turn + SQUARE_FEET), turn
+
     def within_a_turn(self, token: Token, attacks: bool) -> Ints:
         """The nodes where it might stop, with no one about and every roll passed."""
-        flood, automaton = self._flood
-        pace, start = automaton.pace, self.node(token.heading or token.spot)
-        most = pace.legs_a_turn * (pace.leg + pace.slack)
-        most -= automaton.effort_of(automaton.pieces.index(ATTACK)) * attacks
-        feet = flood.bounds(np.array([start]), start, most + SQUARE_FEET)
-        return np.flatnonzero((feet <= most) & self.alone.graph.layout.can_stop)
+        effort, turn = self.effort_from(token.heading or token.spot, 1)
+        near = effort <= turn - self.attack_effort * attacks
+        return np.flatnonzero(near & self.alone.graph.layout.can_stop)
+
+    @cached_property
+    def attack_effort(self) -> float:
+        automaton = self.automaton(self.alone.graph)
+        return automaton.effort_of(automaton.pieces.index(ATTACK))
 
     def nodes_over(self, cell: int) -> Ints:
         """Those at which it fills this cell, wherever its top left square is."""
@@ -150,10 +177,10 @@ class Mover:
         )
 
     @cached_property
-    def _flood(self) -> tuple[Flood, Automaton]:
+    def _flood(self) -> Flood:
         graph = self.alone.graph
-        automaton = self.automaton(graph, prone=False)
-        return Flood(graph.network, automaton.by_move(automaton.least.effort)), automaton
+        automaton = self.automaton(graph)
+        return Flood(graph.network, automaton.by_move(automaton.least.effort))
 
     @cached_property
     def _door_bits(self) -> dict[int, int]:

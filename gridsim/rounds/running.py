@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
-from gridsim.rounds.choosing import STAY, Choice, Chooser
+from gridsim.rounds.choosing import STAY, Chooser
 from gridsim.rounds.scene import Body, Scene
+from gridsim.rounds.targets import Choice
 from gridsim.rounds.turns import Hurt, Turn
 from gridsim.rules.dice.checks import FACES
 
@@ -92,7 +93,7 @@ class Run:
         self._last[who] = STAY
         if choice.policy:
             turn = choice.policy.played(self._dice[who], cast.features, cast.map)
-            hurts, done = self._apply(who, turn), turn.done
+            hurts, done = self._apply(who, turn), turn.done and not choice.far
             body = turn.body or before
             if turn.onward and not turn.jammed:
                 self._last[who] = choice._replace(policy=turn.onward)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from gridsim.graph.network import GO_ON, STEPS, choices_at
+from gridsim.graph.network import GO_ON, choices_at
 from gridsim.graph.occupancy import Edge
 from gridsim.playing.policy import Branch, Policy
 from gridsim.rounds.doors import Numbers
@@ -135,21 +135,27 @@ class TurnPolicy:
         return acts, []
 
     @cached_property
-    def footprint(self) -> tuple[set[int], set[Edge], set[int]]:
-        """The nodes and edges that it may ever use, and their cells as seen from above."""
-        graph, policy = self.mover.alone.graph, self.policy
+    def footprint(self) -> tuple[set[int], set[int]]:
+        """Seen from above, the cells that it may be in or over; and those that it may stir in."""
+        graph = self.mover.alone.graph
         layout, plane = graph.layout, graph.layout.map.heights[0].size
-        nodes, choices = policy.edges(self.first)
+        nodes, choices = self.policy.edges(self.first)
         nodes %= len(layout)
-        edges = set(zip(nodes.tolist(), choices.tolist(), strict=True))
-        cells = set((layout.cell_of(nodes) % plane).tolist())
-        for node, choice in edges:
-            if choice >= STEPS and choice < choices_at(graph.network.rare, node):  # no teleport
+        cells = (layout.cell_of(nodes) % plane).tolist()
+        stirs = set[int]()
+        for node, choice, cell in set(zip(nodes.tolist(), choices.tolist(), cells, strict=True)):
+            if choice >= GO_ON:
+                stirs.add(cell)
+            if (
+                GO_ON < choice < choices_at(graph.network.rare, node)
+            ):  # a teleport is not among those
                 end, move = graph.network.edge(node, choice)
-                if graph.moves[move].kind is Kind.JUMP:
+                if (kind := graph.moves[move].kind) is Kind.CLIFF:
+                    stirs.add(layout.place(end)[0] % plane)
+                elif kind is Kind.JUMP:
                     over = squares_between(layout.squares(node)[0], layout.squares(end)[0])
-                    cells.update(layout.map.cell(square) % plane for square in over)
-        return set(nodes.tolist()), edges, cells
+                    stirs.update(layout.map.cell(square) % plane for square in over)
+        return stirs.union(cells), stirs
 
     def _act(self, number: int, branch: Branch) -> Act:
         policy, size = self.policy, len(self.policy.graph.layout)

@@ -41,7 +41,8 @@ def results(turns: Turns, state: State, move: Move, taken: Transition) -> Iterat
                 goes_on = result.made and outcome.effect is not Effect.STALL and not result.falls
                 yield from rolled(result, checks[1:]) if goes_on else [result]
 
-    return rolled(Result(taken), taken.closing + taken.checks)
+    checks = taken.closing + taken.checks
+    return rolled(Result(taken), checks) if checks else iter((Result(taken),))
 
 
 def lying(state: State) -> State:

@@ -13,11 +13,12 @@ from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.falls import Falls, FallTable
 from gridsim.graph.graph import Graph
-from gridsim.graph.network import Edges, RareMoves, joined
+from gridsim.graph.network import Edges, Network, RareMoves, joined
 from gridsim.rules.costing.moves import ATTACK
 from gridsim.search.best_play import iterate, tables
 from gridsim.search.best_play.explore import START, explore
 from gridsim.search.best_play.tables import (
+    BLOCKS,
     BUCKETS,
     COUNTERS,
     CURSOR,
@@ -40,7 +41,7 @@ from gridsim.search.bounds import Bounds
 from gridsim.search.guide import Guide
 from gridsim.search.position import PAST, Position
 
-_MARGIN = 30  # legs past the start for which the bounds are exact
+_MARGIN = 30
 # Policy iteration begins after so many passes, or so many in a row that find nothing new.
 _PASSES, _IDLE_PASSES = 16, 2
 _LEAST_MARGIN = 0.25  # turns
@@ -59,10 +60,16 @@ class Solver:
     """Best play on one graph, under an automaton whose rolls can fail.
 
     One that is `eager` does not grudge a Dash, and so gets as far as it can in each turn.
+    One that it is `like` has the same edges at other prices, and lends it what they share.
     """
 
     def __init__(
-        self, graph: Graph, automaton: Automaton, falls: Falls, eager: bool = False
+        self,
+        graph: Graph,
+        automaton: Automaton,
+        falls: Falls,
+        eager: bool = False,
+        like: "Solver | None" = None,
     ) -> None:
         dash_effort = 0.0 if eager else DASH_EFFORT
         self.graph, self.automaton, self.falls = graph, automaton, falls
@@ -71,9 +78,21 @@ class Solver:
         each = len(network) // copies
         start, end, move = falls.shortcuts
         shortcuts = joined(*(Edges(start + n * each, end + n * each, move) for n in range(copies)))
-        shortened = network.extended(np.empty(0, np.int32), shortcuts) if len(start) else network
-        self._bounds = Bounds(shortened, automaton)
-        self.game = Game(
+        self._shortened: Network = network
+        if len(start):
+            no_cells = np.empty(0, np.int32)
+            self._shortened = network.extended(
+                no_cells, shortcuts, like._shortened if like else None
+            )
+        self._bounds = Bounds(self._shortened, automaton)
+        if like:
+            fall_table, landings = like.game.falls, like.game.landings
+        else:
+            fall_table = (
+                falls.table if len(network) == size else _resized(falls.table, each, copies)
+            )
+            landings = tables.landing_table(falls.landings)
+        self.game: Game = Game(
             network.steps,
             network.strides,
             RareMoves(network.topology.first, network.topology.end, network.rare_moves),
@@ -83,8 +102,8 @@ class Solver:
             automaton.state_table,
             automaton.transition_table,
             tables.result_table(automaton, dash_effort),
-            falls.table if len(network) == size else _resized(falls.table, each, copies),
-            tables.landing_table(falls.landings),
+            fall_table,
+            landings,
             each,
             automaton.most_damage,
             automaton.avoid_attacks,
@@ -93,63 +112,53 @@ class Solver:
             0,
             np.zeros((1, 2), int),
         )
+        most = (network.topology.most_choices + 2) * automaton.most_transitions
+        results, ends = np.diff(self.game.results.first), fall_table.last - fall_table.first
+        self.room = int(most * results.max(initial=1) * ends.max())  # outcomes of one position
 
     def solve(
-        self, start: Position, aim: Aim, script: Sequence[tuple[int, int]] = ()
+        self,
+        start: Position,
+        aim: Aim,
+        script: Sequence[tuple[int, int]] = (),
+        *,
+        most_work: int = MAX_WORK_FOR_A_PLAN,
+        margin: int = _MARGIN,
+        spare: Memory | None = None,
     ) -> Memory | None:
         """The positions met, the start first, each with its best choice. None if there is no way.
 
         With a `script` of choices and transitions, it keeps to those until a roll upsets it.
+        The bounds are exact for `margin` legs past the start. `spare` is written over.
         """
         attack = self.automaton.pieces.index(ATTACK) if aim.attack else 0
-        question = start.node, aim.goals, _MARGIN, attack
+        question = start.node, aim.goals, margin, attack
         guide = self._bounds.guide(*question) if len(aim.goals) else None
         if guide is None:
             return None
         steps = np.array([(0, 0), *script, (0, -1)])
         game = self.game._replace(upright=aim.upright, attack=attack, script=steps)
         turns = PAST if aim.by is None else aim.by
-        run = _Run(self, game, guide, start._replace(turns=turns, step=int(bool(script))))
-        margin, idle = 0.0, 0
+        start = start._replace(turns=turns, step=int(bool(script)))
+        run = _Run(
+            game, guide, _memory(start, len(self.graph.network), spare), self.room, most_work
+        )
+        wider, idle = 0.0, 0
         for visit in count(1):
-            idle = 0 if run.explore(visit, margin) else idle + 1
+            idle = 0 if run.explore(visit, wider) else idle + 1
             if not run.is_exact and (idle >= _IDLE_PASSES or visit >= _PASSES):
                 run.iterate()
                 # The wider it has had to look to close the gap, the wider it looks next time.
-                margin = max(2 * margin, _LEAST_MARGIN)
+                wider = max(2 * wider, _LEAST_MARGIN)
             if run.is_exact:
                 break
         return run.memory
 
 
 class _Run:
-    def __init__(self, solver: Solver, game: Game, guide: Guide, start: Position) -> None:
-        self._game, self._guide, self._network = game, guide, solver.graph.network
-        most = self._network.topology.most_choices + 2
-        results, falls = np.diff(game.results.first), game.falls.last - game.falls.first
-        self._room = int(
-            most * solver.automaton.most_transitions * results.max(initial=1) * falls.max()
-        )
-        self._work = 0
-        # Memory that is never touched costs nothing, so it is all asked for at once.
-        size = MAX_POSITIONS
-        positions = allocated(Positions, size, row=len(start), worth=WORTH, cap=WORTH)
-        choices = allocated(Choices, _CHOICES_A_POSITION * size)
-        outcomes = allocated(Outcomes, _OUTCOMES_A_POSITION * size)
-        nodes = len(self._network)
-        block, buckets = (
-            np.zeros(nodes, np.uint32),
-            np.zeros((min(nodes, size) + 1) * BUCKETS, np.uint32),
-        )
-        counters = np.zeros(COUNTERS, np.int64)
-        counters[:3] = 1  # the first of each is kept for LOST
-        for column in positions:
-            column[LOST : START + 1] = 0
-        positions.worth[LOST, [LATE, NEVER]], positions.row[LOST] = 1, start
-        choices.first[:2], choices.attacks[0] = 1, 0
-        self.memory = Memory(
-            positions, choices, outcomes, block, buckets, np.empty((3, WORTH)), counters
-        )
+    def __init__(self, game: Game, guide: Guide, memory: Memory, room: int, work: int) -> None:
+        self._game, self._guide, self.memory = game, guide, memory
+        self._room, self._work_left = room, work
 
     @property
     def is_exact(self) -> bool:
@@ -187,16 +196,39 @@ class _Run:
 
     def _finish(self, kernel: Kernel, *arguments: Any) -> None:
         status = PAUSED
-        while status == PAUSED and self._work < MAX_WORK_FOR_A_PLAN:
-            status, work = metered(
-                kernel, *arguments, weight=_WEIGHT, most=MAX_WORK_FOR_A_PLAN - self._work
-            )
-            self._work += work
+        while status == PAUSED and self._work_left > 0:
+            status, work = metered(kernel, *arguments, weight=_WEIGHT, most=self._work_left)
+            self._work_left -= work
         if status in (PAUSED, FULL):
             raise LimitError(
                 f"Best play is past the limit on work, after {self.memory.counters[POSITIONS]:,} "
                 "positions. Narrow it: a nearer goal, an earlier deadline, no Dash, or less damage."
             )
+
+
+def blank_memory(nodes: int = MAX_POSITIONS) -> Memory:
+    """Memory that is never touched costs nothing, so it is all asked for at once."""
+    size = MAX_POSITIONS
+    return Memory(
+        allocated(Positions, size, row=len(Position._fields), worth=WORTH, cap=WORTH),
+        allocated(Choices, _CHOICES_A_POSITION * size),
+        allocated(Outcomes, _OUTCOMES_A_POSITION * size),
+        np.empty(0, np.uint32),
+        np.zeros((min(nodes, size) + 1) * BUCKETS, np.uint32),
+        np.empty((3, WORTH)),
+        np.zeros(COUNTERS, np.int64),
+    )
+
+
+def _memory(start: Position, nodes: int, spare: Memory | None) -> Memory:
+    positions, choices, _, _, buckets, _, counters = memory = spare or blank_memory(nodes)
+    buckets[: (counters[BLOCKS] + 1) * BUCKETS] = counters[:] = 0
+    counters[:3] = 1  # the first of each is kept for LOST
+    for column in positions:
+        column[LOST : START + 1] = 0
+    positions.worth[LOST, [LATE, NEVER]], positions.row[LOST] = 1, start
+    choices.first[:2], choices.attacks[0] = 1, 0
+    return memory._replace(block=np.zeros(nodes, np.uint32))
 
 
 def _resized(falls: FallTable, size: int, copies: int) -> FallTable:

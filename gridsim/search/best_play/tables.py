@@ -1,7 +1,7 @@
 """What the search for best play works on: positions, their choices, and what can come of each."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -126,45 +126,59 @@ class Game(NamedTuple):
     script: Array  # [step]: the choice and the transition of a route, from row 1
 
 
+_KINDS = (float, int, int, bool, int, float, bool, bool, bool, bool, bool, int, int, int)
+
+
 @lru_cache(maxsize=32)
 def result_table(automaton: Automaton, dash_effort: float) -> ResultTable:
+    """The rows are kept by serial number, so that more moves cost only their own."""
+    key, serials = (ResultTable, dash_effort), automaton.serials
+    rows, ends = automaton.kept.get(key, (np.empty((0, len(_KINDS) + WORTH)), np.zeros(1, int)))
+    fresh = np.argsort(serials)[len(ends) - 1 :].tolist()
+    more = np.reshape(list(_result_rows(automaton, fresh, dash_effort)), (-1, rows.shape[1]))
+    counts = np.array([len(automaton.results[each]) for each in fresh], int)
+    rows, ends = np.concatenate([rows, more]), np.append(ends, ends[-1] + counts.cumsum())
+    automaton.kept[key] = rows, ends
+
+    counts = np.diff(ends)[serials]
+    first = np.append(0, counts.cumsum())
+    rows = rows[np.repeat(ends[serials] - first[:-1], counts) + np.arange(first[-1])]
+    typed: list[Array] = [rows[:, column].astype(kind) for column, kind in enumerate(_KINDS)]
+    return ResultTable._make((first, *typed, rows[:, len(_KINDS) :].copy()))
+
+
+def _result_rows(
+    automaton: Automaton, transitions: Sequence[int], dash_effort: float
+) -> Iterator[tuple[float, ...]]:
     numbers = {state: number for number, state in enumerate(automaton.states)}
-    sources, pieces = automaton.source_of, automaton.piece_of
-    damage = [piece.expected_damage for piece in automaton.pieces]
-    rows, costs = [], []
-    for source, piece, results in zip(sources, pieces, automaton.results, strict=True):
-        before = automaton.states[source]
-        for result in results:
+    sources, pieces = automaton.source_of.tolist(), automaton.piece_of.tolist()
+    damage = cache(lambda piece: automaton.pieces[piece].expected_damage)
+    for transition in transitions:
+        before = automaton.states[sources[transition]]
+        for result in automaton.results[transition]:
             paid, failed, outcome = result.paid, result.failed, result.outcome
-            rows.append(
-                (
-                    result.chance,
-                    numbers[paid.state],
-                    numbers[lying(paid.state)] if result.falls else 0,
-                    outcome.prone,
-                    paid.legs,
-                    float(paid.feet),
-                    result.made,
-                    failed is not None,
-                    outcome != PASSED,
-                    outcome.effect is Effect.JAM,
-                    not failed or failed.purpose not in (Purpose.RUSH, Purpose.FORCE),
-                    PURPOSES.index(failed.purpose) if failed and result.falls else -1,
-                    -1 if result.beside_a_drop is None else int(result.beside_a_drop),
-                    -1 if result.short is None else result.short,
-                )
-            )
             cost = [0.0] * WORTH
             cost[TURNS] = (before.action + paid.legs) // automaton.turns.legs_a_turn
-            cost[DAMAGE] = damage[piece] * result.made
+            cost[DAMAGE] = damage(pieces[transition]) * result.made
             cost[LEGS], cost[FAILURES] = paid.legs, failed is not None
             cost[EFFORT] = paid.feet + dash_effort * max(0, paid.state.dashes - before.dashes)
-            costs.append(cost)
-    first = np.cumsum([0, *map(len, automaton.results)])
-    kinds = (float, int, int, bool, int, float, bool, bool, bool, bool, bool, int, int, int)
-    columns = np.array(rows, float).reshape(-1, len(kinds)).T
-    typed: list[Array] = [each.astype(kind) for each, kind in zip(columns, kinds, strict=True)]
-    return ResultTable._make((first, *typed, np.array(costs).reshape(-1, WORTH)))
+            yield (
+                result.chance,
+                numbers[paid.state],
+                numbers[lying(paid.state)] if result.falls else 0,
+                outcome.prone,
+                paid.legs,
+                float(paid.feet),
+                result.made,
+                failed is not None,
+                outcome != PASSED,
+                outcome.effect is Effect.JAM,
+                not failed or failed.purpose not in (Purpose.RUSH, Purpose.FORCE),
+                PURPOSES.index(failed.purpose) if failed and result.falls else -1,
+                -1 if result.beside_a_drop is None else int(result.beside_a_drop),
+                -1 if result.short is None else result.short,
+                *cost,
+            )
 
 
 def landing_table(landings: Sequence[Landing]) -> LandingTable:

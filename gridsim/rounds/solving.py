@@ -1,0 +1,153 @@
+"""One search for best play, for a creature among some others."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_WORK_FOR_A_TURN
+from gridsim.graph.arrays import Ints
+from gridsim.graph.graph import Graph
+from gridsim.playing.policy import Policy
+from gridsim.rounds.cast import Cast
+from gridsim.rounds.doors import Numbers
+from gridsim.rounds.mover import Mover
+from gridsim.rounds.scene import Body, Token
+from gridsim.rounds.turns import TurnPolicy
+from gridsim.rounds.ways import Ways
+from gridsim.rules.costing.creatures import presence
+from gridsim.rules.costing.moves import END_PIECE, PAUSE_PIECE
+from gridsim.search.best_play.solver import Aim, Solver, blank_memory
+from gridsim.search.best_play.tables import POSITIONS
+from gridsim.search.position import Position
+from gridsim.world.regions import near
+
+_MOST_KEPT, _MOST_SQUARES_KEPT = 256, 2_000_000  # solvers, and the squares of their maps
+# Turns past the start for which bounds are exact. Wide ones cost little on a small graph.
+_MARGIN, _WIDE_MARGIN, _SMALL = 2, 30, 4_000
+
+
+class Start(NamedTuple):
+    mover: Mover
+    token: Token
+    jammed: Numbers
+
+
+class Solving:
+    def __init__(self, cast: Cast) -> None:
+        self._cast, self._memory = cast, blank_memory()
+        kept = min(_MOST_KEPT, _MOST_SQUARES_KEPT // cast.map.heights.size + 1)
+        self._alone = lru_cache(_MOST_KEPT)(self._new_solver)
+        self._among = lru_cache(kept)(self._new_solver)
+        self.simplified: set[int] = set()  # those who have had to keep to one way
+
+    @property
+    def positions(self) -> int:
+        """That the last search met."""
+        return int(self._memory.counters[POSITIONS])
+
+    def solver(self, start: Start, among: tuple[Body, ...]) -> Solver:
+        mover, token, _ = start
+        return (self._among if among else self._alone)(mover, token.teleported, token.prone, among)
+
+    def policy(
+        self,
+        start: Start,
+        aim: Aim,
+        among: tuple[Body, ...] = (),
+        shunned: frozenset[int] = frozenset(),
+        most_work: int | None = None,
+    ) -> TurnPolicy | None:
+        """None if there is no way. Past `most_work` it raises; with none, it keeps to one way.
+
+        It ends no turn with its top left square in a `shunned` cell, as seen from above.
+        """
+        mover, token, jammed = start
+        solver = self.solver(start, among)
+        graph = solver.graph
+        goals = graph.in_every_copy(aim.goals)
+        goals = goals.compress(graph.can_stop(goals))
+        if not len(goals):
+            return None
+        position = mover.position(token, jammed, graph, solver.automaton.states)
+        places = graph.network.places  # the straightest way is judged by the first
+        nearest = np.square(places[goals] - places[position.node], dtype=int).sum(axis=1).argmin()
+        goals[[0, nearest]] = goals[[nearest, 0]]
+        aim = aim._replace(goals=goals)
+        solver = _like(solver, _shunning(graph, shunned, goals)) if shunned else solver
+        try:
+            policy = self._solved(solver, position, aim, most_work)
+        except LimitError:
+            if most_work:
+                raise
+            self.simplified.add(mover.who)
+            policy = self._along_one_way(solver, position, aim)
+        if policy is None:
+            return None
+        policy.graph = mover.graph((), token.teleported)  # the same edges, and no copy to keep
+        attacks = iter(graph.attacks)
+        threats = {
+            body: next(attacks).edges if self.threatens(mover.who, body) else set()
+            for body in among
+        }
+        found = TurnPolicy(mover, policy, token.teleported, threats)
+        return found if found.never < 1 else None
+
+    def threatens(self, who: int, body: Body) -> bool:
+        creatures = self._cast.creatures
+        return (
+            body.reacts and presence(self._cast.rules, creatures[who], creatures[body.who]).attacks
+        )
+
+    def _solved(self, solver: Solver, start: Position, aim: Aim, work: int | None) -> Policy | None:
+        wide = work or len(solver.graph.network) <= _SMALL
+        margin = (_WIDE_MARGIN if wide else _MARGIN) * solver.automaton.pace.legs_a_turn
+        work = work or MAX_WORK_FOR_A_TURN
+        memory = solver.solve(start, aim, most_work=work, margin=margin, spare=self._memory)
+        return memory and Policy(solver, memory)
+
+    def _along_one_way(self, solver: Solver, start: Position, aim: Aim) -> Policy | None:
+        """Best play on that way and the squares beside it; or failing that on the way alone."""
+        graph, layout = solver.graph, solver.graph.layout
+        ways = Ways(graph.network, solver.automaton, solver.falls, aim.goals)
+        first = graph.network.edge(start.node, start.choice)[0] if start.pending else start.node
+        way = np.zeros(len(graph.network), bool)
+        way[[start.node, *ways.onward(first)]] = True
+        above, cells = np.zeros(layout.map.shape, bool), _cells_from_above(graph)
+        above.flat[cells[way]] = True
+        for nodes in (near(above).take(cells), way):
+            narrow = _like(solver, replace(graph, network=graph.network.leaving_only(nodes)))
+            try:
+                return self._solved(narrow, start, aim, MAX_WORK_FOR_A_TURN)
+            except LimitError:
+                continue
+        return None
+
+    def _new_solver(
+        self, mover: Mover, teleported: bool, prone: bool, among: tuple[Body, ...]
+    ) -> Solver:
+        # With no names, enemies who are as hard to tumble through make the same moves.
+        others = [self._cast.nameless(body, mover.planner.secret_doors) for body in among]
+        graph = mover.graph(others, teleported)
+        like = self._alone(mover, teleported, prone, ()) if among else None
+        return Solver(graph, mover.automaton(graph, prone), mover.alone.graphs.falls, True, like)
+
+
+def _like(solver: Solver, graph: Graph) -> Solver:
+    return Solver(graph, solver.automaton, solver.falls, eager=True, like=solver)
+
+
+def _cells_from_above(graph: Graph) -> Ints:
+    layout = graph.layout
+    cells = layout.cell_of(np.arange(len(graph.network)) % len(layout))
+    return np.asarray(cells % layout.map.heights[0].size)
+
+
+def _shunning(graph: Graph, cells: frozenset[int], goals: Ints) -> Graph:
+    """An action may still end there, as in an ally's square."""
+    stops = graph.stops.copy()
+    stops[np.isin(_cells_from_above(graph), list(cells)) & (stops == END_PIECE)] = PAUSE_PIECE
+    stops[goals] = END_PIECE
+    return replace(graph, stops=stops)

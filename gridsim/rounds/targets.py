@@ -1,0 +1,222 @@
+"""Which of its goals a creature can get to soonest, and its policy for that one.
+
+Within two turns of a goal that is exact best play. From further off, an enemy will have moved by
+then, so it plays its best for a point two turns along the way, and that is far quicker to find.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from heapq import heapify, heappop, heappush
+from math import ceil, inf, prod
+from typing import NamedTuple
+
+from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_WORK_FOR_A_PLAN, MAX_WORK_FOR_A_TURN
+from gridsim.rounds.cast import Cast
+from gridsim.rounds.goals import Goal, Need
+from gridsim.rounds.mover import Mover
+from gridsim.rounds.policies import Policies
+from gridsim.rounds.scene import Body, Spot, Token
+from gridsim.rounds.solving import Start
+from gridsim.rounds.turns import TurnPolicy, Worth
+from gridsim.rounds.ways import Ways
+from gridsim.world.squares import SQUARE_FEET
+
+_NEAR = 2  # turns
+_MOST_KEPT, _MOST_SQUARES_KEPT = 16_384, 16_000_000
+_FEW_POSITIONS = 20_000  # in a plan that is quick enough to make again and again
+# A far enemy is taken to be up to a sixth of the distance from where it is, or a third on foot.
+_ASTRAY, _ASTRAY_ON_FOOT = 6, 3
+
+
+class Choice(NamedTuple):
+    """With no policy it stays where it is, and attacks its target if it has one."""
+
+    policy: TurnPolicy | None = None
+    goal: Goal | None = None  # the policy's
+    target: Body | None = None
+    no_way: bool = False
+    behind: tuple[int, ...] = ()  # the allies who keep it from attacking
+    far: bool = False  # its goal is only a point on the way
+
+
+class Targets:
+    def __init__(self, cast: Cast, policies: Policies) -> None:
+        self._cast, self._policies = cast, policies
+        self._plane, self._columns = prod(cast.map.shape), cast.map.shape[1]
+        self._links = [
+            cast.map.cell(at) for link in cast.map.links for at in (link.start, link.end)
+        ]
+        fields = min(_MOST_KEPT, _MOST_SQUARES_KEPT // cast.map.heights.size + 2)
+        self.apart = lru_cache(_MOST_KEPT)(self._squares_apart)
+        self._crow = lru_cache(_MOST_KEPT)(self._as_the_crow_flies)
+        self._afoot = lru_cache(_MOST_KEPT)(self._over_the_ground)
+        self._effort = lru_cache(2)(Mover.effort_from)
+        self._ways = lru_cache(fields)(self._ways_to)
+        self._estimate = lru_cache(_MOST_KEPT)(self._estimated)
+        self._waypoint = lru_cache(_MOST_KEPT)(self._two_turns_on)
+        self._first = lru_cache(_MOST_KEPT)(self._first_plan)
+
+    def soonest(
+        self,
+        start: Start,
+        me: Body,
+        goals: Sequence[Goal],
+        others: Sequence[Body],
+        last: Choice,
+        within: float = inf,
+    ) -> Choice:
+        """Goals are tried in order of the least that they could take, refined as needed."""
+        mover, policies = start.mover, self._policies
+        queue = [(self._crow(mover, me, goal), False, n) for n, goal in enumerate(goals)]
+        heapify(queue)
+        best, best_rank = Choice(no_way=True), (True, Worth(never=1))
+        while queue and (False, queue[0][0]) < best_rank and queue[0][0].turns <= within:
+            least, refined, number = heappop(queue)
+            goal, far = goals[number], least.turns > _NEAR
+            if not (refined or far or len(goals) == 1 or start.token.pending):
+                heappush(queue, (max(least, self._afoot(start[:2], goal)), True, number))
+                continue
+            bare = last.policy if last.goal == goal and not last.far else None
+            bare = bare if bare and bare.mover is mover else None
+            if far and not (bare := self._from_afar(start, goal, others, bare)):
+                worth, anchor = self._estimate(
+                    mover, me, start.token.heading or start.token.spot, goal
+                )
+                if anchor:
+                    if (False, worth) < best_rank:
+                        best, best_rank = Choice(goal=anchor, far=True), (False, worth)
+                    continue
+                if start.token.teleported or not mover.creature.teleport:
+                    continue
+            bare = bare or policies.best(start, goal, ())
+            if bare and (False, bare.worth) < best_rank:
+                policy = policies.best(start, goal, others, bare)
+                rank = (
+                    (False, policy.worth) if policy and not policy.blocked else (True, bare.worth)
+                )
+                if rank < best_rank:
+                    target = goal.target if policy and isinstance(goal.target, Body) else None
+                    best, best_rank = Choice(policy, goal, target), rank
+        if not (best.far and best.goal):
+            return best
+        goal = self._waypoint(mover, start.token.heading or start.token.spot, best.goal)
+        return Choice(policies.best(start, goal, others), goal, far=True)
+
+    def _from_afar(
+        self, start: Start, goal: Goal, others: Sequence[Body], bare: TurnPolicy | None
+    ) -> TurnPolicy | None:
+        """The exact policy on the bare terrain, for a goal that stays put, if it can be had."""
+        cast, who = self._cast, start.mover.who
+        if isinstance(goal.target, Body) and not cast.aims[goal.target.who].stays:
+            return None
+        first, positions = self._first(who, goal)
+        if first and first.mover is start.mover and start.token == cast.tokens[who]:
+            bare = first
+        if positions <= _FEW_POSITIONS:
+            return bare or self._policies.best(start, goal, ())
+        return bare if bare and not any(self._policies.in_the_way(bare, others)) else None
+
+    def _first_plan(self, who: int, goal: Goal) -> tuple[TurnPolicy | None, float]:
+        """From where it starts; and the positions that it took. All with a place share a limit."""
+        cast, solving = self._cast, self._policies.solving
+        mover, going = cast.movers(frozenset())[who], sum(bool(each.place) for each in cast.aims)
+        work = max(MAX_WORK_FOR_A_TURN, MAX_WORK_FOR_A_PLAN // going if cast.aims[who].place else 0)
+        start, aim = Start(mover, cast.tokens[who], frozenset()), self._policies.aim(mover, goal)
+        try:
+            policy = solving.policy(start, aim, most_work=work)
+        except LimitError:
+            solving.simplified.add(who)
+            return None, inf
+        return policy, solving.positions if policy else inf
+
+    def _as_the_crow_flies(self, mover: Mover, me: Body, goal: Goal) -> Worth:
+        """Or to the nearest link."""
+        creature, (need, target) = mover.creature, goal
+        if isinstance(target, Body):
+            feet = SQUARE_FEET * self.apart(me.cell, me.span, target.cell, target.span)
+            feet -= max(creature.reach, creature.range * (need is Need.SHOOT))
+        else:
+            assert not isinstance(target, frozenset)
+            feet = SQUARE_FEET * self.apart(me.cell, me.span, mover.map.cell(target), 1)
+        for cell in self._links:
+            feet = min(feet, SQUARE_FEET * (self.apart(me.cell, me.span, cell, 1) - 1))
+        return _least(mover, feet - creature.teleport, need)
+
+    def _over_the_ground(self, start: tuple[Mover, Token], goal: Goal) -> Worth:
+        """With every roll passed. It says nothing past two turns, nor of one that can teleport."""
+        mover, token = start
+        nodes = self._policies.nodes(mover, goal)
+        if not len(nodes):
+            return Worth(never=1)
+        if mover.creature.teleport and not token.teleported:
+            return Worth()
+        effort, turn = self._effort(mover, token.spot, _NEAR)
+        feet = float(effort[nodes].min())
+        least = feet + mover.attack_effort * (goal.need is not Need.BE)
+        turns = ceil(min(least / turn, _NEAR))
+        return Worth(turns=turns, legs=turns, effort=0 if mover.rules.turn.actions else feet)
+
+    def _estimated(
+        self, mover: Mover, me: Body, spot: Spot, goal: Goal
+    ) -> tuple[Worth, Goal | None]:
+        """The turns that it will take; and a goal much like this one, unless there is no way."""
+        need, target = goal
+        anchor, feet = goal, 0
+        if isinstance(target, Body):
+            stand_in = self._stand_in(mover, me, target)
+            anchor = Goal(need, stand_in)
+            feet = SQUARE_FEET * (
+                self.apart(me.cell, 1, target.cell, 1) - self.apart(me.cell, 1, stand_in.cell, 1)
+            )
+        ways, pace = self._ways(mover, anchor), mover.automaton(mover.alone.graph).pace
+        effort = ways.effort.item(mover.node(spot)) if ways else inf
+        effort += feet + mover.attack_effort * (need is not Need.BE)
+        turns = max(_NEAR + 1, effort / pace.leg / pace.legs_a_turn)
+        return Worth(turns=turns, effort=effort), anchor if effort < inf else None
+
+    def _stand_in(self, mover: Mover, me: Body, target: Body) -> Body:
+        """Where it started, or the middle of a tile: there are few of those to find the ways to."""
+        apart, layout = self.apart(me.cell, 1, target.cell, 1), mover.alone.graph.layout
+        side = 1 << max(0, (2 * apart // _ASTRAY).bit_length() - 1)
+        row, column = divmod(target.cell % self._plane, self._columns)
+        rows, columns = mover.map.shape
+        down = min(row // side * side + side // 2, rows - 1) - row
+        across = min(column // side * side + side // 2, columns - 1) - column
+        cell = target.cell + down * columns + across
+        middle = Body(mover.who, cell, layout.altitude.item(cell), 1)
+        for body in (self._cast.bodies[target.who], *[middle] * bool(layout.usable[cell])):
+            if body != target and self.apart(body.cell, 1, target.cell, 1) * _ASTRAY <= apart:
+                ways = self._ways(mover, Goal(Need.STRIKE, body))
+                if ways and ways.effort[target.cell] * _ASTRAY_ON_FOOT <= SQUARE_FEET * apart:
+                    return body
+        return target
+
+    def _ways_to(self, mover: Mover, goal: Goal) -> Ways | None:
+        graph, nodes = mover.alone.graph, self._policies.nodes(mover, goal)
+        falls = mover.alone.graphs.falls
+        return Ways(graph.network, mover.automaton(graph), falls, nodes) if len(nodes) else None
+
+    def _two_turns_on(self, mover: Mover, spot: Spot, goal: Goal) -> Goal:
+        ways, graph = self._ways(mover, goal), mover.alone.graph
+        assert ways
+        pace, first = mover.automaton(graph).pace, mover.node(spot)
+        enough = ways.effort[first] - _NEAR * pace.leg * pace.legs_a_turn
+        for node in ways.onward(first):
+            if ways.effort[node] <= enough and graph.layout.can_stop[node]:
+                break
+        return Goal(Need.BE, frozenset({node}))
+
+    def _squares_apart(self, cell: int, span: int, other: int, theirs: int) -> int:
+        """Between the nearest squares of two blocks, seen from above."""
+        row, column = divmod(cell % self._plane, self._columns)
+        down, across = divmod(other % self._plane, self._columns)
+        down, across = down - row, across - column
+        return 1 + max(down - span, across - span, -down - theirs, -across - theirs)
+
+
+def _least(mover: Mover, feet: float, need: Need) -> Worth:
+    actions, feet = mover.rules.turn.actions, max(0, feet)
+    moves = ceil(feet / mover.top_speed) + (need is not Need.BE)
+    turns = max(1, ceil(moves / (actions or 2 + mover.creature.bonus_dash)))
+    return Worth(turns=turns, legs=moves if actions else turns, effort=feet)

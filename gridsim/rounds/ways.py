@@ -1,0 +1,75 @@
+"""The way to somewhere far off, for when exact best play would take too long.
+
+It is the shortest path, with each roll priced at the time that its failures lose on average.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import inf
+
+import numpy as np
+
+from gridsim.graph.arrays import Ints
+from gridsim.graph.automaton import Automaton
+from gridsim.graph.falls import Falls
+from gridsim.graph.network import Network, choices_at
+from gridsim.rules.costing.moves import Gait
+from gridsim.rules.turns.model import State
+from gridsim.search.shortest.flood import Floats, Flood
+
+_DEADLY = 20  # turns that a fall is taken to lose, where some falls are bottomless
+_TIE = 1e-6  # feet
+
+
+class Ways:
+    """All those to some goals. Effort is in feet, as in the bounds of a search."""
+
+    def __init__(self, network: Network, automaton: Automaton, falls: Falls, goals: Ints) -> None:
+        self._network, self._goal = network, network.places[goals[len(goals) // 2]].tolist()
+        cost = _expected_effort(automaton, any(each.lost for each in falls.landings))
+        self.effort = Flood(network.reversed, cost).field(goals)
+        self._cost = cost.tolist()
+
+    def onward(self, node: int) -> Iterator[int]:
+        """The nodes from this one to a goal. Of equal steps it takes the one that ends nearest."""
+        network, effort, places = self._network, self.effort.data, self._network.places.data
+        row, column = self._goal
+        while 0 < effort[node] < inf:
+            yield node
+            edges = (network.edge(node, n) for n in range(choices_at(network.rare, node)))
+            most = effort[node] + _TIE
+            node = min(
+                (end for end, move in edges if move and self._cost[move] + effort[end] <= most),
+                key=lambda end: (places[end, 0] - row) ** 2 + (places[end, 1] - column) ** 2,
+            )
+        yield from [node] * (effort[node] == 0)
+
+
+@lru_cache(maxsize=32)
+def _expected_effort(automaton: Automaton, deadly: bool) -> Floats:
+    """By move. None is free, so that the way never goes round."""
+    pace, turns = automaton.pace, automaton.turns
+    fall = pace.leg * pace.legs_a_turn * (_DEADLY if deadly else 1)
+    action = pace.leg if turns.in_actions else turns.top_speed
+    upright = automaton.states.index(State()) if State() in automaton.states else 0
+    first, efforts = automaton.transition_table.first[upright].tolist(), []
+    for number, piece in enumerate(automaton.pieces):
+        least = inf
+        for transition in range(first[number], first[number + 1]):
+            taken = automaton.transitions[transition]
+            results = [
+                each
+                for each in automaton.results[transition]
+                if each.beside_a_drop is not False and not each.short
+            ]
+            lost = sum(
+                each.chance * (action / (1 + each.made) + fall * each.falls)
+                for each in results
+                if each.failed
+            )
+            lost /= sum(each.chance for each in results if each.made)
+            lost += action * bool(piece.force or taken.legs)
+            if not (taken.way and taken.way.gait is Gait.RUSH):
+                least = min(least, max(1, taken.feet, automaton.least.effort[number]) + lost)
+        efforts.append(least)
+    return automaton.by_move(np.array(efforts))
