@@ -32,8 +32,9 @@ Longs = Annotated[Any, np.int64]
 Reals = Annotated[Any, np.float64]
 Arrays = TypeVar("Arrays")
 
-# Kernels allocate nothing, so they can do without the runtime's reference counting.
-_OPTIONS = {"error_model": "numpy", "_nrt": False}
+# Kernels allocate nothing, so they can do without the runtime's reference counting. No C code
+# calls them, and a wrapper for it would be a quarter of the time spent compiling.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 # Work is counted in nodes of a flood.
 _PLAIN_SLICE = 4_000
