@@ -84,6 +84,7 @@ MAX_PLAYED_TURNS = 20_000_000  # over all runs
 MAX_COVER_SQUARES = 512 * 512  # over all floors, for the cover of every square
 MAX_ENEMIES = 500
 
-# The notebook explorer.
+# The editor.
 MAX_EXPLORED_SQUARES = 512 * 512  # over all floors
 MAX_UNDO = 100
+MAX_UPLOAD_BYTES = 48 * 1024 * 1024  # a picture or an import, sent from the browser

@@ -19,6 +19,7 @@ from gridsim.cli.output import drop_unwritten, say, telling_news, warn
 SECTIONS = {
     "Maps": {
         "maps": "List the example maps.",
+        "edit": "Draw a map in the browser, and see it answer back.",
         "new": "Write a starter map to fill in.",
         "show": "Draw a map.",
         "convert": "Turn another tool's map into text, or text into a tabletop's map.",

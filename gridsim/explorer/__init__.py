@@ -1,1 +1,1 @@
-"""The notebook explorer: the browser says where the pointer is, and Python answers."""
+"""The editor: one back end and one front end, for `gridsim edit` and for a notebook's `explore`."""

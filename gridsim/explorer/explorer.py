@@ -4,7 +4,6 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from gridsim.base.errors import GridsimError
-from gridsim.formats.loading import load_map
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
@@ -15,12 +14,14 @@ if TYPE_CHECKING:
 
 
 def explore(
-    map: "Map | str | PathLike[str]", creature: Creature | str | None = None, **settings: Any
+    map: "Map | str | PathLike[str] | None" = None,
+    creature: Creature | str | None = None,
+    **settings: Any,
 ) -> "Explorer":
-    """A map to click, hover over and paint on, as the last line of a notebook's cell.
+    """The editor, as the last line of a notebook's cell.
 
-    `map` may be a file or a shipped map's name. With no `creature` and no `start`, the first
-    creature on the map is picked. The settings are `start`, `goal`, `turns`, `dash`, `risk`,
+    `map` may be a file, a picture or a shipped map's name. With no `creature` and no `start`, the
+    first creature on the map is picked. The settings are `start`, `goal`, `turns`, `dash`, `risk`,
     `floor` and the keywords of `Pathfinder`. The edited map is the result's `map` and `text`.
     """
     if not find_spec("anywidget"):
@@ -28,6 +29,8 @@ def explore(
             'The explorer needs anywidget. Run "%pip install anywidget" in a cell, or '
             '"pip install anywidget" in a terminal, then restart Jupyter.'
         )
+    from gridsim.explorer.editor import Editor
+    from gridsim.explorer.opening import open_work
     from gridsim.explorer.widget import Explorer
 
-    return Explorer(map if isinstance(map, Map) else load_map(map), creature, **settings)
+    return Explorer(Editor(open_work(map), creature, **settings))

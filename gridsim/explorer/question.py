@@ -1,18 +1,21 @@
 """What the explorer is asking about a map, and the answers."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from gridsim.base.errors import LimitError, QueryError, SquareError
-from gridsim.base.limits import MAX_EXPLORED_SQUARES
 from gridsim.base.words import did_you_mean, listed
+from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.planning.keywords import KEYWORDS
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.rules.sets.choosing import rules_for
+from gridsim.tactics.cover import Cover, CoverMap, cover
+from gridsim.tactics.threats import Threats, threats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square
@@ -32,14 +35,6 @@ class Question:
     floor: int | None = None  # the only one shown
     keywords: Mapping[str, Any] = field(default_factory=dict)  # for the Pathfinder
 
-    def __post_init__(self) -> None:
-        rows, columns = self.map.shape
-        if (squares := rows * columns * len(self.map.floors)) > MAX_EXPLORED_SQUARES:
-            raise LimitError(
-                f"The explorer takes up to {MAX_EXPLORED_SQUARES:,} squares over all floors, and "
-                f"this map has {squares:,}. Use Pathfinder and plot, which take any map."
-            )
-
     def but(self, **changes: Any) -> "Question":
         """The question with other settings, which are checked now and not when it is drawn."""
         for key in changes.keys() - {*_OWN, *KEYWORDS}:
@@ -55,17 +50,39 @@ class Question:
         if not keywords and "creature" not in own:
             vars(asked)["finder"] = self.finder  # which has its graph built
         if own.keys() <= {"goal", "floor"} and not keywords:
-            vars(asked)["_reach"] = self._reach
+            vars(asked).update(_reach=self._reach, _threats=self._threats)
         elif isinstance(asked._reach, LimitError) or (own.get("start") and asked.reach is None):
             raise asked._reach  # type: ignore[misc]
         return asked
 
-    @cached_property
-    def finder(self) -> Pathfinder:
+    def on(self, map: Map) -> "Question":
+        """The question after an edit, without whatever that has taken off the map."""
+
+        def if_there(where: Any) -> Any:
+            with suppress(SquareError):
+                return where and map.locate(where) and where
+            return None
+
+        creature, floor = self.creature, self.floor
+        if isinstance(creature, str) and not map.find_creature(creature):
+            creature = None
+        start, goal = if_there(self.start), if_there(self.goal)
+        if creature is None and start is None:
+            creature = first_creature(map)
+        floor = floor if floor is not None and floor < len(map.floors) > 1 else None
+        return replace(self, map=map, creature=creature, start=start, goal=goal, floor=floor)
+
+    @property
+    def ruling(self) -> dict[str, Any]:
+        """The keywords of a Pathfinder."""
         keywords = dict(self.keywords)
         if not rules_for(self.map, keywords.get("rules")).turn.actions:
             keywords.pop("actions", None)  # kept, like `dash`, for when the rules switch back
-        return Pathfinder(self.map, self.creature or Creature(), **keywords)
+        return keywords
+
+    @cached_property
+    def finder(self) -> Pathfinder:
+        return Pathfinder(self.map, self.creature or Creature(), **self.ruling)
 
     @property
     def can_dash(self) -> bool:
@@ -85,7 +102,9 @@ class Question:
     def summary(self) -> str:
         """The reach in a few words, or why there is none."""
         if not self.origin:
-            return "Click a square to start from."
+            name = self.finder.creature.name
+            placeable = self.map.find_creature(name)
+            return f"{name} is not on the map." if placeable else "Click a square to start from."
         if not isinstance(reach := self._reach, Reach):
             return str(reach)
         return f"{reach.text}. {' '.join(reach.secrets)}" if reach.secrets else reach.text
@@ -94,6 +113,31 @@ class Question:
         if not self.origin:
             raise QueryError(self.summary)
         return self.finder.route(self.origin, goal, **self._limits)
+
+    def plan(self, goal: Where) -> Plan:
+        if not self.origin:
+            raise QueryError(self.summary)
+        return self.finder.plan(self.origin, goal, self._limits["dash"])
+
+    def threats(self, side: bool) -> Threats:
+        """To the creature, or to its whole `side`. Its enemies take no risk."""
+        mover = self.map.find_creature(self.finder.creature.name)
+        if not mover:
+            raise QueryError("Choose one of the map's creatures, to see who threatens it.")
+        who = (side and mover.side) or mover.name
+        if who not in self._threats:
+            self._threats[who] = threats(self.map, who, **self.ruling)
+        return self._threats[who]
+
+    def cover(self, target: Where | None) -> Cover | CoverMap:
+        if not self.origin:
+            raise QueryError(self.summary)
+        ruling = {key: self.ruling.get(key) for key in ("rules", "diagonals", "secret_doors")}
+        return cover(self.map, replace(self.finder.creature, at=self.origin), target, **ruling)
+
+    @cached_property
+    def _threats(self) -> dict[str, Threats]:
+        return {}
 
     @property
     def _limits(self) -> dict[str, Any]:
@@ -122,3 +166,7 @@ class Question:
             case "risk" if value == "any":
                 return 1
         return value
+
+
+def first_creature(map: Map) -> str | None:
+    return next((each.name for each in map.creatures if each.at), None)

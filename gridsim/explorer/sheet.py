@@ -1,141 +1,163 @@
-"""The explorer's pictures, drawn by the code that draws the plots, and what lies where in them."""
+"""A map as plain data for the browser to draw. A square is [row, column, floor]."""
 
-from dataclasses import replace
+from base64 import b64encode
+from contextlib import suppress
 from io import BytesIO
-from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from PIL import Image
 
-from gridsim.base.errors import SquareError
-from gridsim.display.pictures.bands import ReachBands
-from gridsim.display.pictures.board import Board
+from gridsim.base.errors import GridsimError
 from gridsim.display.pictures.layout import PanelLayout
-from gridsim.display.pictures.overlays import Routes
-from gridsim.display.pictures.scene import Scene
-from gridsim.display.pictures.tokens import draw_tokens
-from gridsim.display.plotting import rendered
-from gridsim.explorer.question import Question
-from gridsim.explorer.swatches import swatch_url
-from gridsim.planning.answers.route import Route, Trip
-from gridsim.world.squares import Square
+from gridsim.display.pictures.tokens import token_parts
+from gridsim.explorer.motifs import Data, strokes, terrain_look, terrain_looks, wall_look
+from gridsim.formats.creatures.editions import Game
+from gridsim.formats.text.editing.areas import area_entries, area_words
+from gridsim.formats.text.editing.draft import Draft
+from gridsim.formats.text.editing.terrain import legend_words
+from gridsim.formats.text.editing.walls import pieces
+from gridsim.formats.text.legend import BLANK
+from gridsim.formats.text.terrain import walkable
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.art import ArtFile, art_image, pixel_size
+from gridsim.world.creature import Creature
+from gridsim.world.floor import Wall
+from gridsim.world.map import Map
+from gridsim.world.sides import players_side
+from gridsim.world.squares import SQUARE_FEET
 
-_POINTS_A_PIXEL = 0.8
-_MOST_PIXELS = 3072  # along a picture's side
-
-
-class View(NamedTuple):
-    """A part of the sheet, in squares, and how large the browser shows it."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
-    scale: float  # CSS pixels a square
-    density: float = 1  # of the screen's pixels to one of those
+_STOREY = 10  # feet
+_MOST_ART_PIXELS = 4096  # along a side, as it is sent
+_SPEEDS = {"climb_speed": "climb", "swim_speed": "swim", "fly_speed": "fly"}
 
 
-class Rendering(NamedTuple):
-    content: bytes
-    type: str
-    legend: list[dict[str, str]]
+def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
+    """`map` is the draft's under these rules, which shape its areas."""
+    used = np.unique([floor.terrain for floor in map.floors]).tolist()
+    looks = terrain_looks(map.legend, used)
+    for index in (index for index in used if looks[index]["lie"] == "grain"):
+        squares = np.stack([floor.terrain == index for floor in map.floors])
+        down, across = squares[:, 1:] & squares[:, :-1], squares[..., 1:] & squares[..., :-1]
+        looks[index]["upright"] = bool(down.sum() > across.sum())
+    kinds: dict[Wall, int] = {}
+    floors = [
+        {
+            "name": floor.name,
+            "terrain": floor.terrain.ravel().tolist(),
+            "heights": heights.ravel().tolist(),
+            "walls": [
+                [*wall.points[0], *wall.points[1], kinds.setdefault(wall.kind, len(kinds))]
+                for wall in pieces(floor.walls)
+            ],
+        }
+        for floor, heights in zip(map.floors, map.heights, strict=True)
+    ]
+    ground = map.heights[0][walkable(map.floors[0].terrain, map.legend)]
+    usual, words = int(np.median(ground)) if len(ground) else 0, legend_words(draft)
+    ours = players_side(map) or "party"
+    others = [side for side in map.sides if side.casefold() != ours.casefold()]
+    return {
+        **{"title": map.title, "notes": map.notes, "settings": map.settings._asdict()},
+        **{"rows": map.shape[0], "columns": map.shape[1], "squareFeet": SQUARE_FEET},
+        **{"floors": floors, "decks": PanelLayout(map).decks, "looks": looks},
+        **{"slope": map.settings.slope or rules.steps.slope, "steepest": SQUARE_FEET},
+        "usualHeight": usual,
+        "nextFloor": max([usual, *(int(each.heights.max()) for each in map.floors[1:])]) + _STOREY,
+        "palette": [
+            look | {"symbol": symbol, "words": words.get(symbol, look["name"])}
+            for symbol, look in zip(draft.legend, looks, strict=False)
+            if symbol != BLANK
+        ],
+        "wallKinds": [wall_look(kind) for kind in kinds],
+        "creatures": [_token(map, creature) for creature in map.creatures],
+        **{"sides": map.sides, "usualSides": {"players": ours, "others": [*others, "foes"][0]}},
+        "edition": Game.of(map).edition,
+        "places": [_place(map, name) for name in map.places],
+        "links": [link._asdict() for link in map.links],
+        "areas": _areas(draft, map),
+        "art": _art(map),
+    }
 
 
-class Sheet:
-    """The floors laid out as in a plot, or one of them alone."""
-
-    def __init__(self, question: Question) -> None:
-        self.question, self.map = question, question.map
-        self.layout = layout = PanelLayout(self.map, only=question.floor)
-        if question.floor == 0:  # lift the bridges off, to get at what is under them
-            layout.corners[layout.decks] = np.nan
-            layout.decks = []
-        cells = np.arange(self.map.heights.size).reshape(self.map.heights.shape)
-        self._cells = layout.spread(cells, -1)
-
-    def squares_at(self, points: Any) -> list[Square]:
-        """The squares seen at these points (x, y). Between panels there are none."""
-        x, y = np.reshape(points, (-1, 2)).astype(int).T
-        rows, columns = self.layout.shape
-        inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
-        cells = self._cells[y[inside], x[inside]]
-        return self.map.squares_at(cells[cells >= 0])
-
-    def square_at(self, point: Any) -> Square:
-        for square in self.squares_at(point):
-            return square
-        raise SquareError("That is off the map. Choose one of its squares.")
-
-    def point_of(self, square: Square) -> list[int] | None:
-        """Where a square is drawn, if its floor is on show."""
-        corner = self.layout.centres(square, 0)[0]
-        return list(map(int, corner)) if np.isfinite(corner).all() else None
-
-    def tokens(self) -> list[dict[str, Any]]:
-        """Where each creature in sight is drawn, the lowest floor first."""
-        placed = [(each.at, each) for each in self.map.creatures if each.at]
-        return [
-            {"name": creature.name, "x": point[0], "y": point[1], "span": creature.span}
-            for at, creature in sorted(placed, key=lambda pair: pair[0].floor)
-            if (point := self.point_of(at))
-        ]
-
-    def named_at(self, point: Any) -> str | Square:
-        """The creature whose token covers a point, or else the square."""
-        x, y = point
-        for token in reversed(self.tokens()):
-            if 0 <= x - token["x"] < token["span"] and 0 <= y - token["y"] < token["span"]:
-                return str(token["name"])
-        return self.square_at(point)
-
-    def ground(self, view: View) -> Rendering:
-        """The map with the reach on it."""
-        figure, board = self._board(view)
-        reach = self.question.reach
-        Scene(self.map, "", "", (ReachBands(reach),) if reach else (), self._start()).draw(board)
-        self._finish(board, view)
-        canvas, content = FigureCanvasAgg(figure), BytesIO()
-        canvas.draw()  # type: ignore[no-untyped-call]
-        image = Image.fromarray(np.asarray(canvas.buffer_rgba()))  # type: ignore[no-untyped-call]
-        image.save(content, "PNG", compress_level=1)  # it is not kept, so speed beats size
-        return Rendering(content.getvalue(), "image/png", _legend(board))
-
-    def overlay(self, route: Route, view: View) -> Rendering:
-        """A route on a clear ground, as lines: much quicker than pixels."""
-        figure, board = self._board(view)
-        draw_tokens(board, self._start())  # again, so that the route passes beneath them
-        board.labels.clear()
-        board.keys.clear()
-        Routes([route], ["route"]).draw(board)
-        self._finish(board, view)
-        return Rendering(rendered(figure, "svg", "none"), "image/svg+xml", _legend(board))
-
-    def _start(self) -> tuple[Trip, ...]:
-        """A start that was clicked is a nameless token, as the creature's own stays put."""
-        trips = self.question.reach.trips if self.question.reach else ()
-        return tuple(
-            replace(trip, planner=trip.planner.but(creature=replace(trip.creature, name="")))
-            if self.map.find_creature(trip.creature.name)
-            else trip
-            for trip in trips
-        )
-
-    def _board(self, view: View) -> tuple[Figure, Board]:
-        across, down = view.right - view.left, view.bottom - view.top
-        pixels = min(view.scale * view.density, _MOST_PIXELS / max(across, down))
-        unit = view.scale * _POINTS_A_PIXEL
-        figure = Figure((across * unit / 72, down * unit / 72), 72 * pixels / unit)
-        figure.set_layout_engine("none")
-        figure.set_facecolor("none")
-        return figure, Board(figure.add_axes((0, 0, 1, 1)), self.layout, unit)
-
-    def _finish(self, board: Board, view: View) -> None:
-        board.write_labels()
-        board.ax.set(xlim=(view.left, view.right), ylim=(view.bottom, view.top), aspect="auto")
-        board.ax.set_axis_off()
+def facts(creature: Creature) -> str:
+    """A creature in a line of a list."""
+    speeds = [f"{word} {feet}" for key, word in _SPEEDS.items() if (feet := getattr(creature, key))]
+    said = [creature.size.title(), f"{creature.speed} ft", *speeds]
+    return ", ".join(said + [f"range {creature.range}"] * bool(creature.range))
 
 
-def _legend(board: Board) -> list[dict[str, str]]:
-    return [{"name": name, "swatch": swatch_url(swatch)} for name, swatch in board.keys]
+def art_frame(map: Map) -> ArtFile | None:
+    """The map's art file, with its grid stated."""
+    if not isinstance(art := map.backdrop, ArtFile):
+        return None
+    return art.stretched_over(map.shape)
+
+
+def whole_art(map: Map) -> Data:
+    """All of the picture, since the browser lines it up, and no larger than it can use."""
+    art = ArtFile(map.backdrop.path) if isinstance(map.backdrop, ArtFile) else map.backdrop
+    if not isinstance(art, ArtFile | bytes):
+        return {}
+    width, height = pixel_size(art)
+    image = art_image(art, (height, width), min(1, _MOST_ART_PIXELS / max(width, height)))
+    if not image:
+        return {}
+    file, clear = BytesIO(), image.getchannel("A").getextrema() != (255, 255)
+    if clear:
+        image.save(file, "PNG", compress_level=1)
+    else:
+        image.convert("RGB").save(file, "JPEG", quality=88)
+    return as_file(file.getvalue(), "image/png" if clear else "image/jpeg")
+
+
+def as_file(content: bytes, type: str) -> Data:
+    return {"content": b64encode(content).decode(), "type": type}
+
+
+def shown(map: Map, place: str) -> str:
+    return "secret" if place in map.secret_places else "known" * (place in map.known_places)
+
+
+def _token(map: Map, creature: Creature) -> Data:
+    parts, size = token_parts(map, creature)
+    return {
+        **{"name": creature.name, "at": creature.at, "span": creature.span, "size": size},
+        **{"secret": creature.secret, "states": creature.states, "facts": facts(creature)},
+        **{"motif": strokes(parts), "values": vars(creature)},
+    }
+
+
+def _place(map: Map, name: str) -> Data:
+    how = shown(map, name)
+    return {"name": name, "at": map.places[name], "shown": how, "secret": how == "secret"}
+
+
+def _areas(draft: Draft, map: Map) -> list[Data]:
+    entries = {entry.line: (index, entry) for index, entry in enumerate(area_entries(draft))}
+    areas = []
+    for area in map.areas:
+        squares = np.zeros(map.heights.shape, bool)
+        for floor, window, mask in area.parts(map.shape):
+            squares[floor][window] = mask
+        index, entry = entries[area.line]
+        look = terrain_look(area.terrain)
+        cells = np.flatnonzero(squares).tolist()
+        areas.append(look | {"index": index, "words": area_words(entry), "cells": cells})
+    return areas
+
+
+def _art(map: Map) -> Data | None:
+    """Where the whole picture lies, in squares. Its `id` changes when it must be fetched again."""
+    with suppress(GridsimError, OSError):  # the map's caveats tell of art that is missing
+        if isinstance(map.backdrop, bytes):
+            size = pixel_size(map.backdrop)
+            grid, offset = (size[0] / map.shape[1], size[1] / map.shape[0]), (0.0, 0.0)
+            name = f"{len(map.backdrop)} {size}"
+        elif art := art_frame(map):
+            assert art.grid
+            size, grid, offset = pixel_size(art), art.grid, art.offset
+            name = f"{art.path} {art.path.stat().st_mtime_ns}"
+        else:
+            return None
+        box = np.concatenate([np.negative(offset) / grid, np.divide(size, grid)]).tolist()
+        return {"id": name, "box": box, "grid": np.round(grid, 3).tolist(), "offset": offset}
+    return None

@@ -37,6 +37,14 @@ class Threat(NamedTuple):
     melee: list[str]
     ranged: list[str]
 
+    @property
+    def fate(self) -> str:
+        """What can be done to that someone, to follow their name."""
+        shooters = [each for each in self.ranged if each not in self.melee]
+        ways = [f"reached by {few(self.melee)}"] * bool(self.melee)
+        ways += [f"shot by {few(shooters)}"] * bool(shooters)
+        return f"can be {', and '.join(ways)}" if ways else "cannot be attacked"
+
 
 def threats(
     map: Map,
@@ -228,12 +236,8 @@ class Threats(Answer):
 
     def _where_they_stand(self) -> list[str]:
         alike: dict[str, list[str]] = {}
-        for name, (melee, ranged) in self.standing.items():
-            shooters = [each for each in ranged if each not in melee]
-            ways = [f"reached by {few(melee)}"] * bool(melee)
-            ways += [f"shot by {few(shooters)}"] * bool(shooters)
-            fate = f"can be {', and '.join(ways)}" if ways else "cannot be attacked"
-            alike.setdefault(fate, []).append(name)
+        for name, threat in self.standing.items():
+            alike.setdefault(threat.fate, []).append(name)
         return [
             f"Where {'it stands' if len(names) == 1 else 'they stand'}, {listed(names)} {fate}."
             for fate, names in alike.items()

@@ -54,6 +54,13 @@ class ArtFile:
             return not any(self.offset) and self.path.is_file() and bytes(self) == other
         return isinstance(other, ArtFile) and vars(self) == vars(other)
 
+    def stretched_over(self, shape: Shape) -> "ArtFile":
+        """With its grid stated, so that it stays where it is if the map changes size."""
+        if self.grid:
+            return self
+        (width, height), (x, y) = pixel_size(self), self.offset
+        return ArtFile(self.path, ((width - x) / shape[1], (height - y) / shape[0]), self.offset)
+
     def fault(self) -> str:
         """What is wrong with the file, as far as its first four bytes tell."""
         name = f"The backdrop {self.path.name}"

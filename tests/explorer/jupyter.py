@@ -3,34 +3,18 @@
 import json
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
-from importlib.util import find_spec
-from pathlib import Path
 
-import pytest
+from tests.explorer.browser import PATIENCE, chromium, python_path
 
-PATIENCE = 60  # seconds; only ever spent in full by a failure
-ROOT = Path(__file__).parents[2]
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     "notebook-extension/tracker": {"windowingMode": "none"},
     "docmanager-extension/plugin": {"autosave": False},
 }
-
-
-def find_browser():
-    """Chromium's path. With anything missing, skip; or fail, if a browser is required."""
-    browser = next(filter(None, map(shutil.which, _BROWSERS)), None)
-    missing = [name for name in ("anywidget", "jupyterlab", "playwright") if not find_spec(name)]
-    if missing := missing + ["chromium"] * (not browser):
-        give_up = pytest.fail if os.environ.get("GRIDSIM_REQUIRE_BROWSER") == "1" else pytest.skip
-        give_up(f"The browser tests need {', '.join(missing)}.")
-    return browser
 
 
 def own_jupyter(home):
@@ -48,25 +32,20 @@ def own_jupyter(home):
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
         "IPYTHONDIR": "ipython",
     }
-    path = os.pathsep.join(filter(None, (str(ROOT), os.environ.get("PYTHONPATH"))))
-    return {name: str(home / folder) for name, folder in folders.items()} | {"PYTHONPATH": path}
+    variables = {name: str(home / folder) for name, folder in folders.items()}
+    return variables | {"PYTHONPATH": python_path()}
 
 
 @contextmanager
 def notebook_page(home, cells, **context):
     """A page with a notebook of these cells open, and its kernel ready."""
-    browser = find_browser()
-    import nbformat
-    from playwright.sync_api import expect, sync_playwright
+    with chromium("anywidget", "jupyterlab") as browser, _server(home) as address:
+        import nbformat
 
-    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, home / "test.ipynb")
-    expect.set_options(timeout=PATIENCE * 1000)
-    flags = ["--disable-gpu", "--disable-quic"]
-    with _server(home) as address, sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=browser, args=flags)
-        page = chromium.new_page(viewport={"width": 1400, "height": 1300}, **context)
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, home / "test.ipynb")
+        page = browser.new_page(viewport={"width": 1400, "height": 1000}, **context)
         page.set_default_timeout(PATIENCE * 1000)
         page.goto(address())
         page.wait_for_function(
@@ -79,7 +58,6 @@ def notebook_page(home, cells, **context):
         page.locator("#jupyterlab-splash").wait_for(state="detached")
         page.evaluate("jupyterapp.shell.collapseLeft()")
         yield page
-        chromium.close()
 
 
 def run_cell(page, index, source):

@@ -1,39 +1,33 @@
-"""The Python side, with the browser's requests made by hand."""
+"""`explore`, from Python."""
 
-import json
 import sys
-from dataclasses import replace
-from io import BytesIO
+from pathlib import Path
 
 import pytest
-from PIL import Image
 
-from gridsim import Creature, GridsimError, Pathfinder, explore, parse_map
+from gridsim import GridsimError, Pathfinder, explore, load_map, parse_map
 from gridsim.base.limits import MAX_UNDO
 from gridsim.world.squares import Square
+from tests.explorer import messages
 
-FIELD = parse_map("""
+FIELD = parse_map(messages.FIELD)
+YARD = parse_map("""
 [terrain]
-..........
-..........
-.........#
-[creatures]
-Pip: at A1, side party, speed 15
-Ogre: at G2, side foes, size large
-""")
-BRIDGED = parse_map("""
-[terrain]
-.~~.
-.~~.
-[levels]
-2002
-2002
-[terrain bridge]
-_..
+.....#
+.....#
+...._.
+[terrain loft]
+..
 [floors]
-bridge: 10
+loft: 10
+[places]
+well: D1
+[links]
+ladder: from C1, to B1@loft
+[creatures]
+Ogre: at A2, size large
+Pip: at D2
 """)
-STOREYS = parse_map("[terrain]\n...\n...\n[terrain loft]\n...\n...\n[floors]\nloft: 10")
 
 
 @pytest.fixture(autouse=True)
@@ -41,108 +35,35 @@ def _needs_anywidget():
     pytest.importorskip("anywidget")
 
 
-def request(explorer, do, **fields):
-    """The one reply to a request, and its picture."""
+def by_hand(explorer, **message):
     sent = []
-    explorer.send = lambda *message: sent.append(message)
-    explorer._handle_custom_msg({"do": do, "id": "7", **fields}, [])
-    [(reply, buffers)] = sent
-    assert reply.pop("id") == "7"
-    json.dumps([reply, explorer._controls], allow_nan=False)
-    return reply, b"".join(buffers)
-
-
-def view(explorer, **changes):
-    size = {"right": explorer._controls["columns"], "bottom": explorer._controls["rows"]}
-    return {"left": 0, "top": 0, "scale": 40} | size | changes
-
-
-def hover(explorer, at, painting=False):
-    return request(explorer, "hover", at=at, view=view(explorer), painting=painting)
-
-
-def picture(explorer, **changes):
-    return Image.open(BytesIO(request(explorer, "draw", view=view(explorer, **changes))[1]))
-
-
-def choose(explorer, key, label):
-    return request(explorer, "set", key=key, value=explorer._controls["menus"][key].index(label))
+    explorer.send = sent.append
+    explorer._handle_custom_msg({"id": "7", "message": message}, [])
+    heard, answer = sent
+    assert heard == {"id": "7"}
+    assert "error" not in answer["reply"]
 
 
 def test_it_opens_on_the_first_creature():
     explorer = explore(FIELD)
     assert explorer.reach.to_dict() == Pathfinder(FIELD).reach("Pip").to_dict()
     assert (explorer.map, explorer.route) == (FIELD, None)
-    assert explore("ravine").map.title == "Goblin Ravine"
+    assert explore("ravine").map == load_map("ravine")
+    assert explore().reach is None
 
 
-def test_with_no_creature_it_asks_for_a_start():
-    explorer = explore(BRIDGED)
-    assert explorer.reach is None
-    assert "Click a square" in hover(explorer, [3, 0])[0]["words"]
-    request(explorer, "start", at=[0, 0])
-    assert hover(explorer, [3, 0])[0]["summary"] == "1 turn, 15 ft"
-
-
-def test_a_click_picks_a_token_or_a_start_and_moves_nothing():
-    explorer = explore(FIELD)
-    request(explorer, "start", at=[7, 2])
-    assert str(explorer.reach).endswith("of Ogre")
-    request(explorer, "start", at=[2, 0])
-    assert (explorer.reach.trips[0].creature.name, explorer.reach["C1"].feet) == ("Ogre", 0)
-    assert "cannot start there" in request(explorer, "start", at=[9, 2])[0]["error"]
-    assert (explorer.reach["C1"].feet, explorer.map) == (0, FIELD)
-    choose(explorer, "creature", "Pip")
-    assert explorer.reach["A1"].feet == 0
-
-
-def test_hovering_gives_the_pathfinders_own_words():
-    explorer = explore(FIELD, dash=True)
-    reply, drawing = hover(explorer, [4, 0])
-    assert reply["words"] == str(Pathfinder(FIELD).route("Pip", "E1", dash=True))
-    assert reply["square"] == "E1 · open ground · height 0 ft"
-    assert b"<svg" in drawing
-    assert "Dash" in [key["name"] for key in reply["legend"]]
-    assert hover(explorer, [7, 2])[0]["words"].startswith("Pip, A1 to F")
-    assert "J3 is a wall" in hover(explorer, [9, 2])[0]["words"]
-    assert hover(explorer, [-1, 0]) == hover(explorer, None) == ({}, b"")
-
-
-def test_a_pinned_goal_stays_while_painting():
-    explorer = explore(FIELD)
-    request(explorer, "goal", at=[2, 0])
-    request(explorer, "terrain", points=[[2, 0], [99, 0]], symbol=":")
-    assert explorer.route.feet == 15
-    assert hover(explorer, [0, 1], painting=True)[0]["summary"] == "1 turn, 15 ft"
-    request(explorer, "goal", at=None)
-    assert explorer.route is None
-
-
-def test_pathfinder_has_no_dash_and_the_wish_is_kept():
-    explorer = explore(FIELD, goal="F1", dash=True, actions=2)
-    choose(explorer, "rules", "pf2e")
-    assert (explorer.route.actions, explorer.route.dash) == (2, False)
-    assert not explorer._controls["canDash"]
-    choose(explorer, "rules", "house")
-    assert explorer.route.dash
-
-
-def test_a_creature_and_rules_from_python_stay_on_offer(tmp_path):
-    (rules := tmp_path / "ours.toml").write_text('[steps]\ndiagonals = "none"')
-    explorer = explore(FIELD, Creature(name="Hare", speed=50), start="B1", goal="C2", rules=rules)
-    choose(explorer, "creature", "Pip")
-    choose(explorer, "rules", "house")
-    choose(explorer, "creature", "Hare (speed 50)")
-    choose(explorer, "rules", "ours.toml")
-    assert (explorer.route.trip.creature.speed, explorer.route.feet) == (50, 15)
-
-
-def test_the_reach_follows_a_dragged_token():
-    explorer = explore(FIELD, start="E1", creature="Pip")
-    request(explorer, "move", name="Pip", to=[1, 2])
-    assert "Pip: at B3" in explorer.text
-    assert explorer.reach["B3"].feet == 0
-    assert "off the map" in request(explorer, "move", name="Pip", to=[-1, 0])[0]["error"]
+def test_edits_from_python_write_no_file():
+    explorer = explore(YARD, goal="F3")
+    explorer.paint(["E1", (1, 4), "C1@loft"], ":")
+    explorer.paint_height("E1", 7)
+    explorer.paint_height(["D1", "E1"], -10, relative=True)
+    explorer.paint_height(["A1", "A1@loft"], 10, relative=True)
+    explorer.move("pip", "A1@loft")
+    assert "....:#\n....:#\n...._." in explorer.text
+    assert explorer.map.heights[:, 0, :5].tolist() == [[10, 0, 0, -10, -3], [20, 10, 10, 10, 10]]
+    assert explorer.map.creature("Pip").at == Square(0, 0, 1)
+    assert parse_map(explorer.text) == explorer.map != YARD
+    assert explorer.unsaved and not list(Path().iterdir())
 
 
 def test_undo_and_redo():
@@ -152,7 +73,7 @@ def test_undo_and_redo():
     wet = explorer.map
     explorer.paint_height("C1", 5)
     for step, expected in [("undo", wet), ("undo", FIELD), ("undo", FIELD), ("redo", wet)]:
-        request(explorer, step)
+        getattr(explorer, step)()
         assert explorer.map == expected
     explorer.move("Pip", "A2")
     explorer.redo()
@@ -163,7 +84,7 @@ def test_the_oldest_edits_are_forgotten():
     explorer = explore(parse_map(".."))
     for feet in range(1, MAX_UNDO + 3):
         explorer.paint_height("A1", feet)
-    while explorer._controls["canUndo"]:
+    for _ in range(MAX_UNDO + 2):
         explorer.undo()
     assert explorer.map.height_at(Square(0, 0)) == 2
 
@@ -173,50 +94,46 @@ def test_an_edit_may_take_the_ground_from_under_the_start():
     explorer.paint("C2", "#")
     explorer.ask(dash=True)
     assert explorer.reach is None
-    assert "C2 is a wall" in explorer._controls["summary"]
-    assert picture(explorer).size == (400, 120)
 
 
-def test_a_bridge_is_painted_from_above_and_the_river_on_its_own_floor():
-    explorer = explore(BRIDGED)
-    request(explorer, "terrain", points=[[1, 0]], symbol=":")
-    choose(explorer, "floor", "ground floor")
-    request(explorer, "terrain", points=[[1, 0]], symbol="w")
-    choose(explorer, "floor", "bridge")
-    request(explorer, "terrain", points=[[1, 1]], symbol=".")
-    assert ".w~.\n.~~." in explorer.text
-    assert "_:._\n_.__" in explorer.text
+def test_pathfinder_has_no_dash_and_the_wish_is_kept():
+    explorer = explore(FIELD, goal="F1", dash=True, actions=2)
+    explorer.ask(rules="pf2e")
+    assert (explorer.route.actions, explorer.route.dash) == (2, False)
+    explorer.ask(rules="house")
+    assert explorer.route.dash
 
 
-def test_storeys_lie_side_by_side():
-    explorer = explore(STOREYS)
-    _, loft = explorer._controls["panels"]
-    x, y = int(loft["x"]), int(loft["y"])
-    request(explorer, "height", points=[[x - 1, y], [x + 1, y]], feet=5, relative=True)
-    assert explorer.map.heights[:, 0].tolist() == [[0, 0, 0], [10, 15, 10]]
+@pytest.mark.parametrize(
+    ("edit", "arguments", "message"),
+    [
+        ("paint", (["E1", "B3"], "#"), "B3 would bury Ogre"),
+        ("paint", ("B1@loft", "#"), 'bury an end of "ladder"'),
+        ("paint", ("D2", "_"), "Pip would have nothing to stand on"),
+        ("paint", ("A1", "?"), 'no symbol "?"'),
+        ("paint", ("Z9", "."), "off the map"),
+        ("paint_height", ("A1@loft", -10, True), "not above the square under it"),
+        ("paint_height", ("E1", 10**30), "not a height"),
+        ("paint_height", ("E1", 2.5), "whole feet"),
+        ("move", ("Pip", "B3"), 'shares B3 with "Ogre"'),
+        ("move", ("Pip", "F1"), "F1 is a wall"),
+        ("move", ("Pip", "E3"), "nothing to stand on"),
+        ("move", ("Ogre", "A3"), "sticks out of the map"),
+        ("move", ("Pipp", "A1"), 'Did you mean "Pip"'),
+    ],
+)
+def test_an_edit_that_would_spoil_the_map_is_refused(edit, arguments, message):
+    explorer = explore(YARD)
+    with pytest.raises(GridsimError) as refusal:
+        getattr(explorer, edit)(*arguments)
+    assert message in str(refusal.value)
+    assert explorer.map == YARD
 
 
-def test_the_picture_lines_up_with_the_squares():
-    explorer = explore(FIELD)
-
-    def tint(image, x, y):
-        red, green, blue, _ = image.getpixel((x, y))
-        return "reach" if green > red + 30 else "wall" if blue < 130 else "ground"
-
-    whole = picture(explorer)
-    assert [tint(whole, 40 * x + 7, 7) for x in (3, 4)] == ["reach", "ground"]
-    part = picture(explorer, left=8, top=1, density=2)
-    assert part.size == (160, 160)
-    assert [tint(part, 120, y) for y in (40, 120)] == ["ground", "wall"]
-
-
-def test_the_backdrop_is_shown_and_survives_edits():
-    art = BytesIO()
-    Image.new("RGB", (20, 6), (200, 0, 200)).save(art, "PNG")
-    explorer = explore(replace(FIELD, backdrop=art.getvalue()))
-    explorer.paint("B2", "~")
-    assert picture(explorer).getpixel((380, 20))[:3] == (200, 0, 200)
-    assert parse_map(explorer.text).backdrop == art.getvalue()
+def test_floors_cannot_change_places():
+    tower = parse_map("[terrain]\n..\n[terrain a]\n.\n[terrain b]\n.\n[floors]\na: 10\nb: 20")
+    with pytest.raises(GridsimError, match="one floor below another"):
+        explore(tower).paint_height("A1@a", 30)
 
 
 @pytest.mark.parametrize(
@@ -236,14 +153,44 @@ def test_bad_settings_are_refused_and_change_nothing(settings, message):
     with pytest.raises(GridsimError, match=message):
         explore(FIELD, **settings)
     explorer = explore(FIELD)
-    before = explorer._controls
+    before = explorer.reach
     with pytest.raises(GridsimError, match=message):
         explorer.ask(**settings)
-    assert explorer._controls == before
+    assert explorer.reach is before
 
 
-def test_the_browser_gets_a_reply_even_to_a_fault():
-    assert "failed" in request(explore(FIELD), "draw", view={})[0]["error"]
+def test_running_a_notebook_again_keeps_what_was_done_by_hand():
+    def run_all(then=lambda explorer: None):
+        explorer = explore("ravine")
+        explorer.paint_height("C1", 5, relative=True)
+        then(explorer)
+        Path("mine.txt").write_text(explorer.text, encoding="utf-8")
+        return load_map("mine.txt")
+
+    first = run_all(lambda explorer: by_hand(explorer, do="paint", floor=0, cells=[3], symbol="~"))
+    assert run_all() == first == run_all()
+    assert (first.terrain_at(Square(0, 3)).symbol, first.height_at(Square(0, 2))) == ("~", 25)
+
+
+def test_save_never_replaces_a_saved_map_with_an_unedited_one():
+    explorer = explore("ravine")
+    by_hand(explorer, do="paint", floor=0, cells=[3], symbol="~")
+    with pytest.raises(GridsimError, match="no file of its own"):
+        explorer.save()
+    explorer.save("mine.txt")
+    with pytest.raises(GridsimError, match="exists already"):
+        explore("ravine").save("mine.txt")
+    explore("mine.txt").save()
+    assert Path("mine.txt").read_text("utf-8") == explorer.text
+    assert [file.name for file in Path().iterdir()] == ["mine.txt"]
+
+
+def test_a_map_saved_in_another_folder_finds_its_rules():
+    Path("t.toml").write_text('extends = "pf2e"')
+    Path("m.txt").write_text("[terrain]\n..\n[map]\nrules: t.toml\n")
+    Path("other").mkdir()
+    explore("m.txt").save("other/m.txt")
+    assert Pathfinder(load_map("other/m.txt")).rules.turn.actions == 3
 
 
 def test_a_huge_map_is_refused():

@@ -1,5 +1,6 @@
 """A reach and a cost field, as bands over the map with figures in the squares."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import ceil
 
@@ -30,6 +31,12 @@ class ReachBands:
     reach: Reach
 
     def draw(self, board: Board) -> None:
+        for shade in self.shades():
+            if shade.opacity or board.unit >= TEXTURES_FROM:
+                shade.draw(board)
+        _write(board, self.figures())
+
+    def shades(self) -> Iterator[Shade]:
         found = self.reach.covered
         risky = found.chance < 1
         by_action = bool(self.reach.trips[0].rules.turn.actions)
@@ -43,20 +50,21 @@ class ReachBands:
             for band, colour in enumerate(colours):
                 first, last = band * each + 1, min((band + 1) * each, most)
                 name = f"{f'{first} to ' * (first < last)}{counted(last, noun)}"
-                Shade(
-                    self._mask(((counts - 1) // each == band) & ~risky), name, colour, opacity=0.62
-                ).draw(board)
-            if board.unit >= TEXTURES_FROM:
-                Shade(self._mask(found.dash & ~risky), "Dash", INK, "dots", 0).draw(board)
+                squares = self._mask(((counts - 1) // each == band) & ~risky)
+                yield Shade(squares, name, colour, opacity=0.62)
+            yield Shade(self._mask(found.dash & ~risky), "Dash", INK, "dots", 0)
         else:
-            Shade(self._mask(~found.dash & ~risky), "walk", _WALK, opacity=0.65).draw(board)
-            Shade(self._mask(found.dash & ~risky), "Dash", YELLOW, "dots", 0.65).draw(board)
-        Shade(self._mask(risky), "needs a roll", _ROLL, "hatch", 0.68).draw(board)
-        # Odds are told from feet by their sign. They are never rounded to 0% or 100%.
-        values = np.full((len(board.map.floors), *board.map.shape), np.nan, np.float32)
+            yield Shade(self._mask(~found.dash & ~risky), "walk", _WALK, opacity=0.65)
+            yield Shade(self._mask(found.dash & ~risky), "Dash", YELLOW, "dots", 0.65)
+        yield Shade(self._mask(risky), "needs a roll", _ROLL, "hatch", 0.68)
+
+    def figures(self) -> NDArray[np.float32]:
+        """Odds are told from feet by their sign. They are never rounded to 0% or 100%."""
+        found, map = self.reach.covered, self.reach.map
+        values = np.full((len(map.floors), *map.shape), np.nan, np.float32)
         odds = -np.clip(np.round(100 * found.chance), 1, 99)
-        values.flat[found.cell] = np.where(risky, odds, found.feet)
-        _write(board, values)
+        values.flat[found.cell] = np.where(found.chance < 1, odds, found.feet)
+        return values
 
     def _mask(self, chosen: Mask) -> Mask:
         layers = np.zeros((len(self.reach.map.floors), *self.reach.map.shape), bool)
@@ -85,6 +93,10 @@ class CostBands:
         _write(board, values)
 
 
+def feet_or_odds(value: float) -> str:
+    return figure(value) if value >= 0 else f"{figure(-value)}%"
+
+
 def _ramp(count: int) -> list[str]:
     """From dark to light, so that the order survives greyscale."""
     shares = np.linspace(0.5 if count <= 3 else 0.3, 1, count)
@@ -100,7 +112,7 @@ def _write(board: Board, values: NDArray[np.float32]) -> None:
     distinct, indexes = np.unique(seen[shown].round(), return_inverse=True)
     sheet = np.zeros(seen.shape, np.intp)
     sheet[shown] = indexes + 1
-    texts = [figure(value) if value >= 0 else f"{figure(-value)}%" for value in distinct]
+    texts = [feet_or_odds(value) for value in distinct]
     board.number("figures", sheet, texts)
     for name, sign in (("feet moved", 1), ("chance to pass its rolls", -1)):
         if examples := [

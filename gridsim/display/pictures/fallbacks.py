@@ -21,7 +21,7 @@ class Fallbacks:
         planned = {(step.start, step.end) for step in self.plan.route.steps}
         told: dict[Where, list[str]] = defaultdict(list)
         for each in self.plan.fallbacks:
-            told[each.route.trip.start if each.route else each.square].append(_words(each))
+            told[each.route.trip.start if each.route else each.square].append(in_brief(each))
             # Most of a way on is the route itself, which is drawn already.
             steps = each.route.steps if each.route else ()
             aside = [step for step in steps if (step.start, step.end) not in planned]
@@ -31,7 +31,7 @@ class Fallbacks:
         Marks(labels, "where a failed roll leaves it", _PEN.colour, "diamond").draw(board)
 
 
-def _words(fallback: Fallback) -> str:
+def in_brief(fallback: Fallback) -> str:
     turns = fallback.expected_turns
     when = "never arrives" if turns is None else counted(round(turns, 1), "turn") + " in all"
     return f"fails {percent(fallback.chance)}: {when}"

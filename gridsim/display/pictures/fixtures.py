@@ -32,6 +32,7 @@ from gridsim.world.secrets import marked
 from gridsim.world.terrain import Door
 from gridsim.world.walls import segments
 
+ONE_WAY = moved(moved(motifs.ARROW, 90, scale=0.8), y=0.2)
 _LINK_BOW = 0.12
 
 
@@ -97,7 +98,7 @@ def _draw_lines(board: Board, kind: Wall, ends: Segments, on_art: bool) -> None:
             board.line("thin walls", lines, INK, width, Layer.WALLS, cap="round")
         board.key("thin wall", Swatch(line=INK))
         return
-    motif = _pattern(kind)
+    motif = wall_pattern(kind)
     centres, shapes = _by_the_square(board, lines, 180)
     if board.unit < TEXTURES_FROM:
         board.line(kind.noun, lines, motif[0].fill or motif[0].ink or INK, width, Layer.WALLS)
@@ -106,7 +107,7 @@ def _draw_lines(board: Board, kind: Wall, ends: Segments, on_art: bool) -> None:
     board.key(str(kind), Swatch(motif=motif))
 
 
-def _pattern(kind: Wall) -> Motif:
+def wall_pattern(kind: Wall) -> Motif:
     """One square's length of it, lying from left to right."""
     if not kind.bars_way:
         x = np.linspace(-0.5, 0.5, 25)
@@ -131,11 +132,10 @@ def _pattern(kind: Wall) -> Motif:
 
 def _draw_arrows(board: Board, ends: Segments) -> None:
     """The way through one-way walls and doors, on the side that it leads to."""
-    arrow = moved(moved(motifs.ARROW, 90, scale=0.8), y=0.2)
     centres, shapes = _by_the_square(board, ends, 360)
     shapes[:, 1] = 1
-    board.stamp("one way", _turned(arrow, centres, shapes), Layer.WALLS)
-    board.key("one way", Swatch(motif=arrow, line=INK))
+    board.stamp("one way", _turned(ONE_WAY, centres, shapes), Layer.WALLS)
+    board.key("one way", Swatch(motif=ONE_WAY, line=INK))
 
 
 def _by_the_square(board: Board, ends: Segments, turn: int) -> tuple[Points, Points]:

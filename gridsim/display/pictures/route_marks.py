@@ -80,9 +80,9 @@ class RouteMarks:
         """A badge beside the line, and words. A check made again and again is said once."""
         board, marks = self.board, defaultdict(list)
         told: set[str] = set()
-        eventful = [n for n, step in enumerate(steps) if _events(step) and points[n, 0] >= 0]
+        eventful = [n for n, step in enumerate(steps) if events_of(step) and points[n, 0] >= 0]
         runs = groupby(
-            enumerate(eventful), lambda each: (each[1] - each[0], _events(steps[each[1]]))
+            enumerate(eventful), lambda each: (each[1] - each[0], events_of(steps[each[1]]))
         )
         for (_, events), run in runs:
             indexes = [n for _, n in run]
@@ -115,7 +115,7 @@ def dot(colour: str) -> Motif:
     return (Stroke(discs((0, 0, 0.135)), PAPER, colour, 0.055),)
 
 
-def _events(step: Step) -> dict[str, str]:
+def events_of(step: Step) -> dict[str, str]:
     events = {}
     if step.risky_checks:
         events["check"] = "\n".join(map(str, step.risky_checks))

@@ -1,5 +1,6 @@
 """Cover and threats, as overlays."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,12 +39,17 @@ class ThreatBands:
 
     threats: Threats
 
+    def shades(self) -> Iterator[Shade]:
+        melee, _, anyone = self.threats.counts
+        yield Shade(melee > 0, "within a charge", _CHARGE, "hatch", 0.5)
+        yield Shade((anyone > 0) & (melee == 0), "under fire", YELLOW, "dots", 0.6)
+        yield Shade(self.threats.ground & (anyone == 0), "safe", SKY, opacity=0.45)
+
     def draw(self, board: Board) -> None:
         threats = self.threats
-        melee, _, anyone = threats.counts
-        Shade(melee > 0, "within a charge", _CHARGE, "hatch", 0.5).draw(board)
-        Shade((anyone > 0) & (melee == 0), "under fire", YELLOW, "dots", 0.6).draw(board)
-        Shade(threats.ground & (anyone == 0), "safe", SKY, opacity=0.45).draw(board)
+        anyone = threats.counts[2]
+        for shade in self.shades():
+            shade.draw(board)
         if (most := int(anyone.max())) > 1 and board.unit >= NUMBERS_FROM:
             counts = [str(count) for count in range(1, most + 1)]
             board.number("figures", board.layout.spread(anyone), counts)

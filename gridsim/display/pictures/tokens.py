@@ -90,6 +90,12 @@ def token(board: Board, creature: Creature) -> Motif:
     return moved(blank + _initials(creature), scale=_size(board, creature))
 
 
+def token_parts(map: Map, creature: Creature) -> tuple[Motif, float]:
+    """A token one square across, and how many squares across it is drawn."""
+    parts = _blank(map, _other_sides(map), creature) + _initials(creature)
+    return parts, creature.span * _SCALES.get(creature.size, 1)
+
+
 def _other_sides(map: Map) -> list[str]:
     ours = (players_side(map) or "").casefold()
     return [side.casefold() for side in map.sides if side.casefold() != ours]

@@ -36,6 +36,10 @@ def has_foreign_suffix(path: Path) -> bool:
     return path.suffix.lower() in _BY_SUFFIX
 
 
+def is_foreign(path: Path) -> bool:
+    return _reader(path) is not None
+
+
 def read_foreign(path: Path, rules: RulesName = None, **options: Any) -> Map | None:
     """The map in another tool's file, or None if it is not one. For options see `Choices`."""
     reader = _reader(path)

@@ -26,7 +26,7 @@ from gridsim.formats.text.sections import Section
 from gridsim.formats.text.terrain import having, walkable
 from gridsim.formats.text.walls import FREE_LINE
 from gridsim.formats.text.writer import square_text
-from gridsim.world.art import ArtFile, pixel_size
+from gridsim.world.art import ArtFile
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
 from gridsim.world.shapes import Block, Line, Radius, Shape
@@ -248,7 +248,8 @@ def _move_the_rest(patch: Patch, margins: Margins) -> None:
 
 
 def _moved_art(art: ArtFile, map: Map, margins: Margins) -> ArtFile:
-    (width, height), (x, y) = pixel_size(art), art.offset
-    across, down = art.grid or ((width - x) / map.shape[1], (height - y) / map.shape[0])
+    art = art.stretched_over(map.shape)
+    assert art.grid
+    (across, down), (x, y) = art.grid, art.offset
     offset = round(x - across * margins.left, 4), round(y - down * margins.top, 4)
-    return replace(art, grid=(across, down), offset=offset)
+    return replace(art, offset=offset)

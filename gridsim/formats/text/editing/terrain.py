@@ -106,6 +106,11 @@ def redefine(draft: Draft, symbol: str, words: str) -> Draft:
     return _with_legend(draft, patches, symbol)
 
 
+def legend_words(draft: Draft) -> dict[str, str]:
+    """What the legend's line says of each symbol that has one."""
+    return {each.name.replace(EMOJI_STYLE, ""): each.value for each in draft.entries("legend")}
+
+
 def symbols(draft: Draft, floor: int) -> Symbols:
     """A floor's picture, with a symbol for every square."""
     map = draft.pictured

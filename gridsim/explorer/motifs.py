@@ -1,0 +1,92 @@
+"""The plots' own drawings as plain data, so that the editor looks as they do."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from matplotlib.path import Path
+
+from gridsim.display.captions import caption
+from gridsim.display.pictures import motifs
+from gridsim.display.pictures.fixtures import ONE_WAY, wall_pattern
+from gridsim.display.pictures.looks import Look, looks_for
+from gridsim.display.pictures.stamps import Motif, Stroke, polygon
+from gridsim.display.pictures.style import PAPER, RED
+from gridsim.world.floor import Wall
+from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
+
+Data = dict[str, Any]
+Strokes = list[tuple[str, str | None, str | None, float]]  # SVG's path, fill, ink and width
+
+_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
+
+
+def strokes(motif: Motif) -> Strokes:
+    return [(_traced(each.path), each.fill, each.ink, round(each.width, 3)) for each in motif]
+
+
+def fixed_motifs() -> dict[str, Strokes]:
+    """Those that no map changes."""
+    named = {
+        **{"cliff": motifs.CLIFF, "slope": motifs.SLOPE, "brink": motifs.BRINK},
+        **{"shadow": motifs.SHADOW, "place": motifs.PLACE, "linkEnd": motifs.LINK_END},
+        **{"arrow": motifs.ARROW, "oneWay": ONE_WAY},
+        **{"check": motifs.DIE, "attack": motifs.ATTACK, "damage": motifs.HARM},
+        "failure": (Stroke(polygon(4, 0.3), RED, PAPER, 0.05),),
+    }
+    return {name: strokes(motif) for name, motif in named.items()}
+
+
+def terrain_looks(legend: tuple[Terrain, ...], used: Sequence[int]) -> list[Data]:
+    """Each is drawn as in a plot if it is `used`, and otherwise as if it were alone."""
+    near, far = (looks_for(legend, used, textured) for textured in (True, False))
+    return [
+        _look(terrain, near[index], far[index]) if index in near else terrain_look(terrain)
+        for index, terrain in enumerate(legend)
+    ]
+
+
+def terrain_look(terrain: Terrain) -> Data:
+    legend = (terrain,) if terrain == BUILT_IN[0] else (BUILT_IN[0], terrain)
+    return terrain_looks(legend, range(len(legend)))[-1]
+
+
+@lru_cache(maxsize=256)
+def wall_look(kind: Wall) -> Data:
+    """A plain wall has no motif, since it is one line however long it is."""
+    plain = kind._replace(one_way=False).noun == "thin wall"
+    leaf, badge = (
+        _door(kind.door) if kind.door else ([] if plain else strokes(wall_pattern(kind)), [])
+    )
+    return {"motif": leaf, "badge": badge, "oneWay": kind.one_way}
+
+
+def _look(terrain: Terrain, look: Look, afar: Look) -> Data:
+    said, surface = caption(terrain), terrain.surface
+    leaf, badge = _door(terrain.door) if terrain.door else (strokes(look.texture), None)
+    has_grain = look.texture is motifs.PLANKS or look.texture is motifs.LOGS
+    return {
+        **{"name": terrain.name, "caption": said, "facts": said[len(terrain.name) + 2 : -1]},
+        **{"colour": look.colour, "afar": afar.colour, "motif": leaf, "badge": badge},
+        **{"lie": "grain" if has_grain else look.lie, "alone": look.stands_alone},
+        **{"solid": surface is Surface.WALL, "water": surface is Surface.WATER},
+        **{
+            "air": surface is Surface.AIR,
+            "bottomless": surface is Surface.AIR and not terrain.is_pit,
+        },
+    }
+
+
+@lru_cache(maxsize=256)
+def _door(door: Door) -> tuple[Strokes, Strokes]:
+    return strokes(motifs.door(door)), strokes(motifs.door_badge(door))
+
+
+@lru_cache(maxsize=2048)
+def _traced(path: Path) -> str:
+    return "".join(
+        _COMMANDS[code] + " ".join(f"{number:.3g}" for number in points.round(3))
+        if code in _COMMANDS
+        else "Z"
+        for points, code in path.iter_segments(simplify=False)
+    )
