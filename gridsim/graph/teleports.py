@@ -59,7 +59,7 @@ def _in_sight(terrain: TerrainGraph, diagonals: str) -> tuple[Ints, Ints]:
             pairs.append(pair[:, distances_in_space(apart, diagonals) <= feet])
     (start, end), index = np.hstack(pairs), layout.usable.cumsum() - 1
     spaces = spaces_of(terrain.creature, cells, altitude[cells])
-    seen = in_view(layout.map, spaces, spaces, (index[start], index[end]))
+    seen = in_view(layout.map, spaces, spaces, np.column_stack([index[start], index[end]]))
     start, end = np.hstack([(start[seen], end[seen]), (end[seen], start[seen])])
     order = np.argsort(start, kind="stable")
     return start[order], end[order]

@@ -10,7 +10,7 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import are_level, least_altitude, within_reach
-from gridsim.world.sight import first_to_see, sees
+from gridsim.world.sight import seers, sees
 from gridsim.world.spaces import Spaces, space_of
 
 Pairs = tuple[Ints, Ints]  # of indexes
@@ -24,9 +24,14 @@ def can_strike(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target:
 
 def can_shoot(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: Creature) -> Mask:
     """From which of its places it has the target within range and sight."""
+    return shoots(map, rules, attacker, at, space_of(map, target))
+
+
+def shoots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Mask:
+    """The same for a target for each place, or for one for all."""
     if not attacker.range:
         return np.zeros(len(at.cells), bool)
-    return sees(map, at, space_of(map, target), (attacker.range, rules.steps.diagonals))
+    return sees(map, at, targets, (attacker.range, rules.steps.diagonals))
 
 
 def strikes(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
@@ -54,11 +59,11 @@ def strikes(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: S
 
 
 def shots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
-    """The first of its places that has a target within range and sight, and each such target."""
+    """One of its places that has a target within range and sight, and each such target."""
     if not attacker.range:
         return np.empty(0, int), np.empty(0, int)
-    first = first_to_see(map, at, targets, (attacker.range, rules.steps.diagonals))
-    return first[first >= 0], np.flatnonzero(first >= 0)
+    ones = seers(map, at, targets, (attacker.range, rules.steps.diagonals))
+    return ones[ones >= 0], np.flatnonzero(ones >= 0)
 
 
 def shot_from(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Mask:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.arrays import Ints
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import presence
-from gridsim.tactics.attacks import shots, strikes
+from gridsim.tactics.attacks import Pairs, shoots, shots, strikes
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Wall
@@ -46,44 +46,54 @@ class Enemy:
         return Enemy(self._planner, self._risk, air) if air and self.creature.fly_speed else self
 
     def threatens(self, victim: Creature, places: Spaces) -> Danger:
-        shares = presence(self._planner.rules, self.creature, victim).shares
-        aloft = places.altitudes >= self._planner.map.heights.take(places.cells) + SQUARE_FEET
+        map, rules, me = self._planner.known, self._planner.rules, self.creature
+        # It may end in the victim's squares if they can share, or if it is beneath the victim.
+        shares = places.altitudes >= map.heights.take(places.cells) + SQUARE_FEET
+        shares |= presence(rules, me, victim).shares
         sure, doubtful = np.zeros((2, 2, len(places.cells)), bool)
-        for way, attackers, targets in self._attacks(self.moves, places):
-            inside, hindered = self.moves.meets(attackers, places.take(targets))
-            sure[way, targets[~hindered]] = True
-            # Only the first shot at each place is listed, so there may be others.
-            possible = ~inside | shares | bool(way) | aloft[targets]
-            doubtful[way, targets[possible]] = True
+        melee, ranged = sure
+        for indexes, spaces in self.moves.by_size():
+            ones, others = self._blows(self.moves, indexes, spaces, places)
+            inside, hindered = self.moves.meets(indexes[ones], places.take(others))
+            doubtful[0, others[~inside | shares[others]]] = True
+            ones, others = ones[~hindered], others[~hindered]
+            melee[others] = True
+
+            shooters, targets = shots(map, rules, me, spaces, places)
+            doubtful[1, targets] = True
+            ranged[targets[~self.moves.meets(indexes[shooters], places.take(targets))[1]]] = True
+            # That was only one shot at each. Where it could strike from, it can usually shoot.
+            if (again := doubtful[1, others] & ~ranged[others]).any():
+                ones, others = ones[again], others[again]
+                ranged[others[shoots(map, rules, me, spaces.take(ones), places.take(others))]] = (
+                    True
+                )
         for place in np.flatnonzero((doubtful & ~sure).any(axis=0)):
             sure[:, place] = self._with_someone_at(victim, places.take(np.array([place])))
-        return Danger(*map(np.flatnonzero, sure))
+        return Danger(*(np.flatnonzero(each) for each in sure))
 
-    def _attacks(self, moves: Moves, places: Spaces) -> list[tuple[int, Ints, Ints]]:
-        """For melee (0) and ranged (1), pairs of its places and those of its targets."""
+    def _blows(self, moves: Moves, indexes: Ints, at: Spaces, places: Spaces) -> Pairs:
+        """It cannot step through a thin door that someone stands behind, but it can open it."""
         map, rules, me = self._planner.known, self._planner.rules, self.creature
-        found = []
-        for indexes, spaces in moves.by_size():
-            for way, attack in enumerate((strikes, shots)):
-                ones, others = attack(map, rules, me, spaces, places)
-                found.append((way, indexes[ones], others))
-            # It cannot step through a door that someone stands behind, but it can open it.
-            if ajar := map.cache.get(_with_thin_doors_open, partial(_with_thin_doors_open, map)):
-                some, close = moves.can_open[indexes], replace(me, reach=min(me.reach, SQUARE_FEET))
-                ones, others = strikes(ajar, rules, close, spaces.take(some), places)
-                found.append((0, indexes[some][ones], others))
-        return found
+        ones, others = strikes(map, rules, me, at, places)
+        if ajar := map.cache.get(_with_thin_doors_open, partial(_with_thin_doors_open, map)):
+            some = np.flatnonzero(moves.can_open[indexes])
+            close = replace(me, reach=min(me.reach, SQUARE_FEET))
+            openers, behind = strikes(ajar, rules, close, at.take(some), places)
+            return np.append(ones, some[openers]), np.append(others, behind)
+        return ones, others
 
-    def _with_someone_at(self, victim: Creature, place: Spaces) -> Mask:
-        planner, attacked = self._planner, np.zeros(2, bool)
-        there = replace(victim, at=planner.map.squares_at(place.cells)[0], altitude=0)
-        there = replace(
-            there, altitude=max(0, place.altitudes.item() - height_of(planner.map, there))
+    def _with_someone_at(self, victim: Creature, place: Spaces) -> tuple[bool, bool]:
+        map, rules = self._planner.known, self._planner.rules
+        there = replace(victim, at=map.squares_at(place.cells)[0], altitude=0)
+        there = replace(there, altitude=max(0, place.altitudes.item() - height_of(map, there)))
+        planner = self._planner.but(others=(*self._planner.others, there))
+        moves = Moves(planner, armed=True, risk=self._risk)
+        sizes = list(moves.by_size())
+        return (
+            any(len(self._blows(moves, *each, place)[0]) for each in sizes),
+            any(shoots(map, rules, self.creature, at, place).any() for _, at in sizes),
         )
-        planner = planner.but(others=(*planner.others, there))
-        for way, attackers, _ in self._attacks(Moves(planner, armed=True, risk=self._risk), place):
-            attacked[way] |= len(attackers) > 0
-        return attacked
 
 
 def _with_thin_doors_open(map: Map) -> Map | None:

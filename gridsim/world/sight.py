@@ -22,37 +22,45 @@ from gridsim.world.obstacles import Floats, Ints, Obstacles, solids
 from gridsim.world.sight_kernel import CLEAR, Outlines, Spared
 from gridsim.world.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.viewshed import crests_of, scan, tree_of
 
 Mask = NDArray[np.bool_]
 Range = tuple[int, str]  # feet, and how diagonals count
 
+_ANY_RANGE = 10 * MAX_FEET, "flat"
 _STOOP = 0.5  # feet under a low ceiling
 _LINE = 4  # what following one is worth, as `jit` counts work
 
 
-def sees(map: Map, ones: Spaces, others: Spaces, within: Range | None = None) -> Mask:
+def sees(map: Map, ones: Spaces, others: Spaces, within: Range = _ANY_RANGE) -> Mask:
     """Whether they see each other, fog apart, place by place. Either may be a single place."""
-    one, other = np.broadcast_arrays(np.arange(len(ones.cells)), np.arange(len(others.cells)))
-    return _look(map, solids(map), ones, others, (other, one, one + 1), within) >= 0
+    return _look(map, solids(map), ones, others, _in_step(ones, others), within)
 
 
-def in_view(map: Map, ones: Spaces, others: Spaces, pairs: tuple[Ints, Ints] | None = None) -> Mask:
+def in_view(map: Map, ones: Spaces, others: Spaces, pairs: Ints | None = None) -> Mask:
     """The same, to the eye: not in or through fog, but through a wall of force.
 
-    `pairs` are indexes of the places to try.
+    `pairs` has rows of two indexes, if the places are not to be taken in step.
     """
-    one, other = pairs or np.broadcast_arrays(
-        *(np.arange(len(each.cells)) for each in (ones, others))
-    )
+    pairs = _in_step(ones, others) if pairs is None else pairs
+    seen = _look(map, solids(map, to_the_eye=True), ones, others, pairs, _ANY_RANGE)
     fog = map.layer(lambda terrain: terrain.obscured)
-    seen = _look(map, solids(map, to_the_eye=True), ones, others, (other, one, one + 1), None) >= 0
-    return np.asarray(seen & ~fog.take(ones.cells)[one] & ~fog.take(others.cells)[other])
+    hidden = fog.take(ones.cells)[pairs[:, 0]] | fog.take(others.cells)[pairs[:, 1]]
+    return np.asarray(seen & ~hidden)
 
 
-def first_to_see(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
-    """For each target, the index of the first lookout that has it in range and sight, or -1."""
-    questions = np.broadcast_arrays(np.arange(len(targets.cells)), 0, len(lookouts.cells))
-    return _look(map, solids(map), lookouts, targets, questions, within)
+def seers(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
+    """For each target, the index of some lookout that has it in range and sight, or -1."""
+    things, found = solids(map), np.full(len(targets.cells), -1)
+    if len(lookouts.cells) == 1:
+        found[sees(map, lookouts, targets, within)] = 0
+    elif len(lookouts.cells):
+        crests = map.cache.get(crests_of, lambda: crests_of(map, things))
+        ones, others = outlines(map, lookouts), outlines(map, targets)
+        question = crests, ones, tree_of(ones), others, _rises(*within, map.shape)
+        hidden = np.full(things.area, -inf, np.float32)
+        _run(scan, things, *question, hidden, found, expected=4 * len(found))
+    return found
 
 
 def outlines(map: Map, spaces: Spaces) -> Outlines:
@@ -98,15 +106,18 @@ def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
         points[space, point] = (middle + (corner - middle) * share)[cut]
 
 
+def _in_step(ones: Spaces, others: Spaces) -> Ints:
+    indexes = (np.arange(len(each.cells)) for each in (ones, others))
+    return np.column_stack(np.broadcast_arrays(*indexes))
+
+
 def _look(
-    map: Map, things: Obstacles, ones: Spaces, others: Spaces, asked: Any, within: Range | None
-) -> Ints:
-    questions = np.column_stack(asked).astype(np.intp)
-    found = np.full(len(questions), -1)
-    rises = _rises(*(within or (10 * MAX_FEET, "flat")), map.shape)
-    ends = outlines(map, ones), outlines(map, others)
-    _run(kernel.look, things, *ends, questions, rises, found, expected=len(found))
-    return found
+    map: Map, things: Obstacles, ones: Spaces, others: Spaces, pairs: Ints, within: Range
+) -> Mask:
+    seen = np.zeros(len(pairs), bool)
+    question = outlines(map, ones), outlines(map, others), pairs, _rises(*within, map.shape)
+    _run(kernel.look, things, *question, seen, expected=len(seen))
+    return seen
 
 
 def _run(work: Any, things: Obstacles, *arguments: Any, expected: int) -> None:

@@ -46,34 +46,28 @@ class Outlines(NamedTuple):
 
 def look(
     things: Obstacles,
-    lookouts: Outlines,
-    targets: Outlines,
-    questions: Array,
+    ones: Outlines,
+    others: Outlines,
+    pairs: Array,
     rises: Array,
-    found: Array,
+    seen: Array,
     contacts: Array,
     done: Array,
     most: int,
 ) -> tuple[int, int]:
-    """For each target, the first of a run of lookouts that has it in range and sight.
-
-    A question is a target, the run's start and its stop. `rises` has the most squares of height
-    that are in range, by the rows and columns between two spaces.
-    """
-    work = 0
-    for question in range(done[0], len(found)):
+    """Whether each pair is in range, with a line clear between their middles or any corners."""
+    work, mine, theirs = 0, (ones.span + 1) ** 2, (others.span + 1) ** 2
+    for pair in range(done[0], len(seen)):
         if work >= most:
-            done[0] = question
+            done[0] = pair
             return PAUSED, work
-        other = questions[question, 0]
-        for one in range(questions[question, 1], questions[question, 2]):
-            if _in_range(lookouts, one, targets, other, rises):
-                seen, lines = _sees(things, lookouts, one, targets, other, contacts)
-                work += lines
-                if seen:
-                    found[question] = one
-                    break
-        work += 1
+        one, other = pairs[pair, 0], pairs[pair, 1]
+        for line in range(-1, mine * theirs if in_range(ones, one, others, other, rises) else -1):
+            here, there = (mine, theirs) if line < 0 else (line // theirs, line % theirs)
+            work += 1
+            if joins(things, ones, one, here, others, other, there, contacts):
+                seen[pair] = True
+                break
     return DONE, work
 
 
@@ -96,7 +90,8 @@ def follow(
     return DONE if last == len(met) else PAUSED, last - first
 
 
-def _in_range(ones: Outlines, one: int, others: Outlines, other: int, rises: Array) -> bool:
+def in_range(ones: Outlines, one: int, others: Outlines, other: int, rises: Array) -> bool:
+    """`rises` has the most squares of height that are, by the rows and columns between them."""
     down = _gap(others.rows[other] - ones.rows[one], ones.span, others.span)
     across = _gap(others.columns[other] - ones.columns[one], ones.span, others.span)
     rise = _gap((others.feet[other] - ones.feet[one]) / SQUARE_FEET, ones.span, others.span)
@@ -108,26 +103,29 @@ def _gap(apart: Any, span: int, other_span: int) -> Any:
     return max(0, apart - span + 1, -apart - other_span + 1)
 
 
-def _sees(
-    things: Obstacles, ones: Outlines, one: int, others: Outlines, other: int, contacts: Array
-) -> tuple[bool, int]:
-    """Whether a line is clear between the middles, or between any corners; and how many it took."""
-    mine, theirs = (ones.span + 1) ** 2, (others.span + 1) ** 2
-    lowest, lines = min(ones.feet[one], others.feet[other]), 0
+def joins(
+    things: Obstacles,
+    ones: Outlines,
+    one: int,
+    here: int,
+    others: Outlines,
+    other: int,
+    there: int,
+    contacts: Array,
+) -> bool:
+    """Whether a line is clear from a point of one to a point of the other, at head or feet."""
     spared = Spared(ones.span / 2, others.span / 2, False, 0.0)
-    for pair in range(-1, mine * theirs):
-        here, there = (mine, theirs) if pair < 0 else (pair // theirs, pair % theirs)
-        for level in range(4):
-            start, end = _end(ones, one, here, level & 1), _end(others, other, there, level & 2)
-            if pair >= 0 and start[0] == end[0] and start[1] == end[1]:
-                break
-            met = _trace(things, _line(start, end), spared, contacts)
-            lines += 1
-            if met == CLEAR:
-                return True, lines
-            if things.floors == 1 or (contacts[0, 2] == BOTH and things.bottoms[met] <= lowest):
-                break  # what hides their heads hides their feet
-    return False, lines
+    for level in range(4):
+        start, end = _end(ones, one, here, level & 1), _end(others, other, there, level & 2)
+        if start[0] == end[0] and start[1] == end[1] and here < (ones.span + 1) ** 2:
+            return False  # a corner that they share makes no line
+        met = _trace(things, _line(start, end), spared, contacts)
+        if met == CLEAR:
+            return True
+        rooted = things.bottoms[met] <= min(ones.feet[one], others.feet[other])
+        if things.floors == 1 or (rooted and contacts[0, 2] == BOTH):
+            return False  # what hides their heads hides their feet
+    return False
 
 
 def _end(outlines: Outlines, space: int, point: int, at_feet: int) -> End:

@@ -63,14 +63,14 @@ def field(seed, rows=5, columns=6, creatures=5, thin_doors=True):
         at = Square(dice.randrange(rows), dice.randrange(columns), dice.randrange(len(floors)))
         name, aloft = "VWXYZ"[len(placed)] + "ex", dice.choice([0] * 7 + [10])
         new = Creature(name=name, at=at, size=size, height=dice.choice([3, 6]), altitude=aloft)
-        if _has_room(map, new) and not any({*new.squares} & {*old.squares} for old in placed):
+        if has_room(map, new) and not any({*new.squares} & {*old.squares} for old in placed):
             placed.append(new)
         if len(placed) == creatures:
             break
     return replace(map, creatures=tuple(placed))
 
 
-def _has_room(map, creature):
+def has_room(map, creature):
     (row, column, floor), span = creature.at, creature.span
     if row + span > map.shape[0] or column + span > map.shape[1]:
         return False

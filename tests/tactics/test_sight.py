@@ -2,12 +2,16 @@
 
 from itertools import combinations
 
+import numpy as np
 import pytest
 
-from gridsim.world.sight import sees
-from gridsim.world.spaces import space_of
+from gridsim.world.creature import SIZES, Creature
+from gridsim.world.map import DIAGONALS
+from gridsim.world.melee import height_of
+from gridsim.world.sight import seers, sees
+from gridsim.world.spaces import Spaces, space_of
 from tests.brute.seeing import View
-from tests.tactics.fields import body, field
+from tests.tactics.fields import body, field, has_room
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -18,3 +22,24 @@ def test_sight_is_mutual_and_agrees_with_a_plain_solver(seed):
         here, there = space_of(map, one), space_of(map, other)
         expected = view.sees(body(map, one), body(map, other))
         assert sees(map, here, there)[0] == sees(map, there, here)[0] == expected, (one, other)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_many_lookouts_see_just_what_one_of_them_does(seed):
+    map, dice = field(seed, 12, 14, creatures=2), np.random.default_rng(seed)
+    within = int(dice.choice([20, 200])), str(dice.choice(DIAGONALS))
+    cells = np.flatnonzero(~map.open_air)
+
+    def standing(cells, span):
+        every = (Creature(at=at, size=SIZES[span + 1]) for at in map.squares_at(cells))
+        fitting = [each for each in every if has_room(map, each)]
+        places = [(map.cell(each.at), height_of(map, each)) for each in fitting]
+        return Spaces(*np.array(places, int).reshape(-1, 2).T, span, 5 * span + seed % 2)
+
+    first = dice.integers(len(cells) - 30)
+    lookouts = standing(dice.choice(cells[first : first + 30], 12), 1 + (seed % 3 == 2))
+    targets = standing(cells, 1 + (seed % 5 == 4))
+    each = [sees(map, lookouts.take([n]), targets, within) for n in range(len(lookouts.cells))]
+    found = seers(map, lookouts, targets, within)
+    assert (found >= 0).tolist() == np.any([np.zeros(len(found)), *each], axis=0).tolist()
+    assert all(each[one][target] for target, one in enumerate(found) if one >= 0)

@@ -1,0 +1,216 @@
+"""Which targets any of many lookouts can see, without following a line from each to each.
+
+The lookouts are kept in a tree of boxes. From a point of a target, the beam to a box is narrowed by
+each wall or rise that it meets, and if nothing is left, no line to anyone in the box is clear. That
+only saves work: whatever is left is settled by the rule itself.
+"""
+
+from math import ceil, floor, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.base.jit import DONE, PAUSED, Array
+from gridsim.world.map import Map
+from gridsim.world.obstacles import Floats, Ints, Obstacles
+from gridsim.world.sight_kernel import Outlines, in_range, joins
+
+_INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
+_MARGIN = 1e-4  # squares or feet, by which a beam is taken to be wider and higher than it is
+_SLANT = 0.01  # squares: a beam with less headway than this runs along the grid's lines
+
+Box = tuple[float, float, float, float, float]  # west, north, east, south and top
+
+
+class Tree(NamedTuple):
+    """The children of node n are 4n + 1 to 4n + 4. The last nodes are the lookouts."""
+
+    boxes: Floats  # a `Box` for each node
+    leaves: Ints
+
+
+def tree_of(lookouts: Outlines) -> Tree:
+    count, depth = len(lookouts.rows), 0
+    while 4**depth < count:
+        depth += 1
+    order = np.arange(4**depth) * count // 4**depth  # some more than once, to fill it
+    for halving in range(2 * depth):
+        groups = order.reshape(2**halving, -1)
+        along = (lookouts.columns, lookouts.rows)[halving % 2][groups]
+        order = np.take_along_axis(groups, along.argsort(axis=1, kind="stable"), axis=1).ravel()
+    x, y, span = lookouts.columns + _INSIDE, lookouts.rows + _INSIDE, lookouts.span - 2 * _INSIDE
+    levels = [np.column_stack([-x, -y, x + span, y + span, lookouts.heads])[order]]
+    for _ in range(depth):
+        levels.append(levels[-1].reshape(-1, 4, 5).max(axis=1))
+    return Tree(np.vstack(levels[::-1]) * (-1, -1, 1, 1, 1), order)
+
+
+def crests_of(map: Map, things: Obstacles) -> Floats:
+    """How high something stands, from the ground up, all along each side of a square.
+
+    Indexed [east side or south side, row, column], where the border is row and column 0.
+    """
+    tops = things.tops[: things.area].reshape(-1, things.width).copy()
+    tops[1:-1, 1:-1][map.layer(lambda terrain: terrain.shut)[0]] = -inf  # one may stand in a door
+    crests = np.full((2, *tops.shape), -inf)
+    rooted = things.bottoms[things.floors * things.area :] == -inf
+    ends, heights = things.ends[rooted], things.tops[things.floors * things.area :][rooted]
+    least, length = np.minimum(ends[:, :2], ends[:, 2:]), np.abs(ends[:, 2:] - ends[:, :2])
+    for axis, (squares, sides) in enumerate(((tops.T, crests[0].T), (tops, crests[1]))):
+        sides[:-1] = np.maximum(squares[:-1], squares[1:])
+        whole = (length == (axis, 1 - axis)).all(axis=1) & (least % 1 == 0).all(axis=1)
+        line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int)
+        np.maximum.at(sides, (line, along + 1), heights[whole])
+    return crests
+
+
+def scan(
+    things: Obstacles,
+    crests: Array,
+    lookouts: Outlines,
+    tree: Tree,
+    targets: Outlines,
+    rises: Array,
+    hidden: Array,
+    found: Array,
+    contacts: Array,
+    done: Array,
+    most: int,
+) -> tuple[int, int]:
+    """For each target, a lookout that has it in range and sight.
+
+    `hidden` has, by corner of the grid, a height at which all beams from there were stopped.
+    """
+    work, corners, one = 0, (targets.span + 1) ** 2, 0
+    for other in range(done[0], len(found)):
+        if work >= most:
+            done[0] = other
+            return PAUSED, work
+        # Whoever saw the last is likely to see this.
+        work += 1
+        if in_range(lookouts, one, targets, other, rises) and joins(
+            things, lookouts, one, (lookouts.span + 1) ** 2, targets, other, corners, contacts
+        ):
+            found[other] = one
+            continue
+        for point in range(corners + 1):
+            x, y = targets.points[other, point, 0], targets.points[other, point, 1]
+            corner = floor(y) * things.width + floor(x)
+            # A corner is the same to all who have it, unless a thin wall comes between them.
+            shared = point < corners and x == floor(x) and y == floor(y)
+            shared = shared and things.firsts[corner] == things.firsts[corner + 1]
+            if shared and hidden[corner] >= targets.heads[other]:
+                continue
+            seer, stopped, tried = _search(
+                things, crests, lookouts, tree, targets, other, point, shared, rises, contacts
+            )
+            work += tried
+            if seer >= 0:
+                found[other] = one = seer
+                break
+            if shared and stopped:
+                hidden[corner] = targets.heads[other]
+    return DONE, work
+
+
+def _search(
+    things: Obstacles,
+    crests: Array,
+    lookouts: Outlines,
+    tree: Tree,
+    targets: Outlines,
+    other: int,
+    point: int,
+    shared: bool,
+    rises: Array,
+    contacts: Array,
+) -> tuple[int, bool, int]:
+    """A lookout that sees one point of a target, or -1; whether beams settled it; and the work."""
+    x, y = _inside(targets, other, point, 0.0 if shared else _INSIDE)
+    z, boxes, corners = targets.heads[other], tree.boxes, (lookouts.span + 1) ** 2
+    first, last = (corners, corners + 1) if point == (targets.span + 1) ** 2 else (0, corners)
+    first_leaf, slack = len(boxes) - len(tree.leaves), targets.span - 1
+    node, one, stopped, work = 0, -1, True, 0
+    while True:
+        work += 1
+        box = boxes[node, 0], boxes[node, 1], boxes[node, 2], boxes[node, 3], boxes[node, 4]
+        down = max(0, floor(max(box[1] - y, y - box[3]) + _MARGIN) - slack)
+        across = max(0, floor(max(box[0] - x, x - box[2]) + _MARGIN) - slack)
+        near = down < rises.shape[0] and across < rises.shape[1] and rises[down, across] >= 0
+        if node < first_leaf:
+            if near and not _is_stopped(crests, x, y, z, box):
+                node = 4 * node + 1
+                continue
+        elif near and tree.leaves[node - first_leaf] != one:
+            one = tree.leaves[node - first_leaf]
+            for here in range(first, last):
+                to_x, to_y = _inside(lookouts, one, here, _INSIDE)
+                if not _is_stopped(crests, x, y, z, (to_x, to_y, to_x, to_y, box[4])):
+                    stopped, work = False, work + 1
+                    if in_range(lookouts, one, targets, other, rises) and joins(
+                        things, lookouts, one, here, targets, other, point, contacts
+                    ):
+                        return one, False, work
+        while node and node % 4 == 0:
+            node = node // 4 - 1
+        if not node:
+            return -1, stopped, work
+        node += 1
+
+
+def _inside(outlines: Outlines, space: int, point: int, share: float) -> tuple[float, float]:
+    points, middle = outlines.points, (outlines.span + 1) ** 2
+    x, y = points[space, point, 0], points[space, point, 1]
+    return x + (points[space, middle, 0] - x) * share, y + (points[space, middle, 1] - y) * share
+
+
+def _is_stopped(crests: Array, x: float, y: float, z: float, box: Box) -> bool:
+    """Whether every line from a point into a box is surely blocked."""
+    west, north, east, south, top = box
+    upright = max(west - x, x - east) > max(north - y, y - south)
+    for axis in (0, 1) if upright else (1, 0):
+        sides = (
+            (north - y, south - y, west - x, east - x)
+            if axis
+            else (west - x, east - x, north - y, south - y)
+        )
+        if _closes(crests, axis, y if axis else x, x if axis else y, z, top - z, sides):
+            return True
+    return False
+
+
+def _closes(
+    crests: Array,
+    axis: int,
+    along: float,
+    aside: float,
+    z: float,
+    rise: float,
+    sides: tuple[float, float, float, float],
+) -> bool:
+    """Whether a beam narrows to nothing as it crosses the grid's lines of one direction."""
+    near, far, left, right = sides
+    way, line = 1, floor(along) + 1
+    if near < 0:
+        near, far, way, line = -far, -near, -1, ceil(along) - 1
+    if near < _SLANT:
+        return False
+    left, right = left / (near if left < 0 else far), right / (near if right > 0 else far)
+    rise /= near if rise > 0 else far
+    gone = (line - along) * way
+    while gone < near:
+        height = z + rise * gone + _MARGIN
+        first = int(aside + left * gone + 1 - _MARGIN)
+        last = int(aside + right * gone + 1 + _MARGIN)
+        was_first, was_last = first, last
+        while (crests[1, line, first] if axis else crests[0, first, line]) > height:
+            first += 1
+            if first > last:
+                return True
+        while (crests[1, line, last] if axis else crests[0, last, line]) > height:
+            last -= 1
+        if gone > _SLANT:
+            left = (first - 1 - aside) / gone if first > was_first else left
+            right = (last - aside) / gone if last < was_last else right
+        line, gone = line + way, gone + 1
+    return False
