@@ -282,7 +282,7 @@ class CoverMap(_FromOnePlace):
 
     def _by_square(self) -> "zip[tuple[str, int]]":
         cells = np.flatnonzero(self.degrees >= 0)
-        names = map(self.map.name, self.map.squares_at(cells))
+        names = self.map.names_at(cells)
         return zip(names, self.degrees.take(cells).tolist(), strict=True)
 
 

@@ -83,14 +83,21 @@ class Moves:
         corner = np.array(np.unravel_index(targets.cells, self._graph.layout.map.heights.shape))
         beyond = corner + np.array([[1], [targets.span], [targets.span]])
 
+        # Most of a shooter's targets are nowhere near any of its ways.
+        least, most = swept[0].min(axis=1, keepdims=True), swept[1].max(axis=1, keepdims=True)
+        near = np.flatnonzero(((least < beyond) & (corner < most)).all(axis=0))
+        first, last = (each[:, None, near].astype(np.int16) for each in (corner, beyond))
+
         def overlaps(boxes: Ints, labels: Ints) -> Mask:
             least, most = boxes.take(labels, axis=2)
-            return np.asarray(((least < beyond[:, None]) & (corner[:, None] < most)).all(axis=0))
+            return np.asarray(((least < last) & (first < most)).all(axis=0))
 
-        steps = ways.take(places, axis=1)
-        low = lowest[steps] < targets.altitudes + SQUARE_FEET * targets.span
-        inside = overlaps(blocks, steps[:1])[0]
-        return inside, inside | (overlaps(swept, steps) & low).any(axis=0)
+        steps = ways.take(places[near], axis=1)
+        low = lowest[steps] < targets.altitudes[near] + SQUARE_FEET * targets.span
+        inside, hindered = np.zeros((2, len(places)), bool)
+        inside[near] = overlaps(blocks, steps[:1])[0]
+        hindered[near] = (overlaps(swept, steps) & low).any(axis=0)
+        return inside, inside | hindered
 
     @cached_property
     def _ways(self) -> tuple[Ints, Ints, Ints, Floats]:
@@ -115,4 +122,9 @@ class Moves:
         since = np.where(leaps, corner[:, parents], corner)
         swept = np.array([np.minimum(corner, since), np.maximum(corner, since) + size])
         lowest = np.where(altitudes > layout.altitude[cells], altitudes, -np.inf)
-        return np.array(ways), np.array([corner, corner + size]), swept, lowest
+        return (
+            np.array(ways),
+            np.array([corner, corner + size], np.int16),
+            swept.astype(np.int16),
+            lowest,
+        )

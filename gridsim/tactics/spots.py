@@ -93,7 +93,7 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
 
     attackers = [each.creature for each in threats]
     columns = (
-        [map.name(square) for square in map.squares_at(cells[ranked])],
+        map.names_at(cells[ranked]),
         names(foes, strikes),
         names(foes, shoots),
         names(attackers, melee),

@@ -108,9 +108,7 @@ class Threats(Answer):
             for way, some in enumerate(danger):
                 for cell in some.tolist():
                     found[cell][way].append(name)
-        return dict(
-            zip(map(self.map.name, self.map.squares_at(cells)), found.values(), strict=True)
-        )
+        return dict(zip(self.map.names_at(cells), found.values(), strict=True))
 
     @cached_property
     def spots(self) -> tuple[Spot, ...]:

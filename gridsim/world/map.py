@@ -186,6 +186,12 @@ class Map(Pictured):
         floors, rows, columns = np.unravel_index(np.asarray(cells, np.intp), shape)
         return list(map(Square, rows.tolist(), columns.tolist(), floors.tolist()))
 
+    def names_at(self, cells: ArrayLike) -> list[str]:
+        """Their names."""
+        floors, rows, columns = np.unravel_index(np.asarray(cells, np.intp), self.heights.shape)
+        names = np.array([floor.name for floor in self.floors], object)[floors]
+        return list(map(square_name, rows.tolist(), columns.tolist(), names))
+
     def floor_index(self, floor: str | int) -> int:
         """The index of the floor with this name. The first floor's name is empty."""
         names = [each.name for each in self.floors]

@@ -22,7 +22,7 @@ from gridsim.world.obstacles import Floats, Ints, Obstacles, solids
 from gridsim.world.sight_kernel import CLEAR, Outlines, Spared
 from gridsim.world.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.viewshed import crests_of, scan, tree_of
+from gridsim.world.viewshed import scan, skyline_of, tree_of
 
 Mask = NDArray[np.bool_]
 Range = tuple[int, str]  # feet, and how diagonals count
@@ -55,11 +55,11 @@ def seers(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
     if len(lookouts.cells) == 1:
         found[sees(map, lookouts, targets, within)] = 0
     elif len(lookouts.cells):
-        crests = map.cache.get(crests_of, lambda: crests_of(map, things))
+        skyline = map.cache.get(skyline_of, lambda: skyline_of(map, things))
         ones, others = outlines(map, lookouts), outlines(map, targets)
-        question = crests, ones, tree_of(ones), others, _rises(*within, map.shape)
-        hidden = np.full(things.area, -inf, np.float32)
-        _run(scan, things, *question, hidden, found, expected=4 * len(found))
+        question = skyline, ones, tree_of(ones), others, _rises(*within, map.shape)
+        stops = np.full((things.area, 3), -inf)
+        _run(scan, things, *question, stops, found, expected=4 * len(found))
     return found
 
 
@@ -70,16 +70,17 @@ def outlines(map: Map, spaces: Spaces) -> Outlines:
     feet = np.array(spaces.altitudes, float)
     heads = feet + spaces.height
     down, across = np.divmod(np.arange(span**2), span)
-    under = (rows[:, None] + down + 1).clip(max=map.shape[0]) * things.width
-    under += (columns[:, None] + across + 1).clip(max=map.shape[1])
     for floor in range(1, things.floors):
+        under = (rows[:, None] + down + 1).clip(max=map.shape[0]) * things.width
+        under += (columns[:, None] + across + 1).clip(max=map.shape[1])
         bottoms, tops = (each[under + floor * things.area] for each in things[3:5])
         ceiling = np.where((bottoms > feet[:, None]) & (tops >= bottoms), bottoms, inf).min(axis=1)
         heads = np.minimum(heads, ceiling - _STOOP)
 
-    grid = [(x, y) for y in range(span + 1) for x in range(span + 1)]
-    points = np.column_stack([columns, rows])[:, None] + np.array([*grid, (span / 2, span / 2)])
-    points = np.minimum(points, map.shape[::-1])
+    points = np.empty((len(feet), (span + 1) ** 2 + 1, 2))
+    for axis, line in enumerate((columns, rows)):
+        offsets = np.append(np.indices((span + 1, span + 1))[1 - axis], span / 2)
+        points[..., axis] = np.minimum(line + offsets[:, None], map.shape[1 - axis]).T
     if things.cuts_squares:
         _pull_in(things, points, heads)
     return Outlines(span, rows.copy(), columns.copy(), feet, heads, points)

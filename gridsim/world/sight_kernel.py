@@ -162,9 +162,9 @@ def _trace(things: Obstacles, line: Line, spared: Spared, contacts: Array) -> in
         here = (row + 1) * things.width + column + 1
         low, high = z + dz * enters, z + dz * leaves
         low, high = min(low, high), max(low, high)
-        for thing in range(here, things.floors * things.area, things.area):
+        for storey in range(things.floors):
             for lane in range(2 if beside else 1):
-                square = thing - lane * beside
+                square = storey * things.area + here - lane * beside
                 bottom, top = things.bottoms[square], things.tops[square]
                 if low < top and high >= bottom and not _is_spared(things, square, line, spared):
                     if not beside or bottom == top:
@@ -201,7 +201,8 @@ def _meet_corner(
     for quarter in range(4):
         down, across = quarter >> 1, quarter & 1
         here = north_west + down * things.width + across
-        for square in range(here, things.floors * things.area, things.area):
+        for storey in range(things.floors):
+            square = storey * things.area + here
             is_there = things.bottoms[square] <= z < things.tops[square]
             if is_there and not _is_spared(things, square, line, spared):
                 side = _side(line, share, across - 0.5, down - 0.5)

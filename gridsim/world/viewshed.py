@@ -19,6 +19,10 @@ _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature'
 _MARGIN = 1e-4  # squares or feet, by which a beam is taken to be wider and higher than it is
 _SLANT = 0.01  # squares: a beam with less headway than this runs along the grid's lines
 
+# What is remembered of each corner of the grid: a height at which it is hidden from all lookouts;
+# and the last point from which the beam to it was stopped, with the height that it was aimed at.
+_HIDDEN, _ASKED, _SHADED = range(3)
+
 Box = tuple[float, float, float, float, float]  # west, north, east, south and top
 
 
@@ -45,13 +49,24 @@ def tree_of(lookouts: Outlines) -> Tree:
     return Tree(np.vstack(levels[::-1]) * (-1, -1, 1, 1, 1), order)
 
 
-def crests_of(map: Map, things: Obstacles) -> Floats:
-    """How high something stands, from the ground up, all along each side of a square.
+class Skyline(NamedTuple):
+    """What rises from the first floor's ground. The border is row and column 0."""
 
-    Indexed [east side or south side, row, column], where the border is row and column 0.
-    """
+    crests: Floats  # [east side or south side, row, column]: how high it is all along that side
+    shared: Array  # by square: whether its south east corner is the same to all who stand at it
+
+
+def skyline_of(map: Map, things: Obstacles) -> Skyline:
     tops = things.tops[: things.area].reshape(-1, things.width).copy()
-    tops[1:-1, 1:-1][map.layer(lambda terrain: terrain.shut)[0]] = -inf  # one may stand in a door
+    doors = np.pad(map.layer(lambda terrain: terrain.shut)[0], 1)
+    quarters = np.s_[:-1, :-1], np.s_[1:, 1:], np.s_[:-1, 1:], np.s_[1:, :-1]
+    falling, rising = np.sort(np.reshape([tops[each] for each in quarters], (2, 2, -1)), axis=1)
+    pinched = (falling[0] > rising[1]) | (rising[0] > falling[1])
+    shared = (np.diff(things.firsts) == 0).reshape(tops.shape)
+    by_door = np.any([doors[each] for each in quarters], axis=0)
+    shared[:-1, :-1] &= ~(by_door | pinched.reshape(by_door.shape))
+
+    tops[doors] = -inf  # someone may be standing in one
     crests = np.full((2, *tops.shape), -inf)
     rooted = things.bottoms[things.floors * things.area :] == -inf
     ends, heights = things.ends[rooted], things.tops[things.floors * things.area :][rooted]
@@ -61,26 +76,23 @@ def crests_of(map: Map, things: Obstacles) -> Floats:
         whole = (length == (axis, 1 - axis)).all(axis=1) & (least % 1 == 0).all(axis=1)
         line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int)
         np.maximum.at(sides, (line, along + 1), heights[whole])
-    return crests
+    return Skyline(crests, shared.ravel())
 
 
 def scan(
     things: Obstacles,
-    crests: Array,
+    skyline: Skyline,
     lookouts: Outlines,
     tree: Tree,
     targets: Outlines,
     rises: Array,
-    hidden: Array,
+    stops: Array,
     found: Array,
     contacts: Array,
     done: Array,
     most: int,
 ) -> tuple[int, int]:
-    """For each target, a lookout that has it in range and sight.
-
-    `hidden` has, by corner of the grid, a height at which all beams from there were stopped.
-    """
+    """For each target, a lookout that has it in range and sight."""
     work, corners, one = 0, (targets.span + 1) ** 2, 0
     for other in range(done[0], len(found)):
         if work >= most:
@@ -93,69 +105,89 @@ def scan(
         ):
             found[other] = one
             continue
-        for point in range(corners + 1):
-            x, y = targets.points[other, point, 0], targets.points[other, point, 1]
-            corner = floor(y) * things.width + floor(x)
-            # A corner is the same to all who have it, unless a thin wall comes between them.
-            shared = point < corners and x == floor(x) and y == floor(y)
-            shared = shared and things.firsts[corner] == things.firsts[corner + 1]
-            if shared and hidden[corner] >= targets.heads[other]:
+        for point in range(corners, -1, -1):
+            corner = _shared_corner(skyline, targets, other, point)
+            if corner and stops[corner, _HIDDEN] >= targets.heads[other]:
                 continue
-            seer, stopped, tried = _search(
-                things, crests, lookouts, tree, targets, other, point, shared, rises, contacts
+            seer, hidden, beams = _search(
+                things, skyline, lookouts, tree, targets, other, point, rises, stops, contacts
             )
-            work += tried
+            work += beams
             if seer >= 0:
                 found[other] = one = seer
                 break
-            if shared and stopped:
-                hidden[corner] = targets.heads[other]
+            if hidden:
+                stops[corner, _HIDDEN] = targets.heads[other]
     return DONE, work
 
 
 def _search(
     things: Obstacles,
-    crests: Array,
+    skyline: Skyline,
     lookouts: Outlines,
     tree: Tree,
     targets: Outlines,
     other: int,
     point: int,
-    shared: bool,
     rises: Array,
+    stops: Array,
     contacts: Array,
 ) -> tuple[int, bool, int]:
-    """A lookout that sees one point of a target, or -1; whether beams settled it; and the work."""
+    """A lookout that sees one point of a target, or -1; whether it is hidden; and the work.
+
+    It is hidden if the same would be found for anyone else who stands at that point.
+    """
+    shared = _shared_corner(skyline, targets, other, point) > 0
     x, y = _inside(targets, other, point, 0.0 if shared else _INSIDE)
     z, boxes, corners = targets.heads[other], tree.boxes, (lookouts.span + 1) ** 2
-    first, last = (corners, corners + 1) if point == (targets.span + 1) ** 2 else (0, corners)
-    first_leaf, slack = len(boxes) - len(tree.leaves), targets.span - 1
-    node, one, stopped, work = 0, -1, True, 0
+    first, last, slack = 0, corners, targets.span - 1 - _MARGIN
+    if point == (targets.span + 1) ** 2:
+        first, last, slack = corners, corners + 1, targets.span / 2 - 1 - _MARGIN
+    # Whether a line between shared corners depends on nothing but their heights.
+    plain = things.floors == 1 and lookouts.span == 1 and targets.span == 1 and shared
+    asking, first_leaf = (
+        float(other * targets.points.shape[1] + point),
+        len(boxes) - len(tree.leaves),
+    )
+    node, one, hidden, work = 0, -1, True, 0
     while True:
         work += 1
         box = boxes[node, 0], boxes[node, 1], boxes[node, 2], boxes[node, 3], boxes[node, 4]
-        down = max(0, floor(max(box[1] - y, y - box[3]) + _MARGIN) - slack)
-        across = max(0, floor(max(box[0] - x, x - box[2]) + _MARGIN) - slack)
+        down = int(max(0.0, box[1] - y - slack, y - box[3] - slack))
+        across = int(max(0.0, box[0] - x - slack, x - box[2] - slack))
         near = down < rises.shape[0] and across < rises.shape[1] and rises[down, across] >= 0
         if node < first_leaf:
-            if near and not _is_stopped(crests, x, y, z, box):
+            if near and not _is_stopped(skyline.crests, x, y, z, box):
                 node = 4 * node + 1
                 continue
         elif near and tree.leaves[node - first_leaf] != one:
             one = tree.leaves[node - first_leaf]
             for here in range(first, last):
-                to_x, to_y = _inside(lookouts, one, here, _INSIDE)
-                if not _is_stopped(crests, x, y, z, (to_x, to_y, to_x, to_y, box[4])):
-                    stopped, work = False, work + 1
-                    if in_range(lookouts, one, targets, other, rises) and joins(
-                        things, lookouts, one, here, targets, other, point, contacts
-                    ):
+                corner = _shared_corner(skyline, lookouts, one, here)
+                if corner and stops[corner, _ASKED] == asking and stops[corner, _SHADED] >= box[4]:
+                    continue
+                to_x, to_y = _inside(lookouts, one, here, 0.0 if corner else _INSIDE)
+                sure = _is_stopped(skyline.crests, x, y, z, (to_x, to_y, to_x, to_y, box[4]))
+                if not sure and in_range(lookouts, one, targets, other, rises):
+                    if joins(things, lookouts, one, here, targets, other, point, contacts):
                         return one, False, work
+                    sure, work = plain and corner > 0, work + 1
+                if sure:
+                    stops[corner, _ASKED], stops[corner, _SHADED] = asking, box[4]
+                hidden = hidden and sure
         while node and node % 4 == 0:
             node = node // 4 - 1
         if not node:
-            return -1, stopped, work
+            return -1, hidden, work
         node += 1
+
+
+def _shared_corner(skyline: Skyline, outlines: Outlines, space: int, point: int) -> int:
+    """A point's number, if it is such a corner, and otherwise 0."""
+    x, y = outlines.points[space, point, 0], outlines.points[space, point, 1]
+    corner = int(y) * skyline.crests.shape[2] + int(x)
+    on_grid = point < (outlines.span + 1) ** 2 and x == int(x) and y == int(y)
+    return corner if on_grid and skyline.shared[corner] else 0
 
 
 def _inside(outlines: Outlines, space: int, point: int, share: float) -> tuple[float, float]:

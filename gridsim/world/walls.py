@@ -107,7 +107,12 @@ def walled_off(
 
 
 def height_between(floor: Floor, starts: NDArray[Any], ends: NDArray[Any]) -> Indexes:
-    """The height of the tallest wall or shut door on each line, or NO_TOP; 0 with none but low."""
+    """The height of the tallest wall or shut door between centres, or NO_TOP; 0 if all are low."""
+    if (np.abs(ends - starts).max(axis=1) <= 1).all():  # steps, which are quicker looked up
+        steps, heights = _heights_by_step(floor)
+        asked = _step_numbers(floor, starts.astype(np.intp).T, ends.astype(np.intp).T)
+        places = steps.searchsorted(asked)
+        return np.where(steps[places] == asked, heights[places], 0)
     found = np.zeros(len(starts), np.intp)
     for lines, pieces in _touching(floor, starts, ends, is_tall):
         np.maximum.at(found, lines, _heights(floor)[pieces])
@@ -239,6 +244,26 @@ def _touching(
 @lru_cache(maxsize=8)
 def _heights(floor: Floor) -> Indexes:
     return _by_segment(list(filter(is_tall, floor.walls)), lambda wall: wall.height or NO_TOP)
+
+
+@lru_cache(maxsize=8)
+def _heights_by_step(floor: Floor) -> tuple[Indexes, Indexes]:
+    """The steps that touch a tall wall, in order and the tallest first, and its height."""
+    found = [np.array([[np.iinfo(np.intp).max], [0]])]
+    if tall := list(filter(is_tall, floor.walls)):
+        for piece, (direction, row, column) in steps_touched(segments(tall), *floor.terrain.shape):
+            down, across = DIRECTIONS[direction]
+            numbers = _step_numbers(floor, (column, row), (column + across, row + down))
+            found.append(np.array([numbers, _heights(floor)[piece]]))
+    steps, heights = np.hstack(found)
+    order = np.lexsort((-heights, steps))
+    return steps[order], heights[order]
+
+
+def _step_numbers(floor: Floor, *ends: Any) -> Indexes:
+    """The same either way, from the columns and rows of their two ends."""
+    one, other = (row * floor.terrain.shape[1] + column for column, row in ends)
+    return np.asarray(np.minimum(one, other) * floor.terrain.size + np.maximum(one, other))
 
 
 @lru_cache(maxsize=8)
