@@ -18,8 +18,7 @@ Pairs = tuple[Ints, Ints]  # of indexes
 
 def can_strike(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: Creature) -> Mask:
     """From which of its places it has the target within reach."""
-    # Reach is the same both ways, and it is less work to measure from the one.
-    return _marked(at, strikes(map, rules, attacker, space_of(map, target), at)[1])
+    return _marked(at, strikes(map, rules, attacker, at, space_of(map, target))[0])
 
 
 def can_shoot(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, target: Creature) -> Mask:
@@ -36,6 +35,8 @@ def shoots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Sp
 
 def strikes(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
     """Each of its places and each target that it has within reach from there, perhaps repeated."""
+    if len(targets.cells) < len(at.cells):  # reach is mutual, and less work from the fewer
+        return strikes(map, rules, attacker, targets, at)[::-1]
     rows, columns = map.shape
     down, across = np.divmod(np.arange(at.span**2), at.span)
     row, column = np.divmod(at.cells[:, None] % (rows * columns), columns)

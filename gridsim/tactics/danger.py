@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.graph.arrays import Ints, Mask
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import presence
 from gridsim.tactics.attacks import Pairs, shoots, shots, strikes
@@ -50,27 +50,39 @@ class Enemy:
         # It may end in the victim's squares if they can share, or if it is beneath the victim.
         shares = places.altitudes >= map.heights.take(places.cells) + SQUARE_FEET
         shares |= presence(rules, me, victim).shares
-        sure, doubtful = np.zeros((2, 2, len(places.cells)), bool)
-        melee, ranged = sure
+        melee, ranged, may_strike, may_shoot = np.zeros((4, len(places.cells)), bool)
         for indexes, spaces in self.moves.by_size():
-            ones, others = self._blows(self.moves, indexes, spaces, places)
-            inside, hindered = self.moves.meets(indexes[ones], places.take(others))
-            doubtful[0, others[~inside | shares[others]]] = True
-            ones, others = ones[~hindered], others[~hindered]
-            melee[others] = True
+            strikers, doubtful = self._strikers(indexes, spaces, places, shares)
+            melee |= strikers >= 0
+            may_strike |= doubtful
 
             shooters, targets = shots(map, rules, me, spaces, places)
-            doubtful[1, targets] = True
+            may_shoot[targets] = True
             ranged[targets[~self.moves.meets(indexes[shooters], places.take(targets))[1]]] = True
             # That was only one shot at each. Where it could strike from, it can usually shoot.
-            if (again := doubtful[1, others] & ~ranged[others]).any():
-                ones, others = ones[again], others[again]
-                ranged[others[shoots(map, rules, me, spaces.take(ones), places.take(others))]] = (
-                    True
-                )
-        for place in np.flatnonzero((doubtful & ~sure).any(axis=0)):
-            sure[:, place] = self._with_someone_at(victim, places.take(np.array([place])))
-        return Danger(*(np.flatnonzero(each) for each in sure))
+            if len(again := np.flatnonzero(may_shoot & ~ranged & (strikers >= 0))):
+                ends = spaces.take(strikers[again]), places.take(again)
+                ranged[again] = shoots(map, rules, me, *ends)
+        for place in np.flatnonzero((may_strike & ~melee) | (may_shoot & ~ranged)):
+            there = places.take(np.array([place]))
+            melee[place], ranged[place] = self._with_someone_at(victim, there)
+        return Danger(np.flatnonzero(melee), np.flatnonzero(ranged))
+
+    def _strikers(
+        self, indexes: Ints, at: Spaces, places: Spaces, shares: Mask
+    ) -> tuple[Ints, Mask]:
+        """For each place, one of its own from which it surely strikes, or -1; and if it might."""
+        ones, others = self._blows(self.moves, indexes, at, places)
+        nearest, sure = np.full(len(shares), len(indexes)), np.full(len(shares), -1)
+        np.minimum.at(nearest, others, ones)
+        might = np.zeros(len(shares), bool)
+        for tried in (ones == nearest[others], True):  # the nearest nearly always settles it
+            if len(some := np.flatnonzero(tried & (sure[others] < 0))):
+                attackers, targets = ones[some], others[some]
+                inside, hindered = self.moves.meets(indexes[attackers], places.take(targets))
+                might[targets[~inside | shares[targets]]] = True
+                sure[targets[~hindered]] = attackers[~hindered]
+        return sure, might
 
     def _blows(self, moves: Moves, indexes: Ints, at: Spaces, places: Spaces) -> Pairs:
         """It cannot step through a thin door that someone stands behind, but it can open it."""

@@ -5,12 +5,12 @@ each wall or rise that it meets, and if nothing is left, no line to anyone in th
 only saves work: whatever is left is settled by the rule itself.
 """
 
-from math import ceil, floor, inf
+from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.jit import DONE, PAUSED, Array
+from gridsim.base.jit import DONE, INDEX, PAUSED, Array
 from gridsim.world.map import Map
 from gridsim.world.obstacles import Floats, Ints, Obstacles
 from gridsim.world.sight_kernel import Outlines, in_range, joins
@@ -52,7 +52,9 @@ def tree_of(lookouts: Outlines) -> Tree:
 class Skyline(NamedTuple):
     """What rises from the first floor's ground. The border is row and column 0."""
 
-    crests: Floats  # [east side or south side, row, column]: how high it is all along that side
+    east: Floats  # [column, row]: how high it is all along that side of a square
+    south: Floats  # [row, column]
+    thin: bool  # whether any of it is thin wall
     shared: Array  # by square: whether its south east corner is the same to all who stand at it
 
 
@@ -67,16 +69,16 @@ def skyline_of(map: Map, things: Obstacles) -> Skyline:
     shared[:-1, :-1] &= ~(by_door | pinched.reshape(by_door.shape))
 
     tops[doors] = -inf  # someone may be standing in one
-    crests = np.full((2, *tops.shape), -inf)
+    east, south = np.full(tops.T.shape, -inf), np.full(tops.shape, -inf)
     rooted = things.bottoms[things.floors * things.area :] == -inf
     ends, heights = things.ends[rooted], things.tops[things.floors * things.area :][rooted]
     least, length = np.minimum(ends[:, :2], ends[:, 2:]), np.abs(ends[:, 2:] - ends[:, :2])
-    for axis, (squares, sides) in enumerate(((tops.T, crests[0].T), (tops, crests[1]))):
+    for axis, (squares, sides) in enumerate(((tops.T, east), (tops, south))):
         sides[:-1] = np.maximum(squares[:-1], squares[1:])
         whole = (length == (axis, 1 - axis)).all(axis=1) & (least % 1 == 0).all(axis=1)
         line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int)
         np.maximum.at(sides, (line, along + 1), heights[whole])
-    return Skyline(crests, shared.ravel())
+    return Skyline(east, south, len(ends) > 0, shared.ravel())
 
 
 def scan(
@@ -157,7 +159,7 @@ def _search(
         across = int(max(0.0, box[0] - x - slack, x - box[2] - slack))
         near = down < rises.shape[0] and across < rises.shape[1] and rises[down, across] >= 0
         if node < first_leaf:
-            if near and not _is_stopped(skyline.crests, x, y, z, box):
+            if near and not _is_stopped(skyline, x, y, z, box):
                 node = 4 * node + 1
                 continue
         elif near and tree.leaves[node - first_leaf] != one:
@@ -167,7 +169,7 @@ def _search(
                 if corner and stops[corner, _ASKED] == asking and stops[corner, _SHADED] >= box[4]:
                     continue
                 to_x, to_y = _inside(lookouts, one, here, 0.0 if corner else _INSIDE)
-                sure = _is_stopped(skyline.crests, x, y, z, (to_x, to_y, to_x, to_y, box[4]))
+                sure = _is_stopped(skyline, x, y, z, (to_x, to_y, to_x, to_y, box[4]))
                 if not sure and in_range(lookouts, one, targets, other, rises):
                     if joins(things, lookouts, one, here, targets, other, point, contacts):
                         return one, False, work
@@ -185,7 +187,7 @@ def _search(
 def _shared_corner(skyline: Skyline, outlines: Outlines, space: int, point: int) -> int:
     """A point's number, if it is such a corner, and otherwise 0."""
     x, y = outlines.points[space, point, 0], outlines.points[space, point, 1]
-    corner = int(y) * skyline.crests.shape[2] + int(x)
+    corner = int(y) * skyline.south.shape[1] + int(x)
     on_grid = point < (outlines.span + 1) ** 2 and x == int(x) and y == int(y)
     return corner if on_grid and skyline.shared[corner] else 0
 
@@ -196,53 +198,46 @@ def _inside(outlines: Outlines, space: int, point: int, share: float) -> tuple[f
     return x + (points[space, middle, 0] - x) * share, y + (points[space, middle, 1] - y) * share
 
 
-def _is_stopped(crests: Array, x: float, y: float, z: float, box: Box) -> bool:
+def _is_stopped(skyline: Skyline, x: float, y: float, z: float, box: Box) -> bool:
     """Whether every line from a point into a box is surely blocked."""
     west, north, east, south, top = box
-    upright = max(west - x, x - east) > max(north - y, y - south)
-    for axis in (0, 1) if upright else (1, 0):
-        sides = (
-            (north - y, south - y, west - x, east - x)
-            if axis
-            else (west - x, east - x, north - y, south - y)
-        )
-        if _closes(crests, axis, y if axis else x, x if axis else y, z, top - z, sides):
-            return True
-    return False
+    across, down = (west - x, east - x), (north - y, south - y)
+    # A solid square stands across the beam's longer way too. A thin wall may not.
+    wide = max(across[0], -across[1]) > max(down[0], -down[1])
+    if (wide or skyline.thin) and _closes(skyline.east, x, y, z, top - z, across, down):
+        return True
+    return (skyline.thin or not wide) and _closes(skyline.south, y, x, z, top - z, down, across)
 
 
 def _closes(
     crests: Array,
-    axis: int,
     along: float,
     aside: float,
     z: float,
     rise: float,
-    sides: tuple[float, float, float, float],
+    length: tuple[float, float],
+    width: tuple[float, float],
 ) -> bool:
     """Whether a beam narrows to nothing as it crosses the grid's lines of one direction."""
-    near, far, left, right = sides
-    way, line = 1, floor(along) + 1
+    (near, far), (left, right) = length, width
+    way, line = 1, int(along) + 1
     if near < 0:
         near, far, way, line = -far, -near, -1, ceil(along) - 1
     if near < _SLANT:
         return False
     left, right = left / (near if left < 0 else far), right / (near if right > 0 else far)
     rise /= near if rise > 0 else far
-    gone = (line - along) * way
+    gone, z = (line - along) * way, z + _MARGIN
     while gone < near:
-        height = z + rise * gone + _MARGIN
-        first = int(aside + left * gone + 1 - _MARGIN)
-        last = int(aside + right * gone + 1 + _MARGIN)
-        was_first, was_last = first, last
-        while (crests[1, line, first] if axis else crests[0, first, line]) > height:
-            first += 1
-            if first > last:
-                return True
-        while (crests[1, line, last] if axis else crests[0, last, line]) > height:
-            last -= 1
-        if gone > _SLANT:
-            left = (first - 1 - aside) / gone if first > was_first else left
-            right = (last - aside) / gone if last < was_last else right
+        height = z + rise * gone
+        first = int(aside + left * gone + (1 - _MARGIN)) & INDEX
+        last = int(aside + right * gone + (1 + _MARGIN)) & INDEX
+        while first <= last and crests[line & INDEX, first] > height:
+            left, first = (first - aside) / gone if gone > _SLANT else left, (first + 1) & INDEX
+        if first > last:
+            return True
+        while crests[line & INDEX, last] > height:
+            last = (last - 1) & INDEX
+            right = (last - aside) / gone if gone > _SLANT else right
         line, gone = line + way, gone + 1
     return False
