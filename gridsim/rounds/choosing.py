@@ -36,41 +36,34 @@ class Chooser:
 
     def choice(self, scene: Scene, who: int, last: Choice) -> Choice:
         """`last` is what is left of its last turn's."""
-        aim, bodies, token = self._cast.aims[who], scene.bodies, scene.tokens[who]
-        mover, me = self._cast.movers(scene.opened)[who], bodies[who]
-        unseen = () if self._cast.knows[who] or mover.creature.attack else scene.hidden
-        if aim.intent is not Intent.ATTACK:
-            unseen = ()
-        near = sorted(
-            (self._targets.apart(me.cell, me.span, body.cell, body.span), body)
-            for each in aim.targets
-            if (body := bodies.get(each)) and each not in unseen
+        cast, token, me = self._cast, scene.tokens[who], scene.bodies[who]
+        aim, mover, near = cast.aims[who], cast.movers(scene.opened)[who], self._near(scene, me)
+        fights = aim.intent is Intent.ATTACK
+        shoots = fights and mover.creature.range > 0 and (aim.holds or not mover.creature.melee)
+        blow = self._in_reach(mover, me, near, ranged=False) if token.is_settled else None
+        target = blow or (
+            self._in_reach(mover, me, near, True) if token.is_settled and shoots else None
         )
-        shoots = aim.intent is Intent.ATTACK and mover.creature.range > 0
-        closes = not shoots or (mover.creature.melee and not aim.holds)
-        if token.is_settled and (target := self._in_reach(mover, me, near, ranged=False)):
+        if aim.holds or not (near or aim.place) or (blow and not (fights and token.prone)):
             return Choice(target=target)
-        shot = self._in_reach(mover, me, near, True) if token.is_settled and not closes else None
-        if aim.holds or not (near or aim.place):
-            return Choice(target=shot)
 
         start = Start(mover, token, scene.jammed)
-        others = [body for body in bodies.values() if body.who != who and not body.linked]
-        if shot:
-            return self._into_cover(start, Choice(target=shot), others)
-        if aim.place:
-            choice = self._targets.soonest(start, me, [Goal(Need.BE, aim.place)], others, last)
-        else:
-            need = Need.STRIKE if closes else Need.SHOOT
-            need = need if aim.intent is Intent.ATTACK else Need.BE
-            choice = self._against(start, me, need, near, others, last)
-        if choice.no_way and shoots and closes:
-            choice, closes = self._against(start, me, Need.SHOOT, near, others, last), False
-        if aim.intent is Intent.FLEE:
-            return self._out_of_reach(scene, start, choice, others)
-        if not closes and _is_now(choice):
-            return self._into_cover(start, choice, others)
-        return choice
+        others = [body for body in scene.bodies.values() if body.who != who and not body.linked]
+        if target:
+            here = Goal(Need.STRIKE, frozenset({mover.node(token.spot)})) if token.prone else None
+            choice = Choice(here and self._policies.best(start, here, others), target=target)
+            return choice if blow else self._into_cover(start, choice, others)
+        if not fights:
+            goals = [Goal(Need.BE, aim.place)] if aim.place else _goals(Need.BE, near)
+            choice = self._targets.soonest(start, me, goals, others, last)
+            flees = aim.intent is Intent.FLEE
+            return self._out_of_reach(scene, start, choice, others) if flees else choice
+        if not shoots:
+            choice = self._against(start, me, _goals(Need.STRIKE, near), others, last)
+            if not (choice.no_way and mover.creature.range):
+                return choice
+        choice = self._against(start, me, _goals(Need.SHOOT, near), others, last)
+        return self._into_cover(start, choice, others) if _is_now(choice) else choice
 
     def entry(self, scene: Scene, who: int) -> Token | None:
         """Where a latecomer comes on: its own square, or else the nearest that is free."""
@@ -150,16 +143,14 @@ class Chooser:
         self,
         start: Start,
         me: Body,
-        need: Need,
-        near: Sequence[tuple[int, Body]],
+        goals: Sequence[Goal],
         others: Sequence[Body],
         last: Choice,
     ) -> Choice:
         """Its soonest target; and any allies but for whom it would attack, or get nearer."""
-        goals = [Goal(need, _as_target(body)) for _, body in near]
         choice = self._targets.soonest(start, me, goals, others, last)
         policy, creatures = choice.policy, self._cast.creatures
-        if need is Need.BE or choice.no_way or _is_now(choice):
+        if choice.no_way or _is_now(choice):
             return choice
         enemies = [body for body in others if creatures[body.who].opposes(start.mover.creature)]
         stuck = policy is None or (policy.blocked and not policy.turns)
@@ -169,6 +160,19 @@ class Chooser:
             behind = sorted(body.who for body in self._policies.in_the_way(free.policy, allies))
             return choice._replace(behind=tuple(behind))
         return choice
+
+    def _near(self, scene: Scene, me: Body) -> list[tuple[int, Body]]:
+        """Its targets, nearest first, with how many squares off they are."""
+        cast, apart = self._cast, self._targets.apart
+        aim, named = cast.aims[me.who], cast.creatures[me.who].attack
+        unaware = aim.intent is Intent.ATTACK and not (cast.knows[me.who] or named)
+        return sorted(
+            [
+                (apart(me.cell, me.span, body.cell, body.span), body)
+                for each in aim.targets
+                if (body := scene.bodies.get(each)) and not (unaware and each in scene.hidden)
+            ]
+        )
 
     def _in_reach(
         self, mover: Mover, me: Body, near: Sequence[tuple[int, Body]], ranged: bool
@@ -184,6 +188,10 @@ class Chooser:
     def _can_attack(self, mover: Mover, me: Body, other: Body, ranged: bool) -> bool:
         target = self._cast.standing(other, mover.planner.secret_doors)
         return not other.linked and can_attack(mover, me, target, ranged)
+
+
+def _goals(need: Need, near: Sequence[tuple[int, Body]]) -> list[Goal]:
+    return [Goal(need, _as_target(body)) for _, body in near]
 
 
 def _as_target(body: Body) -> Body:

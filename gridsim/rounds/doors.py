@@ -15,6 +15,7 @@ from gridsim.world.terrain import Door
 from gridsim.world.walls import segments, steps_touched
 
 Numbers = frozenset[int]  # of doors
+Step = tuple[Square, Square]
 
 
 class Doorway(NamedTuple):
@@ -29,19 +30,17 @@ class Doors:
         self._map = map
         self.every: list[Doorway] = []
         self._filling: dict[Square, int] = {}
-        self._crossed: dict[tuple[Square, Square], list[int]] = defaultdict(list)
+        self._crossed: dict[Step, list[int]] = defaultdict(list)
         for square in map.squares_at(np.flatnonzero(map.layer(lambda each: bool(each.door)))):
             terrain = map.terrain_at(square)
             self._filling[square] = len(self.every)
             self.every.append(Doorway(terrain.name, terrain.door or Door(), (square,), None))
         for floor, storey in enumerate(map.floors):
             for index, wall in enumerate(storey.walls):
-                if wall.door and (steps := list(_steps_across(map, floor, index))):
+                if wall.door and (steps := list(steps_across(map, floor, index))):
                     for step in steps:
                         self._crossed[step].append(len(self.every))
-                    straight = [(a, b) for a, b in steps if a.row == b.row or a.column == b.column]
-                    squares = tuple(sorted({start for start, _ in straight or steps}))
-                    self.every.append(Doorway(str(wall.door), wall.door, squares, index))
+                    self.every.append(Doorway(str(wall.door), wall.door, beside(steps), index))
 
     def passed(self, start: Square, ends: Sequence[Square]) -> Iterator[int]:
         """The doors that a creature goes through, from its top left square into these."""
@@ -73,7 +72,13 @@ class Doors:
         return replace(map, floors=tuple(floors), legend=tuple(legend)) if opened else map
 
 
-def _steps_across(map: Map, floor: int, wall: int) -> Iterator[tuple[Square, Square]]:
+def beside(steps: Sequence[Step]) -> tuple[Square, ...]:
+    """The squares on both sides of the thin wall that these cross."""
+    straight = [(a, b) for a, b in steps if a.row == b.row or a.column == b.column]
+    return tuple(sorted({start for start, _ in straight or steps}))
+
+
+def steps_across(map: Map, floor: int, wall: int) -> Iterator[Step]:
     ends = segments([map.floors[floor].walls[wall]])
     for _, (direction, rows, columns) in steps_touched(ends, *map.shape):
         down, across = DIRECTIONS[direction]

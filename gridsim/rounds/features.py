@@ -10,7 +10,7 @@ import numpy as np
 from gridsim.graph.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.site import Site, is_far_below
-from gridsim.rounds.doors import Doors
+from gridsim.rounds.doors import Doors, Step, beside, steps_across
 from gridsim.rules.costing.moves import Kind
 from gridsim.world.geometry import squares_between
 from gridsim.world.map import Map
@@ -43,12 +43,20 @@ class Features:
             Part("door", f"{name} {self._extent(squares, wall)}", squares, is_hidden(door))
             for name, door, squares, wall in doors.every
         ]
-        self._links: dict[tuple[Square, Square], int] = {}
+        self._links: dict[Step, int] = {}
         for link in map.links:
             ends = link.start, link.end
             self._links[ends] = len(self.parts)
             self._links.setdefault((link.end, link.start), len(self.parts))
             self.parts.append(Part("link", link.name, ends, link.secret))
+        self._walls: dict[Step, int] = {}
+        for floor, storey in enumerate(map.floors):
+            for index, wall in enumerate(storey.walls):
+                climbable = wall.height and wall.bars_way and not (wall.door or wall.is_low)
+                if climbable and (steps := list(steps_across(map, floor, index))):
+                    self._walls |= dict.fromkeys(steps, len(self.parts))
+                    name = f"{wall.noun} {self._extent(beside(steps), index)}"
+                    self.parts.append(Part("climb", name, beside(steps)))
 
         # By cell, the part that is underfoot, whose top this is, and that is jumped over here.
         self._ground, self._tops, self._gaps = np.full((3, *site.shape), _NONE, np.int32)
@@ -77,8 +85,9 @@ class Features:
             over = (at for pair in zip(starts, ends, strict=False) for at in squares_between(*pair))
             layers.append((self._gaps, list(over)))
         used = {layer.item(self._map.cell(at)) for layer, squares in layers for at in squares}
-        if kind is Kind.LINK:
-            used.add(self._links.get((starts[0], ends[0]), _NONE))
+        if kind in (Kind.LINK, Kind.CLIFF, Kind.DROP):
+            crossed = self._links if kind is Kind.LINK else self._walls
+            used.add(crossed.get((starts[0], ends[0]), _NONE))
         return used - {_NONE}
 
     def _add(self, kind: str, mask: Mask, layer: Ints, plain: str = "") -> None:

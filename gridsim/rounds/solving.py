@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.errors import LimitError
-from gridsim.base.limits import MAX_WORK_FOR_A_TURN
+from gridsim.base.limits import MAX_WORK_FOR_A_PLAN, MAX_WORK_FOR_A_TURN
 from gridsim.graph.arrays import Ints
 from gridsim.graph.graph import Graph
 from gridsim.playing.policy import Policy
@@ -120,7 +120,7 @@ class Solving:
         for nodes in (near(above).take(cells), way):
             narrow = _like(solver, replace(graph, network=graph.network.leaving_only(nodes)))
             try:
-                return self._solved(narrow, start, aim, MAX_WORK_FOR_A_TURN)
+                return self._solved(narrow, start, aim, MAX_WORK_FOR_A_PLAN)
             except LimitError:
                 continue
         return None
