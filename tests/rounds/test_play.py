@@ -81,7 +81,7 @@ def test_melee_closes_in_and_shoots_only_with_no_way_to():
 
 def test_a_queue_closes_up_and_is_told_as_a_jam():
     creatures = "Third: at A1, side us", "Second: at B1, side us", "First: at C1, side us"
-    answer = play(drawn("." * 9, *creatures, f"Foe: at I1, {FOE}"), order="First, Second")
+    answer = play(drawn("." * 9, *creatures, f"Foe: at I1, {FOE}"), order="First, Second, Third")
     assert [turn.path[-1] for turn in answer.story[-1]] == ["H1", "G1", "F1", "I1"]
     assert answer.jams[0] == Jam("Second", ("First",), "G1", 1, 6)
     assert answer.jams[1][:3] == ("Third", ("First", "Second"), "F1")
