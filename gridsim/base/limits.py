@@ -59,6 +59,7 @@ MAX_MEMBERS = 2_000  # of one list, such as an actor's items
 
 # Pictures at an exact scale.
 MAX_PAGES = 200
+MAX_FRAMES = 500  # of an animation
 MAX_PIXELS = 80_000_000
 MAX_PIXELS_ACROSS = 16_384  # the largest texture that most virtual tabletops load
 

@@ -1,30 +1,27 @@
 """Maps and answers as a notebook shows them: a small picture, then the words or a table."""
 
-from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
-from io import BytesIO
-from typing import Any
-
-from PIL import Image
 
 from gridsim.base.shown import html_row, without_maths
 from gridsim.base.words import figure, percent_range
+from gridsim.display.animation import as_player
+from gridsim.display.html import NOTEBOOK, inline_picture
 from gridsim.display.pictures.scene import scene_of
-from gridsim.display.plotting import picture_bytes
 from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
+from gridsim.rounds.answers import Played
 from gridsim.tactics.cover import Cover, CoverMap
 from gridsim.tactics.threats import Threats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
 _DPI = 80
-_COLOURS = 256  # a palette makes the picture a third of the size
 _MOST_ROWS = 30
 _SPEEDS = ("climb", "swim", "fly")
 
@@ -32,15 +29,6 @@ _SPEEDS = ("climb", "swim", "fly")
 def to_html(thing: Map | Answer) -> str:
     """A piece of HTML that needs nothing from outside itself."""
     return without_maths(_picture(thing) + _words(thing) + _paragraphs(*thing.caveats))
-
-
-def inline_picture(thing: object, **options: Any) -> str:
-    """A small PNG as a data URL. Takes the keywords of `picture_bytes`."""
-    small = BytesIO()
-    with Image.open(BytesIO(picture_bytes(thing, **options))) as image:
-        few = image.convert("RGB").quantize(_COLOURS, Image.Quantize.FASTOCTREE)
-    few.save(small, "PNG", optimize=True)
-    return f"data:image/png;base64,{b64encode(small.getvalue()).decode()}"
 
 
 def _picture(thing: object) -> str:
@@ -65,6 +53,9 @@ def _words(thing: object) -> str:
             return _reach_table(thing) + _paragraphs(*thing.secrets)
         case Odds():
             return _lines([*thing.text.splitlines(), *thing.story]) + _paragraphs(*thing.untold)
+        case Played():
+            words = _lines(replace(thing, story=()).text.splitlines())  # the player tells that
+            return words + _paragraphs(*thing.untold) + as_player(thing, [NOTEBOOK])
         case Cover() | CoverMap() | Threats():
             return _lines(thing.text.splitlines()) + _paragraphs(*thing.secrets)
         case Path():

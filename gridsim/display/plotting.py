@@ -36,6 +36,7 @@ from gridsim.display.pictures.scene import Scene, scene_of
 from gridsim.display.pictures.style import PAPER, Finish
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.asking_again import Asked, as_players, costs_as_players
+from gridsim.rounds.answers import Played
 from gridsim.tactics.cover import Cover, CoverMap
 from gridsim.tactics.threats import Threats
 from gridsim.world.art import ArtFile
@@ -122,7 +123,12 @@ def plot(
 
 
 def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **options: Any) -> bytes:
-    """The picture as a "png", "svg" or "pdf" file's content. Takes the keywords of `plot`."""
+    """The picture as a "png", "svg" or "pdf" file's content. Takes the keywords of `plot`.
+
+    The typical run of a play, a race or a chase can also be a "gif".
+    """
+    if format == "gif":
+        return _animated(thing, **options)
     if format not in FORMATS:
         raise QueryError(f'There is no picture format "{format}". Choose png, svg or pdf.')
     figure = Figure(dpi=dpi)
@@ -131,11 +137,12 @@ def picture_bytes(thing: object, format: str = "png", *, dpi: float = DPI, **opt
 
 
 def save_plot(thing: object, path: str | Path, **options: Any) -> None:
-    """Write the picture as PNG, SVG or PDF, by the name's ending. Takes the keywords of `plot`."""
+    """Write a PNG, SVG, PDF or GIF, by the name's ending. Takes the keywords of `plot`."""
     path = Path(path)
     format = path.suffix[1:].casefold()
-    if format not in FORMATS:
-        raise FileError(f"{path} is not the name of a picture. End it in .png, .svg or .pdf.")
+    if format not in (*FORMATS, "gif"):
+        endings = ".png, .svg, .pdf or .gif" if isinstance(thing, Played) else ".png, .svg or .pdf"
+        raise FileError(f"{path} is not the name of a picture. End it in {endings}.")
     map = thing if isinstance(thing, Map) else options.get("map") or scene_of(thing).map
     if isinstance(map.backdrop, ArtFile):
         check_writable(path, inputs=[map.backdrop.path])
@@ -164,9 +171,21 @@ def staged(thing: object, players: bool, map: Map | None = None, floor: str = ""
     return scene_of(thing, map, floor)
 
 
+def _animated(thing: object, players: bool = False, title: str | None = None, **_: Any) -> bytes:
+    from gridsim.display.animation import as_gif
+
+    if not isinstance(thing, Played):
+        raise QueryError("Only a play, a race or a chase makes a GIF. Choose png, svg or pdf.")
+    if players:
+        _for_players(thing, None, "")
+    return as_gif(thing, thing.map.title if title is None else title)
+
+
 def _for_players(thing: object, map: Map | None, floor: str) -> tuple[object, Map | None]:
     if isinstance(thing, Push):
         raise QueryError("A shove has no players' version, as it is about an enemy.")
+    if isinstance(thing, Played):
+        raise QueryError("A simulation has no players' version, as it is about their enemies.")
     if isinstance(thing, Cover | CoverMap | Threats):
         return thing.for_players(), None
     if isinstance(thing, Asked):

@@ -15,6 +15,7 @@ from gridsim.display.pictures.fallbacks import Fallbacks
 from gridsim.display.pictures.fixtures import draw_links, draw_places, draw_walls
 from gridsim.display.pictures.frame import draw_grid
 from gridsim.display.pictures.ground import Ground
+from gridsim.display.pictures.heat import heat_overlays
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes
 from gridsim.display.pictures.pushes import push_overlays
 from gridsim.display.pictures.relief import draw_relief
@@ -27,6 +28,7 @@ from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route, Trip
+from gridsim.rounds.answers import Played
 from gridsim.rules.sets.loading import load_rules
 from gridsim.tactics.cover import Cover, CoverMap
 from gridsim.tactics.threats import Threats
@@ -78,6 +80,14 @@ class Scene(NamedTuple):
 def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
     """The scene for a map or an answer. `map` and `floor` say where a cost field lies."""
     match thing:
+        case Scene():
+            return thing
+        case Played():
+            used = [thing.map.cell(thing.map.locate(name)) for name in thing.used_squares]
+            used += [thing.map.cell(each.at) for each in thing.map.creatures if each.at]
+            margin = f" From {thing.runs:,} runs, to within {100 * thing.margin:.0f} points."
+            subtitle = thing.headline + margin * thing.rolled
+            return Scene(thing.map, thing.map.title, subtitle, heat_overlays(thing), (), used)
         case Map():
             rows, columns = thing.shape
             return Scene(thing, thing.title, f"{columns} × {rows} squares of {SQUARE_FEET} ft")  # noqa: RUF001
@@ -138,7 +148,7 @@ def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
             return _cost_scene(thing, map, floor)
     raise QueryError(
         f"A {type(thing).__name__} cannot be drawn. Give a map, a route, a path, a reach, "
-        "options, a plan, odds, a shove, cover, threats or an array of costs."
+        "options, a plan, odds, a play, a shove, cover, threats or an array of costs."
     )
 
 

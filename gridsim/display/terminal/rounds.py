@@ -13,7 +13,7 @@ def played_overlay(answer: Played) -> Overlay:
     """Where the blows fall, or the catches; and where else anyone goes."""
     map, hot, meaning = answer.map, dict[str, float](), ""
     if isinstance(answer, Play):
-        hot, meaning = answer.melee_squares, "% of runs with a blow struck from or at it"
+        hot, meaning = answer.melee_squares, "% of runs with melee there"
     elif isinstance(answer, Chase):
         meaning = "% of runs with the catch here"
         for catch in answer.catches:
