@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
+from gridsim.base.files import write_file
 from gridsim.base.shown import Paged
 from gridsim.base.words import listed
 from gridsim.cli.flags import RULES, Table, gathered, json_flag, map_flags
 from gridsim.cli.output import print_json, say_styled, warn
 from gridsim.cli.progress import showing_progress
 from gridsim.cli.showing import terminal_pen
+from gridsim.cli.values import WHOLE
 from gridsim.display.report.text import as_text
 from gridsim.reporting.encounter import Progress
 from gridsim.reporting.report import FINDINGS
@@ -19,6 +21,9 @@ from gridsim.reporting.report import FINDINGS
 REPORTING: Table = {
     "only": (str, f"Only these findings, with commas between: {listed(FINDINGS)}."),
     "rolls": (bool, "Weigh the ways that need a roll too. It usually does."),
+    "runs": (WHOLE, "How many times to play the fight. Usually 200."),
+    "rounds": (WHOLE, "How many rounds of it to play. Usually 6."),
+    "seed": (WHOLE, "Other dice. Without it, the same map always gives the same report."),
     **{key: flag for key, flag in RULES.items() if key != "rules"},
 }
 
@@ -42,22 +47,22 @@ def report_flags(command: Callable[..., Any]) -> Callable[..., Any]:
     return output(json_flag(approach(options(map_flags(command)))))
 
 
-def present(
-    work: Callable[[Progress], Paged], output: Path | None, as_json: bool, live: bool = False
-) -> Paged:
-    """Do the work, save the page if one is wanted, and only then print."""
+def present(work: Callable[[Progress], Paged], output: Path | None, as_json: bool) -> str:
+    """Do the work, save the page if one is wanted, and only then print. Returns the page."""
     if output:
-        from gridsim.display.report.page import check_name, save_page
+        from gridsim.display.report.page import as_page, check_name
 
         check_name(output)
     with showing_progress() as progress:
         answer = work(progress)
-        if output:
-            save_page(answer, output, live=live, progress=progress)
-    if as_json:
-        print_json(answer.to_dict())
+        said = answer.to_dict() if as_json else as_text(answer, terminal_pen())
+        page = as_page(answer, progress) if output else ""
+    if output:
+        write_file(output, page)
+    if isinstance(said, str):
+        say_styled(said)
     else:
-        say_styled(as_text(answer, terminal_pen()))
+        print_json(said)
     if output:
         warn(f"Saved {output}.")
-    return answer
+    return page

@@ -1,29 +1,41 @@
 """Approaches: up to three routes to the enemy that really differ."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from gridsim.base.words import counted, figure, listed
 from gridsim.planning.answers.route import Route
-from gridsim.reporting.contact import SLOW, WORTH_TRYING, Contact, Meeting, sensible, soonest
 from gridsim.reporting.detours import different_ways
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.exposure import Fire
-from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, odds
+from gridsim.reporting.finding import Difference, Finding, Table, named, odds
+from gridsim.reporting.meeting import Meeting, on_time, sensible, soonest
 from gridsim.world.creature import Creature
 
 
 class Approach(NamedTuple):
     route: Route  # its `turns` is the round of the attack
     by: str  # what tells it from the others
+    chance: float  # of attacking by then
     under_fire: dict[int, list[str]]  # each turn that ends in enemies' sight, with their names
 
     @property
+    def when(self) -> str:
+        return f"round {self.route.turns}{f' at {odds(self.chance)}' * (self.chance < 1)}"
+
+    @property
+    def risks(self) -> list[str]:
+        route = self.route
+        risks = list(dict.fromkeys(check.called for check in route.checks if check.chance < 1))
+        risks += [f"provokes {named(route.opportunity_attacks)}"] * bool(route.opportunity_attacks)
+        risks += [f"{figure(route.damage)} damage"] * bool(route.damage)
+        exposed = len(self.under_fire)
+        return risks + [f"{counted(exposed, 'turn')} under fire"] * bool(exposed)
+
+    @property
     def words(self) -> str:
-        chance = f" at {odds(self.route.chance)}" if self.route.chance < 1 else ""
-        damage = f", {figure(self.route.damage)} damage" if self.route.damage else ""
-        return f"{self.by} (round {self.route.turns}{chance}{damage})"
+        return f"{self.by} ({', '.join([self.when, *self.risks])})"
 
 
 class Advance(NamedTuple):
@@ -32,127 +44,125 @@ class Advance(NamedTuple):
     creature: Creature
     enemy: Creature
     approaches: tuple[Approach, ...]
+    blocked: bool  # by other creatures, until they move
 
     @property
     def called(self) -> str:
         return f"{self.creature.name} to {self.enemy.name}"
 
+    @property
+    def words(self) -> str:
+        return listed((each.words for each in self.approaches), "or")
+
+    @property
+    def figures(self) -> list[tuple[float, ...]]:
+        return sorted(
+            (route.turns, chance, route.damage, len(route.opportunity_attacks), len(under_fire))
+            for route, _, chance, under_fire in self.approaches
+        )
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Approaches(Finding):
     key, title = "approaches", "Approaches"
-    about = (
-        "Ways to the enemy that really differ, for one creature of each side. Under fire counts "
-        "the turns before the attack that end in a shooter's sight."
-    )
+    about = "The ways that a player might weigh to an enemy that stands still."
 
     advances: tuple[Advance, ...]
-    nothing: str  # what to say if there are none
+    left_out: Mapping[Creature, str]  # why anyone who was asked for has none
+    unweighed: tuple[str, ...]
 
     def __bool__(self) -> bool:
         return bool(self.advances)
 
+    @property
+    def matters(self) -> bool:
+        return bool(self or self.left_out)
+
     def lines(self) -> list[str]:
-        return [_choices(each) for each in self.advances] or [self.nothing]
+        if self or self.left_out:
+            return [*self.left_out.values(), *self.unweighed]
+        return ["No one has a way to an enemy that takes any moving."]
 
     def tables(self) -> list[Table]:
-        heads = ("way", "attacks in", "feet", "odds", "rolls", "under fire")
         return [
-            Table(heads, [_row(n, each) for n, each in enumerate(a.approaches, 1)], a.called)
-            for a in self.advances
-        ]
-
-    def leads(self) -> Iterator[Lead]:
-        for advance in self.advances[:1]:
-            if len(advance.approaches) > 1:
-                yield Lead(Weight.GROUND, _choices(advance))
-        for creature, enemy, approaches in self.advances:
-            if (turns := min(len(each.under_fire) for each in approaches)) >= SLOW - 1:
-                least = "at least " * (len(approaches) > 1)
-                words = f"{creature.name} ends {least}{turns} turns under fire on the way to"
-                yield Lead(Weight.DANGER, f"{words} {enemy.name}.")
-
-    def facts(self) -> dict[str, Fact]:
-        return {
-            f"{advance.called}, way {number}": Fact(
-                f"{each.words}, {counted(len(each.under_fire), 'turn')} under fire"
+            Table(
+                ("way", "attacks in", "risks"),
+                [
+                    (f"{number}. {each.by}", each.when, ", ".join(each.risks) or "none")
+                    for number, each in enumerate(advance.approaches, 1)
+                ],
+                advance.called + ", once the way is clear" * advance.blocked,
             )
             for advance in self.advances
-            for number, each in enumerate(advance.approaches, 1)
-        }
+        ]
+
+    def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
+        old, new = ({one.creature.name: one for one in each.advances} for each in (self, after))
+        for name in sorted(both & {*old, *(each.name for each in self.left_out)}):
+            was, now = old.get(name), new.get(name)
+            same_aim = not was or was.enemy.name in both
+            if same_aim and (was and was.figures) != (now and now.figures):
+                before, later = (each.words if each else "none" for each in (was, now))
+                told = f"{name} now gets to {now.enemy.name} {later}." if now else ""
+                yield Difference(f"{name}'s ways", before, later, 0.05, told)
 
     def to_dict(self) -> dict[str, Any]:
         rows = [
             {"from": creature.name, "to": enemy.name, "by": by, "round": route.turns}
-            | {"feet": route.feet, "chance": route.chance, "damage": route.damage}
+            | {"feet": route.feet, "chance": chance, "damage": route.damage}
             | {"checks": [check.called for check in route.checks], "squares": route.squares}
-            | {"under_fire": len(under_fire)}
-            for creature, enemy, approaches in self.advances
-            for route, by, under_fire in approaches
+            | {"under_fire": len(under_fire), "provokes": list(route.opportunity_attacks)}
+            for creature, enemy, approaches, _ in self.advances
+            for route, by, chance, under_fire in approaches
         ]
-        return {"approaches": rows}
+        return {"approaches": rows, "approaches_note": " ".join(self.lines())}
 
 
 def find_approaches(
-    encounter: Encounter, contact: Contact, pairs: Sequence[tuple[str, str | None]] = ()
+    encounter: Encounter, pairs: Sequence[tuple[Creature, Creature | None]] = ()
 ) -> Approaches:
-    """For these creatures and enemies, by name. Any other side goes by a creature of its own."""
-    fire = Fire(encounter)
-    open_ = [meeting for meeting in contact.meetings if meeting.routes]
-    chosen: list[Meeting] = []
-    for name, enemy in pairs:
-        own = [meeting for meeting in open_ if meeting.creature.name == name]
-        chosen += _telling([each for each in own if each.enemy.name == enemy] or own)
+    """For these creatures and enemies. Any other side goes by a creature of its own."""
+    fire, chosen, left_out = Fire(encounter), [], {}
+    for creature, enemy in pairs:
+        if meeting := _telling(encounter, [creature], enemy):
+            chosen.append(meeting)
+        else:
+            left_out[creature] = _why_none(encounter, creature, enemy)
     for side in encounter.sides.values():
-        if not any(meeting.creature in side for meeting in chosen):
-            chosen += _telling([meeting for meeting in open_ if meeting.creature in side])
+        if not any(creature in side for creature, _ in pairs):
+            movers = [each for each in side if not (each.hold or each.go)]
+            chosen += filter(None, [_telling(encounter, movers)])
     advances = []
     for meeting in encounter.each(Approaches.title, chosen):
         tracks = sorted(different_ways(encounter, meeting), key=lambda track: soonest(track.route))
-        approaches = (
-            Approach(track.route, track.called(tracks), fire.turns_under(track.route))
-            for track in tracks
+        ways = (
+            Approach(e.route, e.called(tracks), on_time(e.route), fire.turns_under(e.route))
+            for e in tracks
         )
-        advances.append(Advance(meeting.creature, meeting.enemy, tuple(approaches)))
-    nothing = (
-        "Whoever can attack starts within reach." if open_ else "No one has a way to an enemy."
-    )
-    return Approaches(tuple(advances), nothing)
+        advances.append(Advance(meeting.creature, meeting.enemy, tuple(ways), meeting.blocked))
+    return Approaches(tuple(advances), left_out, tuple(encounter.unweighed))
 
 
-def _telling(meetings: Sequence[Meeting]) -> list[Meeting]:
+def _telling(
+    encounter: Encounter, creatures: Sequence[Creature], enemy: Creature | None = None
+) -> Meeting | None:
     """The pair that says most about the ground: a fighter, and the nearest enemy a walk away."""
-
-    def rank(meeting: Meeting) -> tuple[bool, bool, int, int]:
-        route, creature = sensible(meeting.routes), meeting.creature
-        return route.turns == 1, bool(creature.range), order.index(creature), route.turns
-
-    order = list(dict.fromkeys(meeting.creature for meeting in meetings))
-    apart = (
-        each for each in meetings if sensible(each.routes).feet or sensible(each.routes).squares[1:]
-    )
-    return sorted(apart, key=rank)[:1]
-
-
-def _choices(advance: Advance) -> str:
-    creature, enemy, approaches = advance
-    ways = listed((approach.words for approach in approaches), "or")
-    count = ("one good way", "two ways", "three ways")[len(approaches) - 1]
-    if all(approach.route.chance < WORTH_TRYING for approach in approaches):
-        count = "only poor odds of getting"
-    return f"{creature.name} has {count} to {enemy.name}: {ways}."
+    close = None
+    for creature in sorted(creatures, key=lambda each: bool(each.range) and not each.melee):
+        for target in [enemy] if enemy else encounter.enemies(creature):
+            if (meeting := encounter.meeting(creature, target)).routes:
+                route = sensible(meeting.routes)
+                if route.turns > 1 and not meeting.blocked:
+                    return meeting
+                if not close and (route.feet or route.squares[1:]):
+                    close = meeting
+    return close
 
 
-def _row(number: int, approach: Approach) -> tuple[str, ...]:
-    route, by, under_fire = approach
-    shooters = named(name for names in under_fire.values() for name in names)
-    risks = [odds(route.chance)] * (route.chance < 1)
-    risks += [f"{figure(route.damage)} damage"] * bool(route.damage)
-    return (
-        f"{number}. {by}",
-        f"round {route.turns}",
-        figure(route.feet),
-        ", ".join(risks) or "safe",
-        named(check.called for check in route.checks if check.chance < 1) or "none",
-        f"{counted(len(under_fire), 'turn')} ({shooters})" if under_fire else "never",
-    )
+def _why_none(encounter: Encounter, creature: Creature, enemy: Creature | None) -> str:
+    if not creature.at:
+        return f"{creature.name} is not on the map."
+    enemies = [enemy] if enemy else encounter.enemies(creature)
+    if near := [each.name for each in enemies if encounter.meeting(creature, each).routes]:
+        return f"{creature.name} starts within reach of {named(near)}."
+    return encounter.why_stuck(creature, enemy) if enemies else f"{creature.name} has no enemy."

@@ -1,6 +1,6 @@
 """A set of squares that can say in a few words where it is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from gridsim.base.words import counted, listed
 from gridsim.graph.arrays import Ints, Mask
-from gridsim.world.map import Map
+from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square, square_name
 
 _MOST_BLOCKS = 3  # that are named
@@ -25,6 +25,19 @@ class Area:
     @classmethod
     def of(cls, map: Map, mask: Mask) -> "Area":
         return cls(map, np.flatnonzero(mask))
+
+    @classmethod
+    def at(cls, map: Map, places: Iterable[Where]) -> "Area":
+        return cls(map, np.unique(np.array([map.cell(map.locate(at)) for at in places], np.intp)))
+
+    def __sub__(self, other: "Area") -> "Area":
+        """The other may be on another version of the map."""
+        if self.map.shape == other.map.shape:
+            return Area(self.map, np.setdiff1d(self.cells, other.cells))
+        return Area.at(self.map, set(self.squares) - set(other.squares))
+
+    def differs(self, other: "Area") -> bool:
+        return bool(self - other or other - self)
 
     def __len__(self) -> int:
         return len(self.cells)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import combinations
 from math import ceil, dist, inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from gridsim.graph.arrays import Ints
 from gridsim.graph.network import Edges, Network, Spots, joined
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
-from gridsim.reporting.finding import Fact, Finding, Lead, Weight, sentence, the_side
+from gridsim.reporting.finding import Difference, Finding, Lead, Weight, sentence, the_side
 from gridsim.reporting.reachability import Reachability
 from gridsim.search.shortest.flood import Flood
 from gridsim.world.creature import Creature
@@ -25,7 +25,8 @@ from gridsim.world.terrain import BUILT_IN
 from gridsim.world.walls import segments
 
 _MOST_TOLD = 4  # of the narrow places between two sides
-_NARROW = 4  # squares: few enough for one side to hold
+_NARROW = 2  # squares
+_EVERY_WAY = "every way"
 _HAIR = 0.01  # of a square
 _SOURCE, _SINK = -1, -2
 
@@ -61,28 +62,41 @@ class Chokepoint(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Chokepoints(Finding):
     key, title = "chokepoints", "Chokepoints"
-    about = "The fewest squares that seal one side from another, leaving out rings round creatures."
+    about = "The fewest squares that seal one side from another."
 
     found: tuple[Chokepoint, ...]
     nothing: str  # what to say if none was found
+    joined: bool | None = False  # whether a way is known from one side to another, if there are two
 
     def __bool__(self) -> bool:
         return bool(self.found)
 
+    @property
+    def matters(self) -> bool:
+        return bool(self) or self.joined is False
+
     def lines(self) -> list[str]:
-        return [_told(each) for each in self._by_sides()] or [self.nothing]
+        return [_told(each) for each in self.by_sides()] or [self.nothing]
 
     def leads(self) -> Iterator[Lead]:
-        for each in self._by_sides():
-            if len(each[0].area) <= _NARROW:
-                yield Lead(Weight.GROUND, _told(each))
+        for each in self.by_sides()[:1]:
+            if (width := len(each[0].area)) <= _NARROW and each[0].ways == _EVERY_WAY:
+                few = "one creature" if width == 1 else "two creatures"
+                remedy = "add another way if that is not the idea"
+                yield Lead(Weight.DETAIL, _told(each[:1], f", which {few} can hold: {remedy}"))
 
-    def facts(self) -> dict[str, Fact]:
-        facts = {}
-        for each in self._by_sides():
-            area = Area(each[0].area.map, np.sort(np.concatenate([c.area.cells for c in each])))
-            facts[each[0].between] = Fact("; ".join(one.where for one in each), area)
-        return facts
+    def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
+        old, new = ({tuple(one.area.squares) for one in each.found} for each in (self, after))
+        if old != new or self.joined != after.joined:
+            was, now = (
+                "; ".join(one.where for one in each.found[:_MOST_TOLD]) or each.nothing
+                for each in (self, after)
+            )
+            sizes = [min(map(len, each), default=0) for each in (old, new)]
+            size = 2 if self.joined != after.joined else 0.3 if sizes[0] == sizes[1] else 1
+            told = after.lines()[0]
+            told = f"Now {told[0].lower()}{told[1:]}"
+            yield Difference("the narrowest way", was, now, size, told)
 
     def to_dict(self) -> dict[str, Any]:
         distinct = dict.fromkeys(tuple(each.area) for each in self.found)
@@ -91,15 +105,17 @@ class Chokepoints(Finding):
             "chokepoints_note": " ".join(self.lines()),
         }
 
-    def _by_sides(self) -> list[list[Chokepoint]]:
+    def by_sides(self) -> list[list[Chokepoint]]:
         pairs = dict.fromkeys(each.sides for each in self.found)
         return [[each for each in self.found if each.sides == sides] for sides in pairs]
 
 
 def find_chokepoints(encounter: Encounter) -> Chokepoints:
-    pairs = list(combinations(encounter.sides, 2))
+    # From west to east, whatever the order of the lines.
+    wests = {side: min(e.squares[0][1::-1] for e in its) for side, its in encounter.sides.items()}
+    pairs = list(combinations(sorted(wests, key=wests.__getitem__), 2))
     if not pairs:
-        return Chokepoints((), "There are not two sides to seal from each other.")
+        return Chokepoints((), "There are not two sides to seal from each other.", None)
     if encounter.ground.sum() > MAX_CUT_SQUARES:
         return Chokepoints(
             (), f"Not looked for: the limit is {MAX_CUT_SQUARES:,} squares of ground."
@@ -121,16 +137,18 @@ def find_chokepoints(encounter: Encounter) -> Chokepoints:
                         found.append(Chokepoint(sides, Area(map, np.array(cut)), ways))
                 break
     if joined:
-        return Chokepoints(tuple(found), "No narrow place lies between the sides.")
+        return Chokepoints(tuple(found), "No narrow place lies between the sides.", joined)
     harmless = " harmless" * bool(map.layer(lambda each: each.damage is not None).any())
     way = _ways(encounter, encounter.creatures, not encounter.rolls).removeprefix("every")
     return Chokepoints((), f"No{harmless}{way} joins the sides.")
 
 
-def _told(series: Sequence[Chokepoint]) -> str:
+def _told(series: Sequence[Chokepoint], ending: str = "") -> str:
     first, places = series[0], [each.where for each in series[:_MOST_TOLD]]
     more = f"; and {len(series) - _MOST_TOLD} more like these" * (len(series) > _MOST_TOLD)
-    return sentence(f"{first.between}, {first.ways} goes through {'; then '.join(places)}{more}")
+    return sentence(
+        f"{first.between}, {first.ways} goes through {'; then '.join(places)}{more}{ending}"
+    )
 
 
 def _walkers(
@@ -150,7 +168,7 @@ def _ways(encounter: Encounter, creatures: Sequence[Creature], safe: bool) -> st
     both = zip(*(_walkers(encounter, creatures, each) for each in (True, False)), strict=True)
     rolls = safe and any((sure.possible != lucky.possible).any() for sure, lucky in both)
     flies = any(creature.fly_speed for creature in creatures)
-    return f"every way{' on foot' * flies}{' that needs no roll' * rolls}"
+    return f"{_EVERY_WAY}{' on foot' * flies}{' that needs no roll' * rolls}"
 
 
 def _steps(
@@ -299,10 +317,10 @@ def narrowest(map: Map, cuts: Cuts, ends: tuple[set[int], set[int]]) -> list[lis
 def _most_telling(map: Map, run: list[list[int]], doors: set[Square]) -> list[int]:
     """Of the cuts along one passage, a door if there is one, and else the middle."""
 
-    def rank(place: int) -> tuple[int, int, float]:
+    def rank(place: int) -> tuple[int, int, float, list[int]]:
         squares = map.squares_at(run[place])
         terrains = [map.terrain_at(square) for square in squares]
         open_ = sum(not (map.terrain_at(at).door or at in doors) for at in squares)
-        return open_, terrains.count(BUILT_IN[0]), abs(place - (len(run) - 1) / 2)
+        return open_, terrains.count(BUILT_IN[0]), abs(place - (len(run) - 1) / 2), run[place]
 
     return run[min(range(len(run)), key=rank)]

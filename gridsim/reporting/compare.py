@@ -2,24 +2,19 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import inf
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from gridsim.base.errors import QueryError, SquareError
 from gridsim.base.shown import Paged
-from gridsim.base.words import listed
-from gridsim.reporting.area import Area
-from gridsim.reporting.contact import FirstAttack
-from gridsim.reporting.finding import Fact, Finding, Table, named, verb
+from gridsim.base.words import counted, listed
+from gridsim.reporting.edits import edits, with_names_of
+from gridsim.reporting.finding import Difference, Finding
 from gridsim.reporting.report import Report, report
 from gridsim.rules.sets.loading import Rules
-from gridsim.world.creature import Creature
+from gridsim.world.creature import AIMS, Creature
 from gridsim.world.map import Map
 
-_NOTHING = Fact("none")
-_MOST_SENTENCES = 4  # on first attacks
+_MOST_EDITS, _MOST_EFFECTS = 4, 3
 
 
 class Change(NamedTuple):
@@ -48,31 +43,46 @@ class Comparison(Paged):
         return list(zip(self.before.findings, self.after.findings, strict=True))
 
     @cached_property
-    def changes(self) -> list[Change]:
-        changes = []
-        for before, after in self.pairs:
-            old, new = before.facts(), after.facts()
-            for subject in old | new:
-                was, now = old.get(subject, _NOTHING), new.get(subject, _NOTHING)
-                moved = _moved(was.area, now.area)
-                if moved or was.words != now.words:
-                    changes.append(Change(before.key, subject, was.words, now.words + moved))
-        return changes
+    def edits(self) -> list[str]:
+        """What was changed, in sentences."""
+        old, new = self.before.rules, self.after.rules
+        rules = [f"The rules are {new.name} instead of {old.name}."] * (old.name != new.name)
+        return rules + list(edits(self.before.map, self.after.map))
 
-    def table(self, key: str) -> Table:
-        """The changes in one finding."""
-        return Table(("", *self.labels), [each[1:] for each in self.changes if each.finding == key])
+    @cached_property
+    def differences(self) -> dict[str, list[Difference]]:
+        """By the key of each finding that has any, the biggest first."""
+        maps = self.before.map, self.after.map
+        old, new = ({each.name for each in map.creatures if each.at} for map in maps)
+        found = {was.key: list(was.differences(now, old & new)) for was, now in self.pairs}
+        return {key: sorted(each, key=lambda one: -one.size) for key, each in found.items() if each}
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        return [Change(key, *one[:3]) for key, each in self.differences.items() for one in each]
+
+    @cached_property
+    def effects(self) -> list[str]:
+        """The biggest, in sentences. A finding's second counts for half, so that they differ."""
+        sizes = [
+            (each.size / rank, each.sentence)
+            for differences in self.differences.values()
+            for rank, each in enumerate(differences, 1)
+            if each.size and each.sentence
+        ]
+        ranked = sorted(sizes, key=lambda each: -each[0])
+        return list(dict.fromkeys(words for _, words in ranked))[:_MOST_EFFECTS]
 
     @cached_property
     def summary(self) -> list[str]:
-        """Who gets into the fight sooner or later, and which findings changed."""
+        """What was changed, and then its biggest effects."""
+        told, more = self.edits[:_MOST_EDITS], len(self.edits) - _MOST_EDITS
+        told += [f"And {counted(more, 'more edit')}."] * (more > 0)
         if not self.changes:
-            return ["Nothing changes."]
-        keys = {change.finding for change in self.changes}
-        changed = [each.title.lower() for each, _ in self.pairs if each.key in keys]
-        same = [each.title.lower() for each, _ in self.pairs if each.key not in keys]
-        rest = f" Unchanged: {', '.join(same)}." if same else ""
-        return [*self._first_attacks()[:_MOST_SENTENCES], f"Changed: {', '.join(changed)}.{rest}"]
+            effects = ["Nothing changes by more than chance." if told else "Nothing changes."]
+        else:
+            effects = self.effects or ["Only details change."]
+        return [" ".join(told)] * bool(told) + effects
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [change._asdict() for change in self.changes]
@@ -82,33 +92,13 @@ class Comparison(Paged):
         return {
             "labels": list(self.labels),
             "summary": self.summary,
-            "changed": list(dict.fromkeys(change.finding for change in self.changes)),
+            "edits": self.edits,
+            "effects": self.effects,
+            "changed": list(self.differences),
             "changes": self.to_rows(),
             "before": self.before.to_dict(),
             "after": self.after.to_dict(),
         }
-
-    def _first_attacks(self) -> list[str]:
-        if not (self.before.contact and self.after.contact):
-            return []
-        old = {each.creature.name: each for each in self.before.contact.first_attacks}
-        groups: dict[tuple[int | None, int | None], list[FirstAttack]] = {}
-        for new in self.after.contact.first_attacks:
-            if (was := old.get(new.creature.name)) and was.round != new.round:
-                groups.setdefault((was.round, new.round), []).append(new)
-        sentences = []
-        for was_, now in sorted(groups, key=lambda pair: -abs((pair[0] or inf) - (pair[1] or inf))):
-            attacks = groups[was_, now]
-            who = named(attack.creature.name for attack in attacks)
-            if now is None:
-                words = "can no longer reach an enemy safely"
-            elif was_ is None:
-                words = f"can now reach an enemy safely, in round {now}"
-            else:
-                does = verb(attacks, "attacks", "attack")
-                words = f"first {does} in round {now} instead of round {was_}"
-            sentences.append(f"{who} {words}.")
-        return sentences
 
 
 def compare(
@@ -136,10 +126,12 @@ def compare(
         changed, called = _swapped(changed, *_pair("creatures", creatures))
         names.append(called)
 
-    before = report(map, first, **options)
+    before = report(with_names_of(map, changed), first, **options)
     if before.approaches is not None:  # so that the same creatures' ways are compared
         pairs = [(each.creature.name, each.enemy.name) for each in before.approaches.advances]
+        asked = [each.name for each in before.approaches.left_out]
         options["approach"] = [pair for pair in pairs if _are_enemies(changed, *pair)]
+        options["approach"] += filter(changed.find_creature, asked)
     after = report(changed, second, **options)
     if two_rules:
         names.append((before.rules.name, after.rules.name))
@@ -171,9 +163,8 @@ def _swapped(map: Map, name: str, lender: str | Creature) -> tuple[Map, tuple[st
     numbers = lender if isinstance(lender, Creature) else map.creature(lender)
     if old.at is None:
         raise SquareError(f'{old.name} is not on the map. Add "at" and a square to its line.')
-    new = replace(
-        numbers, name=old.name, at=old.at, side=old.side, secret=old.secret, known=old.known
-    )
+    kept = ("name", "at", "side", "secret", "known", *AIMS)
+    new = replace(numbers, **{key: getattr(old, key) for key in kept})
     others = [each for each in map.creatures if each is not old]
     rows, columns = map.shape
     filled = {square for each in others for square in each.squares} - {*old.squares}
@@ -196,13 +187,3 @@ def _swapped(map: Map, name: str, lender: str | Creature) -> tuple[Map, tuple[st
 def _are_enemies(map: Map, name: str, enemy: str) -> bool:
     one, other = map.find_creature(name), map.find_creature(enemy)
     return bool(one and other and one.opposes(other))
-
-
-def _moved(before: Area | None, after: Area | None) -> str:
-    """The squares gained and lost, where both have some."""
-    if not (before and after) or before.map.shape != after.map.shape:
-        return ""
-    gained = len(np.setdiff1d(after.cells, before.cells))
-    lost = len(np.setdiff1d(before.cells, after.cells))
-    parts = [f"{gained} new"] * bool(gained) + [f"{lost} gone"] * bool(lost)
-    return f" ({', '.join(parts)})" if parts else ""

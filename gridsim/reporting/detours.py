@@ -2,18 +2,23 @@
 
 from collections.abc import Sequence
 from itertools import product
+from typing import cast
 
 import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.graph.arrays import Mask, greatest
 from gridsim.planning.answers.route import Route
-from gridsim.reporting.contact import WORTH_TRYING, Meeting, sensible
+from gridsim.planning.attacking import Attacker
 from gridsim.reporting.encounter import Encounter
+from gridsim.reporting.meeting import Meeting, sensible
 from gridsim.reporting.track import Track
 from gridsim.world.squares import Square
 
 _MOST_WAYS = 3
+_WORTH_TRYING = 0.2  # the least chance that a player would take
+_MOST_DELAY = 1.5  # rounds behind the first way
+_FAILURE = 2  # the rounds that a failed roll is taken to cost
 _MOST_SEARCHES = 24  # for one creature
 _MOST_WIDENINGS = 4  # of one roadblock
 _MOST_TIGHTENINGS = 3  # of one detour
@@ -29,7 +34,7 @@ class _Search:
     def __init__(self, encounter: Encounter, meeting: Meeting) -> None:
         self._encounter, self._meeting = encounter, meeting
         self._kept = [Track(sensible(meeting.routes))]
-        self._least = min(WORTH_TRYING, self._kept[0].route.chance)
+        self._least = min(_WORTH_TRYING, self._kept[0].route.chance)
         self._searches = 0
 
     def run(self) -> list[Track]:
@@ -55,10 +60,14 @@ class _Search:
         """Keep those that are new, the safest first, and return them."""
         kept, before = self._kept, len(self._kept)
         for track in map(Track, reversed(routes)):
-            worth_it = track.route.chance >= self._least
-            if len(kept) < _MOST_WAYS and worth_it and self._is_new(track):
-                kept += self._tightened(track) if detours else [track]
+            if len(kept) < _MOST_WAYS and self._is_new(track):
+                kept += filter(self._is_worth_it, self._tightened(track) if detours else [track])
         return kept[before:]
+
+    def _is_worth_it(self, track: Track) -> bool:
+        first, route = self._kept[0].route, track.route
+        delay = route.turns - first.turns + _FAILURE * (first.chance - route.chance)
+        return route.chance >= self._least and delay <= _MOST_DELAY
 
     def _tightened(self, detour: Track) -> list[Track]:
         """The detour pulled tight with the roadblocks gone; none if it is then an old way."""
@@ -84,12 +93,12 @@ class _Search:
         return greatest(mask, _AROUND)
 
     def _avoiding(self, blocked: Mask) -> list[Route]:
-        encounter, (creature, enemy, *_) = self._encounter, self._meeting
+        encounter, creature, enemy = self._encounter, self._meeting.creature, self._meeting.enemy
         cells = blocked.flatten()
         cells[encounter.map.cell(creature.squares[0])] = False
         self._searches += 1
-        attacker = encounter.attacker(creature).avoiding(cells)
+        attacker = cast(Attacker, self._kept[0].route.trip.planner)
         try:
-            return encounter.attacks(attacker, enemy, self._least)
+            return encounter.attacks(attacker.avoiding(cells), enemy, self._least)
         except LimitError:  # one way fewer is no reason to lose the report
             return []

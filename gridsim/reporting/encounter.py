@@ -18,6 +18,7 @@ from gridsim.planning.explain.obstacles import no_route, unfit
 from gridsim.planning.journey import Journey
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Planner
+from gridsim.reporting.meeting import Meeting
 from gridsim.reporting.reachability import Reachability
 from gridsim.rules.turns.model import dash_choices
 from gridsim.world.creature import Creature
@@ -51,6 +52,8 @@ class Encounter:
         self._alone: dict[tuple[Creature, bool], Planner] = {}
         self._reachabilities: dict[tuple[Creature, bool, float, bool], Reachability] = {}
         self._attackers: dict[Creature, Attacker] = {}
+        self.met: dict[tuple[Creature, Creature], Meeting] = {}
+        self.unweighed: list[str] = []  # why rolls were left out from some meeting on
 
     def each(self, task: str, parts: Sequence[Part]) -> Iterator[Part]:
         """The parts of a task, with progress told before each."""
@@ -84,7 +87,8 @@ class Encounter:
 
     def planner(self, creature: Creature) -> Planner:
         """The creature among the others, who stand still. Once it is a fight, none is hidden."""
-        others = tuple(other for other in self.creatures if other.name != creature.name)
+        everyone = sorted(self.creatures, key=lambda each: each.name)
+        others = tuple(other for other in everyone if other.name != creature.name)
         wishes = self.damage, self._avoid_attacks, self.knows(creature)
         return self._planners.setdefault(
             creature, Planner(self.map, self.rules, creature, others, *wishes)
@@ -106,11 +110,14 @@ class Encounter:
             self._reachabilities[kind, knows, damage, safe] = Reachability(graph, damage, safe)
         return self._reachabilities[kind, knows, damage, safe]
 
+    def check_footing(self) -> None:
+        for each in self.creatures:
+            if reason := unfit(self.planner(each).but(others=()), each.squares[0]):
+                raise SquareError(f"{each.name} cannot stand where it is: {reason}. Move it.")
+
     def attacker(self, creature: Creature) -> Attacker:
         if creature not in self._attackers:
             planner = self.planner(creature)
-            if reason := unfit(planner, creature.squares[0]):
-                raise SquareError(f"{creature.name} cannot stand where it is: {reason}. Move it.")
             self._attackers[creature] = Attacker.of(
                 planner.charging if creature.aggressive else planner
             )
@@ -119,21 +126,51 @@ class Encounter:
     def attacks(self, attacker: Attacker, enemy: Creature, least: float = 0) -> list[Route]:
         """The soonest attack with this chance at `least`, then each soonest one that is safer."""
         journey = Journey(attacker.creature.squares[0], enemy)
-        if self.rolls:
+        if self.rolls and not self.unweighed:
             return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR)
         return list(filter(None, [attacker.route(journey, self._dash)]))
 
-    def why_stuck(self, creature: Creature) -> str:
-        """What keeps a creature from the enemy that is nearest as the crow flies."""
+    def enemies(self, creature: Creature) -> list[Creature]:
+        """The nearest as the crow flies first."""
+        enemies = filter(creature.opposes, self.creatures if creature.at else ())
+        return sorted(enemies, key=lambda e: (dist(creature.squares[0], e.squares[0]), e.name))
+
+    def meeting(self, creature: Creature, enemy: Creature) -> Meeting:
+        """If the rolls are too many to weigh exactly, this and later ones go without them."""
+        if (creature, enemy) not in self.met:
+            try:
+                self.met[creature, enemy] = self._meeting(creature, enemy)
+            except LimitError:
+                if self.unweighed or not self.rolls:
+                    raise
+                why = f"{creature.name} has too many ways to {enemy.name} to weigh them exactly"
+                self.unweighed.append(f"Some rolls are left out: {why}.")
+                return self.meeting(creature, enemy)
+        return self.met[creature, enemy]
+
+    def _meeting(self, creature: Creature, enemy: Creature) -> Meeting:
+        attacker = self.attacker(creature)
+        among = Meeting(creature, enemy, self.attacks(attacker, enemy))
+        if among.round or len(attacker.others) == 1:
+            return among
+        # The others will not stand in the way for ever.
+        clear = Meeting(creature, enemy, self.attacks(attacker.but(others=(enemy,)), enemy), True)
+        return clear if clear.round or (clear.routes and not among.routes) else among
+
+    def why_stuck(self, creature: Creature, enemy: Creature | None = None) -> str:
+        """In a sentence. With no enemy given, it is about the nearest."""
+        enemy = enemy or self.enemies(creature)[0]
+        reason, remedy = self.obstacle(creature, enemy)
+        return f"{creature.name} cannot get to {enemy.name}: {reason}. {remedy}".rstrip()
+
+    def obstacle(self, creature: Creature, enemy: Creature) -> tuple[str, str]:
+        """What, besides other creatures, keeps it from the enemy; and any option that helps."""
         if not (creature.reach or creature.swarm or creature.size == "tiny"):
-            return f"{creature.name} has no melee reach."
-        start = creature.squares[0]
-        enemy = min(self.attacker(creature).enemies, key=lambda each: dist(start, each.squares[0]))
-        planner, journey = self.planner(creature), Journey(start, enemy)
+            return "it has no melee reach", ""
+        planner = self.planner(creature).but(others=(enemy,))
+        journey = Journey(creature.squares[0], enemy)
+        walking = planner.but(creature=replace(creature, speed=Creature.speed))
+        if not (creature.speed or planner.connects(journey)) and walking.connects(journey):
+            return "it has no walking speed", ""
         error = no_route(planner, journey, self._dash, float(self.rolls))
-        # A report takes no risk to allow.
-        reason = f"{error.reason}. {error.remedy * (error.needs != 'risk')}".rstrip()
-        if not creature.speed and not planner.connects(journey):
-            walking = planner.but(creature=replace(creature, speed=Creature.speed))
-            reason = "it has no walking speed." if walking.connects(journey) else reason
-        return f"{creature.name} cannot get to {enemy.name}: {reason}"
+        return error.reason, error.remedy * (error.needs != "risk")  # a report has no risk to allow

@@ -1,8 +1,8 @@
 """Exposure: the squares that each creature with a ranged attack can see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gridsim.graph.arrays import Mask
 from gridsim.planning.answers.route import Route
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
-from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
+from gridsim.reporting.finding import Difference, Finding, Table, named
 from gridsim.rules.costing.moves import Kind
 from gridsim.tactics.attacks import shot_from
 from gridsim.world.creature import Creature
@@ -93,10 +93,7 @@ class Field(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Exposure(Finding):
     key, title = "exposure", "Exposure"
-    about = (
-        "What each creature with a range can see from where it stands. Walls, shut doors, floors "
-        "and higher ground block sight."
-    )
+    about = "What each creature with a range can shoot at from where it starts."
 
     fields: tuple[Field, ...]
     ground: int  # squares, in all
@@ -105,32 +102,31 @@ class Exposure(Finding):
         return bool(self.fields)
 
     def lines(self) -> list[str]:
-        if not self:
-            return ["No one has a ranged attack."]
-        shooting = [field for field in self.fields if field.targets]
-        if not shooting:
-            return ["No one starts under fire."]
-        targets = list(dict.fromkeys(name for field in shooting for name in field.targets))
-        return [f"{named(targets)} {verb(targets, 'starts', 'start')} under fire."]
+        return [] if self else ["No one has a ranged attack."]
 
     def tables(self) -> list[Table]:
         rows = [
-            (shooter.name, f"{shooter.range} ft", self._share(area), named(targets) or "no one")
+            (shooter.name, f"{len(area) / max(self.ground, 1):.0%}", named(targets) or "no one")
             for shooter, area, targets in self.fields
         ]
-        return [Table(("shooter", "range", "covers", "can shoot at once"), rows)] * bool(rows)
+        return [Table(("shooter", "ground covered", "can shoot at once"), rows)] * bool(rows)
 
-    def leads(self) -> Iterator[Lead]:
-        if blind := [field.shooter.name for field in self.fields if not field.targets]:
-            words = f"{named(blind)} {verb(blind, 'starts', 'start')} with no enemy to shoot at."
-            yield Lead(Weight.DETAIL, words)
-
-    def facts(self) -> dict[str, Fact]:
-        facts = {}
-        for shooter, area, targets in self.fields:
-            facts[f"{shooter.name} covers"] = Fact(counted(len(area), "square"), area)
-            facts[f"{shooter.name} can shoot at once"] = Fact(", ".join(targets) or "no one")
-        return facts
+    def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
+        old, new = ({one.shooter.name: one for one in each.fields} for each in (self, after))
+        for name in sorted(both & {*old, *new}):
+            was, now = old.get(name), new.get(name)
+            if not (was and now) or was.area.differs(now.area):
+                sizes = [counted(len(each.area) if each else 0, "square") for each in (was, now)]
+                if was and now:
+                    gained, lost = len(now.area - was.area), len(was.area - now.area)
+                    sizes[1] += f" ({gained} new, {lost} gone)" * bool(gained and lost)
+                words = f"{name} now covers {sizes[1]} instead of {sizes[0]}."
+                yield Difference(f"{name} covers", sizes[0], sizes[1], 0.1, words)
+            hit, hits = (sorted(both & set(each.targets if each else ())) for each in (was, now))
+            if hit != hits:
+                before, later = (named(each) or "no one" for each in (hit, hits))
+                words = f"{name} now starts with a shot at {later}, instead of {before}."
+                yield Difference(f"{name} can shoot at once", before, later, 0.3, words)
 
     def to_dict(self) -> dict[str, Any]:
         fields = [
@@ -138,9 +134,6 @@ class Exposure(Finding):
             for who, area, targets in self.fields
         ]
         return {"exposure": fields}
-
-    def _share(self, area: Area) -> str:
-        return f"{counted(len(area), 'square')} ({len(area) / max(self.ground, 1):.0%})"
 
 
 def find_exposure(encounter: Encounter) -> Exposure:

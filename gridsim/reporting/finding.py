@@ -1,28 +1,29 @@
 """What every part of a report can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence, Set
+from enum import IntEnum, auto
+from typing import Any, ClassVar, NamedTuple, Self
 
 from gridsim.base.words import listed, printable
-from gridsim.reporting.area import Area
 
-_MOST_NAMES = 5
+_MOST_SENTENCES = 5
 
 
 class Weight(IntEnum):
-    """How much a remark matters. The report leads with the first few in this order."""
+    """How much a remark matters. The report opens with the first few in this order."""
 
-    BROKEN = 0  # the fight cannot happen as drawn
-    WARNING = 1
-    PACE = 2
-    GROUND = 3
-    DANGER = 4
-    DETAIL = 5
+    BROKEN = auto()  # the fight cannot happen as drawn
+    PACE = auto()
+    IDLE = auto()
+    DANGER = auto()
+    GROUND = auto()
+    DETAIL = auto()
 
 
 class Lead(NamedTuple):
+    """Something that a GM would act on, and that is true when both sides move."""
+
     weight: Weight
     sentence: str
 
@@ -35,11 +36,14 @@ class Table(NamedTuple):
     caption: str = ""
 
 
-class Fact(NamedTuple):
-    """One thing that a comparison can find changed."""
+class Difference(NamedTuple):
+    """One fact that is not the same in two reports."""
 
-    words: str
-    area: Area | None = None
+    subject: str
+    before: str
+    after: str
+    size: float = 0  # how much it matters, where 1 is a round of one creature's play
+    sentence: str = ""
 
 
 class Finding(ABC):
@@ -54,7 +58,12 @@ class Finding(ABC):
 
     @abstractmethod
     def __bool__(self) -> bool:
-        """Whether anything was found. If not, `lines` is one line."""
+        """Whether anything was found. If not, `lines` says so."""
+
+    @property
+    def matters(self) -> bool:
+        """Whether it is shown without being asked for by name."""
+        return bool(self)
 
     @abstractmethod
     def lines(self) -> list[str]:
@@ -63,25 +72,29 @@ class Finding(ABC):
     def tables(self) -> list[Table]:
         return []
 
-    @abstractmethod
-    def leads(self) -> Iterator[Lead]:
+    def leads(self) -> Iterable[Lead]:
         """What might deserve a place at the head of the report."""
+        return ()
 
     @abstractmethod
-    def facts(self) -> dict[str, Fact]:
-        """By what each is about."""
+    def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
+        """In its figures and squares, never its words. `both` names those who are on both maps."""
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
         """Its keys of the report's plain data."""
 
 
-def named(names: Iterable[str]) -> str:
+def foremost(leads: Iterable[Lead]) -> list[str]:
+    return [lead.sentence for lead in sorted(leads, key=lambda lead: lead.weight)][:_MOST_SENTENCES]
+
+
+def named(names: Iterable[str], last: str = "and", most: int = 5) -> str:
     """Names as in a sentence. Of a crowd, only the first few."""
     every = list(dict.fromkeys(names))
-    if len(every) > _MOST_NAMES + 1:
-        every[_MOST_NAMES:] = [f"{len(every) - _MOST_NAMES} others"]
-    return listed(every)
+    if len(every) > most + 1:
+        every[most:] = [f"{len(every) - most} others"]
+    return listed(every, last)
 
 
 def verb(subjects: Sequence[object], one: str, many: str) -> str:
@@ -90,9 +103,14 @@ def verb(subjects: Sequence[object], one: str, many: str) -> str:
 
 def odds(chance: float) -> str:
     """A chance in whole percent, never rounded into a certainty or an impossibility."""
-    if chance < 0.005:
+    if 0 < chance < 0.005:
         return "under 1%"
     return f"{100 if chance == 1 else min(round(100 * chance), 99)}%"
+
+
+def the(name: str) -> str:
+    proper = name[:1].isupper() or name[-1:].isdigit() or name.startswith("the ")
+    return name if proper else f"the {name}"
 
 
 def the_side(side: str) -> str:

@@ -1,44 +1,45 @@
 """Fit and traps: who cannot go where, who cannot come back, and what looks mistyped."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from itertools import product
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from gridsim.base.words import counted, listed
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.arrays import Ints, Mask, greatest
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
-from gridsim.reporting.finding import Fact, Finding, Lead, Weight, named, sentence
+from gridsim.reporting.finding import Difference, Finding, Lead, Weight, named, sentence
 from gridsim.reporting.lint import LintWarning, lint
 from gridsim.reporting.reachability import Reachability
-from gridsim.world.creature import SIZES, Creature
-
-BIG = SIZES[SIZES.index("large") :]
+from gridsim.world.creature import Creature
 
 _MOST_WARNINGS = 6  # that are spelt out
+_UNDONE = {
+    "no one can reach": "someone can now reach",
+    "there is a likely slip at": "there is no longer a likely slip at",
+    "cannot get back from": "is no longer trapped in",
+    "is too big to get to": "is no longer too big for",
+    "must squeeze in": "no longer squeezes in",
+}
 
 
 class Misfit(NamedTuple):
     """Ground that a big creature could walk on if it were Medium."""
 
-    size: str
-    creature: str  # its name; empty for a size that no one on the map has
+    creature: Creature
     barred: Area
     squeezed: Area
-    fits: bool  # anywhere at all
 
     @property
     def who(self) -> str:
-        size = self.size.title()
-        return f"{self.creature} ({size})" if self.creature else f"a {size} creature"
+        return f"{self.creature.name} ({self.creature.size.title()})"
 
     @property
     def words(self) -> str:
-        if not self.fits:
-            return "cannot stand anywhere"
         barred = [f"cannot get to {self.barred}"] * bool(self.barred)
         squeezed = [f"must squeeze in {self.squeezed}"] * bool(self.squeezed)
         return ", and ".join(barred + squeezed)
@@ -54,10 +55,7 @@ class Trap(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Finding):
     key, title = "fit", "Fit and traps"
-    about = (
-        "Where creatures can go at all, given any roll that can pass and any fall, with no one in "
-        "the way."
-    )
+    about = "Where creatures can go at all, given time and luck."
 
     misfits: tuple[Misfit, ...]
     unreachable: Area
@@ -73,43 +71,46 @@ class Fit(Finding):
             lines.append(f"And {counted(len(more), 'more likely slip')}.")
         lines += [_trapped(trap) for trap in self.traps]
         lines += [f"No one can reach {self.unreachable}."] * bool(self.unreachable)
-        alike = defaultdict(list)
-        for misfit in self.misfits:
-            alike[misfit.words].append(misfit)
-        lines += [sentence(f"{_who(misfits)} {words}") for words, misfits in alike.items()]
+        lines += [f"{named(e.who for e in each)} {each[0].words}." for each in self.alike()]
         return lines or ["Nothing is cut off, too tight, a trap or a likely slip."]
 
-    def leads(self) -> Iterator[Lead]:
-        if 0 < len(self.slips) <= _MOST_WARNINGS:  # many are more likely a style than a mistake
-            yield Lead(Weight.WARNING, self.slips[0].words)
-        if lost := _places(self.unreachable):
-            yield Lead(Weight.BROKEN, f"No one can reach {lost}.")
-        yield from (Lead(Weight.DANGER, _trapped(trap)) for trap in self.traps[:1])
+    def alike(self) -> list[list[Misfit]]:
+        """The misfits, with those together that have the same room."""
+        alike = defaultdict(list)
         for misfit in self.misfits:
-            if misfit.creature and misfit.barred:
-                where = _places(misfit.barred) or misfit.barred
-                yield Lead(Weight.GROUND, f"{misfit.who} is too big to get to {where}.")
+            alike[misfit.barred.cells.tobytes(), misfit.squeezed.cells.tobytes()].append(misfit)
+        return list(alike.values())
 
-    def facts(self) -> dict[str, Fact]:
-        facts = {f"slip at {slip.area}": Fact(slip.kind) for slip in self.slips}
-        areas = {"no one can reach": self.unreachable}
-        for trap in self.traps:
-            areas |= {f"{name} cannot leave": trap.area for name in trap.creatures}
-        for misfit in self.misfits:
-            areas[f"{misfit.who} cannot get to"] = misfit.barred
-            areas[f"{misfit.who} squeezes in"] = misfit.squeezed
-        return facts | {subject: Fact(str(area), area) for subject, area in areas.items() if area}
+    def leads(self) -> Iterator[Lead]:
+        if lost := _places(self.unreachable):
+            yield Lead(Weight.IDLE, f"No one can reach {lost}: open a way if anyone should.")
+        if 0 < len(self.slips) <= _MOST_WARNINGS:  # many are more likely a style than a mistake
+            yield Lead(Weight.IDLE, self.slips[0].words)
+        for trap in self.traps[:1]:
+            yield Lead(Weight.DETAIL, _trapped(trap, ": add a way out, such as a ladder"))
+        for misfit in [each for each in self.misfits if _places(each.barred)][:1]:
+            words = f"{misfit.who} is too big to get to {_places(misfit.barred)}"
+            yield Lead(Weight.GROUND, f"{words}, so anyone there is safe from it.")
+
+    def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
+        old, new = self._areas(), after._areas()
+        for who, what in sorted(old.keys() | new.keys()):
+            was, now = (
+                areas.get((who, what)) or Area.at(each.unreachable.map, ())
+                for areas, each in ((old, self), (new, after))
+            )
+            if was.differs(now):
+                subject, gained = f"{who} {what}".strip(), now - was
+                undone = f"{who} {_UNDONE[what]} {was - now}".strip()
+                words = f"now {subject} {gained}" if gained else undone
+                size = 0.4 * bool(gained or not who or who in both)
+                yield Difference(subject, str(was), str(now), size, sentence(words))
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "fit": [
-                {
-                    "size": size,
-                    "creature": name or None,
-                    "barred": list(no),
-                    "squeezed": list(tight),
-                }
-                for size, name, no, tight, _ in self.misfits
+                {"size": big.size, "creature": big.name, "barred": [*no], "squeezed": [*tight]}
+                for big, no, tight in self.misfits
             ],
             "unreachable": list(self.unreachable),
             "traps": [{"creatures": list(who), "squares": list(area)} for who, area in self.traps],
@@ -119,41 +120,39 @@ class Fit(Finding):
             ],
         }
 
+    def _areas(self) -> dict[tuple[str, str], Area]:
+        """By whom each is about, and what is so there."""
+        slips = (square for slip in self.slips for square in slip.area.squares)
+        areas = {("", "no one can reach"): self.unreachable}
+        areas["", "there is a likely slip at"] = Area.at(self.unreachable.map, slips)
+        for trap in self.traps:
+            areas |= {(name, "cannot get back from"): trap.area for name in trap.creatures}
+        for creature, barred, squeezed in self.misfits:
+            areas[creature.name, "is too big to get to"] = barred
+            areas[creature.name, "must squeeze in"] = squeezed
+        return areas
+
 
 def find_fit(encounter: Encounter) -> Fit:
     map, ground = encounter.map, encounter.ground
-    creatures = encounter.creatures or _visitor(encounter)
-    taken = np.zeros(ground.shape, bool)
-    taken.flat[[map.cell(square) for each in encounter.creatures for square in each.squares]] = True
-    standing = [each for each in creatures if ground.flat[map.cell(each.squares[0])]]
-    absent = [
-        replace(
-            first, name="", size=size, fly_speed=0, teleport=0, speed=first.speed or Creature.speed
-        )
-        for first in (standing or creatures)[:1]
-        for size in BIG
-        if all(each.size != size for each in creatures)
-    ]
+    taken = Area.at(map, (square for each in encounter.creatures for square in each.squares)).mask
     reached, misfits, traps = np.zeros_like(ground), [], defaultdict(list)
-    for creature in encounter.each(Fit.title, [*creatures, *absent]):
+    for creature in encounter.each(Fit.title, encounter.creatures or _visitor(encounter)):
         reachability, home, nodes = _reachable(encounter, creature)
         filled = reachability.filled(nodes) & ground
-        if creature not in absent:
-            reached |= filled
-            trap = filled & ~reachability.filled(nodes & reachability.back(home))
-            # Ground where others start is the rest of the fight, and no trap.
-            if trap.any() and not (trap & taken).any():
-                traps[trap.tobytes()].append((creature.name or "a creature", trap))
+        reached |= filled
+        trap = filled & ~reachability.filled(nodes & reachability.back(home))
+        # Ground where others start is the rest of the fight, and no trap.
+        if trap.any() and not (trap & taken).any():
+            traps[trap.tobytes()].append((creature.name or "a creature", trap))
         if creature.span > 1:
             small, _, everywhere = _reachable(encounter, replace(creature, size="medium"))
-            spans = reachability.graph.layout.facts(np.arange(len(nodes))).span
             barred = small.filled(everywhere) & ground & ~filled
-            squeezed = filled & ~reachability.filled(nodes & (spans == creature.span))
+            squeezed = _tight(reachability, creature, nodes) & ground
             areas = Area.of(map, barred), Area.of(map, squeezed)
-            if any(areas):
-                misfits.append(Misfit(creature.size, creature.name, *areas, bool(filled.any())))
+            misfits += [Misfit(creature, *areas)] * any(areas)
     return Fit(
-        tuple(sorted(misfits, key=lambda misfit: (not misfit.creature, BIG.index(misfit.size)))),
+        tuple(misfits),
         Area.of(map, ground & ~reached),
         tuple(Trap(tuple(n for n, _ in each), Area.of(map, each[0][1])) for each in traps.values()),
         tuple(lint(map, encounter.rules)),
@@ -161,31 +160,31 @@ def find_fit(encounter: Encounter) -> Fit:
 
 
 def _reachable(encounter: Encounter, creature: Creature) -> tuple[Reachability, Ints, Mask]:
-    """Its moves, its node, and the nodes that it can get to. If it does not fit where it stands,
-    or only stands for its size, it starts from the nearest place where it does."""
+    """Its moves, its node, and the nodes that it can get to."""
     reachability = encounter.reachability(creature, at_all=True)
-    layout, at = reachability.graph.layout, creature.squares[0]
-    home = layout.arrivals(at)[:1]
-    if not (len(home) and creature.name):
-        cells = np.flatnonzero(layout.usable)
-        floor, row, column = np.unravel_index(cells, layout.map.heights.shape)
-        apart = np.square(row - at.row) + np.square(column - at.column)
-        home = cells[np.lexsort((apart, floor != at.floor))[:1]] if len(cells) else home
+    home = reachability.graph.layout.arrivals(creature.squares[0])[:1]
     return reachability, home, reachability.onward(home)
+
+
+def _tight(reachability: Reachability, creature: Creature, nodes: Mask) -> Mask:
+    """The squares that it fills only by squeezing, and any other that it squeezes into."""
+    graph = reachability.graph
+    spans = graph.layout.facts(np.arange(len(nodes))).span
+    tight = reachability.filled(nodes) & ~reachability.filled(nodes & (spans == creature.span))
+    # A door in a thin wall has room on both sides, and so does a gap between two corners.
+    squeezes = np.array([move.squeezed for move in graph.moves])
+    entered = Area(graph.layout.map, reachability.steps(creature.squares[:1], squeezes)[1]).mask
+    around = list(product(range(1 - creature.span, creature.span), repeat=2))
+    entered &= ~greatest(tight, around)
+    return np.logical_or(tight, entered, out=entered)
 
 
 def _visitor(encounter: Encounter) -> list[Creature]:
     """With no one on the map, an ordinary creature at the first place, or on the first ground."""
-    cells = np.flatnonzero(encounter.ground)[:1]
-    starts = [*encounter.map.places.values(), *encounter.map.squares_at(cells)]
+    places, ground = encounter.map.places.values(), encounter.ground
+    starts = [at for at in places if ground.flat[encounter.map.cell(at)]]
+    starts += encounter.map.squares_at(np.flatnonzero(ground)[:1])
     return [Creature(at=at) for at in starts[:1]]
-
-
-def _who(misfits: list[Misfit]) -> str:
-    """As in "Ogre (Large) and a Huge or Gargantuan creature"."""
-    sizes = listed((each.size.title() for each in misfits if not each.creature), "or")
-    present = [each.who for each in misfits if each.creature]
-    return named(present + [f"a {sizes} creature"] * bool(sizes))
 
 
 def _places(area: Area) -> str:
@@ -196,5 +195,5 @@ def _places(area: Area) -> str:
     return listed(within, "or")
 
 
-def _trapped(trap: Trap) -> str:
-    return sentence(f"{named(trap.creatures)} can get into {trap.area} and never get back")
+def _trapped(trap: Trap, ending: str = "") -> str:
+    return sentence(f"{named(trap.creatures)} can get into {trap.area} and never get back{ending}")

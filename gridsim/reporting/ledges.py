@@ -1,23 +1,24 @@
 """Ledges: the squares one shove from a fall or a hazard."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from functools import cache, partial
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gridsim.base.words import counted, figure
+from gridsim.base.words import counted
 from gridsim.graph.arrays import distinct
 from gridsim.graph.falls import BOTTOMLESS
 from gridsim.playing.forced_movement import Pushing
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
-from gridsim.reporting.finding import Fact, Finding, Lead, Table, Weight, named, verb
+from gridsim.reporting.finding import Difference, Finding, Lead, Table, Weight, named, verb
 from gridsim.rules.falling import land
 from gridsim.world.creature import Creature
+from gridsim.world.squares import Square
 
 _MOST_ROWS = 12
 
@@ -30,18 +31,18 @@ class Peril(NamedTuple):
     what: str  # "a 20-ft fall into the deep water"
     dice: str
 
+    def __str__(self) -> str:
+        harm = f" ({self.dice} damage)" * bool(self.dice and self.damage)
+        return self.what + (harm or " (no damage)" * bool(self.fall))
+
+
+_SAFE = Peril(0, 0, "no harm", "")
+
 
 class Ledge(NamedTuple):
     peril: Peril
     area: Area
     creatures: tuple[str, ...]  # who starts there
-
-    @property
-    def harm(self) -> str:
-        damage, _, _, dice = self.peril
-        if damage == inf:
-            return "gone for good"
-        return f"{dice} ({figure(damage)})" if "d" in dice else figure(damage) if damage else "none"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,6 +51,7 @@ class Ledges(Finding):
     about = "Where one plain shove sends a Medium creature over a drop or into a hazard."
 
     found: tuple[Ledge, ...]  # the worst first; a square is in only one
+    fought_on: Area  # where blows are often struck
 
     def __bool__(self) -> bool:
         return bool(self.found)
@@ -57,29 +59,40 @@ class Ledges(Finding):
     def lines(self) -> list[str]:
         if not self:
             return ["No square is one shove from a fall or a hazard."]
-        count, worst = sum(len(ledge.area) for ledge in self.found), self.found[0]
-        are = f"{counted(count, 'square')} {'is' if count == 1 else 'are'}"
-        lines = [f"{are} one shove from a fall or a hazard. The worst is {_told(worst)}."]
-        return lines + [lead.sentence for lead in self.leads()]
+        return [
+            f"{named(who)} {verb(who, 'starts', 'start')} one shove from {peril}."
+            for peril, _, who in self.found
+            if who and peril.damage
+        ]
 
     def tables(self) -> list[Table]:
-        rows = [(each.peril.what, each.harm, str(each.area)) for each in self.found[:_MOST_ROWS]]
+        rows = [(str(each.peril), str(each.area)) for each in self.found[:_MOST_ROWS]]
         if more := self.found[_MOST_ROWS:]:
-            rows.append(
-                ("lesser ones", "", counted(sum(len(each.area) for each in more), "square"))
-            )
-        return [Table(("one shove from", "damage", "where"), rows)] * bool(rows)
+            rows.append(("lesser ones", counted(sum(len(each.area) for each in more), "square")))
+        return [Table(("one shove from", "where"), rows)] * bool(rows)
 
     def leads(self) -> Iterator[Lead]:
-        for ledge in [each for each in self.found if each.creatures and each.peril.damage][:1]:
-            who = f"{named(ledge.creatures)} {verb(ledge.creatures, 'starts', 'start')}"
-            yield Lead(Weight.DANGER, f"{who} one shove from {_told(ledge)}.")
+        for peril, area, _ in self.found:
+            if peril.damage and (brink := area - (area - self.fought_on)):
+                words = f"There is often melee at {brink}, one shove from {peril}"
+                yield Lead(Weight.GROUND, f"{words}: expect someone to try it.")
+                return
 
-    def facts(self) -> dict[str, Fact]:
-        return {
-            each.peril.what: Fact(f"{each.harm}, from {each.area}", each.area)
-            for each in self.found
-        }
+    def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
+        for name, was, now in _changed(self._starts, after._starts):
+            when, peril = ("no longer", was) if now is _SAFE else ("now", now)
+            size = 0.8 * bool(was.damage or now.damage)
+            if now is not _SAFE or name in both:
+                words = f"{name} is {when} one shove from {peril}."
+                yield Difference(name, str(was), str(now), size, words)
+        squares = defaultdict(list)
+        for square, was, now in _changed(self._squares, after._squares):
+            squares[was, now].append(square)
+        for (was, now), changed in squares.items():
+            area = Area.at((self if now is _SAFE else after).fought_on.map, changed)
+            words = f"A shove from {area} now leads to {now} instead of {was}."
+            size = 0.2 * bool(was.damage or now.damage)
+            yield Difference(str(area), str(was), str(now), size, words)
 
     def to_dict(self) -> dict[str, Any]:
         rows = [
@@ -89,8 +102,23 @@ class Ledges(Finding):
         ]
         return {"ledges": rows}
 
+    @property
+    def _starts(self) -> dict[str, Peril]:
+        return {name: each.peril for each in self.found for name in each.creatures}
 
-def find_ledges(encounter: Encounter) -> Ledges:
+    @property
+    def _squares(self) -> dict[Square, Peril]:
+        return {square: each.peril for each in self.found for square in each.area.squares}
+
+
+def _changed(old: dict[Any, Peril], new: dict[Any, Peril]) -> Iterator[tuple[Any, Peril, Peril]]:
+    for key in sorted(old.keys() | new.keys()):
+        was, now = old.get(key, _SAFE), new.get(key, _SAFE)
+        if (was.damage, was.fall) != (now.damage, now.fall):
+            yield key, was, now
+
+
+def find_ledges(encounter: Encounter, fought_on: Area) -> Ledges:
     map, rules = encounter.map, encounter.rules
     pushing = Pushing(map, rules, Creature())
     stances, terrain = pushing.stances, np.stack([floor.terrain for floor in map.floors])
@@ -116,7 +144,7 @@ def find_ledges(encounter: Encounter) -> Ledges:
             )
             names = tuple(each.name for each in standing if map.cell(each.squares[0]) in cells)
             found.append(Ledge(peril, Area(map, cells), names))
-    return Ledges(tuple(found))
+    return Ledges(tuple(found), fought_on)
 
 
 def _peril(pushing: Pushing, feet: int, symbol: int) -> Peril:
@@ -130,8 +158,3 @@ def _peril(pushing: Pushing, feet: int, symbol: int) -> Peril:
         into = terrain.depth or terrain.damage
         what = f"{article} {feet}-ft fall{f' into {what}' if into else ''}"
     return Peril(landing.damage, feet, what, " + ".join(str(each.dice) for each in landing.wounds))
-
-
-def _told(ledge: Ledge) -> str:
-    damage, _, what, dice = ledge.peril
-    return what if damage == inf else f"{what} ({dice or 'no'} damage)"

@@ -11,7 +11,7 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
-from gridsim.world.walls import walled_off
+from gridsim.world.walls import is_tall, walled_off
 
 _MOST = 100  # of a kind: more than this are a pattern, and no slip
 _SPIKE = 15  # feet
@@ -44,11 +44,11 @@ def _leaks(map: Map) -> Iterator[LintWarning]:
         for start in _few(map, leaks):
             end = Square(start.row + 1, start.column + across, start.floor)
             centres = (np.array([(at.column, at.row)]) + 0.5 for at in (start, end))
-            if not walled_off(map.floors[start.floor], *centres)[0]:
+            if not walled_off(map.floors[start.floor], *centres, by=is_tall)[0]:
                 what = map.terrain_at(start._replace(row=end.row)).name
                 words = (
                     f"Anyone can step over the {what} at the corner from {map.name(start)} to "
-                    f"{map.name(end)}. If that leak is a slip, make either square {what}."
+                    f"{map.name(end)}: if that leak is a slip, make either square {what}."
                 )
                 yield LintWarning(
                     "leak", Area(map, np.array([map.cell(start), map.cell(end)])), words
@@ -63,7 +63,7 @@ def _idle_doors(map: Map) -> Iterator[LintWarning]:
         for way in DIRECTIONS
     )
     for square in _few(map, map.layer(lambda terrain: terrain.shut) & (posts == 0)):
-        if not map.floors[square.floor].walls:
+        if not any(is_tall(wall) for wall in map.floors[square.floor].walls):
             what, name = map.terrain_at(square).name, map.name(square)
             words = f"The {what} at {name} stands in no wall, so anyone can walk round it."
             yield LintWarning("door", Area(map, np.array([map.cell(square)])), words)
@@ -78,7 +78,7 @@ def _spikes(map: Map) -> Iterator[LintWarning]:
         rise = map.height_at(square) - int(highest.flat[map.cell(square)])
         words = (
             f"{map.name(square)} is {abs(rise)} ft {'above' if rise > 0 else 'below'} everything "
-            "round it. Check that its height is meant."
+            "round it: check that its height is meant."
         )
         yield LintWarning("height", Area(map, np.array([map.cell(square)])), words)
 

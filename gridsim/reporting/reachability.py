@@ -57,12 +57,13 @@ class Reachability:
             filled |= greatest(corners, [(-r, -c) for r in range(span) for c in range(span)])
         return filled
 
-    def steps(self, squares: Iterable[Square]) -> tuple[Ints, Ints]:
+    def steps(self, squares: Iterable[Square], which: Mask | bool = True) -> tuple[Ints, Ints]:
         """The cells at the two ends of each move that it can come to make from these squares."""
+        wanted = self.possible & which
         network, layout = self.graph.network, self.graph.layout
         reached = self.onward(np.concatenate([layout.arrivals(square)[:1] for square in squares]))
-        start, direction = np.nonzero(self.possible[network.steps] & reached[:, None])
-        rare = self.possible[network.edges.move] & reached[network.edges.start]
+        start, direction = np.nonzero(wanted[network.steps] & reached[:, None])
+        rare = wanted[network.edges.move] & reached[network.edges.start]
         starts = np.concatenate([start, network.edges.start[rare]])
         ends = np.concatenate([start + network.strides[direction], network.edges.end[rare]])
         return layout.cell_of(starts), layout.cell_of(ends)

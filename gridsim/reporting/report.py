@@ -11,22 +11,24 @@ from gridsim.base.words import did_you_mean, listed
 from gridsim.planning.answers.answer import secret_fields
 from gridsim.planning.keywords import Ruling
 from gridsim.reporting.approaches import Approaches, find_approaches
+from gridsim.reporting.area import Area
 from gridsim.reporting.chokepoints import Chokepoints, find_chokepoints
-from gridsim.reporting.contact import Contact, find_contact
+from gridsim.reporting.contact import Contact
 from gridsim.reporting.encounter import Encounter, Progress
 from gridsim.reporting.exposure import Exposure, Fire, find_exposure
-from gridsim.reporting.finding import Finding
+from gridsim.reporting.fight import Fight, find_fight
+from gridsim.reporting.finding import Finding, foremost
 from gridsim.reporting.fit import Fit, find_fit
 from gridsim.reporting.ledges import Ledges, find_ledges
 from gridsim.reporting.secrets import secrets_in
+from gridsim.rounds.answers import Play
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import not_modelled
+from gridsim.world.creature import Creature, not_modelled
 from gridsim.world.map import Map
 
-FINDINGS = tuple(each.key for each in (Contact, Exposure, Chokepoints, Approaches, Fit, Ledges))
-
-_MOST_LEADS = 6
+_KINDS = Fight, Contact, Approaches, Chokepoints, Exposure, Ledges, Fit
+FINDINGS = tuple(each.key for each in _KINDS)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,31 +37,41 @@ class Report(Paged):
 
     map: Map
     rules: RuleSet
+    fight: Fight | None
     contact: Contact | None
-    exposure: Exposure | None
-    chokepoints: Chokepoints | None
     approaches: Approaches | None
-    fit: Fit | None
+    chokepoints: Chokepoints | None
+    exposure: Exposure | None
     ledges: Ledges | None
+    fit: Fit | None
     secrets: tuple[str, ...] = ()  # who was taken to know them, and what rests on that
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        return (*self.map.caveats, *not_modelled(self.map.creatures))
+        notes = self.play.notes if self.play else ()
+        return (*notes, *self.map.caveats, *not_modelled(self.map.creatures))
+
+    @property
+    def play(self) -> Play | None:
+        """The opening rounds, if there is a fight to play."""
+        return self.fight.play if self.fight else None
 
     def __repr__(self) -> str:
         return f"<Report on {self.map!r}, under {self.rules.name}>"
 
     @property
     def findings(self) -> list[Finding]:
-        return [each for key in FINDINGS if (each := getattr(self, key)) is not None]
+        return [each for each in vars(self).values() if isinstance(each, Finding)]
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.findings) == len(FINDINGS)
 
     @cached_property
     def summary(self) -> list[str]:
-        """What matters most, in a few sentences."""
-        leads = [lead for finding in self.findings for lead in finding.leads()]
-        leads.sort(key=lambda lead: lead.weight)
-        return [lead.sentence for lead in leads[:_MOST_LEADS]] or self.findings[0].lines()[:1]
+        """What matters most, in at most five sentences."""
+        leads = foremost(lead for finding in self.findings for lead in finding.leads())
+        return leads or self.findings[0].lines()[:1]
 
     def to_rows(self) -> list[dict[str, Any]]:
         """The table of contact: a row for each creature and enemy."""
@@ -79,36 +91,46 @@ def report(
     only: Iterable[str] | str = FINDINGS,
     approach: Sequence[str | tuple[str, str]] | str = (),
     rolls: bool = True,
+    runs: int = 200,
+    rounds: int = 6,
+    seed: int = 0,
     progress: Progress | None = None,
     **ruling: Unpack[Ruling],
 ) -> Report:
     """Check the encounter on a map.
 
     `only` names the findings wanted. `approach` lists the creatures whose approaches to show,
-    each a name or (name, enemy). Without `rolls`, only safe movement is weighed. `progress` is
-    called with a task's name, the parts of it done, and their number. The rest are as for
-    `Pathfinder`.
+    each a name or (name, enemy). Without `rolls`, only safe movement is weighed. `runs`,
+    `rounds` and `seed` are as for `play`. `progress` is called with a task's name, the parts of it
+    done, and their number. The rest are as for `Pathfinder`.
     """
     if not isinstance(map, Map):
         raise QueryError(f"A report needs a map from load_map or parse_map, not {map!r}.")
     encounter = Encounter(map, bool(rolls), progress, rules=rules, **ruling)
     wanted, pairs = _wanted(only), _pairs(map, approach)
-    meets = bool(wanted & {"contact", "approaches"})
-    if meets or "fit" in wanted or "chokepoints" in wanted:
-        encounter.check_work(pairs=meets)
+    if wanted - {"exposure", "ledges"}:
+        encounter.check_work(pairs=bool(wanted & {"contact", "approaches"}))
+        encounter.check_footing()
     if "exposure" in wanted:
         Fire(encounter).check_work()
-    contact = find_contact(encounter) if meets else Contact((), bool(rolls))
+    fight, contact = None, Contact(encounter)
+    if "play" in wanted:
+        how = {"runs": runs, "rounds": rounds, "seed": seed, "rolls": rolls, "progress": progress}
+        fight = find_fight(encounter, rules=rules, **how, **ruling)
+    if "contact" in wanted and len(wanted) < len(FINDINGS):  # a whole report does not show it
+        _ = contact.meetings
+    fought_on = Area.at(map, fight.squares if fight else ())
     return Report(
-        encounter.map,
+        map,
         encounter.rules,
+        fight,
         contact if "contact" in wanted else None,
-        find_exposure(encounter) if "exposure" in wanted else None,
+        find_approaches(encounter, pairs) if "approaches" in wanted else None,
         find_chokepoints(encounter) if "chokepoints" in wanted else None,
-        find_approaches(encounter, contact, pairs) if "approaches" in wanted else None,
+        find_exposure(encounter) if "exposure" in wanted else None,
+        find_ledges(encounter, fought_on) if "ledges" in wanted else None,
         find_fit(encounter) if "fit" in wanted else None,
-        find_ledges(encounter) if "ledges" in wanted else None,
-        tuple(secrets_in(encounter, contact)),
+        tuple(secrets_in(encounter)),
     )
 
 
@@ -126,11 +148,11 @@ def _wanted(only: Iterable[str] | str) -> set[str]:
 
 def _pairs(
     map: Map, approach: Sequence[str | tuple[str, str]] | str
-) -> list[tuple[str, str | None]]:
-    pairs: list[tuple[str, str | None]] = []
+) -> list[tuple[Creature, Creature | None]]:
+    pairs = []
     for each in [approach] if isinstance(approach, str) else approach:
         mover, *enemy = (map.creature(name) for name in ([each] if isinstance(each, str) else each))
         if enemy and not mover.opposes(enemy[0]):
             raise QueryError(f"{enemy[0].name} is on {mover.name}'s own side. Name an enemy.")
-        pairs.append((mover.name, enemy[0].name if enemy else None))
+        pairs.append((mover, enemy[0] if enemy else None))
     return list(dict.fromkeys(pairs))

@@ -1,19 +1,19 @@
 """What a report takes each side to know of the secrets, and what rests on that."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from gridsim.base.words import listed
 from gridsim.planning.explain.secrets import secrets_met
-from gridsim.reporting.contact import Contact, sensible
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import named, sentence, the_side, verb
+from gridsim.reporting.meeting import Meeting, sensible
 from gridsim.world.secrets import as_it_seems
 
 _MOST_TOLD = 2
 
 
-def secrets_in(encounter: Encounter, contact: Contact) -> Iterator[str]:
+def secrets_in(encounter: Encounter) -> Iterator[str]:
     if hidden := [each.name for each in encounter.creatures if each.secret]:
         yield f"{named(hidden)} {verb(hidden, 'is', 'are')} hidden, but counted here as if seen."
     if as_it_seems(encounter.map) is encounter.map:
@@ -26,14 +26,14 @@ def secrets_in(encounter: Encounter, contact: Contact) -> Iterator[str]:
         yield "No one is taken to know the map's secrets."
     else:
         yield sentence(f"the map's secrets are known to all but {listed(map(the_side, unaware))}")
-    yield from islice(_on_the_way(contact), _MOST_TOLD)
+    yield from islice(_on_the_way(encounter.met.values()), _MOST_TOLD)
 
 
-def _on_the_way(contact: Contact) -> Iterator[str]:
+def _on_the_way(meetings: Iterable[Meeting]) -> Iterator[str]:
     """Each secret once, on the first way to an enemy that meets it."""
     told: set[str] = set()
-    for creature, enemy, routes in contact.meetings:
-        for line in secrets_met(sensible(routes)) if routes else ():
+    for each in meetings:
+        for line in secrets_met(sensible(each.routes)) if each.routes else ():
             if line not in told:
                 told.add(line)
-                yield f"{creature.name} on {enemy.name}: {line}"
+                yield f"{each.creature.name} on {each.enemy.name}: {line}"

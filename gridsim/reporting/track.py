@@ -9,12 +9,14 @@ from gridsim.base.words import listed
 from gridsim.graph.arrays import Ints, greatest
 from gridsim.graph.site import ABYSS
 from gridsim.planning.answers.route import Route, Step
+from gridsim.reporting.finding import the
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.rules.dice.checks import Purpose
+from gridsim.world.geometry import steps_apart
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
-from gridsim.world.walls import segments
+from gridsim.world.walls import is_tall, segments
 
 _APART = 2  # squares: the least that two ways must part by
 _WORTH_A_SQUARE = 6  # for each so many squares of a way, an obstacle needs one to matter
@@ -59,6 +61,11 @@ class Track:
     def differs(self, other: "Track") -> bool:
         """Whether it crosses something else, or goes round the other side of an obstacle."""
         unshared = self.features.keys() ^ other.features.keys()
+        same = not unshared and all(
+            steps_apart(at, other.features[f]) <= _NEAR for f, at in self.features.items()
+        )
+        if same and self.features and max(self.route.chance, other.route.chance) < 1:
+            return False  # both rest on the same gamble
         if unshared - {*_NOUNS.values()}:
             return True
         apart = max(self._gaps(other).max(), other._gaps(self).max())
@@ -81,17 +88,20 @@ class Track:
             return name
         if not others:
             return "on the wing" if any(s.gait == Gait.FLY for s in self.route.steps) else "on foot"
+        return ", ".join(filter(None, (name, self._by_landmark(others))))
+
+    def _by_landmark(self, others: Sequence["Track"]) -> str:
         gaps = np.min([self._gaps(other) for other in others], axis=0)
         furthest = np.flatnonzero(gaps == gaps.max())
         spot = self.squares[furthest[len(furthest) // 2]]
         for at, gap in zip(self.squares, gaps, strict=True):
             terrain = self.map.terrain_at(at)
             if gap and terrain != BUILT_IN[0] and not _is_obstacle(terrain) and not terrain.shut:
-                return f"by {_the(terrain.name)} at {self.map.name(at)}"
+                return f"by {the(terrain.name)} at {self.map.name(at)}"
         for name, place in self.map.places.items():
             near = np.abs(self._points - place[:2]).max(axis=1) <= _NEAR
             if place.floor == spot.floor and (gaps[near] > _NEAR).any():
-                return f"by {_the(name)} at {self.map.name(place)}"
+                return f"by {the(name)} at {self.map.name(place)}"
         return f"by way of {self.map.name(spot)}"
 
     def _by_features(self, tracks: Sequence["Track"]) -> str:
@@ -131,8 +141,8 @@ class Track:
             shunned = np.array([_is_obstacle(terrain) for terrain in self.map.legend])
             shunned[[floor.terrain[at[:2]] for at in squares if at.floor == index]] = False
             points.append(np.argwhere(shunned[floor.terrain[window]] | cliffs) + low)
-            if floor.walls:
-                lines = shapely.segmentize(shapely.linestrings(segments(floor.walls)), 1)
+            if walls := list(filter(is_tall, floor.walls)):
+                lines = shapely.segmentize(shapely.linestrings(segments(walls)), 1)
                 points.append(shapely.get_coordinates(lines)[:, ::-1] - 0.5)
         return int(shapely.contains_xy(shapely.Polygon(loop), np.concatenate(points)).sum())
 
@@ -142,9 +152,11 @@ def _feature(map: Map, step: Step, start: Square) -> str:
     if step.kind in (Kind.DOOR, Kind.DISENGAGE):
         return ""
     if step.kind == Kind.LINK and step.way:
-        return _the(step.way.why)
+        return the(step.way.why)
     if step.kind == Kind.TELEPORT:
         return _TELEPORT
+    if step.move.wall:
+        return "the wall"
     if door := step.move.door:
         return f"the {terrain.name if terrain.door else door}"
     if step.kind in _NOUNS:
@@ -161,14 +173,9 @@ def _feature(map: Map, step: Step, start: Square) -> str:
     crossing = step.end.floor not in (start.floor, 0) and not terrain.difficult
     unusual = step.kind in (Kind.SWIM, Kind.CLIMB) or rolled or crossing or step.move.damage
     if terrain != BUILT_IN[0] and unusual:
-        return _the(terrain.name)
+        return the(terrain.name)
     return ""
 
 
 def _is_obstacle(terrain: Terrain) -> bool:
     return terrain.surface is not Surface.GROUND or bool(terrain.difficult or terrain.damage)
-
-
-def _the(name: str) -> str:
-    proper = name[:1].isupper() or name[-1:].isdigit() or name.startswith("the ")
-    return name if proper else f"the {name}"

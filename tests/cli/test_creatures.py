@@ -147,4 +147,4 @@ def test_a_shooter_in_the_air_sees_over_a_rise():
 
 def test_the_report_names_a_teleport():
     map = parse_map(text("Mira: A1, side us, misty step\nFoe: H1, side them", terrain=".____..."))
-    assert "a teleport" in report(map).approaches.lines()[0]
+    assert "a teleport" in report(map).approaches.advances[0].words

@@ -1,6 +1,5 @@
 """Reports as text, as a page and in a notebook."""
 
-import shutil
 from html.parser import HTMLParser
 
 import pytest
@@ -18,7 +17,8 @@ MORE = f"{NAMES[0]}: at A1, side <b>\n{NAMES[1]}: at G3, side $y$, range 30\n"
 
 @pytest.fixture(scope="module")
 def found():
-    return report(drawn("...#... ....... ...#...", MORE + levels("2222222 2222222 0222222")))
+    map = drawn("...#... ....... ...#...", MORE + levels("2222222 2222222 0222222"))
+    return report(map, runs=20)
 
 
 @pytest.fixture(scope="module")
@@ -41,62 +41,66 @@ class Parsed(HTMLParser):
     def all(self, wanted):
         return [attributes for tag, attributes in self.tags if tag == wanted]
 
+    @property
+    def titles(self):
+        return [image["alt"] for image in self.all("img") if "typical run" not in image["alt"]]
 
-def test_the_page_holds_a_picture_of_each_finding_and_asks_for_nothing(found, page):
+
+def test_the_page_opens_with_the_heat_map_and_asks_for_nothing(found, page):
     parsed = Parsed(page)
-    titles = [figure.title for each in found.findings for figure in figures(found, each)]
-    assert all(found.findings) and len(titles) >= 6
-    assert [image["alt"] for image in parsed.all("img")] == titles
+    titles = [title for each in found.findings for title in figures(each)]
+    assert len(titles) >= 4
+    assert parsed.titles == ["Where the fight happens", *titles]
     assert all(image["src"].startswith("data:image/png;base64,") for image in parsed.all("img"))
     assert not any("href" in attributes for _, attributes in parsed.tags)
     assert all(sentence in parsed.text for sentence in found.summary)
 
 
 def test_names_stay_text(found, page):
-    brief = report(found.map, only="contact")
-    for html in (page, brief._repr_html_()):
+    for html in (page, found._repr_html_(), found.play._repr_html_()):
         parsed = Parsed(html)
-        assert not parsed.all("script")
+        assert parsed.all("script") == [{"type": "module"}]  # the controls of the run
         assert all(name in parsed.text for name in NAMES)
-    title, overlays = figures(found, found.approaches)[0]
+    title, overlays = next(iter(figures(found.approaches).items()))
     ax = plot(found.map, Figure().subplots(), title=title, overlays=overlays)
     assert ax.get_title() == "<script> to $x$"
     assert not any(t.get_parse_math() for t in (ax.title, *ax.texts) if "$" in t.get_text())
 
 
-def test_the_pictures_mark_what_was_found(found):
-    ((_, (shade, marks)),) = figures(found, found.chokepoints)
-    assert list(marks.squares) == ["D2"]
-    assert shade.squares.sum() == shade.squares[0, 1, 3] == 1
-    ((_, contact),) = figures(found, found.contact)
-    assert [text for each in contact for text in each.squares.values()] == ["round 1", "round 1"]
+def test_every_side_and_every_approach_has_its_picture():
+    arms = "##.## ##.## ##.## ..... ##.## ##.## ##.##"
+    starts = zip("PQRST", ("C1", "A4", "E4", "C7", "C6"), "abcde", strict=True)
+    more = "\n".join(f"{name}: at {at}, side {side}, range 5" for name, at, side in starts)
+    found = report(
+        drawn(arms, more), only="approaches, chokepoints, exposure", approach=list("PQRST")
+    )
+    assert [len(figures(each)) for each in (found.approaches, found.exposure)] == [5, 5]
+    marked = {
+        (title, tuple(marks.squares))
+        for title, (_, *all_marks) in figures(found.chokepoints).items()
+        for marks in all_marks
+    }
+    assert len(marked) > 4
+    assert marked == {
+        (f"Chokepoints {e.between}", tuple(e.area.squares)) for e in found.chokepoints.found
+    }
 
 
-def test_a_comparison_draws_only_what_changed(found):
-    changed = compare(found.map, rules=("house", "pf2e"), only="ledges, chokepoints")
-    parsed = Parsed(changed.to_html())
-    titles = [image["alt"] for image in parsed.all("img")]
-    assert titles == ["One shove from harm: house", "One shove from harm: pf2e"]
-    assert "No change." in parsed.text
+def test_a_comparison_pairs_its_pictures_by_what_they_show():
+    before, after = (drawn("A...X", A=shot, X="range 20") for shot in ("range 10", ""))
+    assert Parsed(compare(before, after, only="exposure, ledges").to_html()).titles == [
+        "Under fire from us: before",
+        "Under fire from us: after (none)",
+        "Under fire from them: before",
+        "Under fire from them: after",
+    ]
 
 
-def test_text_fits_the_terminal_and_an_empty_finding_is_a_line(found):
+def test_text_fits_the_terminal_and_leaves_out_what_is_empty_unless_asked(found):
     assert max(map(len, as_text(found, Pen(width=60)).splitlines())) <= 60
-    assert "\nExposure: No one has a ranged attack.\n" in str(report(drawn("A.X")))
-
-
-def test_the_page_opens_and_prints_in_a_browser(page, tmp_path):
-    browsing = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("There is no Chromium.")
-    (tmp_path / "report.html").write_text(page, "utf-8")
-    with browsing.sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
-        tab.goto((tmp_path / "report.html").as_uri())
-        assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 300)")
-        assert tab.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
-        assert NAMES[0] in tab.inner_text("table")
-        assert tab.pdf().count(b"/Subtype /Image") >= page.count("<img")
+    whole, asked = (str(report(drawn("A.X"), runs=5, **how)) for how in ({}, {"only": "exposure"}))
+    assert "Exposure" not in whole and "stands still, with no" not in whole
+    assert "No one has a ranged attack." in asked
 
 
 def test_no_control_character_gets_into_the_page():

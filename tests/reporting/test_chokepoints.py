@@ -18,6 +18,10 @@ RIVER = "....~.... ....~.... .A..b..X. ....~.... ....~...."
 RAPIDS = "[legend]\n~: rapids, like ~, swim 15\nb: bridge"
 
 
+def told(map, **options):
+    return report(map, only="chokepoints", **options).to_dict()["chokepoints_note"]
+
+
 def chokepoints(picture, more="", **numbers):
     return report(drawn(picture, more, **numbers), only="chokepoints").to_dict()["chokepoints"]
 
@@ -47,9 +51,9 @@ def test_the_ring_round_a_cornered_creature_does_not_hide_a_wider_gap():
 def test_the_bridge_is_named_and_so_is_what_it_does_not_stop():
     lead = "Between us and them, every way{} goes through the bridge at E3."
     stiff = {"A": "strength 1", "X": "strength 1"}
-    assert lead.format(" that needs no roll") in report(drawn(RIVER, RAPIDS, **stiff)).summary
+    assert told(drawn(RIVER, RAPIDS, **stiff)) == lead.format(" that needs no roll")
     flying = drawn(RIVER.replace("~", "_"), "[legend]\nb: bridge", A="fly speed 30")
-    assert lead.format(" on foot") in report(flying, jumps="none").summary
+    assert told(flying, jumps="none") == lead.format(" on foot")
 
 
 def test_a_jump_is_a_way_over():
@@ -146,17 +150,39 @@ def test_the_creature_can_be_chosen():
     ],
 )
 def test_the_sides_are_joined_whoever_does_the_walking(picture, numbers, note):
-    assert report(drawn(picture, A=numbers), only="chokepoints").summary == [note]
+    assert told(drawn(picture, A=numbers)) == note
 
 
 def test_a_passage_is_held_at_its_door():
-    found = report(drawn("A.........X", "[walls]\nC1: east, door"), only="chokepoints")
-    assert found.summary == ["Between us and them, every way goes through the doorway at D1."]
+    found = told(drawn("A.........X", "[walls]\nC1: east, door"))
+    assert found == "Between us and them, every way goes through the doorway at D1."
 
 
 def test_an_approach_owns_up_to_damage_and_to_wings():
     (burnt,) = approaches("A.L.X", "[legend]\nL: lava, damage 2d6", damage=7, jumps="none")
     assert burnt.words == "by the lava at C1 (round 1, 7 damage)"
     flying = report(drawn("A____..X", A="fly speed 30"), only="approaches").approaches
-    assert flying.lines() == ["A has one good way to X: on the wing (round 1)."]
-    assert report(drawn("AX")).approaches.lines() == ["Whoever can attack starts within reach."]
+    assert flying.advances[0].words == "on the wing (round 1)"
+
+
+def test_an_approach_that_provokes_says_so():
+    found = report(drawn(".Y..... A.....X"), only="approaches", approach=[("A", "X")])
+    assert found.approaches.tables()[0].rows == [("1. on foot", "round 1", "provokes Y")]
+    assert found.to_dict()["approaches"][0]["provokes"] == ["Y"]
+
+
+@pytest.mark.parametrize(("rows", "ways"), [(2, 2), (16, 1)])
+def test_a_long_detour_is_no_approach(rows, ways):
+    picture = " ".join(["A.......X", *["....#...."] * rows, "........."])
+    assert len(approaches(picture)) == ways
+
+
+def test_no_one_who_is_asked_for_is_dropped():
+    map = drawn("AX...... B......Y ######## C~.....Z", "Q: side us", C="speed 0, swim speed 30")
+    found = report(map, only="approaches", approach=[("A", "X"), *"BCQYZ"]).approaches
+    assert [each.creature.name for each in found.advances] == ["B", "Y", "Z"]
+    assert found.lines() == [
+        "A starts within reach of X.",
+        "C cannot get to X: it is sealed off.",
+        "Q is not on the map.",
+    ]

@@ -6,7 +6,7 @@ from itertools import count, islice
 
 import pytest
 
-from gridsim import Creature, parse_map, report
+from gridsim import Creature, Pathfinder, parse_map, report
 from gridsim.world.squares import Square
 from tests.brute.board import Spot
 from tests.brute.compare import is_fair
@@ -60,51 +60,38 @@ def test_every_ordered_pair_of_enemies_is_in_the_data():
     data = report(drawn("AB#X", X="fly speed 30")).to_dict()
     pairs = [(row["from"], row["to"], row["round"]) for row in data["contact"]]
     assert pairs == [("A", "X", None), ("B", "X", None), ("X", "A", None), ("X", "B", None)]
-    assert data["summary"][0] == "No one can reach an enemy."
 
 
 def test_the_slow_and_the_stranded_are_flagged():
-    found = report(drawn(f"B#A{'.' * 19}X", X="speed 60"))
+    found = report(drawn(f"B#A{'.' * 19}X", X="speed 60"), only="contact")
     assert (found.to_dict()["slow"], found.to_dict()["never"]) == (["A"], ["B"])
-    assert found.summary[:3] == [
-        "B can never reach an enemy.",
-        "Melee can start in round 2, with X.",
-        "A cannot attack before round 3.",
-    ]
     assert found.contact.reasons == ("B cannot get to X: it is sealed off.",)
-    assert "A spends 2 rounds just walking." in found.contact.lines()
 
 
-def test_only_those_whom_a_roll_helps_are_said_to_need_one():
-    picture = f"A{'.' * 17}X B{'.' * 18}"
-    heights = levels(f"21{'0' * 17} {'0' * 19}") + "[walls]\nA1-Q1: south"
-    found = report(drawn(picture, heights, B="speed 25", X="speed 90"), only="contact")
-    assert found.summary[1] == "A and B cannot attack before round 3 (A can by rolling)."
-
-
-def test_a_slow_start_is_told_once_with_any_way_to_hurry_it():
-    far = f"A{'.' * 19}X"
-    assert report(drawn(far), only="contact").summary == [
-        "No one can attack in melee before round 3."
-    ]
-    hill = drawn(f"A{'.' * 18}X", levels(f"1{'0' * 19}"), X="speed 25")
-    assert report(hill, only="contact").summary[0] == (
-        "No one can attack in melee before round 3 without rolling (A can in round 2 at 85%)."
-    )
-
-
-def test_a_fight_that_cannot_happen_leads_with_why():
-    lava = report(drawn("A.LLLL.X", "[legend]\nL: lava, damage 2d6"))
-    assert lava.summary[1].startswith("A cannot get to X: it takes a fall or damage")
+def test_the_stranded_are_told_what_they_lack():
+    eel = report(drawn("A~..X", A="speed 0, swim speed 30"), only="contact")
+    assert eel.contact.reasons == ("A cannot get to X: it has no walking speed.",)
+    lava = report(drawn("A.LLLL.X", "[legend]\nL: lava, damage 2d6"), only="contact, chokepoints")
+    assert lava.contact.reasons[0].startswith("A cannot get to X: it takes a fall or damage")
     assert lava.chokepoints.lines() == ["No harmless way joins the sides."]
 
 
-def test_the_stranded_are_told_what_they_lack_and_what_they_have():
-    eel = drawn("A~..X", A="speed 0, swim speed 30, range 30")
-    assert report(eel).contact.lines()[:2] == [
-        "A can never reach an enemy (but can shoot instead).",
-        "A cannot get to X: it has no walking speed.",
-    ]
+@pytest.mark.parametrize("rules", ["house", "pf2e"])
+def test_those_in_the_way_do_not_stand_there_for_ever(rules):
+    found = report(drawn("ABC..XYZ"), rules, only="contact")
+    assert found.contact["Z", "A"].words == "1, once the way is clear"
+    assert found.contact["Z", "C"].words == "1"
+    assert "never" not in str(found)
+
+
+def test_a_roll_that_costs_only_an_action_may_be_tried_again():
+    river = drawn("A~~~.X", "[legend]\n~: river, like ~, swim 15", A="speed 25, athletics +7")
+    data = report(river, "pf2e", jumps="none", only="contact, approaches").to_dict()
+    best = Pathfinder(river, "A", rules="pf2e", jumps="none").plan("A1", "E1", by=2)
+    rolled = data["contact"][0]["with_rolls"][-1]
+    assert rolled["round"] == 2
+    assert 0.85 < rolled["chance"] <= best.chance_by(2)
+    assert data["approaches"][0]["chance"] == rolled["chance"]
 
 
 def test_contact_across_floors():
@@ -160,9 +147,10 @@ def assert_agreement(scene):
     map = parse_map(scene.text())
     map = replace(map, creatures=(*map.creatures, foe, me))
     if foe.at not in me.squares:
-        found = report(map, only="contact", **scene.engine_choices()).contact["Me", "Foe"].routes
+        met = report(map, only="contact", **scene.engine_choices()).contact["Me", "Foe"]
+        map = replace(map, creatures=(foe, me)) if met.blocked else map
         expected = brute_force(Solver(map, me, **scene.finder), name(scene.start), "Foe")
-        assert [(route.turns, route.chance) for route in found] == expected, str(scene)
+        assert [(route.turns, route.chance) for route in met.routes] == expected, str(scene)
 
 
 def fair_scenes(first_seed, rules, features=None):
@@ -185,9 +173,8 @@ def test_contact_agrees_when_the_last_turn_has_more_to_fit_in(rules):
 
 def test_a_way_that_takes_a_roll_is_told_as_what_it_is():
     gate = drawn("AD.X", "[legend]\nD: gate, door locked")
-    assert report(gate).approaches.lines()[0] == (
-        "A has only poor odds of getting to X: by the gate at B1 (round 2 at 5%)."
-    )
+    (way,) = report(gate, only="approaches").approaches.advances[0].approaches
+    assert way.words == "by the gate at B1 (round 2 at 5%, Athletics DC 20)"
     reason = report(gate, rolls=False).contact.reasons[0]
     assert reason.startswith("A cannot get to X: it takes a roll (")
     assert reason.endswith("5%).")
@@ -196,8 +183,6 @@ def test_a_way_that_takes_a_roll_is_told_as_what_it_is():
 def test_rolls_too_many_to_weigh_are_left_out_and_the_report_says_so(monkeypatch):
     monkeypatch.setattr("gridsim.reporting.encounter.MAX_WORK_FOR_A_PAIR", 1)
     hill = drawn("A....X", levels("432100"))
-    found, safe = report(hill).to_dict(), report(hill, rolls=False).to_dict()
-    note, *summary = found.pop("summary")
-    assert note == "Rolls are left out: A has too many ways to X to weigh them exactly."
-    assert (summary, found["rolls"]) == (safe.pop("summary"), False)
-    assert found == safe
+    found, safe = (report(hill, only="contact", rolls=each) for each in (True, False))
+    assert found.to_dict() == safe.to_dict()
+    assert "rolls are left out: A has too many ways to X" in str(found)

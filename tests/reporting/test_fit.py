@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gridsim import forced_move, load_map, report
+from gridsim import Pathfinder, forced_move, load_map, report
 from gridsim.reporting.area import Area
 from gridsim.world.squares import COMPASS
 from gridsim.world.terrain import Surface
@@ -29,7 +29,10 @@ def test_a_plain_room_has_nothing_to_report():
 def test_sealed_ground_is_unreachable_and_a_place_in_it_leads():
     map = drawn("A.#.. X.#..", "[places]\nvault: E1")
     assert list(report(map).fit.unreachable) == ["D1", "E1", "D2", "E2"]
-    assert report(map).summary[0] == "No one can reach vault (E1)."
+    assert (
+        report(map, only="fit").summary[0]
+        == "No one can reach vault (E1): open a way if anyone should."
+    )
 
 
 def test_rolls_hazards_and_wings_all_count_as_ways():
@@ -52,12 +55,32 @@ def test_a_one_way_link_is_a_trap_unless_the_fight_is_there():
     assert fit("A.#.X", chute)["traps"] == []
 
 
-def test_each_size_meets_a_narrow_door():
+def test_only_the_sizes_on_the_map_meet_a_narrow_door():
     rooms = "A...#.... ....#.... ......... ....#...."
-    large, huge, _ = fit(rooms, A="size large")["fit"]
+    assert fit(rooms)["fit"] == []
+    (large,), (huge,) = (fit(rooms, A=size)["fit"] for size in ("large", "huge"))
     assert large == {"size": "large", "creature": "A", "barred": [], "squeezed": ["E3"]}
     beyond = {"E3", *(f"{column}{row}" for column in "FGHI" for row in "1234")}
-    assert (huge["size"], huge["creature"], set(huge["barred"])) == ("huge", None, beyond)
+    assert set(huge["barred"]) == beyond
+
+
+@pytest.mark.parametrize("rules", ["house", "5e-2024", "pf2e"])
+@pytest.mark.parametrize(
+    ("picture", "walls", "squeezes"),
+    [
+        ("A..... ...... ......", "C1-C3: east\nC2: east, door", True),
+        ("A..... ...... ......", "C1: east\nC3: east", True),
+        ("A..... ...... ......", "C1-C3: east\nC1-C2: east, door", False),
+        ("A.# ... #..", "", True),  # between two corners
+    ],
+)
+def test_a_squeeze_is_reported_where_a_route_makes_one(picture, walls, squeezes, rules):
+    map = drawn(picture, f"[walls]\n{walls}" * bool(walls), A="large")
+    corner = map.shape[0] - 2, map.shape[1] - 2
+    route = Pathfinder(map, "A", rules=rules).route("A", corner)
+    made = {step.square for step in route.steps if "squeezing" in step.why}
+    found = {at for each in report(map, rules, only="fit").fit.misfits for at in each.squeezed}
+    assert (bool(made), bool(made & found)) == (squeezes, squeezes)
 
 
 @pytest.mark.parametrize(
@@ -95,7 +118,8 @@ def test_ledges_and_their_damage():
 
 
 def test_whoever_starts_on_a_ledge_is_named():
-    assert "A starts one shove from the bottomless chasm." in report(drawn("_A..X")).summary
+    found = report(drawn("_A..X"), only="ledges")
+    assert found.summary == ["A starts one shove from the bottomless chasm."]
 
 
 @pytest.mark.parametrize("name", ["ravine", "inn", "ship", "hillfort", "watermill"])
@@ -118,13 +142,6 @@ def test_an_area_says_where_it_is():
 
     assert told(1, 2, 6, 7, 14) == "B1-C2 and E3"
     assert told(0, 2, 4, 11) == "4 squares within A1-E3"
-
-
-def test_sizes_that_fit_nowhere_take_one_short_line():
-    assert report(drawn("A..X", A="speed 0")).fit.lines() == [
-        "A Large creature must squeeze in A1-D1.",
-        "A Huge or Gargantuan creature cannot stand anywhere.",
-    ]
 
 
 def test_a_secret_door_that_no_one_knows_is_wall():

@@ -1,72 +1,44 @@
-"""What to draw over the map for each finding."""
+"""What to draw over the map for each finding, by the pictures' titles."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
-from gridsim.display.pictures.style import BLUE, GREEN, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW
+from gridsim.display.pictures.style import BLUE, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW
 from gridsim.graph.arrays import Mask
 from gridsim.reporting.approaches import Approaches
 from gridsim.reporting.area import Area
-from gridsim.reporting.chokepoints import Chokepoints
-from gridsim.reporting.contact import SLOW, Contact, FirstAttack
+from gridsim.reporting.chokepoints import Chokepoint, Chokepoints
 from gridsim.reporting.exposure import Exposure, Field
-from gridsim.reporting.finding import Finding, named, odds, the_side
+from gridsim.reporting.finding import Finding, named, the_side
 from gridsim.reporting.fit import Fit
 from gridsim.reporting.ledges import Ledges
-from gridsim.reporting.report import Report
 from gridsim.world.map import Where
 
 Look = tuple[str, Literal["", "hatch", "dots", "cross"]]
 Shape = Literal["ring", "square", "diamond", "triangle"]
+Figure = tuple[str, Sequence[Overlay]]
 
 # From the worst down.
 _LOOKS: tuple[Look, ...] = ((RED, "cross"), (ORANGE, "hatch"), (YELLOW, "dots"), (SKY, ""))
-_PACES: dict[str, tuple[str, Shape]] = {
-    "attacks by round 2": (GREEN, "ring"),
-    "walks two rounds or more": (ORANGE, "square"),
-    "only by rolling": (PURPLE, "diamond"),
-    "never attacks": (RED, "triangle"),
-}
-_MOST_SIDES = 4  # that get a picture each
+_MARKS: tuple[tuple[str, Shape], ...] = ((RED, "square"), (PURPLE, "diamond"), (BLUE, "triangle"))
 
 
-class Figure(NamedTuple):
-    title: str
-    overlays: Sequence[Overlay]
-
-
-def figures(report: Report, finding: Finding) -> list[Figure]:
+def figures(finding: Finding) -> dict[str, Sequence[Overlay]]:
     match finding:
-        case Contact():
-            return [Figure("First attacks", list(_contact(finding.first_attacks)))]
         case Exposure():
-            return list(_exposure(finding))[:_MOST_SIDES]
+            return dict(_exposure(finding))
         case Chokepoints():
-            return [Figure("Chokepoints", list(_chokepoints(finding)))]
+            return dict(_chokepoints(finding))
         case Approaches():
-            return list(_approaches(finding, report.exposure))
+            return dict(_approaches(finding))
         case Fit():
-            return list(_fit(finding))
-    assert isinstance(finding, Ledges)
-    return [Figure("One shove from harm", list(_ledges(finding)))]
-
-
-def _contact(attacks: Sequence[FirstAttack]) -> Iterator[Overlay]:
-    quick, slow, rolling, never = _PACES
-    marks: dict[str, dict[Where, str]] = {pace: {} for pace in _PACES}
-    for creature, safely, gamble in attacks:
-        if safely:
-            pace, words = slow if safely >= SLOW else quick, f"round {safely}"
-        elif gamble:
-            pace, words = rolling, f"round {gamble.turns} at {odds(gamble.chance)}"
-        else:
-            pace, words = never, "never"
-        marks[pace][creature.squares[0]] = words
-    for pace, (colour, shape) in _PACES.items():
-        yield Marks(marks[pace], pace, colour, shape)
+            return dict(_fit(finding))
+        case Ledges() if finding:
+            return {"One shove from harm": list(_ledges(finding))}
+    return {}
 
 
 def _exposure(exposure: Exposure) -> Iterator[Figure]:
@@ -77,29 +49,26 @@ def _exposure(exposure: Exposure) -> Iterator[Figure]:
         count = np.sum([field.area.mask for field in fields], axis=0)
         one = fields[0].shooter.name if len(fields) == 1 else "one shooter"
         shades = [
-            Shade(count == 1, f"seen by {one}", ORANGE, "", 0.45),
+            Shade(count == 1, f"seen by {one}", ORANGE, "dots", 0.45),
             Shade(count > 1, "seen by two or more", RED, "hatch", 0.45),
         ]
-        yield Figure(f"Under fire from {the_side(fields[0].shooter.side)}", shades)
+        yield f"Under fire from {the_side(fields[0].shooter.side)}", shades
 
 
-def _chokepoints(chokepoints: Chokepoints) -> Iterator[Overlay]:
-    shapes: tuple[Shape, ...] = ("square", "diamond", "triangle", "ring")
-    marks = zip(chokepoints.found, (RED, PURPLE, BLUE, INK), shapes, strict=False)
-    yield Shade(_together([each.area for each in chokepoints.found]), "", RED, opacity=0.4)
-    for chokepoint, colour, shape in marks:
-        names: dict[Where, str] = {name: name for name in chokepoint.area}
-        yield Marks(names, chokepoint.where, colour, shape)
+def _chokepoints(chokepoints: Chokepoints) -> Iterator[Figure]:
+    for series in chokepoints.by_sides():
+        shade = Shade(_together([each.area for each in series]), "", RED, opacity=0.4)
+        yield f"Chokepoints {series[0].between}", [shade, *map(_marked, series, range(len(series)))]
 
 
-def _approaches(approaches: Approaches, exposure: Exposure | None) -> Iterator[Figure]:
-    for advance in approaches.advances[:_MOST_SIDES]:
-        names = [f"{n}. {each.words}" for n, each in enumerate(advance.approaches, 1)]
-        overlays: list[Overlay] = [Routes([each.route for each in advance.approaches], names)]
-        fields = exposure.fields if exposure else ()
-        if fire := [field.area for field in fields if advance.creature.opposes(field.shooter)]:
-            overlays.append(Shade(_together(fire), "under fire", ORANGE, opacity=0.2))
-        yield Figure(advance.called, overlays)
+def _marked(chokepoint: Chokepoint, number: int) -> Marks:
+    return Marks(chokepoint.area.squares, chokepoint.where, *_MARKS[number % len(_MARKS)])
+
+
+def _approaches(approaches: Approaches) -> Iterator[Figure]:
+    for advance in approaches.advances:
+        names = [f"{n}. {each.by} ({each.when})" for n, each in enumerate(advance.approaches, 1)]
+        yield advance.called, [Routes([each.route for each in advance.approaches], names)]
 
 
 def _fit(fit: Fit) -> Iterator[Figure]:
@@ -113,28 +82,20 @@ def _fit(fit: Fit) -> Iterator[Figure]:
             who = named(name for trap in fit.traps for name in trap.creatures)
             traps = _together([trap.area for trap in fit.traps])
             overlays.append(Shade(traps, f"no way back for {who}", PINK, "hatch", 0.6))
-        yield Figure("Traps and slips", overlays)
-    if fit.misfits:
-        # Each square is shaded once, for the first creature that it hampers.
-        shades: list[Overlay] = []
-        done = np.zeros_like(fit.unreachable.mask)
-        tightest = fit.misfits[0]
-        areas = [(tightest.barred, f"{tightest.who} cannot go")]
-        areas += [(tightest.squeezed, f"{tightest.who} squeezes")]
-        areas += [(each.barred, f"{each.who} cannot go") for each in fit.misfits[1:]]
-        for area, legend in areas:
-            if len(shades) < len(_LOOKS) and (fresh := area.mask & ~done).any():
-                shades.append(Shade(fresh, legend, *_LOOKS[len(shades)]))
-                done |= fresh
-        yield Figure("Room for big creatures", shades)
+        yield "Traps and slips", overlays
+    for misfits in fit.alike():
+        barred = Shade(misfits[0].barred.mask, "too tight to get to", *_LOOKS[0])
+        squeezed = Shade(misfits[0].squeezed.mask, "a squeeze", *_LOOKS[1])
+        yield f"Room for {named(each.creature.name for each in misfits)}", [barred, squeezed]
 
 
 def _ledges(ledges: Ledges) -> Iterator[Overlay]:
-    harms = list(dict.fromkeys(ledge.harm for ledge in ledges.found))
-    for place, look in enumerate(_LOOKS[: len(harms)]):
-        these = harms[place:] if place == len(_LOOKS) - 1 else [harms[place]]
-        areas = [ledge.area for ledge in ledges.found if ledge.harm in these]
-        yield Shade(_together(areas), f"damage: {these[0]}{' or less' * (len(these) > 1)}", *look)
+    *looks, last = _LOOKS
+    for ledge, look in zip(ledges.found, looks, strict=False):
+        yield Shade(ledge.area.mask, str(ledge.peril), *look)
+    if rest := ledges.found[len(looks) :]:
+        legend = f"{rest[0].peril}{', or less' * (len(rest) > 1)}"
+        yield Shade(_together([each.area for each in rest]), legend, *last)
 
 
 def _together(areas: Sequence[Area]) -> Mask:

@@ -6,19 +6,12 @@ from typing import NamedTuple
 from gridsim.base.shown import Paged
 from gridsim.base.words import counted
 from gridsim.reporting.compare import Comparison
+from gridsim.reporting.contact import Contact
 from gridsim.reporting.finding import Finding, Table
 from gridsim.reporting.report import Report
 
 _MOST_COLUMNS = 6  # besides the first: a wider table is split
-_MOST_ROWS = 40
-
-
-class Shown(NamedTuple):
-    """A finding to be drawn."""
-
-    report: Report
-    finding: Finding
-    label: str = ""
+_MOST_ROWS = 12
 
 
 class Section(NamedTuple):
@@ -26,53 +19,64 @@ class Section(NamedTuple):
     lines: Sequence[str]
     about: str = ""  # empty for a section of one line
     tables: Sequence[Table] = ()
-    shown: Sequence[Shown] = ()
+    findings: Sequence[Finding] = ()  # to draw: one from each of the outline's reports
 
 
 class Outline(NamedTuple):
     title: str
     subtitle: str
     summary: Sequence[str]
+    secrets: Sequence[str]
+    caveats: Sequence[str]
     sections: Sequence[Section]
-    paired: bool = False  # whether its pictures go side by side
-    caveats: Sequence[str] = ()
+    reports: Sequence[Report]
+    labels: Sequence[str] = ("",)
 
 
 def outline(thing: Paged) -> Outline:
     if isinstance(thing, Comparison):
-        before, after = thing.labels
-        sections = [_changed(thing, *pair) for pair in thing.pairs]
-        title = thing.before.map.title or "Comparison"
-        subtitle = f"From {before} to {after}"
-        summary = [*thing.summary, *dict.fromkeys(thing.before.secrets + thing.after.secrets)]
-        return Outline(title, subtitle, summary, sections, True, thing.caveats)
+        reports = thing.before, thing.after
+        changed = [pair for pair in thing.pairs if pair[0].key in thing.differences]
+        if thing.before.is_whole:
+            changed = [pair for pair in changed if pair[0].key != Contact.key] or changed
+        return Outline(
+            thing.before.map.title or "Comparison",
+            "From {} to {}".format(*thing.labels),
+            thing.summary,
+            list(dict.fromkeys(thing.before.secrets + thing.after.secrets)),
+            thing.caveats,
+            [_changed(thing, *pair) for pair in changed],
+            reports,
+            thing.labels,
+        )
     assert isinstance(thing, Report)
     rows, columns = thing.map.shape
+    shown = [each for each in thing.findings if each.matters or not thing.is_whole]
     creatures = counted(sum(each.at is not None for each in thing.map.creatures), "creature")
-    subtitle = f"{columns} x {rows} squares, {creatures}, {thing.rules.name} rules"
-    sections = [_found(thing, finding) for finding in thing.findings]
-    file = thing.map.source.name if thing.map.source else "Encounter report"
-    summary = [*thing.summary, *thing.secrets]
-    return Outline(thing.map.title or file, subtitle, summary, sections, False, thing.caveats)
+    return Outline(
+        thing.map.title or (thing.map.source.name if thing.map.source else "Encounter report"),
+        f"{columns} x {rows} squares, {creatures}, {thing.rules.name} rules",
+        thing.summary,
+        thing.secrets,
+        thing.caveats,
+        [_found(each, thing.summary) for each in shown],
+        [thing],
+    )
 
 
-def _found(report: Report, finding: Finding) -> Section:
+def _found(finding: Finding, said: Sequence[str]) -> Section:
     if not finding:
         return Section(finding.title, finding.lines())
     tables = [part for table in finding.tables() for part in _narrowed(table)]
-    return Section(finding.title, finding.lines(), finding.about, tables, [Shown(report, finding)])
+    lines = [line for line in finding.lines() if line not in said]
+    return Section(finding.title, lines, finding.about, tables, [finding])
 
 
 def _changed(comparison: Comparison, before: Finding, after: Finding) -> Section:
-    table = comparison.table(before.key)
-    if not table.rows:
-        return Section(before.title, ["No change."])
-    more = len(table.rows) - _MOST_ROWS
-    lines = [f"The first {_MOST_ROWS} changes, of {len(table.rows):,}."] * (more > 0)
-    reports = comparison.before, comparison.after
-    shown = list(map(Shown, reports, (before, after), comparison.labels))
-    table = table._replace(rows=table.rows[:_MOST_ROWS])
-    return Section(before.title, lines, before.about, [table], shown)
+    rows = [each[:3] for each in comparison.differences[before.key]]
+    lines = [f"The {_MOST_ROWS} biggest changes, of {len(rows):,}."] * (len(rows) > _MOST_ROWS)
+    table = Table(("", *comparison.labels), rows[:_MOST_ROWS])
+    return Section(before.title, lines, after.about, [table], [before, after])
 
 
 def _narrowed(table: Table) -> list[Table]:

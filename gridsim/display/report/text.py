@@ -1,12 +1,14 @@
 """A report or a comparison for a terminal."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import zip_longest
 from textwrap import wrap
 
 from gridsim.base.shown import Paged
 from gridsim.base.words import printable
 from gridsim.display.report.outline import outline
+from gridsim.display.terminal import draw
 from gridsim.display.terminal.pen import Pen, columns_of
 from gridsim.reporting.finding import Table
 
@@ -30,7 +32,11 @@ def as_text(thing: Paged, pen: Pen | None = None) -> str:
         )
 
     lines = [pen.inked(printable(page.title), _BOLD), *wrapped(page.subtitle, "", ""), ""]
+    if len(page.reports) == 1 and (play := page.reports[0].play):
+        untitled = replace(play, map=replace(play.map, title=""))
+        lines += [draw(untitled, pen), ""]
     lines += [line for each in page.summary for line in wrapped(each, "* ")]
+    lines += [line for each in page.secrets for line in wrapped(each, "", "")]
     for section in page.sections:
         if not section.about:
             first, *rest = wrapped(f"{section.title}: {' '.join(section.lines)}", "")

@@ -103,6 +103,7 @@ class Move(NamedTuple):
     lead: "Move | None" = None
     leads: int = 0
     wall: int = 0  # the feet of a thin wall that it goes up in all, or if negative down
+    squeezed: bool = False
 
     @property
     def damage(self) -> float:

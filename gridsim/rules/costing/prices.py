@@ -260,7 +260,7 @@ class Prices:
             ways.append(Way(gait, feet(own_speed=True), speed, f"{why}, {gait} speed", kept))
         if kind is Kind.DOWNHILL and rush.allowed and feet(rushing=True) < feet():
             ways.append(Way(Gait.RUSH, feet(rushing=True), self.creature.speed, why, checks))
-        return Move(kind, self._with_crawling(ways))
+        return Move(kind, self._with_crawling(ways), squeezed=squeezed)
 
     def _into(self, move: Move, entered: Sequence[Ground], door: Door | None) -> Move:
         if door and self.creature.no_hands:

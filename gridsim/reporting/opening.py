@@ -1,0 +1,230 @@
+"""What a GM would act on in the opening rounds, each in a sentence with its remedy."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from gridsim.base.words import counted, listed
+from gridsim.reporting.encounter import Encounter
+from gridsim.reporting.finding import Lead, Weight, foremost, named, sentence, the, the_side, verb
+from gridsim.rounds.answers import Jam, Play
+from gridsim.world.creature import Creature
+from gridsim.world.geometry import steps_apart
+from gridsim.world.squares import SQUARE_FEET
+
+USUALLY, OFTEN = 0.5, 0.25  # of runs
+SLOW = 3  # a first attack in this round means two rounds of only walking
+
+_HARDLY = 0.05
+_LOST = 0.75  # rounds a run, on average, that a jam must cost
+_MOST_NAMED = 3
+_NEAR = 2  # squares
+_BUILT = ("bridge", "door", "ford", "link")  # the features that someone drew to be used
+_SLOWING = ("climb", "swim", "door", "ford")
+# How many of each kind in a run are worth a word, and what to do about it.
+_MISHAPS = {
+    "lost": (0.02, "decide now what that means, or give the drop a depth"),
+    "trap": (0.15, "have it ready"),
+    "fall": (0.2, "have the fall ready, or lower the DC"),
+    "hazard": (0.25, "have the damage ready"),
+}
+
+
+def opening(play: Play) -> list[str]:
+    """At most five sentences, the weightiest first."""
+    return foremost(leads(play, Encounter(play.map, True, None, rules=play.rules)))
+
+
+def leads(play: Play, encounter: Encounter) -> Iterator[Lead]:
+    """The encounter is searched only to say why someone has no way to the fight."""
+    fighters = [e for e in encounter.creatures if not e.go and e.enters <= play.rounds]
+    first = {each: usually(play.attacks_by[each.name]) for each in fighters}
+    stuck = [each for each in fighters if not first[each] and _has_no_way(play, each)]
+    opens = min(filter(None, first.values()), default=None)
+    if stuck:
+        yield _stuck(encounter, stuck, everyone=not opens)
+    if opens or not (stuck or play.arrives_by):
+        yield _pace(play, opens, [each for each in fighters if each not in stuck])
+    told = {each.name for each in stuck}
+    for waiting, lead in _unanswered(play, first):
+        told.update(waiting)
+        yield lead
+    jams = [each for each in play.jams if each.share * each.turns >= _LOST]
+    if jams:
+        yield _jammed(jams)
+    told.update(each.who for each in jams)
+    if opens:
+        yield from _idle(play, opens, {e: at for e, at in first.items() if e.name not in told})
+    yield from _leavers(play)
+    yield from _mishaps(play)
+    if opens:
+        yield from _unused(play)
+
+
+def usually(shares: Sequence[float]) -> int | None:
+    """The round by which it has happened in half the runs."""
+    return next((number for number, share in enumerate(shares, 1) if share >= USUALLY), None)
+
+
+def thickest(play: Play) -> str:
+    """The square that sees most blows. Of equals, the one with most round it."""
+    shares = {play.map.locate(name): share for name, share in play.melee_squares.items()}
+    most = max(shares.values())
+    tops = sorted(square for square, share in shares.items() if share >= 0.9 * most)
+    around = (sum(s for at, s in shares.items() if steps_apart(at, top) <= 1) for top in tops)
+    return play.map.name(max(zip(around, tops, strict=True))[1])
+
+
+def whereabouts(play: Play) -> str:
+    """As in "near H6, by the bridge"."""
+    map, square = play.map, play.map.locate(thickest(play))
+    marks = [(at, the(place)) for place, at in map.places.items()]
+    for each in play.features:
+        if each.kind in ("bridge", "door", "ford") and each.share >= OFTEN:
+            marks += [(map.locate(at), f"the {each.kind}") for at in each.squares]
+    near = [
+        (steps_apart(square, at), mark)
+        for at, mark in marks
+        if steps_apart(square, at) <= _NEAR
+        and abs(map.height_at(at) - map.height_at(square)) <= SQUARE_FEET
+    ]
+    return f"near {map.name(square)}" + (f", by {min(near)[1]}" if near else "")
+
+
+def _has_no_way(play: Play, creature: Creature) -> bool:
+    return play.no_way.get(creature.name, 0) >= USUALLY
+
+
+def _stuck(encounter: Encounter, stuck: Sequence[Creature], everyone: bool) -> Lead:
+    creature = stuck[0]
+    aim = creature.attack.casefold()
+    enemies = encounter.enemies(creature)
+    enemy = next((e for e in enemies if aim in (e.name.casefold(), e.side.casefold())), enemies[0])
+    who = f"{named(each.name for each in stuck)} {verb(stuck, 'is', 'are')} cut off from the fight"
+    words = "There is no fight" if everyone else who
+    if not encounter.meeting(creature, enemy).routes:
+        reason = encounter.obstacle(creature, enemy)[0]
+        which = creature.name if everyone or len(stuck) > 1 else "it"
+        words += f", as {which} cannot get to {enemy.name} ({reason})"
+    return Lead(Weight.BROKEN, f"{words}: open a way, or change where they start.")
+
+
+def _pace(play: Play, opens: int | None, fighters: Sequence[Creature]) -> Lead:
+    melee, closer = usually(play.melee_by), "start the sides closer"
+    if slow := [e for e in play.features if e.kind in _SLOWING and e.share >= USUALLY]:
+        closer += f", or make the {slow[0].name} easier"
+    expected = min(each.enters for each in fighters) + SLOW - 1
+    if not opens:
+        remedy = "have someone advance" if all(each.hold for each in fighters) else closer
+        words = f"Usually no one attacks in the first {counted(play.rounds, 'round')}: {remedy}."
+        return Lead(Weight.BROKEN, words)
+    if opens >= expected:
+        words = f"Usually no one attacks until round {opens}: {closer}."
+    elif not melee:
+        shooting = all(each.range and not each.melee for each in fighters)
+        remedy = 'break the lines of fire, or mark someone "melee"' if shooting else closer
+        blows = f"melee only {_in(play.melee_by[-1])}" if play.melee_by[-1] else "no melee"
+        words = f"It is a shooting match, with {blows}: if that is not the idea, {remedy}."
+    elif melee >= expected:
+        words = f"There is only shooting until melee starts in round {melee}, {whereabouts(play)}"
+        words += f": {closer}."
+    else:
+        words = f"Melee usually starts in round {melee}, and is thickest {whereabouts(play)}"
+        words += ": put any cover or hazard that should matter there."
+    return Lead(Weight.PACE, words)
+
+
+def _jammed(jams: Sequence[Jam]) -> Lead:
+    worst = max(jams, key=lambda each: each.share * each.turns)
+    words = f"{worst.who} is stuck behind {named(worst.behind[:2])} at {worst.square}"
+    words += f" {_in(worst.share)}, for {counted(round(worst.turns), 'round')}"
+    if too := [each.who for each in jams if each is not worst]:
+        words += f", and {named(too)} also {verb(too, 'waits', 'wait')}"
+    return Lead(Weight.IDLE, f"{words}: widen the way there, or add another.")
+
+
+def _unanswered(play: Play, first: dict[Creature, int | None]) -> Iterator[tuple[list[str], Lead]]:
+    """A side that is shot at for two rounds or more before any of it attacks, and who then does."""
+    sides = defaultdict(list)
+    for creature in first:
+        sides[creature.side.casefold()].append(creature)
+    for side in sides.values():
+        hit = min(filter(None, (usually(play.attacked_by[e.name]) for e in side)), default=None)
+        answer = min(filter(None, map(first.get, side)), default=None)
+        if hit and (answer or play.rounds + 1) - hit >= SLOW - 1:
+            back = f"until round {answer}" if answer else f"in {counted(play.rounds, 'round')}"
+            words = f"attacks on {the_side(side[0].side)} start in round {hit}, with none in return"
+            remedy = "give them cover on the way, or something to shoot with"
+            soonest = [each.name for each in side if first[each] == answer]
+            yield soonest, Lead(Weight.PACE, sentence(f"{words} {back}: {remedy}"))
+
+
+def _idle(play: Play, opens: int, first: dict[Creature, int | None]) -> Iterator[Lead]:
+    """Those who have nothing to do for two rounds, while others fight."""
+    late = defaultdict(list)
+    for creature, round in first.items():
+        when = round or play.rounds + 1
+        if when - opens > (opens >= SLOW) and when - creature.enters + 1 >= SLOW:
+            late[creature.hold].append((when, creature.name))
+    for holds, idlers in sorted(late.items()):
+        names, soonest = [name for _, name in sorted(idlers, reverse=True)], min(idlers)[0]
+        later = " or later" * (max(idlers)[0] > soonest)
+        until = f"until round {soonest}{later}"
+        until = until if soonest <= play.rounds else f"in {counted(play.rounds, 'round')}"
+        them = verb(names, names[0], "them")
+        if holds:
+            words = f"{verb(names, 'holds', 'hold')} with no one to attack {until}"
+            remedy = f"post {them} where the fight is"
+        else:
+            words = f"usually {verb(names, 'makes', 'make')} no attack {until}"
+            remedy = f"start {them} nearer, or give {them} a quicker way in"
+        yield Lead(Weight.IDLE, f"{named(names)} {words}: {remedy}.")
+
+
+def _leavers(play: Play) -> Iterator[Lead]:
+    for creature in [each for each in play.cast if each.go][:2]:
+        name, goal = creature.name, the(creature.go)
+        if not (round := usually(play.arrives_by[name])):
+            far = f"in {counted(play.rounds, 'round')}: move it nearer, or clear the way"
+            words = "at all: open a way" if _has_no_way(play, creature) else far
+            yield Lead(Weight.IDLE, f"{name} usually cannot get to {goal} {words}.")
+        elif play.attacked_by[name][-1] < USUALLY:
+            words = f"{name} usually gets to {goal} in round {round} without being attacked"
+            yield Lead(
+                Weight.IDLE, f"{words}: if that should be stoppable, put someone in the way."
+            )
+
+
+def _mishaps(play: Play) -> Iterator[Lead]:
+    for kind, (least, remedy) in _MISHAPS.items():
+        found = [each for each in play.mishaps if each.kind == kind]
+        if (in_a_run := sum(each.share for each in found)) >= least:
+            who, _, what, square, _, share, damage = found[0]
+            words = f"{who} {what} ({square}) {_in(share)}"
+            words += f", for {damage:.0f} damage" if kind != "lost" and damage >= 1 else ""
+            if in_a_run > 1.5 * share:
+                often, seldom = f"{in_a_run:.0f} a run", f"one every {1 / in_a_run:.0f} runs"
+                words += f", and such mishaps come to about {often if in_a_run > 2 / 3 else seldom}"
+            yield Lead(Weight.DANGER, f"{words}: {remedy}.")
+
+
+def _unused(play: Play) -> Iterator[Lead]:
+    unused = [e for e in play.features if e.kind in _BUILT and e.share < _HARDLY and not e.secret]
+    who = "Hardly anyone" if any(each.share for each in unused) else "No one"
+    if len(unused) > _MOST_NAMED:
+        kinds = listed(sorted({f"{each.kind}s" for each in unused}))
+        words = (
+            f"The fight stays in one part of the map, and {len(unused)} of its {kinds} go unused"
+        )
+        yield Lead(Weight.DETAIL, f"{words}: start someone further off, if they should matter.")
+    elif unused:
+        what, it = listed((f"the {e.name}" for e in unused), "or"), verb(unused, "it", "each")
+        remedy = f"make {it} the quickest way to something, or cut it"
+        yield Lead(Weight.GROUND, f"{who} uses {what}: {remedy}.")
+
+
+def _in(share: float) -> str:
+    """No more finely than the dice can tell."""
+    if share > 0.95:
+        return "in every run" if share == 1 else "in nearly every run"
+    step = 5 if share >= 0.1 else 1
+    return f"in about {step * round(100 * share / step)}% of runs"
