@@ -51,7 +51,8 @@ def to_go(
         rest = guide.piece_feet[last] + (pending - 1) * guide.piece_feet[lead]
         effort += guide.piece_effort[last] + (pending - 1) * guide.piece_effort[lead]
     feet = guide.feet[node] + rest
-    if not feet + effort < inf:
+    # Each bound is cut short on its own, so only one of them may know that there is no way.
+    if not feet + effort + guide.evened[node] < inf:
         return legs, inf
     # An odd count has half of an extra due already, so this turn has no slack left.
     due = pace.slack * (states.odd[state] and effort > 0)

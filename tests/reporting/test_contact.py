@@ -7,6 +7,7 @@ from itertools import count, islice
 import pytest
 
 from gridsim import Creature, Pathfinder, parse_map, report
+from gridsim.reporting.encounter import Encounter
 from gridsim.world.squares import Square
 from tests.brute.board import Spot
 from tests.brute.compare import is_fair
@@ -53,7 +54,8 @@ def test_a_door_that_takes_the_action_delays_the_attack():
 
 def test_a_roll_can_save_a_round():
     found = meeting("A....X", levels("432100"), A="acrobatics +5")
-    assert (found.round, found.words) == (2, "2 (1 at 90%)")  # two squares rushed, at DC 8
+    assert (found.round, found.gambles[0].chance) == (2, 0.9)  # two squares rushed, at DC 8
+    assert found.words == "2 (1 at 100%)"  # since one who falls there can still attack
 
 
 def test_every_ordered_pair_of_enemies_is_in_the_data():
@@ -147,7 +149,7 @@ def assert_agreement(scene):
     map = parse_map(scene.text())
     map = replace(map, creatures=(*map.creatures, foe, me))
     if foe.at not in me.squares:
-        met = report(map, only="contact", **scene.engine_choices()).contact["Me", "Foe"]
+        met = Encounter(map, True, None, **scene.engine_choices()).meeting(me, foe)
         map = replace(map, creatures=(foe, me)) if met.blocked else map
         expected = brute_force(Solver(map, me, **scene.finder), name(scene.start), "Foe")
         assert [(route.turns, route.chance) for route in met.routes] == expected, str(scene)
@@ -169,6 +171,14 @@ def test_contact_agrees_when_the_last_turn_has_more_to_fit_in(rules):
     features = ["disengage", "teleport", "aggressive", "rough"]
     for scene in islice(fair_scenes(0, rules, features), 8):
         assert_agreement(scene)
+
+
+def test_ground_that_only_one_bound_knows_to_be_a_dead_end():
+    more = "[elevation]\n11 11 5 5 11\n13 5 3 5 7\n5 0 13 3 1\n[legend]\nh: coals, damage 1d4\n"
+    more += "[walls]\nE1: south\nA2: east"
+    slow = "speed 5, strength 18, acrobatics -1, athletics 7, load 60, standing leap"
+    found = report(drawn("A...h ._h.. .h.#X", more, A=slow), "pf2e", only="contact", damage=8)
+    assert found.contact["A", "X"].routes
 
 
 def test_a_way_that_takes_a_roll_is_told_as_what_it_is():

@@ -17,7 +17,7 @@ from gridsim.display.pictures.style import GREEN, PAPER, PURPLE, Layer
 from gridsim.rounds.answers import Chase, Play, Played, Race
 
 # The least share of each band, and its colour. They darken, so that the order survives greyscale.
-_HEAT = ((0.03, "#ffd23f58"), (0.1, "#ffb02ec0"), (0.25, "#f9701fd8"), (0.5, "#d7191ce0"))
+HEAT = ((0.03, "#ffd23f58"), (0.1, "#ffb02ec0"), (0.25, "#f9701fd8"), (0.5, "#d7191ce0"))
 _TRACKS = ((0, "now and then", 0.05), (0.15, "often", 0.09), (0.5, "in most runs", 0.14))  # radii
 
 
@@ -45,10 +45,10 @@ class Heat:
 
     def draw(self, board: Board) -> None:
         shares = _sheet(board, self.shares)
-        bands = np.searchsorted([least for least, _ in _HEAT], shares)
-        board.paint("heat", bands, [colour for _, colour in _HEAT], Layer.SHADE)
+        bands = np.searchsorted([least for least, _ in HEAT], shares)
+        board.paint("heat", bands, [colour for _, colour in HEAT], Layer.SHADE)
         for band, ((least, colour), (most, _)) in reversed(
-            [*enumerate(pairwise((*_HEAT, (1, ""))), 1)]
+            [*enumerate(pairwise((*HEAT, (1, ""))), 1)]
         ):
             if (bands == band).any():
                 board.key(f"{self.what} in {100 * least:.0f}-{most:.0%} of runs", Swatch(colour))
