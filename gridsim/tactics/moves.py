@@ -48,6 +48,8 @@ class Moves:
         if armed:
             found = found[self._labels.legs[found] < turns.legs_a_turn]
         nodes = self._labels.node[found] % len(self._graph.layout)
+        settled = self._graph.layout.facts(nodes).arrives  # and not part way over a wall
+        found, nodes = found[settled], nodes[settled]
         firsts = np.sort(np.unique(nodes, return_index=True)[1])
         self._ends, self.nodes = found[firsts], nodes[firsts].astype(np.intp)
         self.places = self._graph.layout.facts(self.nodes)

@@ -29,7 +29,8 @@ Range = tuple[int, str]  # feet, and how diagonals count
 
 _ANY_RANGE = 10 * MAX_FEET, "flat"
 _STOOP = 0.5  # feet under a low ceiling
-_LINE = 4  # what following one is worth, as `jit` counts work
+_LINE = 6  # what following one is worth, as `jit` counts work
+_LINES_A_PAIR = 5  # about, since most are settled by the first and the hidden take all 17
 
 
 def sees(map: Map, ones: Spaces, others: Spaces, within: Range = _ANY_RANGE) -> Mask:
@@ -59,7 +60,7 @@ def seers(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
         ones, others = outlines(map, lookouts), outlines(map, targets)
         question = skyline, ones, tree_of(ones), others, _rises(*within, map.shape)
         stops = np.full((things.area, 3), -inf)
-        _run(scan, things, *question, stops, found, expected=4 * len(found))
+        _run(scan, things, *question, stops, found, expected=_LINES_A_PAIR * len(found))
     return found
 
 
@@ -117,7 +118,7 @@ def _look(
 ) -> Mask:
     seen = np.zeros(len(pairs), bool)
     question = outlines(map, ones), outlines(map, others), pairs, _rises(*within, map.shape)
-    _run(kernel.look, things, *question, seen, expected=len(seen))
+    _run(kernel.look, things, *question, seen, expected=_LINES_A_PAIR * len(seen))
     return seen
 
 
