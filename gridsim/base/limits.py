@@ -82,7 +82,7 @@ MAX_WORK_FOR_A_TURN = 3_000_000  # of best play, past which a creature keeps to 
 MAX_PLAYED_TURNS = 20_000_000  # over all runs
 
 # Cover and threats.
-MAX_COVER_SQUARES = 512 * 512  # over all floors, for the cover of every square
+MAX_COVER_SQUARES = 100_000  # over all floors, for the cover of every square
 MAX_ENEMIES = 500
 
 # The editor.

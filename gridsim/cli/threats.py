@@ -11,7 +11,7 @@ from gridsim.planning.pathfinder import Pathfinder
 from gridsim.tactics.threats import threats as find_threats
 
 _PLAYERS = (
-    'For the players, only enemies marked "known" count, each with a speed of 30 ft and no '
+    'Of the players\' enemies, only those marked "known" count, each with a speed of 30 ft and no '
     "ranged attack."
 )
 

@@ -150,14 +150,15 @@ def _in_words(spot: Spot, rules: RuleSet) -> str:
         )
     if spot.provokes:
         parts.append(f"provokes {counted(spot.provokes, attack_name(rules))}")
-    degree, shooters = rules.cover.names.index(spot.cover), spot.ranged
-    if degree == Degree.TOTAL:
-        parts.append("out of sight until they move" if spot.melee or shooters else "out of sight")
-    elif degree:
+    degree = rules.cover.names.index(spot.cover)
+    if Degree.NONE < degree < Degree.TOTAL:
         parts.append(f"behind {spot.cover} cover")
-    shooters = tuple(name for name in shooters if name not in spot.melee)
+    elif degree and not (spot.melee or spot.ranged or spot.strikes or spot.shoots):
+        parts.append("out of sight")
+    shooters = [name for name in spot.ranged if name not in spot.melee]
+    shoot = "move and shoot" if degree == Degree.TOTAL else "shoot"
     dangers = [f"{few(spot.melee)} can reach it"] * bool(spot.melee)
-    dangers += [f"{few(shooters)} can shoot it"] * bool(shooters)
+    dangers += [f"{few(shooters)} can {shoot} it"] * bool(shooters)
     danger = ", and ".join(dangers) or "no one can reach it"
     last = f"{'but' if dangers else 'and'} {danger}" if parts else danger
     return f"{spot.square}{f' ({listed(how)})' * bool(how)}: {', '.join([*parts, last])}."

@@ -22,14 +22,14 @@ from gridsim.world.obstacles import Floats, Ints, Obstacles, solids
 from gridsim.world.sight_kernel import CLEAR, Outlines, Spared
 from gridsim.world.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.viewshed import scan, skyline_of, tree_of
+from gridsim.world.viewshed import scan, scenery_of, tree_of
 
 Mask = NDArray[np.bool_]
 Range = tuple[int, str]  # feet, and how diagonals count
 
 _ANY_RANGE = 10 * MAX_FEET, "flat"
 _STOOP = 0.5  # feet under a low ceiling
-_LINE = 6  # what following one is worth, as `jit` counts work
+_LINE = 6  # what following one is worth, as `jit` counts work, with one floor and no thin walls
 _LINES_A_PAIR = 5  # about, since most are settled by the first and the hidden take all 17
 
 
@@ -56,9 +56,9 @@ def seers(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
     if len(lookouts.cells) == 1:
         found[sees(map, lookouts, targets, within)] = 0
     elif len(lookouts.cells):
-        skyline = map.cache.get(skyline_of, lambda: skyline_of(map, things))
+        scenery = map.cache.get(scenery_of, lambda: scenery_of(map, things))
         ones, others = outlines(map, lookouts), outlines(map, targets)
-        question = skyline, ones, tree_of(ones), others, _rises(*within, map.shape)
+        question = scenery, ones, tree_of(ones), others, _rises(*within, map.shape)
         stops = np.full((things.area, 3), -inf)
         _run(scan, things, *question, stops, found, expected=_LINES_A_PAIR * len(found))
     return found
@@ -124,9 +124,10 @@ def _look(
 
 def _run(work: Any, things: Obstacles, *arguments: Any, expected: int) -> None:
     scratch = np.empty((things.most_contacts, 4)), np.zeros(1, np.intp)
+    weight = _LINE * (3 if things.floors > 1 else 1) * (2 if len(things.ends) else 1)
     status, lines = None, 0
     while expected and status != DONE:
-        status, more = metered(work, things, *arguments, *scratch, weight=_LINE, expected=expected)
+        status, more = metered(work, things, *arguments, *scratch, weight=weight, expected=expected)
         if (lines := lines + more) > MAX_SIGHT_LINES:
             raise LimitError(
                 f"That takes over {MAX_SIGHT_LINES:,} lines of sight. Narrow it: a shorter range, "

@@ -166,8 +166,11 @@ def _trace(things: Obstacles, line: Line, spared: Spared, contacts: Array) -> in
             for lane in range(2 if beside else 1):
                 square = storey * things.area + here - lane * beside
                 bottom, top = things.bottoms[square], things.tops[square]
-                if low < top and high >= bottom and not _is_spared(things, square, line, spared):
-                    if not beside or bottom == top:
+                if low < top and high >= bottom:
+                    own = _is_spared(things, square, line, spared)
+                    if own and (spared.leaning or low >= bottom):  # a doorway still has a floor
+                        continue
+                    if own or not beside or bottom == top:
                         contacts[0, 2] = float(BOTH)
                         return square
                     side = LEFT if (dx > 0 or dy < 0) != lane else RIGHT

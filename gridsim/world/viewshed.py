@@ -1,29 +1,24 @@
 """Which targets any of many lookouts can see, without following a line from each to each.
 
-The lookouts are kept in a tree of boxes. From a point of a target, the beam to a box is narrowed by
-each wall or rise that it meets, and if nothing is left, no line to anyone in the box is clear. That
-only saves work: whatever is left is settled by the rule itself.
+The lookouts are kept in a tree of boxes, and a box is passed over if the beam to it is stopped.
+That only saves work: whatever is left is settled by the rule itself.
 """
 
-from math import ceil, inf
 from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.jit import DONE, INDEX, PAUSED, Array
+from gridsim.base.jit import DONE, PAUSED, Array
+from gridsim.world.beams import MARGIN, OPEN, ROOTED, Skyline, beam, skyline_of
 from gridsim.world.map import Map
 from gridsim.world.obstacles import Floats, Ints, Obstacles
 from gridsim.world.sight_kernel import Outlines, in_range, joins
 
 _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
-_MARGIN = 1e-4  # squares or feet, by which a beam is taken to be wider and higher than it is
-_SLANT = 0.01  # squares: a beam with less headway than this runs along the grid's lines
 
 # What is remembered of each corner of the grid: a height at which it is hidden from all lookouts;
 # and the last point from which the beam to it was stopped, with the height that it was aimed at.
 _HIDDEN, _ASKED, _SHADED = range(3)
-
-Box = tuple[float, float, float, float, float]  # west, north, east, south and top
 
 
 class Tree(NamedTuple):
@@ -43,47 +38,32 @@ def tree_of(lookouts: Outlines) -> Tree:
         along = (lookouts.columns, lookouts.rows)[halving % 2][groups]
         order = np.take_along_axis(groups, along.argsort(axis=1, kind="stable"), axis=1).ravel()
     x, y, span = lookouts.columns + _INSIDE, lookouts.rows + _INSIDE, lookouts.span - 2 * _INSIDE
-    levels = [np.column_stack([-x, -y, x + span, y + span, lookouts.heads])[order]]
+    levels = [np.column_stack([-x, -y, -lookouts.feet, x + span, y + span, lookouts.heads])[order]]
     for _ in range(depth):
-        levels.append(levels[-1].reshape(-1, 4, 5).max(axis=1))
-    return Tree(np.vstack(levels[::-1]) * (-1, -1, 1, 1, 1), order)
+        levels.append(levels[-1].reshape(-1, 4, 6).max(axis=1))
+    return Tree(np.vstack(levels[::-1]) * (-1, -1, -1, 1, 1, 1), order)
 
 
-class Skyline(NamedTuple):
-    """What rises from the first floor's ground. The border is row and column 0."""
-
-    east: Floats  # [column, row]: how high it is all along that side of a square
-    south: Floats  # [row, column]
-    thin: bool  # whether any of it is thin wall
-    shared: Array  # by square: whether its south east corner is the same to all who stand at it
+class Scenery(NamedTuple):
+    skyline: Skyline
+    shared: Array  # [row, column]: whether a corner of the grid is the same to all who stand at it
 
 
-def skyline_of(map: Map, things: Obstacles) -> Skyline:
-    tops = things.tops[: things.area].reshape(-1, things.width).copy()
+def scenery_of(map: Map, things: Obstacles) -> Scenery:
+    """A corner is not shared by a door, a thin wall, or two squares that meet only there."""
+    tops = things.tops[: things.area].reshape(-1, things.width)
     doors = np.pad(map.layer(lambda terrain: terrain.shut)[0], 1)
     quarters = np.s_[:-1, :-1], np.s_[1:, 1:], np.s_[:-1, 1:], np.s_[1:, :-1]
-    falling, rising = np.sort(np.reshape([tops[each] for each in quarters], (2, 2, -1)), axis=1)
-    pinched = (falling[0] > rising[1]) | (rising[0] > falling[1])
-    shared = (np.diff(things.firsts) == 0).reshape(tops.shape)
+    a, b, c, d = (tops[each] for each in quarters)
+    pinched = (np.minimum(a, b) > np.maximum(c, d)) | (np.minimum(c, d) > np.maximum(a, b))
     by_door = np.any([doors[each] for each in quarters], axis=0)
-    shared[:-1, :-1] &= ~(by_door | pinched.reshape(by_door.shape))
-
-    tops[doors] = -inf  # someone may be standing in one
-    east, south = np.full(tops.T.shape, -inf), np.full(tops.shape, -inf)
-    rooted = things.bottoms[things.floors * things.area :] == -inf
-    ends, heights = things.ends[rooted], things.tops[things.floors * things.area :][rooted]
-    least, length = np.minimum(ends[:, :2], ends[:, 2:]), np.abs(ends[:, 2:] - ends[:, :2])
-    for axis, (squares, sides) in enumerate(((tops.T, east), (tops, south))):
-        sides[:-1] = np.maximum(squares[:-1], squares[1:])
-        whole = (length == (axis, 1 - axis)).all(axis=1) & (least % 1 == 0).all(axis=1)
-        line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int)
-        np.maximum.at(sides, (line, along + 1), heights[whole])
-    return Skyline(east, south, len(ends) > 0, shared.ravel())
+    by_wall = np.diff(things.firsts).reshape(tops.shape)[:-1, :-1] > 0
+    return Scenery(skyline_of(map, things), ~(pinched | by_door | by_wall))
 
 
 def scan(
     things: Obstacles,
-    skyline: Skyline,
+    scenery: Scenery,
     lookouts: Outlines,
     tree: Tree,
     targets: Outlines,
@@ -108,11 +88,11 @@ def scan(
             found[other] = one
             continue
         for point in range(corners, -1, -1):
-            corner = _shared_corner(skyline, targets, other, point)
+            corner = _shared_corner(scenery, targets, other, point)
             if corner and stops[corner, _HIDDEN] >= targets.heads[other]:
                 continue
             seer, hidden, beams = _search(
-                things, skyline, lookouts, tree, targets, other, point, rises, stops, contacts
+                things, scenery, lookouts, tree, targets, other, point, rises, stops, contacts
             )
             work += beams
             if seer >= 0:
@@ -125,7 +105,7 @@ def scan(
 
 def _search(
     things: Obstacles,
-    skyline: Skyline,
+    scenery: Scenery,
     lookouts: Outlines,
     tree: Tree,
     targets: Outlines,
@@ -139,12 +119,13 @@ def _search(
 
     It is hidden if the same would be found for anyone else who stands at that point.
     """
-    shared = _shared_corner(skyline, targets, other, point) > 0
+    shared = _shared_corner(scenery, targets, other, point) > 0
     x, y = _inside(targets, other, point, 0.0 if shared else _INSIDE)
-    z, boxes, corners = targets.heads[other], tree.boxes, (lookouts.span + 1) ** 2
-    first, last, slack = 0, corners, targets.span - 1 - _MARGIN
+    start = x, y, targets.feet[other], targets.heads[other]
+    boxes, corners = tree.boxes, (lookouts.span + 1) ** 2
+    first, last, slack = 0, corners, targets.span - 1 - MARGIN
     if point == (targets.span + 1) ** 2:
-        first, last, slack = corners, corners + 1, targets.span / 2 - 1 - _MARGIN
+        first, last, slack = corners, corners + 1, targets.span / 2 - 1 - MARGIN
     # Whether a line between shared corners depends on nothing but their heights.
     plain = things.floors == 1 and lookouts.span == 1 and targets.span == 1 and shared
     asking, first_leaf = (
@@ -154,29 +135,32 @@ def _search(
     node, one, hidden, work = 0, -1, True, 0
     while True:
         work += 1
-        box = boxes[node, 0], boxes[node, 1], boxes[node, 2], boxes[node, 3], boxes[node, 4]
-        down = int(max(0.0, box[1] - y - slack, y - box[3] - slack))
-        across = int(max(0.0, box[0] - x - slack, x - box[2] - slack))
+        west, north, feet = boxes[node, 0], boxes[node, 1], boxes[node, 2]
+        east, south, head = boxes[node, 3], boxes[node, 4], boxes[node, 5]
+        down = int(max(0.0, north - y - slack, y - south - slack))
+        across = int(max(0.0, west - x - slack, x - east - slack))
         near = down < rises.shape[0] and across < rises.shape[1] and rises[down, across] >= 0
-        if node < first_leaf:
-            if near and not _is_stopped(skyline, x, y, z, box):
+        if near and node < first_leaf:
+            fate = beam(scenery.skyline, start, (west, north, feet, east, south, head))
+            if fate == OPEN:
                 node = 4 * node + 1
                 continue
+            hidden = hidden and fate == ROOTED
         elif near and tree.leaves[node - first_leaf] != one:
             one = tree.leaves[node - first_leaf]
             for here in range(first, last):
-                corner = _shared_corner(skyline, lookouts, one, here)
-                if corner and stops[corner, _ASKED] == asking and stops[corner, _SHADED] >= box[4]:
+                corner = _shared_corner(scenery, lookouts, one, here)
+                if corner and stops[corner, _ASKED] == asking and stops[corner, _SHADED] >= head:
                     continue
                 to_x, to_y = _inside(lookouts, one, here, 0.0 if corner else _INSIDE)
-                sure = _is_stopped(skyline, x, y, z, (to_x, to_y, to_x, to_y, box[4]))
-                if not sure and in_range(lookouts, one, targets, other, rises):
+                fate = beam(scenery.skyline, start, (to_x, to_y, feet, to_x, to_y, head))
+                if fate == OPEN and in_range(lookouts, one, targets, other, rises):
                     if joins(things, lookouts, one, here, targets, other, point, contacts):
                         return one, False, work
-                    sure, work = plain and corner > 0, work + 1
-                if sure:
-                    stops[corner, _ASKED], stops[corner, _SHADED] = asking, box[4]
-                hidden = hidden and sure
+                    fate, work = ROOTED if plain and corner else OPEN, work + 1
+                if fate == ROOTED:
+                    stops[corner, _ASKED], stops[corner, _SHADED] = asking, head
+                hidden = hidden and fate == ROOTED
         while node and node % 4 == 0:
             node = node // 4 - 1
         if not node:
@@ -184,60 +168,15 @@ def _search(
         node += 1
 
 
-def _shared_corner(skyline: Skyline, outlines: Outlines, space: int, point: int) -> int:
+def _shared_corner(scenery: Scenery, outlines: Outlines, space: int, point: int) -> int:
     """A point's number, if it is such a corner, and otherwise 0."""
     x, y = outlines.points[space, point, 0], outlines.points[space, point, 1]
-    corner = int(y) * skyline.south.shape[1] + int(x)
+    corner = int(y) * scenery.shared.shape[1] + int(x)
     on_grid = point < (outlines.span + 1) ** 2 and x == int(x) and y == int(y)
-    return corner if on_grid and skyline.shared[corner] else 0
+    return corner if on_grid and scenery.shared[int(y), int(x)] else 0
 
 
 def _inside(outlines: Outlines, space: int, point: int, share: float) -> tuple[float, float]:
     points, middle = outlines.points, (outlines.span + 1) ** 2
     x, y = points[space, point, 0], points[space, point, 1]
     return x + (points[space, middle, 0] - x) * share, y + (points[space, middle, 1] - y) * share
-
-
-def _is_stopped(skyline: Skyline, x: float, y: float, z: float, box: Box) -> bool:
-    """Whether every line from a point into a box is surely blocked."""
-    west, north, east, south, top = box
-    across, down = (west - x, east - x), (north - y, south - y)
-    # A solid square stands across the beam's longer way too. A thin wall may not.
-    wide = max(across[0], -across[1]) > max(down[0], -down[1])
-    if (wide or skyline.thin) and _closes(skyline.east, x, y, z, top - z, across, down):
-        return True
-    return (skyline.thin or not wide) and _closes(skyline.south, y, x, z, top - z, down, across)
-
-
-def _closes(
-    crests: Array,
-    along: float,
-    aside: float,
-    z: float,
-    rise: float,
-    length: tuple[float, float],
-    width: tuple[float, float],
-) -> bool:
-    """Whether a beam narrows to nothing as it crosses the grid's lines of one direction."""
-    (near, far), (left, right) = length, width
-    way, line = 1, int(along) + 1
-    if near < 0:
-        near, far, way, line = -far, -near, -1, ceil(along) - 1
-    if near < _SLANT:
-        return False
-    left, right = left / (near if left < 0 else far), right / (near if right > 0 else far)
-    rise /= near if rise > 0 else far
-    gone, z = (line - along) * way, z + _MARGIN
-    while gone < near:
-        height = z + rise * gone
-        first = int(aside + left * gone + (1 - _MARGIN)) & INDEX
-        last = int(aside + right * gone + (1 + _MARGIN)) & INDEX
-        while first <= last and crests[line & INDEX, first] > height:
-            left, first = (first - aside) / gone if gone > _SLANT else left, (first + 1) & INDEX
-        if first > last:
-            return True
-        while crests[line & INDEX, last] > height:
-            last = (last - 1) & INDEX
-            right = (last - aside) / gone if gone > _SLANT else right
-        line, gone = line + way, gone + 1
-    return False

@@ -231,22 +231,22 @@ class View:
         return any(is_clear(things, start, end, *z, one.middle, other.middle) for z in heights)
 
     def sees(self, one, other):
-        def counts(thing):  # not a door that either stands in
-            return not any(
+        def opened(thing):  # a door that either stands in leaves only its floor
+            stood_in = any(
                 thing.square in body.squares and thing.bottom <= body.feet < thing.top
                 for body in (one, other)
             )
+            return thing._replace(top=thing.bottom) if stood_in else thing
 
         left, right = (UNIT * f(one.x + n * one.span, other.x + n * other.span) for n, f in _ENDS)
         top, bottom = (UNIT * f(one.y + n * one.span, other.y + n * other.span) for n, f in _ENDS)
         things = [
-            thing
+            opened(thing)
             for thing in self.solids
             if max(thing.a[0], thing.b[0]) >= left
             and min(thing.a[0], thing.b[0]) <= right
             and max(thing.a[1], thing.b[1]) >= top
             and min(thing.a[1], thing.b[1]) <= bottom
-            and counts(thing)
         ]
         return self.joins(things, one, one.middle, other, other.middle) or any(
             start != end and self.joins(things, one, start, other, end)

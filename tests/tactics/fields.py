@@ -56,7 +56,13 @@ def field(seed, rows=5, columns=6, creatures=5, thin_doors=True):
 
     floors = [floor("", "..........###+_cs", dice.choice([[0], [0], [0, 0, 0, 2, 4, 5, 10, 15]]))]
     if dice.random() < 0.4:
-        floors.append(floor("up", "______....#c", dice.choice([[10], [20], [10, 10, 15]])))
+        floors.append(
+            floor(
+                "up",
+                dice.choice(["______....#c", "_.........#+"]),
+                dice.choice([[10], [20], [10, 10, 15]]),
+            )
+        )
     map, placed = Map(tuple(floors), LEGEND), []
     for _ in range(200):
         size = dice.choice(["small", "medium", "medium", "medium", "large", "huge"])

@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from gridsim import cover, parse_map
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import DIAGONALS
 from gridsim.world.melee import height_of
@@ -43,3 +44,11 @@ def test_many_lookouts_see_just_what_one_of_them_does(seed):
     found = seers(map, lookouts, targets, within)
     assert (found >= 0).tolist() == np.any([np.zeros(len(found)), *each], axis=0).tolist()
     assert all(each[one][target] for target, one in enumerate(found) if one >= 0)
+
+
+def test_from_a_doorway_one_sees_both_ways_but_not_through_its_floor():
+    map = parse_map("[terrain]\n...\n[terrain up]\n.+.\n[floors]\nup: 10")
+    assert cover(map, "B1@up").squares == {
+        **dict.fromkeys(["A1", "B1", "C1"], "total"),
+        **dict.fromkeys(["A1@up", "C1@up"], "none"),
+    }

@@ -28,6 +28,8 @@ from gridsim.tactics.cover import Cover, CoverMap
 from gridsim.tactics.covering import Degree
 from gridsim.tactics.spots import MOST_SPOTS
 from gridsim.tactics.threats import Threats
+from gridsim.world.creature import Creature
+from gridsim.world.squares import Square
 
 _CHARGE = "#d7301f"
 _SHADOW = "#3c4150"
@@ -83,9 +85,9 @@ class SightLine:
 
 
 def cover_overlays(cover: Cover | CoverMap) -> tuple[Overlay, ...]:
-    attacker = Marks(cover.shooter.squares[:1], "attacker", BLUE, "square")
+    attacker = Marks(_if_empty(cover.shooter), "attacker", BLUE, "square")
     if isinstance(cover, Cover):
-        target = Marks(cover.victim.squares[:1], "target", RED)
+        target = Marks(_if_empty(cover.victim), "target", RED)
         source = Marks(
             {cover.source[1]: f"{cover.cover} cover"} if cover.source else {}, "", PURPLE, "diamond"
         )
@@ -103,3 +105,8 @@ def cover_overlays(cover: Cover | CoverMap) -> tuple[Overlay, ...]:
         Shade(cover.degrees == Degree.TOTAL, f"{rules.names[-1]} cover", _SHADOW, opacity=0.5),
         attacker,
     )
+
+
+def _if_empty(creature: Creature) -> tuple[Square, ...]:
+    """The squares of one that has no token."""
+    return () if creature.name else creature.squares
