@@ -38,7 +38,7 @@ def test_the_terminal_marks_each_square():
         "!1",
         "!1",
     ]
-    assert draw(cover_overlay(cover(MAP, "J1"))).splitlines()[1].split()[2] == "+2"
+    assert draw(cover_overlay(cover(MAP, "J1"))).splitlines()[1].startswith("1 Vex+2  •")
 
 
 def test_a_notebook_shows_the_picture_and_the_words():
