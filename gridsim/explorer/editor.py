@@ -2,18 +2,17 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cache, partial
 from inspect import signature
 from pathlib import Path
-from threading import Lock, RLock, Thread
+from threading import Lock, RLock
 from typing import Any, Literal, TypedDict, get_type_hints
 
 import msgspec
 
 from gridsim.base.errors import FileError, GridsimError, QueryError
-from gridsim.base.jit import INDEX, patience
 from gridsim.base.limits import MAX_FEET, MAX_TURNS
 from gridsim.explorer import answers, exports
 from gridsim.explorer.catalogue import catalogue, sheets_in, terrains_like
@@ -23,10 +22,9 @@ from gridsim.explorer.opening import PICTURES, USUAL_SIZE, blank_text
 from gridsim.explorer.question import Question, first_creature
 from gridsim.explorer.sheet import facts, sheet, whole_art
 from gridsim.explorer.standing import check_standing
+from gridsim.explorer.warming import without_waiting
 from gridsim.explorer.work import Work, free_file
-from gridsim.formats.text import parse_map
 from gridsim.formats.text.editing.draft import Draft
-from gridsim.planning.pathfinder import Pathfinder
 from gridsim.reporting.report import report
 from gridsim.rounds.play import play
 from gridsim.world.cache import TerrainCache
@@ -35,10 +33,12 @@ from gridsim.world.squares import Square
 
 View = Literal["move", "threats", "cover"]
 
-SLOW = ("play", "report", "export")  # these take seconds, and hold up nothing else
+# These hold up no edit. The slow ones take seconds, and hold up no question either.
+_QUESTIONS, _SLOW = ("shade", "point"), ("play", "report", "export")
+ASIDE = ("shade", *_SLOW)
 _EDITS = frozenset(name for name in vars(Edits) if not name.startswith("_"))
 _ANYONE = f"anyone (speed {Creature().speed})"
-_PRACTICE = "[terrain]\n......\n......\n[levels]\n332100\n300000\n[creatures]\nA: A1\nB: F2, side b"
+_FRESH = ("blank", "example", "import_map", "picture")
 
 
 class Settings(TypedDict, total=False):
@@ -64,8 +64,8 @@ class Editor:
             settings["creature"] = creature
         self.work, self.question = work, Question(work.draft.map).but(**settings)
         self.version = self._edition = 1  # of all that is on show; of the map and its rules
-        self.lock = RLock()  # a Pathfinder makes one search at a time
-        self._slow = Lock()
+        self.lock, self._slow = RLock(), Lock()
+        self.searching = RLock()  # the question's Pathfinder makes one search at a time
         self._guest: Creature | None = None  # one that was given in Python stays on offer
         self._sheet: tuple[int, Data] = 0, {}
         self._errand = 0  # counts the times that the browser has turned to another answer
@@ -76,8 +76,11 @@ class Editor:
             if not isinstance(message, dict) or not isinstance(do := message.get("do"), str):
                 raise QueryError('A message is an object with a "do".')
             fields = {key: value for key, value in message.items() if key != "do"}
-            # Until the kernels are compiled, a search is quicker without them.
-            with patience(0 if _warm else INDEX), self._slow if do in SLOW else self.lock:
+            lock = self._slow if do in _SLOW else self.searching if do in _QUESTIONS else self.lock
+            simple = (
+                do not in _SLOW and fields.get("view") in (None, "move") and not fields.get("plan")
+            )
+            with without_waiting(only_routes=simple), lock:
                 if do in _EDITS:
                     return self._edit(do, fields)
                 reply: Data = _called(getattr(self, f"on_{do}", None), fields)
@@ -97,7 +100,9 @@ class Editor:
             mover = settings["creature"]
             own = question.map.find_creature(getattr(mover, "name", mover))
             settings["start"] = None if own or getattr(mover, "at", None) else question.origin
-        self._show(question.but(**settings))
+        # With another creature there is another Pathfinder, and nothing to wait for.
+        with nullcontext() if "creature" in settings else self.searching:
+            self._show(question.but(**settings))
 
     def change(self, draft: Draft, *, by_hand: bool) -> None:
         check_standing(self.work.draft.map, draft.map, self.question.keywords.get("rules"))
@@ -183,14 +188,14 @@ class Editor:
         self, view: View, at: Square | str | None, plan: bool = False, side: bool = False
     ) -> Data:
         """About a square or a creature, or with none about the one that is pinned."""
-        goal = at or self.question.goal
-        if goal is None or not self.question.origin:
+        question = self.question
+        if (goal := at or question.goal) is None or not question.origin:
             return {"words": ""}
         if view == "threats":
-            return answers.threat(self.question, side, goal)
+            return answers.threat(question, side, goal)
         if view == "cover":
-            return answers.cover(self.question, goal)
-        return (answers.plan if plan else answers.route)(self.question, goal)
+            return answers.cover(question, goal)
+        return (answers.plan if plan else answers.route)(question, goal)
 
     def on_play(self, runs: int) -> Data:
         """The dice are always the same, so that any change is an edit's doing."""
@@ -315,27 +320,6 @@ class Editor:
             },
         }
         return {"state": state}
-
-
-_FRESH = ("blank", "example", "import_map", "picture")
-_warm = False
-
-
-@cache
-def warm_up() -> None:
-    """Compile the searches, or load them, while the user is still looking at the map."""
-
-    def practise() -> None:
-        global _warm
-        with patience(0):
-            finder = Pathfinder(parse_map(_PRACTICE), "A")
-            finder.reach("A", 2, True, 1)
-            str(finder.route("A", "F1", risk=1))
-            finder.path("A", "F1")
-            _warm = True
-            str(finder.plan("A", "F1"))
-
-    Thread(target=practise, daemon=True).start()
 
 
 def _called(method: Callable[..., Any] | None, fields: Mapping[str, Any]) -> Any:

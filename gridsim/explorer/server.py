@@ -19,7 +19,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gridsim.base.errors import QueryError
 from gridsim.base.limits import MAX_UPLOAD_BYTES
-from gridsim.explorer.editor import Editor, warm_up
+from gridsim.explorer.editor import Editor
+from gridsim.explorer.warming import warm_up
 
 WEB = Path(__file__).with_name("web")
 LOOPBACK = "127.0.0.1"
@@ -48,6 +49,8 @@ def serve(editor: Editor, port: int, ready: Callable[[str], None]) -> None:
         why = os.strerror(error.errno or 0)
         raise QueryError(f"Port {port} cannot be used: {why}. Leave out --port.") from None
     with listener:
+        # Or each reply's body would wait 40 ms behind its headers.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
         config = uvicorn.Config(
             application(editor, port, token),

@@ -64,12 +64,18 @@ def _touched(before: Map, after: Map) -> Iterable[Creature]:
         return ()
     changed = (before.heights != after.heights) | (before.open_air != after.open_air)
     changed |= before.layer(lambda each: each.blocks) != after.layer(lambda each: each.blocks)
-    column = changed.any(axis=0)
+    under = changed.any(axis=0)
+    walled = np.zeros_like(changed)
+    for floor, (old, new) in enumerate(zip(before.floors, after.floors, strict=True)):
+        for wall in set(new.walls) - set(old.walls):
+            left, top = np.min(wall.points, axis=0).clip(0).astype(int)
+            right, bottom = np.max(wall.points, axis=0).clip(0).astype(int)
+            walled[floor, top : bottom + 1, left : right + 1] = True
 
     def is_touched(creature: Creature) -> bool:
-        floor = creature.squares[0].floor
-        walled = creature.span > 1 and before.floors[floor].walls != after.floors[floor].walls
-        moved = before.find_creature(creature.name) != creature
-        return moved or walled or any(column[square[:2]] for square in creature.squares)
+        return before.find_creature(creature.name) != creature or any(
+            under[row, column] or (creature.span > 1 and walled[floor, row, column])
+            for row, column, floor in creature.squares
+        )
 
     return (creature for creature in after.creatures if creature.at and is_touched(creature))

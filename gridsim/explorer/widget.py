@@ -13,8 +13,9 @@ from traitlets import Dict, Int
 
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_HEIGHT
-from gridsim.explorer.editor import SLOW, Editor, warm_up
+from gridsim.explorer.editor import ASIDE, Editor
 from gridsim.explorer.standing import in_the_way
+from gridsim.explorer.warming import warm_up
 from gridsim.formats.text.editing import creatures, heights, terrain
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.planning.answers.reach import Reach
@@ -41,7 +42,7 @@ class Explorer(AnyWidget):  # type: ignore[misc]
         self._editor, self._work = editor, editor.work
         # Edits that were recovered already hold these, which a notebook is about to make again.
         self._made = list(self._work.calls)
-        self._aside = ThreadPoolExecutor(1)
+        self._aside = ThreadPoolExecutor(3)
         self.on_msg(self._reply)
 
     def __repr__(self) -> str:
@@ -65,13 +66,13 @@ class Explorer(AnyWidget):  # type: ignore[misc]
     @property
     def reach(self) -> Reach | None:
         """The reach on show, if there is a start."""
-        with self._editor.lock:
+        with self._editor.searching:
             return self._editor.question.reach
 
     @property
     def route(self) -> Route | None:
         """The route to the pinned goal, if there is one. Raises NoRoute."""
-        with self._editor.lock:
+        with self._editor.searching:
             question = self._editor.question
             return None if question.goal is None else question.route(question.goal)
 
@@ -173,7 +174,7 @@ class Explorer(AnyWidget):  # type: ignore[misc]
             finally:
                 self.send({"id": id, "reply": reply})
 
-        if isinstance(message, dict) and message.get("do") in SLOW:
+        if isinstance(message, dict) and message.get("do") in ASIDE:
             self._aside.submit(answer)
         else:
             answer()

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from PIL import Image
 
+from gridsim.explorer.warming import warm_up
 from gridsim.world.squares import square_name
 from tests.explorer.browser import Hands, chromium, server
 
@@ -111,6 +112,7 @@ def measure(hands, free, dice):
 
 
 def main():
+    warm_up().join()  # so that the server finds the kernels compiled
     dice = random.Random(1)
     with TemporaryDirectory() as folder:
         free = write_map(Path(folder), dice)

@@ -139,6 +139,7 @@ def boxes(motif: Motif, points: Points) -> NDArray[np.float64]:
     return np.hstack([points + corners.min(axis=0), points + corners.max(axis=0)])
 
 
+@lru_cache(maxsize=2048)
 def has_glyph(character: str) -> bool:
     """Whether `lettering` can write this character."""
     return bool(get_font(findfont(_FONT)).get_char_index(ord(character)))

@@ -117,8 +117,8 @@ export class Answers {
       this.controls(),
       h(
         "div.words",
-        { key: view, tabindex: 0 },
-        h("p.summary", {}, shading?.error ?? shading?.summary),
+        { key: view, tabindex: 0, class: ["shading", "point"].some((lane) => app.link.isRunning(lane)) && "waiting" },
+        h("p.summary", {}, shading?.error ?? shading?.summary ?? "Working it out…"),
         legend(shading),
         h("div.pointed", {}, this.words()),
         caveats,

@@ -77,6 +77,7 @@ export class App {
     if (news) {
       this.loadArt();
       this.answers.refresh();
+      this.render();
     }
   }
 

@@ -49,6 +49,10 @@ export class Link {
     if (!lane.quiet) this.changed();
   }
 
+  isRunning(name) {
+    return !!this.lanes.get(name)?.running;
+  }
+
   drop(name) {
     const lane = this.lanes.get(name);
     if (lane) Object.assign(lane, { next: null, dropped: true });
