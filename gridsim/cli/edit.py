@@ -44,6 +44,8 @@ def edit(map_name: str | None, port: int, no_browser: bool, importing: Given) ->
     def ready(address: str) -> None:
         say(f"The editor is at {address}")
         say("Press Ctrl-C here to stop it. Edits that are not saved are kept for next time.")
+        if work.file.exists() and not work.own:
+            say(f'This starts afresh. To go on with {work.file.name}, run "gridsim edit" on that.')
         if not no_browser:  # a browser in the terminal would not return
             Thread(target=webbrowser.open, args=[address], daemon=True).start()
 

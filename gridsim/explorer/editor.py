@@ -54,6 +54,10 @@ class Settings(TypedDict, total=False):
     floor: int | None
 
 
+class _Stale(Exception):
+    """The map has changed since some slow work was asked for, or no one is waiting for it."""
+
+
 class Editor:
     """A message's `do` names a method of `Edits`, or one here that starts with `on_`."""
 
@@ -85,6 +89,8 @@ class Editor:
                     return self._edit(do, fields)
                 reply: Data = _called(getattr(self, f"on_{do}", None), fields)
                 return reply
+        except _Stale:
+            return {"stale": True}
         except GridsimError as error:
             return {"error": str(error)}
         except OSError as error:
@@ -215,12 +221,11 @@ class Editor:
         return exports.export(self._apart(), self.work.file.stem, options)
 
     def _until_stale(self) -> Callable[[str, int, int], None]:
-        """Slow work gives up once no one is waiting for it."""
         asked = self._edition, self._errand
 
         def progress(*_: object) -> None:
             if asked != (self._edition, self._errand):
-                raise QueryError("The map has changed since that was asked.")
+                raise _Stale
 
         return progress
 

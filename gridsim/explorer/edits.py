@@ -209,6 +209,9 @@ class Edits:
     def change_area(self, name: int, changes: dict[Literal["words"], str]) -> None:
         self.draft = areas.change_area(self.draft, name, changes.get("words", ""))
 
+    def move_area(self, name: int, down: int, across: int) -> None:
+        self.draft = areas.move_area(self.draft, name, down, across)
+
     def remove_area(self, name: int) -> None:
         self.draft = areas.change_area(self.draft, name, None)
 

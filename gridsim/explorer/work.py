@@ -1,6 +1,5 @@
 """The map that is being edited: its earlier texts, its file, and the edits that are not saved."""
 
-import json
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count
@@ -10,10 +9,12 @@ from typing import NamedTuple
 from gridsim.base.errors import FileError, GridsimError, LimitError
 from gridsim.base.files import keeping_inputs, read_bytes, read_text, write_file
 from gridsim.base.limits import MAX_EXPLORED_SQUARES, MAX_UNDO
+from gridsim.explorer.recovery import Recovery, Unsaved, stamp_of
 from gridsim.formats.foreign import has_foreign_suffix
 from gridsim.formats.saving import with_art_beside
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.formats.text.editing.settings import moved_to, set_art
+from gridsim.rules.sets.choosing import rules_for
 from gridsim.world.art import ArtFile
 
 _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "cp1252")
@@ -51,9 +52,8 @@ class Work:
         self.origin, self.own, self._opened = origin, own, draft.text
         self._past: list[tuple[str, str]] = []
         self._future: list[tuple[str, str]] = []
-        self._recovery = self.file.with_name(f".{origin}.unsaved")
-        self._keeping = False  # whether the recovery file is this one's to write and remove
-        self._stamp = self._stamped()
+        self._recovery = Recovery(self.file.parent, origin)
+        self._stamp = stamp_of(self.file)
         self.conflict = self.trouble = ""
         self.loadable = True  # whether what is in the file can take the draft's place
         self.restored = False
@@ -91,23 +91,21 @@ class Work:
 
     def keep(self, *, by_hand: bool) -> None:
         """Bring the recovery file up to date. What a program does, it can do again without one."""
-        if not (by_hand or self._keeping):
+        if not (by_hand or self._recovery.in_use):
             return
-        self._keeping, self.trouble = self.unsaved, ""
-        of = "" if self.conflict else _digest(self._opened)
-        record = {"text": self.draft.text, "of": of, "calls": self.calls}
+        self.trouble = ""
         try:
             if self.unsaved:
-                with keeping_inputs():
-                    write_file(self._recovery, json.dumps(record))
+                of = "" if self.conflict else _digest(self._opened)
+                self._recovery.write(Unsaved(self.draft.text, of, self.calls))
             else:
-                self._recovery.unlink(missing_ok=True)
+                self._recovery.remove()
         except (FileError, OSError) as error:
             self.trouble = f"Unsaved edits cannot be kept safe, so save them soon. {error}"
 
     def look_at_file(self, *, closely: bool = False) -> bool:
         """Whether the file was changed elsewhere. It is followed, unless that would lose edits."""
-        before, self._stamp = self._stamp, self._stamped()
+        before, self._stamp = self._stamp, stamp_of(self.file)
         if not self.own or not self._stamp or (before == self._stamp and not closely):
             return False
         try:
@@ -116,12 +114,13 @@ class Work:
                 return False
             edited, self.own, self._opened = self.unsaved, found, found.text
             draft = _within_limit(Draft(found.text, self.file, self.draft))
+            rules_for(draft.map, None)
         except GridsimError as error:
             self.loadable = False
             self.conflict = f"{self.file.name} was changed elsewhere, and does not open. {error}"
             return True
         # A text that was good is no edit of one's own, just because the file then went bad.
-        edited &= self.loadable or self._keeping
+        edited &= self.loadable or self._recovery.in_use
         self.loadable, self.conflict = True, ""
         if edited and self.unsaved:
             self.conflict = self._changed_elsewhere
@@ -168,7 +167,7 @@ class Work:
         if file.parent.resolve() != self.file.parent.resolve():  # they name files from the old one
             self._past, self._future = [], []
         self._write(draft, self.own or Stored(""), overwrite=file.exists())
-        self._recovery, self.conflict = file.with_name(f".{file.name}.unsaved"), ""
+        self._recovery, self.conflict = Recovery(file.parent, file.name), ""
         return None
 
     @property
@@ -181,7 +180,7 @@ class Work:
         with keeping_inputs():
             write_file(draft.source, stored.content, overwrite=overwrite)
         self.draft, self.own, self._opened = draft, stored, draft.text
-        self._stamp, self.restored, self.loadable, self.calls = self._stamped(), False, True, []
+        self._stamp, self.restored, self.loadable, self.calls = stamp_of(self.file), False, True, []
         self.keep(by_hand=False)
 
     def _step(self, source: list[tuple[str, str]], target: list[tuple[str, str]]) -> None:
@@ -190,30 +189,19 @@ class Work:
             source.pop()
             target.append((old.body, old.art))
 
-    def _stamped(self) -> tuple[int, int] | None:
-        with suppress(OSError):  # another program may remove a file while saving it
-            status = self.file.stat()
-            return status.st_mtime_ns, status.st_size
-        return None
-
     def _restore(self) -> None:
-        if not self._recovery.is_file():
+        if not (found := self._recovery.read()):
             return
-        text = None
         try:
-            record = json.loads(self._recovery.read_bytes())
-            text, of, calls = str(record["text"]), record["of"], list(record["calls"])
-            self.draft = _within_limit(Draft(text, self.file, self.draft))
-        except (GridsimError, OSError, ValueError, KeyError, TypeError) as error:
+            self.draft = _within_limit(Draft(found.text, self.file, self.draft))
+        except GridsimError as error:
             aside = free_file(self.file.with_stem(f"{self.file.stem}-unsaved"))
-            with suppress(OSError):
-                self._recovery.rename(aside)
-                if text:
-                    aside.write_bytes(text.encode())
+            write_file(aside, found.text, overwrite=False)
+            self._recovery.remove()
             self.trouble = f"Last time's unsaved edits do not open, and are in {aside}. {error}"
             return
-        self._keeping, self.restored, self.calls = True, self.unsaved, calls
-        if self.unsaved and self.own and of != _digest(self._opened):
+        self.restored, self.calls = self.unsaved, found.calls
+        if self.unsaved and self.own and found.of != _digest(self._opened):
             self.conflict = self._changed_elsewhere
 
 

@@ -65,7 +65,7 @@ def test_slow_work_gives_up_when_the_map_changes(monkeypatch):
         return play(map, runs, **options)
 
     monkeypatch.setattr("gridsim.explorer.editor.play", editing_meanwhile)
-    assert "has changed" in client.send("play", runs=50)["error"]
+    assert client.send("play", runs=50) == {"stale": True}
 
 
 def test_who_can_stand_where_is_the_engines_own_rule():

@@ -83,6 +83,16 @@ def test_unsaved_edits_come_back_and_can_be_discarded():
     assert Client(FILE).text == WET
 
 
+def test_two_editors_of_one_map_each_keep_their_own_edits():
+    one, other = opened(), Client(FILE)
+    one.paint("~", "D1")
+    other.paint("#", "C3")
+    Client(FILE).do("save_as", name="first")
+    Client(FILE).do("save_as", name="second")
+    assert {Path(name).read_text() for name in ("first.txt", "second.txt")} == {WET, other.text}
+    assert names() == ["field.txt", "first.txt", "second.txt"]
+
+
 def test_a_file_changed_elsewhere_is_followed():
     client = opened()
     FILE.write_text(OTHER)
@@ -123,6 +133,8 @@ def test_a_file_that_goes_bad_leaves_the_last_good_map_until_it_is_mended():
     client = opened()
     FILE.write_text(FIELD + "Rat: at Z99\n")
     assert "off the map" in client.file["conflict"] and client.text == FIELD
+    FILE.write_text(FIELD + "[map]\nrules: pf3e\n")
+    assert "no rule set" in client.file["conflict"] and client.text == FIELD
     FILE.write_text(OTHER)
     assert (client.file["conflict"], client.text) == ("", OTHER)
 
@@ -142,8 +154,7 @@ def test_a_save_that_fails_loses_nothing(monkeypatch):
 
 
 def test_edits_that_no_longer_open_are_set_aside():
-    Path("t.toml").write_text("")
-    opened(FIELD + "[map]\nrules: t.toml\n").paint("~", "D1")
+    opened().paint("~", "D1")
     recovery = Path(".field.txt.unsaved")
     recovery.write_text(recovery.read_text().replace("at A1", "at Z99"))
     assert "field-unsaved.txt" in Client(FILE).file["trouble"]

@@ -366,6 +366,12 @@ def test_cropping_cuts_walls_ramps_and_areas_short():
     assert cropped.areas[0].shapes == (Block(Square(1, 2), Square(1, 2)),)
 
 
+def test_an_area_is_moved_with_its_words():
+    draft = Draft("[terrain]\n....\n....\n[areas]\nweb: radius 5 at B1, C1-D1, secret // sticky\n")
+    moved = areas.move_area(draft, 0, 1, 1)
+    assert moved.text.endswith("web: radius 5 at C2, D2, secret // sticky\n")
+
+
 def test_a_floor_is_added_renamed_and_removed():
     draft = Draft(YARD)
     added = floors.add_floor(draft, "roof", 20)

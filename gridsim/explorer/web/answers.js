@@ -9,6 +9,7 @@ import { Story } from "./story.js";
 
 export const VIEWS = { move: "Move", threats: "Threats", cover: "Cover", play: "Play" };
 
+const PIN = "With Select, click a square to keep its answer on show while you draw.";
 const HINTS = {
   move: "Point at a square or an enemy to see the way there.",
   threats: "Point at a square to see who can attack it.",
@@ -117,7 +118,11 @@ export class Answers {
       this.controls(),
       h(
         "div.words",
-        { key: view, tabindex: 0, class: ["shading", "point"].some((lane) => app.link.isRunning(lane)) && "waiting" },
+        {
+          key: view,
+          tabindex: 0,
+          class: ["shading", "point"].some((lane) => app.link.isRunning(lane)) && "waiting",
+        },
         h("p.summary", {}, shading?.error ?? shading?.summary ?? "Working it out…"),
         legend(shading),
         h("div.pointed", {}, this.words()),
@@ -130,7 +135,7 @@ export class Answers {
     const { pointed, shading } = this;
     const whole = shading?.words && lines(`\n${shading.words}`);
     if (!pointed?.words && !pointed?.error)
-      return [whole, shading?.shades && note(HINTS[this.view])];
+      return [whole, shading?.shades && note(this.app.tool.asks ? HINTS[this.view] : PIN)];
     if (!pointed.brief) return [lines(pointed.error ?? pointed.words), whole];
     if (!pointed.tooLong || !this.asked) return lines(pointed.words);
     return [lines(pointed.brief), note("Click to pin it, and read every step.")];

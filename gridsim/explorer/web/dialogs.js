@@ -87,7 +87,9 @@ const DIALOGS = {
     const open = (accept) => () => chooseFile(accept, (file) => openFile(app, file, true));
     const example = ([name, title]) => button(title, () => send({ do: "example", name }));
     return {
-      title: "Start a map",
+      title: app.state.file.unsaved
+        ? "Start another map, in place of this unsaved one"
+        : "Start a map",
       submit: async () =>
         (await send({ do: "blank", columns, rows, solid: ground === "#" })).error ||
         app.take(app.tools[1].afresh()),

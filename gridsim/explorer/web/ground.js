@@ -4,6 +4,7 @@ import { box, edge, INK, SIDES } from "./pen.js";
 
 const TEXTURES_FROM = 9; // pixels a square
 const GRID_FROM = 5;
+const EDGES_FROM = 3;
 const BELOW = "#dfe4ecc4";
 const EARTH = "#5c3d1e";
 
@@ -45,7 +46,8 @@ function drawPanel(pen, sheet, panel, view, motifs) {
       const here = at(x, y);
       const { look } = here;
       const onArt = sheet.art && !here.floor;
-      const round = SIDES.map(([across, down]) => at(x + across, y + down));
+      const round =
+        pen.scale < EDGES_FROM ? [] : SIDES.map(([across, down]) => at(x + across, y + down));
       // A tree or a pillar stands in whatever is round it.
       const open = look.alone ? round.filter((each) => each?.footing && !each.look.alone) : [];
       const ground = open.find((each) => each.look === sheet.looks[0]) ?? open[0] ?? here;

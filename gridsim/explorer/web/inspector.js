@@ -92,11 +92,12 @@ function roster(app) {
       each.at ? each.facts : "Not on the map: click to place it",
     );
   const mark = (motif) => swatch("#ede1c3", motif);
-  const sides = Map.groupBy(sheet.creatures, (each) => each.values.side.toLowerCase());
+  const sideOf = (each) => each.values.side.toLowerCase();
+  const sides = [...new Set(sheet.creatures.map(sideOf))].map((side) =>
+    sheet.creatures.filter((each) => sideOf(each) === side),
+  );
   const groups = [
-    ...[...sides.values()].map((members) =>
-      group(members[0].values.side || "No side", members.map(token)),
-    ),
+    ...sides.map((members) => group(members[0].values.side || "No side", members.map(token))),
     group(
       "Places",
       sheet.places.map((each) => entry("place", mark(motifs.place), each, sheet.name(each.at))),

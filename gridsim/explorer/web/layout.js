@@ -61,7 +61,7 @@ function bar(app) {
     h(
       "span.title",
       {},
-      h("b", {}, map.title || "Untitled"),
+      h("b", {}, map.title || file.name.replace(/\.\w+$/, "")),
       h("span", { title: file.path }, file.own && file.name),
     ),
     h("span.saved", { class: unsaved && "unsaved", role: "status" }, saying),

@@ -64,7 +64,12 @@ function badge(pen, words, x, y, size, colour) {
 
 /** Each goes above or below its square: as near as it can, but off the route and the others. */
 function drawLabels(pen, labels, route, size) {
-  const taken = [...route, ...labels].map(({ x, y, words }) => ({ x, y, half: 0, cost: words ? 5 : 1 }));
+  const taken = [...route, ...labels].map(({ x, y, words }) => ({
+    x,
+    y,
+    half: 0,
+    cost: words ? 5 : 1,
+  }));
   for (const { words, x, y, colour } of labels) {
     const half = (words.length * 3.2 + 8) / pen.scale;
     const middle = Math.max(pen.box[0] + half, Math.min(pen.box[2] - half, x));
@@ -84,9 +89,9 @@ export function drawWay(pen, points, colour, width, dashes) {
   const [near, far] = [new Path2D(), new Path2D()];
   points.slice(1).forEach((to, index) => {
     const from = points[index];
-    (from.faint || to.faint ? far : near).addPath(line(from, to));
+    (from.faint || to.faint || from.panel !== to.panel ? far : near).addPath(line(from, to));
   });
-  pen.faded(0.35, () => pen.stroke(far, colour, width, [1, 2]));
+  pen.faded(0.6, () => pen.stroke(far, colour, width, [1, 2]));
   pen.cased(near, colour, width, dashes);
 }
 

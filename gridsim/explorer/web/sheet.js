@@ -48,12 +48,12 @@ export class Sheet {
   corner([row, column, floor]) {
     const panel = this.panelOf(floor);
     const { x, y } = panel ?? this.panels[0];
-    return { x: x + column, y: y + row, faint: !panel };
+    return { x: x + column, y: y + row, panel, faint: !panel };
   }
 
   middle(square, span = 1) {
-    const { x, y, faint } = this.corner(square);
-    return { x: x + span / 2, y: y + span / 2, faint };
+    const corner = this.corner(square);
+    return { ...corner, x: corner.x + span / 2, y: corner.y + span / 2 };
   }
 
   index([row, column]) {

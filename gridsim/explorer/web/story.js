@@ -45,7 +45,10 @@ export class Story {
   ask() {
     const { app } = this;
     const { edition } = app.state;
-    const ask = (message, done) => app.link.latest("play", message, done);
+    const ask = (message, done) =>
+      app.link.latest("play", message, (reply) =>
+        reply.stale ? this.refresh(this.active) : done(reply),
+      );
     const show = (played) => {
       Object.assign(this, { played, edition, stale: false });
       this.shade();

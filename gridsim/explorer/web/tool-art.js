@@ -18,6 +18,13 @@ export function artTool() {
       sheet.art
         ? `Drag a box round ${options.count} × ${options.count} of the picture's own squares`
         : "Choose a picture, or drop one here",
+    /** The map's own grid, bright enough to compare with any picture's. */
+    draw({ sheet }, pen) {
+      const [{ x, y }, grid] = [sheet.panels[0], new Path2D()];
+      for (let n = 0; n < sheet.columns; n += 2) grid.rect(x + n, y, 1, sheet.rows);
+      for (let n = 0; n < sheet.rows; n += 2) grid.rect(x, y + n, sheet.columns, 1);
+      if (sheet.art) pen.stroke(grid, "#ff3dbb90", 1 / pen.scale);
+    },
     down(app, start) {
       if (!app.sheet.art) return { pans: true };
       let [left, top, side] = [start.x, start.y, 0];

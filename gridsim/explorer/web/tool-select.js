@@ -45,6 +45,25 @@ export function selectTool() {
     };
   }
 
+  /** Drag the area that is picked. */
+  function slide(app, start) {
+    const area = find(app, app.picked);
+    let [down, across] = [0, 0];
+    return {
+      move: ({ square }) =>
+        ([down, across] = [0, 1].map((axis) => square[axis] - start.square[axis])),
+      draw(pen) {
+        pen.context.translate(across, down);
+        outlineArea(pen, app.sheet, area);
+        pen.context.translate(-across, -down);
+      },
+      up: () =>
+        down || across
+          ? app.edit({ do: "move_area", name: area.index, down, across })
+          : app.pick(null),
+    };
+  }
+
   function moveToken(app, name, at) {
     const preview = (sheet) =>
       Object.assign(sheet.creatures.find((each) => each.name === name) ?? {}, { at });
@@ -64,6 +83,8 @@ export function selectTool() {
     asks: true,
     hint(app) {
       if (unplaced(app)) return `Click a square to put ${app.picked.name} on the map`;
+      if (app.spot && app.sheet.areaAt(app.spot))
+        return "Click to pick the area, then drag it · right-click to pin the square";
       if (!app.state.question.origin) return "Click a square to start from";
       return "Click a square to pin it · Shift-click to start there · drag a token to move it";
     },
@@ -80,15 +101,17 @@ export function selectTool() {
     down(app, spot, press) {
       const thing = app.sheet.thingAt(spot);
       if (thing && !press.other && !press.shift) return carry(app, thing, spot, press);
+      if (!press.other && !press.shift && app.picked && same(app.picked, app.sheet.areaAt(spot)))
+        return slide(app, spot);
       return {
         pans: true,
         up() {
           if (this.dragged || !spot.inside) return;
           const { origin, goal } = app.state.question;
           if (unplaced(app)) return moveToken(app, app.picked.name, spot.square);
+          const area = !press.other && !press.shift && app.sheet.areaAt(spot);
+          if (area) return app.pick(area);
           if (press.shift || !origin) return app.ask({ start: spot.square });
-          const area = !press.other && app.sheet.areaAt(spot);
-          if (area || app.picked?.kind === "area") app.picked = area;
           const target = thing?.kind === "creature" ? thing : { at: spot.square };
           return app.ask({ goal: same(goal, target.at) ? null : (target.name ?? target.at) });
         },

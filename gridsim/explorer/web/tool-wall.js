@@ -9,6 +9,7 @@ import { between } from "./shapes.js";
 import { same } from "./sheet.js";
 
 const GROUND = "#ede1c3";
+const FINE = 10; // points along a square, for tracing a picture
 const CLOSE = 0.3; // squares
 
 /** Rub out each piece of wall that the pointer passes along. */
@@ -53,11 +54,11 @@ export function outlineWall(pen, { panel }, [x, y, toX, toY], colour = ACCENT) {
 export function wallTool() {
   const options = { shape: "line", kind: 0, more: "" };
 
-  const corner = ({ columns, rows }, { x, y }) =>
+  const corner = ({ columns, rows }, { x, y }, steps = 1) =>
     [
       [x, columns],
       [y, rows],
-    ].map(([value, most]) => Math.max(0, Math.min(most, Math.round(value))));
+    ].map(([value, most]) => Math.max(0, Math.min(most, Math.round(value * steps) / steps)));
 
   /** The wall that is there, or else the nearest side of the square. */
   function side(sheet, spot) {
@@ -70,8 +71,8 @@ export function wallTool() {
     return sheet.wallAt(spot, CLOSE)?.slice(0, 4) ?? nearest;
   }
 
-  function lines(sheet, start, end, room) {
-    const [[x, y], [toX, toY]] = [corner(sheet, start), corner(sheet, end)];
+  function lines(sheet, start, end, room, steps) {
+    const [[x, y], [toX, toY]] = [corner(sheet, start, steps), corner(sheet, end, steps)];
     if (x === toX && y === toY) return [side(sheet, start)];
     if (!room || x === toX || y === toY) return [[x, y, toX, toY]];
     return [
@@ -87,7 +88,7 @@ export function wallTool() {
     icon: "wall",
     key: "w",
     hint: () =>
-      "Drag from corner to corner, or click a side · Shift for a room · right button erases",
+      "Drag, or click a side · Shift for a room · Alt leaves the grid · right button erases",
     onKey(app, key) {
       const door = app.catalogue.walls.findIndex((each) => each.items === "door");
       if (key === "r" || key === "b") options.shape = key === "r" ? "room" : "line";
@@ -108,7 +109,7 @@ export function wallTool() {
       let drawn = lines(app.sheet, start, start);
       return {
         move(spot) {
-          if (this.dragged) drawn = lines(app.sheet, start, spot, room);
+          if (this.dragged) drawn = lines(app.sheet, start, spot, room, press.alt ? FINE : 1);
         },
         draw(pen) {
           for (const each of drawn) outlineWall(pen, start, each);

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE
-from gridsim.formats.text.editing.areas import area_entries, area_text, area_words, shapes_text
+from gridsim.formats.text.editing.areas import area_entries, shift, shifted
 from gridsim.formats.text.editing.creatures import at_squares, lines_of
 from gridsim.formats.text.editing.draft import Draft, Patch, edited
 from gridsim.formats.text.editing.heights import as_feet, block_name, is_level, set_heights
@@ -29,7 +29,7 @@ from gridsim.formats.text.writer import square_text
 from gridsim.world.art import ArtFile
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
-from gridsim.world.shapes import Block, Line, Radius, Shape
+from gridsim.world.shapes import Block
 from gridsim.world.squares import SQUARE_FEET, Square, column_name
 from gridsim.world.terrain import Surface
 
@@ -164,11 +164,7 @@ def _letters(columns: int, gap: str) -> str:
 
 
 def _clipped(block: Block, margins: Margins, map: Map) -> Block | None:
-    rows, columns = margins.shape(map)
-    first, last = margins.moved(block.first), margins.moved(block.last)
-    first = first._replace(row=max(first.row, 0), column=max(first.column, 0))
-    last = last._replace(row=min(last.row, rows - 1), column=min(last.column, columns - 1))
-    return Block(first, last) if first.row <= last.row and first.column <= last.column else None
+    return shifted(block, margins.top, margins.left, margins.shape(map))
 
 
 def _move_blocks(patch: Patch, margins: Margins) -> None:
@@ -184,28 +180,9 @@ def _move_blocks(patch: Patch, margins: Margins) -> None:
             patch.rewrite(entry, name=block_name(map, *new))
         names.add(new)
 
-    def moved(shape: Shape) -> Shape | None:
-        if isinstance(shape, Block):
-            return _clipped(shape, margins, map)
-        if isinstance(shape, Radius):
-            return shape._replace(corner=margins.moved(shape.corner))
-        return Line(margins.moved(shape.start), margins.moved(shape.end))
-
     entries = {entry.line: entry for entry in area_entries(draft)}
     for area in map.areas:
-        entry = entries[area.line]
-        shapes = tuple(filter(None, (moved(shape) for shape in area.shapes)))
-        if any(
-            part < 0
-            for shape in shapes
-            for at in shape[:2]
-            if isinstance(at, Square)
-            for part in at
-        ):
-            raise MapError(f'That would cut off the area "{area.terrain.name}". Remove it first.')
-        if shapes != area.shapes:
-            line = area_text(area_words(entry), shapes_text(map, shapes))
-            patch.replace(entry, *[line] * bool(shapes))
+        shift(patch, entries[area.line], area, margins.top, margins.left, margins.shape(map))
 
 
 def _move_walls(patch: Patch, margins: Margins) -> None:
