@@ -1,17 +1,19 @@
 """Answers as plain data: squares to shade, lines to draw, and words."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_hex, to_rgb
+from matplotlib.colors import to_hex, to_rgb, to_rgba
 from numpy.typing import NDArray
 
 from gridsim.base.words import figure
 from gridsim.display.pictures import motifs
 from gridsim.display.pictures.bands import ReachBands, feet_or_odds
 from gridsim.display.pictures.fallbacks import in_brief
+from gridsim.display.pictures.heat import HEAT
 from gridsim.display.pictures.overlays import Shade
 from gridsim.display.pictures.route_marks import events_of
 from gridsim.display.pictures.style import PARCHMENT
@@ -110,7 +112,7 @@ def played(found: Play) -> Data:
     said = [part for part in words(found).split("\n\n")[1:] if found.story_text not in part]
     heat = {"fight": found.melee_squares, "use": found.used_squares}
     return {
-        "heat": {key: shading(_heat(map, each)) for key, each in heat.items()},
+        "heat": {key: _heat(map, each) for key, each in heat.items()},
         **{"headline": found.headline, "words": "\n".join(said), "turns": turns},
         "later": [each.name for each in map.creatures if each.enters > 1],
     }
@@ -139,13 +141,15 @@ def words(answer: Answer) -> str:
     return "\n".join(lines)
 
 
-def _heat(map: Map, shares: dict[str, float]) -> Iterable[Shade]:
+def _heat(map: Map, shares: Mapping[str, float]) -> Data:
     layers = np.zeros(map.heights.shape)
     layers.flat[[map.cell(map.locate(name)) for name in shares]] = list(shares.values())
-    bands = ((0.6, 1, "#c1121f"), (0.3, 0.6, "#f25c19"), (0.1, 0.3, "#ffa630"), (0, 0.1, "#ffe45e"))
-    for least, most, colour in bands:
-        band = (layers > least) & (layers <= most)
-        yield Shade(band, f"up to {most:.0%} of runs", colour, opacity=0.8)
+    shades = [
+        Shade((layers > least) & (layers <= most), name, colour[:7], opacity=to_rgba(colour)[3])
+        for (least, colour), (most, _) in pairwise((*HEAT, (1, "")))
+        for name in [f"{100 * least:.0f}-{most:.0%} of runs"]
+    ]
+    return shading(reversed(shades), layers * (layers > HEAT[1][0]), "{:.0%}".format)
 
 
 def _shade(shade: Shade) -> Data:

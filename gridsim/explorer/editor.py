@@ -1,6 +1,7 @@
 """The back end. It takes a JSON message and gives a JSON reply, whatever carries them."""
 
 import logging
+import traceback
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -96,8 +97,8 @@ class Editor:
         except OSError as error:
             return {"error": f"That cannot be done: {error.strerror}."}
         except Exception as error:
-            logging.getLogger("gridsim").exception("The editor failed.")
-            return {"error": f"gridsim failed at that, and changed nothing: {error!r:.200}"}
+            logging.getLogger("gridsim").error("%s", traceback.format_exc())
+            return {"error": f"gridsim failed at that, by a fault of its own: {error!r:.200}"}
 
     def ask(self, **settings: Any) -> None:
         """A new creature starts from its own token, and one with none from where the last did."""
@@ -213,9 +214,7 @@ class Editor:
     def on_report(self) -> Data:
         progress, question = self._until_stale(), self._apart()
         found = report(question.map, progress=progress, **question.ruling)
-        with suppress(QueryError):  # there may be no fight to play
-            return {"sentences": found.summary, "played": self.on_play(200)}
-        return {"sentences": found.summary}
+        return {"sentences": found.summary, "played": found.play and answers.played(found.play)}
 
     def on_export(self, options: exports.Options) -> Data:
         return exports.export(self._apart(), self.work.file.stem, options)

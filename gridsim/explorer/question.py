@@ -59,6 +59,8 @@ class Question:
         """The question after an edit, without whatever that has taken off the map."""
 
         def if_there(where: Any) -> Any:
+            if isinstance(where, Square) and map.shape != self.map.shape:
+                return None  # the squares may have new names
             with suppress(SquareError):
                 return where and map.locate(where) and where
             return None

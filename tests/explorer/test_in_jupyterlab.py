@@ -40,6 +40,9 @@ def run_first_cell(hands):
 
 
 def test_the_pointer_and_python_work_on_one_map(hands, lab):
+    hands.push("Fill the window")
+    assert hands.root.bounding_box() == {"x": 0, "y": 0, **hands.page.viewport_size}
+    hands.push("Back to the notebook")
     hands.hover("D1")
     hands.shows(".pointed", "Pip, A1 to D1: 1 turn, 15 ft.")
     hands.drag("A1", "B2")

@@ -14,12 +14,12 @@ const NOTICE_TIME = 7000;
 
 export class App {
   /** `send` takes a message and promises its reply, which has `error` if it was refused. */
-  constructor(host, css, send, fillsPage) {
+  constructor(host, css, send, isPage) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
     this.shadow = host.attachShadow({ mode: "open" });
     this.shadow.adoptedStyleSheets = [sheet];
-    this.fillsPage = fillsPage;
+    this.isPage = this.fillsPage = isPage;
     this.link = new Link(send, () => this.render());
     this.tools = makeTools();
     this.tool = this.tools[0];
@@ -155,6 +155,16 @@ export class App {
     if (!name) this.stage.element.focus({ preventScroll: true });
   }
 
+  /** A notebook's cell is small, so the editor can be lifted out of it. */
+  fill(on) {
+    const { host } = this.shadow;
+    this.fillsPage = on;
+    host.popover = on ? "manual" : null;
+    if (on) host.showPopover();
+    this.render();
+    this.stage.element.focus({ preventScroll: true });
+  }
+
   save() {
     // A field that is being typed in gives up its value first.
     this.stage.element.focus({ preventScroll: true });
@@ -182,8 +192,9 @@ export class App {
 
   render() {
     const focused = this.shadow.activeElement;
-    patch(this.shadow, [layout(this)]);
-    if (this.answers.fit(this.shadow.querySelector(".words"))) patch(this.shadow, [layout(this)]);
+    const update = () => patch(this.shadow, [layout(this)], this.link.edits > 0);
+    update();
+    if (this.answers.fit(this.shadow.querySelector(".words"))) update();
     const dialog = this.shadow.querySelector("dialog");
     if (dialog && !dialog.open) dialog.showModal();
     // Left on the page itself, the focus would send the keys to the notebook.
@@ -192,7 +203,7 @@ export class App {
     }
     const busy = !this.state || this.link.busy || this.stage.stale.size > 0;
     this.shadow.firstChild.setAttribute("aria-busy", busy);
-    if (this.state && this.fillsPage) {
+    if (this.state && this.isPage) {
       const { name, unsaved } = this.state.file;
       document.title = `${unsaved ? "• " : ""}${name} – gridsim`;
     }

@@ -18,6 +18,8 @@ const ICONS = {
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
   fit: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
+  expand: "M14 4h6v6M20 4l-7 7M10 20H4v-6M4 20l7-7",
+  shrink: "M20 4l-6 6M14 4v6h6M4 20l6-6M10 20v-6H4",
   close: "M6 6l12 12M18 6L6 18",
   back: "M14 6l-6 6 6 6",
   copy: "M9 9h11v11H9zM5 15H4V4h11v1",

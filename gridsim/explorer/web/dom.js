@@ -15,8 +15,11 @@ export function h(selector, props, ...children) {
   };
 }
 
-/** Elements are changed in place, so that focus, scrolling and half-typed words survive. */
-export function patch(parent, children) {
+/**
+ * Elements are changed in place, so that focus, scrolling and half-typed words survive. While a
+ * change is `pending`, a control keeps what the user has put in it.
+ */
+export function patch(parent, children, pending) {
   children.forEach((child, index) => {
     let node = parent.childNodes[index];
     const text = typeof child !== "object";
@@ -29,7 +32,7 @@ export function patch(parent, children) {
       else parent.append(made);
       node = made;
     }
-    if (!text) update(node, child);
+    if (!text) update(node, child, pending);
     else if (node.data !== String(child)) node.data = child;
   });
   while (parent.childNodes.length > children.length) parent.lastChild.remove();
@@ -41,18 +44,17 @@ function create(tag) {
   return node;
 }
 
-function update(node, { props, children }) {
+function update(node, { props, children }, pending) {
   const old = node.props;
   node.props = props;
-  if (!props.opaque) patch(node, children);
+  if (!props.opaque) patch(node, children, pending);
   for (const name of new Set([...Object.keys(old), ...Object.keys(props)])) {
     const value = props[name];
     // A handler that happened to return false would cancel its event.
     if (name.startsWith("on")) node[name] = (event) => void value?.(event);
-    else if (name === "checked") node.checked = value;
-    else if (name === "value") {
-      const typing = node.getRootNode().activeElement === node && node.localName !== "select";
-      if (value !== old.value || !typing) node.value = value ?? "";
+    else if (name === "value" || name === "checked") {
+      const typing = node.getRootNode().activeElement === node && isTypedIn(node);
+      if (value !== old[name] || !(typing || pending)) node[name] = value ?? "";
     } else if (value === old[name] || name === "key" || name === "opaque") continue;
     else if (name === "style") node.style.cssText = value;
     else if (name.startsWith("aria-") && value !== undefined) node.setAttribute(name, value);
@@ -60,3 +62,6 @@ function update(node, { props, children }) {
     else node.setAttribute(name, value === true ? "" : value);
   }
 }
+
+export const isTypedIn = (node) =>
+  node.matches("textarea, input:not([type=checkbox], [type=range])");

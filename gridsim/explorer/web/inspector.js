@@ -196,7 +196,7 @@ const FORMS = {
   area: (app, area, change) => [
     text("What it is", area.words, change("words")),
     note(
-      area.facts && `It is: ${area.facts}. `,
+      area.facts && `Now: ${area.facts}. `,
       'Add to it after commas, as in "difficult", "damage 2d6", "slippery 13" or "secret".',
     ),
   ],

@@ -1,6 +1,7 @@
 // The keyboard.
 
 import { VIEWS } from "./answers.js";
+import { isTypedIn } from "./dom.js";
 import { copyPicked, removePicked } from "./inspector.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -22,7 +23,7 @@ export function onKeyDown(app, event) {
 function handle(app, event, target) {
   const { stage } = app;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const typing = target.matches("textarea, input:not([type=checkbox], [type=range])");
+  const typing = isTypedIn(target);
   if (event.ctrlKey || event.metaKey) {
     if (key === "s") return event.shiftKey ? app.open("saveAs") : app.save();
     // In a field, Undo is for its text while there is any typing to undo.

@@ -74,6 +74,12 @@ function bar(app) {
       off: !canRedo,
       title: "Redo (Ctrl+Shift+Z)",
     }),
+    !app.isPage &&
+      iconButton(
+        app.fillsPage ? "shrink" : "expand",
+        app.fillsPage ? "Back to the notebook" : "Fill the window",
+        () => app.fill(!app.fillsPage),
+      ),
     h("span.rule"),
     !file.own && button([icon("plus"), "New"], () => app.open("start"), { class: "bare" }),
     button([icon("map"), "Map"], () => app.open("map"), {
