@@ -90,6 +90,13 @@ class Mover:
         apart = layout.squares_apart(np.full(len(nodes), spot.cell), facts.cell)
         return int(nodes[np.argmin(SQUARE_FEET * apart + np.abs(facts.altitude - spot.altitude))])
 
+    def footed(self, token: Token) -> Token:
+        """The same, unless it was climbing a gate or squeezing by a door that now stands open."""
+        node = self.node(token.spot)
+        if self.spot(node) == token.spot and (not token.pending or self._choice(node, token) >= 0):
+            return token
+        return token._replace(spot=self.spot(node), heading=None, pending=0, displaced=True)
+
     def position(
         self, token: Token, jammed: Numbers, graph: Graph, states: Sequence[State]
     ) -> Position:
@@ -167,14 +174,15 @@ class Mover:
         ]
 
     def _choice(self, node: int, token: Token) -> int:
-        """The one that began the cliff or link that it is on."""
+        """The one that began the cliff or link that it is on; -1 if there is none now."""
         graph = self.alone.graph
         edges = (graph.network.edge(node, n) for n in range(choices_at(graph.network.rare, node)))
-        return next(
+        found = (
             choice
             for choice, (end, move) in enumerate(edges)
             if graph.moves[move].leads >= token.pending and self.spot(end) == token.heading
         )
+        return next(found, -1)
 
     @cached_property
     def _flood(self) -> Flood:

@@ -111,6 +111,14 @@ class Run:
         )
         return Taken(number, who, before, choice, turn, hurts, target, ranged, leaves)
 
+    def _keep_footing(self) -> None:
+        scene = self.scene
+        for who, body in scene.bodies.items():
+            token, mover = scene.tokens[who], self._cast.movers(scene.opened)[who]
+            if not token.is_settled or token.spot.span < mover.creature.span:
+                scene.tokens[who] = mover.footed(token)
+                scene.bodies[who] = mover.body(scene.tokens[who])._replace(reacts=body.reacts)
+
     def _apply(self, who: int, turn: Turn) -> list[Hurt]:
         scene, hurts = self.scene, []
         scene.tokens[who] = turn.token
@@ -121,6 +129,7 @@ class Run:
         if turn.opened or turn.jammed:
             scene.opened |= turn.opened
             scene.jammed = (scene.jammed | turn.jammed) - scene.opened
+            self._keep_footing()
         for enemy, cell in turn.provoked:
             scene.bodies[enemy] = scene.bodies[enemy]._replace(reacts=False)
             scene.hidden.discard(enemy)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 
 from gridsim.base.words import listed
 from gridsim.playing.events import mishap
@@ -73,49 +75,45 @@ def _doings(cast: Cast, taken: Taken) -> list[str]:
     return doings or ["holds its ground" if aim.holds else "waits"]
 
 
-def _movement(cast: Cast, policy: TurnPolicy, turn: Turn) -> Iterator[str]:
+def _movement(cast: Cast, policy: TurnPolicy, turn: Turn) -> list[str]:
     """Moves of one kind in a row are told as one."""
     acts, _ = policy.acts(turn.picks)
     walks = _WALKING[any(act.branch.result.paid.state.dashes for act in acts)]
-    provoked, verb, where = set[int](), "", ""
-    for act in acts:
-        before, moving, after = _parts(cast, policy, act, walks)
-        fresh = [who for who in act.provokes if who not in provoked]
-        provoked.update(fresh)
-        before += [f"provokes {cast.creatures[who].name}" for who in fresh]
-        if verb and (before or after or (moving and moving[0] != verb)):
-            if before or not moving or moving[0] != verb:
-                yield f"{verb} {where}"
-            verb = ""
-        yield from before
-        verb, where = moving or (verb, where)
-        if after:
-            yield from [f"{verb} {where}"] * bool(verb) + after
-            verb = ""
-    if verb:
-        yield f"{verb} {where}"
+    told = [each for act in acts for each in _doing(cast, policy, act, walks)]
+    words, here = list[str](), f"to {cast.names(turn.path[0])}"
+    for verb, same in groupby(told, key=itemgetter(0)):
+        *_, (_, where) = same
+        if not (verb.startswith("provokes") and verb in words):  # it has only the one reaction
+            back = verb == walks and where == here
+            words.append("takes a run-up" if back else f"{verb} {where}".strip())
+        here = where or here
+    return words
 
 
-def _parts(
-    cast: Cast, policy: TurnPolicy, act: Act, walks: str
-) -> tuple[list[str], tuple[str, str] | None, list[str]]:
-    """What comes before the move; its verb, and where it gets to; and what comes after."""
+def _doing(cast: Cast, policy: TurnPolicy, act: Act, walks: str) -> Iterator[tuple[str, str]]:
+    """Each thing that it does, and for a move where that gets to."""
     _, then, _, piece, result, *_ = act.branch
-    before, after, moving = [], [], None
+    for enemy in act.provokes:
+        yield f"provokes {cast.creatures[enemy].name}", ""
     if piece.kind in (Kind.STAND, Kind.DISENGAGE):
-        before.append("stands up" if piece.kind is Kind.STAND else "Disengages")
+        yield "stands up" if piece.kind is Kind.STAND else "Disengages", ""
     if act.door_gives:
         doors = policy.mover.doors_passed(act.start, act.end)
         name = cast.features.parts[doors[0]].name if doors else "door"
-        before.append(f"{'forces' if piece.force else 'opens'} the {name}")
-    if result.failed and not (act.only_door and act.door_gives):
+        yield f"{'forces' if piece.force else 'opens'} the {name}", ""
+        if act.only_door:
+            return
+    if result.failed:
         happens = mishap(policy.policy, act.position, act.branch, "s")
-        after.append(f"{happens} (failing {result.failed.called})")
-    way = result.paid.way
-    if way and act.start != act.end and not (act.only_door or result.failed):
-        layout = policy.policy.graph.layout
+        yield f"{happens} (failing {result.failed.called})", ""
+    elif result.paid.way and act.start != act.end:
+        way, end = result.paid.way, policy.policy.graph.layout.place(act.end)[0]
         verb = "drops" if piece.kind is Kind.DROP else _VERBS.get(way.gait, walks)
         to = "part way to" if policy.policy.position(then).pending else "to"
-        by = f" by the {way.why}" * (piece.kind is Kind.LINK)
-        moving = verb + by, f"{to} {cast.names(layout.place(act.end)[0])}"
-    return before, moving, after
+        if piece.wall > 0:
+            yield verb, "up the wall"
+        else:
+            yield (
+                f"takes the {way.why}" if piece.kind is Kind.LINK else verb,
+                f"{to} {cast.names(end)}",
+            )

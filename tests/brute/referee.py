@@ -41,7 +41,7 @@ def random_fight(seed):
 
 
 class Referee:
-    """Keeps its own account of where everyone is, by the plain solver's positions."""
+    """Keeps its own account of where everyone may be, by the plain solver's positions."""
 
     def __init__(self, cast, ruling):
         self.cast, self.ruling, self.positions = cast, ruling, {}
@@ -57,19 +57,17 @@ class Referee:
         play = Play(solver, "A1", dash=not solver.game.pathfinder)
         play.turn = solver.turn(not solver.game.pathfinder, bool(cast.aims[who].targets))
         play.is_goal = lambda place: False
-        start = self.start(solver, who, token)
+        first = Position(self.spot(solver.board, token.spot), Memory(prone=token.prone))
+        starts = {self.start(solver, last, token) for last in self.positions.get(who, [first])}
         if taken.turn:
-            ends = (end for end in self.endings(play, start, taken) if self.fits(play, end, taken))
-            end = next(ends, None)
-            assert end, "No turn by the rulings ends so."
-            self.positions[who] = end[0]
+            ends = (end for start in starts for end in self.endings(play, start, taken))
+            self.positions[who] = [end[0] for end in ends if self.fits(play, end, taken)]
+            assert self.positions[who], "No turn by the rulings ends so."
         elif taken.target and not taken.ranged:
-            assert self.reaches(play, start.place, taken.target), "It is out of reach."
+            assert any(self.reaches(play, each.place, taken.target) for each in starts)
 
-    def start(self, solver, who, token):
-        board, spot = solver.board, self.spot(solver.board, token.spot)
-        last = self.positions.get(who, Position(spot, Memory(prone=token.prone)))
-        place = last.place
+    def start(self, solver, last, token):
+        board, spot, place = solver.board, self.spot(solver.board, token.spot), last.place
         # What is left of a cliff is priced again, among those who are there now.
         if token.pending and token.spot.arrives and token.heading.arrives:
             end, ways = self.spot(board, token.heading), solver.moves(spot)

@@ -302,3 +302,9 @@ def test_progress_is_told_before_each_run_and_can_stop_it():
     with pytest.raises(KeyboardInterrupt):
         play(drawn("...", HERO, "Foe: at C1"), progress=progress)
     assert seen == [(0, 200), (1, 200), (2, 200)]
+
+
+def test_a_gate_that_is_opened_under_a_climber_lets_it_down():
+    creatures = "Ann: at A1, athletics -5, go C1", "Bob: at A2, athletics +19, go C2"
+    map = drawn("... ...", *creatures, more="[walls]\nA1-A2: east, height 30, door locked")
+    assert play(map, runs=1, order="Ann").arrives_by == {"Ann": (0, *[1] * 5), "Bob": (1,) * 6}
