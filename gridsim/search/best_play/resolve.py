@@ -1,6 +1,6 @@
 """The one model of play: what each choice at a position can lead to, and how likely that is."""
 
-from math import inf
+from math import ceil, inf
 
 from gridsim.base.jit import INDEX, Array
 from gridsim.graph.falls import FALL_BITS, PURPOSES, STAYS
@@ -8,6 +8,7 @@ from gridsim.graph.network import DISENGAGING, GO_ON, REST, choices_at, edge_at,
 from gridsim.rules.costing.moves import END_PIECE
 from gridsim.rules.dice.checks import Purpose
 from gridsim.search.best_play.tables import (
+    ATTACK_EFFORT,
     ATTACKING,
     BLOCKS,
     BUCKETS,
@@ -38,6 +39,7 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
     positions, choices, counters = memory.positions, memory.choices, memory.counters
     at, transitions = position_at(positions.row, position), game.transitions
     positions.first[position] = counters[CHOICES]
+    lag = game.lag_effort * _least(game, guide, at, 0)[1] if game.lag_effort else 0.0
     first = ATTACKING if game.attack and guide.is_goal[at.node] and not at.pending else DISENGAGING
     for choice in range(first, 0 if at.pending else choices_at(game.rare, at.node)):
         if (at.step and choice != game.script[at.step, 0]) or (at.attacked and choice != REST):
@@ -86,7 +88,8 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
                 continue
             new = counters[CHOICES] & INDEX
             choices.choice[new], choices.transition[new] = choice, transition
-            choices.attacks[new] = bits_in(enemies * provokes) + transitions.reluctance[transition]
+            attacks = bits_in(enemies * provokes) + transitions.reluctance[transition]
+            choices.effort[new] = ATTACK_EFFORT * attacks + lag * transitions.legs[transition]
             off = 3 * BACKING if choice == REST else bend(guide, at.node, end)  # it moves early
             choices.crookedness[new] = off + transitions.second_best[transition]
             resolve(game, guide, memory, at, there, transition, falls, door)
@@ -185,6 +188,7 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
     dashes = least_dashes(guide, at.spent, feet, legs) - states.dashes[at.state]
     worth[new, LATE], worth[new, TURNS], worth[new, LEGS] = turns > at.turns, turns, legs
     worth[new, EFFORT] = feet + game.dash_effort * max(0, dashes)
+    worth[new, EFFORT] += game.lag_effort * _least_lag(guide.pace.leg, at.spent, feet)
     worth[new, PRONE] = arrived and states.prone[at.state]
     worth[new, UNSEEN] = not arrived
     return int(new)
@@ -209,6 +213,13 @@ def position_at(rows: Array, position: int) -> Position:
 def _store(row: Array, new: int, at: Position) -> None:
     row[new, 0], row[new, 1], row[new, 2], row[new, 3], row[new, 4] = at[:5]
     row[new, 5], row[new, 6], row[new, 7], row[new, 8], row[new, 9], row[new, 10] = at[5:]
+
+
+def _least_lag(leg: float, spent: float, feet: float) -> float:
+    """The feet that are still to go, added up over the ends of the legs to come."""
+    left = max(0.0, spent + feet - leg)
+    ends = ceil(left / leg)
+    return ends * (left - leg * (ends - 1) / 2)
 
 
 def _least(game: Game, guide: Guide, at: Position, legs: int) -> tuple[int, float]:

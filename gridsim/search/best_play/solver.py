@@ -59,7 +59,7 @@ class Aim(NamedTuple):
 class Solver:
     """Best play on one graph, under an automaton whose rolls can fail.
 
-    One that is `eager` does not grudge a Dash, and so gets as far as it can in each turn.
+    One that is `eager` grudges lagging in place of Dashes, so it gets as far as it can each turn.
     One that it is `like` has the same edges at other prices, and lends it what they share.
     """
 
@@ -108,6 +108,7 @@ class Solver:
             automaton.most_damage,
             automaton.avoid_attacks,
             dash_effort,
+            DASH_EFFORT - dash_effort,
             False,
             0,
             np.zeros((1, 2), int),
@@ -227,7 +228,7 @@ def _memory(start: Position, nodes: int, spare: Memory | None) -> Memory:
     for column in positions:
         column[LOST : START + 1] = 0
     positions.worth[LOST, [LATE, NEVER]], positions.row[LOST] = 1, start
-    choices.first[:2], choices.attacks[0] = 1, 0
+    choices.first[:2], choices.effort[0] = 1, 0
     return memory._replace(block=np.zeros(nodes, np.uint32))
 
 

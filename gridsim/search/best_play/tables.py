@@ -52,7 +52,7 @@ class Choices(NamedTuple):
     first: Counts
     choice: Counts  # at the node
     transition: Indexes
-    attacks: Counts
+    effort: Reals  # besides that of its results
     crookedness: Reals
 
 
@@ -121,6 +121,7 @@ class Game(NamedTuple):
     most_damage: float
     avoid_attacks: bool
     dash_effort: float
+    lag_effort: float  # for each foot that is still to go when a leg ends
     upright: bool  # whether it must stand to arrive
     attack: int  # the piece with which it must attack there, or 0
     script: Array  # [step]: the choice and the transition of a route, from row 1

@@ -2,7 +2,6 @@
 
 from gridsim.base.jit import Array
 from gridsim.search.best_play.tables import (
-    ATTACK_EFFORT,
     DAMAGE,
     EFFORT,
     LEGS,
@@ -32,7 +31,7 @@ def weigh(costs: Array, damage: Array, memory: Memory, choice: int) -> None:
             total[WEIGHED, TURNS] -= never * costs[result, TURNS]
             total[WEIGHED, LEGS] -= never * costs[result, LEGS]
         total[WEIGHED, DAMAGE] += chance * damage[outcomes.landing[outcome]]
-    total[WEIGHED, EFFORT] += ATTACK_EFFORT * memory.choices.attacks[choice]
+    total[WEIGHED, EFFORT] += memory.choices.effort[choice]
 
 
 def excess(one: float, other: float) -> float:
