@@ -61,6 +61,10 @@ class Cast:
         terrains = dict.fromkeys(each.graphs.while_rolls_pass.terrain for each in walking)
         self.features = Features(map, self.doors, terrains)
 
+    def moves(self, target: object) -> bool:
+        """Whether it is a creature that may not stay where it is."""
+        return isinstance(target, Body) and not self.aims[target.who].stays
+
     def cells(self, body: Body) -> list[int]:
         across = range(body.span)
         return [body.cell + down * self.map.shape[1] + right for down in across for right in across]

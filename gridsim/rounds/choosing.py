@@ -79,6 +79,10 @@ class Chooser:
         feet = np.where(graph.can_stop(np.arange(len(feet))), feet, inf)
         return token._replace(spot=mover.spot(int(feet.argmin()))) if feet.min() < inf else None
 
+    @property
+    def searches(self) -> int:
+        return self._policies.solving.searches
+
     def notes(self) -> tuple[str, ...]:
         if not (simplified := sorted(self._policies.solving.simplified)):
             return ()
@@ -121,7 +125,10 @@ class Chooser:
             if hoped.body and hoped.body.cell % self._plane not in shunned:
                 break
             wary = self._policies.best(start, choice.goal, others, shunned=shunned)
-            if wary and (wary.never, wary.turns) <= (plain.never, plain.turns):
+            if wary and (wary.worth.never, wary.worth.turns) <= (
+                plain.worth.never,
+                plain.worth.turns,
+            ):
                 return Choice(wary, far=choice.far)
         return choice
 
@@ -153,7 +160,7 @@ class Chooser:
         if choice.no_way or _is_now(choice):
             return choice
         enemies = [body for body in others if creatures[body.who].opposes(start.mover.creature)]
-        stuck = policy is None or (policy.blocked and not policy.turns)
+        stuck = policy is None or (policy.blocked and not policy.worth.turns)
         free = self._targets.soonest(start, me, goals, enemies, last, inf if stuck else 1)
         if free.policy and not free.policy.blocked and (stuck or _is_now(free)):
             allies = [body for body in others if body not in enemies]
@@ -201,5 +208,9 @@ def _as_target(body: Body) -> Body:
 def _is_now(choice: Choice) -> bool:
     """Whether it is likelier than not to get to its goal in this turn."""
     policy = choice.policy
-    soon = policy and not policy.blocked and policy.turns < _LIKELY_NOW * (1 - policy.never)
+    soon = (
+        policy
+        and not policy.blocked
+        and policy.worth.turns < _LIKELY_NOW * (1 - policy.worth.never)
+    )
     return bool(soon and not choice.far)

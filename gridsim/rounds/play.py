@@ -32,7 +32,8 @@ def play(
     """Play the opening rounds many times over, with everyone moving in initiative order.
 
     `order` names those who go first, in place of their rolls. `options` are the keywords of a
-    `Pathfinder`; `rolls=False`, to try no roll that can fail; and `progress(task, done, parts)`.
+    `Pathfinder`; `rolls=False`, to try no roll that can fail; a `budget` of searches, past which
+    no more runs are begun; and `progress(task, done, parts)`.
     """
     creatures = on_the_map(map)
     aims = [own_aim(map, creatures, each) for each in creatures]

@@ -7,9 +7,11 @@ touches. It is remembered by these alone, and so serves every scene that differs
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from math import inf
 
 import numpy as np
 
+from gridsim.base.errors import LimitError
 from gridsim.graph.arrays import Ints
 from gridsim.graph.network import GO_ON
 from gridsim.rounds.cast import Cast
@@ -17,12 +19,14 @@ from gridsim.rounds.goals import Goal, Need, nodes_for
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.scene import Body
 from gridsim.rounds.solving import Solving, Start
-from gridsim.rounds.turns import TurnPolicy
+from gridsim.rounds.turns import TurnPolicy, Worth
+from gridsim.rounds.ways import AHEAD, Ways
 from gridsim.rules.costing.moves import END_PIECE
 from gridsim.search.best_play.solver import Aim
 from gridsim.world.squares import SQUARE_FEET
 
 _MOST_KEPT = 8192
+_QUICK = 60_000  # work on a plan, past which it is worth asking whether the enemy is far by foot
 
 
 class Policies:
@@ -63,14 +67,49 @@ class Policies:
     def _make(
         self, start: Start, goal: Goal, among: tuple[Body, ...], shunned: frozenset[int]
     ) -> TurnPolicy | None:
-        policy = self.solving.policy(start, self.aim(start.mover, goal), among, shunned)
-        if not among or shunned or (policy and not policy.never):
+        aim = self.aim(start.mover, goal)
+        fleeting = self._cast.moves(goal.target) or (among and isinstance(goal.target, Body))
+        limit = _QUICK if fleeting else None
+        try:
+            policy = self.solving.policy(start, aim, among, shunned, limit)
+        except LimitError:
+            policy = self._round_about(start, aim, among)
+            policy = policy or self.solving.policy(start, aim, among, shunned)
+        if not among or shunned or (policy and not policy.worth.never):
             return policy
         bare = self._made(start, goal, (), shunned)
         # No one leaps a chasm to get round a creature that will have moved by then.
-        if bare is None or (policy and policy.never <= bare.never):
+        if bare is None or (policy and policy.worth.never <= bare.worth.never):
             return policy
         return self._closing_up(start, bare, among)
+
+    def _round_about(self, start: Start, aim: Aim, among: tuple[Body, ...]) -> TurnPolicy | None:
+        """For a point on the way, if that is many turns long even with every roll passed."""
+        mover, token, _ = start
+        solver = self.solving.solver(start, among)
+        graph, first = solver.graph, mover.node(token.heading or token.spot)
+        goals = aim.goals.compress(graph.can_stop(aim.goals))
+        if not len(goals) or (mover.creature.teleport and not token.teleported):
+            return None
+        ways, most = Ways(solver, goals, first), AHEAD + 1
+        if not most * ways.turn < ways.effort[first] < inf:
+            return None
+        way, moves = zip(*ways.onward(first), strict=True)
+        if (
+            solver.automaton.by_move(solver.automaton.least.effort)[list(moves[:-1])].sum()
+            <= AHEAD * ways.turn
+        ):
+            return None
+        policy = self.solving.policy(
+            start, Aim(np.array([ways.waypoint(first)])), among, one_way=True
+        )
+        if policy is None or policy.worth.never:
+            return None
+        effort = ways.effort.item(first) + mover.attack_effort * aim.attack
+        policy.far, policy.worth = True, Worth(turns=effort / ways.turn, effort=effort)
+        cells = graph.layout.cell_of(np.array(way)) % mover.map.heights[0].size
+        policy.footprint[0].update(cells.tolist())
+        return policy
 
     def _closing_up(
         self, start: Start, bare: TurnPolicy, among: tuple[Body, ...]
@@ -86,7 +125,7 @@ class Policies:
                 break
         for node in reversed(dict.fromkeys(free)):
             found = self.solving.policy(start, Aim(np.array([node])), among)
-            if found and found.never <= bare.never:
+            if found and found.worth.never <= bare.worth.never:
                 found.blocked = True
                 return found
         return None

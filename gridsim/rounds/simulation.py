@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
+from math import inf
 from numbers import Integral
 from random import randrange
 from typing import Any, TypeVar
@@ -14,6 +15,7 @@ from gridsim.base.limits import (
     MAX_PLAYERS,
     MAX_RUNS,
     MAX_TURNS,
+    MAX_WORK,
 )
 from gridsim.base.numbers import whole_number
 from gridsim.planning.arguments import switch
@@ -33,6 +35,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 _SEEDS = 1_000_000  # to draw from: few enough to read out
 _CANDIDATES = 200  # runs, from which the typical one is picked
+_FEWEST_RUNS = 30  # however small the budget
 _PLACES = 6  # of a share
 
 
@@ -50,6 +53,7 @@ class Simulation:
         order: Names,
         *,
         rolls: bool = True,
+        budget: int | None = None,
         progress: Progress | None = None,
         **ruling: Any,
     ) -> None:
@@ -58,6 +62,7 @@ class Simulation:
         self.runs = whole_number("runs", runs, 1, MAX_RUNS)
         self._most_rounds = None if rounds is None else whole_number("rounds", rounds, 1, MAX_TURNS)
         self.rounds = self._most_rounds or 1  # the most that any run has taken
+        self._budget = inf if budget is None else whole_number("budget", budget, 0, MAX_WORK)
         self._seed = randrange(_SEEDS) if seed is None else int(seed)
         self._order = None if order is None else numbers_of(map, creatures, order, "order")
         _check_work(map, len(creatures), self.runs * self.rounds * len(creatures))
@@ -76,6 +81,9 @@ class Simulation:
         """The turns of each, up to any that `settles` it."""
         self._settles, played = settles, 0
         for number in range(self.runs):
+            if number >= _FEWEST_RUNS and self._chooser.searches > self._budget:
+                self.runs = number
+                return
             if self._progress:
                 self._progress(task, number, self.runs)
             turns = self._played(number)

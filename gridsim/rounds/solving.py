@@ -1,7 +1,7 @@
 """One search for best play, for a creature among some others."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +41,7 @@ class Solving:
         kept = min(_MOST_KEPT, _MOST_SQUARES_KEPT // cast.map.heights.size + 1)
         self._alone = lru_cache(_MOST_KEPT)(self._new_solver)
         self._among = lru_cache(kept)(self._new_solver)
+        self.searches = 0
         self.simplified: set[int] = set()  # those who have had to keep to one way
 
     @property
@@ -52,6 +53,10 @@ class Solving:
         mover, token, _ = start
         return (self._among if among else self._alone)(mover, token.teleported, token.prone, among)
 
+    def on_foot(self, mover: Mover) -> Solver:
+        """With no one about, and no teleport."""
+        return self._alone(mover, bool(mover.creature.teleport), False, ())
+
     def policy(
         self,
         start: Start,
@@ -59,8 +64,9 @@ class Solving:
         among: tuple[Body, ...] = (),
         shunned: frozenset[int] = frozenset(),
         most_work: int | None = None,
+        one_way: bool = False,
     ) -> TurnPolicy | None:
-        """None if there is no way. Past `most_work` it raises; with none, it keeps to one way.
+        """None if there is no way. Past `most_work` it raises; with none, it keeps to `one_way`.
 
         It ends no turn with its top left square in a `shunned` cell, as seen from above.
         """
@@ -78,7 +84,8 @@ class Solving:
         aim = aim._replace(goals=goals)
         solver = _like(solver, _shunning(graph, shunned, goals)) if shunned else solver
         try:
-            policy = self._solved(solver, position, aim, most_work)
+            search = self._along_one_way if one_way else partial(self._solved, work=most_work)
+            policy = search(solver, position, aim)
         except LimitError:
             if most_work:
                 raise
@@ -93,7 +100,7 @@ class Solving:
             for body in among
         }
         found = TurnPolicy(mover, policy, token.teleported, threats)
-        return found if found.never < 1 else None
+        return found if found.worth.never < 1 else None
 
     def threatens(self, who: int, body: Body) -> bool:
         creatures = self._cast.creatures
@@ -102,19 +109,18 @@ class Solving:
         )
 
     def _solved(self, solver: Solver, start: Position, aim: Aim, work: int | None) -> Policy | None:
-        wide = work or len(solver.graph.network) <= _SMALL
+        wide = (work or 0) >= MAX_WORK_FOR_A_TURN or len(solver.graph.network) <= _SMALL
         margin = (_WIDE_MARGIN if wide else _MARGIN) * solver.automaton.pace.legs_a_turn
-        work = work or MAX_WORK_FOR_A_TURN
+        work, self.searches = work or MAX_WORK_FOR_A_TURN, self.searches + 1
         memory = solver.solve(start, aim, most_work=work, margin=margin, spare=self._memory)
         return memory and Policy(solver, memory)
 
     def _along_one_way(self, solver: Solver, start: Position, aim: Aim) -> Policy | None:
         """Best play on that way and the squares beside it; or failing that on the way alone."""
         graph, layout = solver.graph, solver.graph.layout
-        ways = Ways(graph.network, solver.automaton, solver.falls, aim.goals)
         first = graph.network.edge(start.node, start.choice)[0] if start.pending else start.node
         way = np.zeros(len(graph.network), bool)
-        way[[start.node, *ways.onward(first)]] = True
+        way[[start.node, *dict(Ways(solver, aim.goals, first).onward(first))]] = True
         above, cells = np.zeros(layout.map.shape, bool), _cells_from_above(graph)
         above.flat[cells[way]] = True
         for nodes in (near(above).take(cells), way):

@@ -19,10 +19,9 @@ from gridsim.rounds.policies import Policies
 from gridsim.rounds.scene import Body, Spot, Token
 from gridsim.rounds.solving import Start
 from gridsim.rounds.turns import TurnPolicy, Worth
-from gridsim.rounds.ways import Ways
+from gridsim.rounds.ways import AHEAD, Ways
 from gridsim.world.squares import SQUARE_FEET
 
-_NEAR = 2  # turns
 _MOST_KEPT, _MOST_SQUARES_KEPT = 16_384, 16_000_000
 _FEW_POSITIONS = 20_000  # in a plan that is quick enough to make again and again
 # A far enemy is taken to be up to a sixth of the distance from where it is, or a third on foot.
@@ -54,7 +53,7 @@ class Targets:
         self._effort = lru_cache(2)(Mover.effort_from)
         self._ways = lru_cache(fields)(self._ways_to)
         self._estimate = lru_cache(_MOST_KEPT)(self._estimated)
-        self._waypoint = lru_cache(_MOST_KEPT)(self._two_turns_on)
+        self._waypoint = lru_cache(_MOST_KEPT)(self._further_on)
         self._first = lru_cache(_MOST_KEPT)(self._first_plan)
 
     def soonest(
@@ -73,7 +72,7 @@ class Targets:
         best, best_rank = Choice(no_way=True), (True, Worth(never=1))
         while queue and (False, queue[0][0]) < best_rank and queue[0][0].turns <= within:
             least, refined, number = heappop(queue)
-            goal, far = goals[number], least.turns > _NEAR
+            goal, far = goals[number], least.turns > AHEAD
             if not (refined or far or len(goals) == 1 or start.token.pending):
                 heappush(queue, (max(least, self._afoot(start[:2], goal)), True, number))
                 continue
@@ -108,7 +107,7 @@ class Targets:
     ) -> TurnPolicy | None:
         """The exact policy on the bare terrain, for a goal that stays put, if it can be had."""
         cast, who = self._cast, start.mover.who
-        if isinstance(goal.target, Body) and not cast.aims[goal.target.who].stays:
+        if cast.moves(goal.target):
             return None
         first, positions = self._first(who, goal)
         if first and first.mover is start.mover and start.token == cast.tokens[who]:
@@ -151,10 +150,10 @@ class Targets:
             return Worth(never=1)
         if mover.creature.teleport and not token.teleported:
             return Worth()
-        effort, turn = self._effort(mover, token.spot, _NEAR)
+        effort, turn = self._effort(mover, token.spot, AHEAD)
         feet = float(effort[nodes].min())
         least = feet + mover.attack_effort * (goal.need is not Need.BE)
-        turns = ceil(min(least / turn, _NEAR))
+        turns = ceil(min(least / turn, AHEAD))
         return Worth(turns=turns, legs=turns, effort=0 if mover.rules.turn.actions else feet)
 
     def _estimated(
@@ -169,11 +168,11 @@ class Targets:
             feet = SQUARE_FEET * (
                 self.apart(me.cell, 1, target.cell, 1) - self.apart(me.cell, 1, stand_in.cell, 1)
             )
-        ways, pace = self._ways(mover, anchor), mover.automaton(mover.alone.graph).pace
-        effort = ways.effort.item(mover.node(spot)) if ways else inf
+        ways = self._ways(mover, anchor)
+        if not ways or (effort := ways.effort.item(mover.node(spot))) == inf:
+            return Worth(never=1), None
         effort += feet + mover.attack_effort * (need is not Need.BE)
-        turns = max(_NEAR + 1, effort / pace.leg / pace.legs_a_turn)
-        return Worth(turns=turns, effort=effort), anchor if effort < inf else None
+        return Worth(turns=max(AHEAD + 1, effort / ways.turn), effort=effort), anchor
 
     def _stand_in(self, mover: Mover, me: Body, target: Body) -> Body:
         """Where it started, or the middle of a tile: there are few of those to find the ways to."""
@@ -193,19 +192,13 @@ class Targets:
         return target
 
     def _ways_to(self, mover: Mover, goal: Goal) -> Ways | None:
-        graph, nodes = mover.alone.graph, self._policies.nodes(mover, goal)
-        falls = mover.alone.graphs.falls
-        return Ways(graph.network, mover.automaton(graph), falls, nodes) if len(nodes) else None
+        nodes = self._policies.nodes(mover, goal)
+        return Ways(self._policies.solving.on_foot(mover), nodes) if len(nodes) else None
 
-    def _two_turns_on(self, mover: Mover, spot: Spot, goal: Goal) -> Goal:
-        ways, graph = self._ways(mover, goal), mover.alone.graph
+    def _further_on(self, mover: Mover, spot: Spot, goal: Goal) -> Goal:
+        ways = self._ways(mover, goal)
         assert ways
-        pace, first = mover.automaton(graph).pace, mover.node(spot)
-        enough = ways.effort[first] - _NEAR * pace.leg * pace.legs_a_turn
-        for node in ways.onward(first):
-            if ways.effort[node] <= enough and graph.layout.can_stop[node]:
-                break
-        return Goal(Need.BE, frozenset({node}))
+        return Goal(Need.BE, frozenset({ways.waypoint(mover.node(spot))}))
 
     def _squares_apart(self, cell: int, span: int, other: int, theirs: int) -> int:
         """Between the nearest squares of two blocks, seen from above."""

@@ -89,7 +89,7 @@ class TurnPolicy:
     """A policy from the start of a turn. Each way that the turn can go is worked out once.
 
     It was made `among` some creatures, each with the edges that provoke it. One that is `blocked`
-    only closes up behind them.
+    only closes up behind them, and one that is `far` only gets some way towards its goal.
     """
 
     def __init__(
@@ -100,10 +100,10 @@ class TurnPolicy:
         among: Mapping[Body, set[Edge]],
         first: int = 0,
     ) -> None:
-        self.mover, self.policy, self.first, self.blocked = mover, policy, first, False
+        self.mover, self.policy, self.first = mover, policy, first
+        self.blocked = self.far = False
         self._teleported, self.among = teleported, among
         self.worth = Worth._make(policy.worth[first, NEVER:UNSEEN].round(9).tolist())
-        self.never, self.turns = self.worth.never, self.worth.turns
         # By the branches taken so far: the turn, or the running chances of the next roll's.
         self._known: dict[tuple[int, ...], Turn | list[float]] = {}
 
@@ -206,7 +206,7 @@ class TurnPolicy:
 
         at = policy.position(number)
         token = mover.token(at, policy.automaton.states[at.state].prone, self._teleported)
-        over = lost or cut_short or policy.is_over[number] or self.among
+        over = lost or cut_short or policy.is_over[number] or self.among or self.far
         return Turn(
             token,
             None if lost else mover.body(token),
@@ -217,7 +217,7 @@ class TurnPolicy:
             tuple(provoked.items()),
             frozenset(opened),
             frozenset(jammed),
-            not (lost or self.blocked) and (attacked or policy.has_arrived(number)),
+            not (lost or self.blocked or self.far) and (attacked or policy.has_arrived(number)),
             bool(picks),
             picks,
             None if over else TurnPolicy(mover, policy, self._teleported, {}, number),

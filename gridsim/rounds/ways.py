@@ -11,38 +11,52 @@ import numpy as np
 
 from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
-from gridsim.graph.falls import Falls
-from gridsim.graph.network import Network, choices_at
-from gridsim.rules.costing.moves import Gait
+from gridsim.graph.network import choices_at
+from gridsim.rules.costing.moves import END_PIECE, Gait
 from gridsim.rules.turns.model import State
+from gridsim.search.best_play.solver import Solver
 from gridsim.search.shortest.flood import Floats, Flood
 
+AHEAD = 2  # turns
 _DEADLY = 20  # turns that a fall is taken to lose, where some falls are bottomless
 _TIE = 1e-6  # feet
 
 
 class Ways:
-    """All those to some goals. Effort is in feet, as in the bounds of a search."""
+    """All those to some goals, or with a `start` only that one's. Effort is in feet."""
 
-    def __init__(self, network: Network, automaton: Automaton, falls: Falls, goals: Ints) -> None:
+    def __init__(self, solver: Solver, goals: Ints, start: int | None = None) -> None:
+        network, automaton = solver.graph.network, solver.automaton
         self._network, self._goal = network, network.places[goals[len(goals) // 2]].tolist()
-        cost = _expected_effort(automaton, any(each.lost for each in falls.landings))
-        self.effort = Flood(network.reversed, cost).field(goals)
-        self._cost = cost.tolist()
+        cost = _expected_effort(automaton, bool(solver.game.landings.lost.any()))
+        flood = Flood(network.reversed, cost)
+        self.effort = flood.field(goals) if start is None else flood.bounds(goals, start, 1.0)
+        self.turn = automaton.pace.leg * automaton.pace.legs_a_turn
+        self._cost, self._stops = cost.tolist(), solver.graph.stops
 
-    def onward(self, node: int) -> Iterator[int]:
-        """The nodes from this one to a goal. Of equal steps it takes the one that ends nearest."""
+    def waypoint(self, start: int) -> int:
+        """Where it could stop once it has gone some turns along the way."""
+        enough = self.effort[start] - AHEAD * self.turn
+        for node, _ in self.onward(start):
+            if self.effort[node] <= enough and self._stops[node] == END_PIECE:
+                break
+        return node
+
+    def onward(self, node: int) -> Iterator[tuple[int, int]]:
+        """Each node from this one to a goal, and its move. Of equals, that ends nearest."""
         network, effort, places = self._network, self.effort.data, self._network.places.data
         row, column = self._goal
         while 0 < effort[node] < inf:
-            yield node
             edges = (network.edge(node, n) for n in range(choices_at(network.rare, node)))
             most = effort[node] + _TIE
-            node = min(
-                (end for end, move in edges if move and self._cost[move] + effort[end] <= most),
-                key=lambda end: (places[end, 0] - row) ** 2 + (places[end, 1] - column) ** 2,
+            _, end, move = min(
+                ((places[end, 0] - row) ** 2 + (places[end, 1] - column) ** 2, end, move)
+                for end, move in edges
+                if move and self._cost[move] + effort[end] <= most
             )
-        yield from [node] * (effort[node] == 0)
+            yield node, move
+            node = end
+        yield from [(node, 0)] * (effort[node] == 0)
 
 
 @lru_cache(maxsize=32)
