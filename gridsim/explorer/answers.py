@@ -113,7 +113,9 @@ def played(found: Play) -> Data:
     heat = {"fight": found.melee_squares, "use": found.used_squares}
     return {
         "heat": {key: _heat(map, each) for key, each in heat.items()},
-        **{"headline": found.headline, "words": "\n".join(said), "turns": turns},
+        "headline": found.headline,
+        "words": "\n".join(said),
+        "turns": turns,
         "later": [each.name for each in map.creatures if each.enters > 1],
     }
 
@@ -156,8 +158,11 @@ def _shade(shade: Shade) -> Data:
     tint = np.array(to_rgb(shade.colour))
     ink = to_hex(tuple(tint * 0.45))
     return {
-        **{"name": shade.legend, "colour": shade.colour, "opacity": shade.opacity * 0.8},
-        **{"ink": ink, "motif": _pattern(shade.pattern, ink + "60")},
+        "name": shade.legend,
+        "colour": shade.colour,
+        "opacity": shade.opacity * 0.8,
+        "ink": ink,
+        "motif": _pattern(shade.pattern, ink + "60"),
         "swatch": to_hex(tint * shade.opacity + np.array(to_rgb(PARCHMENT)) * (1 - shade.opacity)),
         "cells": np.flatnonzero(np.asarray(shade.squares)).tolist(),
     }

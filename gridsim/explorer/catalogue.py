@@ -34,10 +34,16 @@ _TERRAINS = (
 _AREAS = ("web", "fog", "darkness", "fire", "water", "ice")
 # The items of a line of [walls], by what to call them.
 _WALLS = {
-    **{"wall": "", "door": "door", "open door": "door open", "locked door": "door locked"},
-    **{"stuck door": "door stuck", "secret door": "door secret"},
+    "wall": "",
+    "door": "door",
+    "open door": "door open",
+    "locked door": "door locked",
+    "stuck door": "door stuck",
+    "secret door": "door secret",
     **{word: word for word in ("window", "bars", "arrow slit", "curtain", "low wall", "railing")},
-    **{"fence": "fence", "palisade": "palisade", "one-way wall": "one way"},
+    "fence": "fence",
+    "palisade": "palisade",
+    "one-way wall": "one way",
     "one-way door": "door, one way",
 }
 _FIRST = ("size", "speed", "reach", "range", "strength", "athletics", "acrobatics", "initiative")
@@ -69,7 +75,9 @@ def catalogue() -> Data:
             (title, [_field(key) for key in keys])
             for title, keys in ({"": _FIRST} | groups).items()
         ],
-        **{"rules": RULE_SETS, "diagonals": DIAGONALS, "largestUpload": MAX_UPLOAD_BYTES},
+        "rules": RULE_SETS,
+        "diagonals": DIAGONALS,
+        "largestUpload": MAX_UPLOAD_BYTES,
         "examples": [
             (name, read_text(file).partition("\n")[0]) for name, file in shipped_maps().items()
         ],
@@ -141,7 +149,11 @@ def _stock(edition: Edition) -> list[Data]:
 def _field(name: str) -> Data:
     key = KEYS[name]
     return {
-        **{"key": name, "label": _LABELS.get(name, spoken(name).capitalize()), "help": key.help},
-        **{"holds": str(key.holds), "range": key.range, "usual": key.default},
+        "key": name,
+        "label": _LABELS.get(name, spoken(name).capitalize()),
+        "help": key.help,
+        "holds": str(key.holds),
+        "range": key.range,
+        "usual": key.default,
         "choices": SIZES if key.holds is Holds.SIZE else None,
     }

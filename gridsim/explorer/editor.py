@@ -14,17 +14,16 @@ from typing import Any, Literal, TypedDict, get_type_hints
 import msgspec
 
 from gridsim.base.errors import FileError, GridsimError, QueryError
-from gridsim.base.limits import MAX_FEET, MAX_TURNS
 from gridsim.explorer import answers, exports
 from gridsim.explorer.catalogue import catalogue, sheets_in, terrains_like
 from gridsim.explorer.edits import Edits
 from gridsim.explorer.motifs import Data
-from gridsim.explorer.opening import PICTURES, USUAL_SIZE, blank_text
 from gridsim.explorer.question import Question, first_creature
 from gridsim.explorer.sheet import facts, sheet, whole_art
 from gridsim.explorer.standing import check_standing
+from gridsim.explorer.state import file_state, question_state
 from gridsim.explorer.warming import without_waiting
-from gridsim.explorer.work import Work, free_file
+from gridsim.explorer.work import Work
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.reporting.report import report
 from gridsim.rounds.play import play
@@ -82,10 +81,8 @@ class Editor:
                 raise QueryError('A message is an object with a "do".')
             fields = {key: value for key, value in message.items() if key != "do"}
             lock = self._slow if do in _SLOW else self.searching if do in _QUESTIONS else self.lock
-            simple = (
-                do not in _SLOW and fields.get("view") in (None, "move") and not fields.get("plan")
-            )
-            with without_waiting(only_routes=simple), lock:
+            more = do in _SLOW or fields.get("plan") or fields.get("view", "move") != "move"
+            with without_waiting(only_routes=not more), lock:
                 if do in _EDITS:
                     return self._edit(do, fields)
                 reply: Data = _called(getattr(self, f"on_{do}", None), fields)
@@ -286,42 +283,18 @@ class Editor:
 
     def _state(self) -> Data:
         work, question = self.work, self.question
-        finder, choices = question.finder, self._choices()
+        finder = question.finder
         if self._sheet[0] != self._edition:
             self._sheet = self._edition, sheet(work.draft, finder.map, finder.rules)
-        asked = finder.creature.name if isinstance(question.creature, str) else question.creature
-        title = "-".join("".join(filter(str.isalnum, w)) for w in finder.map.title.lower().split())
-        named = (
-            work.file.with_stem(title[:40])
-            if title.strip("-") and work.file.stem == "untitled"
-            else work.file
-        )
-        caveats = [each.replace(f"{work.file}: ", "") for each in finder.map.caveats]
         state = {
-            **{"version": self.version, "edition": self._edition, "map": self._sheet[1]},
-            **{"canUndo": work.can_undo, "canRedo": work.can_redo, "caveats": caveats},
-            "file": {
-                **{"name": work.file.name, "path": str(work.file), "folder": str(work.file.parent)},
-                **{"own": bool(work.own), "unsaved": work.unsaved, "restored": work.restored},
-                **{"conflict": work.conflict, "loadable": work.loadable, "trouble": work.trouble},
-                "suggested": free_file(named).name,
-                "written": bool(work.own) and work.file.exists(),
-                "blank": work.draft.text == blank_text(*USUAL_SIZE) and not work.file.exists(),
-                "lining": work.origin.lower().endswith(PICTURES) and not work.unsaved,
-            },
-            "question": {
-                **{"creatures": list(choices), "chosen": list(choices.values()).index(asked)},
-                **{"name": finder.creature.name, "origin": question.origin},
-                **{
-                    "start": question.start,
-                    "goal": question.goal and finder.map.locate(question.goal),
-                },
-                **{"turns": int(question.turns), "mostTurns": MAX_TURNS, "floor": question.floor},
-                **{"dash": bool(question.dash and question.can_dash), "canDash": question.can_dash},
-                "risk": float(question.risk),
-                "damage": min(float(question.keywords.get("damage", 0)), MAX_FEET),
-                "rules": finder.rules.name,
-            },
+            "version": self.version,
+            "edition": self._edition,
+            "map": self._sheet[1],
+            "caveats": [each.replace(f"{work.file}: ", "") for each in finder.map.caveats],
+            "canUndo": work.can_undo,
+            "canRedo": work.can_redo,
+            "file": file_state(work),
+            "question": question_state(question, self._choices()),
         }
         return {"state": state}
 

@@ -28,10 +28,17 @@ def strokes(motif: Motif) -> Strokes:
 def fixed_motifs() -> dict[str, Strokes]:
     """Those that no map changes."""
     named = {
-        **{"cliff": motifs.CLIFF, "slope": motifs.SLOPE, "brink": motifs.BRINK},
-        **{"shadow": motifs.SHADOW, "place": motifs.PLACE, "linkEnd": motifs.LINK_END},
-        **{"arrow": motifs.ARROW, "oneWay": ONE_WAY},
-        **{"check": motifs.DIE, "attack": motifs.ATTACK, "damage": motifs.HARM},
+        "cliff": motifs.CLIFF,
+        "slope": motifs.SLOPE,
+        "brink": motifs.BRINK,
+        "shadow": motifs.SHADOW,
+        "place": motifs.PLACE,
+        "linkEnd": motifs.LINK_END,
+        "arrow": motifs.ARROW,
+        "oneWay": ONE_WAY,
+        "check": motifs.DIE,
+        "attack": motifs.ATTACK,
+        "damage": motifs.HARM,
         "failure": (Stroke(polygon(4, 0.3), RED, PAPER, 0.05),),
     }
     return {name: strokes(motif) for name, motif in named.items()}
@@ -66,14 +73,19 @@ def _look(terrain: Terrain, look: Look, afar: Look) -> Data:
     leaf, badge = _door(terrain.door) if terrain.door else (strokes(look.texture), None)
     has_grain = look.texture is motifs.PLANKS or look.texture is motifs.LOGS
     return {
-        **{"name": terrain.name, "caption": said, "facts": said[len(terrain.name) + 2 : -1]},
-        **{"colour": look.colour, "afar": afar.colour, "motif": leaf, "badge": badge},
-        **{"lie": "grain" if has_grain else look.lie, "alone": look.stands_alone},
-        **{"solid": surface is Surface.WALL, "water": surface is Surface.WATER},
-        **{
-            "air": surface is Surface.AIR,
-            "bottomless": surface is Surface.AIR and not terrain.is_pit,
-        },
+        "name": terrain.name,
+        "caption": said,
+        "facts": said[len(terrain.name) + 2 : -1],
+        "colour": look.colour,
+        "afar": afar.colour,
+        "motif": leaf,
+        "badge": badge,
+        "lie": "grain" if has_grain else look.lie,
+        "alone": look.stands_alone,
+        "solid": surface is Surface.WALL,
+        "water": surface is Surface.WATER,
+        "air": surface is Surface.AIR,
+        "bottomless": surface is Surface.AIR and not terrain.is_pit,
     }
 
 

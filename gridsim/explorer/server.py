@@ -12,7 +12,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -81,13 +81,13 @@ def application(editor: Editor, port: int, token: str) -> ASGIApp:
         if int(request.headers.get("content-length", 0)) > LARGEST_REQUEST:
             return too_large
         body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_REQUEST:
-                return too_large
         try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > LARGEST_REQUEST:
+                    return too_large
             message = msgspec.json.decode(body)
-        except (msgspec.DecodeError, UnicodeError, RecursionError):
+        except (ClientDisconnect, msgspec.DecodeError, UnicodeError, RecursionError):
             return PlainTextResponse("That is not JSON.", 400)
         reply = await run_in_threadpool(editor.handle, message)
         return Response(json.dumps(reply), headers=_HEADERS, media_type="application/json")

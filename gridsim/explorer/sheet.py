@@ -56,10 +56,17 @@ def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
     ours = players_side(map) or "party"
     others = [side for side in map.sides if side.casefold() != ours.casefold()]
     return {
-        **{"title": map.title, "notes": map.notes, "settings": map.settings._asdict()},
-        **{"rows": map.shape[0], "columns": map.shape[1], "squareFeet": SQUARE_FEET},
-        **{"floors": floors, "decks": PanelLayout(map).decks, "looks": looks},
-        **{"slope": map.settings.slope or rules.steps.slope, "steepest": SQUARE_FEET},
+        "title": map.title,
+        "notes": map.notes,
+        "settings": map.settings._asdict(),
+        "rows": map.shape[0],
+        "columns": map.shape[1],
+        "squareFeet": SQUARE_FEET,
+        "floors": floors,
+        "decks": PanelLayout(map).decks,
+        "looks": looks,
+        "slope": map.settings.slope or rules.steps.slope,
+        "steepest": SQUARE_FEET,
         "usualHeight": usual,
         "nextFloor": max([usual, *(int(each.heights.max()) for each in map.floors[1:])]) + _STOREY,
         "palette": [
@@ -69,7 +76,8 @@ def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
         ],
         "wallKinds": [wall_look(kind) for kind in kinds],
         "creatures": [_token(map, creature) for creature in map.creatures],
-        **{"sides": map.sides, "usualSides": {"players": ours, "others": [*others, "foes"][0]}},
+        "sides": map.sides,
+        "usualSides": {"players": ours, "others": [*others, "foes"][0]},
         "edition": Game.of(map).edition,
         "places": [_place(map, name) for name in map.places],
         "links": [link._asdict() for link in map.links],
@@ -120,9 +128,15 @@ def shown(map: Map, place: str) -> str:
 def _token(map: Map, creature: Creature) -> Data:
     parts, size = token_parts(map, creature)
     return {
-        **{"name": creature.name, "at": creature.at, "span": creature.span, "size": size},
-        **{"secret": creature.secret, "states": creature.states, "facts": facts(creature)},
-        **{"motif": strokes(parts), "values": vars(creature)},
+        "name": creature.name,
+        "at": creature.at,
+        "span": creature.span,
+        "size": size,
+        "secret": creature.secret,
+        "states": creature.states,
+        "facts": facts(creature),
+        "motif": strokes(parts),
+        "values": vars(creature),
     }
 
 

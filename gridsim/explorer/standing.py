@@ -8,6 +8,7 @@ import numpy as np
 from gridsim.base.errors import MapError, SquareError
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.formats.text.editing.terrain import standing
+from gridsim.planning.explain.obstacles import unfit
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.rules.sets.loading import Rules
 from gridsim.world.areas import with_areas
@@ -25,7 +26,7 @@ def check_standing(before: Map, after: Map, rules: Rules) -> None:
         if (why := _unfit(after, creature, rules)) and not (
             old and old.at == creature.at and _unfit(before, old, rules)
         ):
-            raise MapError(f"{creature.name} could not stand there: {why}")
+            raise MapError(why)
 
 
 def in_the_way(
@@ -48,13 +49,14 @@ def in_the_way(
 
 
 def _unfit(map: Map, creature: Creature, rules: Rules) -> str:
+    finder = Pathfinder(map, creature, rules=rules, secret_doors=True)
+    planner, square = finder._planner(creature, None), creature.squares[0]
+    if why := unfit(planner, square):
+        return f"{creature.name} could not stand there: {why}."
     try:
-        Pathfinder(map, creature, rules=rules, secret_doors=True).reach(creature.squares[0], 0)
+        planner.start_node(square)  # which has its altitude
     except SquareError as error:
-        return (
-            str(error).removeprefix("It cannot start there: ").partition(". Choose")[0].rstrip(".")
-            + "."
-        )
+        return str(error)
     return ""
 
 

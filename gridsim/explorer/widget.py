@@ -153,9 +153,10 @@ class Explorer(AnyWidget):  # type: ignore[misc]
         self._do(lambda: self._editor.change(edit(self._work.draft), by_hand=False), *call)
 
     def _do(self, action: Callable[[], None], *call: object) -> None:
-        if self._made[:1] == [repr(call)]:
+        if self._made[:1] == [repr(call)] and self._work.calls:
             del self._made[0]
             return
+        self._made = []
         with self._editor.lock:
             action()
             self._work.calls.append(repr(call))

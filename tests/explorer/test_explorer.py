@@ -172,6 +172,16 @@ def test_running_a_notebook_again_keeps_what_was_done_by_hand():
     assert (first.terrain_at(Square(0, 3)).symbol, first.height_at(Square(0, 2))) == ("~", 25)
 
 
+def test_once_recovered_edits_are_discarded_python_makes_its_own_again():
+    explorer = explore(FIELD)
+    explorer.paint("B1", "~")
+    by_hand(explorer, do="paint", floor=0, cells=[3], symbol="#")
+    again = explore(FIELD)
+    by_hand(again, do="revert")
+    again.paint("B1", "~")
+    assert ".~........" in again.text
+
+
 def test_save_never_replaces_a_saved_map_with_an_unedited_one():
     explorer = explore("ravine")
     by_hand(explorer, do="paint", floor=0, cells=[3], symbol="~")

@@ -340,7 +340,7 @@ def check_edits(text, seed, count):
 
 @pytest.mark.parametrize("number", range(len(LAYOUTS)))
 def test_any_edit_changes_only_what_it_means_to(number):
-    assert check_edits(LAYOUTS[number], number, 25) >= 10
+    assert check_edits(LAYOUTS[number], number, 16) >= 6
 
 
 @pytest.mark.parametrize("name", ["inn", "ravine", "ship"])

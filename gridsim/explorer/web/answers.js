@@ -178,6 +178,9 @@ export class Answers {
         "aria-pressed": true,
         title: "Let go (Escape)",
       });
+    const rules = button(`Rules: ${question.rules}`, () => app.open("map"), {
+      title: "Change the rules",
+    });
     const set = (key, value) => {
       this[key] = value;
       this.refresh();
@@ -216,7 +219,7 @@ export class Answers {
         ),
       ],
       view === "threats" && check("To its whole side", this.side, (side) => set("side", side)),
-      h("div.chips", {}, pin("start", "From"), pin("goal", "Pinned:")),
+      h("div.chips", {}, rules, pin("start", "From"), pin("goal", "Pinned:")),
     );
   }
 }
