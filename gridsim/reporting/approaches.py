@@ -65,7 +65,10 @@ class Advance(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Approaches(Finding):
     key, title = "approaches", "Approaches"
-    about = "The ways that a player might weigh to an enemy that stands still."
+    about = (
+        "The ways that a player might weigh to an enemy that stands still. The odds of attacking "
+        "in time count making up for a failed roll."
+    )
 
     advances: tuple[Advance, ...]
     left_out: Mapping[Creature, str]  # why anyone who was asked for has none
@@ -130,7 +133,7 @@ def find_approaches(
             left_out[creature] = _why_none(encounter, creature, enemy)
     for side in encounter.sides.values():
         if not any(creature in side for creature, _ in pairs):
-            movers = [each for each in side if not (each.hold or each.go)]
+            movers = [each for each in side if not each.hold and _is_there(each)]
             chosen += filter(None, [_telling(encounter, movers)])
     advances = []
     for meeting in encounter.each(Approaches.title, chosen):
@@ -149,7 +152,8 @@ def _telling(
     """The pair that says most about the ground: a fighter, and the nearest enemy a walk away."""
     close = None
     for creature in sorted(creatures, key=lambda each: bool(each.range) and not each.melee):
-        for target in [enemy] if enemy else encounter.enemies(creature):
+        enemies = [enemy] if enemy else encounter.enemies(creature)
+        for target in list(filter(_is_there, enemies)) or enemies:
             if (meeting := encounter.meeting(creature, target)).routes:
                 route = sensible(meeting.routes)
                 if route.turns > 1 and not meeting.blocked:
@@ -157,6 +161,11 @@ def _telling(
                 if not close and (route.feet or route.squares[1:]):
                     close = meeting
     return close
+
+
+def _is_there(creature: Creature) -> bool:
+    """From the start, and to stay."""
+    return creature.enters == 1 and not creature.go
 
 
 def _why_none(encounter: Encounter, creature: Creature, enemy: Creature | None) -> str:

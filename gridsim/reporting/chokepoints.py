@@ -73,7 +73,9 @@ class Chokepoints(Finding):
 
     @property
     def matters(self) -> bool:
-        return bool(self) or self.joined is False
+        """A gap of half the map's width holds no one up."""
+        gaps = ((len(each.area), min(each.area.map.shape)) for each in self.found)
+        return self.joined is False or any(n <= max(_NARROW, across // 2) for n, across in gaps)
 
     def lines(self) -> list[str]:
         return [_told(each) for each in self.by_sides()] or [self.nothing]

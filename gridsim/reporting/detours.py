@@ -17,7 +17,7 @@ from gridsim.world.squares import Square
 
 _MOST_WAYS = 3
 _WORTH_TRYING = 0.2  # the least chance that a player would take
-_MOST_DELAY = 1.5  # rounds behind the first way
+_MOST_DELAY = 1  # round behind the first way
 _FAILURE = 2  # the rounds that a failed roll is taken to cost
 _MOST_SEARCHES = 24  # for one creature
 _MOST_WIDENINGS = 4  # of one roadblock

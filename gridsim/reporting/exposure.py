@@ -39,6 +39,7 @@ class Fire:
     def targets(self, shooter: Creature) -> list[Creature]:
         """The enemies that it can shoot where they stand."""
         enemies = [other for other in self._encounter.creatures if shooter.opposes(other)]
+        enemies = [each for each in enemies if each.enters <= shooter.enters]
         return [each for each in enemies if self._covers(shooter, space_of(self._map, each))[0]]
 
     def turns_under(self, route: Route) -> dict[int, list[str]]:
@@ -109,7 +110,7 @@ class Exposure(Finding):
             (shooter.name, f"{len(area) / max(self.ground, 1):.0%}", named(targets) or "no one")
             for shooter, area, targets in self.fields
         ]
-        return [Table(("shooter", "ground covered", "can shoot at once"), rows)] * bool(rows)
+        return [Table(("shooter", "ground covered", "targets at the start"), rows)] * bool(rows)
 
     def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
         old, new = ({one.shooter.name: one for one in each.fields} for each in (self, after))

@@ -63,7 +63,9 @@ class Fight(Finding):
     def tables(self) -> list[Table]:
         if not self.play:
             return []
-        series = self.play.attacks_by
+        leaving = self.play.arrives_by
+        series = {name: by for name, by in self.play.attacks_by.items() if name not in leaving}
+        series |= {f"{name} (has left)": by for name, by in leaving.items()}
         changing = (
             n for each in series.values() for n in range(1, len(each)) if each[n] > each[n - 1]
         )

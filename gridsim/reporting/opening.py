@@ -14,18 +14,18 @@ from gridsim.world.squares import SQUARE_FEET
 USUALLY, OFTEN = 0.5, 0.25  # of runs
 SLOW = 3  # a first attack in this round means two rounds of only walking
 
-_HARDLY = 0.05
+_SELDOM, _HARDLY = 0.4, 0.05
 _LOST = 0.75  # rounds a run, on average, that a jam must cost
 _MOST_NAMED = 3
 _NEAR = 2  # squares
 _BUILT = ("bridge", "door", "ford", "link")  # the features that someone drew to be used
 _SLOWING = ("climb", "swim", "door", "ford")
-# How many of each kind in a run are worth a word, and what to do about it.
+# How many of each kind in a run are worth a word, what one is called, and what to do about it.
 _MISHAPS = {
-    "lost": (0.02, "decide now what that means, or give the drop a depth"),
-    "trap": (0.15, "have it ready"),
-    "fall": (0.2, "have the fall ready, or lower the DC"),
-    "hazard": (0.25, "have the damage ready"),
+    "lost": (0.02, "such fall", "decide now what that means, or give the drop a depth"),
+    "trap": (0.15, "sprung trap", "have it ready"),
+    "fall": (0.2, "fall", "have the fall ready, or lower the DC"),
+    "hazard": (0.25, "such hurt", "have the damage ready"),
 }
 
 
@@ -41,7 +41,7 @@ def leads(play: Play, encounter: Encounter) -> Iterator[Lead]:
     stuck = [each for each in fighters if not first[each] and _has_no_way(play, each)]
     opens = min(filter(None, first.values()), default=None)
     if stuck:
-        yield _stuck(encounter, stuck, everyone=not opens)
+        yield _stuck(play, encounter, stuck, everyone=not opens)
     if opens or not (stuck or play.arrives_by):
         yield _pace(play, opens, [each for each in fighters if each not in stuck])
     told = {each.name for each in stuck}
@@ -94,13 +94,14 @@ def _has_no_way(play: Play, creature: Creature) -> bool:
     return play.no_way.get(creature.name, 0) >= USUALLY
 
 
-def _stuck(encounter: Encounter, stuck: Sequence[Creature], everyone: bool) -> Lead:
+def _stuck(play: Play, encounter: Encounter, stuck: Sequence[Creature], everyone: bool) -> Lead:
     creature = stuck[0]
     aim = creature.attack.casefold()
     enemies = encounter.enemies(creature)
     enemy = next((e for e in enemies if aim in (e.name.casefold(), e.side.casefold())), enemies[0])
-    who = f"{named(each.name for each in stuck)} {verb(stuck, 'is', 'are')} cut off from the fight"
-    words = "There is no fight" if everyone else who
+    who = f"{named(each.name for each in stuck)} {verb(stuck, 'is', 'are')}"
+    who += " usually" * any(play.attacks_by[each.name][-1] for each in stuck)
+    words = "There is no fight" if everyone else f"{who} cut off from the fight"
     if not encounter.meeting(creature, enemy).routes:
         reason = encounter.obstacle(creature, enemy)[0]
         which = creature.name if everyone or len(stuck) > 1 else "it"
@@ -163,7 +164,9 @@ def _idle(play: Play, opens: int, first: dict[Creature, int | None]) -> Iterator
     late = defaultdict(list)
     for creature, round in first.items():
         when = round or play.rounds + 1
-        if when - opens > (opens >= SLOW) and when - creature.enters + 1 >= SLOW:
+        early = play.attacks_by[creature.name][: creature.enters + SLOW - 2]
+        waits = early[-1] < _SELDOM and when - creature.enters + 1 >= SLOW
+        if waits and when - opens > (opens >= SLOW):
             late[creature.hold].append((when, creature.name))
     for holds, idlers in sorted(late.items()):
         names, soonest = [name for _, name in sorted(idlers, reverse=True)], min(idlers)[0]
@@ -187,23 +190,26 @@ def _leavers(play: Play) -> Iterator[Lead]:
             far = f"in {counted(play.rounds, 'round')}: move it nearer, or clear the way"
             words = "at all: open a way" if _has_no_way(play, creature) else far
             yield Lead(Weight.IDLE, f"{name} usually cannot get to {goal} {words}.")
-        elif play.attacked_by[name][-1] < USUALLY:
-            words = f"{name} usually gets to {goal} in round {round} without being attacked"
-            yield Lead(
-                Weight.IDLE, f"{words}: if that should be stoppable, put someone in the way."
-            )
+            continue
+        words = f"{name} usually gets to {goal} by round {round}"
+        if (attacked := play.attacked_by[name][-1]) < USUALLY:
+            words += " without being attacked: if that should be stoppable, put someone in the way"
+        else:
+            words += f', but is attacked first {_in(attacked)}: "chase" gives the odds of a catch'
+        yield Lead(Weight.PACE, f"{words}.")
 
 
 def _mishaps(play: Play) -> Iterator[Lead]:
-    for kind, (least, remedy) in _MISHAPS.items():
+    for kind, (least, noun, remedy) in _MISHAPS.items():
         found = [each for each in play.mishaps if each.kind == kind]
         if (in_a_run := sum(each.share for each in found)) >= least:
             who, _, what, square, _, share, damage = found[0]
-            words = f"{who} {what} ({square}) {_in(share)}"
+            words = f"{who} {what}, near {square}, {_in(share)}"
             words += f", for {damage:.0f} damage" if kind != "lost" and damage >= 1 else ""
             if in_a_run > 1.5 * share:
-                often, seldom = f"{in_a_run:.0f} a run", f"one every {1 / in_a_run:.0f} runs"
-                words += f", and such mishaps come to about {often if in_a_run > 2 / 3 else seldom}"
+                often = f"{counted(round(in_a_run), noun)} a run"
+                seldom = f"one {noun} every {1 / in_a_run:.0f} runs"
+                words += f" (in all, about {often if in_a_run > 2 / 3 else seldom})"
             yield Lead(Weight.DANGER, f"{words}: {remedy}.")
 
 
@@ -212,9 +218,7 @@ def _unused(play: Play) -> Iterator[Lead]:
     who = "Hardly anyone" if any(each.share for each in unused) else "No one"
     if len(unused) > _MOST_NAMED:
         kinds = listed(sorted({f"{each.kind}s" for each in unused}))
-        words = (
-            f"The fight stays in one part of the map, and {len(unused)} of its {kinds} go unused"
-        )
+        words = f"{who} uses {len(unused)} of the map's {kinds}"
         yield Lead(Weight.DETAIL, f"{words}: start someone further off, if they should matter.")
     elif unused:
         what, it = listed((f"the {e.name}" for e in unused), "or"), verb(unused, "it", "each")

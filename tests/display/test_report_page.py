@@ -43,7 +43,8 @@ class Parsed(HTMLParser):
 
     @property
     def titles(self):
-        return [image["alt"] for image in self.all("img") if "typical run" not in image["alt"]]
+        titles = (image["alt"] for image in self.all("img"))
+        return list(dict.fromkeys(each for each in titles if "typical run" not in each))
 
 
 def test_the_page_opens_with_the_heat_map_and_asks_for_nothing(found, page):

@@ -64,7 +64,7 @@ def test_both_sides_close_the_gap():
             {"X": "range 300"},
             "Attacks on us start in round 1, with none in return",
         ),
-        ("A.......X..", {"X": "go K1"}, "X usually gets to K1 in round 1 without being attacked"),
+        ("A.......X..", {"X": "go K1"}, "X usually gets to K1 by round 1 without being attacked"),
     ],
 )
 def test_what_a_game_master_would_act_on(picture, numbers, start):
@@ -85,7 +85,7 @@ def test_a_way_that_no_one_takes_is_named():
 def test_a_likely_fall_is_named_with_its_odds():
     plank = "[legend]\n_: pit, depth 20\np: plank, balance 18\n[map]\ncliff: impossible"
     assert re.fullmatch(
-        r"A falls .* \([B-E]\d\) in about \d+% of runs, for 7 damage: have the fall ready, .*",
+        r"A falls .*, near [B-E]\d, in about \d+% of runs, for 7 damage: have the fall ready, .*",
         said("Apppp.X #____##", plank, X="hold")[-1],
     )
 

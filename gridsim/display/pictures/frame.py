@@ -20,7 +20,7 @@ from gridsim.world.squares import column_name, square_name
 _LARGEST_SQUARE = 54
 _MOST_SHEET = (760, 640)  # across and down
 _MOST_SHEETS = 1.25  # times as wide, with storeys side by side
-MOST_HEIGHT = 520  # at a given width: it leaves room on a page for a heading and a legend
+MOST_HEIGHT = 430  # at a given width: it leaves room on a page for a heading and a legend
 _LEAST_WIDTH = 430
 _SIDE, _RIM = 34, 4
 _SPARE = 28  # the margin that a usual figure leaves above and below its axes
