@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import sqrt
 from typing import Any, NamedTuple
 
 from gridsim.base.errors import QueryError, SquareError
@@ -63,15 +64,14 @@ class Comparison(Paged):
 
     @cached_property
     def effects(self) -> list[str]:
-        """The biggest, in sentences. A finding's second counts for half, so that they differ."""
-        sizes = [
-            (each.size / rank, each.sentence)
-            for differences in self.differences.values()
-            for rank, each in enumerate(differences, 1)
-            if each.size and each.sentence
-        ]
-        ranked = sorted(sizes, key=lambda each: -each[0])
-        return list(dict.fromkeys(words for _, words in ranked))[:_MOST_EFFECTS]
+        """The biggest, in sentences. A finding's later ones count for less, so that they differ."""
+        ranked = []
+        for differences in self.differences.values():
+            sizes = {
+                each.sentence: each.size for each in differences if each.size and each.sentence
+            }
+            ranked += [(sizes[words] / sqrt(rank), words) for rank, words in enumerate(sizes, 1)]
+        return [words for _, words in sorted(ranked, key=lambda each: -each[0])[:_MOST_EFFECTS]]
 
     @cached_property
     def summary(self) -> list[str]:

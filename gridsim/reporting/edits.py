@@ -17,7 +17,7 @@ from gridsim.world.terrain import Terrain
 from gridsim.world.walls import segments
 
 _WORDING = {"symbol", "name", "note", "copied_from", "beneath"}
-_MOST_KEYS = 4
+_MOST_KEYS, _MOST_MOVES = 4, 2
 
 
 def with_names_of(old: Map, new: Map) -> Map:
@@ -66,12 +66,16 @@ def _creatures(old: Map, new: Map) -> Iterator[str]:
     if come := sorted(after.keys() - before.keys()):
         where = (f"{name} ({new.name(after[name].squares[0])})" for name in come)
         yield f"{named(where)} {verb(come, 'is', 'are')} new."
-    for name in sorted(before.keys() & after.keys()):
-        was, now = before[name], after[name]
-        moved = f"starts at {new.name(now.squares[0])} instead of {old.name(was.squares[0])}"
-        keys = _keys(_numbers(was), _numbers(now))
-        if told := [moved] * (was.at != now.at) + [f"has {keys}"] * bool(keys):
-            yield f"{name} {', and '.join(told)}."
+    both = sorted(before.keys() & after.keys())
+    moved = [name for name in both if before[name].at != after[name].at]
+    for name in moved if len(moved) <= _MOST_MOVES else ():
+        was, now = old.name(before[name].squares[0]), new.name(after[name].squares[0])
+        yield f"{name} starts at {now} instead of {was}."
+    if len(moved) > _MOST_MOVES:
+        yield f"{named(moved)} start elsewhere."
+    for name in both:
+        if keys := _keys(_numbers(before[name]), _numbers(after[name])):
+            yield f"{name} has {keys}."
 
 
 def _ground(old: Map, was: Floor, new: Map, index: int) -> Iterator[str]:
@@ -127,12 +131,12 @@ def _meaning(terrain: Terrain) -> dict[str, Any]:
 
 
 def _keys(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    """Those that differ, as in "speed 40 instead of 25 and no melee"."""
+    """Those that differ, as in "speed 40 instead of 25 and strength 8 instead of 10"."""
     told = []
     for key in [key for key in new if key not in _WORDING and old[key] != new[key]]:
         was, now, word = old[key], new[key], key.replace("_", " ")
-        if now is True or now is False or now in (None, ""):
-            told.append(word if now else f"no {word}")
+        if isinstance(now, bool) or now in (None, ""):
+            told.append(f'"{word}"' if now else f'no "{word}"')
         else:
             told.append(f"{word} {now}" + f" instead of {was}" * (was not in (None, "")))
     return listed(told) if len(told) <= _MOST_KEYS else "other numbers"

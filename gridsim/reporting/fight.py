@@ -19,6 +19,7 @@ from gridsim.reporting.finding import (
     named,
     odds,
     sentence,
+    verb,
 )
 from gridsim.reporting.opening import OFTEN, leads, thickest, usually, whereabouts
 from gridsim.rounds.answers import ByRound, Play
@@ -101,24 +102,15 @@ class _Versions:
 
     def differences(self, both: Set[str]) -> Iterator[Difference]:
         old, new = self._old, self._new
-        yield from self._by_round("the first blow", {"": (old.melee_by, new.melee_by)}, 3)
-        for what, was, now in (
-            ("first attack", old.attacks_by, new.attacks_by),
-            ("arrival", old.arrives_by, new.arrives_by),
-        ):
-            series = {name: (was[name], now[name]) for name in sorted(was.keys() & now.keys())}
-            yield from self._by_round(what, series, 1)
+        yield from self._by_round("start", {"melee": old.melee_by}, {"melee": new.melee_by}, 3)
+        yield from self._by_round("first attack", old.attacks_by, new.attacks_by, 1)
+        yield from self._by_round("leave", old.arrives_by, new.arrives_by, 2)
         yield from self._place()
         yield from self._features()
         for name in sorted(new.attacks_by.keys() - old.attacks_by.keys()):
             when = _when(usually(new.attacks_by[name]), new)
-            yield Difference(
-                f"{name}'s first attack",
-                "not there",
-                when,
-                0.5,
-                f"{name}'s first attack usually comes {when}.",
-            )
+            words = f"{name} usually first attacks {when}."
+            yield Difference(f"{name} first attacks", "not there", when, 0.5, words)
         troubles = _troubles(old), _troubles(new)
         for who, kind in sorted(troubles[0].keys() | troubles[1].keys()):
             (first, said), (second, says) = (each.get((who, kind), (0, "")) for each in troubles)
@@ -128,28 +120,27 @@ class _Versions:
                 )
 
     def _by_round(
-        self, what: str, series: dict[str, tuple[ByRound, ByRound]], weight: float
+        self, do: str, old: dict[str, ByRound], new: dict[str, ByRound], weight: float
     ) -> Iterator[Difference]:
         """Those whose usual round moves alike share a sentence."""
-        alike = defaultdict(list)
-        for name, (was, now) in series.items():
-            gaps = [abs(a - b) for a, b in zip(was, now, strict=True)]
-            if size := sum(gap for gap in gaps if gap > self._margin):
-                index = gaps.index(max(gaps))
-                rounds = usually(was), usually(now)
-                alike[rounds, name * (rounds[0] == rounds[1])].append((name, size, index))
-        for ((before, after), _), changed in alike.items():
-            who = named(name for name, _, _ in changed)
-            subject = f"the {what} of {who}" if who else what
-            total = weight * sum(size for _, size, _ in changed)
-            for name, _, index in changed:
-                first, second = (odds(each[index]) for each in series[name])
-                later, then = _when(after, self._new), _when(before, self._old)
-                usual = f"usually comes {later}, instead of {then}"
-                finer = f"comes by round {index + 1} in {second} of runs, instead of {first}"
-                words = sentence(f"{subject} now {finer if before == after else usual}")
-                row = f"{name}'s " * bool(name) + f"{what}, by round {index + 1}"
-                yield Difference(row, first, second, total, words)
+        alike, gaps = defaultdict(list), {}
+        for name in sorted(old.keys() & new.keys()):
+            gaps[name] = [abs(a - b) for a, b in zip(old[name], new[name], strict=True)]
+            if max(gaps[name]) > self._margin:
+                was, now = usually(old[name]), usually(new[name])
+                alike[was, now, name if was == now else ""].append(name)
+        for (was, now, _), names in alike.items():
+            size = weight * sum(gap for name in names for gap in gaps[name] if gap > self._margin)
+            usual = (
+                f"{named(names)} now usually {verb(names, do + 's', do)} {_when(now, self._new)}"
+            )
+            usual += f", instead of {_when(was, self._old)}"
+            for name in names:
+                index = gaps[name].index(max(gaps[name]))
+                what = f"{name} {do}s by round {index + 1}"
+                for row in self._share(what, old[name][index], new[name][index], 0):
+                    words = row.sentence if was == now else sentence(usual)
+                    yield row._replace(size=size, sentence=words)
 
     def _place(self) -> Iterator[Difference]:
         plays = self._old, self._new
@@ -178,7 +169,7 @@ class _Versions:
 
     def _share(self, what: str, was: float, now: float, weight: float) -> Iterator[Difference]:
         if (gap := abs(now - was)) > self._margin:
-            words = sentence(f"{what} in {odds(now)} of runs, instead of {odds(was)}")
+            words = sentence(f"{what} in {odds(now)} of runs now, instead of {odds(was)}")
             yield Difference(what, odds(was), odds(now), weight * gap, words)
 
 

@@ -121,7 +121,7 @@ def test_two_creatures():
     lent, tweaked = (compare(map, creatures=("A", e), runs=20) for e in ("B", Creature(speed=40)))
     assert lent.summary == tweaked.summary
     assert lent.summary[0] == "A has speed 40 instead of 30."
-    assert "A now usually comes in round 2, instead of in round 3." in lent.summary[1]
+    assert "A now usually first attacks in round 2, instead of in round 3." in lent.summary
     assert (lent.labels[1], tweaked.labels[1]) == ("A with B's numbers", "A with speed 40")
 
 
