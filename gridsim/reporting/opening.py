@@ -152,8 +152,12 @@ def _unanswered(play: Play, first: dict[Creature, int | None]) -> Iterator[tuple
         hit = min(filter(None, (usually(play.attacked_by[e.name]) for e in side)), default=None)
         answer = min(filter(None, map(first.get, side)), default=None)
         if hit and (answer or play.rounds + 1) - hit >= SLOW - 1:
-            back = f"until round {answer}" if answer else f"in {counted(play.rounds, 'round')}"
-            words = f"attacks on {the_side(side[0].side)} start in round {hit}, with none in return"
+            back = (
+                f"until round {answer}"
+                if answer
+                else f"in the first {counted(play.rounds, 'round')}"
+            )
+            words = f"attacks on {the_side(side[0].side)} start in round {hit}, usually with none in return"
             remedy = "give them cover on the way, or something to shoot with"
             soonest = [each.name for each in side if first[each] == answer]
             yield soonest, Lead(Weight.PACE, sentence(f"{words} {back}: {remedy}"))
@@ -172,7 +176,7 @@ def _idle(play: Play, opens: int, first: dict[Creature, int | None]) -> Iterator
         names, soonest = [name for _, name in sorted(idlers, reverse=True)], min(idlers)[0]
         later = " or later" * (max(idlers)[0] > soonest)
         until = f"until round {soonest}{later}"
-        until = until if soonest <= play.rounds else f"in {counted(play.rounds, 'round')}"
+        until = until if soonest <= play.rounds else f"in the first {counted(play.rounds, 'round')}"
         them = verb(names, names[0], "them")
         if holds:
             words = f"{verb(names, 'holds', 'hold')} with no one to attack {until}"
@@ -187,7 +191,7 @@ def _leavers(play: Play) -> Iterator[Lead]:
     for creature in [each for each in play.cast if each.go][:2]:
         name, goal = creature.name, the(creature.go)
         if not (round := usually(play.arrives_by[name])):
-            far = f"in {counted(play.rounds, 'round')}: move it nearer, or clear the way"
+            far = f"in the first {counted(play.rounds, 'round')}: move it nearer, or clear the way"
             words = "at all: open a way" if _has_no_way(play, creature) else far
             yield Lead(Weight.IDLE, f"{name} usually cannot get to {goal} {words}.")
             continue

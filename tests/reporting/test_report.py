@@ -58,11 +58,11 @@ def test_both_sides_close_the_gap():
             {},
             "Y usually makes no attack until round 4: start Y nearer",
         ),
-        ("AX...Y", {"Y": "hold"}, "Y holds with no one to attack in 6 rounds: post Y"),
+        ("AX...Y", {"Y": "hold"}, "Y holds with no one to attack in the first 6 rounds: post Y"),
         (
             f"A{'.' * 40}X",
             {"X": "range 300"},
-            "Attacks on us start in round 1, with none in return",
+            "Attacks on us start in round 1, usually with none in",
         ),
         ("A.......X..", {"X": "go K1"}, "X usually gets to K1 by round 1 without being attacked"),
     ],
