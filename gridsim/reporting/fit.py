@@ -103,7 +103,7 @@ class Fit(Finding):
                 subject, gained = f"{who} {what}".strip(), now - was
                 undone = f"{who} {_UNDONE[what]} {was - now}".strip()
                 words = f"now {subject} {gained}" if gained else undone
-                size = 0.4 * bool(gained or not who or who in both)
+                size = (0.1 if "squeeze" in what else 0.4) * bool(gained or who in {"", *both})
                 yield Difference(subject, str(was), str(now), size, sentence(words))
 
     def to_dict(self) -> dict[str, Any]:

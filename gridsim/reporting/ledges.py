@@ -18,6 +18,7 @@ from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Lead, Table, Weight, named, verb
 from gridsim.rules.falling import land
 from gridsim.world.creature import Creature
+from gridsim.world.map import Map
 from gridsim.world.squares import Square
 
 _MOST_ROWS = 12
@@ -87,9 +88,10 @@ class Ledges(Finding):
                 yield Difference(name, str(was), str(now), size, words)
         squares = defaultdict(list)
         for square, was, now in _changed(self._squares, after._squares):
-            squares[was, now].append(square)
+            if all(_is_ground(each.fought_on.map, square) for each in (self, after)):
+                squares[was, now].append(square)
         for (was, now), changed in squares.items():
-            area = Area.at((self if now is _SAFE else after).fought_on.map, changed)
+            area = Area.at(after.fought_on.map, changed)
             words = f"A shove from {area} now leads to {now} instead of {was}."
             size = 0.2 * bool(was.damage or now.damage)
             yield Difference(str(area), str(was), str(now), size, words)
@@ -116,6 +118,11 @@ def _changed(old: dict[Any, Peril], new: dict[Any, Peril]) -> Iterator[tuple[Any
         was, now = old.get(key, _SAFE), new.get(key, _SAFE)
         if (was.damage, was.fall) != (now.damage, now.fall):
             yield key, was, now
+
+
+def _is_ground(map: Map, square: Square) -> bool:
+    on_map = all(np.less(square, (*map.shape, len(map.floors))))
+    return on_map and not (map.is_open_air(square) or map.terrain_at(square).blocks)
 
 
 def find_ledges(encounter: Encounter, fought_on: Area) -> Ledges:

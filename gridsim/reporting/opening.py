@@ -157,10 +157,11 @@ def _unanswered(play: Play, first: dict[Creature, int | None]) -> Iterator[tuple
                 if answer
                 else f"in the first {counted(play.rounds, 'round')}"
             )
-            words = f"attacks on {the_side(side[0].side)} start in round {hit}, usually with none in return"
+            words = f"attacks on {the_side(side[0].side)} start in round {hit}"
+            back = f"usually with none in return {back}"
             remedy = "give them cover on the way, or something to shoot with"
             soonest = [each.name for each in side if first[each] == answer]
-            yield soonest, Lead(Weight.PACE, sentence(f"{words} {back}: {remedy}"))
+            yield soonest, Lead(Weight.PACE, sentence(f"{words}, {back}: {remedy}"))
 
 
 def _idle(play: Play, opens: int, first: dict[Creature, int | None]) -> Iterator[Lead]:

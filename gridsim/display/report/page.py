@@ -111,4 +111,5 @@ def _is_broad(table: Table) -> bool:
     """Whether its columns cannot stand side by side on a phone."""
     columns = zip(table.heads, *table.rows, strict=True)
     longest = (max(map(len, " ".join(each).split()), default=0) for each in columns)
-    return sum(1 + letters for letters in longest) > _PHONE
+    wordy = any(len(cell) > 2 * _PHONE for row in table.rows for cell in row)
+    return wordy or sum(1 + letters for letters in longest) > _PHONE
