@@ -2,20 +2,22 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import fields
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridsim.graph.detours import Rates, rates_of
 from gridsim.graph.draft import Draft
-from gridsim.graph.flight import Headroom, Sky, headroom
+from gridsim.graph.flight import add_flight
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.jumps import Jumps, hops
 from gridsim.graph.network import Edges, Network, Spots, joined
 from gridsim.graph.nodes import NodeLayout, together
 from gridsim.graph.occupancy import Occupancy
 from gridsim.graph.site import Site, ground_at
+from gridsim.graph.sky import Air, Headroom, Sky, headroom
 from gridsim.graph.squeezing import add_squeezes
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import add_stairs, add_steps
@@ -31,7 +33,8 @@ if TYPE_CHECKING:
     from gridsim.graph.falls import Falls
 
 _SMALL = 20_000  # nodes
-_MOST_KEPT, _MOST_NODES_KEPT = 32, 4_000_000  # of one map's graphs, besides the newest
+_MOST_KEPT, _MOST_SIZE_KEPT = 32, 8_000_000  # of one map's graphs, besides the newest
+_MOST_SKIES = 8
 
 # Creatures that differ only in these move alike.
 _BESIDE_MOVEMENT = {"name", "at", "side", "reach", "range", "role", "melee", "ac", "hp", "note"}
@@ -46,6 +49,11 @@ class Graphs:
 
     def __init__(self, terrain: TerrainGraph) -> None:
         self.while_rolls_pass = Occupancy(terrain)
+        self.size = len(terrain.network) + len(terrain.network.rare_moves)
+
+    @cached_property
+    def rates(self) -> Rates:
+        return rates_of(self.while_rolls_pass.terrain)
 
     @cached_property
     def falls(self) -> "Falls":
@@ -65,30 +73,42 @@ class Graphs:
         return self.while_rolls_pass if same else Occupancy(self.falls.graph)
 
 
+def sky_for(map: Map, rules: RuleSet, flier: Creature, others: Sequence[Creature]) -> Sky:
+    """Kept with the map, as its graphs are."""
+    skies = map.cache.get(Sky, lambda: lru_cache(_MOST_SKIES)(partial(_sky, _bare(map))))
+    sky: Sky = skies(flier.span, rules, flier.altitude, headroom(rules, flier, others))
+    return sky
+
+
 def graphs_for(
-    map: Map, rules: RuleSet, creature: Creature, others: Sequence[Creature], may_fall: bool
+    map: Map, rules: RuleSet, creature: Creature, may_fall: bool, flight: tuple[Sky, Air] | None
 ) -> Graphs:
     """Built once, and found again from any copy of the map that has the same terrain."""
     kept: dict[Hashable, Graphs] = map.cache.get(Graphs, dict)
-    room = headroom(rules, creature, others) if creature.fly_speed else ()
-    key = rules, movement_of(creature), may_fall, room
+    sky, air = flight or (None, None)
+    key = rules, movement_of(creature), may_fall, air, sky if air and air.sloped else None
     if (found := kept.get(key)) is None:
         while kept and (
-            len(kept) >= _MOST_KEPT
-            or sum(len(each.while_rolls_pass.terrain.network) for each in kept.values())
-            > _MOST_NODES_KEPT
+            len(kept) >= _MOST_KEPT or sum(each.size for each in kept.values()) > _MOST_SIZE_KEPT
         ):
             del kept[next(iter(kept))]
-        bare = map.cache.get(Map, lambda: Map(map.floors, map.legend, links=map.links))
-        found = kept[key] = Graphs(_build(bare, rules, creature, may_fall, room))
+        found = kept[key] = Graphs(_build(_bare(map), rules, creature, may_fall, flight))
     return found
 
 
+def _bare(map: Map) -> Map:
+    return map.cache.get(Map, lambda: Map(map.floors, map.legend, links=map.links))
+
+
+def _sky(map: Map, span: int, rules: RuleSet, aloft: int, room: Headroom) -> Sky:
+    return Sky(Stances(Site(map), span), rules, aloft, room)
+
+
 def _build(
-    map: Map, rules: RuleSet, creature: Creature, may_fall: bool, room: Headroom
+    map: Map, rules: RuleSet, creature: Creature, may_fall: bool, flight: tuple[Sky, Air] | None
 ) -> TerrainGraph:
     prices = Prices(rules, creature)
-    stances = Stances(Site(map), creature.span)
+    stances = flight[0].stances if flight else Stances(Site(map), creature.span)
     draft = Draft(stances, prices)
     add_steps(draft)
     stairs = add_stairs(draft)
@@ -107,12 +127,11 @@ def _build(
         add_squeezes(draft)
 
     altitude, usable, lands = stances.height.ravel(), stances.standable.flatten(), None
-    if creature.fly_speed:
+    if flight:
         harmless = np.array([not hazard(grounds).average for grounds in stances.sets])
         lands = (stances.firm & harmless[stances.filled]).ravel()
-        sky = Sky(draft, room)
-        sky.add()
-        altitude, usable[sky.columns] = sky.low.ravel(), True
+        add_flight(draft, *flight)
+        altitude, usable = flight[0].low.ravel(), usable | flight[0].feet.ravel()
 
     layout = NodeLayout(map, creature.span, altitude, usable, together(*draft.extras), lands)
     _add_links(draft, layout)

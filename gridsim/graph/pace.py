@@ -11,7 +11,7 @@ from gridsim.rules.costing.moves import ATTACK, Move
 from gridsim.rules.turns.model import Transition, Turns
 from gridsim.world.squares import SQUARE_FEET
 
-_HALF_THE_EXTRA = SQUARE_FEET / 2
+HALF_THE_EXTRA = SQUARE_FEET / 2
 
 
 class Pace(NamedTuple):
@@ -48,7 +48,7 @@ def pace_of(
         if turns.in_actions:  # a slow gait fills the whole leg sooner
             share = leg if piece == ATTACK else plain and floor(plain * leg / each.limit)
             effort, closed = max(plain, share), 0
-        extra = piece.diagonals * _HALF_THE_EXTRA
+        extra = piece.diagonals * HALF_THE_EXTRA
         rows[index] = list(
             map(min, rows[index], (each.feet, plain + extra, effort + extra, closed))
         )
@@ -57,7 +57,7 @@ def pace_of(
         leg=float(leg),
         undashed_leg=inf if turns.in_actions else float(turns.top_speed or 1),
         legs_a_turn=turns.legs_a_turn,
-        slack=_HALF_THE_EXTRA * any(piece.diagonals for piece in pieces),
+        slack=HALF_THE_EXTRA * any(piece.diagonals for piece in pieces),
         unit=(gcd(*{int(2 * each.feet) for _, each in found}) or 1) / 2,
     )
     return pace, Least(*np.array(rows, float).T.copy())

@@ -63,5 +63,6 @@ class Attacker(Planner):
         """The same, but that it never moves on from these cells."""
         old, detour = self.graph.network, self.but()
         open_ = ~cells[self.graph.layout.cell_of(np.arange(len(old)))]
-        vars(detour)["graph"] = replace(self.graph, network=old.leaving_only(open_))
+        graph = replace(self.graph, network=old.leaving_only(open_))
+        vars(detour).update(graph=graph, graphs=self.graphs, sky=None)
         return detour

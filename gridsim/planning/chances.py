@@ -1,6 +1,6 @@
 """The questions about rolls that fail: best play, and how a route turns out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 from typing import Any
@@ -11,11 +11,11 @@ from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_EXPECTED_TURNS, MAX_TURNS
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.plan import Fallback, Plan
-from gridsim.planning.answers.route import Route, Trip
+from gridsim.planning.answers.route import Act, Route, Trip
 from gridsim.planning.explain.secrets import mishap_secrets
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
-from gridsim.planning.retrace import route_along
+from gridsim.planning.retrace import acts_in, route_along
 from gridsim.playing.events import mishap
 from gridsim.playing.policy import Branch, Policy
 from gridsim.playing.simulation import simulate
@@ -23,7 +23,7 @@ from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.dice.risk import chance_of
 from gridsim.rules.outcomes import PASSED
 from gridsim.search.best_play.solver import Aim, Solver
-from gridsim.search.best_play.tables import DAMAGE, NEVER, PRONE, TURNS
+from gridsim.search.best_play.tables import DAMAGE, LATE, NEVER, PRONE, TURNS
 
 _PLACES = 12  # decimal places, beyond which sums of chances are only rounding
 
@@ -36,7 +36,7 @@ def best_play(
     planner: Planner, journey: Journey, dash: bool, by: int | None = None, upright: bool = False
 ) -> Plan | None:
     """None if it cannot arrive."""
-    trip = Trip(planner, journey, dash, any_risk=True)
+    trip = Trip(_with_air_to_play(planner, journey, dash, upright), journey, dash, any_risk=True)
     policy = _policy(trip, by, upright)
     if policy is None or not _rounded(1 - policy.worth[0, NEVER]):
         return None
@@ -61,7 +61,10 @@ def keeping_to(route: Route) -> Policy:
     if trip.journey.goal is None:  # it is one of a reach's
         goal = route.steps[-1].end if route.steps else trip.start
         trip = replace(trip, journey=trip.journey._replace(goal=goal, aloft=True))
-    policy = _policy(trip, route=route)
+    acts = route.acts
+    if route.rolls and (whole := trip.planner.in_whole_sky) is not trip.planner:
+        trip, acts = replace(trip, planner=whole), acts_in(whole, route)
+    policy = _policy(trip, acts=acts)
     assert policy is not None  # as the route itself is a way
     return policy
 
@@ -83,14 +86,26 @@ def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
     return Odds(route, *figures, runs, story, astray=mishap_secrets(route, policy))
 
 
+def _with_air_to_play(planner: Planner, journey: Journey, dash: bool, upright: bool) -> Planner:
+    """If no luck can beat a sure route, best play takes just as long, and needs no more air."""
+    space = planner.airspace(journey, rolls_fail=True)
+    sure = space and planner.route(journey, dash)
+    if space and sure and not (upright and sure.prone):
+        near = space.within(space.feet_in(sure.turns * space.legs_a_turn, dash))
+        lucky = sure.turns > 1 and _policy(Trip(near, journey, dash, True), sure.turns - 1)
+        if not lucky or not _rounded(1 - lucky.worth[0, LATE]):
+            return near
+    return planner.in_whole_sky
+
+
 def _policy(
-    trip: Trip, by: int | None = None, upright: bool = False, route: Route | None = None
+    trip: Trip, by: int | None = None, upright: bool = False, acts: Sequence[Act] = ()
 ) -> Policy | None:
     planner, journey = trip.planner.failing, trip.journey
     graph, goals = planner.staged(journey)
     automaton = planner.automaton(trip.may_dash, journey=journey, rolls_fail=True)
     solver = planner.kept(Solver, graph, automaton, planner.graphs.falls)
-    script = automaton.script(route.acts) if route else ()
+    script = automaton.script(acts)
     memory = solver.solve(planner.position(journey), Aim(goals, by, upright), script)
     return memory and Policy(solver, memory)
 

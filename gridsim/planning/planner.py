@@ -10,11 +10,14 @@ import numpy as np
 
 from gridsim.base.errors import LimitError, SquareError
 from gridsim.base.limits import MAX_WORK, MAX_WORK_FOR_ADVICE
-from gridsim.graph.arrays import Ints
+from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.automaton import Automaton, compile_turns
-from gridsim.graph.build import Graphs, graphs_for
+from gridsim.graph.build import Graphs, graphs_for, sky_for
 from gridsim.graph.graph import Graph
+from gridsim.graph.pace import HALF_THE_EXTRA
+from gridsim.graph.sky import Air, Sky
 from gridsim.graph.turnless import Turnless
+from gridsim.planning.airspace import Airspace
 from gridsim.planning.answers.answer import tidy
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach, Reached
@@ -37,6 +40,8 @@ from gridsim.world.squares import Square
 
 Kept = TypeVar("Kept")
 
+_MOST_AIRS = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Planner:
@@ -51,6 +56,7 @@ class Planner:
     secret_doors: bool  # whether it knows the secrets
     rolls_fail: bool = False  # whether its graph has the places that only a failure leads to
     unseen: tuple[Creature, ...] = ()  # hidden from it, and so not among the others
+    air: Air | None = None  # all that a flier's graph has, if not the whole sky
 
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
@@ -61,8 +67,44 @@ class Planner:
     def among(self, others: tuple[Creature, ...]) -> Self:
         """The same among other creatures. A flier keeps its sky, and so its nodes their numbers."""
         planner = self.but(others=others)
-        vars(planner).update(known=self.known, graphs=self.graphs)
+        vars(planner).update(known=self.known, graphs=self.graphs, sky=None)
         return planner
+
+    def flying_in(self, air: Air) -> Self:
+        """The same with this air. The last few are kept, with what they have worked out."""
+        if self.sky and air == (self.air or self.sky.whole):
+            return self
+        planner = self._in_air.pop(air, None) or self.but(air=air)
+        self._in_air[air] = planner
+        if len(self._in_air) > _MOST_AIRS:
+            del self._in_air[next(iter(self._in_air))]
+        return planner
+
+    @cached_property
+    def sky(self) -> Sky | None:
+        """None for a walker, and where the graph is fixed."""
+        flies = self.creature.fly_speed
+        return sky_for(self.known, self.rules, self.creature, self.others) if flies else None
+
+    @property
+    def near_ground(self) -> Self:
+        """For what takes little air, or none."""
+        return self.flying_in(self.sky.near_ground) if self.sky else self
+
+    @property
+    def anywhere(self) -> Self:
+        """For whether it can get somewhere, and not how soon."""
+        return self.flying_in(self.sky.sloped) if self.sky else self
+
+    @property
+    def in_whole_sky(self) -> Self:
+        return self.flying_in(self.sky.whole) if self.sky else self
+
+    def airspace(self, journey: Journey, rolls_fail: bool = False) -> Airspace | None:
+        """None unless it has a sky so great that it pays to use only a part."""
+        if self.sky is None or self.sky.is_small or journey.midway:
+            return None
+        return Airspace(self, journey, rolls_fail)
 
     @cached_property
     def known(self) -> Map:
@@ -76,7 +118,8 @@ class Planner:
 
     @cached_property
     def graphs(self) -> Graphs:
-        return graphs_for(self.known, self.rules, self.creature, self.others, self.damage > 0)
+        flight = (self.sky, self.air or self.sky.whole) if self.sky else None
+        return graphs_for(self.known, self.rules, self.creature, self.damage > 0, flight)
 
     @cached_property
     def graph(self) -> Graph:
@@ -129,6 +172,12 @@ class Planner:
         return self._routes(journey, dash, ANY_RISK, most_work, ever_safer=True)
 
     def reach(self, start: Square, turns: int, dash: bool, risk: float) -> Reach:
+        planner = self.in_whole_sky
+        if space := self.airspace(Journey(start)):
+            planner = space.within(space.feet_in(turns * space.legs_a_turn, dash))
+        return planner._reach(start, turns, dash, risk)
+
+    def _reach(self, start: Square, turns: int, dash: bool, risk: float) -> Reach:
         most_risk = risk_limit(risk)
         automaton, layout = self.automaton(dash, fewest_faces(most_risk)), self.graph.layout
         trip = Trip(self, Journey(start), dash, most_risk == ANY_RISK)
@@ -165,33 +214,26 @@ class Planner:
         )
 
     def path(self, journey: Journey) -> Path | None:
-        question = self.start_node(journey.start), self._goals(journey), self._waypoints(journey)
-        found, note = self._measure.path(*question), ""
-        if not found and self._last_resort:
-            found = self._last_resort.path(*question)
-            teleports = found and self._last_resort.has_teleported(found[1][-1])
-            note = "It must teleport on the way." if teleports else "It must Disengage on the way."
-        trip = Trip(self, journey, may_dash=False, any_risk=False)
-        return found and Path(trip, tidy(found[0]), partial(self.graph.cells_along, found[1]), note)
+        found = self._path(journey, last_resort=False)
+        return found or (self._path(journey, last_resort=True) if self._has_last_resort else None)
 
     def costs(self, start: Square) -> Floats:
         """The least feet to every cell."""
-        costs = self._measure.costs(self.start_node(start))
-        if self._last_resort:
-            costs = np.where(costs < inf, costs, self._last_resort.costs(self.start_node(start)))
-        return costs.reshape(-1, *self.map.shape)
+
+        def ask(planner: Planner) -> Floats:
+            costs = planner._measure.costs(node := planner.start_node(start))
+            if self._has_last_resort:
+                costs = np.where(costs < inf, costs, planner._last_resort.costs(node))
+            return costs
+
+        space = self.airspace(Journey(start))
+        return (space.costs(ask) if space else ask(self.in_whole_sky)).reshape(-1, *self.map.shape)
 
     def connects(self, journey: Journey) -> bool:
         """Whether the graph has a way at all, whatever its rolls, damage and length."""
-        graph, goals = self.staged(journey, stopping=False)
-        cost = np.array(
-            [1 if move.ways or move == PASS_WAYPOINT else inf for move in self.graph.moves]
-        )
-        start = self.start_node(journey.start)
-        return bool(
-            len(goals)
-            and Flood(graph.network.reversed, cost).bounds(goals, start, 0.0)[start] < inf
-        )
+        planner = self.anywhere
+        moves = [bool(move.ways) or move == PASS_WAYPOINT for move in planner.graph.moves]
+        return planner._connects(journey, np.array(moves))
 
     def staged(self, journey: Journey, stopping: bool = True) -> tuple[Graph, Ints]:
         """The graph with a copy for each waypoint, and the goal's nodes in the last of them."""
@@ -225,7 +267,8 @@ class Planner:
         return journey.midway[1] if journey.midway else Position(self.start_node(journey.start))
 
     def fits(self, square: Square) -> bool:
-        return bool(len(self.graph.layout.arrivals(square)))
+        hovers = self.sky and self.sky.astride.item(self.map.cell(square))
+        return bool(hovers or len(self.near_ground.graph.layout.arrivals(square)))
 
     def start_node(self, start: Square) -> int:
         layout, creature = self.graph.layout, self.creature
@@ -251,6 +294,31 @@ class Planner:
         nodes = np.array(sorted(near), np.intp)
         return nodes.compress(self.graph.can_stop(nodes) & layout.facts(nodes).arrives)
 
+    def _connects(self, journey: Journey, moves: Mask) -> bool:
+        graph, goals = self.staged(journey, stopping=False)
+        start, flood = (
+            self.start_node(journey.start),
+            Flood(graph.network.reversed, np.where(moves, 1, inf)),
+        )
+        return bool(len(goals) and flood.bounds(goals, start, 0.0)[start] < inf)
+
+    def _path(self, journey: Journey, last_resort: bool) -> Path | None:
+        def ask(planner: Planner) -> tuple[Path | None, float]:
+            measure = planner._last_resort if last_resort else planner._measure
+            start = planner.start_node(journey.start)
+            found = measure.path(start, planner._goals(journey), planner._waypoints(journey))
+            if not found:
+                return None, inf
+            feet, nodes = found
+            means = "teleport" if measure.has_teleported(nodes[-1]) else "Disengage"
+            trip = Trip(planner, journey, may_dash=False, any_risk=False)
+            cells, note = partial(planner.graph.cells_along, nodes), f"It must {means} on the way."
+            return Path(trip, tidy(feet), cells, note * last_resort), feet + HALF_THE_EXTRA
+
+        if space := self.airspace(journey):
+            return space.settle(ask, lambda planner: ask(planner)[0] is not None)
+        return ask(self.in_whole_sky)[0]
+
     def _goals(self, journey: Journey) -> Ints:
         if journey.aloft and isinstance(journey.goal, Square):
             return self.graph.layout.arrivals(journey.goal)
@@ -271,6 +339,35 @@ class Planner:
     def _routes(
         self, journey: Journey, dash: bool, most_risk: int, most_work: int, **order: bool
     ) -> list[Route]:
+        def search(planner: Planner) -> list[Route]:
+            return planner._search(journey, dash, most_risk, most_work, order)
+
+        if not (space := self.airspace(journey)):
+            return search(self if journey.midway else self.in_whole_sky)
+        if self._cannot_stop_at(journey.goal):
+            return []
+
+        def ask(planner: Planner) -> tuple[list[Route], float]:
+            routes = search(planner)
+            settled = routes and (routes[-1].chance == 1 or not order.get("ever_safer"))
+            return routes, space.feet_to_beat(routes[-1]) if settled else inf
+
+        def exists(planner: Planner) -> bool:
+            automaton = planner.automaton(dash, fewest_faces(most_risk))
+            return planner._connects(journey, automaton.by_move(automaton.least.feet) < inf)
+
+        return space.settle(ask, exists)
+
+    def _cannot_stop_at(self, goal: Target | None) -> bool:
+        if not isinstance(goal, Square):
+            return False
+        low = self.near_ground
+        nodes = low.nodes_at(goal)
+        return not (low.graph.can_stop(nodes).any() if len(nodes) else self.fits(goal))
+
+    def _search(
+        self, journey: Journey, dash: bool, most_risk: int, most_work: int, order: dict[str, bool]
+    ) -> list[Route]:
         graph, goals = self.staged(journey)
         automaton = self.automaton(dash, fewest_faces(most_risk), journey)
         start = self.position(journey)
@@ -278,6 +375,10 @@ class Planner:
         searcher = self.kept(Searcher, graph, automaton)
         found = searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else ()
         return [route_to(graph, automaton, trip, start, *each) for each in found]
+
+    @cached_property
+    def _in_air(self) -> dict[Air, Self]:
+        return {}
 
     @cached_property
     def _searches(self) -> dict[Hashable, Any]:
@@ -306,8 +407,11 @@ class Planner:
         graph = self._among_others(True) if self._may_disengage else self.graph
         return Measure(graph, self.damage, self.avoid_attacks)
 
-    @cached_property
-    def _last_resort(self) -> Measure | None:
+    @property
+    def _has_last_resort(self) -> bool:
         """With no turns to save, a teleport and Disengage are only for getting there at all."""
-        more = self.creature.teleport or self._may_disengage
-        return Measure(self.searched, self.damage, self.avoid_attacks) if more else None
+        return bool(self.creature.teleport or self._may_disengage)
+
+    @cached_property
+    def _last_resort(self) -> Measure:
+        return Measure(self.searched, self.damage, self.avoid_attacks)

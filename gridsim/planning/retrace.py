@@ -9,7 +9,7 @@ import numpy as np
 
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
-from gridsim.graph.network import GO_ON
+from gridsim.graph.network import GO_ON, choices_at
 from gridsim.planning.answers.answer import tidy
 from gridsim.planning.answers.route import Act, Route, Step, Trip
 from gridsim.rules.costing.moves import Gait, Kind
@@ -19,6 +19,7 @@ from gridsim.search.position import Position, next_piece
 from gridsim.world.squares import SQUARE_FEET
 
 if TYPE_CHECKING:
+    from gridsim.planning.planner import Planner
     from gridsim.playing.policy import Policy
 
 
@@ -81,6 +82,27 @@ def route_along(policy: "Policy", line: Sequence[int], trip: Trip) -> Route:
         prone=last.prone,
         _retrace=_retracer(policy.graph, automaton, start, lambda: trail),
     )
+
+
+def acts_in(planner: "Planner", route: Route) -> tuple[Act, ...]:
+    """The route's acts, with their choices as they are numbered in a graph with more air."""
+    journey, acts = route.trip.journey, []
+    old, new = (each.staged(journey)[0] for each in (route.trip.planner, planner))
+    here, there = (each.start_node(journey.start) for each in (route.trip.planner, planner))
+
+    def edge(graph: Graph, node: int, choice: int) -> tuple[object, ...]:
+        end, move = graph.network.edge(node, choice)
+        copy, end = divmod(end, len(graph.layout))
+        return graph.moves[move], copy, *np.ravel(graph.layout.facts(np.array([end]))).tolist()
+
+    for act in route.acts:
+        if act.choice > GO_ON:
+            taken, choices = edge(old, here, act.choice), range(choices_at(new.network.rare, there))
+            choice = next(each for each in choices if edge(new, there, each) == taken)
+            here, there = old.network.edge(here, act.choice)[0], new.network.edge(there, choice)[0]
+            act = act._replace(choice=choice)
+        acts.append(act)
+    return tuple(acts)
 
 
 def _length(automaton: Automaton, start: Position, legs: int) -> tuple[int, int | None]:

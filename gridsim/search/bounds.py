@@ -13,6 +13,7 @@ from gridsim.graph.network import Network
 from gridsim.search.guide import Guide
 from gridsim.search.shortest.flood import Flood
 from gridsim.search.shortest.flood_kernel import Legs
+from gridsim.world.squares import SQUARE_FEET
 
 _MARGIN = 3
 _FLOODS = 4  # that a question usually takes, with its advice
@@ -29,9 +30,10 @@ class Bounds:
         self._effort = Flood(network.reversed, by_move(least.effort), legs=legs)
         self._evened = Flood(network.reversed, by_move(least.evened)) if pace.slack else None
 
-    def guide(self, start: int, goals: Ints, margin: int = _MARGIN, last: int = 0) -> Guide | None:
+    def guide(self, start: int, goals: Ints, margin: int = 0, last: int = 0) -> Guide | None:
         """Exact for `margin` legs past the start. None if there is no way from it even so.
 
+        With no margin given it takes a few, or less if the journey is shorter than one.
         `last` is a piece that must be made at the goal, if there is one.
         """
         least, pace = self._automaton.least, self._automaton.pace
@@ -41,7 +43,8 @@ class Bounds:
 
         _, rows, columns = self._network.spots.shape
         covered = len(self._network) * min(1, (2 * length) ** 2 / (rows * columns))
-        question = goals, start, margin * pace.leg
+        beyond = margin * pace.leg or _MARGIN * min(pace.leg, SQUARE_FEET * max(length, _MARGIN))
+        question = goals, start, beyond
         feet = self._feet.bounds(*question, expected=int(_FLOODS * covered))
         if feet[start] == inf:
             return None

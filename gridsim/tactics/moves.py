@@ -1,13 +1,14 @@
 """Where a creature can end this turn's move, and the ways there."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.graph.arrays import Ints, Mask, distinct
 from gridsim.graph.automaton import TELEPORTING
+from gridsim.planning.airspace import Airspace
+from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.moves import ATTACK, Gait
 from gridsim.rules.dice.risk import fewest_faces, risk_limit
@@ -30,12 +31,10 @@ class Moves:
         self, planner: Planner, *, armed: bool, risk: float = 0, dash: bool = False, air: int = 0
     ) -> None:
         self.creature = creature = planner.creature
+        if planner.sky:
+            space = Airspace(planner, Journey(creature.squares[0]))
+            planner = space.for_shots(space.feet_in(space.legs_a_turn, dash), air)
         start = planner.start_node(creature.squares[0])
-        if creature.fly_speed and air > creature.altitude:
-            place = planner.graph.layout.place(start)
-            planner = planner.but(creature=replace(creature, altitude=air))
-            layout = planner.graph.layout
-            start = next(node for node in layout.nodes_in(place[0]) if layout.place(node) == place)
         self._graph, most_risk = planner.searched, risk_limit(risk)
         automaton = planner.automaton(dash, fewest_faces(most_risk))
         turns, searcher = automaton.turns, planner.kept(Searcher, self._graph, automaton)
@@ -62,8 +61,18 @@ class Moves:
     @property
     def can_open(self) -> Mask:
         """From which places it can open a closed door, and still attack."""
-        on_foot = self.places.altitude == self._graph.layout.altitude[self.places.cell]
-        return np.asarray(np.isin(self.nodes, self._openers) & on_foot)
+        return np.asarray(np.isin(self.nodes, self._openers) & (self.heights == 0))
+
+    @property
+    def heights(self) -> Ints:
+        """How far each place is above the ground."""
+        return np.asarray(self.places.altitude - self._graph.layout.altitude[self.places.cell])
+
+    def among(self, others: "Moves") -> Mask:
+        """Which of its places are also theirs."""
+        both = map(np.concatenate, zip(self.places, others.places, strict=True))
+        which = distinct(*both)[0]
+        return np.isin(which[: len(self.nodes)], which[len(self.nodes) :])
 
     def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
         """The indexes and spaces of the places at its full size, and of those where it squeezes."""

@@ -52,9 +52,8 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
     """
     map, rules, me = planner.known, planner.rules, planner.creature
     moves, armed = Moves(planner, armed=False, dash=dash), Moves(planner, armed=True)
-    cells, altitudes, *_ = moves.places
-    air = altitudes - planner.graph.layout.altitude[cells]
-    acts = np.isin(moves.nodes, armed.nodes) & (not me.incapacitated)
+    cells, air = moves.places.cell, moves.heights
+    acts = moves.among(armed) & (not me.incapacitated)
     foes = [each for each in planner.others if me.opposes(each)]
     threats = [enemy.reaching(int(air.max(initial=0))) for enemy in enemies]
 

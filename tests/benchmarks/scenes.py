@@ -107,3 +107,11 @@ def with_a_token_moved(map, count, rng):
 
 def far_corner(side):
     return square_name(side - 1, side - 1)
+
+
+def tower_text(side, more=""):
+    """Level ground, with a 200-ft tower in the middle and a 3-ft dais at I9."""
+    heights, middle = np.zeros((side, side), int), side // 2
+    heights[middle - 2 : middle + 2, middle - 2 : middle + 2], heights[8:11, 8:11] = 200, 3
+    rows = "".join(" ".join(map(str, row)) + "\n" for row in heights.tolist())
+    return f"[terrain]\n{picture(np.full((side, side), b'.'))}[elevation]\n{rows}{more}"

@@ -9,9 +9,10 @@ from tests.brute.move import STRAIGHT, Move, barred, directions, fresh, tumbles
 
 @cache
 def altitudes(board):
-    """Every height of ground, and each 5 ft from one, up to over every wall and reach."""
+    """Each 5 ft from some ground, or from its start above that, up to over every wall and reach."""
     spots = (Spot(*square, board.me.span) for square in board.terrain)
     grounds = {board.lowest, *(board.height(spot) for spot in spots if board.bears(spot))}
+    grounds |= {each + board.me.altitude for each in grounds}
     tops = [other.altitude + 5 * other.span + other.reach for other in board.others]
     tops += [wall.height + 4 for floor in board.map.floors for wall in floor.walls if wall.height]
     heights = range(board.lowest, max(board.heights.values()) + max([board.me.altitude, *tops]) + 1)

@@ -250,11 +250,25 @@ def random_scene(seed, features=None, rules=None, shapes=SMALL):
         finder=finder,
         query=query,
     )
-    if "heights" in features or "floors" in features:
+    if "towers" in features:
+        towers = (2 * columns + each for each in dice.sample(range(15), 2))
+        levels = (*[0] * rows * 4, *dice.sample((1, 3, 5, 7, 10), 2), *towers)
+        scene.heights = [dice.choices(levels, k=columns) for _ in range(rows)]
+    elif "heights" in features or "floors" in features:
         scene.heights = random_heights(dice, rows, columns, fine=dice.random() < 0.3)
     if "floors" in features:
         add_loft(dice, scene, symbols)
     populate(dice, scene, features, span)
+    return scene
+
+
+def flying_scene(seed, features=None, rules=None, shapes=((1, 7), (2, 4))):
+    """A flier on long, mostly level ground with a few odd heights, some of them towers."""
+    dice = Random(seed)
+    features = ["flight", "towers", *(features or dice.sample(FEATURES, dice.randint(1, 5)))]
+    scene = random_scene(seed, features, rules, shapes)
+    if scene.creature.get("altitude"):
+        scene.creature["altitude"] = dice.choice((5, 7, 12))
     return scene
 
 

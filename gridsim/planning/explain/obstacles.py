@@ -73,7 +73,7 @@ def _reasons(
     for target in (*journey.via, journey.goal):
         if isinstance(target, Square) and (reason := unfit(planner, target)):
             yield reason
-        if isinstance(target, Creature) and not len(planner.nodes_at(target)):
+        if isinstance(target, Creature) and not len(planner.anywhere.nodes_at(target)):
             up = f", {target.altitude} ft up," * (target.altitude > 0)
             yield f"there is no free square from which {target.name}{up} is within reach"
     if isinstance(journey.goal, Square) and risk is not None:
@@ -103,6 +103,7 @@ def _reasons(
 
 
 def _occupants(planner: Planner, goal: Square) -> Iterator[Reason]:
+    planner = planner.near_ground if len(planner.near_ground.nodes_at(goal)) else planner.anywhere
     nodes, layout = planner.nodes_at(goal), planner.graph.layout
     if not planner.graph.can_stop(nodes).any():
         for other in planner.others:
@@ -197,7 +198,7 @@ def _without(planner: Planner, kind: Which) -> Planner:
 
 
 def _has_hazards(planner: Planner) -> bool:
-    return any(move.damage for move in planner.graph.moves)
+    return any(move.damage for move in planner.near_ground.graph.moves)
 
 
 def _has_chasms(planner: Planner) -> bool:
@@ -216,6 +217,7 @@ def _name(planner: Planner, target: Target) -> str:
 
 def _impossible_step(planner: Planner, journey: Journey) -> str:
     """Says which step on the way cannot be made with any Dash, risk or damage."""
+    planner = planner.anywhere
     graph, network = planner.graph, planner.graph.network
     automaton = compile_turns(planner.rules, graph.creature, graph.moves, True, 1, inf)
     last, lead, leads, _ = automaton.move_table

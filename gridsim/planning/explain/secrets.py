@@ -266,8 +266,8 @@ def _is_a_way(map: Map, square: Square) -> bool:
 
 
 def _lurkers(planner: Planner, cells: set[int]) -> Iterator[str]:
-    layout, map = planner.graph.layout, planner.map
     for other in planner.unseen:
+        layout, map = (planner if planner.air else planner.anywhere).graph.layout, planner.map
         nodes = [
             *layout.within(
                 MeleeRange(layout.map, other, other.reach, planner.rules.creatures.reach_diagonals)
