@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, greatest, shifted
+from gridsim.graph.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.draft import Draft
 from gridsim.graph.site import THIN_WALL
 from gridsim.graph.stances import Stances
@@ -40,17 +40,30 @@ def add_squeezes(draft: Draft) -> None:
             )
             draft.add_edges(stance, node_of(to), moves)
 
-    # Spreading out again pays for the new squares, so that a squeeze gains no ground.
     for offset in _AROUND:
         start = blocks[shifted(full.standable, *offset).take(blocks)]
-        direction = DIRECTIONS.index((offset[0] or 1, offset[1] or 1))
-        if small.crossed:  # not back through a one-way wall
-            for way in (direction - 1, (direction + 1) % 8):
-                start = start[small.crossed[way].take(start) != THIN_WALL]
-        end = start + _stride(full, offset)
-        no_doors = np.zeros_like(start)
-        moves = price_steps(draft, small, start, full, end, direction, no_doors, straight=True)
-        draft.add_edges(node_of(start), end, moves)
+        _add_spreads(draft, small, start, node_of(start), offset)
+
+
+def _add_spreads(
+    draft: Draft, small: Stances, start: Ints, nodes: Ints, offset: tuple[int, ...]
+) -> None:
+    """Spreading out pays for the new squares and all on the way, so a squeeze gains no ground."""
+    full, direction = draft.stances, DIRECTIONS.index((offset[0] or 1, offset[1] or 1))
+
+    def met(layers: list[Ints]) -> Ints:
+        sides = (layers[way].take(start) for way in (direction - 1, (direction + 1) % 8))
+        return np.asarray(np.maximum(*sides))
+
+    def add(some: Mask, doors: Ints, vaults: bool) -> None:
+        end = start[some] + _stride(full, offset)
+        step = small, start[some], full, end, direction, doors[some]
+        draft.add_edges(nodes[some], end, price_steps(draft, *step, spreads=True, vaults=vaults))
+
+    doors = met(small.crossed) if small.crossed else np.zeros_like(start)
+    low = full.site.low[met(small.tallest)] if full.site.wall_kinds else np.zeros(len(start), bool)
+    add(~low | (doors > 0), doors, vaults=False)
+    add(low & (doors != THIN_WALL), np.zeros_like(doors), vaults=True)
 
 
 def _narrow_steps(full: Stances, small: Stances, direction: int) -> tuple[Ints, Ints, Ints]:

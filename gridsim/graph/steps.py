@@ -99,9 +99,13 @@ def price_steps(
     doors: Ints,
     *,
     squeezed: bool = False,
-    straight: bool = False,
+    spreads: bool = False,
+    vaults: bool = False,
 ) -> Ints:
-    """The move for each of these steps, whatever it meets. `doors` is as `passage` gives it."""
+    """The move for each of these steps, whatever it meets. `doors` is as `passage` gives it.
+
+    One that `spreads` out of a squeeze is priced as straight, and is told whether it `vaults`.
+    """
     if not len(start):
         return np.empty(0, np.uint16)
     prices = draft.prices
@@ -110,17 +114,17 @@ def price_steps(
     cliff = np.abs(rise) > SQUARE_FEET
     height = -(-np.abs(rise) // SQUARE_FEET) * SQUARE_FEET  # only its pieces tell cliffs apart
     dcs, dc = cliff_dcs(prices, leaving, start, entering, end)
-    vaults = np.zeros(len(start), bool)
-    if entering.site.wall_kinds and not straight:
+    over = np.full(len(start), vaults)
+    if entering.site.wall_kinds and not spreads:
         down, across = DIRECTIONS[direction]
         behind = end % entering.plane - down * entering.shape[2] - across
         behind += start // entering.plane * entering.plane  # `start`, or the block squeezed from it
-        vaults = (doors == 0) & (entering.tallest_between(behind, end, direction) > 0)
+        over = (doors == 0) & (entering.tallest_between(behind, end, direction) > 0)
     if entering.shape[0] > 1:  # no climbing through a floor
         overhead = np.where(rise > 0, leaving.ceiling.take(start), entering.ceiling.take(end))
         doors = np.where(cliff & (overhead < np.maximum(low, high)), THIN_WALL, doors)
 
-    diagonal, kinds = direction % 2 == 1 and not straight, entering.site.doors
+    diagonal, kinds = direction % 2 == 1 and not spreads, entering.site.doors
 
     def pricing(rise: int, dc: int, door: int, vault: int, entered: Sequence[Ground]) -> Move:
         if door == THIN_WALL:
@@ -140,7 +144,7 @@ def price_steps(
         rise < -SQUARE_FEET, entering.filled.take(end), entering.entered[direction].take(end)
     )
     return draft.price(
-        pricing, entering.sets, entered, np.where(cliff, height, rise), dc, doors, vaults
+        pricing, entering.sets, entered, np.where(cliff, height, rise), dc, doors, over
     )
 
 

@@ -32,12 +32,16 @@ def walks(board, here):
     else:
         for there in board.full_spots_round(here):
             down, across = (there[axis] - here[axis] or 1 for axis in (0, 1))
-            if any(
-                None in board.thin_between(here, here.shifted(way))
-                for way in ((down, 0), (0, across))
-            ):
+            sides = [here.shifted(way) for way in ((down, 0), (0, across))]
+            doors = [door for side in sides for door in board.thin_between(here, side)]
+            if None in doors:
                 continue  # a one-way wall
-            yield from enter(board, here, there, fresh(here, there), None, [], squeezed=False)
+            walls = [wall for side in sides for wall, _ in board.walls_between(here, side)]
+            spreading = board, here, there, fresh(here, there), None
+            if doors or not walls:
+                yield from enter(*spreading, doors, squeezed=False)
+            if walls and all(map(is_low, walls)):
+                yield from enter(*spreading, [], squeezed=False, vault=True)
     if board.me.span > 1:
         yield from squeezes(board, here)
     yield from links(board, here)

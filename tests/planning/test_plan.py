@@ -26,7 +26,9 @@ def test_it_rushes_further_than_the_route_so_that_a_fall_costs_nothing():
 
 def test_the_verdict_says_when_best_play_beats_every_row():
     verdict = finder(".....", "32100").options("A1", "E1").verdict
-    assert "Best play (see plan) beats every row: rushing saves a turn 100% of the time" in verdict
+    assert (
+        "Best play (see plan) beats every row: rushing saves a turn even if a roll fails" in verdict
+    )
     assert "Best play" not in finder(".......", "3210000").options("A1", "G1").verdict
 
 
@@ -185,3 +187,27 @@ def test_a_plan_is_data_a_picture_and_a_copy():
     assert "climb out at E1" in plan._repr_html_()
     texts = [each.get_text() for each in plot(plan).texts]
     assert "fails 45%: 3 turns in all" in texts
+
+
+def over_a_ridge(rules, **creature):
+    """Up a 15-ft cliff, and then off its far side, to stand at the foot."""
+    climber = {"speed": 10, "climb_speed": 10, "athletics": 2, **creature}
+    ridge = finder("...", "030", "[map]\ncliff: 14", creature=climber, rules=rules, damage=5)
+    return ridge.plan("A1", "C1", upright=True)
+
+
+def test_a_swim_speed_does_not_help_it_stand_where_standing_is_on_the_walking_speed():
+    swimmer, other = over_a_ridge("5e-2024", swim_speed=20), over_a_ridge("5e-2024")
+    assert swimmer.expected_turns == other.expected_turns == approx(7.17, abs=0.01)
+
+
+def test_a_fallback_stands_up_only_if_the_failure_knocked_it_down():
+    said = str(over_a_ridge("house"))
+    assert "If you lose the rest of the turn (55%), try again" in said
+    assert "stand up and" not in said
+
+
+def test_a_fallback_tells_a_later_teleport_after_the_walk_to_it():
+    more = "[legend]\nb: beam, balance 15"
+    plan = finder(".b..___.", more=more, creature={"teleport": 20, "strength": 3}).plan("A1", "H1")
+    assert "stand up, go on and teleport to H1" in str(plan)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridsim import NoRoute, Pathfinder, parse_map
+from gridsim import Creature, NoRoute, Pathfinder, parse_map
 from gridsim.world.melee import MeleeRange, height_of
 from gridsim.world.players import for_players
 from tests.planning.drawn import finder
@@ -144,3 +144,23 @@ def test_a_secret_door_leaves_no_seam(kind):
 def test_a_secret_room_with_another_opening(other, is_shown):
     map = shown(f"B1-B3: east\nB1: east, secret door\nB3: east, {other}", "..w.")
     assert (map.terrain_at(map.locate("C2")).name == "shallow water") == is_shown
+
+
+@pytest.mark.parametrize(
+    ("items", "extra", "rolls"),
+    [
+        ("door", 0, False),
+        ("door locked", 0, True),
+        ("fence", 5, False),
+        ("fence, door locked", 5, False),
+    ],
+)
+def test_spreading_out_of_a_squeeze_pays_for_the_wall_that_it_crosses(items, extra, rolls):
+    def route(walls):
+        hall = parse_map(f"[terrain]\n###....\n###....\n.......\n###....\n[walls]\n{walls}")
+        ogre = Pathfinder(hall, Creature(size="large", speed=60))
+        return ogre.route("A3", "F2", risk=1)
+
+    past, bare = route(f"D1-D4: east, {items}"), route("")
+    assert (past.feet, past.rolls) == (bare.feet + extra, rolls)
+    assert any(step.kind == "door" for step in past.steps) == items.startswith("door")

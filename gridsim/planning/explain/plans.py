@@ -1,7 +1,7 @@
 """Best play as advice: the route, and after each roll what to do if it fails."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.answers.plan import Fallback, Plan
@@ -103,31 +103,43 @@ def _then(plan: Plan, fallback: Fallback) -> str:
 
 
 def _next_things(plan: Plan, fallback: Fallback, steps: Sequence[Step]) -> Iterator[str]:
-    """What it does first that is more than walking, and whether it then goes the same way."""
+    """What it does that is more than walking, in order, as far as the same roll if it makes it."""
     planned = {plan.route.trip.start, *(step.end for step in plan.route.steps)}
-    crawled = [step.square for step in steps if step.gait is Gait.CRAWL and step.arrives]
-    if crawled:
-        yield f"crawl to {crawled[-1]}"
-    if any(step.kind is Kind.STAND for step in steps):
-        yield "stand up"
-    yield from (f"teleport to {step.square}" for step in steps if step.kind is Kind.TELEPORT)
-    told = Gait.CRAWL, Gait.STAND, Gait.TELEPORT, Gait.DISENGAGE
-    onward = [step for step in steps if step.gait not in told]
-    if onward and onward[0].kind is Kind.CLIFF and not onward[0].move.wall:
-        if onward[0].start == onward[0].end:
-            yield "pull yourself up"
-            onward = onward[1:]
-        elif steps[0].start not in planned:
-            yield f"climb out at {onward[0].square}"
-            onward = onward[next((n + 1 for n, step in enumerate(onward) if step.arrives), 0) :]
-
     # A roll that only knocked it down is not made again for the same ground.
-    only_prone = fallback.effect is Effect.PROCEED
-    again = (check for step in onward if step.end in planned for check in step.checks)
-    aside = [step.square for step in onward if step.end not in planned]
-    if not only_prone and any(check[:3] == fallback.check[:3] for check in again):
-        yield "try again"
+    again = [
+        index
+        for index, step in enumerate(steps)
+        if fallback.effect is not Effect.PROCEED and step.end in planned
+        if any(check[:3] == fallback.check[:3] for check in step.checks)
+    ]
+    said = dict(_getting_up(steps))
+    said |= {
+        n: f"teleport to {it.square}" for n, it in enumerate(steps) if it.kind is Kind.TELEPORT
+    }
+    told = Gait.CRAWL, Gait.STAND, Gait.TELEPORT, Gait.DISENGAGE
+    onward = [index for index, step in enumerate(steps) if step.gait not in told]
+    if onward and (first := steps[onward[0]]).kind is Kind.CLIFF and not first.move.wall:
+        hangs = first.start == first.end
+        if hangs or steps[0].start not in planned:
+            said[onward[0]] = "pull yourself up" if hangs else f"climb out at {first.square}"
+            top = next((index for index in onward if steps[index].arrives), onward[0])
+            onward, again = ([index for index in each if index > top] for each in (onward, again))
+
+    aside = [index for index in onward if steps[index].end not in planned]
+    if again:
+        said = {index: words for index, words in said.items() if index < again[0]}
+        said[again[0]] = "try again" + " without standing" * (steps[again[0]].gait is Gait.CRAWL)
     elif len(aside) > len(onward) // 2:
-        yield f"go on by {aside[len(aside) // 2]}"
+        said[aside[len(aside) // 2]] = f"go on by {steps[aside[len(aside) // 2]].square}"
     elif onward:
-        yield "go on"
+        said[onward[0]] = "go on"
+    return (said[index] for index in sorted(said))
+
+
+def _getting_up(steps: Sequence[Step]) -> Iterator[tuple[int, str]]:
+    """How far it crawls and when it stands, after the failure and not after a later fall."""
+    down = list(takewhile(lambda step: step.kind is not Kind.STAND and not step.move.fells, steps))
+    if crawled := [n for n, step in enumerate(down) if step.gait is Gait.CRAWL and step.arrives]:
+        yield crawled[-1], f"crawl to {steps[crawled[-1]].square}"
+    if len(down) < len(steps) and steps[len(down)].kind is Kind.STAND:
+        yield len(down), "stand up"

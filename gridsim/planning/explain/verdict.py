@@ -97,11 +97,14 @@ def _on_the_best_gamble(
             f"{gamble} saves {_saving(route, best.sure)} {percent(route.chance)} of the time{cost}."
         )
     saving = "a turn or more" if best.odds.chance_by(best.sure.turns - 2) else "a turn"
-    sooner = percent(best.odds.chance_by(best.sure.turns - 1))
-    return (
-        f"{gamble} saves {saving} {sooner} of the time ({_average(best)} against "
-        f"{best.sure.turns}){cost}: {_worth(best)}."
-    )
+    sooner = best.odds.chance_by(best.sure.turns - 1)
+    when = f"{percent(sooner)} of the time"
+    if sooner == 1:
+        when = "even if a roll fails"
+    elif sooner > route.chance and percent(sooner) != percent(route.chance):
+        when += ", some failed rolls included"
+    against = f"{_average(best)} against {best.sure.turns}"
+    return f"{gamble} saves {saving} {when} ({against}){cost}: {_worth(best)}."
 
 
 def _gambles(

@@ -47,9 +47,14 @@ def top_speed(creature: Creature) -> int:
     return speed
 
 
+def standing_speed(rules: RuleSet, creature: Creature) -> int:
+    """The speed that it stands up on."""
+    return creature.speed if rules.turn.stand_speed == "walking" else top_speed(creature)
+
+
 def standing_feet(rules: RuleSet, creature: Creature) -> int | None:
     """The movement that it spends to stand up; None if it has no speed to do so with."""
-    speed = creature.speed if rules.turn.stand_speed == "walking" else top_speed(creature)
+    speed = standing_speed(rules, creature)
     return int(speed * rules.turn.stand_share) if speed else None
 
 

@@ -14,6 +14,7 @@ from gridsim.rules.costing.abilities import (
     skill_check,
     slowed,
     standing_feet,
+    standing_speed,
     swim_feet,
     top_speed,
 )
@@ -125,7 +126,8 @@ class Turns(ABC):
             yield from self._teleport(state, move)
         elif move == STAND:
             if state.prone and (feet := standing_feet(self.rules, self.creature)) is not None:
-                yield from self._stand(state, Way(Gait.STAND, feet, self.top_speed, "standing up"))
+                speed = standing_speed(self.rules, self.creature)
+                yield from self._stand(state, Way(Gait.STAND, feet, speed, "standing up"))
         else:
             for way in ways_open(move, state.prone):
                 yield from self._take(state, move, way)
