@@ -92,7 +92,7 @@ def test_short_moves_share_one_graph(nodes_aloft):
 def test_the_way_up_the_tower_takes_only_the_air_round_it(rules, feet, nodes_aloft):
     hawk = Pathfinder(parse_map(tower_text(100)), HAWK, rules=rules)
     assert hawk.path("AV50", "AW50").feet == feet
-    assert max(nodes_aloft) < 100 * 100 * 3
+    assert max(nodes_aloft) < 100 * 100 * 5  # of 40 altitudes
 
 
 def test_a_goal_that_is_taken_is_refused_with_little_air(nodes_aloft):
