@@ -12,9 +12,9 @@ from .base.errors import RulesError as RulesError
 from .base.errors import SquareError as SquareError
 from .calc.shoves import forced_move as forced_move
 from .calc.shoves import shove as shove
-from .display.pictures.overlays import Marks as Marks
-from .display.pictures.overlays import Routes as Routes
-from .display.pictures.overlays import Shade as Shade
+from .display.pictures.answers.overlays import Marks as Marks
+from .display.pictures.answers.overlays import Routes as Routes
+from .display.pictures.answers.overlays import Shade as Shade
 from .display.plotting import picture_bytes as picture_bytes
 from .display.plotting import plot as plot
 from .display.plotting import save_plot as save_plot

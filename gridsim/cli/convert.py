@@ -16,7 +16,7 @@ from gridsim.formats.saving import save_map
 from gridsim.formats.text.backdrop import file_name
 from gridsim.world.art import ArtFile, art_bytes, art_image
 from gridsim.world.map import Map
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 
 PIXELS = 70  # a square, as most tabletops have it
 LONGEST_SIDE = 8192  # pixels: the largest texture that every graphics card takes

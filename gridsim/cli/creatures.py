@@ -9,7 +9,7 @@ from gridsim.cli.output import print_json, say, warn
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.creatures.stock import Edition, find_stock, stock_creatures
 from gridsim.formats.text.creatures import creature_items
-from gridsim.formats.text.items import spoken
+from gridsim.formats.text.syntax.items import spoken
 from gridsim.rules.sets.loading import load_rules
 from gridsim.world.creature import KEYS, Creature, Holds
 

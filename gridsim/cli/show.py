@@ -8,7 +8,7 @@ import click
 from gridsim.cli.flags import Command, Given, map_flags, open_map, rule_flags
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.world.map import Map
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 
 
 @click.command(cls=Command)

@@ -16,13 +16,13 @@ from PIL import Image
 
 from gridsim.base.limits import MAX_FRAMES
 from gridsim.display import html
-from gridsim.display.pictures.board import Board
-from gridsim.display.pictures.labels import literal, plain
-from gridsim.display.pictures.legend import Swatch
+from gridsim.display.pictures.canvas.board import Board
+from gridsim.display.pictures.canvas.labels import literal, plain
+from gridsim.display.pictures.canvas.legend import Swatch
+from gridsim.display.pictures.canvas.stamps import Motif, Points, Stamps, moved
+from gridsim.display.pictures.maps.tokens import token
 from gridsim.display.pictures.scene import scene_of
-from gridsim.display.pictures.stamps import Motif, Points, Stamps, moved
 from gridsim.display.pictures.style import DOTTED, INK, PAPER, RED
-from gridsim.display.pictures.tokens import token
 from gridsim.display.plotting import plot, rendered
 from gridsim.rounds.answers import Played, StoryTurn
 

@@ -27,11 +27,11 @@ from gridsim.base.errors import FileError, QueryError
 from gridsim.base.files import check_writable, write_file
 from gridsim.base.numbers import amount
 from gridsim.calc.push import Push
-from gridsim.display.pictures import frame
-from gridsim.display.pictures.board import Board
-from gridsim.display.pictures.layout import PanelLayout
-from gridsim.display.pictures.odds import draw_odds
-from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
+from gridsim.display.pictures.answers.odds import draw_odds
+from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes, Shade
+from gridsim.display.pictures.canvas import frame
+from gridsim.display.pictures.canvas.board import Board
+from gridsim.display.pictures.canvas.layout import PanelLayout
 from gridsim.display.pictures.scene import Scene, scene_of
 from gridsim.display.pictures.style import PAPER, Finish
 from gridsim.planning.answers.odds import Odds

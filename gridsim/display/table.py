@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_PAGES, MAX_PIXELS, MAX_PIXELS_ACROSS
 from gridsim.base.words import did_you_mean
-from gridsim.display.pictures.board import Board
-from gridsim.display.pictures.frame import show_sheet
-from gridsim.display.pictures.labels import literal, plain
-from gridsim.display.pictures.layout import Mask, PanelLayout
-from gridsim.display.pictures.looks import looks_for
+from gridsim.display.pictures.canvas.board import Board
+from gridsim.display.pictures.canvas.frame import show_sheet
+from gridsim.display.pictures.canvas.labels import literal, plain
+from gridsim.display.pictures.canvas.layout import Mask, PanelLayout
+from gridsim.display.pictures.maps.looks import looks_for
 from gridsim.display.pictures.scene import Scene
 from gridsim.display.pictures.style import FAINT_INK, PAPER, Finish
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged

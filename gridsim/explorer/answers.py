@@ -10,14 +10,14 @@ from matplotlib.colors import to_hex, to_rgb, to_rgba
 from numpy.typing import NDArray
 
 from gridsim.base.words import figure
-from gridsim.display.pictures import motifs
-from gridsim.display.pictures.bands import ReachBands, feet_or_odds
-from gridsim.display.pictures.fallbacks import in_brief
-from gridsim.display.pictures.heat import HEAT
-from gridsim.display.pictures.overlays import Shade
-from gridsim.display.pictures.route_marks import events_of
+from gridsim.display.pictures.answers.bands import ReachBands, feet_or_odds
+from gridsim.display.pictures.answers.fallbacks import in_brief
+from gridsim.display.pictures.answers.heat import HEAT
+from gridsim.display.pictures.answers.overlays import Shade
+from gridsim.display.pictures.answers.route_marks import events_of
+from gridsim.display.pictures.answers.tactics import ThreatBands, cover_overlays
+from gridsim.display.pictures.maps import motifs
 from gridsim.display.pictures.style import PARCHMENT
-from gridsim.display.pictures.tactics import ThreatBands, cover_overlays
 from gridsim.explorer.motifs import Data, Strokes, strokes
 from gridsim.explorer.question import Question
 from gridsim.planning.answers.answer import Answer

@@ -8,16 +8,16 @@ from typing import get_args
 from gridsim.base.errors import GridsimError, MapError
 from gridsim.base.files import read_text
 from gridsim.base.limits import MAX_UPLOAD_BYTES
-from gridsim.display.pictures.fixtures import ONE_WAY
-from gridsim.display.pictures.stamps import Stroke, lines
+from gridsim.display.pictures.canvas.stamps import Stroke, lines
+from gridsim.display.pictures.maps.fixtures import ONE_WAY
 from gridsim.display.pictures.style import INK
 from gridsim.explorer.motifs import Data, fixed_motifs, strokes, terrain_look, wall_look
 from gridsim.explorer.sheet import facts
 from gridsim.formats.creatures.sheets import KINDS, Sheet, read_sheets
 from gridsim.formats.creatures.stock import Edition, stock_creatures
 from gridsim.formats.loading import shipped_maps
-from gridsim.formats.text.items import spoken
 from gridsim.formats.text.legend import read_terrain
+from gridsim.formats.text.syntax.items import spoken
 from gridsim.formats.text.wall_items import read_items
 from gridsim.world.creature import KEYS, SIZES, Holds
 from gridsim.world.map import DIAGONALS

@@ -7,10 +7,10 @@ from typing import Any
 from matplotlib.path import Path
 
 from gridsim.display.captions import caption
-from gridsim.display.pictures import motifs
-from gridsim.display.pictures.fixtures import ONE_WAY, wall_pattern
-from gridsim.display.pictures.looks import Look, looks_for
-from gridsim.display.pictures.stamps import Motif, Stroke, polygon
+from gridsim.display.pictures.canvas.stamps import Motif, Stroke, polygon
+from gridsim.display.pictures.maps import motifs
+from gridsim.display.pictures.maps.fixtures import ONE_WAY, wall_pattern
+from gridsim.display.pictures.maps.looks import Look, looks_for
 from gridsim.display.pictures.style import PAPER, RED
 from gridsim.world.floor import Wall
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain

@@ -14,7 +14,7 @@ from gridsim.formats.foreign import is_foreign
 from gridsim.formats.loading import load_map, shipped_maps
 from gridsim.formats.text.backdrop import backdrop_line, find_picture
 from gridsim.formats.text.editing.draft import Draft
-from gridsim.formats.text.escapes import escape_prose
+from gridsim.formats.text.syntax.escapes import escape_prose
 from gridsim.world.map import Map
 
 PICTURES = (".png", ".jpg", ".jpeg", ".webp")

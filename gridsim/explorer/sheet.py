@@ -7,16 +7,16 @@ from io import BytesIO
 import numpy as np
 
 from gridsim.base.errors import GridsimError
-from gridsim.display.pictures.layout import PanelLayout
-from gridsim.display.pictures.tokens import token_parts
+from gridsim.display.pictures.canvas.layout import PanelLayout
+from gridsim.display.pictures.maps.tokens import token_parts
 from gridsim.explorer.motifs import Data, strokes, terrain_look, terrain_looks, wall_look
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.text.editing.areas import area_entries, area_words
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.formats.text.editing.terrain import legend_words
 from gridsim.formats.text.editing.walls import pieces
+from gridsim.formats.text.floors.terrain import walkable
 from gridsim.formats.text.legend import BLANK
-from gridsim.formats.text.terrain import walkable
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.art import ArtFile, art_image, pixel_size
 from gridsim.world.creature import Creature

@@ -5,7 +5,7 @@ from pathlib import Path
 from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_SIDE
 from gridsim.formats.text.backdrop import backdrop_line
-from gridsim.formats.text.escapes import escape_prose
+from gridsim.formats.text.syntax.escapes import escape_prose
 from gridsim.world.art import ArtFile
 from gridsim.world.squares import square_name
 

@@ -12,7 +12,7 @@ from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
-from gridsim.world.walls import FIRST_DOOR, SOLID, barriers, roughly, tallest
+from gridsim.world.walls.barriers import FIRST_DOOR, SOLID, barriers, roughly, tallest
 
 # Heights beyond any real one.
 SKY, ABYSS = 20_000, -20_000

@@ -8,7 +8,7 @@ import numpy as np
 from gridsim.graph.arrays import Ints, Mask, distinct, greatest, shifted
 from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site, is_far_below
 from gridsim.rules.costing.moves import Ground
-from gridsim.world.columns import ceilings
+from gridsim.world.heights import ceilings
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface
 

@@ -13,7 +13,7 @@ from gridsim.graph.site import Site
 from gridsim.graph.stances import Stances
 from gridsim.rules.costing.airborne import teleport
 from gridsim.world.geometry import distances_in_space
-from gridsim.world.spaces import spaces_of
+from gridsim.world.sight.spaces import spaces_of
 from gridsim.world.squares import SQUARE_FEET
 
 
@@ -35,7 +35,7 @@ def teleports(terrain: TerrainGraph) -> Edges:
 
 def _in_sight(terrain: TerrainGraph, diagonals: str) -> tuple[Ints, Ints]:
     """Sight is mutual, so each pair is tried one way only."""
-    from gridsim.world.sight import in_view
+    from gridsim.world.sight.lines import in_view
 
     layout, feet = terrain.layout, terrain.creature.teleport
     floors, rows, columns = shape = layout.map.heights.shape

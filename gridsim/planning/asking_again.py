@@ -21,7 +21,7 @@ from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.players import for_players, handout, without_secrets
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import is_on, players_side
 
 Asked = Route | Path | Reach | Options | Odds

@@ -35,7 +35,7 @@ from gridsim.search.shortest.flood import Floats, Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.squares import Square
 
 Kept = TypeVar("Kept")

@@ -22,7 +22,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN
-from gridsim.world.walls import segments
+from gridsim.world.walls.barriers import segments
 
 _MOST_TOLD = 4  # of the narrow places between two sides
 _NARROW = 2  # squares

@@ -14,7 +14,7 @@ from gridsim.world.floor import Floor
 from gridsim.world.map import Link, Map
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Terrain
-from gridsim.world.walls import segments
+from gridsim.world.walls.barriers import segments
 
 _WORDING = {"symbol", "name", "note", "copied_from", "beneath"}
 _MOST_KEYS, _MOST_MOVES = 4, 2

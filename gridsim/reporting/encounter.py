@@ -23,7 +23,7 @@ from gridsim.reporting.reachability import Reachability
 from gridsim.rules.turns.model import dash_choices
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side
 from gridsim.world.terrain import Surface
 

@@ -18,7 +18,7 @@ from gridsim.rules.costing.moves import Kind
 from gridsim.tactics.attacks import shot_from
 from gridsim.world.creature import Creature
 from gridsim.world.melee import cells_near, height_of
-from gridsim.world.spaces import Spaces, space_of, spaces_of
+from gridsim.world.sight.spaces import Spaces, space_of, spaces_of
 from gridsim.world.squares import SQUARE_FEET
 
 

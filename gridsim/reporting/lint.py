@@ -11,7 +11,7 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
-from gridsim.world.walls import is_tall, walled_off
+from gridsim.world.walls.barriers import is_tall, walled_off
 
 _MOST = 100  # of a kind: more than this are a pattern, and no slip
 _SPIKE = 15  # feet

@@ -8,7 +8,7 @@ from gridsim.planning.explain.secrets import secrets_met
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import named, sentence, the_side, verb
 from gridsim.reporting.meeting import Meeting, sensible
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 
 _MOST_TOLD = 2
 

@@ -16,7 +16,7 @@ from gridsim.world.geometry import steps_apart
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
-from gridsim.world.walls import is_tall, segments
+from gridsim.world.walls.barriers import is_tall, segments
 
 _APART = 2  # squares: the least that two ways must part by
 _WORTH_A_SQUARE = 6  # for each so many squares of a way, an obstacle needs one to matter

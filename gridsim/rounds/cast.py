@@ -20,7 +20,7 @@ from gridsim.rules.dice.checks import FACES
 from gridsim.rules.turns.model import dash_choices
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side
 
 _MOST_MAPS, _MOST_CREATURES = 32, 2048  # that are kept

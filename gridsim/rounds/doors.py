@@ -12,7 +12,7 @@ from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Door
-from gridsim.world.walls import segments, steps_touched
+from gridsim.world.walls.barriers import segments, steps_touched
 
 Numbers = frozenset[int]  # of doors
 Step = tuple[Square, Square]

@@ -15,7 +15,7 @@ from gridsim.rules.costing.moves import Kind
 from gridsim.world.geometry import squares_between
 from gridsim.world.map import Map
 from gridsim.world.regions import near, regions
-from gridsim.world.secrets import guise, is_hidden
+from gridsim.world.secrets.seeming import guise, is_hidden
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import IMPOSSIBLE, Surface, Terrain
 

@@ -14,7 +14,7 @@ from gridsim.tactics.attacks import can_shoot, can_strike
 from gridsim.tactics.covering import Degree, degrees
 from gridsim.world.creature import Creature
 from gridsim.world.melee import cells_near
-from gridsim.world.spaces import Spaces, space_of, spaces_of
+from gridsim.world.sight.spaces import Spaces, space_of, spaces_of
 from gridsim.world.squares import Square
 
 

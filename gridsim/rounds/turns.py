@@ -20,7 +20,7 @@ from gridsim.rules.outcomes import Effect
 from gridsim.search.best_play.tables import ATTACK_EFFORT, NEVER, UNSEEN
 from gridsim.world.geometry import squares_between
 from gridsim.world.map import Map
-from gridsim.world.secrets import guise, is_trapped_door
+from gridsim.world.secrets.seeming import guise, is_trapped_door
 from gridsim.world.squares import SQUARE_FEET, Square
 
 _ROLLED_FIRST = (Purpose.RUSH, Purpose.FORCE)  # before the creature has stirred

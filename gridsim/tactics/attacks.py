@@ -10,8 +10,8 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import are_level, least_altitude, within_reach
-from gridsim.world.sight import seers, sees
-from gridsim.world.spaces import Spaces, space_of
+from gridsim.world.sight.lines import seers, sees
+from gridsim.world.sight.spaces import Spaces, space_of
 
 Pairs = tuple[Ints, Ints]  # of indexes
 

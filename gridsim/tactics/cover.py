@@ -22,12 +22,12 @@ from gridsim.tactics.ground import standing_room
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map, Where
-from gridsim.world.obstacles import Obstacles, solids
 from gridsim.world.players import to_draw_for_players
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side
-from gridsim.world.sight import in_view
-from gridsim.world.spaces import space_of, spaces_of
+from gridsim.world.sight.lines import in_view
+from gridsim.world.sight.obstacles import Obstacles, solids
+from gridsim.world.sight.spaces import space_of, spaces_of
 from gridsim.world.squares import Square
 
 Rules = str | Path | RuleSet | None

@@ -10,10 +10,10 @@ import numpy as np
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
-from gridsim.world.obstacles import Floats, Ints, Obstacles, low_things, solids
-from gridsim.world.sight import blockers, outlines, sees
-from gridsim.world.sight_kernel import CLEAR, Outlines, Spared
-from gridsim.world.spaces import Spaces, space_of
+from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
+from gridsim.world.sight.lines import blockers, outlines, sees
+from gridsim.world.sight.obstacles import Floats, Ints, Obstacles, low_things, solids
+from gridsim.world.sight.spaces import Spaces, space_of
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Cover
 

@@ -20,7 +20,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
-from gridsim.world.spaces import Spaces
+from gridsim.world.sight.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Door
 

@@ -5,7 +5,7 @@ import numpy as np
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.spaces import Spaces, spaces_of
+from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Surface
 

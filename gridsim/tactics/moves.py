@@ -16,7 +16,7 @@ from gridsim.search.labels.label import FIRST
 from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
 from gridsim.search.shortest.flood import Floats
-from gridsim.world.spaces import Spaces, spaces_of
+from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import SQUARE_FEET
 
 

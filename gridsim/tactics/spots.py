@@ -18,7 +18,7 @@ from gridsim.tactics.covering import Degree, degrees
 from gridsim.tactics.danger import Enemy
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import SIZES, Creature
-from gridsim.world.spaces import Spaces, space_of
+from gridsim.world.sight.spaces import Spaces, space_of
 
 MOST_SPOTS = 5  # that are told in words, and marked in pictures
 _MOST_NAMES = 3

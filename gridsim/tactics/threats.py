@@ -26,9 +26,9 @@ from gridsim.tactics.spots import Spot, advice, best_spots, few
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.players import to_draw_for_players
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import is_on, players_side
-from gridsim.world.spaces import space_of
+from gridsim.world.sight.spaces import space_of
 
 
 class Threat(NamedTuple):

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_AREA_SQUARES, MAX_SYMBOLS
+from gridsim.world.heights import with_decks
 from gridsim.world.map import Map
-from gridsim.world.pits import with_decks
 from gridsim.world.regions import Mask
 from gridsim.world.shapes import Block as Block
 from gridsim.world.shapes import Line as Line

@@ -17,7 +17,7 @@ from gridsim.base.files import read_bytes, similar_file
 from gridsim.base.limits import MAX_ART_PIXELS, MAX_ART_PIXELS_ACROSS
 from gridsim.world.floor import Floor
 from gridsim.world.regions import Mask, near
-from gridsim.world.wall_pieces import in_sight
+from gridsim.world.walls.pieces import in_sight
 
 if TYPE_CHECKING:
     from PIL.Image import Image

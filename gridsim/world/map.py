@@ -18,7 +18,7 @@ from gridsim.world.art import Art, art_caveat
 from gridsim.world.cache import TerrainCache
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
-from gridsim.world.pits import with_decks, with_pit_floors
+from gridsim.world.heights import with_decks, with_pit_floors
 from gridsim.world.squares import SQUARE_FEET, Square, split_square_name, square_name
 from gridsim.world.terrain import BUILT_IN, Difficulty, Surface, Terrain
 

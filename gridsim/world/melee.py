@@ -14,7 +14,7 @@ from gridsim.world.geometry import is_within_reach
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
-from gridsim.world.walls import NO_TOP, height_between
+from gridsim.world.walls.barriers import NO_TOP, height_between
 
 Ints = NDArray[Any]
 Heights = int | Ints

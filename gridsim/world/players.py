@@ -9,17 +9,17 @@ import numpy as np
 from gridsim.world.areas import flattened
 from gridsim.world.art import PaintedOver
 from gridsim.world.creature import AIMS, KEYS, Creature
-from gridsim.world.door_guises import with_hatches, without_door_traps
-from gridsim.world.filling import filled
 from gridsim.world.map import Map
 from gridsim.world.melee import on_map
 from gridsim.world.regions import Mask, near, regions
-from gridsim.world.secret_rooms import seen_and_hidden, surfaced
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.doors import with_hatches, without_door_traps
+from gridsim.world.secrets.filling import filled
+from gridsim.world.secrets.rooms import seen_and_hidden, surfaced
+from gridsim.world.secrets.seeming import as_it_seems
+from gridsim.world.secrets.trimming import trimmed, with_floors
 from gridsim.world.sides import is_on, players_side
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface
-from gridsim.world.trimming import trimmed, with_floors
 
 _WAYS_IN = ("start", "entrance")
 # What is seen of an enemy, and what a route past it must state: its reach, and the DC to tumble.

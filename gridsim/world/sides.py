@@ -3,9 +3,9 @@
 import re
 
 from gridsim.world.creature import Creature
-from gridsim.world.disguises import Guise
 from gridsim.world.map import Map
-from gridsim.world.secrets import guise
+from gridsim.world.secrets.disguises import Guise
+from gridsim.world.secrets.seeming import guise
 
 # The whole name, since a "raiding party" and "rival adventurers" are someone else.
 _PLAYERS = re.compile(

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from gridsim import for_players, parse_map
 from gridsim.cli import main
-from gridsim.display.pictures.layout import PanelLayout
+from gridsim.display.pictures.canvas.layout import PanelLayout
 from tests.cli.running import ask, refusal, run
 from tests.world.lairs import twins
 

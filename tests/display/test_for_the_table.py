@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from gridsim import Pathfinder, load_map, parse_map, plot, table_pdf, table_png
 from gridsim.cli import main
-from gridsim.display.pictures.stamps import boxes
+from gridsim.display.pictures.canvas.stamps import boxes
 from gridsim.display.terminal import Pen, draw
 from gridsim.world.squares import column_name
 from tests.display.pictures import art, legend, parts, pixels, words

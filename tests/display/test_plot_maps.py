@@ -7,8 +7,8 @@ import pytest
 from matplotlib.figure import Figure
 
 from gridsim import GridsimError, Map, load_map, parse_map, plot
-from gridsim.display.pictures import motifs
-from gridsim.display.pictures.geometry import joined
+from gridsim.display.pictures.canvas.geometry import joined
+from gridsim.display.pictures.maps import motifs
 from gridsim.display.plotting import Marks, Shade, picture_bytes, save_plot
 from gridsim.world.floor import Floor
 from tests.display.pictures import drawn, legend, line, named, parts, shaded, stamped, words

@@ -11,7 +11,7 @@ from PIL import Image
 
 from gridsim.formats.foreign import read_foreign
 from gridsim.world.squares import DIRECTIONS
-from gridsim.world.walls import SOLID, barriers
+from gridsim.world.walls.barriers import SOLID, barriers
 
 BITS = {
     "room": 2,

@@ -9,7 +9,7 @@ import pytest
 
 from gridsim.base.errors import GridsimError
 from gridsim.formats.text import parse_map
-from gridsim.world.walls import barriers
+from gridsim.world.walls.barriers import barriers
 from tests.formats import foreign_files as files
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -9,7 +9,7 @@ from PIL import Image
 from gridsim.base.errors import LimitError, MapError, QueryError
 from gridsim.world.floor import Wall
 from gridsim.world.terrain import Door
-from gridsim.world.walls import barriers
+from gridsim.world.walls.barriers import barriers
 from tests.formats.foreign_files import (
     drawing,
     flood,

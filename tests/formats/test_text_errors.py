@@ -207,10 +207,10 @@ def test_mangled_maps_are_refused_cleanly_or_read_back_equal():
 
 
 def test_a_faulty_picture_is_read_only_as_it_stands_and_as_notes(monkeypatch):
-    from gridsim.formats.text import floors
+    from gridsim.formats.text.floors import reading
 
-    read = Mock(wraps=floors.read_first_picture)
-    monkeypatch.setattr(floors, "read_first_picture", read)
+    read = Mock(wraps=reading.read_first_picture)
+    monkeypatch.setattr(reading, "read_first_picture", read)
     with pytest.raises(MapError, match='"x"'):
         parse_map("[terrain]\n.Tx\n[legend]\nT: tree")
     assert read.call_count == 2

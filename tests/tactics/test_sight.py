@@ -9,8 +9,8 @@ from gridsim import cover, parse_map
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import DIAGONALS
 from gridsim.world.melee import height_of
-from gridsim.world.sight import seers, sees
-from gridsim.world.spaces import Spaces, space_of
+from gridsim.world.sight.lines import seers, sees
+from gridsim.world.sight.spaces import Spaces, space_of
 from tests.brute.seeing import View
 from tests.tactics.fields import body, field, has_room
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from gridsim import Creature, GridsimError, Pathfinder, parse_map
 from gridsim.world.players import for_players
-from gridsim.world.secrets import as_it_seems
+from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import players_side
 from tests.world.lairs import twins
 

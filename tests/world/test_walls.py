@@ -5,7 +5,7 @@ from gridsim.base.errors import LimitError
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import COMPASS, DIRECTIONS
 from gridsim.world.terrain import Door
-from gridsim.world.walls import FIRST_DOOR, SOLID, barriers, walled_off
+from gridsim.world.walls.barriers import FIRST_DOOR, SOLID, barriers, walled_off
 
 
 def floor_with(*walls, shape=(3, 3)):

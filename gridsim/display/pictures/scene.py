@@ -9,19 +9,19 @@ from numpy.typing import ArrayLike
 from gridsim.base.errors import QueryError
 from gridsim.base.words import figure
 from gridsim.calc.push import Push
-from gridsim.display.pictures.bands import CostBands, ReachBands
-from gridsim.display.pictures.board import Board
-from gridsim.display.pictures.fallbacks import Fallbacks
-from gridsim.display.pictures.fixtures import draw_links, draw_places, draw_walls
-from gridsim.display.pictures.frame import draw_grid
-from gridsim.display.pictures.ground import Ground
-from gridsim.display.pictures.heat import heat_overlays
-from gridsim.display.pictures.overlays import Marks, Overlay, Routes
-from gridsim.display.pictures.pushes import push_overlays
-from gridsim.display.pictures.relief import draw_relief
+from gridsim.display.pictures.answers.bands import CostBands, ReachBands
+from gridsim.display.pictures.answers.fallbacks import Fallbacks
+from gridsim.display.pictures.answers.heat import heat_overlays
+from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes
+from gridsim.display.pictures.answers.pushes import push_overlays
+from gridsim.display.pictures.answers.tactics import ThreatBands, cover_overlays
+from gridsim.display.pictures.canvas.board import Board
+from gridsim.display.pictures.canvas.frame import draw_grid
+from gridsim.display.pictures.maps.fixtures import draw_links, draw_places, draw_walls
+from gridsim.display.pictures.maps.ground import Ground
+from gridsim.display.pictures.maps.relief import draw_relief
+from gridsim.display.pictures.maps.tokens import draw_tokens
 from gridsim.display.pictures.style import BLUE
-from gridsim.display.pictures.tactics import ThreatBands, cover_overlays
-from gridsim.display.pictures.tokens import draw_tokens
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path

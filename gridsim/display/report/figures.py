@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from gridsim.display.pictures.overlays import Marks, Overlay, Routes, Shade
+from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.style import BLUE, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW
 from gridsim.graph.arrays import Mask
 from gridsim.reporting.approaches import Approaches

@@ -9,7 +9,7 @@ from gridsim.base.files import write_file
 from gridsim.base.shown import Paged
 from gridsim.display.animation import as_player
 from gridsim.display.html import NARROW, NOTEBOOK, WIDE, Size, inline_picture, rendered
-from gridsim.display.pictures.overlays import Overlay
+from gridsim.display.pictures.answers.overlays import Overlay
 from gridsim.display.report.figures import figures
 from gridsim.display.report.outline import Outline, Section, outline
 from gridsim.reporting.encounter import Progress

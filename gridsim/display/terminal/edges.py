@@ -9,7 +9,7 @@ from gridsim.display.terminal.pen import KeyItem, Mark, Pen
 from gridsim.display.terminal.window import Window
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import COMPASS
-from gridsim.world.walls import barriers
+from gridsim.world.walls.barriers import barriers
 
 _DOOR_SIGNS = {"open": "/", "closed": "+", "stuck": "=", "locked": "L"}
 _SIGNS = {"window": "0", "bars": "8", "arrow slit": "!", "curtain": ")", "screen": "("}

@@ -16,7 +16,7 @@ from gridsim.display.terminal.pen import (
 )
 from gridsim.display.terminal.window import Window
 from gridsim.world.map import Map
-from gridsim.world.secrets import marked
+from gridsim.world.secrets.seeming import marked
 from gridsim.world.squares import Square, column_name
 
 _SIDE_COLOURS = (79, 209, 183, 186, 250)

@@ -11,7 +11,7 @@ from gridsim.base.limits import MAX_WALL_SEGMENTS
 from gridsim.formats.foreign.building import GROUND, ROCK, Indexes, check_size
 from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.regions import Mask, joined
-from gridsim.world.walls import Floats, segments, steps_touched
+from gridsim.world.walls.barriers import Floats, segments, steps_touched
 
 DECIMALS = 6  # of a square: enough for any drawing, and short enough to read as text
 _SLIVER = 0.01  # squares: a picture this much over a whole number is a rounding error

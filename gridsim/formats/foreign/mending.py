@@ -15,7 +15,7 @@ from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.drawn import DECIMALS
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import DIRECTIONS
-from gridsim.world.walls import SOLID, Floats, barriers, segments, steps_touched
+from gridsim.world.walls.barriers import SOLID, Floats, barriers, segments, steps_touched
 
 CRACK = 0.1  # squares: six inches
 _DOORWAY = 1.1  # squares: a door this wide always has a step through it

@@ -17,8 +17,8 @@ from gridsim.formats.foreign.building import GROUND, INDEX, ROCK, Legend, assump
 from gridsim.formats.foreign.choices import Choices
 from gridsim.formats.foreign.sheets import Sheet, read_sheets
 from gridsim.formats.text import parse_map
-from gridsim.formats.text.errors import quoted
 from gridsim.formats.text.legend import read_terrain
+from gridsim.formats.text.syntax.errors import quoted
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, column_name, square_name

@@ -19,7 +19,7 @@ from gridsim.formats.foreign.pictures import on_whole_pixels
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map, Settings
 from gridsim.world.regions import Mask
-from gridsim.world.secrets import as_it_seems, is_hidden
+from gridsim.world.secrets.seeming import as_it_seems, is_hidden
 from gridsim.world.squares import Square
 from gridsim.world.terrain import IMPOSSIBLE, Door, Surface, Terrain
 

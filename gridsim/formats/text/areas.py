@@ -13,24 +13,24 @@ from gridsim.base.limits import MAX_AREA_SQUARES, MAX_ENTRIES, MAX_FLOORS, MAX_S
 from gridsim.base.numbers import plain
 from gridsim.base.words import did_you_mean, listed, printable
 from gridsim.formats.creatures.editions import Game, RulesName
-from gridsim.formats.text import values
-from gridsim.formats.text.errors import errors_on_line, on_line, quoted
-from gridsim.formats.text.escapes import unescape
-from gridsim.formats.text.floors import grid_of
-from gridsim.formats.text.footing import lacking, with_footing
-from gridsim.formats.text.items import Keys, split_items
+from gridsim.formats.text.floors.footing import lacking, with_footing
+from gridsim.formats.text.floors.reading import grid_of
+from gridsim.formats.text.floors.stacking import by_height, first_clash
 from gridsim.formats.text.legend import filler, read_terrain
 from gridsim.formats.text.queries import with_doubts
-from gridsim.formats.text.sections import Document, Section, split_lines
-from gridsim.formats.text.shapes import SHAPES, floor_of, is_shape, read_shapes
-from gridsim.formats.text.stacking import by_height, first_clash
+from gridsim.formats.text.syntax import values
+from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
+from gridsim.formats.text.syntax.escapes import unescape
+from gridsim.formats.text.syntax.items import Keys, split_items
+from gridsim.formats.text.syntax.sections import Document, Section, split_lines
+from gridsim.formats.text.syntax.shapes import SHAPES, floor_of, is_shape, read_shapes
 from gridsim.world.areas import Area, Lies, has_effects, with_areas, without_areas
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
+from gridsim.world.secrets.trimming import with_floors
 from gridsim.world.shapes import Shape, extent
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
-from gridsim.world.trimming import with_floors
 from gridsim.world.vocabulary import Kind, meaning
 
 _NO_SYMBOL = "?"  # to read its items as a legend line's: a built-in one would sway their meaning

@@ -11,9 +11,9 @@ from pathlib import Path
 from gridsim.base.errors import MapError
 from gridsim.base.files import keep, path_from
 from gridsim.base.limits import MAX_ART_PIXELS_ACROSS
-from gridsim.formats.text.errors import errors_on_line, on_line, quoted
-from gridsim.formats.text.escapes import escape_prose, unescape
-from gridsim.formats.text.sections import Document, Line, Section
+from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
+from gridsim.formats.text.syntax.escapes import escape_prose, unescape
+from gridsim.formats.text.syntax.sections import Document, Line, Section
 from gridsim.world.art import ArtFile
 
 _WIDTH = 120  # of a line of base64

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_ENTRIES
 from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, plain
-from gridsim.formats.text import values
-from gridsim.formats.text.errors import errors_on_line, quoted
 from gridsim.formats.text.groups import Locate, group_of, squares_of, with_squares_joined
-from gridsim.formats.text.items import Keys, split_items, spoken
-from gridsim.formats.text.secrecy import with_secrecy
-from gridsim.formats.text.sections import Definition, Names, Section
 from gridsim.formats.text.sources import Sources
+from gridsim.formats.text.syntax import values
+from gridsim.formats.text.syntax.errors import errors_on_line, quoted
+from gridsim.formats.text.syntax.items import Keys, split_items, spoken
+from gridsim.formats.text.syntax.secrecy import with_secrecy
+from gridsim.formats.text.syntax.sections import Definition, Names, Section
 from gridsim.world.creature import KEYS, SHORTHANDS, SIZES, Creature, Holds, spelt_out
-from gridsim.world.secrets import says_secret
+from gridsim.world.secrets.seeming import says_secret
 from gridsim.world.squares import split_square_name
 
 # A side called "dungeon level 2" has always been read, so only the first release's keys are

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridsim.base.errors import MapError
 from gridsim.base.words import counted
-from gridsim.formats.text.errors import quoted
+from gridsim.formats.text.syntax.errors import quoted
 from gridsim.world.squares import Square, split_square_name
 
 Locate = Callable[[str], Square | None]

@@ -9,14 +9,14 @@ from typing import Any
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.base.numbers import plain
-from gridsim.formats.text import values
-from gridsim.formats.text.errors import errors_on_line, quoted
-from gridsim.formats.text.escapes import unescape
-from gridsim.formats.text.items import split_items
 from gridsim.formats.text.legend_items import BLANK as BLANK
 from gridsim.formats.text.legend_items import read_items, read_symbol, take_bracketed
 from gridsim.formats.text.names import BY_SYMBOL, STOOD_ON, Lookup, implied_base, is_secret, look_up
-from gridsim.formats.text.sections import Section
+from gridsim.formats.text.syntax import values
+from gridsim.formats.text.syntax.errors import errors_on_line, quoted
+from gridsim.formats.text.syntax.escapes import unescape
+from gridsim.formats.text.syntax.items import split_items
+from gridsim.formats.text.syntax.sections import Section
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 
 EMOJI_STYLE = "\ufe0f"  # follows many emoji, unseen

@@ -8,10 +8,10 @@ from typing import Any
 from gridsim.base.errors import GridsimError, MapError
 from gridsim.base.limits import MAX_MODIFIER, MAX_SLOWING
 from gridsim.base.numbers import FEET_UNIT, plain
-from gridsim.formats.text import values
-from gridsim.formats.text.errors import unknown
-from gridsim.formats.text.items import Keys
 from gridsim.formats.text.names import BY_NAME, BY_SYMBOL
+from gridsim.formats.text.syntax import values
+from gridsim.formats.text.syntax.errors import unknown
+from gridsim.formats.text.syntax.items import Keys
 from gridsim.world.terrain import Cover, Dice, Difficulty, Terrain
 
 BLANK = " "

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from gridsim.base.numbers import FEET_UNIT, plain
-from gridsim.formats.text import values
-from gridsim.world.secrets import says_secret, says_trap
+from gridsim.formats.text.syntax import values
+from gridsim.world.secrets.seeming import says_secret, says_trap
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 
 BY_SYMBOL = {terrain.symbol: terrain for terrain in BUILT_IN}

@@ -8,8 +8,8 @@ from gridsim.base.words import listed
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.creatures.stock import find_stock
 from gridsim.formats.text.creatures import Stated, has_numbers
-from gridsim.formats.text.errors import errors_on_line
 from gridsim.formats.text.places import Crowd
+from gridsim.formats.text.syntax.errors import errors_on_line
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.sides import is_on, players_side

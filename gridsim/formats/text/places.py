@@ -8,20 +8,20 @@ import numpy as np
 from gridsim.base.errors import MapError
 from gridsim.base.words import did_you_mean
 from gridsim.formats.creatures.editions import Game
-from gridsim.formats.text import values
-from gridsim.formats.text.errors import errors_on_line, quoted
-from gridsim.formats.text.escapes import unescape
-from gridsim.formats.text.footing import is_surely_solid
-from gridsim.formats.text.items import Keys, split_items
-from gridsim.formats.text.secrecy import SECRECY_KEYS, split_secrecy, with_secrecy
-from gridsim.formats.text.sections import Names, Section
-from gridsim.formats.text.squares import Grid
+from gridsim.formats.text.floors.footing import is_surely_solid
+from gridsim.formats.text.syntax import values
+from gridsim.formats.text.syntax.errors import errors_on_line, quoted
+from gridsim.formats.text.syntax.escapes import unescape
+from gridsim.formats.text.syntax.items import Keys, split_items
+from gridsim.formats.text.syntax.secrecy import SECRECY_KEYS, split_secrecy, with_secrecy
+from gridsim.formats.text.syntax.sections import Names, Section
+from gridsim.formats.text.syntax.squares import Grid
 from gridsim.world.creature import Creature
 from gridsim.world.map import Link, Map
 from gridsim.world.melee import height_of, is_beneath
-from gridsim.world.secrets import says_secret, says_trap
+from gridsim.world.secrets.seeming import says_secret, says_trap
 from gridsim.world.squares import SQUARE_FEET, Square, split_square_name
-from gridsim.world.walls import is_tall, walled_off
+from gridsim.world.walls.barriers import is_tall, walled_off
 
 LINK_KEYS = Keys(
     {

@@ -7,8 +7,8 @@ from itertools import combinations
 from pathlib import Path
 
 from gridsim.base.words import did_you_mean, listed, one_letter_apart
-from gridsim.formats.text.errors import quoted
-from gridsim.formats.text.sections import Document
+from gridsim.formats.text.syntax.errors import quoted
+from gridsim.formats.text.syntax.sections import Document
 from gridsim.world.map import Map
 
 _MOST = 12  # names that are compared, or told

@@ -11,20 +11,26 @@ from typing import Any
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE, MAX_SQUARES, MAX_SYMBOLS
 from gridsim.formats.creatures.editions import Game, RulesName
-from gridsim.formats.text import values
 from gridsim.formats.text.backdrop import art_lines, read_backdrop
 from gridsim.formats.text.creatures import Stated, read_creatures
-from gridsim.formats.text.errors import errors_on_line, in_file
-from gridsim.formats.text.floors import grid_of, read_floors
-from gridsim.formats.text.footing import with_footing
-from gridsim.formats.text.items import Keys
+from gridsim.formats.text.floors.footing import with_footing
+from gridsim.formats.text.floors.reading import grid_of, read_floors
 from gridsim.formats.text.legend import read_legend
-from gridsim.formats.text.mistakes import Mistakes, Read
 from gridsim.formats.text.namesakes import with_namesakes
 from gridsim.formats.text.places import Places, read_links
 from gridsim.formats.text.queries import levels_like_feet, similar_sides, with_doubts
-from gridsim.formats.text.sections import Document, Names, Section, read_document, split_lines
 from gridsim.formats.text.sources import Sources
+from gridsim.formats.text.syntax import values
+from gridsim.formats.text.syntax.errors import errors_on_line, in_file
+from gridsim.formats.text.syntax.items import Keys
+from gridsim.formats.text.syntax.mistakes import Mistakes, Read
+from gridsim.formats.text.syntax.sections import (
+    Document,
+    Names,
+    Section,
+    read_document,
+    split_lines,
+)
 from gridsim.formats.text.walls import read_walls
 from gridsim.world.creature import Creature
 from gridsim.world.map import DIAGONALS, Map, Settings

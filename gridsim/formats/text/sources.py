@@ -7,7 +7,7 @@ from gridsim.base.errors import MapError
 from gridsim.base.files import read_text
 from gridsim.base.words import listed
 from gridsim.formats.creatures.editions import Game
-from gridsim.formats.text.errors import quoted
+from gridsim.formats.text.syntax.errors import quoted
 
 if TYPE_CHECKING:
     from gridsim.formats.creatures.sheets import Sheet

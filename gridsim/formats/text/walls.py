@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_WALL_SEGMENTS
 from gridsim.base.numbers import plain
-from gridsim.formats.text import values
-from gridsim.formats.text.errors import on_line, quoted
-from gridsim.formats.text.sections import Definition, Section
-from gridsim.formats.text.squares import Grid
+from gridsim.formats.text.syntax import values
+from gridsim.formats.text.syntax.errors import on_line, quoted
+from gridsim.formats.text.syntax.sections import Definition, Section
+from gridsim.formats.text.syntax.squares import Grid
 from gridsim.formats.text.wall_items import read_items
 from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.squares import DIRECTIONS

@@ -12,13 +12,13 @@ from gridsim.base.errors import MapError
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.text.backdrop import backdrop_line, encoded_lines
 from gridsim.formats.text.creatures import RUNS_ON, creature_items, has_numbers
-from gridsim.formats.text.drawing import draw_heights, draw_terrain, picture_symbols
-from gridsim.formats.text.escapes import escape, escape_prose
-from gridsim.formats.text.items import split_items
+from gridsim.formats.text.floors.drawing import draw_heights, draw_terrain, picture_symbols
 from gridsim.formats.text.legend import BLANK, read_terrain
 from gridsim.formats.text.reader import parse_map
-from gridsim.formats.text.secrecy import secrecy_items
-from gridsim.formats.text.shapes import shape_text
+from gridsim.formats.text.syntax.escapes import escape, escape_prose
+from gridsim.formats.text.syntax.items import split_items
+from gridsim.formats.text.syntax.secrecy import secrecy_items
+from gridsim.formats.text.syntax.shapes import shape_text
 from gridsim.formats.text.wall_items import written
 from gridsim.formats.text.walls import Run, cut_in
 from gridsim.world.areas import Area, Lies, with_areas, with_bursts, without_areas

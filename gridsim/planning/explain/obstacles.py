@@ -26,7 +26,7 @@ from gridsim.world.creature import Creature, not_modelled
 from gridsim.world.floor import Wall
 from gridsim.world.squares import Square
 from gridsim.world.terrain import IMPOSSIBLE, Surface
-from gridsim.world.walls import Which, is_tall
+from gridsim.world.walls.barriers import Which, is_tall
 
 _MORE_JUMPING = {"none": ("gaps", "all"), "gaps": ("all",), "all": ()}
 _MOST_LINKS_TRIED = 10

@@ -14,11 +14,11 @@ from gridsim.planning.answers.route import Route
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.moves import Kind
-from gridsim.world.disguises import Guise
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange
-from gridsim.world.secrets import (
+from gridsim.world.secrets.disguises import Guise
+from gridsim.world.secrets.seeming import (
     as_it_seems,
     guise,
     is_hidden,
@@ -28,7 +28,7 @@ from gridsim.world.secrets import (
 )
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
-from gridsim.world.walls import walled_off
+from gridsim.world.walls.barriers import walled_off
 
 if TYPE_CHECKING:
     from gridsim.playing.policy import Policy

@@ -15,7 +15,7 @@ from gridsim.formats.foreign.foundry.stairs import drawing_mode, drawn_span
 from gridsim.world.floor import Wall
 from gridsim.world.regions import Mask, near
 from gridsim.world.squares import Square
-from gridsim.world.walls import segments
+from gridsim.world.walls.barriers import segments
 
 _HOLE = 1  # a drawing mode of the Levels module
 _LEVEL = 2  # feet: a surface less than this above a level's bottom is its floor, and not a dais

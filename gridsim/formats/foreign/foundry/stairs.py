@@ -17,7 +17,7 @@ from gridsim.formats.foreign.foundry.regions import LEVELS_SCRIPT, Region
 from gridsim.formats.foreign.foundry.scene import Frame, Notice, dig, listing, number
 from gridsim.formats.foreign.foundry.shapes import Canvas, Drawn, Shape
 from gridsim.world.map import Link
-from gridsim.world.secrets import says_secret
+from gridsim.world.secrets.seeming import says_secret
 from gridsim.world.squares import SQUARE_FEET, Square
 
 _DRAWING_MODES = {2: "stair", 3: "elevator", 21: "stairDown", 22: "stairUp"}

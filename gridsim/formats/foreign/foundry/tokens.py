@@ -26,7 +26,7 @@ from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.squares import SQUARE_FEET, Square
-from gridsim.world.walls import Floats, walled_off
+from gridsim.world.walls.barriers import Floats, walled_off
 
 _PARTY = "party"
 _SIDES = {1: _PARTY, 0: "neutral", -1: "hostile", -2: "undeclared"}

@@ -14,7 +14,7 @@ from gridsim.world.floor import Wall
 from gridsim.world.regions import Mask
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import IMPOSSIBLE, Door
-from gridsim.world.walls import segments, steps_touched
+from gridsim.world.walls.barriers import segments, steps_touched
 
 _DOORS = {0: Door(), 1: Door("open"), 2: Door("locked")}
 _SECRET = 2

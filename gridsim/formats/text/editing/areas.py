@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from gridsim.base.errors import MapError
 from gridsim.formats.text.areas import split_area
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, edited, one_line
-from gridsim.formats.text.escapes import escape, unescape
-from gridsim.formats.text.items import split_items
-from gridsim.formats.text.sections import Definition
-from gridsim.formats.text.shapes import shape_text
+from gridsim.formats.text.syntax.escapes import escape, unescape
+from gridsim.formats.text.syntax.items import split_items
+from gridsim.formats.text.syntax.sections import Definition
+from gridsim.formats.text.syntax.shapes import shape_text
 from gridsim.formats.text.writer import floor_suffix
 from gridsim.world.areas import Area
 from gridsim.world.map import Map

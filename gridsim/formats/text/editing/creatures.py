@@ -11,10 +11,10 @@ from gridsim.formats.creatures.editions import Game
 from gridsim.formats.text.creatures import CREATURE_KEYS, has_numbers
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, alike, edited
 from gridsim.formats.text.editing.items import items_of, restated
-from gridsim.formats.text.escapes import escape, unescape
 from gridsim.formats.text.groups import group_of, with_squares_joined
-from gridsim.formats.text.items import split_items
-from gridsim.formats.text.sections import Definition
+from gridsim.formats.text.syntax.escapes import escape, unescape
+from gridsim.formats.text.syntax.items import split_items
+from gridsim.formats.text.syntax.sections import Definition
 from gridsim.formats.text.writer import square_text
 from gridsim.world.creature import KEYS, Creature, Holds
 from gridsim.world.map import Map

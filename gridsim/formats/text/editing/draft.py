@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import Path
 
 from gridsim.base.errors import MapError
-from gridsim.formats.text.escapes import escape
-from gridsim.formats.text.floors import grid_of
+from gridsim.formats.text.floors.reading import grid_of
 from gridsim.formats.text.legend import Legend, read_legend
 from gridsim.formats.text.reader import read_map
-from gridsim.formats.text.sections import (
+from gridsim.formats.text.syntax.escapes import escape
+from gridsim.formats.text.syntax.sections import (
     PICTURES,
     Definition,
     Section,
@@ -21,7 +21,7 @@ from gridsim.formats.text.sections import (
     split_lines,
     uncommented,
 )
-from gridsim.formats.text.squares import Grid
+from gridsim.formats.text.syntax.squares import Grid
 from gridsim.formats.text.writer import preamble
 from gridsim.world.areas import without_areas
 from gridsim.world.map import Map

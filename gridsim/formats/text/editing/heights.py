@@ -11,12 +11,12 @@ from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, Unpatchable, alike, edited
 from gridsim.formats.text.editing.pictures import alignment, draw
-from gridsim.formats.text.escapes import unescape
-from gridsim.formats.text.floors import pictured_heights
-from gridsim.formats.text.heights import UNSET, Heights, lay_block
-from gridsim.formats.text.pictures import rows_over
-from gridsim.formats.text.sections import Definition, Section, uncommented
-from gridsim.formats.text.terrain import walkable
+from gridsim.formats.text.floors.heights import UNSET, Heights, lay_block
+from gridsim.formats.text.floors.pictures import rows_over
+from gridsim.formats.text.floors.reading import pictured_heights
+from gridsim.formats.text.floors.terrain import walkable
+from gridsim.formats.text.syntax.escapes import unescape
+from gridsim.formats.text.syntax.sections import Definition, Section, uncommented
 from gridsim.formats.text.writer import square_text
 from gridsim.world.areas import blocks_of
 from gridsim.world.map import Map

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from gridsim.formats.text.creatures import with_at
-from gridsim.formats.text.items import COMMA, Keys, spoken
+from gridsim.formats.text.syntax.items import COMMA, Keys, spoken
 from gridsim.formats.text.writer import entry_text
 from gridsim.world.map import Map
 

@@ -6,15 +6,15 @@ from itertools import pairwise, product
 from typing import NamedTuple
 
 from gridsim.formats.text.editing.draft import Draft, Patch, Unpatchable
-from gridsim.formats.text.legend import BLANK, EMOJI_STYLE
-from gridsim.formats.text.pictures import (
+from gridsim.formats.text.floors.pictures import (
     PAST_END,
     Alignment,
     read_first_picture,
     read_picture,
     without_remark,
 )
-from gridsim.formats.text.sections import Section, uncommented
+from gridsim.formats.text.legend import BLANK, EMOJI_STYLE
+from gridsim.formats.text.syntax.sections import Section, uncommented
 
 _STROKES = re.compile("[-+| \u2500-\u2588]")
 _LABEL = re.compile(r"[\s>|]*[0-9]+[.:)]?(?=[\s|])|[\s>]*")

@@ -15,10 +15,10 @@ from gridsim.formats.text.editing.creatures import (
 )
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, alike, edited
 from gridsim.formats.text.editing.items import items_of, restated
-from gridsim.formats.text.escapes import escape, unescape
 from gridsim.formats.text.places import LINK_KEYS
-from gridsim.formats.text.secrecy import secrecy_items
-from gridsim.formats.text.sections import Definition
+from gridsim.formats.text.syntax.escapes import escape, unescape
+from gridsim.formats.text.syntax.secrecy import secrecy_items
+from gridsim.formats.text.syntax.sections import Definition
 from gridsim.formats.text.writer import square_text
 from gridsim.world.map import Link, Map
 from gridsim.world.squares import Square

@@ -19,11 +19,11 @@ from gridsim.formats.text.editing.pictures import alignment, redraw, rows_of, sy
 from gridsim.formats.text.editing.settings import state_art
 from gridsim.formats.text.editing.terrain import standing, symbols
 from gridsim.formats.text.editing.walls import cut
-from gridsim.formats.text.pictures import rows_over
+from gridsim.formats.text.floors.pictures import rows_over
+from gridsim.formats.text.floors.terrain import having, walkable
 from gridsim.formats.text.places import LINK_KEYS
-from gridsim.formats.text.secrecy import split_secrecy
-from gridsim.formats.text.sections import Section
-from gridsim.formats.text.terrain import having, walkable
+from gridsim.formats.text.syntax.secrecy import split_secrecy
+from gridsim.formats.text.syntax.sections import Section
 from gridsim.formats.text.walls import FREE_LINE
 from gridsim.formats.text.writer import square_text
 from gridsim.world.art import ArtFile

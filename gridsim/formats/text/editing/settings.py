@@ -10,9 +10,9 @@ from gridsim.formats.text.backdrop import art_lines, backdrop_line
 from gridsim.formats.text.creatures import CREATURE_KEYS
 from gridsim.formats.text.editing.draft import Draft, Patch, alike, edited
 from gridsim.formats.text.editing.items import items_of, restated
-from gridsim.formats.text.escapes import escape, escape_prose, unescape
 from gridsim.formats.text.reader import SETTINGS
-from gridsim.formats.text.sections import Definition, uncommented
+from gridsim.formats.text.syntax.escapes import escape, escape_prose, unescape
+from gridsim.formats.text.syntax.sections import Definition, uncommented
 from gridsim.formats.text.writer import preamble
 from gridsim.world.art import ArtFile
 from gridsim.world.rule_names import rules_file, shipped_set

@@ -7,7 +7,7 @@ from math import ceil, floor
 
 from gridsim.base.limits import MAX_SIDE
 from gridsim.formats.text.editing.draft import Draft, Patch, alike, edited, one_line
-from gridsim.formats.text.sections import Definition
+from gridsim.formats.text.syntax.sections import Definition
 from gridsim.formats.text.wall_items import read_items
 from gridsim.formats.text.walls import read_entry
 from gridsim.formats.text.writer import wall_lines

@@ -8,8 +8,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Set
 
-from gridsim.formats.text.errors import quoted
-from gridsim.formats.text.escapes import escape, unescape
 from gridsim.formats.text.layouts.fences import unfenced
 from gridsim.formats.text.layouts.key import is_heading, read_key_line
 from gridsim.formats.text.layouts.margins import (
@@ -21,8 +19,10 @@ from gridsim.formats.text.layouts.margins import (
 from gridsim.formats.text.layouts.outlines import characters, with_walls, without_grid
 from gridsim.formats.text.layouts.rulers import column_labels, without_rulers
 from gridsim.formats.text.legend import BLANK
-from gridsim.formats.text.mistakes import Mistakes
-from gridsim.formats.text.sections import PICTURES, Document, Line, Section, read_document
+from gridsim.formats.text.syntax.errors import quoted
+from gridsim.formats.text.syntax.escapes import escape, unescape
+from gridsim.formats.text.syntax.mistakes import Mistakes
+from gridsim.formats.text.syntax.sections import PICTURES, Document, Line, Section, read_document
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import BUILT_IN
 

@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from gridsim.base.words import listed
-from gridsim.formats.text.errors import on_line
+from gridsim.formats.text.floors.strays import count_words
 from gridsim.formats.text.layouts.key import split_key
-from gridsim.formats.text.sections import Line, heading_kind
-from gridsim.formats.text.strays import count_words
+from gridsim.formats.text.syntax.errors import on_line
+from gridsim.formats.text.syntax.sections import Line, heading_kind
 
 _FENCE = re.compile(r"((?:\s*+>)*+)\s*+(`{3,}+|~{3,}+)\s*+([^`~]*+)")
 _DRAWN = re.compile(r"[.#~\u2500-\u259f]")

@@ -2,7 +2,7 @@
 
 import re
 
-from gridsim.formats.text.strays import count_words
+from gridsim.formats.text.floors.strays import count_words
 
 _HEADING = re.compile(
     r"(?i)(?:#{1,6} |[-=]{2,} ?)?[*_]*+(?:map )?(?:key|legend|symbols)[*_]*+"

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Set
 from itertools import groupby
 from typing import NamedTuple
 
-from gridsim.formats.text.errors import on_line, quoted
+from gridsim.formats.text.floors.pictures import without_remark
+from gridsim.formats.text.floors.strays import count_words
 from gridsim.formats.text.layouts.key import is_heading, read_key_line, split_key, unmarked
 from gridsim.formats.text.layouts.rulers import column_labels
-from gridsim.formats.text.mistakes import Mistakes
-from gridsim.formats.text.pictures import without_remark
-from gridsim.formats.text.sections import Line, Section
-from gridsim.formats.text.strays import count_words
+from gridsim.formats.text.syntax.errors import on_line, quoted
+from gridsim.formats.text.syntax.mistakes import Mistakes
+from gridsim.formats.text.syntax.sections import Line, Section
 
 _SETTING = re.compile(
     r"(?i)rules\s*[:=]\s*(?:(?:house|5|pf|pathfinder|d&d|dnd).{0,12}|\S+\.toml)"

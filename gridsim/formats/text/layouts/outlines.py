@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Set
 from textwrap import dedent
 
+from gridsim.formats.text.floors.pictures import without_remark
 from gridsim.formats.text.legend import BLANK
-from gridsim.formats.text.pictures import without_remark
-from gridsim.formats.text.sections import Line, Section
+from gridsim.formats.text.syntax.sections import Line, Section
 
 _STROKE = re.compile("[\u2500-\u2588]")
 _BAR = re.compile("[|\u2502\u2503\u2551]")

@@ -8,9 +8,9 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from gridsim.base.words import counted
-from gridsim.formats.text.errors import on_line
-from gridsim.formats.text.pictures import without_remark
-from gridsim.formats.text.sections import Line, Section, uncommented
+from gridsim.formats.text.floors.pictures import without_remark
+from gridsim.formats.text.syntax.errors import on_line
+from gridsim.formats.text.syntax.sections import Line, Section, uncommented
 from gridsim.world.squares import column_name
 
 _BARS = "|\u2502\u2503\u2551"

@@ -1,0 +1,1 @@
+"""The sheet, its frame and its drawing tools."""

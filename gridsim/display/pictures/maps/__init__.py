@@ -1,0 +1,1 @@
+"""The map itself: ground, heights, walls and tokens."""

@@ -1,0 +1,1 @@
+"""A floor's pictures of terrain and of heights, read and written."""

@@ -1,0 +1,1 @@
+"""What every section is made of: entries, items, values and squares, and mistakes in them."""

@@ -1,0 +1,1 @@
+"""What the players do not know, and the steps to a map that does not show it."""

@@ -1,0 +1,126 @@
+"""A quick test that no line at all is clear from a point into a box. It may fail to tell.
+
+The beam between them is narrowed by each wall or rise that it meets, until nothing is left.
+"""
+
+from math import ceil, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.base.jit import INDEX, Array
+from gridsim.world.map import Map
+from gridsim.world.sight.obstacles import Floats, Ints, Obstacles
+
+# A beam may be open; or stopped, as any lower one would be; or stopped only at its own height.
+OPEN, ROOTED, STOPPED = range(3)
+
+MARGIN = 1e-4  # squares or feet, by which a beam is taken to be wider and higher than it is
+_SLANT = 0.01  # squares: a beam with less headway than this runs along the grid's lines
+
+Point = tuple[float, float, float, float]  # x, y, and the heights of the feet and head there
+Box = tuple[float, float, float, float, float, float]  # west, north, feet, east, south, head
+
+
+class Skyline(NamedTuple):
+    """What stands on each floor, from its usual height up. The border is row and column 0."""
+
+    bases: Floats  # those heights; the first floor's is endlessly low
+    east: Floats  # [floor, column, row]: how high it is all along that side of a square
+    south: Floats  # [floor, row, column]
+    thin: bool  # whether any of it is thin wall
+    slabs: Floats  # [floor, its least or its greatest height]
+    holes: Ints  # [floor, row, column]: the squares of open air before there, from the top left
+
+
+def skyline_of(map: Map, things: Obstacles) -> Skyline:
+    squares = things.floors * things.area
+    bottoms, tops = (
+        each[:squares].reshape(things.floors, -1, things.width) for each in things[3:5]
+    )
+    doors = np.pad(map.layer(lambda terrain: terrain.shut), ((0, 0), (1, 1), (1, 1)))
+    heights = [
+        each[~air] if not air.all() else [inf]
+        for each, air in zip(map.heights, map.open_air, strict=True)
+    ]
+    bases = np.array([-inf, *(np.median(each) for each in heights[1:])])
+    south = np.full(tops.shape, -inf)
+    east = south.transpose(0, 2, 1).copy()
+    least = np.minimum(things.ends[:, :2], things.ends[:, 2:])
+    length = np.abs(things.ends[:, 2:] - things.ends[:, :2])
+    for floor, base in enumerate(bases):
+        # Someone may be standing in a door.
+        rising = np.where((bottoms <= base) & ~doors, tops, -inf).max(axis=0)
+        standing = (things.bottoms[squares:] <= base) & (least % 1 == 0).all(axis=1)
+        for axis, (grid, sides) in enumerate(((rising.T, east[floor]), (rising, south[floor]))):
+            sides[:-1] = np.maximum(grid[:-1], grid[1:])
+            whole = standing & (length == (axis, 1 - axis)).all(axis=1)
+            line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int)
+            np.maximum.at(sides, (line, along + 1), things.tops[squares:][whole])
+    slabs = np.array([(np.min(each), np.max(each)) for each in heights], float)
+    air = np.pad(map.open_air, ((0, 0), (2, 1), (2, 1)))
+    holes = air.cumsum(axis=1, dtype=np.int32).cumsum(axis=2, dtype=np.int32)
+    return Skyline(bases, east, south, len(least) > 0, slabs, holes)
+
+
+def beam(skyline: Skyline, point: Point, box: Box) -> int:
+    """OPEN, unless every line from the point into the box is surely blocked."""
+    x, y, feet, head = point
+    west, north, bottom, east, south, top = box
+    level = 0
+    for floor in range(1, len(skyline.bases)):
+        level = floor if skyline.bases[floor] <= min(feet, bottom) else level
+        under, over = min(head, top) + MARGIN, max(feet, bottom)
+        if under < skyline.slabs[floor, 0] and over >= skyline.slabs[floor, 1]:
+            left, up = int(min(x, west) + 1 - MARGIN), int(min(y, north) + 1 - MARGIN)
+            right, down = int(max(x, east) + 2 + MARGIN), int(max(y, south) + 2 + MARGIN)
+            holes = skyline.holes
+            inside = holes[floor, down, right] + holes[floor, up, left]
+            if inside == holes[floor, down, left] + holes[floor, up, right]:
+                return STOPPED
+    across, along, rise = (west - x, east - x), (north - y, south - y), top - head
+    # A solid square stands across the beam's longer way too. A thin wall may not.
+    wide = max(across[0], -across[1]) > max(along[0], -along[1])
+    if (
+        (wide or skyline.thin) and _closes(skyline.east, level, x, y, head, rise, across, along)
+    ) or (
+        (skyline.thin or not wide)
+        and _closes(skyline.south, level, y, x, head, rise, along, across)
+    ):
+        return STOPPED if level else ROOTED
+    return OPEN
+
+
+def _closes(
+    crests: Array,
+    level: int,
+    along: float,
+    aside: float,
+    z: float,
+    rise: float,
+    length: tuple[float, float],
+    width: tuple[float, float],
+) -> bool:
+    """Whether a beam narrows to nothing as it crosses the grid's lines of one direction."""
+    (near, far), (left, right) = length, width
+    way, line = 1, int(along) + 1
+    if near < 0:
+        near, far, way, line = -far, -near, -1, ceil(along) - 1
+    if near < _SLANT:
+        return False
+    left, right = left / (near if left < 0 else far), right / (near if right > 0 else far)
+    rise /= near if rise > 0 else far
+    gone, z = (line - along) * way, z + MARGIN
+    while gone < near:
+        height = z + rise * gone
+        first = int(aside + left * gone + (1 - MARGIN)) & INDEX
+        last = int(aside + right * gone + (1 + MARGIN)) & INDEX
+        while first <= last and crests[level & INDEX, line & INDEX, first] > height:
+            left, first = (first - aside) / gone if gone > _SLANT else left, (first + 1) & INDEX
+        if first > last:
+            return True
+        while crests[level & INDEX, line & INDEX, last] > height:
+            last = (last - 1) & INDEX
+            right = (last - aside) / gone if gone > _SLANT else right
+        line, gone = line + way, gone + 1
+    return False

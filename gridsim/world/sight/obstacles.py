@@ -1,0 +1,164 @@
+"""What stands in the way of a straight line, in three dimensions, as arrays for a kernel."""
+
+from collections.abc import Callable
+from itertools import product
+from math import inf
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridsim.world.floor import Wall
+from gridsim.world.heights import ceilings
+from gridsim.world.map import Map
+from gridsim.world.terrain import Cover, Terrain
+from gridsim.world.walls.pieces import cut_at_grid
+
+Floats = NDArray[np.float64]
+Ints = NDArray[Any]
+
+LOW_THINGS: dict[Cover, int] = {"half": 4, "three-quarters": 5}  # how many feet high, at least
+_HAIR = 1e-6  # squares
+
+
+class Obstacles(NamedTuple):
+    """Each is upright, from its bottom to just short of its top. A bare floor has no thickness.
+
+    The first are the squares of each floor, with a border of solid ones all round. The rest are
+    pieces of thin wall, none longer than a square.
+    """
+
+    floors: int
+    width: int  # these two with the border
+    area: int
+    bottoms: Floats
+    tops: Floats
+    ends: Floats  # [piece, x y x y]
+    walls: Ints  # by piece, its floor and its index there, which is -1 for a step in the floor
+    firsts: Ints  # by square, where its part of `touching` starts
+    touching: Ints  # the pieces that touch each square
+    most_contacts: int  # with one line
+    cuts_squares: bool  # whether any piece is off the grid's lines
+
+    def square(self, obstacle: int) -> tuple[int, int, int]:
+        """The row, column and floor of one that is a square."""
+        floor, at = divmod(obstacle, self.area)
+        return at // self.width - 1, at % self.width - 1, floor
+
+
+class _Pieces(NamedTuple):
+    ends: Floats
+    bottoms: Floats
+    tops: Floats
+    walls: Ints
+
+
+def solids(map: Map, to_the_eye: bool = False) -> Obstacles:
+    """The ground, the upper floors, and the walls and shut doors that bar sight.
+
+    An attack passes through fog and not through a wall of force. To the eye it is the other way.
+    """
+    to_the_eye &= any(terrain.obscured or terrain.transparent for terrain in map.legend)
+
+    def is_solid(terrain: Terrain) -> bool:
+        if to_the_eye and (terrain.obscured or terrain.transparent):
+            return terrain.obscured
+        return terrain.blocks and not terrain.cover
+
+    def make() -> Obstacles:
+        walled = map.layer(is_solid)
+        tops = np.where(walled, _ceilings(map), map.heights)
+        pieces = _thin_walls(map, lambda wall: wall.stops_sight, 0)
+        return _gathered(map, walled | ~map.open_air, tops, [*pieces, *_risers(map)])
+
+    return map.cache.get((solids, to_the_eye), make)
+
+
+def low_things(map: Map, cover: Cover) -> Obstacles | None:
+    """The squares and thin walls that are said to give this cover, if there are any."""
+
+    def gives(thing: Terrain | Wall) -> bool:
+        return thing.cover == cover and (thing.door is None or thing.door.shut)
+
+    def make() -> Obstacles | None:
+        marked, pieces = map.layer(gives), _thin_walls(map, gives, LOW_THINGS[cover])
+        if not (pieces or marked.any()):
+            return None
+        gates = map.layer(lambda terrain: terrain.shut)
+        tops = np.where(gates, _ceilings(map), map.heights + LOW_THINGS[cover])
+        return _gathered(map, marked, tops, pieces)
+
+    return map.cache.get((low_things, cover), make)
+
+
+def _ceilings(map: Map) -> Floats:
+    overhead = ceilings(map.heights, map.open_air)
+    return np.where(overhead == np.iinfo(overhead.dtype).max, inf, overhead)
+
+
+def _thin_walls(map: Map, wanted: Callable[[Wall], bool], least: int) -> list[_Pieces]:
+    """A wall stands on the lower ground beside it, and ends at the edge of a floor above."""
+    found = []
+    size = np.array(map.shape[::-1])
+    for index, floor in enumerate(map.floors):
+        if chosen := [number for number, wall in enumerate(floor.walls) if wanted(wall)]:
+            walls = [floor.walls[number] for number in chosen]
+            owners, ends = cut_at_grid(walls, map.shape)
+            middles = ends.mean(axis=1)
+            on_map = ((middles >= 0) & (middles <= size)).all(axis=1)
+            owners, ends, middles = owners[on_map], ends[on_map], middles[on_map]
+            x, y = np.clip([middles - _HAIR, middles + _HAIR], 0, size - 1).astype(int).T
+            ground, air = map.heights[index, y, x], map.open_air[index, y, x]
+            ground = np.where(air & ~air[:, ::-1], ground[:, ::-1], ground)
+            heights = np.array([inf if each.height is None else each.height for each in walls])
+            tops = ground.max(axis=1) + heights.clip(least)[owners]
+            tops = np.minimum(tops, _ceilings(map)[index, y, x].min(axis=1))
+            bottoms = ground.min(axis=1) if index else np.full(len(ends), -inf)
+            numbers = np.array([(index, number) for number in chosen])[owners]
+            found.append(_Pieces(ends.reshape(-1, 4), bottoms, tops, numbers))
+    return found
+
+
+def _risers(map: Map) -> list[_Pieces]:
+    """The upright faces that join an upper floor's squares of different heights."""
+    found, (rows, columns) = [], map.shape
+    heights, solid = map.heights[1:], ~map.open_air[1:]
+    for down, across in ((0, 1), (1, 0)):
+        here, there = np.s_[:, : rows - down, : columns - across], np.s_[:, down:, across:]
+        steps = solid[here] & solid[there] & (heights[here] != heights[there])
+        floor, y, x = np.nonzero(steps)
+        low, high = np.sort([heights[here][steps], heights[there][steps]], axis=0)
+        ends = np.column_stack([x + across, y + down, x + 1, y + 1]).astype(float)
+        found.append(_Pieces(ends, low, high, np.column_stack([floor + 1, np.full(len(x), -1)])))
+    return found
+
+
+def _gathered(map: Map, filled: NDArray[np.bool_], tops: Floats, lists: list[_Pieces]) -> Obstacles:
+    floors, rows, columns = filled.shape
+    width, area = columns + 2, (rows + 2) * (columns + 2)
+    bottom, top = np.full((2, floors, rows + 2, width), [[[[-inf]]], [[[inf]]]])
+    bottom[1:, 1:-1, 1:-1] = map.heights[1:]
+    top[:, 1:-1, 1:-1] = np.where(filled, tops, -inf)
+
+    none = _Pieces(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty((0, 2), int))
+    pieces = _Pieces._make(np.concatenate(each) for each in zip(none, *lists, strict=True))
+    corners = pieces.ends.reshape(-1, 2, 2) + 1
+    first = np.floor(corners.min(axis=1) - _HAIR).astype(int)
+    last = np.floor(corners.max(axis=1) + _HAIR).astype(int)
+    offsets = np.array(list(product(range(3), repeat=2)))
+    owners, which = np.nonzero((first[:, None] + offsets <= last[:, None]).all(axis=2))
+    squares = (first[owners] + offsets[which]) @ (1, width)
+    counts = np.bincount(squares, minlength=area)
+    return Obstacles(
+        floors,
+        width,
+        area,
+        np.concatenate([bottom.ravel(), pieces.bottoms]),
+        np.concatenate([top.ravel(), pieces.tops]),
+        pieces.ends,
+        pieces.walls,
+        np.concatenate([[0], counts.cumsum()]),
+        owners[np.argsort(squares, kind="stable")],
+        3 * len(owners) + (4 * floors + 2) * (rows + columns + 2),
+        bool((pieces.ends.reshape(-1, 2, 2).mean(axis=1) % 1).all(axis=1).any()),
+    )

@@ -1,0 +1,182 @@
+"""Which targets any of many lookouts can see, without following a line from each to each.
+
+The lookouts are kept in a tree of boxes, and a box is passed over if the beam to it is stopped.
+That only saves work: whatever is left is settled by the rule itself.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gridsim.base.jit import DONE, PAUSED, Array
+from gridsim.world.map import Map
+from gridsim.world.sight.beams import MARGIN, OPEN, ROOTED, Skyline, beam, skyline_of
+from gridsim.world.sight.kernel import Outlines, in_range, joins
+from gridsim.world.sight.obstacles import Floats, Ints, Obstacles
+
+_INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
+
+# What is remembered of each corner of the grid: a height at which it is hidden from all lookouts;
+# and the last point from which the beam to it was stopped, with the height that it was aimed at.
+_HIDDEN, _ASKED, _SHADED = range(3)
+
+
+class Tree(NamedTuple):
+    """The children of node n are 4n + 1 to 4n + 4. The last nodes are the lookouts."""
+
+    boxes: Floats  # a `Box` for each node
+    leaves: Ints
+
+
+def tree_of(lookouts: Outlines) -> Tree:
+    count, depth = len(lookouts.rows), 0
+    while 4**depth < count:
+        depth += 1
+    order = np.arange(4**depth) * count // 4**depth  # some more than once, to fill it
+    for halving in range(2 * depth):
+        groups = order.reshape(2**halving, -1)
+        along = (lookouts.columns, lookouts.rows)[halving % 2][groups]
+        order = np.take_along_axis(groups, along.argsort(axis=1, kind="stable"), axis=1).ravel()
+    x, y, span = lookouts.columns + _INSIDE, lookouts.rows + _INSIDE, lookouts.span - 2 * _INSIDE
+    levels = [np.column_stack([-x, -y, -lookouts.feet, x + span, y + span, lookouts.heads])[order]]
+    for _ in range(depth):
+        levels.append(levels[-1].reshape(-1, 4, 6).max(axis=1))
+    return Tree(np.vstack(levels[::-1]) * (-1, -1, -1, 1, 1, 1), order)
+
+
+class Scenery(NamedTuple):
+    skyline: Skyline
+    shared: Array  # [row, column]: whether a corner of the grid is the same to all who stand at it
+
+
+def scenery_of(map: Map, things: Obstacles) -> Scenery:
+    """A corner is not shared by a door, a thin wall, or two squares that meet only there."""
+    tops = things.tops[: things.area].reshape(-1, things.width)
+    doors = np.pad(map.layer(lambda terrain: terrain.shut)[0], 1)
+    quarters = np.s_[:-1, :-1], np.s_[1:, 1:], np.s_[:-1, 1:], np.s_[1:, :-1]
+    a, b, c, d = (tops[each] for each in quarters)
+    pinched = (np.minimum(a, b) > np.maximum(c, d)) | (np.minimum(c, d) > np.maximum(a, b))
+    by_door = np.any([doors[each] for each in quarters], axis=0)
+    by_wall = np.diff(things.firsts).reshape(tops.shape)[:-1, :-1] > 0
+    return Scenery(skyline_of(map, things), ~(pinched | by_door | by_wall))
+
+
+def scan(
+    things: Obstacles,
+    scenery: Scenery,
+    lookouts: Outlines,
+    tree: Tree,
+    targets: Outlines,
+    rises: Array,
+    stops: Array,
+    found: Array,
+    contacts: Array,
+    done: Array,
+    most: int,
+) -> tuple[int, int]:
+    """For each target, a lookout that has it in range and sight."""
+    work, corners, one = 0, (targets.span + 1) ** 2, 0
+    for other in range(done[0], len(found)):
+        if work >= most:
+            done[0] = other
+            return PAUSED, work
+        # Whoever saw the last is likely to see this.
+        work += 1
+        if in_range(lookouts, one, targets, other, rises) and joins(
+            things, lookouts, one, (lookouts.span + 1) ** 2, targets, other, corners, contacts
+        ):
+            found[other] = one
+            continue
+        for point in range(corners, -1, -1):
+            corner = _shared_corner(scenery, targets, other, point)
+            if corner and stops[corner, _HIDDEN] >= targets.heads[other]:
+                continue
+            seer, hidden, beams = _search(
+                things, scenery, lookouts, tree, targets, other, point, rises, stops, contacts
+            )
+            work += beams
+            if seer >= 0:
+                found[other] = one = seer
+                break
+            if hidden:
+                stops[corner, _HIDDEN] = targets.heads[other]
+    return DONE, work
+
+
+def _search(
+    things: Obstacles,
+    scenery: Scenery,
+    lookouts: Outlines,
+    tree: Tree,
+    targets: Outlines,
+    other: int,
+    point: int,
+    rises: Array,
+    stops: Array,
+    contacts: Array,
+) -> tuple[int, bool, int]:
+    """A lookout that sees one point of a target, or -1; whether it is hidden; and the work.
+
+    It is hidden if the same would be found for anyone else who stands at that point.
+    """
+    shared = _shared_corner(scenery, targets, other, point) > 0
+    x, y = _inside(targets, other, point, 0.0 if shared else _INSIDE)
+    start = x, y, targets.feet[other], targets.heads[other]
+    boxes, corners = tree.boxes, (lookouts.span + 1) ** 2
+    first, last, slack = 0, corners, targets.span - 1 - MARGIN
+    if point == (targets.span + 1) ** 2:
+        first, last, slack = corners, corners + 1, targets.span / 2 - 1 - MARGIN
+    # Whether a line between shared corners depends on nothing but their heights.
+    plain = things.floors == 1 and lookouts.span == 1 and targets.span == 1 and shared
+    asking, first_leaf = (
+        float(other * targets.points.shape[1] + point),
+        len(boxes) - len(tree.leaves),
+    )
+    node, one, hidden, work = 0, -1, True, 0
+    while True:
+        work += 1
+        west, north, feet = boxes[node, 0], boxes[node, 1], boxes[node, 2]
+        east, south, head = boxes[node, 3], boxes[node, 4], boxes[node, 5]
+        down = int(max(0.0, north - y - slack, y - south - slack))
+        across = int(max(0.0, west - x - slack, x - east - slack))
+        near = down < rises.shape[0] and across < rises.shape[1] and rises[down, across] >= 0
+        if near and node < first_leaf:
+            fate = beam(scenery.skyline, start, (west, north, feet, east, south, head))
+            if fate == OPEN:
+                node = 4 * node + 1
+                continue
+            hidden = hidden and fate == ROOTED
+        elif near and tree.leaves[node - first_leaf] != one:
+            one = tree.leaves[node - first_leaf]
+            for here in range(first, last):
+                corner = _shared_corner(scenery, lookouts, one, here)
+                if corner and stops[corner, _ASKED] == asking and stops[corner, _SHADED] >= head:
+                    continue
+                to_x, to_y = _inside(lookouts, one, here, 0.0 if corner else _INSIDE)
+                fate = beam(scenery.skyline, start, (to_x, to_y, feet, to_x, to_y, head))
+                if fate == OPEN and in_range(lookouts, one, targets, other, rises):
+                    if joins(things, lookouts, one, here, targets, other, point, contacts):
+                        return one, False, work
+                    fate, work = ROOTED if plain and corner else OPEN, work + 1
+                if fate == ROOTED:
+                    stops[corner, _ASKED], stops[corner, _SHADED] = asking, head
+                hidden = hidden and fate == ROOTED
+        while node and node % 4 == 0:
+            node = node // 4 - 1
+        if not node:
+            return -1, hidden, work
+        node += 1
+
+
+def _shared_corner(scenery: Scenery, outlines: Outlines, space: int, point: int) -> int:
+    """A point's number, if it is such a corner, and otherwise 0."""
+    x, y = outlines.points[space, point, 0], outlines.points[space, point, 1]
+    corner = int(y) * scenery.shared.shape[1] + int(x)
+    on_grid = point < (outlines.span + 1) ** 2 and x == int(x) and y == int(y)
+    return corner if on_grid and scenery.shared[int(y), int(x)] else 0
+
+
+def _inside(outlines: Outlines, space: int, point: int, share: float) -> tuple[float, float]:
+    points, middle = outlines.points, (outlines.span + 1) ** 2
+    x, y = points[space, point, 0], points[space, point, 1]
+    return x + (points[space, middle, 0] - x) * share, y + (points[space, middle, 1] - y) * share

@@ -1,0 +1,1 @@
+"""Thin walls and doors, which lie between squares."""
