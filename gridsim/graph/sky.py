@@ -22,6 +22,9 @@ from gridsim.world.creature import Creature
 from gridsim.world.squares import SQUARE_FEET
 
 SMALL_SKY = 400_000  # edges: too few to be worth sparing
+_SHARED_SKY = 20  # small ones: the most that is built to spare building it again
+_GROUND = 10  # edges that take as long to build as a cell does
+_BANDS = 12
 _TILE = 64  # squares
 
 
@@ -126,23 +129,30 @@ class Sky:
         return self.whole if count == len(heights) else Air(self._below(heights[:count]))
 
     @cached_property
-    def overhead(self) -> Box:
-        """Each clearance that is too high for the air near the ground."""
-        return self._among(self._clearances.altitudes[0] > self.near_ground.altitudes[-1])
-
-    @cached_property
     def peak(self) -> int:
         return int(self._clearances.altitudes[0].max(initial=self._lowest))
 
-    def for_journeys(self, detours: Detours) -> Air:
-        """Enough for the best of these ways to anywhere, in a form that others may share."""
-        if not detours.may_pass(self.overhead).any():
+    def bands(self, least: int) -> Iterator[tuple[int, Box]]:
+        """The clearances of at least this height, in a few lots by height, each with its top."""
+        heights = self._clearances.altitudes[0]
+        for band in np.array_split(np.unique(heights[heights >= least]), _BANDS):
+            if len(band):
+                yield int(band[-1]), self._among((heights >= band[0]) & (heights <= band[-1]))
+
+    def for_journeys(self, detours: Detours, top: int = SKY) -> Air:
+        """Enough for the best of these ways that keep below `top`, in a form that may be shared."""
+        heights = self._clearances.altitudes[0]
+        heights = heights[detours.may_pass(self._among(slice(None))) & (heights <= top)]
+        if heights.max(initial=ABYSS) <= self.near_ground.altitudes[-1]:
             return self.near_ground
-        passed = detours.may_pass(self._among(slice(None)))
-        air = Air(self._below(self._clearances.altitudes[0][passed]), self._rises_freely)
-        if self.edges(air) > SMALL_SKY:
-            air = air._replace(detours=detours)
-        return self.whole if 2 * self.edges(air) > self._whole_edges else air
+        air = Air(self._below(heights), self._rises_freely)
+        if self.edges(air) <= SMALL_SKY:
+            return air
+        # A graph for one journey has the ground built again, and must save enough to repay that.
+        part = air._replace(detours=detours)
+        edges, whole = self.edges(part), self._whole_edges
+        repays = whole > min(_SHARED_SKY * SMALL_SKY, 3 * (edges + _GROUND * self.low.size))
+        return part if repays and edges < whole else self.whole
 
     def for_shots(self, detours: Detours, above: int) -> Air:
         """Every altitude that these ways pass, since a shot may be better from any.

@@ -5,7 +5,8 @@ way that short could use the air that was left out. Otherwise it is asked again 
 """
 
 from collections.abc import Callable
-from math import inf
+from functools import reduce
+from math import ceil, inf
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -48,21 +49,29 @@ class Airspace:
         top = ground.altitudes[1] + planner.creature.altitude
         self._start = ground._replace(altitudes=(ground.altitudes[0], top))
         self._goal = ANYWHERE if journey.goal is None else self._near(journey.goal)
-        self._saved = self._shortcuts(rolls_fail)
+        self._rolls_fail = rolls_fail
+        self._saved = self._shortcuts()
         self.legs_a_turn = planner.rules.turn.actions or 1
 
     def feet_in(self, legs: int, dash: bool) -> float:
         """The most that so many legs can cover, as the rates count it."""
-        me, pace = self._planner.creature, self._low.automaton(dash).pace
-        return legs * (max(pace.leg, me.fly_speed * (1 + dash + me.bonus_dash)) + HALF_THE_EXTRA)
+        me, low = self._planner.creature, self._low.failing if self._rolls_fail else self._low
+        pace = low.automaton(dash, rolls_fail=self._rolls_fail).pace
+        leg = max(pace.leg, me.fly_speed * (1 + dash + me.bonus_dash))
+        return legs * leg + HALF_THE_EXTRA * ceil(legs / self.legs_a_turn)
 
     def feet_to_beat(self, route: Route) -> float:
         """The most of any route that ranks above this one."""
-        legs, dash = route.turns if route.actions is None else route.actions, route.trip.may_dash
-        kinds = {step.kind for step in route.steps}
-        if route.rolls or route.opportunity_attacks or kinds & {Kind.TELEPORT, Kind.DISENGAGE}:
-            return self.feet_in(legs, dash)
-        return max(self.feet_in(legs - 1, dash), route.feet + HALF_THE_EXTRA * route.turns)
+        if not _ranks_by_feet(route):
+            return self.feet_in(route.legs, route.trip.may_dash)
+        sooner = self.feet_in(route.legs - 1, route.trip.may_dash)
+        return max(sooner, route.feet + HALF_THE_EXTRA * route.turns)
+
+    def is_best_play(self, route: Route) -> bool:
+        """Whether this best route is so plain and direct that no luck could better it."""
+        least = self._rates.between(self._start, self._goal) - self._saved
+        sooner = self.feet_in(route.legs - 1, route.trip.may_dash)
+        return _ranks_by_feet(route) and not (route.damage or route.prone) and least > sooner
 
     def within(self, feet: float) -> "Planner":
         """With all the air that a best way of so many feet could use."""
@@ -93,22 +102,31 @@ class Airspace:
 
     def costs(self, ask: Callable[["Planner"], Floats]) -> Floats:
         """Rising as late as it can, it gets everywhere. Rising sooner may suit a few cells."""
-        sky, rates, layout = self._sky, self._rates, self._low.graph.layout
+        sky, flying_in = self._sky, self._planner.flying_in
         if sky.whole in (sky.sloped, sky.near_ground):
-            return ask(self._planner.flying_in(sky.whole))
-        costs = ask(self._planner.flying_in(sky.sloped))
-        _, rows, columns = np.unravel_index(np.arange(len(costs)), sky.low.shape)
+            return ask(flying_in(sky.whole))
+        costs = ask(sloped := flying_in(sky.sloped))
+        start = sloped.graph.layout.place(sloped.start_node(self._journey.start))[1]
+        airs = {air: None for band in sky.bands(start) if (air := self._over(*band, costs))}
+        if sum(map(sky.edges, airs)) >= sky.edges(sky.whole):
+            return ask(flying_in(sky.whole))
+        return reduce(np.minimum, (ask(flying_in(air)) for air in airs), costs)
+
+    def _over(self, top: int, clearances: Box, costs: Floats) -> Air | None:
+        """For the ways whose highest clearance is one of these, if any could lower the costs."""
+        between, layout = self._rates.between, self._low.graph.layout
+        _, rows, columns = np.unravel_index(np.arange(len(costs)), self._sky.low.shape)
         cells = Box.at(rows, columns, layout.altitude).widened(0, (layout.span > 1) * ENDLESS)
-        tops = np.where(np.asarray(layout.lands), cells.altitudes[1], ENDLESS)
-        cells = cells._replace(altitudes=(cells.altitudes[0], tops))
-        high = _around(sky.overhead)
-        least = rates.between(self._start, high) + rates.between(high, cells) - self._saved
+        highest = np.where(np.asarray(layout.lands), cells.altitudes[1], ENDLESS)
+        cells = cells._replace(altitudes=(cells.altitudes[0], highest))
+        high = _around(clearances)
+        least = between(self._start, high) + between(high, cells) - self._saved
         doubtful = (costs < inf) & (costs + HALF_THE_EXTRA > least)
         if not doubtful.any():
-            return costs
-        self._goal = _around(Box._make((low[doubtful], top[doubtful]) for low, top in cells))
-        planner = self.within(costs[doubtful].max() + HALF_THE_EXTRA)
-        return np.where(doubtful, ask(planner), costs)
+            return None
+        goal = _around(Box._make((low[doubtful], high[doubtful]) for low, high in cells))
+        detours = self._detours(costs[doubtful].max() + HALF_THE_EXTRA)._replace(goal=goal)
+        return self._sky.for_journeys(detours, top)
 
     def _air(self, feet: float) -> Air:
         return self._sky.for_journeys(self._detours(feet))
@@ -116,13 +134,13 @@ class Airspace:
     def _detours(self, feet: float) -> Detours:
         return Detours(self._start, self._goal, feet + self._saved, self._rates)
 
-    def _shortcuts(self, rolls_fail: bool) -> float:
+    def _shortcuts(self) -> float:
         """The most that links and a teleport can save. A link may serve both out and back."""
         between, saved = self._rates.between, 0.0
         for link in self._low.known.links:
             ends = [self._ground(end) for end in (link.start, link.end)]
             far = max(between(*ends), between(*ends[::-1]))
-            saved += 2 * max(0, far - link.feet * (not rolls_fail))
+            saved += 2 * max(0, far - link.feet * (not self._rolls_fail))
         feet = self._planner.creature.teleport
         leaps = (Box.at(feet / SQUARE_FEET, feet / SQUARE_FEET, each) for each in (feet, -feet))
         return saved + float(max(between(Box.at(0, 0, 0), end) for end in leaps))
@@ -146,6 +164,12 @@ class Airspace:
         if lands is not None and lands[map.cell(goal)] and not self._journey.aloft:
             return ground
         return ground._replace(altitudes=(ground.altitudes[0], ENDLESS))
+
+
+def _ranks_by_feet(route: Route) -> bool:
+    """Whether it has none of what counts against a route before its feet do."""
+    resorts = any(step.kind in (Kind.TELEPORT, Kind.DISENGAGE) for step in route.steps)
+    return not (route.rolls or route.opportunity_attacks or resorts)
 
 
 def _around(boxes: Box) -> Box:

@@ -90,6 +90,8 @@ def _with_air_to_play(planner: Planner, journey: Journey, dash: bool, upright: b
     """If no luck can beat a sure route, best play takes just as long, and needs no more air."""
     space = planner.airspace(journey, rolls_fail=True)
     sure = space and planner.route(journey, dash)
+    if space and sure and space.is_best_play(sure):
+        return sure.trip.planner
     if space and sure and not (upright and sure.prone):
         near = space.within(space.feet_in(sure.turns * space.legs_a_turn, dash))
         lucky = sure.turns > 1 and _policy(Trip(near, journey, dash, True), sure.turns - 1)

@@ -219,15 +219,10 @@ class Planner:
 
     def costs(self, start: Square) -> Floats:
         """The least feet to every cell."""
-
-        def ask(planner: Planner) -> Floats:
-            costs = planner._measure.costs(node := planner.start_node(start))
-            if self._has_last_resort:
-                costs = np.where(costs < inf, costs, planner._last_resort.costs(node))
-            return costs
-
-        space = self.airspace(Journey(start))
-        return (space.costs(ask) if space else ask(self.in_whole_sky)).reshape(-1, *self.map.shape)
+        costs = self._costs(start, last_resort=False)
+        if self._has_last_resort:
+            costs = np.where(costs < inf, costs, self._costs(start, last_resort=True))
+        return costs.reshape(-1, *self.map.shape)
 
     def connects(self, journey: Journey) -> bool:
         """Whether the graph has a way at all, whatever its rolls, damage and length."""
@@ -301,6 +296,14 @@ class Planner:
             Flood(graph.network.reversed, np.where(moves, 1, inf)),
         )
         return bool(len(goals) and flood.bounds(goals, start, 0.0)[start] < inf)
+
+    def _costs(self, start: Square, last_resort: bool) -> Floats:
+        def ask(planner: Planner) -> Floats:
+            measure = planner._last_resort if last_resort else planner._measure
+            return measure.costs(planner.start_node(start))
+
+        space = self.airspace(Journey(start))
+        return space.costs(ask) if space else ask(self.in_whole_sky)
 
     def _path(self, journey: Journey, last_resort: bool) -> Path | None:
         def ask(planner: Planner) -> tuple[Path | None, float]:

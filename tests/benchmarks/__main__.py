@@ -201,15 +201,24 @@ def command(rng):
     numpy = {"`import numpy`": partial(python, "-c", "import numpy")}
     yield against_fastest("`gridsim route`, first run", first_run, numpy, 4, runs=9)
 
+    def megabytes(script, *words):
+        peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        return int(python("-c", f"{script}; {peak}", *words).stdout.split()[-1]) / 1024
+
     with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, "huge.txt")
+        file = Path(folder, "tower.txt")
+        file.write_text(scenes.tower_text(60))
+        for rules in ("house", "pf2e"):
+            work = f"a flier's 10-ft `route`, 60x60 with a tower and a dais, {rules}"
+            words = "route", file, "A1", "C1", "--fly-speed", "60", "--rules", rules
+            yield against_fastest(work, partial(python, "-m", "gridsim", *words), numpy, 6)
+        used = megabytes("from gridsim.cli import main; main(standalone_mode=False)", *words)
+        yield Row("the same", used, "the limit", 200, 1, "MB")
+
         file.write_text(scenes.hills(4096, rng).to_text())
-        script = (
-            "import sys, gridsim; gridsim.Pathfinder(gridsim.load_map(sys.argv[1])).costs('A1');"
-            "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        )
-        megabytes = int(python("-c", script, file).stdout) / 1024
-    yield Row("load, build and `costs`, 4096x4096 hills", megabytes, "the limit", 2048, 1, "MB")
+        costs = "import sys, gridsim; gridsim.Pathfinder(gridsim.load_map(sys.argv[1])).costs('A1')"
+        used = megabytes(costs, file)
+    yield Row("load, build and `costs`, 4096x4096 hills", used, "the limit", 2048, 1, "MB")
 
 
 def pictures(rng):

@@ -67,8 +67,10 @@ def test_the_plain_solver_agrees_among_odd_heights(rules, monkeypatch):
     "feature", ["diagonals", "creatures", "altitude", "floors", "links", "sizes", "kinds of wall"]
 )
 def test_part_of_the_sky_answers_as_all_of_it_does(feature, monkeypatch):
-    for scene in fair(sum(feature.encode()), 2, [feature], shapes=WIDE):
-        assert answers(scene, monkeypatch, 0) == answers(scene, monkeypatch, np.inf), str(scene)
+    for scene in fair(sum(feature.encode()), 1, [feature], shapes=WIDE):
+        expected = answers(scene, monkeypatch, np.inf)
+        for small_sky in (0, 5_000):
+            assert answers(scene, monkeypatch, small_sky) == expected, str(scene)
 
 
 @pytest.mark.parametrize("rules", RULE_SETS)
@@ -93,6 +95,14 @@ def test_the_way_up_the_tower_takes_only_the_air_round_it(rules, feet, nodes_alo
     hawk = Pathfinder(parse_map(tower_text(100)), HAWK, rules=rules)
     assert hawk.path("AV50", "AW50").feet == feet
     assert max(nodes_aloft) < 100 * 100 * 5  # of 40 altitudes
+
+
+def test_a_plan_across_the_map_and_all_its_costs_leave_out_most_of_the_sky(nodes_aloft):
+    hawk = Pathfinder(parse_map(tower_text(80)), HAWK, rules="pf2e")
+    assert hawk.plan("A1", "CB80").route.actions == 10  # 79 diagonals are 590 ft
+    assert max(nodes_aloft) < 80 * 80
+    assert hawk.costs("AL40")[39, 38] == 400
+    assert max(nodes_aloft) < 80 * 80 * 20  # of 40 altitudes
 
 
 def test_a_goal_that_is_taken_is_refused_with_little_air(nodes_aloft):

@@ -186,6 +186,11 @@ class Route(Answer):
         return tuple(enemy for step in self.steps for enemy in step.provokes)
 
     @property
+    def legs(self) -> int:
+        """What routes are first ranked by: turns, or actions where a turn is made of them."""
+        return self.turns if self.actions is None else self.actions
+
+    @property
     def risk(self) -> float:
         """The least that allows it."""
         return risk_of(self.chance)

@@ -29,7 +29,7 @@ _DOINGS = {
 def unbeaten(routes: Sequence[Route]) -> tuple[Route, ...]:
     """The routes than which no other is as good in turns, chance and Dash, quickest first."""
     kept: list[Route] = []
-    for route in sorted(routes, key=lambda r: (legs_of(r), -r.chance, r.trip.may_dash)):
+    for route in sorted(routes, key=lambda r: (r.legs, -r.chance, r.trip.may_dash)):
         if not any(
             other.chance >= route.chance and other.trip.may_dash <= route.trip.may_dash
             for other in kept
@@ -61,7 +61,7 @@ def hints(planner: Planner, journey: Journey, routes: Sequence[Route]) -> Iterat
 
 
 def _only_feet(means: str, route: Route | None, plain: Route) -> Iterator[str]:
-    if route and route.feet < plain.feet and legs_of(route) == legs_of(plain):
+    if route and route.feet < plain.feet and route.legs == plain.legs:
         damage = f", for {figure(route.damage)} damage" if route.damage else ""
         yield f"{means}: saves {figure(plain.feet - route.feet)} ft but no turn{damage}."
 
@@ -74,7 +74,7 @@ def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
         if dashing and dashing.turns < route.turns:
             said.append(f"With a Dash: {_brief(dashing)}.")
     rolling = None if route.trip.any_risk else planner.quick_route(journey, dash, 1)
-    if rolling and legs_of(rolling) < legs_of(route):
+    if rolling and rolling.legs < route.legs:
         said.append(f"With {'more risk' if route.chance < 1 else 'a roll'}: {_brief(rolling)}.")
     elif not route.rolls:
         said.append(feet_saved(planner, journey, route))
@@ -87,11 +87,6 @@ def feet_saved(planner: Planner, journey: Journey, route: Route) -> str:
     if shortest and shortest.rolls and shortest.feet < route.feet:
         return f"{doing(shortest)} saves {figure(route.feet - shortest.feet)} ft but no turn."
     return ""
-
-
-def legs_of(route: Route) -> int:
-    """What routes are first ranked by: turns, or actions where a turn is made of them."""
-    return route.turns if route.actions is None else route.actions
 
 
 def _brief(route: Route) -> str:

@@ -10,7 +10,7 @@ from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.route import Route
 from gridsim.planning.chances import HopelessError, best_play, exact_odds
-from gridsim.planning.explain.advice import doing, feet_saved, legs_of
+from gridsim.planning.explain.advice import doing, feet_saved
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.rules.turns.model import dash_choices
@@ -156,6 +156,6 @@ def _worth(gamble: _Gamble) -> str:
 
 
 def _saving(quicker: Route, slower: Route) -> str:
-    turns, actions = slower.turns - quicker.turns, legs_of(slower) - legs_of(quicker)
+    turns, actions = slower.turns - quicker.turns, slower.legs - quicker.legs
     saved = counted(turns, "turn") if turns else counted(actions, "action")
     return {"1 turn": "a turn", "1 action": "an action"}.get(saved, saved)
