@@ -47,7 +47,9 @@ class Chooser:
         if aim.holds or not (near or aim.place) or (blow and not (fights and token.prone)):
             return Choice(target=target)
 
-        start = Start(mover, token, scene.jammed)
+        start = Start(
+            mover, token, scene.jammed, mover.creature.teleport > 0 and not token.teleported
+        )
         others = [body for body in scene.bodies.values() if body.who != who and not body.linked]
         if target:
             here = Goal(Need.STRIKE, frozenset({mover.node(token.spot)})) if token.prone else None
@@ -72,7 +74,7 @@ class Chooser:
         others = [body for body in scene.bodies.values() if not body.linked]
         if not any(cell in self._policies.around(who, body)[0] for body in others):
             return token
-        graph = mover.graph([cast.standing(body, cast.knows[who]) for body in others], True)
+        graph = mover.graph([cast.standing(body, cast.knows[who]) for body in others])
         if graph.can_stop(np.array([mover.node(token.spot)]))[0]:
             return token
         feet = mover.alone.costs(mover.creature.squares[0]).ravel()
@@ -93,7 +95,7 @@ class Chooser:
         """Where it can get there and shoot in this turn, with no roll, harm or attack to fear."""
         assert choice.target
         if nodes := self._cover(start.mover, start.token, _as_target(choice.target)):
-            policy = self._policies.best(start, Goal(Need.SHOOT, nodes), others)
+            policy = self._policies.best(start.on_foot, Goal(Need.SHOOT, nodes), others)
             if policy and _is_now(Choice(policy)) and policy.is_safe:
                 return Choice(policy, target=choice.target)
         return choice

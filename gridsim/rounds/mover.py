@@ -37,9 +37,9 @@ class Mover:
     def alone(self) -> Planner:
         return self.planner.among(())
 
-    def graph(self, others: Sequence[Creature], teleported: bool) -> Graph:
+    def graph(self, others: Sequence[Creature], may_teleport: bool = False) -> Graph:
         graph = self.planner.among(tuple(others)).graph if others else self.alone.graph
-        if teleported or not self.creature.teleport:
+        if not may_teleport:
             return graph
         bare = self.alone.searched
         return graph.teleporting(self.alone.graphs.teleports, bare.network) if others else bare

@@ -85,11 +85,11 @@ class Policies:
 
     def _round_about(self, start: Start, aim: Aim, among: tuple[Body, ...]) -> TurnPolicy | None:
         """For a point on the way, if that is many turns long even with every roll passed."""
-        mover, token, _ = start
+        mover, token, _, may_teleport = start
         solver = self.solving.solver(start, among)
         graph, first = solver.graph, mover.node(token.heading or token.spot)
         goals = aim.goals.compress(graph.can_stop(aim.goals))
-        if not len(goals) or (mover.creature.teleport and not token.teleported):
+        if not len(goals) or may_teleport:
             return None
         ways, most = Ways(solver, goals, first), AHEAD + 1
         if not most * ways.turn < ways.effort[first] < inf:

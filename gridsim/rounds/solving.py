@@ -33,6 +33,12 @@ class Start(NamedTuple):
     mover: Mover
     token: Token
     jammed: Numbers
+    may_teleport: bool
+
+    @property
+    def on_foot(self) -> "Start":
+        """Keeping any teleport for later."""
+        return self._replace(may_teleport=False) if self.may_teleport else self
 
 
 class Solving:
@@ -50,12 +56,12 @@ class Solving:
         return int(self._memory.counters[POSITIONS])
 
     def solver(self, start: Start, among: tuple[Body, ...]) -> Solver:
-        mover, token, _ = start
-        return (self._among if among else self._alone)(mover, token.teleported, token.prone, among)
+        mover, token, _, may_teleport = start
+        return (self._among if among else self._alone)(mover, may_teleport, token.prone, among)
 
     def on_foot(self, mover: Mover) -> Solver:
         """With no one about, and no teleport."""
-        return self._alone(mover, bool(mover.creature.teleport), False, ())
+        return self._alone(mover, False, False, ())
 
     def policy(
         self,
@@ -70,7 +76,7 @@ class Solving:
 
         It ends no turn with its top left square in a `shunned` cell, as seen from above.
         """
-        mover, token, jammed = start
+        mover, token, jammed, may_teleport = start
         solver = self.solver(start, among)
         graph = solver.graph
         goals = graph.in_every_copy(aim.goals)
@@ -93,7 +99,7 @@ class Solving:
             policy = self._along_one_way(solver, position, aim)
         if policy is None:
             return None
-        policy.graph = mover.graph((), token.teleported)  # the same edges, and no copy to keep
+        policy.graph = mover.graph((), may_teleport)  # the same edges, and no copy to keep
         attacks = iter(graph.attacks)
         threats = {
             body: next(attacks).edges if self.threatens(mover.who, body) else set()
@@ -132,12 +138,12 @@ class Solving:
         return None
 
     def _new_solver(
-        self, mover: Mover, teleported: bool, prone: bool, among: tuple[Body, ...]
+        self, mover: Mover, may_teleport: bool, prone: bool, among: tuple[Body, ...]
     ) -> Solver:
         # With no names, enemies who are as hard to tumble through make the same moves.
         others = [self._cast.nameless(body, mover.planner.secret_doors) for body in among]
-        graph = mover.graph(others, teleported)
-        like = self._alone(mover, teleported, prone, ()) if among else None
+        graph = mover.graph(others, may_teleport)
+        like = self._alone(mover, may_teleport, prone, ()) if among else None
         return Solver(graph, mover.automaton(graph, prone), mover.alone.graphs.falls, True, like)
 
 

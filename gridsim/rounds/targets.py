@@ -16,7 +16,7 @@ from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Goal, Need
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.policies import Policies
-from gridsim.rounds.scene import Body, Spot, Token
+from gridsim.rounds.scene import Body, Spot
 from gridsim.rounds.solving import Start
 from gridsim.rounds.turns import TurnPolicy, Worth
 from gridsim.rounds.ways import AHEAD, Ways
@@ -74,7 +74,7 @@ class Targets:
             least, refined, number = heappop(queue)
             goal, far = goals[number], least.turns > AHEAD
             if not (refined or far or len(goals) == 1 or start.token.pending):
-                heappush(queue, (max(least, self._afoot(start[:2], goal)), True, number))
+                heappush(queue, (max(least, self._afoot(start, goal)), True, number))
                 continue
             bare = last.policy if last.goal == goal and not last.far else None
             bare = bare if bare and bare.mover is mover else None
@@ -86,7 +86,7 @@ class Targets:
                     if (False, worth) < best_rank:
                         best, best_rank = Choice(goal=anchor, far=True), (False, worth)
                     continue
-                if start.token.teleported or not mover.creature.teleport:
+                if not start.may_teleport:
                     continue
             bare = bare or policies.best(start, goal, ())
             if bare and (False, bare.worth) < best_rank:
@@ -100,7 +100,7 @@ class Targets:
         if not (best.far and best.goal):
             return best
         goal = self._waypoint(mover, start.token.heading or start.token.spot, best.goal)
-        return Choice(policies.best(start, goal, others), goal, far=True)
+        return Choice(policies.best(start.on_foot, goal, others), goal, far=True)
 
     def _from_afar(
         self, start: Start, goal: Goal, others: Sequence[Body], bare: TurnPolicy | None
@@ -121,7 +121,10 @@ class Targets:
         cast, solving = self._cast, self._policies.solving
         mover, going = cast.movers(frozenset())[who], sum(bool(each.place) for each in cast.aims)
         work = max(MAX_WORK_FOR_A_TURN, MAX_WORK_FOR_A_PLAN // going if cast.aims[who].place else 0)
-        start, aim = Start(mover, cast.tokens[who], frozenset()), self._policies.aim(mover, goal)
+        start, aim = (
+            Start(mover, cast.tokens[who], frozenset(), mover.creature.teleport > 0),
+            self._policies.aim(mover, goal),
+        )
         try:
             policy = solving.policy(start, aim, most_work=work)
         except LimitError:
@@ -142,13 +145,13 @@ class Targets:
             feet = min(feet, SQUARE_FEET * (self.apart(me.cell, me.span, cell, 1) - 1))
         return _least(mover, feet - creature.teleport, need)
 
-    def _over_the_ground(self, start: tuple[Mover, Token], goal: Goal) -> Worth:
+    def _over_the_ground(self, start: Start, goal: Goal) -> Worth:
         """With every roll passed. It says nothing past two turns, nor of one that can teleport."""
-        mover, token = start
+        mover, token, _, may_teleport = start
         nodes = self._policies.nodes(mover, goal)
         if not len(nodes):
             return Worth(never=1)
-        if mover.creature.teleport and not token.teleported:
+        if may_teleport:
             return Worth()
         effort, turn = self._effort(mover, token.spot, AHEAD)
         feet = float(effort[nodes].min())

@@ -109,7 +109,7 @@ class TurnPolicy:
 
     @property
     def is_safe(self) -> bool:
-        """Whether no roll can fail, with no harm, no attack provoked and no teleport spent."""
+        """Whether no roll can fail, with no harm and no attack provoked."""
         return not (self.worth.failures or self.worth.damage) and self.worth.effort < ATTACK_EFFORT
 
     def played(self, die: Callable[[], float], features: Features, truth: Map) -> Turn:
