@@ -24,6 +24,7 @@ from gridsim.display.plotting import save_plot
 from gridsim.formats.foreign.movingai import read_scenarios
 from tests.benchmarks import peers, scenes
 from tests.benchmarks.measuring import HEADER, Row, against_fastest, timed
+from tests.benchmarks.rounds import rounds
 from tests.benchmarks.storm import plans
 
 ACROBAT = Creature(acrobatics=5)
@@ -278,6 +279,7 @@ def main():
         command,
         pictures,
         reports,
+        rounds,
         threats,
     )
     groups = {group.__name__: group for group in every}
