@@ -39,10 +39,8 @@ class Cast:
     ) -> None:
         finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
         self.map, self.rules, self.creatures, self.aims = map, finder.rules, creatures, aims
-        self._wishes, self._faces = (
-            (finder._damage, finder._avoid_attacks),
-            1 if rolls else len(FACES),
-        )
+        self._damage, self._avoid_attacks = finder._damage, finder._avoid_attacks
+        self._faces = 1 if rolls else len(FACES)
         side = players_side(map)
         self.knows = [knows_secrets(map, each, side, finder._secret_doors) for each in creatures]
         self.players = [who for who, aim in enumerate(aims) if aim.intent is not Intent.WAIT]
@@ -73,27 +71,28 @@ class Cast:
         return self.map.name(self.map.squares_at([cell])[0])
 
     def _movers(self, opened: Numbers) -> list[Mover]:
-        map, movers = self.doors.left_open(opened), []
+        map, movers, twins = self.doors.left_open(opened), [], dict[Hashable, Mover]()
         for who, (creature, aim) in enumerate(zip(self.creatures, self.aims, strict=True)):
             others = tuple(each for each in self.creatures if each is not creature)
-            planner = Planner(
-                map, self.rules, creature, others, *self._wishes, self.knows[who], True
-            )
+            wishes = self._damage, self._avoid_attacks, self.knows[who]
+            planner = Planner(map, self.rules, creature, others, *wishes, rolls_fail=True)
             if aim.targets:
                 planner = planner.towards(self.creatures[aim.targets[0]])
-            if (alike := movement_of(planner.creature)) not in self._compilers:
-                damage, avoid_attacks = self._wishes
-                limits = (
-                    dash_choices(self.rules)[-1],
-                    self._faces,
-                    damage,
-                    None,
-                    True,
-                    avoid_attacks,
-                )
-                self._compilers[alike] = Compiler(self.rules, planner.creature, *limits)
-            movers.append(Mover(who, planner, self.doors, self._compilers[alike]))
+            movers.append(
+                mover := Mover(who, planner, self.doors, self._compiler(planner.creature))
+            )
+            if not creature.fly_speed:  # a flier's nodes depend on who else there is
+                alike = movement_of(planner.creature), creature.reach, creature.range, wishes
+                mover.twin = twins.setdefault(alike, mover)
         return movers
+
+    def _compiler(self, creature: Creature) -> Compiler:
+        if (alike := movement_of(creature)) not in self._compilers:
+            limits = dash_choices(self.rules)[-1], self._faces, self._damage
+            self._compilers[alike] = Compiler(
+                self.rules, creature, *limits, rolls_fail=True, avoid_attacks=self._avoid_attacks
+            )
+        return self._compilers[alike]
 
     def _standing(self, body: Body, knows: bool) -> Creature:
         """To one who knows the secrets, or does not. Doors make no difference to heights."""

@@ -30,7 +30,7 @@ class Chooser:
     def __init__(self, cast: Cast) -> None:
         self._cast, self._policies = cast, Policies(cast)
         self._targets, self._plane = Targets(cast, self._policies), cast.map.heights[0].size
-        self.can_attack = lru_cache(_MOST_KEPT)(self._can_attack)
+        self._attacks = lru_cache(_MOST_KEPT)(self._can_attack)
         self._cover = lru_cache(_MOST_KEPT)(self._covered_nodes)
         self._danger = lru_cache(_MOST_DANGERS)(self._cells_in_danger)
 
@@ -45,7 +45,7 @@ class Chooser:
             self._in_reach(mover, me, near, True) if token.is_settled and shoots else None
         )
         if aim.holds or not (near or aim.place) or (blow and not (fights and token.prone)):
-            return Choice(target=target)
+            return Choice(targets=(target,)) if target else STAY
 
         start = Start(
             mover, token, scene.jammed, mover.creature.teleport > 0 and not token.teleported
@@ -53,7 +53,7 @@ class Chooser:
         others = [body for body in scene.bodies.values() if body.who != who and not body.linked]
         if target:
             here = Goal(Need.STRIKE, frozenset({mover.node(token.spot)})) if token.prone else None
-            choice = Choice(here and self._policies.best(start, here, others), target=target)
+            choice = Choice(here and self._policies.best(start, here, others), targets=(target,))
             return choice if blow else self._into_cover(start, choice, others)
         if not fights:
             goals = [Goal(Need.BE, aim.place)] if aim.place else _goals(Need.BE, near)
@@ -66,6 +66,15 @@ class Chooser:
                 return choice
         choice = self._against(start, me, _goals(Need.SHOOT, near), others, last)
         return self._into_cover(start, choice, others) if _is_now(choice) else choice
+
+    def attacked(self, mover: Mover, me: Body, choice: Choice) -> tuple[Body | None, bool]:
+        """Whom it attacks once it has got to its goal, and whether that is a shot."""
+        apart, targets = self._targets.apart, choice.targets
+        near = sorted([(apart(me.cell, me.span, body.cell, body.span), body) for body in targets])
+        if struck := self._in_reach(mover, me, near, ranged=False):
+            return struck, False
+        shoots = (choice.goal is None or choice.goal.need is Need.SHOOT) and not targets[0].linked
+        return targets[0] if shoots else None, shoots
 
     def entry(self, scene: Scene, who: int) -> Token | None:
         """Where a latecomer comes on: its own square, or else the nearest that is free."""
@@ -93,11 +102,10 @@ class Chooser:
 
     def _into_cover(self, start: Start, choice: Choice, others: Sequence[Body]) -> Choice:
         """Where it can get there and shoot in this turn, with no roll, harm or attack to fear."""
-        assert choice.target
-        if nodes := self._cover(start.mover, start.token, _as_target(choice.target)):
+        if nodes := self._cover(start.mover.twin, start.token, _as_target(choice.targets[0])):
             policy = self._policies.best(start.on_foot, Goal(Need.SHOOT, nodes), others)
             if policy and _is_now(Choice(policy)) and policy.is_safe:
-                return Choice(policy, target=choice.target)
+                return Choice(policy, targets=choice.targets)
         return choice
 
     def _covered_nodes(self, mover: Mover, token: Token, target: Body) -> frozenset[int]:
@@ -190,7 +198,7 @@ class Chooser:
         for apart, body in near:
             if apart > most:
                 break
-            if self.can_attack(mover, me, body, ranged):
+            if self._attacks(mover.twin, me, body, ranged):
                 return body
         return None
 

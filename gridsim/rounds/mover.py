@@ -30,6 +30,7 @@ class Mover:
         self.planner, self._doors, self._compiler = planner, doors, compiler
         self.map = planner.known
         self.top_speed = max(1, top_speed(slowed(self.rules, self.creature)))
+        self.twin = self  # the first that moves and attacks as it does, and so has the same goals
         self._moves: set[int] = set()  # that its automaton has
         self._automaton: Automaton | None = None
 

@@ -26,6 +26,7 @@ from gridsim.search.best_play.solver import Aim
 from gridsim.world.squares import SQUARE_FEET
 
 _MOST_KEPT = 8192
+_MANY = 5  # creatures in the way, past which it is quicker to take them all than one by one
 _QUICK = 60_000  # work on a plan, past which it is worth asking whether the enemy is far by foot
 
 
@@ -43,12 +44,12 @@ class Policies:
         others: Sequence[Body],
         bare: TurnPolicy | None = None,
         shunned: frozenset[int] = frozenset(),
+        among: tuple[Body, ...] = (),
     ) -> TurnPolicy | None:
-        """None if it can only stay. Its policy on the `bare` terrain may be known already."""
-        among: tuple[Body, ...] = ()
+        """None if it can only stay. It begins from a known `bare` policy, or else `among` these."""
         policy = bare or self._made(start, goal, among, shunned)
         while policy and (more := [*self.in_the_way(policy, others)]):
-            among = tuple(sorted((*among, *more)))
+            among = tuple(sorted(others if len(among) >= _MANY else (*among, *more)))
             policy = self._made(start, goal, among, shunned)
         return policy
 
@@ -62,13 +63,13 @@ class Policies:
                 yield body
 
     def aim(self, mover: Mover, goal: Goal) -> Aim:
-        return Aim(self.nodes(mover, goal), attack=goal.need is not Need.BE)
+        return Aim(self.nodes(mover.twin, goal), attack=goal.need is not Need.BE)
 
     def _make(
         self, start: Start, goal: Goal, among: tuple[Body, ...], shunned: frozenset[int]
     ) -> TurnPolicy | None:
         aim = self.aim(start.mover, goal)
-        fleeting = self._cast.moves(goal.target) or (among and isinstance(goal.target, Body))
+        fleeting = self._cast.moves(goal.target) or (among and goal.need is not Need.BE)
         limit = _QUICK if fleeting else None
         try:
             policy = self.solving.policy(start, aim, among, shunned, limit)

@@ -89,7 +89,7 @@ class Run:
             before = scene.bodies[who] = before._replace(reacts=True)
         choice = self._chooser.choice(scene, who, self._last[who])
         mover, intent = cast.movers(scene.opened)[who], cast.aims[who].intent
-        turn, hurts, body, done = None, [], before, choice.target is not None
+        turn, hurts, body, done = None, [], before, bool(choice.targets)
         self._last[who] = STAY
         if choice.policy:
             turn = choice.policy.played(self._dice[who], cast.features, cast.map)
@@ -98,17 +98,13 @@ class Run:
             if turn.onward and not turn.jammed:
                 self._last[who] = choice._replace(policy=turn.onward)
         leaves = done and intent in (Intent.GO, Intent.FLEE)
-        target = choice.target if done and not leaves else None
-        target = None if target and target.linked else target
+        target, ranged = None, False
         if leaves:
             del scene.bodies[who]
+        elif done and choice.targets:
+            target, ranged = self._chooser.attacked(mover, body, choice)
         if target or body.cell != before.cell:
             scene.hidden.discard(who)
-        ranged = bool(
-            target
-            and mover.creature.range
-            and not self._chooser.can_attack(mover, body, target, False)
-        )
         return Taken(number, who, before, choice, turn, hurts, target, ranged, leaves)
 
     def _keep_footing(self) -> None:

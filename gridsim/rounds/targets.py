@@ -6,9 +6,12 @@ then, so it plays its best for a point two turns along the way, and that is far 
 
 from collections.abc import Sequence
 from functools import lru_cache
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from math import ceil, inf, prod
+from operator import attrgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_WORK_FOR_A_PLAN, MAX_WORK_FOR_A_TURN
@@ -23,20 +26,27 @@ from gridsim.rounds.ways import AHEAD, Ways
 from gridsim.world.squares import SQUARE_FEET
 
 _MOST_KEPT, _MOST_SQUARES_KEPT = 16_384, 16_000_000
+_CROWD = 8  # other creatures
+_THRONG = 6  # squares of detour, within which a creature in a crowd is likely to be in the way
 _FEW_POSITIONS = 20_000  # in a plan that is quick enough to make again and again
 # A far enemy is taken to be up to a sixth of the distance from where it is, or a third on foot.
 _ASTRAY, _ASTRAY_ON_FOOT = 6, 3
 
 
 class Choice(NamedTuple):
-    """With no policy it stays where it is, and attacks its target if it has one."""
+    """With no policy it stays where it is, and attacks from there."""
 
     policy: TurnPolicy | None = None
     goal: Goal | None = None  # the policy's
-    target: Body | None = None
+    targets: tuple[Body, ...] = ()  # of which it attacks the first that it then can
     no_way: bool = False
     behind: tuple[int, ...] = ()  # the allies who keep it from attacking
     far: bool = False  # its goal is only a point on the way
+
+
+class _Option(NamedTuple):
+    rank: tuple[bool, Worth]  # those that are blocked come last
+    choice: Choice
 
 
 class Targets:
@@ -66,11 +76,15 @@ class Targets:
         within: float = inf,
     ) -> Choice:
         """Goals are tried in order of the least that they could take, refined as needed."""
-        mover, policies = start.mover, self._policies
-        queue = [(self._crow(mover, me, goal), False, n) for n, goal in enumerate(goals)]
-        heapify(queue)
-        best, best_rank = Choice(no_way=True), (True, Worth(never=1))
-        while queue and (False, queue[0][0]) < best_rank and queue[0][0].turns <= within:
+        mover, spot = start.mover, start.token.heading or start.token.spot
+        queue = sorted((self._crow(mover, me, goal), False, n) for n, goal in enumerate(goals))
+        best = _Option((True, Worth(never=1)), Choice(no_way=True))
+        near = [goals[number] for least, _, number in queue if least.turns <= AHEAD]
+        if len(others) > _CROWD and len(near) > 1 and near[0].need is Need.STRIKE:
+            if queue[0][0].turns <= within:
+                best = self._in_a_crowd(start, me, near, others) or best
+            del queue[: len(near)]
+        while queue and (False, queue[0][0]) < best.rank and queue[0][0].turns <= within:
             least, refined, number = heappop(queue)
             goal, far = goals[number], least.turns > AHEAD
             if not (refined or far or len(goals) == 1 or start.token.pending):
@@ -79,28 +93,37 @@ class Targets:
             bare = last.policy if last.goal == goal and not last.far else None
             bare = bare if bare and bare.mover is mover else None
             if far and not (bare := self._from_afar(start, goal, others, bare)):
-                worth, anchor = self._estimate(
-                    mover, me, start.token.heading or start.token.spot, goal
-                )
-                if anchor:
-                    if (False, worth) < best_rank:
-                        best, best_rank = Choice(goal=anchor, far=True), (False, worth)
+                worth, like = self._estimate(mover, me, spot, goal)
+                if like and (False, worth) < best.rank:
+                    best = _Option((False, worth), Choice(goal=like, far=True))
+                if like or not start.may_teleport:
                     continue
-                if not start.may_teleport:
-                    continue
-            bare = bare or policies.best(start, goal, ())
-            if bare and (False, bare.worth) < best_rank:
-                policy = policies.best(start, goal, others, bare)
-                rank = (
-                    (False, policy.worth) if policy and not policy.blocked else (True, bare.worth)
-                )
-                if rank < best_rank:
-                    target = goal.target if policy and isinstance(goal.target, Body) else None
-                    best, best_rank = Choice(policy, goal, target), rank
-        if not (best.far and best.goal):
-            return best
-        goal = self._waypoint(mover, start.token.heading or start.token.spot, best.goal)
-        return Choice(policies.best(start.on_foot, goal, others), goal, far=True)
+            bare = bare or self._policies.best(start, goal, ())
+            if bare and (False, bare.worth) < best.rank:
+                policy = self._policies.best(start, goal, others, bare)
+                best = min(best, _option(policy, bare, goal, [goal]), key=attrgetter("rank"))
+        if not (best.choice.far and best.choice.goal):
+            return best.choice
+        goal = self._waypoint(mover, spot, best.choice.goal)
+        return Choice(self._policies.best(start.on_foot, goal, others), goal, far=True)
+
+    def _in_a_crowd(
+        self, start: Start, me: Body, goals: Sequence[Goal], others: Sequence[Body]
+    ) -> _Option | None:
+        """Few scenes come twice there, so one search for all the goals beats one for each."""
+        policies, nearest = self._policies, goals[0].target
+        assert isinstance(nearest, Body)
+        nodes = np.concatenate([policies.nodes(start.mover.twin, goal) for goal in goals])
+        goal = Goal(Need.STRIKE, frozenset(nodes.tolist()))
+
+        def by_way_of(body: Body) -> int:
+            return sum(self.apart(body.cell, body.span, end.cell, 1) for end in (me, nearest))
+
+        most = by_way_of(me) + _THRONG
+        among = tuple(sorted(body for body in others if by_way_of(body) <= most))
+        policy = policies.best(start, goal, others, among=among)
+        bare = policy if policy and not policy.blocked else policies.best(start, goal, ())
+        return _option(policy, bare, goal, goals) if bare else None
 
     def _from_afar(
         self, start: Start, goal: Goal, others: Sequence[Body], bare: TurnPolicy | None
@@ -148,7 +171,7 @@ class Targets:
     def _over_the_ground(self, start: Start, goal: Goal) -> Worth:
         """With every roll passed. It says nothing past two turns, nor of one that can teleport."""
         mover, token, _, may_teleport = start
-        nodes = self._policies.nodes(mover, goal)
+        nodes = self._policies.nodes(mover.twin, goal)
         if not len(nodes):
             return Worth(never=1)
         if may_teleport:
@@ -171,7 +194,7 @@ class Targets:
             feet = SQUARE_FEET * (
                 self.apart(me.cell, 1, target.cell, 1) - self.apart(me.cell, 1, stand_in.cell, 1)
             )
-        ways = self._ways(mover, anchor)
+        ways = self._ways(mover.twin, anchor)
         if not ways or (effort := ways.effort.item(mover.node(spot))) == inf:
             return Worth(never=1), None
         effort += feet + mover.attack_effort * (need is not Need.BE)
@@ -186,20 +209,20 @@ class Targets:
         down = min(row // side * side + side // 2, rows - 1) - row
         across = min(column // side * side + side // 2, columns - 1) - column
         cell = target.cell + down * columns + across
-        middle = Body(mover.who, cell, layout.altitude.item(cell), 1)
+        middle = Body(mover.twin.who, cell, layout.altitude.item(cell), 1)
         for body in (self._cast.bodies[target.who], *[middle] * bool(layout.usable[cell])):
             if body != target and self.apart(body.cell, 1, target.cell, 1) * _ASTRAY <= apart:
-                ways = self._ways(mover, Goal(Need.STRIKE, body))
+                ways = self._ways(mover.twin, Goal(Need.STRIKE, body))
                 if ways and ways.effort[target.cell] * _ASTRAY_ON_FOOT <= SQUARE_FEET * apart:
                     return body
         return target
 
     def _ways_to(self, mover: Mover, goal: Goal) -> Ways | None:
-        nodes = self._policies.nodes(mover, goal)
+        nodes = self._policies.nodes(mover.twin, goal)
         return Ways(self._policies.solving.on_foot(mover), nodes) if len(nodes) else None
 
     def _further_on(self, mover: Mover, spot: Spot, goal: Goal) -> Goal:
-        ways = self._ways(mover, goal)
+        ways = self._ways(mover.twin, goal)
         assert ways
         return Goal(Need.BE, frozenset({ways.waypoint(mover.node(spot))}))
 
@@ -209,6 +232,14 @@ class Targets:
         down, across = divmod(other % self._plane, self._columns)
         down, across = down - row, across - column
         return 1 + max(down - span, across - span, -down - theirs, -across - theirs)
+
+
+def _option(
+    policy: TurnPolicy | None, bare: TurnPolicy, goal: Goal, goals: Sequence[Goal]
+) -> _Option:
+    rank = (False, policy.worth) if policy and not policy.blocked else (True, bare.worth)
+    targets = tuple(each.target for each in goals if policy and isinstance(each.target, Body))
+    return _Option(rank, Choice(policy, goal, targets))
 
 
 def _least(mover: Mover, feet: float, need: Need) -> Worth:

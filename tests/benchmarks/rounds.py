@@ -10,9 +10,9 @@ from tests.benchmarks import scenes
 from tests.benchmarks.measuring import Row, timed
 
 PEAK = """
-import resource, gridsim
+import gridsim
 gridsim.play(gridsim.load_map("hillfort"), {runs}, seed=1)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+print(int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) / 1024)
 """
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from random import Random
 
 from gridsim import Creature, SquareError, parse_map
-from gridsim.rounds.aims import Intent, on_the_map, own_aim
+from gridsim.rounds.aims import WAITING, Aim, Intent, on_the_map, own_aim
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.choosing import Chooser
 from gridsim.rounds.running import Run
@@ -163,6 +163,10 @@ def watch(seed, runs=2, rounds=3):
     map, scene = random_fight(seed)
     creatures = on_the_map(map)
     aims = [own_aim(map, creatures, each) for each in creatures]
+    if seed % 4 == 3:  # the first flees from its enemies
+        chasing = Aim(Intent.CATCH, (0,))
+        aims = [chasing if each.opposes(creatures[0]) else WAITING for each in creatures]
+        aims[0] = Aim(Intent.FLEE, place=Square(*scene.start))
     try:
         cast = Cast(map, creatures, aims, True, scene.engine_choices())
     except SquareError:

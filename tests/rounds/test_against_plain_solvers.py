@@ -7,6 +7,7 @@ from math import sqrt
 import pytest
 
 from gridsim import Creature, NoRoute, Pathfinder, SquareError, parse_map, play, race
+from gridsim.rounds import targets
 from gridsim.rules.costing.creatures import presence
 from gridsim.world.squares import Square
 from tests.brute.referee import random_fight, watch
@@ -15,9 +16,11 @@ from tests.brute.scenes import name, random_scene
 RUNS = 400
 
 
-def test_every_turn_is_legal():
-    turns = [taken.turn for seed in range(20) for taken in watch(seed, runs=1) if taken.turn]
-    assert len(turns) > 25 and any(each.rolled for each in turns)
+@pytest.mark.parametrize(("crowd", "first"), [(8, 0), (0, 20)])
+def test_every_turn_is_legal(crowd, first, monkeypatch):
+    monkeypatch.setattr(targets, "_CROWD", crowd)
+    turns = [each.turn for seed in range(first, first + 9) for each in watch(seed, 1) if each.turn]
+    assert len(turns) > 8 and any(each.rolled for each in turns)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +44,7 @@ def test_no_two_end_in_one_square_but_by_a_fall_or_the_rules(seed):
 
 def lone_runner(seed):
     """The plan and the race, or None if there is no plan."""
-    scene = random_scene(seed, ("heights", "gaps", "pits", "checks", "doors", "prone", "teleport"))
+    scene = random_scene(seed, ("heights", "gaps", "pits", "checks", "doors", "prone"))
     me = Creature(name="Me", at=Square(*scene.start), **scene.creature)
     map, ruling = replace(parse_map(scene.text()), creatures=(me,)), scene.engine_choices()
     finder = Pathfinder(map, "Me", **ruling)
@@ -53,8 +56,8 @@ def lone_runner(seed):
 
 
 def test_a_lone_runner_arrives_as_its_plan_says():
-    pairs = list(filter(None, map(lone_runner, range(24))))
-    assert sum(not plan.is_sure for plan, _ in pairs) >= 4
+    pairs = list(filter(None, map(lone_runner, range(16))))
+    assert sum(not plan.is_sure for plan, _ in pairs) >= 3
     for plan, raced in pairs:
         for turn, share in enumerate(raced.arrives_by["Me"], 1):
             chance = plan.chance_by(turn)

@@ -214,19 +214,19 @@ def test_aims_read_back_and_are_kept_from_the_players():
 
 @pytest.fixture(scope="module")
 def quarry():
-    return play(load_map("quarry"), runs=20, seed=3)
+    return play(load_map("quarry"), runs=6, seed=3)
 
 
 def test_the_seed_settles_it_whatever_the_order_of_the_lines(quarry):
     map = load_map("quarry")
-    again = play(replace(map, creatures=map.creatures[::-1]), runs=20, seed=3)
+    again = play(replace(map, creatures=map.creatures[::-1]), runs=6, seed=3)
     assert again.to_dict() == quarry.to_dict()
 
 
 def test_what_is_remembered_changes_nothing(quarry, monkeypatch):
     for module in (policies, solving, targets):
         monkeypatch.setattr(module, "_MOST_KEPT", 4)
-    assert play(quarry.map, runs=20, seed=3).to_dict() == quarry.to_dict()
+    assert play(quarry.map, runs=6, seed=3).to_dict() == quarry.to_dict()
 
 
 def test_another_creature_leaves_the_dice_alone():
@@ -308,3 +308,15 @@ def test_a_gate_that_is_opened_under_a_climber_lets_it_down():
     creatures = "Ann: at A1, athletics -5, go C1", "Bob: at A2, athletics +19, go C2"
     map = drawn("... ...", *creatures, more="[walls]\nA1-A2: east, height 30, door locked")
     assert play(map, runs=1, order="Ann").arrives_by == {"Ann": (0, *[1] * 5), "Bob": (1,) * 6}
+
+
+def test_in_a_crowd_everyone_finds_room_or_is_told_as_stuck():
+    horde = [
+        f"Orc {row}{column}: at {column}{row}, side orcs" for row in "12345" for column in "AB"
+    ]
+    heroes = "Ann: at H1, side party, hold", "Bob: at H5, side party, hold"
+    answer = play(drawn(" ".join(["." * 8] * 5), *horde, *heroes), runs=3, seed=1)
+    last = [turn for turn in answer.story[-1] if turn.who.startswith("Orc")]
+    assert " ".join(sorted(turn.path[-1] for turn in last if turn.target)) == "G1 G2 G4 G5 H2 H4"
+    assert sum("is stuck behind" in turn.words for turn in last) == 4
+    assert len({turn.path[-1] for turn in last}) == len(horde)

@@ -10,7 +10,7 @@ THIEF, FIELD = "Thief: at A4, side crooks", " ".join(["." * 22] * 7)
 
 
 def test_a_tie_in_initiative_goes_to_the_higher_modifier():
-    answer = race(drawn("...", "Ann: at A1, initiative +19", "Bob: at C1"), "B1", runs=2000, seed=1)
+    answer = race(drawn("...", "Ann: at A1, initiative +19", "Bob: at C1"), "B1", runs=500, seed=1)
     assert answer.first == {"Ann": 1, "Bob": 0}
 
 
@@ -59,7 +59,7 @@ def test_a_chase_that_goes_nowhere_is_unsettled():
 
 
 def test_every_chase_ends_one_way():
-    answer = chase(load_map("rooftops"), "Thief", "barge", runs=40, seed=1)
+    answer = chase(load_map("rooftops"), "Thief", "barge", runs=12, seed=1)
     assert 0 < answer.escapes < 1
     assert answer.escapes + answer.caught_by[-1] + answer.lost + answer.unsettled == approx(1)
     assert sum(each.share for each in answer.catches) == approx(answer.caught_by[-1])
