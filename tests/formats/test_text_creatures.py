@@ -215,3 +215,21 @@ def test_the_table_and_the_readers_load_only_when_used():
         "assert 'gridsim.formats.creatures.sheets' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("2 Goblins: at A1, B1", "Goblin x2: at A1 B1"),
+        ("2x Wolf: A1 B1", "Wolf x2: at A1 B1"),
+        ("Mira: A1, PC\nOrc: B1, enemy", "Mira: A1, side party\nOrc: B1, side enemies"),
+    ],
+)
+def test_a_line_as_a_gm_would_type_it(typed, plain):
+    one, other = (parse_map(f"[terrain]\n..\n[creatures]\n{lines}") for lines in (typed, plain))
+    assert one.creatures == other.creatures
+
+
+def test_a_section_for_a_side_is_told_how_to_say_so():
+    with pytest.raises(MapError, match=r'under \[creatures\].*"side monsters"'):
+        parse_map("[terrain]\n..\n[monsters]\nOrc: A1")

@@ -385,3 +385,26 @@ def test_a_symbol_is_redefined_in_a_key_beside_the_picture():
     draft = redefine(Draft(LAYOUTS[6]), "T", "river, swim 12")
     assert "2 . W T .    T = river, swim 12" in draft.text
     assert draft.map.terrain_at(Square(1, 2)).swim == 12
+
+
+@pytest.mark.parametrize(
+    ("above", "lines", "notes"),
+    [
+        ("", "title: Smugglers' yard, by night", ""),
+        ("", "Name = Smugglers' yard, by night\nnotes: Fog.", "Fog."),
+        ("Rain.", "title: Smugglers' yard, by night", "Rain."),
+        ("Smugglers' yard, by night", "description: Fog.", "Fog."),
+    ],
+)
+def test_the_title_and_notes_may_be_lines_of_the_map_section(above, lines, notes):
+    draft = Draft(f"{above}\n[map]\n{lines}\nrules: pf2e\n[terrain]\n..\n")
+    assert (draft.map.title, draft.map.notes) == ("Smugglers' yard, by night", notes)
+    assert parse_map(draft.map.to_text()) == draft.map
+    for words in (("The dock", notes), ("The dock", "Snow."), ("", "")):
+        after = settings.set_title(draft, *words).map
+        assert (after.title, after.notes, after.settings.rules) == (*words, "pf2e")
+
+
+def test_a_side_that_was_one_word_can_be_changed():
+    draft = Draft("[terrain]\n..\n[creatures]\nOrc: A1, enemy\n")
+    assert "Orc: A1, side orcs\n" in creatures.change_creature(draft, "Orc", {"side": "orcs"}).text

@@ -39,6 +39,10 @@ _FEET_AND_INCHES = re.compile(
     rf"(?:([0-9]{{1,9}}) ?{FEET_UNIT}[ -]?)?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?) ?"
     r"(\"|''|in\.?|inch|inches)?"
 )
+_SIDES = {
+    **dict.fromkeys(("party", "pc", "player", "hero"), "party"),
+    **dict.fromkeys(("enemy", "enemies", "foe", "hostile", "monster"), "enemies"),
+}
 _LEAST_SCORE = 8  # a bare Intelligence from here up is likelier a score than a modifier
 
 
@@ -155,7 +159,7 @@ def _read_line(
     sources: Sources,
     numerals: dict[str, Iterator[int]],
 ) -> Iterator[Stated]:
-    group, items = group_of(entry.name), with_at(split_items(entry.value))
+    group, items = group_of(entry.name), with_keys(split_items(entry.value))
     called = [] if group else [names.claim(entry)]
     stated = spelt_out(
         CREATURE_KEYS.read(with_squares_joined(items, CREATURE_KEYS.split) if group else items)
@@ -191,8 +195,9 @@ def _run_together(side: str) -> Iterator[str]:
             return
 
 
-def with_at(items: list[str]) -> list[str]:
-    """A square that comes first needs no key, as in "Goblin: A1"."""
+def with_keys(items: list[str]) -> list[str]:
+    """A square that comes first needs no key, nor does a plain side, as in "Goblin: A1, enemy"."""
+    items = [f"side {side}" if (side := _SIDES.get(item.lower())) else item for item in items]
     if not items or not split_square_name(items[0]):
         return items
     key, *others = ((CREATURE_KEYS.split(item) or ("",))[0] for item in items)

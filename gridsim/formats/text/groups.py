@@ -1,4 +1,4 @@
-"""Several creatures on one line: `Goblin x3: at S16 S17 K8`."""
+"""Several creatures on one line: `Goblin x3: at S16 S17 K8`, or `3 goblins: ...`."""
 
 import re
 from collections.abc import Callable
@@ -13,6 +13,8 @@ from gridsim.world.squares import Square, split_square_name
 Locate = Callable[[str], Square | None]
 
 _GROUP = re.compile(r"(.*\S)(?: \(?x|\s?\(?\u00d7) ?([0-9]{1,4})\)?", re.IGNORECASE)
+_COUNT_FIRST = re.compile(r"([0-9]{1,4})(?: ?[x\u00d7] (.+)| (\D+(?:s|men)))", re.IGNORECASE)
+_PLAIN_PLURAL = re.compile(r"(?<=[b-df-hj-np-rtv-z])s$")  # any other is left as it was typed
 
 
 class Group(NamedTuple):
@@ -21,8 +23,10 @@ class Group(NamedTuple):
 
 
 def group_of(name: str) -> Group | None:
-    match = _GROUP.fullmatch(name)
-    return Group(match[1], int(match[2])) if match else None
+    if match := _GROUP.fullmatch(name):
+        return Group(match[1], int(match[2]))
+    match = _COUNT_FIRST.fullmatch(name)
+    return Group(match[2] or _PLAIN_PLURAL.sub("", match[3]), int(match[1])) if match else None
 
 
 def with_squares_joined(items: list[str], is_key: Callable[[str], object]) -> list[str]:

@@ -58,8 +58,7 @@ def _told(taken: list[Stated], cramped: list[Stated], game: Game) -> Iterator[st
     if taken:
         yield (
             f"Taken by name from the {game.edition} SRD: {_names(taken)}. "
-            f'To agree, say so, as in "like {taken[0].creature.copied_from.lower()}". '
-            "If not, give it a speed."
+            f'Add "like {taken[0].creature.copied_from.lower()}" to agree, or a speed.'
         )
     if cramped:
         yield (

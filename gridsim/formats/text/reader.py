@@ -44,7 +44,8 @@ SETTINGS = Keys(
         "slope": values.feet,
         "cliff": values.difficulty,
         "players": values.words,
-        "backdrop": values.words,  # read with the art, and here so that a slip is told
+        # These are read elsewhere, and are here so that a slip is told.
+        **dict.fromkeys(("backdrop", "title", "notes"), values.words),
     }
 )
 
@@ -108,7 +109,7 @@ def _read_party(
     document: Document, mistakes: Mistakes, source: Path | None, game: Game | None
 ) -> list[Stated]:
     # A party needs no more of [map] than its rules, so a mistake there is not its concern.
-    settings = Mistakes().sift(document.section("map"), _read_settings)
+    settings = Mistakes().sift(_settings(document), _read_settings)
     map = Map((), settings=settings, source=source)
     sources = Sources(game or Game.of(map), source)
     lines = mistakes.sift(
@@ -133,7 +134,7 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
         # As open air, a symbol whose line is at fault brings no more mistakes after it.
         if len(name) == 1 and len(legend) < MAX_SYMBOLS:
             legend.setdefault(name, Terrain(name, name, Surface.AIR))
-    settings = mistakes.sift(document.section("map"), _read_settings)
+    settings = mistakes.sift(_settings(document), _read_settings)
     backdrop, floors = None, []
     if areas := document.find("areas"):  # most maps are spared the import
         from gridsim.formats.text.areas import read_areas, with_blank_floors
@@ -203,11 +204,19 @@ def _not_naming(section: Section, places: list[str]) -> Section:
     return section.without(number for number, text in section.lines() if use.search(text))
 
 
+def _settings(document: Document) -> Section:
+    """[map], without its lines about the art, the title and the notes."""
+    section = document.section("map")
+    return section.without(line.number for line in (*art_lines(section), *document.word_lines()))
+
+
 def _read_settings(section: Section) -> Settings:
     stated: dict[str, Any] = {}
-    for number, text in section.without(line.number for line in art_lines(section)).lines():
+    for number, text in section.lines():
         with errors_on_line(number):
             setting = SETTINGS.read([text])
+            if loose := setting.keys() - Settings._fields:
+                raise MapError(f'Put a colon after "{loose.pop()}".')
             if repeated := setting.keys() & stated.keys():
                 raise MapError(f"{repeated.pop()} is given twice. Remove one of them.")
             stated |= setting

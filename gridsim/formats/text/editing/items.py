@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from gridsim.formats.text.creatures import with_at
+from gridsim.formats.text.creatures import with_keys
 from gridsim.formats.text.syntax.items import COMMA, Keys, spoken
 from gridsim.formats.text.writer import entry_text
 from gridsim.world.map import Map
@@ -28,7 +28,7 @@ def restated(map: Map, value: str, keys: Keys, changes: Mapping[str, object]) ->
 
 def _parts(pieces: list[str], keys: Keys) -> list[tuple[str, str] | None]:
     items = [piece.strip() for piece in pieces]
-    return [keys.split(item) for item in (with_at(items) if "at" in keys.readers else items)]
+    return [keys.split(item) for item in (with_keys(items) if "at" in keys.readers else items)]
 
 
 def _item(map: Map, key: str, value: object) -> str:

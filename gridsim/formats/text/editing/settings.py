@@ -36,6 +36,8 @@ def set_title(draft: Draft, title: str, notes: str) -> Draft:
             lines = [number for number, text in prose if uncommented(text).strip()]
             for number in range(min(lines, default=1), max(lines, default=0) + 1):
                 patch.put(number, *filter(None, [draft.comment(number).strip()]))
+            for line in draft.document.word_lines():
+                patch.put(line.number)
             after = [""] * (not lines) + ["[terrain]"] * draft.is_bare
             patch.insert(min(lines, default=1) - 1, *preamble(wanted).split("\n"), *after)
             yield patch

@@ -29,6 +29,8 @@ EXAMPLES = {
 _KINDS = (*PICTURES, *EXAMPLES)
 
 _HEADER = re.compile(r"\[\s*+([A-Za-z]{3,}+)[\s_:@-]*+([^\[\]]*+)\]\s*+:?\s*+(?://.*)?")
+_WORDS = re.compile(r"(?i)(?:title|name|(notes?|description))\s*+[:=]\s*+(.*)")
+_SIDES = re.compile(r"party|players?|pcs|heroes|characters|monsters?|enem(?:y|ies)|foes|npcs?")
 _COMMENT = re.compile(r"(?<![a-z]:)//")  # a web address is no comment
 # In short stretches, since joining a long run of accents takes quadratic time.
 _ACCENTED = re.compile(r".?[^\x00-\x7f]{1,200}")
@@ -120,8 +122,17 @@ class Document(NamedTuple):
     def title_and_notes(self) -> tuple[str, str]:
         kept = (line for line in self.preamble if not line.lstrip().startswith("//"))
         prose = "\n".join(uncommented(line).strip() for line in kept)
-        title, _, notes = prose.strip().partition("\n")
+        stated = [match for _, text in self.word_lines() if (match := _WORDS.fullmatch(text))]
+        titles = [match[2] for match in stated if not match[1]]
+        more = [match[2] for match in stated if match[1]]
+        # Under a title that [map] gives, all the text above the first section is notes.
+        above = [prose.strip()] if prose.strip() or not titles else []
+        title, _, notes = "\n".join((*titles, *above, *more)).partition("\n")
         return unescape(title), unescape(notes.strip())
+
+    def word_lines(self) -> list[Line]:
+        """The lines of [map] that give the title or a note."""
+        return [line for line in self.section("map").lines() if _WORDS.fullmatch(line.text)]
 
 
 class Names:
@@ -239,6 +250,16 @@ def split_lines(text: str) -> tuple[str, ...]:
 
 
 def _check_heading(section: Section, document: Document) -> None:
+    if _SIDES.fullmatch(section.kind):
+        raise MapError(
+            f'There is no section "[{section.kind}]". Put everyone under [creatures], each with '
+            f'a side, as in "side {section.kind}".'
+        )
+    if section.kind in ("title", "note", "notes", "description"):
+        raise MapError(
+            f'There is no section "[{section.kind}]". The title and notes go at the top of the '
+            "file, with no heading."
+        )
     if section.kind not in _KINDS:
         raise unknown("section", f"[{section.kind}]", (f"[{kind}]" for kind in _KINDS))
     if section.floor and section.kind not in PICTURES:
