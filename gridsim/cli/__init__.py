@@ -17,39 +17,41 @@ from gridsim.cli.output import drop_unwritten, say, telling_news, warn
 
 # Each command lives in the module of its name, which is imported only when it is run.
 SECTIONS = {
-    "Maps": {
-        "maps": "List the example maps.",
+    "Start here": {
         "edit": "Draw a map in the browser, and see it answer back.",
+        "report": "Will this map make a good fight?",
+        "route": "The best way from here to there, turn by turn.",
+        "show": "Draw a map, or save it for the table.",
+    },
+    "Get a map": {
+        "maps": "List the example maps.",
         "new": "Write a starter map to fill in.",
-        "show": "Draw a map.",
         "convert": "Turn another tool's map into text, or text into a tabletop's map.",
     },
-    "Movement": {
-        "route": "The best way from here to there, turn by turn.",
-        "options": "Is it worth a Dash, or a roll?",
-        "plan": "The best way to play it, with what to do when a roll fails.",
-        "reach": "Everywhere a creature or a side can get to.",
-        "odds": "How a route turns out once the dice are rolled.",
-        "path": "The fewest feet from here to there, ignoring turns.",
-        "costs": "The fewest feet to every square.",
-        "shove": "Where a shoved creature ends up.",
-    },
-    "In a fight": {
-        "cover": "What cover a target has, or would have in each square.",
-        "threats": "Which squares the enemy can attack next turn, and where best to stand.",
-    },
-    "Before play": {
+    "Try the encounter": {
         "play": "Play the opening rounds, with everyone moving.",
         "race": "Who gets there first?",
         "chase": "Does it get away?",
-        "report": "Will this map make a good fight?",
         "compare": "Two maps, creatures or rule sets side by side.",
     },
-    "With no map": {
-        "calc": "Quick answers on jumps, falls, climbs and the like.",
+    "Make a ruling at the table": {
+        "reach": "Where can it get to this turn?",
+        "threats": "Where can the enemy attack, and where is best to stand?",
+        "cover": "What cover has the target?",
+        "shove": "Where does a shoved creature end up?",
+        "calc": "Jumps, falls, climbs and the like, with no map.",
+    },
+    "Weigh a move": {
+        "options": "Is it worth a Dash, or a roll?",
+        "plan": "The best way to play it, with what to do when a roll fails.",
+        "odds": "How a route turns out once the dice are rolled.",
+        "path": "The fewest feet from here to there, ignoring turns.",
+        "costs": "The fewest feet to every square.",
+    },
+    "Look something up": {
+        "creatures": "The stock monsters, with their speeds and traits.",
+        "rules": "The rule sets, or one to start your own from.",
         "travel": "Who should take which role on a long journey?",
-        "creatures": "List the stock monsters, with their speeds and traits.",
-        "rules": "List the rule sets, or print one to start your own from.",
     },
 }
 COMMANDS = [name for section in SECTIONS.values() for name in section]
@@ -76,6 +78,10 @@ class _Commands(click.Group):
         if not ctx.resilient_parsing:
             ctx.fail(f"There is no command {cmd_name!r}.{did_you_mean(name, COMMANDS)}")
         return None
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in SECTIONS.items():
@@ -134,7 +140,7 @@ def _say_version(ctx: click.Context, param: click.Parameter, asked: bool) -> Non
     "gridsim",
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog='Try "gridsim route ravine Brakka exit". "gridsim COMMAND --help" explains a command.',
+    epilog='"gridsim COMMAND --help" explains a command, with examples.',
 )
 @click.option(
     "--version",
@@ -145,4 +151,10 @@ def _say_version(ctx: click.Context, param: click.Parameter, asked: bool) -> Non
     help="Show the version and exit.",
 )
 def main() -> None:
-    """Who can get where on a battle map, how soon, and at what risk."""
+    """Who can get where on a battle map, how soon, and at what risk.
+
+    \b
+      gridsim edit ravine
+      gridsim report ravine
+      gridsim route ravine Brakka exit
+    """

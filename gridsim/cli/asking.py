@@ -34,7 +34,7 @@ PATIENCE = 150_000
 NAMES = (
     'MAP is a file, or one of the examples that "gridsim maps" lists. FROM and TO are each a '
     "square (B3, or B3@balcony on an upper floor), a place or a creature. Put quotes round a name "
-    "with a space in it. When FROM is a creature, its own numbers are used."
+    "with a space in it."
 )
 
 goal_argument = click.argument("goal", metavar="TO")

@@ -10,10 +10,10 @@ import gridsim.calc as calculators
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean
 from gridsim.cli.answering import ATTACKING, answer
+from gridsim.cli.command import Command
 from gridsim.cli.flags import (
     CREATURE,
     RULES,
-    Command,
     Given,
     Table,
     gathered,
@@ -56,7 +56,9 @@ _PARTY: Table = {
 def calc() -> None:
     """Quick answers on jumps, falls, climbs and the like, with no map.
 
-    For example: gridsim calc jump --strength 14 --athletics 3 --gap 15
+    \b
+      gridsim calc jump --strength 14 --athletics +3 --gap 15
+      gridsim calc fall --feet 30
     """
 
 
@@ -115,7 +117,8 @@ def _shove(target: Creature | None = None, **given: Any) -> Result:
 _calculator(
     "jump",
     calculators.jump,
-    "How far and how high it jumps, or its odds on a gap or a ledge.",
+    "How far and how high it jumps, or its odds on a gap or a ledge.\n\n\b\n"
+    "  gridsim calc jump --strength 14 --athletics +3 --gap 15",
     {
         "gap": (ANY_FEET, "The width of a gap to clear."),
         "ledge": (FEET, "The height of a ledge to catch; in Pathfinder, to land on."),

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gridsim.cli.flags import Command
+from gridsim.cli.command import Command
 from gridsim.cli.playing import playing_flags
 from gridsim.rounds import races
 from gridsim.rounds.answers import Chase
@@ -20,11 +20,11 @@ from gridsim.world.map import Map
 def chase(map: Map, where: Callable[[str], str], quarry: str, to: str, **options: Any) -> Chase:
     """Does it get away?
 
-    QUARRY makes for TO, a square or a place, and its enemies make for it. It is caught when one
-    of them ends a move within reach.
-
     \b
       gridsim chase rooftops Thief barge
       gridsim chase hillfort Pip gate --runs 1000
+
+    QUARRY makes for TO, a square or a place, and its enemies make for it. It is caught when one
+    of them ends a move within reach.
     """
     return races.chase(map, where(quarry), where(to), **options)

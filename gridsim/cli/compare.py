@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from gridsim.cli.command import Command
 from gridsim.cli.flags import (
     CREATURE,
     RULES,
-    Command,
     Given,
     creature_flags,
     open_map,
@@ -49,14 +49,14 @@ def compare(
 ) -> None:
     """Two maps, creatures or rule sets side by side: what changes in the report.
 
-    An --area is laid on the second of the two.
-
     \b
       gridsim compare old.txt new.txt
       gridsim compare ravine --area "spike growth: radius 20 at M8"
       gridsim compare ravine --rules house --rules 5e-2024
       gridsim compare ravine --creature Odo --creature Ilsa
       gridsim compare ravine --creature Odo --speed 40
+
+    An --area is laid on the second of the two.
     """
     if len(rules) > 2 or len(names) > 2:
         raise click.UsageError(

@@ -9,7 +9,8 @@ import click
 from gridsim.base.errors import FileError
 from gridsim.base.files import check_writable, write_file
 from gridsim.base.words import listed
-from gridsim.cli.flags import AREA, IMPORTING, Command, Given, gathered, open_map
+from gridsim.cli.command import Command
+from gridsim.cli.flags import AREA, IMPORTING, Given, gathered, open_map
 from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
 from gridsim.formats.saving import save_map
@@ -31,6 +32,10 @@ PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".html")
 @gathered("importing", "Reading IN", IMPORTING | AREA)
 def convert(source: str, target: Path, force: bool, players: bool, importing: Given) -> None:
     """Turn another tool's map into text, or text into a tabletop's map.
+
+    \b
+      gridsim convert keep.dd2vtt keep.txt
+      gridsim convert ravine ravine.uvtt --players
 
     IN is any map that gridsim opens: typed, Universal VTT, a Foundry scene, donjon, Watabou,
     Moving AI or a spreadsheet. OUT is text (.txt), where you can add heights, water and

@@ -5,7 +5,7 @@ import numpy as np
 
 from gridsim.base.words import counted, figure
 from gridsim.cli.asking import NAMES, mover_flags, start_arguments
-from gridsim.cli.flags import Command
+from gridsim.cli.command import Command
 from gridsim.cli.showing import Showing
 from gridsim.planning.pathfinder import Pathfinder
 

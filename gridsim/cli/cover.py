@@ -7,7 +7,8 @@ import click
 from gridsim.base.jit import patience
 from gridsim.calc.shoves import creature_on
 from gridsim.cli.asking import PATIENCE, start_arguments
-from gridsim.cli.flags import Command, Given, creature_flags, map_flags, open_map, rule_flags
+from gridsim.cli.command import Command
+from gridsim.cli.flags import Given, creature_flags, map_flags, open_map, rule_flags
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.display.terminal.tactics import cover_overlay
 from gridsim.tactics.cover import cover as find_cover
@@ -31,12 +32,12 @@ def cover(
 ) -> None:
     """What cover TO has from an attacker at FROM, and what gives it.
 
-    Each is a creature, a place or a square. With no TO, it shades every square. The creature flags
-    change the attacker.
-
     \b
       gridsim cover hillfort "Archer 1" Pip
       gridsim cover inn Pip --plot cover.png
+
+    Each is a creature, a place or a square. With no TO, it shades every square. The creature flags
+    change the attacker.
     """
     if showing.players:
         from gridsim.cli.players import Question, players_view

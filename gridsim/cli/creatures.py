@@ -4,7 +4,8 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.words import counted, did_you_mean
-from gridsim.cli.flags import CREATURE, RULES, Command, Given, gathered, json_flag
+from gridsim.cli.command import Command
+from gridsim.cli.flags import CREATURE, RULES, Given, gathered, json_flag
 from gridsim.cli.output import print_json, say, warn
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.creatures.stock import Edition, find_stock, stock_creatures
@@ -25,12 +26,12 @@ _MOST_IN_FULL = 5  # creatures whose every number is printed
 def creatures(words: tuple[str, ...], keys: bool, as_json: bool, ruling: Given) -> None:
     """List the stock creatures, for "like goblin" in a map or --like goblin.
 
-    WORD is part of a name, a size or a trait. They are the 2014 SRD's, or with --rules 5e-2024
-    the 2024 one's.
-
     \b
       gridsim creatures wolf
       gridsim creatures "spider climb" --rules 5e-2024
+
+    WORD is part of a name, a size or a trait. They are the 2014 SRD's, or with --rules 5e-2024
+    the 2024 one's.
     """
     if keys:
         _explain(as_json)

@@ -6,7 +6,8 @@ from threading import Thread
 
 import click
 
-from gridsim.cli.flags import IMPORTING, Command, Given, gathered
+from gridsim.cli.command import Command
+from gridsim.cli.flags import IMPORTING, Given, gathered
 from gridsim.cli.output import say
 from gridsim.formats.loading import shipped_maps
 
@@ -21,14 +22,14 @@ from gridsim.formats.loading import shipped_maps
 def edit(map_name: str | None, port: int, no_browser: bool, importing: Given) -> None:
     """Draw a map in the browser, and see it answer back.
 
-    MAP is a typed map, another tool's map, a picture, or one of the examples that "gridsim maps"
-    lists. With none, or a .txt file that is not there yet, it starts from nothing. It needs no
-    internet, and only this computer can reach it.
-
     \b
       gridsim edit
       gridsim edit ravine
       gridsim edit tavern.png
+
+    MAP is a typed map, another tool's map, a picture, or one of the examples that "gridsim maps"
+    lists. With none, or a .txt file that is not there yet, it starts from nothing. It needs no
+    internet, and only this computer can reach it.
     """
     from gridsim.explorer.editor import Editor
     from gridsim.explorer.opening import new_work, open_work

@@ -17,9 +17,9 @@ from typing import Any
 
 import click
 
-from gridsim.base.errors import NoRoute
 from gridsim.base.words import listed
-from gridsim.cli.output import print_json, warn, warn_once
+from gridsim.cli.command import Flag
+from gridsim.cli.output import warn, warn_once
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RANGE, RISK, WHOLE, OneOf
 from gridsim.formats.creatures.editions import Game
 from gridsim.world.art import art_caveat
@@ -63,10 +63,7 @@ CREATURE: Table = {
     **{name: (bool, shorthand.help) for name, shorthand in SHORTHANDS.items()},
 }
 CREATURE["range"] = RANGE, CREATURE["range"][1]
-# The help explains these, and only names the creature's other flags.
-_EVERYDAY = {"like", "side", "size", "strength", "athletics", "acrobatics", "load", "reach"}
-_EVERYDAY |= {name for name in KEYS if name.endswith("speed")}
-_MORE = 'More about the creature ("gridsim creatures --keys" explains them)'
+_RULES = "The rules (these beat the map's own)"
 RULES: Table = {
     "rules": (str, 'A rule set ("gridsim rules" lists them), or your own .toml file.'),
     "diagonals": (OneOf(DIAGONALS), f"What a diagonal costs: {listed(DIAGONALS, 'or')}."),
@@ -101,49 +98,6 @@ _METAVARS = {
 }
 
 
-class Flag(click.Option):
-    """An option that the help lists under a heading."""
-
-    def __init__(self, *args: Any, section: str, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.section = section
-
-
-class Command(click.Command):
-    """A command whose help has its flags in sections."""
-
-    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"Options": []}
-        for param in self.get_params(ctx):
-            if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
-                sections.setdefault(getattr(param, "section", "Options"), []).append(record)
-        for title, records in sections.items():
-            with formatter.section(title):
-                if title == _MORE:
-                    _write_names([flags.partition(" / ")[0] for flags, _ in records], formatter)
-                else:
-                    formatter.write_dl(records)
-
-    def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except NoRoute as error:
-            if ctx.params.get("as_json"):
-                print_json({"route": None, "reason": error.reason})
-            raise
-
-
-def _write_names(flags: list[str], formatter: click.HelpFormatter) -> None:
-    """As many to a line as fit. Ordinary wrapping would break them at their dashes."""
-    lines = [""]
-    for flag in flags:
-        if formatter.current_indent + len(lines[-1] + flag) > formatter.width:
-            lines.append("")
-        lines[-1] += f"{flag}  "
-    for line in lines:
-        formatter.write(f"{'':{formatter.current_indent}}{line.rstrip()}\n")
-
-
 def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()) -> Decorator:
     """A table's flags, or `only` some, handed over as one dictionary of those that were typed."""
     keys = list(only or table)
@@ -160,7 +114,6 @@ def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()
             word = key.replace("_", "-")
             name = f"--{word}/--no-{word}" if kind is bool else f"--{word}"
             metavar = _METAVARS.get(key)
-            under = _MORE if table is CREATURE and key not in _EVERYDAY else section
             flag = click.option(
                 name,
                 type=kind,
@@ -169,7 +122,7 @@ def gathered(argument: str, section: str, table: Table, only: Iterable[str] = ()
                 metavar=metavar,
                 help=text,
                 cls=Flag,
-                section=under,
+                section=_RULES if key in RULES else section,
             )
             flag(gather)
         return gather
@@ -195,7 +148,7 @@ def typed_keys(numbers: Given, game: Game) -> Given:
 
 def rule_flags(*only: str) -> Decorator:
     """`ruling`: the keyword arguments of `Pathfinder` that were typed."""
-    return gathered("ruling", "The rules (these beat the map's own)", RULES, only)
+    return gathered("ruling", _RULES, RULES, only)
 
 
 map_flags = gathered("opening", "The map", OPENING)

@@ -37,13 +37,13 @@ def new(
 ) -> None:
     """Write a starter map, whose comments say how to fill it in.
 
-    Over a picture, the map takes its size from the picture's name or the grid lines on it. If
-    neither tells, give --size (the squares across are enough) or --grid.
-
     \b
       gridsim new cave.txt --size 30x20
       gridsim new tavern.txt --like inn
       gridsim new cave.txt --backdrop cave.png
+
+    Over a picture, the map takes its size from the picture's name or the grid lines on it. If
+    neither tells, give --size (the squares across are enough) or --grid.
     """
     if file is None and not backdrop:
         raise QueryError("Name the file to write, as in: gridsim new cave.txt")

@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from gridsim.base.errors import QueryError
-from gridsim.base.words import counted
+from gridsim.base.words import counted, percent
 from gridsim.cli.asking import NAMES, mover_flags, route_question
-from gridsim.cli.flags import Command
+from gridsim.cli.command import Command
 from gridsim.cli.showing import Showing
 from gridsim.planning.answers.odds import Odds
+from gridsim.planning.explain.routes import journey, turn_by_turn
 from gridsim.planning.pathfinder import Pathfinder
 
 
@@ -32,12 +33,12 @@ def odds(
 ) -> None:
     """How a route turns out once the dice are rolled.
 
-    The creature keeps to the route until a roll upsets it, and then plays its best: it stands up,
-    tries again, or climbs out of the pit. The chances are exact, unless you ask to --simulate.
-
     \b
       gridsim odds hillfort Pip gate --risk any
       gridsim odds ravine Ilsa exit --risk any --simulate 1000 --seed 7 --narrate
+
+    The creature keeps to the route until a roll upsets it, and then plays its best: it stands up,
+    tries again, or climbs out of the pit. The chances are exact, unless you ask to --simulate.
     """
     if seed is not None and runs is None and not narrate:
         raise QueryError("--seed is for real dice. Add --simulate 1000, or --narrate.")
@@ -50,10 +51,20 @@ def odds(
 
 def _words(found: Odds, narrate: bool) -> str:
     route = found.route
-    heading = (
-        f"Over {counted(found.runs, 'simulated attempt')}:" if found.runs else "With the dice:"
-    )
-    parts = [route.text, "\n".join((heading, found.text, *found.astray))]
+    turns, sure = found.expected_turns, route.chance == 1 and not found.runs
+    how = f", over {counted(found.runs, 'simulated attempt')}" if found.runs else ""
+    if turns is None:
+        lead = f"it never arrives{how}"
+    elif sure:
+        lead = f"{route.summary}, with no roll that can fail"
+    else:
+        never = f" if it arrives, and never {percent(found.never)} of the time" * bool(found.never)
+        lead = f"{counted(round(turns, 2), 'turn')} on average{never}{how}"
+    passing = [] if sure else [f"While every roll passes: {route.summary}."]
+    parts = [
+        "\n".join((f"{journey(route)}: {lead}.", *found.details, *found.astray)),
+        "\n".join((*passing, *turn_by_turn(route))),
+    ]
     if narrate:
         parts.append("\n".join(("One attempt:", *found.story)))
     return "\n\n".join(parts)

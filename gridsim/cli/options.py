@@ -5,9 +5,10 @@ import click
 from gridsim.base.errors import QueryError
 from gridsim.base.words import counted, figure, percent
 from gridsim.cli.asking import NAMES, goal_argument, mover_flags, start_arguments, via_flag
-from gridsim.cli.flags import Command
+from gridsim.cli.command import Command
 from gridsim.cli.showing import Showing
 from gridsim.planning.answers.options import Options
+from gridsim.planning.answers.route import Route
 from gridsim.planning.pathfinder import Pathfinder
 
 
@@ -27,12 +28,12 @@ def options(
 ) -> None:
     """Is it worth a Dash, or a roll?
 
-    Lists the routes worth choosing between, quickest first, with a verdict that weighs what a
-    failed roll would cost.
-
     \b
       gridsim options hillfort Pip gate
       gridsim options ravine Ilsa exit --pick 2
+
+    Lists the routes worth choosing between, quickest first, with a verdict that weighs what a
+    failed roll would cost.
     """
     found = finder.options(start, goal, via=via)
     if pick is None:
@@ -48,7 +49,11 @@ def options(
 
 
 def _verdict(found: Options) -> str:
-    return "\n".join((*_table(found), "", found.verdict, *found.hints, *found.secrets))
+    return "\n".join((found.verdict, *_table(found), *found.hints, *found.secrets))
+
+
+def _dash(route: Route) -> str:
+    return "no" if not route.dash else "bonus" if "bonus" in route.dash_in_brief else "yes"
 
 
 def _table(found: Options) -> list[str]:
@@ -57,7 +62,7 @@ def _table(found: Options) -> list[str]:
     if found[0].actions is not None:
         columns["Actions"] = [str(route.actions) for route in found]
     else:
-        columns["Dash"] = ["yes" if route.dash else "no" for route in found]
+        columns["Dash"] = [_dash(route) for route in found]
     columns["Feet"] = [figure(route.feet) for route in found]
     if any(route.damage for route in found):
         columns["Damage"] = [figure(route.damage) for route in found]

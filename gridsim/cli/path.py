@@ -4,7 +4,7 @@ import click
 
 from gridsim.base.words import figure
 from gridsim.cli.asking import NAMES, goal_argument, mover_flags, start_arguments, via_flag
-from gridsim.cli.flags import Command
+from gridsim.cli.command import Command
 from gridsim.cli.showing import Showing
 from gridsim.planning.pathfinder import Pathfinder
 

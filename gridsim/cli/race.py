@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from gridsim.cli.flags import Command
+from gridsim.cli.command import Command
 from gridsim.cli.playing import playing_flags
 from gridsim.rounds import races
 from gridsim.rounds.answers import Race
@@ -22,11 +22,18 @@ def race(
 ) -> Race:
     """Who gets there first?
 
-    GOAL is a square, a place or a creature. WHO are the creatures or sides that make for it; with
-    none, everyone does.
-
     \b
       gridsim race ravine ford
       gridsim race hillfort gate Pip Chieftain
+
+    GOAL is a square, a place or a creature. WHO are the creatures or sides that make for it; with
+    none, everyone does.
     """
+    if who and map.find_creature(where(goal)) and not _runs(map, who[-1]):
+        goal, who = who[-1], (goal, *who[:-1])  # typed as for a route, with the goal last
     return races.race(map, where(goal), [where(name) for name in who], **options)
+
+
+def _runs(map: Map, name: str) -> bool:
+    sides = (side.casefold() for side in map.sides)
+    return bool(map.find_creature(name)) or name.strip().casefold() in sides

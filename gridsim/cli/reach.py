@@ -6,7 +6,8 @@ import click
 
 from gridsim.base.words import counted, percent_range
 from gridsim.cli.asking import NAMES, side_flags, start_arguments
-from gridsim.cli.flags import Command, dash_flag, risk_flag
+from gridsim.cli.command import Command
+from gridsim.cli.flags import dash_flag, risk_flag
 from gridsim.cli.showing import Showing
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.pathfinder import Pathfinder
@@ -23,11 +24,11 @@ MOST_PLACES = 12  # that are listed
 def reach(finder: Pathfinder, start: str, showing: Showing, **wishes: Any) -> None:
     """Everywhere a creature or a side can get to.
 
-    FROM may also be a side, for all its creatures at once.
-
     \b
       gridsim reach ravine Pip --dash --risk any
       gridsim reach inn gang --turns 2
+
+    FROM may also be a side, for all its creatures at once.
     """
     found = finder.reach(start, **wishes)
     showing.present(found, lambda: _words(found), asides=found.secrets)
@@ -38,7 +39,7 @@ def _words(found: Reach) -> str:
     dash = found.covered.dash & ~rolls
     lines = [f"{found.text}."]
     if dash.any():
-        lines.append(f"A Dash is needed for {counted(int(dash.sum()), 'square')}.")
+        lines.append(f"It takes {found.dash_in_brief} to reach {int(dash.sum())} of them.")
     if rolls.any():
         chances = found.covered.chance[rolls]
         spread = percent_range(chances.min(), chances.max())

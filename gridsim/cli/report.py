@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from gridsim.cli.flags import Command, Given, open_map, rule_flags, warn_of_traits
+from gridsim.cli.command import Command
+from gridsim.cli.flags import Given, open_map, rule_flags, warn_of_traits
 from gridsim.cli.reporting import present, report_flags
 from gridsim.reporting.encounter import Progress
 from gridsim.reporting.report import Report
@@ -28,13 +29,13 @@ def report(
 ) -> None:
     """Will this map make a good fight?
 
-    It plays the opening rounds with everyone moving, and says what to change. Then come the ways
-    in, the chokepoints, who is under fire, where a shove hurts and what does not fit.
-    MAP is a file, or one of the examples that "gridsim maps" lists.
-
     \b
       gridsim report ravine
       gridsim report my-map.txt -o report.html --watch
+
+    It plays the opening rounds with everyone moving, and says what to change. Then come the ways
+    in, the chokepoints, who is under fire, where a shove hurts and what does not fit.
+    MAP is a file, or one of the examples that "gridsim maps" lists.
     """
     if watch and output is None:
         output = Path(f"{Path(map_name).stem}-report.html")

@@ -9,6 +9,7 @@ import click
 from gridsim.base.files import write_file
 from gridsim.base.shown import Paged
 from gridsim.base.words import listed
+from gridsim.cli.command import OWN
 from gridsim.cli.flags import RULES, Table, gathered, json_flag, map_flags
 from gridsim.cli.output import print_json, say_styled, warn
 from gridsim.cli.progress import showing_progress
@@ -24,7 +25,6 @@ REPORTING: Table = {
     "runs": (WHOLE, "How many times to play the fight. Usually 200."),
     "rounds": (WHOLE, "How many rounds of it to play. Usually 6."),
     "seed": (WHOLE, "Other dice. Without it, the same map always gives the same report."),
-    **{key: flag for key, flag in RULES.items() if key != "rules"},
 }
 
 
@@ -43,7 +43,8 @@ def report_flags(command: Callable[..., Any]) -> Callable[..., Any]:
         metavar="NAME",
         help="Show this creature's approaches, rather than one picked for its side.",
     )
-    options = gathered("options", "What to weigh", REPORTING)
+    ruling = {key: flag for key, flag in RULES.items() if key != "rules"}
+    options = gathered("options", OWN, REPORTING | ruling)
     return output(json_flag(approach(options(map_flags(command)))))
 
 

@@ -6,7 +6,8 @@ import click
 import msgspec
 
 from gridsim.base.files import write_file
-from gridsim.cli.flags import Command, json_flag
+from gridsim.cli.command import Command
+from gridsim.cli.flags import json_flag
 from gridsim.cli.output import print_json, say
 from gridsim.rules.sets.loading import load_rules
 from gridsim.rules.sets.printing import rules_text
@@ -20,6 +21,10 @@ from gridsim.world.rule_names import DEFAULT_SET, RULE_SETS
 @json_flag
 def rules(name: str | None, output: Path | None, force: bool, as_json: bool) -> None:
     """List the rule sets, or print one as a commented file to start your own from.
+
+    \b
+      gridsim rules
+      gridsim rules 5e-2024 -o my-table.toml
 
     NAME is a rule set or your own .toml file, which is checked and printed in full.
     """

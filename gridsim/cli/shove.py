@@ -8,8 +8,8 @@ import click
 from gridsim.calc.shoves import creature_on, forced_move
 from gridsim.calc.shoves import shove as shove_on
 from gridsim.cli.answering import attack_flags
+from gridsim.cli.command import Command
 from gridsim.cli.flags import (
-    Command,
     Given,
     creature_flags,
     json_flag,
@@ -53,6 +53,10 @@ def shove(
     opening: Given,
 ) -> None:
     """Where a shoved creature ends up, what it suffers, and the chance of each outcome.
+
+    \b
+      gridsim shove ravine Brakka Pip
+      gridsim shove ravine "Goblin 1" --direction west --feet 15
 
     SHOVER and TARGET are creatures or squares. With only a TARGET and a --direction, it is
     forced to move with no roll, as by a spell. The creature flags change the first one named.

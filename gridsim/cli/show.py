@@ -5,13 +5,14 @@ from typing import Any
 
 import click
 
-from gridsim.cli.flags import Command, Given, map_flags, open_map, rule_flags
+from gridsim.cli.command import Command
+from gridsim.cli.flags import Given, map_flags, open_map, rule_flags
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
 
 
-@click.command(cls=Command)
+@click.command(cls=Command, explains="Pictures")
 @click.argument("map_name", metavar="MAP")
 @showing_flags
 @rule_flags("rules", "secret_doors")
@@ -19,12 +20,12 @@ from gridsim.world.secrets.seeming import as_it_seems
 def show(map_name: str, ruling: Given, opening: Given, showing: Showing) -> None:
     """Draw a map, or save it for the table.
 
-    MAP is a file, or one of the examples that "gridsim maps" lists.
-
     \b
       gridsim show inn
       gridsim show crypt --players --plot crypt.png --pixels 70
       gridsim show ravine --plot ravine.pdf --tiled --paper a4
+
+    MAP is a file, or one of the examples that "gridsim maps" lists.
     """
     if showing.players:
         from gridsim.cli.players import players_view

@@ -124,7 +124,10 @@ class Showing:
         else:
             drawing, text = draw(drawn, terminal_pen(), self.around), words()
             self._save(pictured, map)
-            say_styled(drawing)
+            if isinstance(drawn, Map):
+                say_styled(drawing)
+            else:
+                text = _lead(text, drawing)
             if text:
                 say(f"\n{text}")
         if self.plot:
@@ -148,6 +151,17 @@ class Showing:
             write_file(self.plot, picture)
         else:
             save_plot(thing, self.plot, map=map, floor=self.floor, **self._finish)
+
+
+def _lead(text: str, drawing: str) -> str:
+    """Print an answer's first line and then its map. Returns what is left to say."""
+    first, _, rest = text.partition("\n")
+    say(f"{first}\n")
+    say_styled(drawing)
+    lines = f"{text}\n\n{drawing}\n\n".count("\n")
+    # On a screen that is too short for it all, the first line has scrolled away.
+    lost = sys.stdout.isatty() and lines >= shutil.get_terminal_size().lines
+    return text if lost else rest.lstrip("\n")
 
 
 def showing_flags(command: Callable[..., Any]) -> Callable[..., Any]:

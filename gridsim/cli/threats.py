@@ -3,7 +3,7 @@
 import click
 
 from gridsim.cli.asking import side_flags
-from gridsim.cli.flags import Command
+from gridsim.cli.command import Command
 from gridsim.cli.showing import Showing
 from gridsim.cli.values import RISK
 from gridsim.display.terminal.tactics import threats_overlay
@@ -30,12 +30,12 @@ _PLAYERS = (
 def threats(finder: Pathfinder, start: str, showing: Showing, risk: float, dash: bool) -> None:
     """Which squares the enemies of WHO can attack next turn, after they move.
 
-    WHO is a creature or a side. For a creature, it also names the best squares to end a move on.
-    The creature flags change WHO.
-
     \b
       gridsim threats hillfort party
       gridsim threats inn Pip --plot threats.png
+
+    WHO is a creature or a side. For a creature, it also names the best squares to end a move on.
+    The creature flags change WHO.
     """
     found = find_threats(
         finder.map,

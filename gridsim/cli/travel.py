@@ -5,7 +5,8 @@ import re
 import click
 
 from gridsim.cli.answering import answer
-from gridsim.cli.flags import RULES, Command, Given, gathered, json_flag
+from gridsim.cli.command import Command
+from gridsim.cli.flags import RULES, Given, gathered, json_flag
 from gridsim.cli.output import print_json, say
 from gridsim.cli.values import NUMBER, WHOLE
 from gridsim.rules.travel import travel as plan_trip
@@ -45,6 +46,10 @@ def travel(
     ruling: Given,
 ) -> None:
     """Who should take which role on a long journey, and the odds of each check.
+
+    \b
+      gridsim travel party --dc 12 --days 5
+      gridsim travel party --role Pip=scout --roll
 
     PARTY is a party file, or "party" for the sample one.
     """

@@ -76,7 +76,7 @@ def _reach_table(reach: Reach) -> str:
     risky = found.chance < 1
     ways = {
         "walking": ~found.dash & ~risky,
-        "with a Dash": found.dash & ~risky,
+        f"with {reach.dash_in_brief}": found.dash & ~risky,
         "with a roll": risky,
     }
     rows = []

@@ -105,8 +105,8 @@ class Map(Pictured):
         )
         unseen = f"Sight is blocked by {listed(fog)} for teleports, but not for attacks or cover."
         guess = (
-            f"Read as open ground, since gridsim does not know the name: {listed(unknown)}. "
-            'In the legend, add "like ." to agree, or another symbol, as in "like #".'
+            f"Unknown terrain, read as open ground: {listed(unknown)}. "
+            'Add "like ." to agree, or "like #" for a wall.'
         )
         return tuple(
             filter(

@@ -26,6 +26,17 @@ def test_every_listed_command_has_help(command):
     assert run(f"{command} --help").stdout.startswith(f"Usage: gridsim {command}")
 
 
+def test_help_leads_with_examples_and_only_names_the_shared_flags():
+    brief, whole = run("route --help").stdout, run("route --help-all").stdout
+    assert brief.splitlines()[4].strip() == "gridsim route ravine Brakka exit"
+    assert "--speed" in brief and "Walking speed" not in brief
+    assert [key for key in CREATURE if f"\n  --{key.replace('_', '-')}" not in whole] == []
+
+
+def test_a_missing_argument_is_told_with_an_example():
+    assert "For example: gridsim chase rooftops Thief barge" in refusal("chase rooftops")
+
+
 def test_the_version_is_told_whether_or_not_it_is_installed():
     assert run("--version").stdout.startswith("gridsim ")
 
@@ -38,8 +49,10 @@ def test_a_misspelt_command_or_flag_gets_a_suggestion():
 def test_every_field_that_bears_on_a_map_is_a_flag():
     fields = {field.name for field in dataclasses.fields(Creature)}
     unused = {"ac", "hp", "level", "note", "copied_from", "unmodelled", *TRAVEL_SKILLS}
-    assert fields - set(CREATURE) == {"name", "at", "secret", "known", "role", *unused}
-    assert set(IMPORTING) == {field.name for field in dataclasses.fields(Choices)}
+    aims = {"attack", "go", "hold", "enters"}
+    assert fields - set(CREATURE) == {"name", "at", "secret", "known", "role", *aims, *unused}
+    choices = {field.name for field in dataclasses.fields(Choices)}
+    assert {*IMPORTING, "folder", "rules"} == choices  # the loader itself gives those two
 
 
 @pytest.mark.parametrize(

@@ -54,14 +54,39 @@ def test_json_is_the_python_answer():
     assert ask("path hillfort Pip gate") == finder.path("Pip", "gate").to_dict()
 
 
-def test_a_route_is_drawn_then_explained_then_advised_on():
+def test_a_route_is_summed_up_then_drawn_explained_and_advised_on():
     finder = Pathfinder(load_map("hillfort"), "Pip")
     route = finder.route("Pip", "gate")
     advice = finder.advice(route, "gate")
     text = run("route hillfort Pip gate").stdout
     assert "70%" in advice
-    assert text.startswith("The Hill Fort\n")
-    assert text.endswith(f"\n{route}\n{advice}\n")
+    headline, steps = str(route).split("\n", 1)
+    assert text.startswith(f"{headline}\n\n    A  B  C")
+    assert text.endswith(f"\n\n{steps}\n{advice}\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "lead"),
+    [
+        ("options hillfort Pip gate", "A Dash saves a turn. Rushing (row 3) saves a turn 70% of"),
+        ("odds hillfort Pip gate --risk any", "Pip, J4 to J14: 2.3 turns on average.\n"),
+        ("odds hillfort Pip gate", "Pip, J4 to J14: 3 turns, 65 ft, with no roll that can fail.\n"),
+        ("race hillfort Pip gate --runs 1", "Pip gets to gate"),
+    ],
+)
+def test_an_answer_leads_with_what_was_asked(line, lead):
+    assert run(line).stdout.startswith(lead)
+
+
+def test_a_first_line_that_has_scrolled_away_is_said_again(monkeypatch):
+    monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda _: True)
+    for lines, times in (("24", 2), ("60", 1)):
+        assert run("route hillfort Pip gate", LINES=lines).stdout.count("Pip, J4 to J14") == times
+
+
+def test_a_reach_says_when_the_bonus_action_is_enough():
+    text = run("reach hall A1 --bonus-dash").stdout
+    assert "It takes a bonus Dash to reach" in text and "needs a bonus Dash" in text
 
 
 @pytest.mark.parametrize(

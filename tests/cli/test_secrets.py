@@ -181,5 +181,5 @@ def test_a_secret_cellar_leaves_no_panel_of_rock():
         "Pip: at A1@hall, side party\n[links]\nsecret stair: from D1@hall, to D1"
     )
     drawn = everything(house, "route map.txt Pip D2@hall --plot out.png")[1]
-    assert drawn.startswith("@hall") and "#" not in drawn
+    assert drawn.splitlines()[2].startswith("@hall") and "#" not in drawn
     assert PanelLayout(for_players(parse_map(house))).panels == [1]

@@ -114,9 +114,14 @@ def test_colour_adds_nothing_but_colour_and_ascii_is_ascii(name):
     bare = re.sub(r"\x1b\[[0-9;]*m", "", coloured)
     assert bare != coloured
     assert [line.rstrip() for line in bare.splitlines()] == plain.splitlines()
-    assert "Cropped" not in plain
+    assert ("Cropped" in plain) == (name == "rooftops")  # a chase needs a long map
     assert max(cell_len(line) for line in plain.splitlines()) <= 80
     assert draw(map, Pen(encoding="ascii")).isascii()
+
+
+def test_the_key_has_only_the_heights_on_show():
+    text = "[terrain]\n....\n[levels]\n0012\n[creatures]\nPip: D1"
+    assert "Heights:   unmarked 0 ft   .\u00b9 5 ft\n" in draw(parse_map(text))
 
 
 def test_a_route_shows_its_turn_ends_jumps_and_rolls():

@@ -19,13 +19,13 @@ def test_a_route_is_told_turn_by_turn():
     assert str(route).splitlines() == [
         "A1 to H1: 2 turns, 45 ft, 70%.",
         "Turn 1 (25 ft)",
-        "  rush to B1, C1, D1: 15 ft (downhill, 5 ft a square)",
+        "  rush to B1, C1, D1: 15 ft (downhill)",
         "  roll Acrobatics DC 12 (70%) or fall prone",
         "  walk to E1: 10 ft (difficult terrain)",
         "Turn 2 (20 ft)",
         "  open the closed door",
-        "  walk to F1: 5 ft (closed door)",
-        "  walk to G1: 5 ft (level ground)",
+        "  walk to F1: 5 ft (doorway)",
+        "  walk to G1: 5 ft",
         "  swim to H1: 10 ft (deep water)",
     ]
 
@@ -42,11 +42,19 @@ def test_a_tall_cliff_is_told_in_parts():
 
 def test_actions_are_numbered_and_a_door_takes_one():
     assert str(finder("..+.", rules="pf2e").route("A1", "D1")).splitlines()[2:] == [
-        "  Action 1: Stride to B1: 5 ft (level ground)",
+        "  Action 1: Stride to B1: 5 ft",
         "  Action 2: open the closed door",
-        "  Action 3: Stride to C1: 5 ft (closed door)",
-        "            Stride to D1: 5 ft (level ground)",
+        "  Action 3: Stride to C1: 5 ft (doorway)",
+        "            Stride to D1: 5 ft",
     ]
+
+
+@pytest.mark.parametrize(
+    ("goal", "dash", "said"), [("H1", False, "a bonus"), ("H1", True, "a bonus"), ("P1", True, "a")]
+)
+def test_a_dash_that_takes_only_the_bonus_action_is_called_that(goal, dash, said):
+    route = finder("." * 16, creature={"bonus_dash": True}).route("A1", goal, dash=dash)
+    assert route.turns == 1 and route.summary.endswith(f"with {said} Dash")
 
 
 def test_only_the_turn_that_needs_it_dashes():

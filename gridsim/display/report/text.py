@@ -1,7 +1,6 @@
 """A report or a comparison for a terminal."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import zip_longest
 from textwrap import wrap
 
@@ -32,11 +31,10 @@ def as_text(thing: Paged, pen: Pen | None = None) -> str:
         )
 
     lines = [pen.inked(printable(page.title), _BOLD), *wrapped(page.subtitle, "", ""), ""]
-    if len(page.reports) == 1 and (play := page.reports[0].play):
-        untitled = replace(play, map=replace(play.map, title=""))
-        lines += [draw(untitled, pen), ""]
     lines += [line for each in page.summary for line in wrapped(each, "* ")]
     lines += [line for each in page.secrets for line in wrapped(each, "", "")]
+    if len(page.reports) == 1 and (play := page.reports[0].play):
+        lines += ["", draw(play, pen)]
     for section in page.sections:
         if not section.about:
             first, *rest = wrapped(f"{section.title}: {' '.join(section.lines)}", "")

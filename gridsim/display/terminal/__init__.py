@@ -47,10 +47,10 @@ def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -
     heights = relief(map, (square for panel in uneven for square in panel.squares.values()), pen)
     legend = terrain_marks(map, pen)
 
-    lines = [pen.inked(pen.plain(map.title), "1")] if map.title else []
-    key = list(heights.key)
+    lines = [pen.inked(pen.plain(map.title), "1")] if map.title and thing is map else []
+    key: list[KeyItem] = []
     for panel, thin, level in zip(grids, walls, levels, strict=True):
-        digits = heights.marks if level is None else {}
+        digits = heights if level is None else {}
         cells = {
             spot: cell(map, square, marks.get(square), legend, digits)
             for spot, square in panel.squares.items()
@@ -63,6 +63,8 @@ def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -
             key += mark.key
         for floor, extent in panel.laid_over.items():
             key.append(KeyItem("Floors", f"@{pen.plain(map.floors[floor].name)}", f"over {extent}"))
+    shown = set(key)
+    key = [*(each for mark in heights.values() for each in mark.key if each in shown), *key]
     return "\n".join((*lines, "", *key_lines(key, pen), *_cropping(map, window)))
 
 

@@ -97,7 +97,7 @@ def reach_overlay(reach: Reach) -> Overlay:
             (reached.chance[inside] < 1).tolist(),  # a roll that cannot fail counts as none
             strict=True,
         ):
-            found[square] = _band(count, unit, dash, rolls, pen)
+            found[square] = _band(count, unit, reach.dash_in_brief * dash, rolls, pen)
         return found | {trip.start: _START for trip in reach.trips}
 
     start = reach.trips[0].start
@@ -105,12 +105,12 @@ def reach_overlay(reach: Reach) -> Overlay:
     return Overlay(map, start, extent, marks)
 
 
-def _band(count: int, unit: str, dash: bool, rolls: bool, pen: Pen) -> Mark:
+def _band(count: int, unit: str, dash: str, rolls: bool, pen: Pen) -> Mark:
     """A reached square: how many turns or actions it takes, if that varies, and what else."""
     if rolls:
         need = keyed(" !", ROLL, "Answer", "needs a roll")
     elif dash:
-        need = keyed(f" {pen.glyphs.dash}", DASH, "Answer", "needs a Dash")
+        need = keyed(f" {pen.glyphs.dash}", DASH, "Answer", f"needs {dash}")
     elif unit:
         need = Mark("", _BANDS[(count - 1) % len(_BANDS)])
     else:

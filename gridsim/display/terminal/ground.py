@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from string import ascii_letters, digits
-from typing import NamedTuple
 
 from gridsim.display.captions import caption
 from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Mark, Pen, columns_of
@@ -70,34 +69,24 @@ def _is_wet(terrain: Terrain) -> bool:
     return looks(terrain.name, terrain.symbol)[:1] in (["shallows"], ["ice"], ["snow"])
 
 
-class Relief(NamedTuple):
-    """The digit for each height in feet, and what the digits mean."""
-
-    marks: dict[int, str]
-    key: tuple[KeyItem, ...]
-
-
-def relief(map: Map, squares: Iterable[Square], pen: Pen) -> Relief:
-    """Digits that rise with the ground. The commonest height goes bare, to keep the map quiet."""
+def relief(map: Map, squares: Iterable[Square], pen: Pen) -> dict[int, Mark]:
+    """A digit for each height in feet, lowest first. The commonest goes bare, for a quiet map."""
     counts = Counter(heights_of(map, squares))
     heights = sorted(counts)
     if len(heights) < 2:
-        return Relief({}, ())
+        return {}
     bands: dict[int, list[int]] = {}
     for rank, height in enumerate(heights):
         tenth = (height - heights[0]) * len(digits) // (heights[-1] - heights[0] + 1)
         bands.setdefault(rank if len(heights) <= len(digits) else tenth, []).append(height)
     commonest = max(bands, key=lambda band: sum(counts[height] for height in bands[band]))
-    marks: dict[int, str] = {}
-    key = []
+    marks: dict[int, Mark] = {}
     for band, feet in bands.items():
         digit = " " if band == commonest else pen.glyphs.heights[band]
-        marks |= dict.fromkeys(feet, digit)
         span = f"{feet[0]} to {feet[-1]}" if len(feet) > 1 else str(feet[0])
-        key.append(
-            KeyItem("Heights", "unmarked" if band == commonest else f".{digit}", f"{span} ft")
-        )
-    return Relief(marks, tuple(key))
+        entry = KeyItem("Heights", "unmarked" if band == commonest else f".{digit}", f"{span} ft")
+        marks |= dict.fromkeys(feet, Mark(digit, "", (entry,)))
+    return marks
 
 
 def heights_of(map: Map, squares: Iterable[Square]) -> Iterator[int]:

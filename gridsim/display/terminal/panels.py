@@ -56,12 +56,12 @@ def level_of(map: Map, panel: Panel) -> int | None:
 
 
 def cell(
-    map: Map, square: Square, mark: Mark | None, legend: list[Mark], digits: Mapping[int, str]
+    map: Map, square: Square, mark: Mark | None, legend: list[Mark], digits: Mapping[int, Mark]
 ) -> Mark:
     """A square at its full width: its mark or else its terrain, then its height."""
     index = int(map.floors[square.floor].terrain[square.row, square.column])
     text, ink, key = mark or legend[index]
     if columns_of(text) < SQUARE_WIDTH:
-        digit = digits.get(map.height_at(square), " ")
-        text += digit if has_height(map.legend[index]) else " "
+        digit = digits.get(map.height_at(square)) if has_height(map.legend[index]) else None
+        text, key = (text + digit.text, key + digit.key) if digit else (f"{text} ", key)
     return Mark(text, ink, key)

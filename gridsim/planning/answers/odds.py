@@ -45,12 +45,21 @@ class Odds(Answer):
     @property
     def turn_by_turn(self) -> str:
         """The chance of arriving by each turn, and the averages, in words."""
+        return "\n".join((*self._by_turn(), self.summary))
+
+    @property
+    def details(self) -> list[str]:
+        """What is left to say, after the turns on average and the chance of never arriving."""
+        by_turn = self._by_turn()
+        return [*by_turn * (len(by_turn) > 1), *self._harms()]
+
+    def _by_turn(self) -> list[str]:
         lines, before = [], 0.0
         for turn, chance in enumerate(self.arrived_by, 1):
             if chance - before >= 0.005:
                 lines.append(f"Arrives by turn {turn}: {percent(chance)}")
                 before = chance
-        return "\n".join((*lines, self.summary))
+        return lines
 
     @property
     def secrets(self) -> tuple[str, ...]:
@@ -70,11 +79,13 @@ class Odds(Answer):
             parts = [f"Expected turns{when}: {figure(self.expected_turns)}."]
             if self.never:
                 parts.append(f"Never arrives: {percent(self.never)}.")
-        if self.prone:
-            parts.append(f"Arrives prone: {percent(self.prone)}.")
+        return " ".join((*parts, *self._harms()))
+
+    def _harms(self) -> list[str]:
+        parts = [f"Arrives prone: {percent(self.prone)}."] if self.prone else []
         if self.expected_damage:
             parts.append(f"Expected damage: {figure(self.expected_damage)}.")
-        return " ".join(parts)
+        return parts
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [{"turn": turn, "arrived_by": p} for turn, p in enumerate(self.arrived_by, 1)]

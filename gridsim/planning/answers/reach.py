@@ -48,6 +48,11 @@ class Reach(Answer, Mapping[str, Route]):
         squares = counted(len(self.covered.cell), "square")
         return f"{squares} within {counted(self.turns, 'turn')} of {starts}"
 
+    @property
+    def dash_in_brief(self) -> str:
+        """Unless a Dash was allowed, the squares that need one need only the bonus action."""
+        return "a Dash" if self.trips[0].may_dash else "a bonus Dash"
+
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_route": list(map(self._route, range(len(self)))).__getitem__}
 

@@ -216,12 +216,25 @@ class Route(Answer):
             parts.append(counted(self.actions, "action"))
         parts.append(f"{figure(self.feet)} ft")
         if self.dash:
-            parts.append("with a Dash")
+            parts.append(f"with {self.dash_in_brief}")
         if self.damage:
             parts.append(f"{figure(self.damage)} damage")
         if self.chance < 1:
             parts.append(percent(self.chance))
         return ", ".join(parts)
+
+    @property
+    def dash_in_brief(self) -> str:
+        """It is "a bonus Dash" if no turn spends its action on one."""
+        turns = self.by_turn if self.trip.creature.bonus_dash else ()
+        names = {name for turn in turns for name in self.dashes_in(turn)}
+        return names.pop() if len(names) == 1 else "a Dash"
+
+    def dashes_in(self, turn: Turn) -> tuple[str, ...]:
+        """A turn's Dashes in words. The bonus action goes first, unless it has another use."""
+        spent = any(step.kind is Kind.TELEPORT or step.why == "bonus action" for step in turn.steps)
+        bonus = self.trip.creature.bonus_dash and not spent
+        return (*["a bonus Dash"] * bonus, "a Dash")[: turn.dashes]
 
     def figures(self) -> dict[str, Any]:
         """The route's numbers, without its steps."""

@@ -72,7 +72,7 @@ def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
     if not dash and route.actions is None and route.turns > 1:
         dashing = planner.quick_route(journey, True, 1 - route.chance)
         if dashing and dashing.turns < route.turns:
-            said.append(f"With a Dash: {_brief(dashing)}.")
+            said.append(f"With a {'second ' * route.dash}Dash: {_brief(dashing)}.")
     rolling = None if route.trip.any_risk else planner.quick_route(journey, dash, 1)
     if rolling and rolling.legs < route.legs:
         said.append(f"With {'more risk' if route.chance < 1 else 'a roll'}: {_brief(rolling)}.")

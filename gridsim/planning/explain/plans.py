@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.answers.plan import Fallback, Plan
 from gridsim.planning.answers.route import Route, Step
-from gridsim.planning.explain.routes import turn_by_turn, verb
+from gridsim.planning.explain.routes import journey, turn_by_turn, verb
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.outcomes import Effect
@@ -15,13 +15,12 @@ from gridsim.rules.turns.results import AIRBORNE
 
 def explain(plan: Plan) -> str:
     route = plan.route
-    who = f"{route.trip.creature.name}, " if route.trip.creature.name else ""
-    heading = f"{who}{route.squares[0]} to {route.squares[-1]}: {plan.headline}"
+    heading = f"{journey(route)}: {plan.headline}"
+    odds = ["", *plan.details] if plan.details and (plan.fallbacks or not plan.is_sure) else []
     if not plan.fallbacks:
         sure = (
             "Make no roll: none would help." if not route.rolls else "No roll on the way can fail."
         )
-        odds = [] if plan.is_sure else ["", plan.turn_by_turn]
         return "\n".join((heading, sure, *turn_by_turn(route), *odds))
     while_passing = f"While every roll passes: {route.summary}."
     parts = (
@@ -30,8 +29,7 @@ def explain(plan: Plan) -> str:
         "",
         while_passing,
         *turn_by_turn(route),
-        "",
-        plan.turn_by_turn,
+        *odds,
     )
     return "\n".join(parts)
 

@@ -7,8 +7,10 @@ from gridsim.base.words import counted, figure, listed
 from gridsim.planning.answers.route import Route, Step, Turn
 from gridsim.rules.costing.creatures import an_attack, attack_name
 from gridsim.rules.costing.moves import Gait, Kind
+from gridsim.rules.costing.prices import LEVEL
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.turns.prone import prone_notes, standing_notes
+from gridsim.world.squares import SQUARE_FEET
 
 _STAKES = {
     Purpose.RUSH: "or fall prone",
@@ -27,9 +29,13 @@ _PIECED = (Kind.CLIFF, Kind.LINK)
 
 def explain(route: Route) -> str:
     """A headline, each turn's stretches with their cost and rolls, and any notes."""
+    return "\n".join((f"{journey(route)}: {route.summary}.", *turn_by_turn(route)))
+
+
+def journey(route: Route) -> str:
+    """Who goes where: "Pip, J4 to J14"."""
     who = f"{route.trip.creature.name}, " if route.trip.creature.name else ""
-    heading = f"{who}{route.squares[0]} to {route.squares[-1]}: {route.summary}."
-    return "\n".join((heading, *turn_by_turn(route)))
+    return f"{who}{route.squares[0]} to {route.squares[-1]}"
 
 
 def turn_by_turn(route: Route) -> list[str]:
@@ -74,12 +80,9 @@ def roll(check: Check) -> str:
 
 
 def _heading(route: Route, turn: Turn) -> str:
-    spent = any(step.kind is Kind.TELEPORT or step.why == "bonus action" for step in turn.steps)
-    bonus = route.trip.creature.bonus_dash and not spent
     parts = [f"{figure(turn.feet)} ft"]
     if turn.dashes:
-        dashes = ("a bonus Dash", "a Dash") if bonus else ("a Dash",)
-        parts.append(f"with {listed(dashes[: turn.dashes])}")
+        parts.append(f"with {listed(route.dashes_in(turn))}")
     doors = [
         step.move.door for step in turn.steps if step.kind is Kind.DOOR and step.action is None
     ]
@@ -140,14 +143,20 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
         return f"stand up: {feet} ft" if last.feet else "stand up"
 
     costs = {step.way.feet for step in run if step.way}
-    each = f", {figure(costs.pop())} ft a square" if len(run) > 1 and len(costs) == 1 else ""
+    dear = len(run) > 1 and len(costs) == 1 and costs != {SQUARE_FEET}
     extra = sum(step.feet - step.way.feet for step in run if step.way)
-    why = _reason(last) + each + (f", +{figure(extra)} for diagonals" if extra else "")
+    ground, each = _reason(last), "for each 5 ft" if last.kind is Kind.CLIFF else "a square"
+    if (terrain := route.map.terrain_at(last.end)).door:  # which is open by now
+        ground = ground.replace(terrain.name, "doorway")
+    reasons = [ground] * (ground != LEVEL)
+    reasons += [f"{figure(costs.pop())} ft {each}"] if dear else []
+    reasons += [f"+{figure(extra)} for diagonals"] if extra else []
+    cost = f"{feet} ft ({', '.join(reasons)})" if reasons else f"{feet} ft"
     doing = verb(run[0])
 
     if last.kind is Kind.CLIFF:
-        ground = route.trip.planner.graph.layout.altitude  # of its whole space, if it is big
-        start, end = (int(ground[route.map.cell(at)]) for at in (last.start, last.end))
+        heights = route.trip.planner.graph.layout.altitude  # of its whole space, if it is big
+        start, end = (int(heights[route.map.cell(at)]) for at in (last.start, last.end))
         rise, left = "down" if end < start else "up", abs(end - last.altitude)
         where = f"to {last.square}" if last.arrives else f"towards {last.square}, {left} ft to go"
         if last.move.wall > 0:
@@ -155,23 +164,23 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
             where = "to the top of the wall" if last.arrives else f"the wall, {left} ft to go"
         elif last.move.wall:
             rise = "down the far side of the wall"
-        return f"{doing} {rise} {where}: {feet} ft ({why.replace('a square', 'for each 5 ft')})"
+        return f"{doing} {rise} {where}: {cost}"
     if last.move.wall:
-        return f"{doing} to the top of the wall: {feet} ft ({why})"
+        return f"{doing} to the top of the wall: {cost}"
     if last.kind is Kind.LINK:
         where = "to" if last.arrives else "part of the way to"
         return f"{doing} {where} {last.square}: {feet} ft ({_reason(last)})"
     names = [step.square for step in run if step.start != step.end]
     if not names and last.kind is not Kind.FLY:
-        return f"spread out at {last.square}: {feet} ft ({why})"
+        return f"spread out at {last.square}: {cost}"
     if not names:
-        return f"fly straight to a height of {last.altitude} ft: {feet} ft ({why})"
+        return f"fly straight to a height of {last.altitude} ft: {cost}"
     height = (
         f", to a height of {last.altitude} ft"
         if last.kind is Kind.FLY and _reason(last) != "flying"
         else ""
     )
-    return f"{doing} to {', '.join(names)}{height}: {feet} ft ({why})"
+    return f"{doing} to {', '.join(names)}{height}: {cost}"
 
 
 def verb(step: Step) -> str:

@@ -25,6 +25,7 @@ from gridsim.world.terrain import BUILT_IN, IMPOSSIBLE, Dice, Difficulty, Door, 
 
 OPEN_GROUND = Ground(BUILT_IN[0])
 VAULT = "over a low wall"  # a cause of difficult terrain
+LEVEL = "level ground"  # the reason for a step that costs nothing more
 ON_FOOT = (Kind.LEVEL, Kind.UPHILL, Kind.DOWNHILL)
 STEP_KINDS = (*ON_FOOT, Kind.CLIMB, Kind.CLIFF, Kind.SWIM)
 _KINDS = {Surface.CLIMB: Kind.CLIMB, Surface.WATER: Kind.SWIM}
@@ -325,7 +326,7 @@ class Prices:
             parts.append("past a creature")
         if squeezed:
             parts.append("squeezing")
-        return ", ".join(parts) or "level ground"
+        return ", ".join(parts) or LEVEL
 
 
 def underfoot(entered: Sequence[Ground]) -> Sequence[Ground]:
