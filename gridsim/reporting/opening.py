@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 from gridsim.base.words import counted, listed
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Lead, Weight, foremost, named, sentence, the, the_side, verb
-from gridsim.rounds.answers import Jam, Play
+from gridsim.rounds.answers import Feature, Jam, Play
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import steps_apart
 from gridsim.world.squares import SQUARE_FEET
@@ -220,6 +221,7 @@ def _mishaps(play: Play) -> Iterator[Lead]:
 
 def _unused(play: Play) -> Iterator[Lead]:
     unused = [e for e in play.features if e.kind in _BUILT and e.share < _HARDLY and not e.secret]
+    unused = [each for each in unused if _is_on_the_way(play, each)]
     who = "Hardly anyone" if any(each.share for each in unused) else "No one"
     if len(unused) > _MOST_NAMED:
         kinds = listed(sorted({f"{each.kind}s" for each in unused}))
@@ -229,6 +231,14 @@ def _unused(play: Play) -> Iterator[Lead]:
         what, it = listed((f"the {e.name}" for e in unused), "or"), verb(unused, "it", "each")
         remedy = f"make {it} the quickest way to something, or cut it"
         yield Lead(Weight.GROUND, f"{who} uses {what}: {remedy}.")
+
+
+def _is_on_the_way(play: Play, feature: Feature) -> bool:
+    """As the crow flies between two enemies. A door to some far room is there for later."""
+    at = play.map.locate(feature.squares[0])
+    pairs = [(a.squares[0], b.squares[0]) for a, b in combinations(play.cast, 2) if a.opposes(b)]
+    detours = (steps_apart(a, at) + steps_apart(at, b) - 1.5 * steps_apart(a, b) for a, b in pairs)
+    return feature.kind in ("bridge", "ford") or min(detours, default=0) <= _NEAR
 
 
 def _in(share: float) -> str:

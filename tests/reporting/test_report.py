@@ -80,6 +80,7 @@ def test_a_latecomer_and_a_shooter_with_a_target_are_not_idle():
 def test_a_way_that_no_one_takes_is_named():
     sentences = said("A.....X ###.### ###+### ###.###")
     assert sentences[1].startswith("No one uses the closed door at D3: ")
+    assert len(said("A.X.......+.")) == 1  # that one leads away from the fight
 
 
 def test_a_likely_fall_is_named_with_its_odds():

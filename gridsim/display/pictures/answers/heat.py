@@ -12,12 +12,13 @@ from gridsim.display.pictures.answers.overlays import Marks, Overlay
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.geometry import middles
 from gridsim.display.pictures.canvas.legend import Swatch
-from gridsim.display.pictures.canvas.stamps import Stroke, discs, moved
+from gridsim.display.pictures.canvas.stamps import Stroke, box, discs, moved
 from gridsim.display.pictures.style import GREEN, PAPER, PURPLE, Layer
 from gridsim.rounds.answers import Chase, Play, Played, Race
 
 # The least share of each band, and its colour. They darken, so that the order survives greyscale.
 HEAT = ((0.03, "#ffd23f58"), (0.1, "#ffb02ec0"), (0.25, "#f9701fd8"), (0.5, "#d7191ce0"))
+_LEAST_HEAT = 7  # points across, however small the squares
 _TRACKS = ((0, "now and then", 0.05), (0.15, "often", 0.09), (0.5, "in most runs", 0.14))  # radii
 
 
@@ -54,7 +55,12 @@ class Heat:
                 board.key(f"{self.what} in {100 * least:.0f}-{most:.0%} of runs", Swatch(colour))
         percents = np.where(bands > 1, np.round(100 * shares), 0).astype(int)
         board.number("shares", percents, [f"{n}%" for n in range(1, 101)])
+        board.numbered |= bands > 1  # which keeps the tracks off them
         board.reserve(middles(bands > 2), 0.5, 1)
+        if (size := board.at_least(_LEAST_HEAT)) > 1:
+            tiles = ((Stroke(box(-0.5, -0.5, 0.5, 0.5), colour),) for _, colour in HEAT)
+            stamps = [(tile, middles(bands == band)) for band, tile in enumerate(tiles, 1)]
+            board.stamp("hot spots", stamps[1:], Layer.ROUTE, size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +76,7 @@ class Tracks:
         for band, (_, how_often, radius) in reversed([*enumerate(_TRACKS, 1)]):
             dot = (Stroke(discs((0, 0, radius)), PURPLE, PAPER, 0.03),)
             if len(points := middles(bands == band)):
-                board.stamp("tracks", [(dot, points)], Layer.NUMBERS, board.at_least(14))
+                board.stamp("tracks", [(dot, points)], Layer.NUMBERS, board.at_least(10))
                 board.key(f"walked on {how_often}", Swatch(motif=moved(dot, scale=1.5)))
 
 
