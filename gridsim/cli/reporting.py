@@ -22,7 +22,7 @@ from gridsim.reporting.report import FINDINGS
 REPORTING: Table = {
     "only": (str, f"Only these findings, with commas between: {listed(FINDINGS)}."),
     "rolls": (bool, "Weigh the ways that need a roll too. It usually does."),
-    "runs": (WHOLE, "How many times to play the fight. Usually 200."),
+    "runs": (WHOLE, "How many times to play the fight. Usually up to 200."),
     "rounds": (WHOLE, "How many rounds of it to play. Usually 6."),
     "seed": (WHOLE, "Other dice. Without it, the same map always gives the same report."),
 }

@@ -10,7 +10,7 @@ from gridsim.base.shown import Paged
 from gridsim.base.words import counted, listed
 from gridsim.reporting.edits import edits, with_names_of
 from gridsim.reporting.finding import Difference, Finding
-from gridsim.reporting.report import Report, report
+from gridsim.reporting.report import RUNS, Report, report
 from gridsim.rules.sets.loading import Rules
 from gridsim.world.creature import AIMS, Creature
 from gridsim.world.map import Map
@@ -126,6 +126,8 @@ def compare(
         changed, called = _swapped(changed, *_pair("creatures", creatures))
         names.append(called)
 
+    if options.get("runs") is None:  # the same for both, and enough to tell a change from chance
+        options["runs"] = RUNS
     before = report(with_names_of(map, changed), first, **options)
     if before.approaches is not None:  # so that the same creatures' ways are compared
         pairs = [(each.creature.name, each.enemy.name) for each in before.approaches.advances]

@@ -157,7 +157,7 @@ def find_ledges(encounter: Encounter, fought_on: Area) -> Ledges:
 def _peril(pushing: Pushing, feet: int, symbol: int) -> Peril:
     terrain = pushing.map.legend[symbol]
     if feet == BOTTOMLESS:
-        return Peril(inf, None, f"the bottomless {terrain.name}", "")
+        return Peril(inf, None, f"the bottomless {terrain.name.removeprefix('bottomless ')}", "")
     landing = land(pushing.rules, pushing.creature, feet, terrain)[-1]
     what = f"the {terrain.name}"
     if feet:

@@ -30,6 +30,9 @@ from gridsim.world.map import Map
 _KINDS = Fight, Contact, Approaches, Chokepoints, Exposure, Ledges, Fit
 FINDINGS = tuple(each.key for each in _KINDS)
 
+RUNS = 200
+_SEARCHES = 300  # after which no more runs are begun, unless their number is given
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Report(Paged):
@@ -91,7 +94,7 @@ def report(
     only: Iterable[str] | str = FINDINGS,
     approach: Sequence[str | tuple[str, str]] | str = (),
     rolls: bool = True,
-    runs: int = 200,
+    runs: int | None = None,
     rounds: int = 6,
     seed: int = 0,
     progress: Progress | None = None,
@@ -100,9 +103,10 @@ def report(
     """Check the encounter on a map.
 
     `only` names the findings wanted. `approach` lists the creatures whose approaches to show,
-    each a name or (name, enemy). Without `rolls`, only safe movement is weighed. `runs`,
-    `rounds` and `seed` are as for `play`. `progress` is called with a task's name, the parts of it
-    done, and their number. The rest are as for `Pathfinder`.
+    each a name or (name, enemy). Without `rolls`, only safe movement is weighed. `runs`, `rounds`
+    and `seed` are as for `play`, but unless `runs` is given a slow fight gets fewer. `progress` is
+    called with a task's name, the parts of it done, and their number. The rest are as for
+    `Pathfinder`.
     """
     if not isinstance(map, Map):
         raise QueryError(f"A report needs a map from load_map or parse_map, not {map!r}.")
@@ -115,8 +119,9 @@ def report(
         Fire(encounter).check_work()
     fight, contact = None, Contact(encounter)
     if "play" in wanted:
-        how = {"runs": runs, "rounds": rounds, "seed": seed, "rolls": rolls, "progress": progress}
-        fight = find_fight(encounter, rules=rules, **how, **ruling)
+        how = {"rounds": rounds, "seed": seed, "rolls": rolls, "progress": progress}
+        many = {"runs": RUNS, "budget": _SEARCHES} if runs is None else {"runs": runs}
+        fight = find_fight(encounter, rules=rules, **how, **many, **ruling)
     if "contact" in wanted and len(wanted) < len(FINDINGS):  # a whole report does not show it
         _ = contact.meetings
     fought_on = Area.at(map, fight.squares if fight else ())

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from gridsim import GridsimError, load_map, play, report
+from gridsim import GridsimError, compare, load_map, play, report
 from gridsim.base.errors import LimitError
 from gridsim.formats.loading import shipped_maps
 from gridsim.reporting.opening import opening
@@ -147,3 +147,11 @@ def test_a_crowd_is_refused_before_any_work():
 def test_bad_questions(call, message):
     with pytest.raises(GridsimError, match=message):
         call(drawn(ROAD))
+
+
+def test_a_slow_fight_gets_fewer_runs_unless_they_are_asked_for_or_compared(monkeypatch):
+    monkeypatch.setattr("gridsim.reporting.report._SEARCHES", 0)
+    map = drawn(ROAD)
+    reports = report(map), report(map, runs=50), compare(map, map).after
+    assert [each.play.runs for each in reports] == [30, 50, 200]
+    assert "30 runs of 6 rounds, so shares are within 17 points" in str(reports[0])
