@@ -25,7 +25,10 @@ PIXELS = 70  # a square, as most virtual tabletops have it
 PAPER = "letter"
 
 PICTURES: Table = {
-    "plot": (click.Path(path_type=Path), "Also save a picture: a .png, .svg or .pdf file."),
+    "plot": (
+        click.Path(path_type=Path),
+        "Also save a picture: a .png, .svg or .pdf file, or of a run a .gif.",
+    ),
     "pixels": (WHOLE, "For a virtual tabletop: a PNG with this many pixels a square, no margins."),
     "overlay": (bool, "For a virtual tabletop: a PNG of only the answer, on a clear ground."),
     "tiled": (bool, "For a real table: a PDF at an inch a square, over as many pages as it takes."),

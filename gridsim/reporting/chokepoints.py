@@ -96,6 +96,7 @@ class Chokepoints(Finding):
             )
             sizes = [min(map(len, each), default=0) for each in (old, new)]
             size = 2 if self.joined != after.joined else 0.3 if sizes[0] == sizes[1] else 1
+            size *= None not in (self.joined, after.joined)
             told = after.lines()[0]
             told = f"Now {told[0].lower()}{told[1:]}"
             yield Difference("the narrowest way", was, now, size, told)

@@ -72,7 +72,8 @@ class Contact(Finding):
             was, now = (each._first_in_words(name) for each in (self, after))
             if was != now:
                 words = f"If its enemies stand still, {name} first strikes {now} instead of {was}."
-                yield Difference(f"{name}'s first attack", was, now, 0.1 * (name in both), words)
+                size = 0.1 * (name in self._firsts and name in after._firsts)
+                yield Difference(f"{name}'s first attack", was, now, size, words)
         for old in sorted(self.meetings, key=lambda each: (each.creature.name, each.enemy.name)):
             names = old.creature.name, old.enemy.name
             try:

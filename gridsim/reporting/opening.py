@@ -37,14 +37,20 @@ def opening(play: Play) -> list[str]:
 
 def leads(play: Play, encounter: Encounter) -> Iterator[Lead]:
     """The encounter is searched only to say why someone has no way to the fight."""
-    fighters = [e for e in encounter.creatures if not e.go and e.enters <= play.rounds]
+    arrivals = sorted(min(each.enters for each in side) for side in encounter.sides.values())
+    begins = arrivals[1] if arrivals[1:] else 0  # the first round with two sides on the map
+    if begins > play.rounds:
+        words = f"No enemy is on the map before round {begins}: play more rounds to see the fight."
+        yield Lead(Weight.BROKEN, words)
+    present = [each for each in encounter.creatures if 0 < begins <= play.rounds >= each.enters]
+    fighters = [each for each in present if not each.go]
     first = {each: usually(play.attacks_by[each.name]) for each in fighters}
     stuck = [each for each in fighters if not first[each] and _has_no_way(play, each)]
     opens = min(filter(None, first.values()), default=None)
     if stuck:
         yield _stuck(play, encounter, stuck, everyone=not opens)
-    if opens or not (stuck or play.arrives_by):
-        yield _pace(play, opens, [each for each in fighters if each not in stuck])
+    if opens or (fighters and not (stuck or play.arrives_by)):
+        yield _pace(play, begins, opens, [each for each in fighters if each not in stuck])
     told = {each.name for each in stuck}
     for waiting, lead in _unanswered(play, first):
         told.update(waiting)
@@ -110,11 +116,11 @@ def _stuck(play: Play, encounter: Encounter, stuck: Sequence[Creature], everyone
     return Lead(Weight.BROKEN, f"{words}: open a way, or change where they start.")
 
 
-def _pace(play: Play, opens: int | None, fighters: Sequence[Creature]) -> Lead:
+def _pace(play: Play, begins: int, opens: int | None, fighters: Sequence[Creature]) -> Lead:
     melee, closer = usually(play.melee_by), "start the sides closer"
     if slow := [e for e in play.features if e.kind in _SLOWING and e.share >= USUALLY]:
         closer += f", or make the {slow[0].name} easier"
-    expected = min(each.enters for each in fighters) + SLOW - 1
+    expected = begins + SLOW - 1
     if not opens:
         remedy = "have someone advance" if all(each.hold for each in fighters) else closer
         words = f"Usually no one attacks in the first {counted(play.rounds, 'round')}: {remedy}."

@@ -126,9 +126,14 @@ def test_ways_that_share_a_door_can_still_differ():
 
 def test_an_approach_has_its_own_round_and_odds():
     picture = "A..~~~..X ...~~~... ...~~~... ...~~~... ...~~~... ...~~~... ...bbb..."
-    rows = report(drawn(picture, RAPIDS), jumps="none").to_dict()["approaches"][:2]
-    figures = {(row["round"], row["chance"], "E7" in row["squares"]) for row in rows}
-    assert figures == {(2, 0.3, False), (2, 1, True)}
+
+    def figures(athletics):
+        found = report(drawn(picture, RAPIDS, A=athletics), jumps="none", only="approaches")
+        rows = (row for row in found.to_dict()["approaches"] if row["from"] == "A")
+        return {(row["round"], row["chance"] < 1, "E7" in row["squares"]) for row in rows}
+
+    assert figures("athletics +7") == {(2, True, False), (2, False, True)}
+    assert figures("athletics +0") == {(2, False, True)}  # a swim at 30% is not worth it
 
 
 def test_the_creature_can_be_chosen():

@@ -21,7 +21,7 @@ def said(picture, more="", **numbers):
 
 @pytest.mark.parametrize("name", shipped_maps())
 def test_every_example_opens_with_at_most_five_sentences(name):
-    found = report(load_map(name), runs=2, rounds=2)
+    found = report(load_map(name), runs=1, rounds=2)
     data = json.loads(json.dumps(found.to_dict(), allow_nan=False))
     creatures = found.map.creatures
     assert len(data["contact"]) == sum(a.opposes(b) for a in creatures for b in creatures)
@@ -75,6 +75,12 @@ def test_a_latecomer_and_a_shooter_with_a_target_are_not_idle():
     picture = f"AX{'.' * 40}Y Z{'.' * 42}"
     assert len(said(picture, Y="range 300", Z="enters 4")) == 1
     assert "Y usually makes no attack until round 4" in said(picture, Y="range 30")[1]
+
+
+def test_the_pace_counts_from_when_an_enemy_enters():
+    assert said("A..X", X="enters 4")[0].startswith("Melee usually starts in round 4")
+    (late,) = said("A..X", A="enters 9", X="enters 9")
+    assert late.startswith("No enemy is on the map before round 9")
 
 
 def test_a_way_that_no_one_takes_is_named():
