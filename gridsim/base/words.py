@@ -1,4 +1,4 @@
-"""Small helpers for messages."""
+"""Wording: suggestions, lists, numbers and chances."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -44,6 +44,14 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     """Words joined as in a sentence: "a, b and c"."""
     *others, final = list(words) or [""]
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def few(names: Iterable[str], most: int, last: str = "and", rest: str = "more") -> str:
+    """The same, of the first few: "a, b and 7 more". It is never "1 more"."""
+    every = list(names)
+    if len(every) > most + 1:
+        every[most:] = [f"{len(every) - most:,} {rest}"]
+    return listed(every, last)
 
 
 def counted(number: float, noun: str) -> str:

@@ -14,7 +14,7 @@ from gridsim.rules.dice.checks import FACES, SAVE_DC_BASE, Check, Degree, Purpos
 from gridsim.rules.outcomes import Effect, outcome_of
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import Creature
+from gridsim.world.creature import Creature, modifier_of
 from gridsim.world.terrain import Difficulty
 
 
@@ -126,7 +126,7 @@ def _shoving(rules: RuleSet, shover: Creature, target: Creature) -> tuple[Action
     if limits.resisted_by == "save":
         dc = limits.save_base + shover.strength_modifier + shover.proficiency
         ability, score = best_skill(target, "Strength", "Dexterity")
-        save = (score - 10) // 2
+        save = modifier_of(score)
 
         def saving(added: int) -> tuple[Outcome, ...]:
             return tallied(moved if face + save < dc + added else stays for face in FACES)

@@ -14,7 +14,6 @@ from gridsim.formats.text.syntax.items import spoken
 from gridsim.rules.sets.loading import load_rules
 from gridsim.world.creature import KEYS, Creature, Holds
 
-_GAITS = ("climb", "swim", "fly")
 _MOST_IN_FULL = 5  # creatures whose every number is printed
 
 
@@ -70,8 +69,8 @@ def _matching(word: str, edition: Edition) -> list[Creature]:
 
 
 def _movement(creature: Creature) -> str:
-    speeds = ((gait, getattr(creature, f"{gait}_speed")) for gait in _GAITS)
-    items = [f"speed {creature.speed}", *(f"{gait} {feet}" for gait, feet in speeds if feet)]
+    speeds = creature.other_speeds.items()
+    items = [f"speed {creature.speed}", *(f"{gait} {feet}" for gait, feet in speeds)]
     items += [
         spoken(key) if value is True else f"{spoken(key)} {value}"
         for key, value in creature.unusual().items()

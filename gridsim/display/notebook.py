@@ -23,7 +23,6 @@ from gridsim.world.map import Map
 
 _DPI = 80
 _MOST_ROWS = 30
-_SPEEDS = ("climb", "swim", "fly")
 
 
 def to_html(thing: Map | Answer) -> str:
@@ -64,8 +63,8 @@ def _words(thing: object) -> str:
 
 
 def _creature_row(map: Map, creature: Creature) -> tuple[str, ...]:
-    others = ((gait, getattr(creature, f"{gait}_speed")) for gait in _SPEEDS)
-    speeds = [f"{creature.speed} ft", *(f"{gait} {feet} ft" for gait, feet in others if feet)]
+    others = creature.other_speeds.items()
+    speeds = [f"{creature.speed} ft", *(f"{gait} {feet} ft" for gait, feet in others)]
     at = map.name(creature.at) if creature.at else ""
     at += f" ({', '.join(creature.states)})" * bool(creature.states)
     return creature.name, creature.side, at, creature.size, ", ".join(speeds)

@@ -12,13 +12,14 @@ from gridsim.base.words import did_you_mean
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.frame import show_sheet
 from gridsim.display.pictures.canvas.labels import literal, plain
-from gridsim.display.pictures.canvas.layout import Mask, PanelLayout
+from gridsim.display.pictures.canvas.layout import PanelLayout
 from gridsim.display.pictures.maps.looks import looks_for
 from gridsim.display.pictures.scene import Scene
 from gridsim.display.pictures.style import FAINT_INK, PAPER, Finish
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
 from gridsim.world.art import PaintedOver
 from gridsim.world.map import Map
+from gridsim.world.regions import Mask
 from gridsim.world.squares import column_name, square_name
 from gridsim.world.terrain import Surface
 

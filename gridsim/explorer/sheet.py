@@ -22,12 +22,11 @@ from gridsim.world.art import ArtFile, art_image, pixel_size
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map
-from gridsim.world.sides import players_side
+from gridsim.world.sides import other_sides, players_side
 from gridsim.world.squares import SQUARE_FEET
 
 _STOREY = 10  # feet
 _MOST_ART_PIXELS = 4096  # along a side, as it is sent
-_SPEEDS = {"climb_speed": "climb", "swim_speed": "swim", "fly_speed": "fly"}
 
 
 def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
@@ -54,7 +53,7 @@ def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
     ground = map.heights[0][walkable(map.floors[0].terrain, map.legend)]
     usual, words = int(np.median(ground)) if len(ground) else 0, legend_words(draft)
     ours = players_side(map) or "party"
-    others = [side for side in map.sides if side.casefold() != ours.casefold()]
+    others = other_sides(map, ours)
     return {
         "title": map.title,
         "notes": map.notes,
@@ -88,7 +87,7 @@ def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
 
 def facts(creature: Creature) -> str:
     """A creature in a line of a list."""
-    speeds = [f"{word} {feet}" for key, word in _SPEEDS.items() if (feet := getattr(creature, key))]
+    speeds = [f"{gait} {feet}" for gait, feet in creature.other_speeds.items()]
     said = [creature.size.title(), f"{creature.speed} ft", *speeds]
     return ", ".join(said + [f"range {creature.range}"] * bool(creature.range))
 

@@ -10,6 +10,7 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.files import check_writable, path_from, write_file
 from gridsim.world.art import ArtFile, PaintedOver, pixel_size, suffix_of
 from gridsim.world.map import Map
+from gridsim.world.rule_names import rules_file
 
 
 def save_map(map: Map, path: Path, *, overwrite: bool = True) -> Map:
@@ -44,7 +45,7 @@ def _finding_its_rules(map: Map, folder: Path) -> Map:
     rules, before = map.settings.rules, map.source.parent if map.source else Path()
     if not rules or Path(rules).is_absolute() or before.resolve() == folder.resolve():
         return map
-    if not any((before / name).is_file() for name in (rules, f"{rules}.toml")):
+    if not rules_file(rules, before):
         return map
     return replace(map, settings=map.settings._replace(rules=path_from(folder, before / rules)))
 

@@ -1,9 +1,7 @@
 """A map, a way of moving and the rules, built into a graph that is kept with the map."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import fields
 from functools import cached_property, lru_cache, partial
-from operator import attrgetter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,7 +23,7 @@ from gridsim.graph.wall_tops import add_vaults, add_wall_tops
 from gridsim.rules.costing.moves import RESERVED
 from gridsim.rules.costing.prices import Prices, hazard
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import AIMS, Creature
+from gridsim.world.creature import Creature, movement_of
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS
 
@@ -35,13 +33,6 @@ if TYPE_CHECKING:
 _SMALL = 20_000  # nodes
 _MOST_KEPT, _MOST_SIZE_KEPT = 32, 8_000_000  # of one map's graphs, besides the newest
 _MOST_SKIES = 8
-
-# Creatures that differ only in these move alike.
-_BESIDE_MOVEMENT = {"name", "at", "side", "reach", "range", "role", "melee", "ac", "hp", "note"}
-_BESIDE_MOVEMENT |= {"initiative", *AIMS}
-movement_of = attrgetter(
-    *(each.name for each in fields(Creature) if each.name not in _BESIDE_MOVEMENT)
-)
 
 
 class Graphs:

@@ -26,7 +26,7 @@ from gridsim.rules.turns.model import checked_dash, dash_choices
 from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
-from gridsim.world.sides import knows_secrets, players_side
+from gridsim.world.sides import knows_secrets, members, players_side
 from gridsim.world.squares import Square
 
 if TYPE_CHECKING:
@@ -163,7 +163,8 @@ class Pathfinder:
             self._checked_dash(dash),
             accepted_risk(risk),
         )
-        if side := self._side(start):
+        if side := [each for each in members(self.map, start) if each.at]:
+            side = [self.creature if each.name == self.creature.name else each for each in side]
             planners = [self._planner(each, damage) for each in side]
             return best_of(
                 [each.reach(self._start(each, each.creature.name), *limits) for each in planners]
@@ -274,16 +275,6 @@ class Pathfinder:
         while stops[-1:] == [end]:  # which would only put off the moment that it arrives
             stops.pop()
         return end, tuple(stops)
-
-    def _side(self, name: Where) -> list[Creature]:
-        """The creatures of the side with this name, unless a creature has it."""
-        if not isinstance(name, str) or self.map.find_creature(name):
-            return []
-        side = name.strip().casefold()
-        members = [
-            each for each in self.map.creatures if each.at and side and each.side.casefold() == side
-        ]
-        return [self.creature if each.name == self.creature.name else each for each in members]
 
     def _checked_dash(self, dash: bool) -> bool:
         return checked_dash(self.rules, switch("dash", dash))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from gridsim.base.words import counted, listed
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.world.map import Map, Where
-from gridsim.world.squares import Square, square_name
+from gridsim.world.squares import Square, block_name
 
 _MOST_BLOCKS = 3  # that are named
 
@@ -81,8 +81,7 @@ class Area:
                 yield self._block(floor, *map(int, corners))
 
     def _block(self, floor: int, top: int, left: int, bottom: int, right: int) -> str:
-        last = self.map.name(Square(bottom, right, floor))
-        return last if (top, left) == (bottom, right) else f"{square_name(top, left)}-{last}"
+        return block_name(Square(top, left), Square(bottom, right), self.map.floors[floor].name)
 
 
 def _run(line: ArrayLike) -> int:

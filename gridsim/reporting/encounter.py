@@ -7,8 +7,6 @@ from itertools import permutations
 from math import dist, inf
 from typing import Any, TypeVar
 
-import numpy as np
-
 from gridsim.base.errors import LimitError, SquareError
 from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK, MAX_WORK_FOR_A_PAIR
 from gridsim.graph.arrays import Mask
@@ -25,7 +23,6 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side
-from gridsim.world.terrain import Surface
 
 # Told what is being worked on, how many of its parts are done, and how many there are.
 Progress = Callable[[str, int, int], None]
@@ -66,8 +63,7 @@ class Encounter:
     def ground(self) -> Mask:
         """The squares that a creature could be in."""
         known = as_it_seems(self.map) if self._secret_doors is False else self.map
-        walls: Mask = known.layer(lambda terrain: terrain.surface is Surface.WALL)
-        return np.logical_not(known.open_air | walls)
+        return known.standing_room()
 
     def check_work(self, pairs: bool) -> None:
         """Refuse at once what would take minutes. `pairs`: each creature seeks each enemy."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from enum import IntEnum, auto
 from typing import Any, ClassVar, NamedTuple, Self
 
-from gridsim.base.words import listed, printable
+from gridsim.base.words import few, printable
 
 _MOST_SENTENCES = 5
 
@@ -91,10 +91,7 @@ def foremost(leads: Iterable[Lead]) -> list[str]:
 
 def named(names: Iterable[str], last: str = "and", most: int = 5) -> str:
     """Names as in a sentence. Of a crowd, only the first few."""
-    every = list(dict.fromkeys(names))
-    if len(every) > most + 1:
-        every[most:] = [f"{len(every) - most} others"]
-    return listed(every, last)
+    return few(dict.fromkeys(names), most, last, "others")
 
 
 def verb(subjects: Sequence[object], one: str, many: str) -> str:

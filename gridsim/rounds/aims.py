@@ -6,10 +6,10 @@ from enum import auto
 from typing import NamedTuple
 
 from gridsim.base.errors import QueryError, SquareError
-from gridsim.base.words import Word, did_you_mean
+from gridsim.base.words import Word
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
-from gridsim.world.sides import is_on
+from gridsim.world.sides import creature_or_side
 from gridsim.world.squares import Square
 
 
@@ -45,14 +45,7 @@ def on_the_map(map: Map) -> list[Creature]:
 
 def named(map: Map, creatures: Sequence[Creature], name: str) -> tuple[int, ...]:
     """The creature of this name, or else everyone on the side of this name."""
-    if creature := map.find_creature(name):
-        map.locate(creature.name)  # which refuses one that has no square
-        return (creatures.index(creature),)
-    side = str(name).strip()
-    if found := [who for who, each in enumerate(creatures) if side and is_on(each, side)]:
-        return tuple(found)
-    hint = did_you_mean(side, [*(each.name for each in creatures), *map.sides])
-    raise SquareError(f'The map has no creature or side "{side[:60]}".{hint}')
+    return tuple(sorted(creatures.index(each) for each in creature_or_side(map, name)))
 
 
 def going(map: Map, creatures: Sequence[Creature], where: Where, intent: Intent = Intent.GO) -> Aim:

@@ -7,7 +7,6 @@ from typing import Any
 
 from gridsim.base.errors import SquareError
 from gridsim.graph.automaton import Compiler
-from gridsim.graph.build import movement_of
 from gridsim.planning.explain.obstacles import unfit
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Planner
@@ -18,7 +17,7 @@ from gridsim.rounds.mover import Mover, standing
 from gridsim.rounds.scene import Body, Token
 from gridsim.rules.dice.checks import FACES
 from gridsim.rules.turns.model import dash_choices
-from gridsim.world.creature import Creature
+from gridsim.world.creature import Creature, movement_of
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side

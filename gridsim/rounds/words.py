@@ -1,10 +1,10 @@
 """The opening rounds, a race or a chase, in words that a GM can read out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import singledispatch
 
-from gridsim.base.words import counted, figure, listed
+from gridsim.base.words import counted, few, figure, listed
 from gridsim.rounds.answers import ByRound, Chase, Feature, Play, Played, Race
 
 _MOST_TOLD = 5  # items of one list
@@ -153,12 +153,12 @@ def _findings(answer: Played) -> Iterator[str]:
 
 def _features(features: Sequence[Feature]) -> Iterator[str]:
     if used := [f"the {each.name} ({share(each.share)})" for each in features if each.share]:
-        yield f"Used: {_some(used)}."
+        yield f"Used: {few(used, _MOST_TOLD)}."
     # A hillside has many small cliffs, and a door or a bridge was put there on purpose.
     unused = [each for each in features if not each.share]
     unused.sort(key=lambda each: (each.kind in ("climb", "jump", "swim"), -len(each.squares)))
     if unused:
-        yield f"Never used: {_some(f'the {each.name}' for each in unused)}."
+        yield f"Never used: {few((f'the {each.name}' for each in unused), _MOST_TOLD)}."
 
 
 def _mishaps(answer: Played) -> Iterator[str]:
@@ -180,9 +180,3 @@ def _margin(answer: Played) -> str:
 
 def _usual_round(by_round: Sequence[float]) -> int:
     return next(number for number, each in enumerate(by_round, 1) if each >= _USUAL)
-
-
-def _some(things: Iterable[str]) -> str:
-    named = list(things)
-    more = len(named) - _MOST_TOLD
-    return listed(named if more < 2 else [*named[:_MOST_TOLD], f"{more} more"])

@@ -18,11 +18,7 @@ from gridsim.base.limits import MAX_AREA_SQUARES, MAX_SYMBOLS
 from gridsim.world.heights import with_decks
 from gridsim.world.map import Map
 from gridsim.world.regions import Mask
-from gridsim.world.shapes import Block as Block
-from gridsim.world.shapes import Line as Line
-from gridsim.world.shapes import Radius as Radius
-from gridsim.world.shapes import Shape, Window, covered
-from gridsim.world.shapes import blocks_of as blocks_of
+from gridsim.world.shapes import Radius, Shape, Window, blocks_of, covered
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
 

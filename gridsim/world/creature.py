@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import InitVar, dataclass, field, fields
 from enum import auto
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from gridsim.base.errors import CreatureError
@@ -201,8 +202,14 @@ class Creature:
         return (*aloft, *["prone"] * self.prone, *["incapacitated"] * self.incapacitated)
 
     @property
+    def other_speeds(self) -> dict[str, int]:
+        """Those that it has of "climb", "swim" and "fly"."""
+        speeds = {"climb": self.climb_speed, "swim": self.swim_speed, "fly": self.fly_speed}
+        return {gait: feet for gait, feet in speeds.items() if feet}
+
+    @property
     def strength_modifier(self) -> int:
-        return (self.strength - 10) // 2
+        return modifier_of(self.strength)
 
     def unusual(self) -> dict[str, Any]:
         """The keys in which it differs from the default, with their values."""
@@ -228,10 +235,23 @@ SHORTHANDS: dict[str, Shorthand] = {
     if name not in KEYS
 }
 AIMS = ("attack", "go", "hold", "enters")
+RECORDS = ("copied_from", "unmodelled", "ac", "hp", "level", "note")
+_BESIDE_MOVEMENT = frozenset(
+    {"name", "at", "side", "secret", "known", *AIMS, *RECORDS}
+    | {"reach", "range", "melee", "reaction", "incapacitated", "aggressive"}
+    | {"proficiency", "fortitude", "unarmed", "initiative", "role", "perception", "history"}
+    | {"animal_handling", "survival", "nature", "deception", "investigation", "intelligence"}
+)
+# The same for all creatures that move alike, which can share a graph.
+movement_of = attrgetter(*(key for key in KEYS if key not in _BESIDE_MOVEMENT))
 _CIRCUMSTANCES = frozenset(
     {"name", "at", "side", "secret", "known", "note", "role", "load", "encumbered", "crowbar"}
     | {"prone", "altitude", "dragging", "incapacitated", *AIMS}
 )
+
+
+def modifier_of(score: int) -> int:
+    return (score - 10) // 2
 
 
 def spelt_out(given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
-"""Distances on the grid, under each way of counting diagonals."""
+"""Lines on the grid, and distances under each way of counting diagonals."""
 
+from collections.abc import Iterator
 from math import sqrt
 from typing import Any
 
@@ -52,6 +53,19 @@ def squares_between(start: Square, end: Square) -> list[Square]:
         )
         for gone in range(1, length)
     ]
+
+
+def squares_crossed(down: int, across: int, corner: tuple[int, int]) -> Iterator[tuple[int, int]]:
+    """The rows and columns that a line enters, from the centre of (0, 0) to that of another.
+
+    `corner` is the step that it takes where it meets a corner exactly.
+    """
+    row = column = 0
+    while (row, column) != (down, across):
+        lead = (2 * column + 1) * down - (2 * row + 1) * across
+        step = corner if lead == 0 else (1, 0) if lead > 0 else (0, 1)
+        row, column = row + step[0], column + step[1]
+        yield row, column
 
 
 def line_length(squares: int, diagonal: bool, diagonals: str) -> float:

@@ -1,7 +1,7 @@
 """A map: floors of squares, and what stands on them."""
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -95,30 +95,19 @@ class Map(Pictured):
         """What reading the map took for granted, a line each. Every answer repeats them."""
         unknown = [
             f'"{terrain.symbol.strip() or "blank"}: {printable(terrain.name[:60])}"'
-            for index, terrain in enumerate(self.legend)
-            if terrain.unknown and any(index in floor.terrain for floor in self.floors)
+            for terrain in self._in_use(lambda terrain: terrain.unknown)
         ]
         fog = dict.fromkeys(
             f'"{printable(terrain.name[:60])}"'
-            for index, terrain in enumerate(self.legend)
-            if terrain.obscured and any(index in floor.terrain for floor in self.floors)
+            for terrain in self._in_use(lambda terrain: terrain.obscured)
         )
         unseen = f"Sight is blocked by {listed(fog)} for teleports, but not for attacks or cover."
         guess = (
             f"Unknown terrain, read as open ground: {listed(unknown)}. "
             'Add "like ." to agree, or "like #" for a wall.'
         )
-        return tuple(
-            filter(
-                None,
-                (
-                    self.assumed,
-                    guess if unknown else "",
-                    unseen if fog else "",
-                    art_caveat(self.backdrop),
-                ),
-            )
-        )
+        lines = self.assumed, guess * bool(unknown), unseen * bool(fog), art_caveat(self.backdrop)
+        return tuple(filter(None, lines))
 
     @cached_property
     def stands_on_rock(self) -> bool:
@@ -143,7 +132,7 @@ class Map(Pictured):
     @cached_property
     def open_air(self) -> NDArray[np.bool_]:
         """The squares with nothing to stand on, indexed [floor, row, column]. A pit is not one."""
-        air = self.layer(lambda terrain: terrain.surface is Surface.AIR)
+        air = self.having(Surface.AIR)
         if any(terrain.is_pit for terrain in self.legend):
             air[0] &= ~self.layer(lambda terrain: terrain.is_pit)[0]
         air.setflags(write=False)
@@ -161,6 +150,14 @@ class Map(Pictured):
         """One fact about every square's terrain, indexed [floor, row, column]."""
         facts = np.array([fact(terrain) for terrain in self.legend], dtype)
         return np.stack([facts.take(floor.terrain) for floor in self.floors])
+
+    def having(self, surface: Surface) -> NDArray[np.bool_]:
+        """The squares with this surface, indexed [floor, row, column]."""
+        return self.layer(lambda terrain: terrain.surface is surface)
+
+    def standing_room(self) -> NDArray[np.bool_]:
+        """The squares that are neither wall nor open air, indexed [floor, row, column]."""
+        return np.asarray(~(self.open_air | self.having(Surface.WALL)))
 
     def terrain_at(self, square: Square) -> Terrain:
         return self.legend[int(self.floors[square.floor].terrain[square.row, square.column])]
@@ -240,6 +237,11 @@ class Map(Pictured):
     def _named_squares(self) -> dict[str, Square]:
         standing = {name: each.at for name, each in self._creatures.items() if each.at}
         return standing | {name.casefold(): square for name, square in self.places.items()}
+
+    def _in_use(self, fact: Callable[[Terrain], bool]) -> Iterator[Terrain]:
+        for index, terrain in enumerate(self.legend):
+            if fact(terrain) and any(index in floor.terrain for floor in self.floors):
+                yield terrain
 
     def _locate_name(self, name: str) -> Square:
         if square := self._named_squares.get(name.strip().casefold()):

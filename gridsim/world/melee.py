@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.world.creature import Creature
-from gridsim.world.geometry import is_within_reach
+from gridsim.world.geometry import is_within_reach, squares_crossed
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
-from gridsim.world.terrain import Surface
 from gridsim.world.walls.barriers import NO_TOP, height_between
 
 Ints = NDArray[Any]
@@ -117,7 +116,7 @@ def on_map(map: Map, other: Creature) -> list[Square]:
 
 
 def _lowest_ground(map: Map) -> int:
-    ground = map.heights[~map.open_air & ~map.layer(lambda each: each.surface is Surface.WALL)]
+    ground = map.heights[map.standing_room()]
     return int(ground.min()) if ground.size else 0
 
 
@@ -176,12 +175,8 @@ def _lines(feet: int, diagonals: str, columns: int) -> tuple[Ints, Ints, Ints, I
     lengths = np.abs(ends).sum(axis=1) - 1
     between = np.zeros((max(0, lengths.max()), 2, len(ends)), np.intp)
     for (line, (down, across)), side in product(enumerate(ends), (0, 1)):
-        row = column = 0
-        for step in range(lengths[line]):
-            if (2 * row + 1) * abs(across) < (2 * column + 1) * abs(down) + side:
-                row += 1
-            else:
-                column += 1
+        crossed = [*squares_crossed(abs(down), abs(across), (side, 1 - side))]
+        for step, (row, column) in enumerate(crossed[:-1]):
             between[step, side, line] = row * np.sign(down) * columns + column * np.sign(across)
     down, across = np.transpose(ends)
     return down, across, between, np.arange(len(between))[:, None] < lengths

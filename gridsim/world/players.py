@@ -8,13 +8,13 @@ import numpy as np
 
 from gridsim.world.areas import flattened
 from gridsim.world.art import PaintedOver
-from gridsim.world.creature import AIMS, KEYS, Creature
+from gridsim.world.creature import AIMS, KEYS, RECORDS, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import on_map
 from gridsim.world.regions import Mask, near, regions
 from gridsim.world.secrets.doors import with_hatches, without_door_traps
 from gridsim.world.secrets.filling import filled
-from gridsim.world.secrets.rooms import seen_and_hidden, surfaced
+from gridsim.world.secrets.rooms import seen_and_hidden
 from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.secrets.trimming import trimmed, with_floors
 from gridsim.world.sides import is_on, players_side
@@ -25,7 +25,6 @@ _WAYS_IN = ("start", "entrance")
 # What is seen of an enemy, and what a route past it must state: its reach, and the DC to tumble.
 _OUTWARD = {"name", "at", "side", "known", "size", "height", "altitude", "prone", "swarm"}
 _OUTWARD |= {"incapacitated", "reach", "reflex"}
-_RECORDS = {"copied_from", "unmodelled", "ac", "hp", "level", "note", *AIMS}
 _LARGEST_PROP = 9  # squares: a pillar or a statue keeps its art, though no one can get into it
 
 
@@ -92,7 +91,7 @@ def _as_seen(map: Map, creature: Creature, side: str | None, moves: bool) -> Cre
     if is_on(creature, side):
         return replace(creature, note="", **{key: KEYS[key].default for key in AIMS})
     keys = creature.unusual()
-    kept = keys.keys() - _RECORDS if moves else keys.keys() & _OUTWARD
+    kept = keys.keys() - {*RECORDS, *AIMS} if moves else keys.keys() & _OUTWARD
     if creature.altitude or any(map.is_open_air(square) for square in on_map(map, creature)):
         kept |= keys.keys() & {"fly_speed"}
     return Creature(**{key: keys[key] for key in kept})
@@ -106,17 +105,17 @@ def _whereabouts(map: Map, side: str | None) -> list[Square]:
 
 
 def _without_rooms(map: Map, whole: Map, seen: Mask, hidden: Mask) -> Map:
-    solid, backdrop = surfaced(map, Surface.WALL), map.backdrop
+    solid, backdrop = map.having(Surface.WALL), map.backdrop
     if backdrop:
         # A patch over the secret room alone would be its outline, so all else out of reach goes.
-        walled_up = solid[0] & ~surfaced(whole, Surface.WALL)[0]
+        walled_up = solid[0] & ~whole.having(Surface.WALL)[0]
         dark = _out_of_sight(seen[0], hidden[0] | walled_up)
         hidden[0] = dark & ~(solid[0] & near(seen[0]))
         if dark.any() or not isinstance(backdrop, bytes):  # a file may show more than the map
             backdrop = PaintedOver(backdrop, map.floors[0], dark, seen[0], solid[0])
-    air = surfaced(map, Surface.AIR)
+    air = map.having(Surface.AIR)
     lost = np.asarray(hidden.any(axis=(1, 2)) & (hidden | solid | air).all(axis=(1, 2)))
-    lost |= air.all(axis=(1, 2)) & ~surfaced(whole, Surface.AIR).all(axis=(1, 2))
+    lost |= air.all(axis=(1, 2)) & ~whole.having(Surface.AIR).all(axis=(1, 2))
     lost[0] = False  # the other floors are named and measured from it
     gone = hidden | solid | lost[:, None, None]
     for index in range(1, len(gone)):  # what hangs in the air goes with the room beneath

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.world.geometry import squares_crossed
 from gridsim.world.regions import Mask
 from gridsim.world.squares import SQUARE_FEET, Square
 
@@ -101,12 +102,7 @@ def _within(radius: Radius, rows: NDArray[np.int_], columns: NDArray[np.int_]) -
 
 
 def _draw_line(part: Mask, closed: bool) -> None:
-    """From the top left square to the bottom right, through each side as it is met."""
-    down, across = part.shape[0] - 1, part.shape[1] - 1
-    row = column = 0
+    """From the top left square to the bottom right."""
     part[0, 0] = True
-    while (row, column) != (down, across):
-        sooner = (2 * column + 1) * down - (2 * row + 1) * across
-        column += sooner <= 0
-        row += sooner > 0 or (sooner == 0 and not closed)
-        part[row, column] = True
+    for at in squares_crossed(part.shape[0] - 1, part.shape[1] - 1, (0, 1) if closed else (1, 1)):
+        part[at] = True

@@ -1,7 +1,9 @@
-"""Which side is the players', and who knows the secrets."""
+"""Who is on a side, which side is the players', and who knows the secrets."""
 
 import re
 
+from gridsim.base.errors import SquareError
+from gridsim.base.words import did_you_mean
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.secrets.disguises import Guise
@@ -29,6 +31,27 @@ def players_side(map: Map, mover: Creature | None = None) -> str | None:
 
 def is_on(creature: Creature, side: str | None) -> bool:
     return side is not None and creature.side.casefold() == side.casefold()
+
+
+def members(map: Map, name: object) -> list[Creature]:
+    """Those of the side with this name, unless a creature has it."""
+    side = name.strip() if isinstance(name, str) and not map.find_creature(name) else ""
+    return [each for each in map.creatures if side and is_on(each, side)]
+
+
+def creature_or_side(map: Map, name: str) -> list[Creature]:
+    """The creature with this name, or else those of the side. Each has a square."""
+    if creature := map.find_creature(name):
+        map.locate(creature.name)  # which refuses one that has none
+        return [creature]
+    if placed := [each for each in members(map, str(name)) if each.at]:
+        return placed
+    hint = did_you_mean(str(name), [*(each.name for each in map.creatures if each.at), *map.sides])
+    raise SquareError(f'The map has no creature or side "{str(name).strip():.60}".{hint}')
+
+
+def other_sides(map: Map, side: str) -> list[str]:
+    return [each for each in map.sides if each.casefold() != side.casefold()]
 
 
 def knows_secrets(map: Map, creature: Creature, side: str | None, ruling: bool | None) -> bool:

@@ -33,6 +33,11 @@ def square_name(row: int, column: int, floor: str = "") -> str:
     return f"{column_name(column)}{row + 1}{'@' if floor else ''}{floor}"
 
 
+def block_name(first: Square, last: Square, floor: str = "") -> str:
+    """A block by its corners: "B3-D5@balcony", or "B3" if it is one square."""
+    return f"{square_name(*first[:2])}-" * (first != last) + square_name(*last[:2], floor)
+
+
 def split_square_name(name: str) -> tuple[int, int, str] | None:
     """The row, column and floor name that a square's name gives, or None if it is not one."""
     match = _NAME.fullmatch(name.strip())

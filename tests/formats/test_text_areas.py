@@ -16,7 +16,8 @@ from gridsim import (
     report,
     with_area,
 )
-from gridsim.world.areas import blocks_of, without_areas
+from gridsim.world.areas import without_areas
+from gridsim.world.shapes import blocks_of
 from gridsim.world.squares import column_name
 from gridsim.world.terrain import Dice, Surface
 

@@ -9,7 +9,7 @@ from gridsim.base.errors import MapError
 from gridsim.base.words import listed
 from gridsim.formats.creatures.attacks import Attack, attack_keys
 from gridsim.formats.creatures.traits import Feature, effects
-from gridsim.world.creature import SIZES, Creature
+from gridsim.world.creature import SIZES, Creature, modifier_of
 
 SPEEDS = {"walk": "speed", "climb": "climb_speed", "swim": "swim_speed", "fly": "fly_speed"}
 # The keys that are an ability's modifier unless a sheet says more, by that ability.
@@ -73,7 +73,7 @@ class Figures:
 
 
 def modifier(score: int) -> int:
-    return (score - 10) // 2
+    return modifier_of(score)
 
 
 def proficiency(level: float) -> int:

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from gridsim.base.words import Word
+from gridsim.world.creature import modifier_of
 
 Keys = Mapping[str, int]  # of a creature
 
@@ -110,7 +111,7 @@ def _effect(feature: Feature, dexterity: int) -> Effect:
     if name.casefold() in TRAITS:
         return TRAITS[name.casefold()]
     if name.casefold() == "jumper":
-        return Effect({"long_jump": dexterity, "high_jump": max(0, 3 + (dexterity - 10) // 2)})
+        return Effect({"long_jump": dexterity, "high_jump": max(0, 3 + modifier_of(dexterity))})
     if re.search(r"spellcasting|spells$", name, re.I):
         return _spells(text)
     if keys := _jumps(text) or _bonus_action(text, feature.use):

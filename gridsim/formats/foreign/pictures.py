@@ -3,9 +3,8 @@
 import base64
 
 from gridsim.base.errors import MapError
-from gridsim.world.art import as_png, opened
+from gridsim.world.art import as_png, opened, suffix_of
 
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF")
 _DAMAGED = "its picture is damaged, and is left out"
 
 
@@ -19,7 +18,7 @@ def backdrop_from(
         picture = base64.b64decode(encoded.rpartition(",")[2] + "==")  # some write a data: URL
     except ValueError:
         return None, _DAMAGED
-    if not picture.startswith(_SIGNATURES):
+    if not suffix_of(picture):
         return None, _DAMAGED
     rows, columns = shape
     if max(abs(rows - height), abs(columns - width)) < 0.01:

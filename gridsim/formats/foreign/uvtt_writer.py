@@ -12,7 +12,7 @@ from math import atan2
 import msgspec
 import numpy as np
 
-from gridsim.base.words import counted, listed
+from gridsim.base.words import counted, few, listed
 from gridsim.formats.foreign.building import doorways
 from gridsim.formats.foreign.drawn import lines, outlines
 from gridsim.formats.foreign.pictures import on_whole_pixels
@@ -74,10 +74,9 @@ def changed_in_uvtt(map: Map) -> list[str]:
             f"Universal VTT has only walls, closed doors and windows. Wrote {listed(spelt)}."
         )
     if secrets:
-        names = [*secrets][:_MOST] + [f"{len(secrets) - _MOST} more"] * (len(secrets) > _MOST)
         told.append(
             "Secret doors are written as wall, so that the players see no door. In the tabletop, "
-            f"make a secret door of the wall at {listed(names)}."
+            f"make a secret door of the wall at {few(secrets, _MOST)}."
         )
     return told
 

@@ -15,7 +15,7 @@ from gridsim.formats.text.syntax.errors import errors_on_line, quoted
 from gridsim.formats.text.syntax.items import Keys, split_items, spoken
 from gridsim.formats.text.syntax.secrecy import with_secrecy
 from gridsim.formats.text.syntax.sections import Definition, Names, Section
-from gridsim.world.creature import KEYS, SHORTHANDS, SIZES, Creature, Holds, spelt_out
+from gridsim.world.creature import KEYS, SHORTHANDS, SIZES, Creature, Holds, modifier_of, spelt_out
 from gridsim.world.secrets.seeming import says_secret
 from gridsim.world.squares import split_square_name
 
@@ -107,7 +107,7 @@ def _modifier(key: str, text: str) -> float:
     if key == "intelligence" and modifier >= _LEAST_SCORE and not word.startswith("+"):
         raise MapError(
             f'intelligence is the modifier. For a score of {modifier}, write "intelligence '
-            f'{(modifier - 10) // 2:+}". If it is the modifier, write +{modifier}.'
+            f'{modifier_of(int(modifier)):+}". If it is the modifier, write +{modifier}.'
         )
     return modifier
 

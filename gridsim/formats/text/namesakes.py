@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from gridsim.base.words import listed
+from gridsim.base.words import few
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.creatures.stock import find_stock
 from gridsim.formats.text.creatures import Stated, has_numbers
@@ -68,5 +68,4 @@ def _told(taken: list[Stated], cramped: list[Stated], game: Game) -> Iterator[st
 
 
 def _names(lines: list[Stated]) -> str:
-    names = [line.creature.name for line in lines[:_MOST]]
-    return listed(names + [f"{len(lines) - _MOST:,} more"] * (len(lines) > _MOST))
+    return few((line.creature.name for line in lines), _MOST)

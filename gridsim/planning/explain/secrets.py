@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from gridsim.base.words import counted, figure, listed
+from gridsim.base.words import counted, few, figure
 from gridsim.graph.arrays import Ints
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
@@ -290,6 +290,4 @@ def _secret_doors(floor: Floor) -> Floor:
 
 
 def _some(things: Iterable[str]) -> str:
-    named = list(dict.fromkeys(things))
-    more = len(named) - _MOST_NAMED
-    return listed(named if more < 2 else [*named[:_MOST_NAMED], f"{more} more"])
+    return few(dict.fromkeys(things), _MOST_NAMED)

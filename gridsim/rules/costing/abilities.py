@@ -8,7 +8,7 @@ from typing import Any
 
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import Creature
+from gridsim.world.creature import Creature, modifier_of
 from gridsim.world.squares import SQUARE_FEET
 
 SPEEDS = ("speed", "climb_speed", "swim_speed", "fly_speed")
@@ -94,7 +94,7 @@ def slip_save(rules: RuleSet, creature: Creature, dc: int) -> Check:
     """Its save on slippery ground: Reflex where checks have degrees, and otherwise Dexterity."""
     if rules.checks.degrees:
         return Check(Purpose.SLIP, "Reflex", dc, creature.reflex, degrees=True)
-    return Check(Purpose.SLIP, "Dexterity", dc, (creature.dexterity - 10) // 2)
+    return Check(Purpose.SLIP, "Dexterity", dc, modifier_of(creature.dexterity))
 
 
 def best_skill(creature: Creature, *skills: str) -> tuple[str, int]:

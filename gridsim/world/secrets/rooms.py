@@ -22,10 +22,10 @@ def seen_and_hidden(whole: Map, seeming: Map, starts: Sequence[Square]) -> tuple
 
     `seeming` is the `whole` map as it seems. Only walls count, not doors, gaps or cliffs.
     """
-    solid = surfaced(seeming, Surface.WALL)
-    walled_up = solid & ~surfaced(whole, Surface.WALL)
+    solid = seeming.having(Surface.WALL)
+    walled_up = solid & ~whole.having(Surface.WALL)
     open_ = ~solid
-    open_[1:] &= ~surfaced(seeming, Surface.AIR)[1:]
+    open_[1:] &= ~seeming.having(Surface.AIR)[1:]
     areas = _areas(seeming, solid)
     parted = set() if seeming is whole else _parted(whole, areas, open_, solid & ~walled_up)
     cells = [whole.cell(square) for square in starts]
@@ -47,10 +47,6 @@ def seen_and_hidden(whole: Map, seeming: Map, starts: Sequence[Square]) -> tuple
     seen = _following(areas.flat[cells].tolist(), onward)
     hidden = _following(parted - seen, onward) - seen
     return np.isin(areas, list(seen)) & open_, np.isin(areas, list(hidden)) & open_
-
-
-def surfaced(map: Map, surface: Surface) -> Mask:
-    return map.layer(lambda terrain: terrain.surface is surface)
 
 
 def steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
@@ -100,7 +96,7 @@ def _parted(whole: Map, areas: Numbers, open_: Mask, solid: Mask) -> set[int]:
 
 def _areas(map: Map, solid: Mask) -> Numbers:
     """For each square, the least cell that it is joined to. What goes one way joins nothing."""
-    air = surfaced(map, Surface.AIR)
+    air = map.having(Surface.AIR)
     air[0] = False
     cells = np.arange(solid.size, dtype=np.int32).reshape(solid.shape)
     for index in range(1, len(cells)):  # open air is one with what lies beneath it

@@ -8,7 +8,6 @@ import numpy as np
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
 from gridsim.world.secrets.disguises import spare
-from gridsim.world.secrets.rooms import surfaced
 from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 from gridsim.world.walls.pieces import seamless
@@ -18,7 +17,7 @@ _OPEN_DOOR = next(terrain for terrain in BUILT_IN if terrain.door == Door("open"
 
 def trimmed(map: Map) -> Map:
     """The map with no spare rock to the east or south, no seams, and no symbol out of use."""
-    solid = surfaced(map, Surface.WALL)
+    solid = map.having(Surface.WALL)
     rows, columns = map.shape if map.backdrop else _extent(map)
     floors = []
     for floor, walls in zip(map.floors, solid, strict=True):
@@ -48,8 +47,8 @@ def with_floors(map: Map, kept: Sequence[int]) -> Map:
 
 def _extent(map: Map) -> tuple[int, int]:
     """Rows and columns enough for all but rock, and one wall round it."""
-    above = np.asarray(~surfaced(map, Surface.AIR)[1:].all(axis=0))
-    open_ = ~surfaced(map, Surface.WALL)[0]
+    above = np.asarray(~map.having(Surface.AIR)[1:].all(axis=0))
+    open_ = ~map.having(Surface.WALL)[0]
     rows, columns = (
         max(
             np.flatnonzero(open_.any(axis=axis)).max(initial=-1) + 2,

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from gridsim.base.words import counted, figure
 from gridsim.display.pictures.answers.overlays import Shade
 from gridsim.display.pictures.canvas.board import Board
-from gridsim.display.pictures.canvas.layout import Mask
 from gridsim.display.pictures.canvas.legend import Swatch
 from gridsim.display.pictures.canvas.stamps import lettering
 from gridsim.display.pictures.style import INK, NUMBERS_FROM, TEXTURES_FROM, YELLOW
 from gridsim.planning.answers.reach import Reach
+from gridsim.world.regions import Mask
 
 _MOST_BANDS = 6
 _WALK = "#27b58d"

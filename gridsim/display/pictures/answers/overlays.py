@@ -11,7 +11,6 @@ from gridsim.base.errors import QueryError
 from gridsim.display.pictures.answers.routes import draw_routes
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.geometry import middles, outline
-from gridsim.display.pictures.canvas.layout import Mask
 from gridsim.display.pictures.canvas.legend import Swatch
 from gridsim.display.pictures.canvas.stamps import Stroke, box, discs, moved, polygon
 from gridsim.display.pictures.maps import motifs
@@ -26,6 +25,7 @@ from gridsim.display.pictures.style import (
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map, Where
+from gridsim.world.regions import Mask
 
 _MOST_EDGES = 10_000  # a more ragged outline would be a smudge
 _OVER_ART = 0.65  # of the opacity, so that a backdrop keeps its own colours

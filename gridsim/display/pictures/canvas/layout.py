@@ -14,10 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridsim.display.pictures.canvas.stamps import Points
 from gridsim.world.map import Map
+from gridsim.world.regions import Mask
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface
-
-Mask = NDArray[np.bool_]
 
 _DECK_SHARE = 0.25  # of the map, at most
 _ROOM = 4  # squares each way: a floor this broad would hide too much

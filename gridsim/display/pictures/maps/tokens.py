@@ -23,7 +23,7 @@ from gridsim.planning.answers.route import Trip
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import marked
-from gridsim.world.sides import players_side
+from gridsim.world.sides import other_sides, players_side
 from gridsim.world.squares import Square
 
 # The players are round. Every other side has its own outline, which survives greyscale.
@@ -97,8 +97,7 @@ def token_parts(map: Map, creature: Creature) -> tuple[Motif, float]:
 
 
 def _other_sides(map: Map) -> list[str]:
-    ours = (players_side(map) or "").casefold()
-    return [side.casefold() for side in map.sides if side.casefold() != ours]
+    return [side.casefold() for side in other_sides(map, players_side(map) or "")]
 
 
 def _blank(map: Map, others: list[str], creature: Creature, mover: bool = False) -> Motif:

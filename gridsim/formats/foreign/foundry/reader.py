@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from gridsim.base.errors import MapError
-from gridsim.base.words import counted, figure, listed
+from gridsim.base.words import counted, few, figure
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.foreign.building import (
     GROUND,
@@ -126,14 +126,14 @@ def _about_floors(levels: Sequence[Level], links: Sequence[Link]) -> str:
         return ""
     first, *upper = levels
     names = [f'"@{level.name}" at {level.feet} ft' for level in upper]
-    if len(names) > _MOST:
-        names[_MOST - 1 :] = [f"{len(names) - _MOST + 1} more"]
     joined = {
         end.floor for link in links if link.start.floor != link.end.floor for end in link[1:3]
     }
     apart = sum(level.is_listed and n not in joined for n, level in enumerate(levels))
     stairs = f", with no stair to {counted(apart, 'level')}" if joined else ", with no stairs"
-    return f'plain squares are on "{first.name}", under {listed(names)}{stairs * bool(apart)}'
+    return (
+        f'plain squares are on "{first.name}", under {few(names, _MOST - 1)}{stairs * bool(apart)}'
+    )
 
 
 def _art(source: object, frame: Frame, folder: Path, notice: Notice) -> ArtFile | None:

@@ -14,7 +14,7 @@ import numpy as np
 
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_TOKENS
-from gridsim.base.words import listed
+from gridsim.base.words import few
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.foreign.building import if_any, one_line
 from gridsim.formats.foreign.documents import Number
@@ -183,8 +183,7 @@ def _numbered(creatures: Sequence[Creature]) -> Iterator[Creature]:
 
 def _told(creatures: Sequence[Creature], game: Game) -> list[str]:
     stock = [each.copied_from for each in creatures if each.copied_from]
-    kinds = list(dict.fromkeys(stock))
-    names = listed(kinds[:_MOST] + [f"{len(kinds) - _MOST} more"] * (len(kinds) > _MOST))
+    names = few(dict.fromkeys(stock), _MOST)
     return [
         if_any(len(stock), "token", f"taken by name from the {game.edition} SRD ({names})"),
         if_any(len(creatures) - len(stock), "token", "given speed 30 (see --party)"),

@@ -17,11 +17,11 @@ from gridsim.formats.text.floors.reading import pictured_heights
 from gridsim.formats.text.floors.terrain import walkable
 from gridsim.formats.text.syntax.escapes import unescape
 from gridsim.formats.text.syntax.sections import Definition, Section, uncommented
-from gridsim.formats.text.writer import square_text
-from gridsim.world.areas import blocks_of
+from gridsim.formats.text.writer import floor_suffix
 from gridsim.world.map import Map
 from gridsim.world.regions import Mask
-from gridsim.world.squares import SQUARE_FEET, Square, square_name
+from gridsim.world.shapes import blocks_of
+from gridsim.world.squares import SQUARE_FEET, Square, block_name
 
 _CELL = re.compile(r" *[^\s,;|\u2502]+(?: (?:ft|feet)\b)?")
 _MOST_BLOCKS = 6  # for one stroke: more are easier to read as a picture
@@ -58,7 +58,7 @@ def lay_ramp(draft: Draft, start: Square, end: Square, low: int, high: int) -> D
 
     def patches(draft: Draft) -> Iterator[Patch]:
         _drop_blocks(patch := Patch(draft), start.floor, stroke)
-        patch.add("heights", f"{block_name(draft.map, first, last)}: {ramp}")
+        patch.add("heights", f"{block_text(draft.map, first, last)}: {ramp}")
         yield patch
 
     return _with_heights(draft, patches, start.floor, stroke, wanted)
@@ -76,7 +76,7 @@ def state_heights(
     map = patch.draft.map
     patch.add(
         "heights",
-        *(f"{block_name(map, *block)}: {feet}" for block, feet in _blocks(left, wanted, floor)),
+        *(f"{block_text(map, *block)}: {feet}" for block, feet in _blocks(left, wanted, floor)),
     )
 
 
@@ -99,8 +99,8 @@ def flat_entry(draft: Draft, floor: int) -> Definition | None:
     return next((each for each in entries if unescape(each.name).casefold() == name), None)
 
 
-def block_name(map: Map, first: Square, last: Square) -> str:
-    return f"{square_name(*first[:2])}-" * (first != last) + square_text(map, last)
+def block_text(map: Map, first: Square, last: Square) -> str:
+    return block_name(first, last) + floor_suffix(map, last.floor)
 
 
 def as_picture(heights: Heights) -> tuple[str, list[str]]:

@@ -13,7 +13,7 @@ from gridsim.base.limits import MAX_SIDE
 from gridsim.formats.text.editing.areas import area_entries, shift, shifted
 from gridsim.formats.text.editing.creatures import at_squares, lines_of
 from gridsim.formats.text.editing.draft import Draft, Patch, edited
-from gridsim.formats.text.editing.heights import as_feet, block_name, is_level, set_heights
+from gridsim.formats.text.editing.heights import as_feet, block_text, is_level, set_heights
 from gridsim.formats.text.editing.items import restated
 from gridsim.formats.text.editing.pictures import alignment, redraw, rows_of, symbols_of
 from gridsim.formats.text.editing.settings import state_art
@@ -177,7 +177,7 @@ def _move_blocks(patch: Patch, margins: Margins) -> None:
         if not new or new in names or (shortened and " to " in entry.value and not new.first.floor):
             patch.replace(entry)
         elif new != old:
-            patch.rewrite(entry, name=block_name(map, *new))
+            patch.rewrite(entry, name=block_text(map, *new))
         names.add(new)
 
     entries = {entry.line: entry for entry in area_entries(draft)}
@@ -206,7 +206,7 @@ def _move_walls(patch: Patch, margins: Margins) -> None:
         if not (old and new and new == _clipped(old, margins, map)):
             cut(patch, entry, moved, resized)
         elif new != old:
-            patch.rewrite(entry, name=block_name(map, *new))
+            patch.rewrite(entry, name=block_text(map, *new))
 
 
 def _move_the_rest(patch: Patch, margins: Margins) -> None:

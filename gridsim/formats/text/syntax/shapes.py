@@ -11,7 +11,7 @@ from gridsim.formats.text.syntax.errors import quoted
 from gridsim.formats.text.syntax.escapes import unescape
 from gridsim.formats.text.syntax.squares import Grid
 from gridsim.world.shapes import Block, Line, Radius, Shape
-from gridsim.world.squares import SQUARE_FEET, Square, square_name
+from gridsim.world.squares import SQUARE_FEET, Square, block_name, square_name
 
 SHAPES = 'squares like "B3 C4", a block like "C3-D4", "line A1 to F4" or "radius 20 at M8"'
 
@@ -70,10 +70,9 @@ def shape_text(shape: Shape) -> str:
     """Without its floor."""
     if isinstance(shape, Radius):
         return f"radius {shape.feet} at {square_name(*shape.corner[:2])}"
-    names = [square_name(*square[:2]) for square in shape]
-    return (
-        f"line {' to '.join(names)}" if isinstance(shape, Line) else "-".join(dict.fromkeys(names))
-    )
+    if isinstance(shape, Line):
+        return f"line {square_name(*shape.start[:2])} to {square_name(*shape.end[:2])}"
+    return block_name(*shape)
 
 
 def _misshapen(text: str, follows: bool) -> MapError:
