@@ -111,7 +111,7 @@ def report(
     if not isinstance(map, Map):
         raise QueryError(f"A report needs a map from load_map or parse_map, not {map!r}.")
     encounter = Encounter(map, bool(rolls), progress, rules=rules, **ruling)
-    wanted, pairs = _wanted(only), _pairs(map, approach)
+    map, wanted, pairs = encounter.map, _wanted(only), _pairs(map, approach)
     if wanted - {"exposure", "ledges"}:
         encounter.check_work(pairs=bool(wanted & {"contact", "approaches"}))
         encounter.check_footing()
