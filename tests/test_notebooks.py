@@ -38,7 +38,7 @@ def complaints(notebook):
 
 
 def test_the_manual_lists_every_notebook():
-    manual = (Path(__file__).parents[1] / "docs/notebooks.md").read_text("utf-8")
+    manual = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
     assert sorted(re.findall(r"notebooks/(\S+\.ipynb)", manual)) == [p.name for p in NOTEBOOKS]
 
 
