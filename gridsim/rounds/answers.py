@@ -33,8 +33,8 @@ class Jam(NamedTuple):
     """A creature that is kept from attacking by its own side."""
 
     who: str
-    behind: tuple[str, ...]  # commonest first
-    square: str  # where it most often waits
+    behind: tuple[str, ...]  # at that square, commonest first
+    square: str  # where it most often waits, or where an ally turns it aside
     share: float  # in which it loses a turn so
     turns: float  # lost in such a run, on average
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,9 +22,16 @@ from gridsim.world.squares import SQUARE_FEET
 
 _MOST_KEPT, _MOST_DANGERS = 16_384, 256
 _LIKELY_NOW = 1.5  # turns on average, under which it is likelier than not to attack in this one
-
+_BESIDE = 2  # squares
 
 STAY = Choice()
+
+
+class Held(NamedTuple):
+    """Where a creature is kept from attacking by its own side, and by whom."""
+
+    cell: int
+    by: tuple[int, ...]
 
 
 class Chooser:
@@ -60,12 +68,17 @@ class Chooser:
             choice = self._targets.soonest(start, me, goals, others, last)
             flees = aim.intent is Intent.FLEE
             return self._out_of_reach(scene, start, choice, others) if flees else choice
-        if not shoots:
-            choice = self._against(start, me, _goals(Need.STRIKE, near), others, last)
-            if not (choice.no_way and mover.creature.range):
-                return choice
+        closing = (
+            None if shoots else self._against(start, me, _goals(Need.STRIKE, near), others, last)
+        )
+        if closing and not (
+            mover.creature.range and (not closing.policy or closing.policy.blocked)
+        ):
+            return closing
         choice = self._against(start, me, _goals(Need.SHOOT, near), others, last)
-        return self._into_cover(start, choice, others) if _is_now(choice) else choice
+        if _is_now(choice):
+            return self._into_cover(start, choice, others) if shoots else choice
+        return closing if closing and not closing.no_way else choice
 
     def attacked(self, mover: Mover, me: Body, choice: Choice) -> tuple[Body | None, bool]:
         """Whom it attacks once it has got to its goal, and whether that is a shot."""
@@ -75,6 +88,13 @@ class Chooser:
             return struck, False
         shoots = (choice.goal is None or choice.goal.need is Need.SHOOT) and not targets[0].linked
         return targets[0] if shoots else None, shoots
+
+    def held_up(self, me: Body, allies: Sequence[Body]) -> Held:
+        """Behind those of these that it has ended beside; or else where the first one stands."""
+        apart = self._targets.apart
+        near = sorted((apart(me.cell, me.span, each.cell, each.span), each.who) for each in allies)
+        beside = tuple(who for squares, who in near if squares <= _BESIDE)
+        return Held(me.cell, beside) if beside else Held(allies[0].cell, (allies[0].who,))
 
     def entry(self, scene: Scene, who: int) -> Token | None:
         """Where a latecomer comes on: its own square, or else the nearest that is free."""
@@ -174,8 +194,11 @@ class Chooser:
         free = self._targets.soonest(start, me, goals, enemies, last, inf if stuck else 1)
         if free.policy and not free.policy.blocked and (stuck or _is_now(free)):
             allies = [body for body in others if body not in enemies]
-            behind = sorted(body.who for body in self._policies.in_the_way(free.policy, allies))
-            return choice._replace(behind=tuple(behind))
+            end = free.policy.policy.square(free.policy.policy.line(free.policy.first)[-1])
+            cell, apart = self._cast.map.cell(end), self._targets.apart
+            behind = self._policies.in_the_way(free.policy, allies)
+            ranked = sorted((apart(cell, me.span, body.cell, body.span), body) for body in behind)
+            return choice._replace(behind=tuple(body for _, body in ranked))
         return choice
 
     def _near(self, scene: Scene, me: Body) -> list[tuple[int, Body]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from gridsim.graph.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.graph import TerrainGraph
-from gridsim.graph.site import Site, is_far_below
+from gridsim.graph.site import THIN_WALL, Site, is_far_below
 from gridsim.rounds.doors import Doors, Step, beside, steps_across
 from gridsim.rules.costing.moves import Kind
 from gridsim.world.geometry import squares_between
@@ -63,7 +63,9 @@ class Features:
         water = site.where(lambda terrain: terrain.surface is Surface.WATER)
         steep = site.where(lambda terrain: terrain.surface is Surface.CLIMB)
         firm = ~(site.wall | site.air | site.pit | water | steep)
-        spans = _spans(firm, site.air | site.pit | water) & ~site.where(lambda each: each.door)
+        spans = _spans(site, firm, site.air | site.pit | water) & ~site.where(
+            lambda each: each.door
+        )
         fords = site.where(lambda each: _FORD.search(each.name))
         fords |= spans & site.where(lambda each: each.symbol == "w" or "shallow" in each.name)
         bridges = site.where(lambda each: _BRIDGE.search(each.name) or each.balance) | spans
@@ -119,20 +121,23 @@ def _called(terrain: Terrain, kind: str, plain: str) -> str:
     return kind if terrain.symbol in (".", "w") and not _FORD.search(terrain.name) else terrain.name
 
 
-def _spans(firm: Mask, gap: Mask) -> Mask:
-    """Narrow ground with a gap on both sides, which leads from other ground to other ground."""
+def _spans(site: Site, firm: Mask, gap: Mask) -> Mask:
+    """Narrow ground, open to a gap on both sides, which leads from other ground to other ground."""
     found = np.zeros_like(firm)
     for down, across in ((1, 0), (0, 1)):
+        way = DIRECTIONS.index((down, across))
+        walled = np.zeros_like(firm) if site.crossed is None else site.crossed[way] == THIN_WALL
         narrow = np.zeros_like(firm)
         for width in range(1, _WIDEST_BRIDGE + 1):
-            first = shifted(gap, -down, -across) & shifted(gap, width * down, width * across)
+            first = shifted(gap & ~walled, -down, -across)
+            first = first & shifted(gap, width * down, width * across)
             for gone in range(width):
-                first = first & shifted(firm, gone * down, gone * across)
+                first = first & shifted(firm & ~walled, gone * down, gone * across)
             narrow |= greatest(first, [(-gone * down, -gone * across) for gone in range(width)])
         for floor in np.flatnonzero(narrow.any(axis=(1, 2))).tolist():
             numbers, joins = regions(narrow[floor]), narrow[floor]
-            for way in (1, -1):
-                onward = shifted((firm & ~narrow).max(axis=0), way * across, way * down)
+            for sign in (1, -1):
+                onward = shifted((firm & ~narrow).max(axis=0), sign * across, sign * down)
                 joins = joins & np.isin(numbers, numbers[narrow[floor] & onward])
             found[floor] |= joins
     return found

@@ -60,12 +60,12 @@ class _Tally:
         self._attacks: Counter[tuple[int, bool]] = Counter()
         self._jammed: Counter[int] = Counter()
         self._waits: dict[int, Counter[int]] = defaultdict(Counter)
-        self._behind: dict[int, Counter[int]] = defaultdict(Counter)
+        self._behind: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
 
     def add(self, turns: Sequence[Taken]) -> None:
         firsts: dict[tuple[str, int | None], int] = {}
         fighting, jammed = set[Body](), set[int]()
-        for number, who, before, choice, turn, _, target, ranged, leaves in reversed(turns):
+        for number, who, before, _, turn, _, target, ranged, leaves, held in reversed(turns):
             body = (turn and turn.body) or before
             if leaves:
                 firsts["arrives", who] = number
@@ -75,10 +75,10 @@ class _Tally:
                 if not ranged:
                     firsts["melee", None] = firsts["struck", target.who] = number
                     fighting.update((body, target))
-            elif choice.behind:
+            elif held:
                 jammed.add(who)
-                self._waits[who][body.cell] += 1
-                self._behind[who].update(choice.behind)
+                self._waits[who][held.cell] += 1
+                self._behind[who, held.cell].update(held.by)
         for key, number in firsts.items():
             self._firsts[key][number] += 1
         self._melee.update(
@@ -113,7 +113,8 @@ class _Tally:
     def _jams(self) -> Iterator[Jam]:
         simulation = self._simulation
         for who, runs in sorted(self._jammed.items()):
-            behind = tuple(simulation.shares(self._behind[who], simulation.name))
-            square, *_ = simulation.shares(self._waits[who], simulation.square)
+            cell = max(sorted(self._waits[who]), key=self._waits[who].__getitem__)
+            square = simulation.square(cell)
+            behind = tuple(simulation.shares(self._behind[who, cell], simulation.name))
             turns = round(self._waits[who].total() / runs, 2)
             yield Jam(simulation.name(who), behind, square, simulation.share(runs), turns)

@@ -134,7 +134,7 @@ class Policies:
     def _goal_nodes(self, mover: Mover, goal: Goal) -> Ints:
         need, target = goal
         if isinstance(target, frozenset):
-            return np.array(sorted(target))
+            return np.array(sorted(target), np.intp)
         if isinstance(target, Body):
             return nodes_for(mover, need, self._cast.standing(target, mover.planner.secret_doors))
         return nodes_for(mover, need, target)

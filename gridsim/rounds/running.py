@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
-from gridsim.rounds.choosing import STAY, Chooser
+from gridsim.rounds.choosing import STAY, Chooser, Held
 from gridsim.rounds.scene import Body, Scene
 from gridsim.rounds.targets import Choice
 from gridsim.rounds.turns import Hurt, Turn
@@ -25,6 +25,7 @@ class Taken(NamedTuple):
     target: Body | None  # that it attacks, or catches
     ranged: bool
     leaves: bool  # it has arrived
+    held: Held | None
 
 
 class Run:
@@ -88,7 +89,7 @@ class Run:
         if not before.reacts:
             before = scene.bodies[who] = before._replace(reacts=True)
         choice = self._chooser.choice(scene, who, self._last[who])
-        mover, intent = cast.movers(scene.opened)[who], cast.aims[who].intent
+        intent = cast.aims[who].intent
         turn, hurts, body, done = None, [], before, bool(choice.targets)
         self._last[who] = STAY
         if choice.policy:
@@ -102,10 +103,11 @@ class Run:
         if leaves:
             del scene.bodies[who]
         elif done and choice.targets:
-            target, ranged = self._chooser.attacked(mover, body, choice)
+            target, ranged = self._chooser.attacked(cast.movers(scene.opened)[who], body, choice)
         if target or body.cell != before.cell:
             scene.hidden.discard(who)
-        return Taken(number, who, before, choice, turn, hurts, target, ranged, leaves)
+        held = self._chooser.held_up(body, choice.behind) if choice.behind and not target else None
+        return Taken(number, who, before, choice, turn, hurts, target, ranged, leaves, held)
 
     def _keep_footing(self) -> None:
         scene = self.scene

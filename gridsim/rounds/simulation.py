@@ -148,7 +148,7 @@ class Simulation:
 
     def _count(self, turns: Iterable[Taken]) -> None:
         cells, facts, firsts = set(self.cast.first_cells), set[Any](), dict[int, int]()
-        for number, who, before, choice, turn, hurts, target, _, leaves in turns:
+        for number, who, before, choice, turn, hurts, target, _, leaves, _ in turns:
             cells.add(before.cell)
             if turn:
                 cells |= turn.cells

@@ -68,8 +68,8 @@ def _doings(cast: Cast, taken: Taken) -> list[str]:
         return [*doings, f"{verb} {names[taken.target.who]}"]
     if taken.leaves:
         return [*doings, "gets away" if aim.intent is Intent.FLEE else "arrives"]
-    if choice.behind:
-        return [*doings, f"is stuck behind {listed(names[who] for who in choice.behind)}"]
+    if taken.held:
+        return [*doings, f"is stuck behind {listed(names[who] for who in taken.held.by)}"]
     if choice.no_way:
         return [*doings, "has no way to go"]
     return doings or ["holds its ground" if aim.holds else "waits"]

@@ -40,7 +40,7 @@ class Choice(NamedTuple):
     goal: Goal | None = None  # the policy's
     targets: tuple[Body, ...] = ()  # of which it attacks the first that it then can
     no_way: bool = False
-    behind: tuple[int, ...] = ()  # the allies who keep it from attacking
+    behind: tuple[Body, ...] = ()  # allies who keep it from attacking, the last on its way first
     far: bool = False  # its goal is only a point on the way
 
 

@@ -24,7 +24,7 @@ from gridsim.world.secrets.seeming import guise, is_trapped_door
 from gridsim.world.squares import SQUARE_FEET, Square
 
 _ROLLED_FIRST = (Purpose.RUSH, Purpose.FORCE)  # before the creature has stirred
-_FALLING = {Purpose.JUMP: "at a jump", Purpose.CLIMB: "from a climb"}
+_FALLING = {Purpose.JUMP: "misses a jump", Purpose.CLIMB: "slips from a climb"}
 
 
 class Worth(NamedTuple):
@@ -236,11 +236,11 @@ def _hurts(policy: Policy, act: Act, node: int) -> Iterator[Hurt]:
         yield Hurt("hazard", f"enters the {name}", cell, piece.expected_damage)
     if not result.failed or landing.hanging:
         return
-    doing = _FALLING.get(result.failed.purpose, "on losing balance")
+    doing = _FALLING.get(result.failed.purpose, "overbalances")
     if landing.lost:
-        yield Hurt("lost", f"falls out of sight {doing}", before)
+        yield Hurt("lost", f"{doing} and falls out of sight", before)
     elif result.falls and (fallen or 0) >= SQUARE_FEET:
-        yield Hurt("fall", f"falls {doing}", cell, landing.damage)
+        yield Hurt("fall", f"{doing} and falls", cell, landing.damage)
     elif landing.damage:
         yield Hurt("hazard", "falls short into a hazard", cell, landing.damage)
     elif policy.is_prone(then) and not policy.is_prone(act.position):

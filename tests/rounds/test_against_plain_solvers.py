@@ -1,7 +1,7 @@
 """Random scenes: every turn is legal, and a lone runner does as well as its plan."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 from math import sqrt
 
 import pytest
@@ -16,11 +16,12 @@ from tests.brute.scenes import name, random_scene
 RUNS = 400
 
 
-@pytest.mark.parametrize(("crowd", "first"), [(8, 0), (0, 20)])
+@pytest.mark.parametrize(("crowd", "first"), [(8, 20), (0, 100)])
 def test_every_turn_is_legal(crowd, first, monkeypatch):
     monkeypatch.setattr(targets, "_CROWD", crowd)
-    turns = [each.turn for seed in range(first, first + 9) for each in watch(seed, 1) if each.turn]
-    assert len(turns) > 8 and any(each.rolled for each in turns)
+    watched = (each.turn for seed in range(first, first + 100) for each in watch(seed, runs=1))
+    with_rolls = (turn for turn in watched if turn and turn.rolled)
+    assert len(list(islice(with_rolls, 2))) == 2  # and all the turns on the way to those
 
 
 @pytest.mark.parametrize(

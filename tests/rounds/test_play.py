@@ -320,3 +320,18 @@ def test_in_a_crowd_everyone_finds_room_or_is_told_as_stuck():
     assert " ".join(sorted(turn.path[-1] for turn in last if turn.target)) == "G1 G2 G4 G5 H2 H4"
     assert sum("is stuck behind" in turn.words for turn in last) == 4
     assert len({turn.path[-1] for turn in last}) == len(horde)
+
+
+def test_one_that_cannot_close_throws():
+    creatures = "Ogre: at A1, side foes, range 30, melee", "Dog: at C1, side foes"
+    answer = play(drawn("....", *creatures, "Ann: at D1, side party, hold"))
+    assert answer.shots["Ogre"] == 6 and not answer.jams
+
+
+def test_a_jam_is_put_where_the_ally_is_if_it_only_costs_the_last_few_feet():
+    creatures = "Back: at A1, side us", "Front: at B1, side us, hold", f"Foe: at H1, {FOE}"
+    assert play(drawn("." * 8, *creatures)).jams == (Jam("Back", ("Front",), "B1", 1, 1),)
+
+
+def test_a_balcony_along_a_wall_is_no_bridge():
+    assert not [each for each in play(load_map("inn"), 1, 1).features if each.kind == "bridge"]
