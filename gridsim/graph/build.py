@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridsim.graph.detours import Rates, rates_of
+from gridsim.graph.doors import with_openings
 from gridsim.graph.draft import Draft
 from gridsim.graph.flight import add_flight
 from gridsim.graph.graph import TerrainGraph
@@ -137,7 +138,7 @@ def _build(
         used = np.zeros(len(draft.moves), bool)
         used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
         draft.moves.keep_only(used)
-    return TerrainGraph(creature, prices, layout, network, draft.moves)
+    return with_openings(TerrainGraph(creature, prices, layout, network, draft.moves))
 
 
 def _add_links(draft: Draft, layout: NodeLayout) -> None:

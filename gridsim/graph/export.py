@@ -60,7 +60,7 @@ def to_networkx(turnless: Turnless) -> Any:
 
 
 def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]]]:
-    """Each node's number, name and attributes. Those of a run-up have no name."""
+    """Each node's number, name and attributes. Run-ups and openings have no name."""
     layout, size = turnless.graph.layout, len(turnless.graph.network)
     nodes = np.concatenate([np.flatnonzero(layout.usable), np.arange(layout.cells, size)])
     cells, altitudes, spans, arrivals, stops = layout.facts(nodes)
@@ -81,7 +81,8 @@ def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]
         own = [] if arrives else ["squeezing"]
         if node >= layout.cells and full_size and arrives:
             own = [f"at {altitude} ft"]
-        if can_stop and not arrives:
+        nameless = (full_size and not can_stop) or node in layout.openings
+        if can_stop and not (arrives or nameless):
             walls[name] += 1
             own = [f"on top of wall {walls[name]}" if walls[name] > 1 else "on top of a wall"]
         attributes = {
@@ -94,7 +95,7 @@ def _nodes(turnless: Turnless) -> Iterator[tuple[int, str | None, dict[str, Any]
         }
         for layer, state in enumerate(states):
             label = f"{name} ({', '.join(own + state)})" if own or state else name
-            yield node + layer * size, None if full_size and not can_stop else label, attributes
+            yield node + layer * size, None if nameless else label, attributes
 
 
 def _condition_words(condition: Condition, first: Condition) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """What a graph's nodes stand for."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import product
 from typing import NamedTuple
@@ -12,7 +12,8 @@ import numpy as np
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.melee import MeleeRange, blocks_over, is_beneath, on_map
+from gridsim.world.melee import MeleeRange, are_level, blocks_over, is_beneath, on_map
+from gridsim.world.sight.spaces import Spaces
 from gridsim.world.squares import DIRECTIONS, Square
 
 _DIRECTION = np.zeros((3, 3), np.intp)  # [down, across]
@@ -25,7 +26,7 @@ class Nodes(NamedTuple):
     cell: Ints
     altitude: Ints
     span: Ints  # how many squares across the creature is there
-    arrives: Mask  # False in a run-up, on a wall, part way out of a squeeze, and hanging
+    arrives: Mask  # False in a run-up, on a wall, part way out of a squeeze, hanging, or opening
     can_stop: Mask  # if no one else is there
 
 
@@ -46,6 +47,8 @@ class NodeLayout:
     usable: Mask  # whether the creature can be there at its full size
     extras: Nodes
     lands: Mask | None = None  # by cell: where a flier's journey ends only on the ground
+    # The nodes where it has opened a thin door and stayed, each with the node beyond that door.
+    openings: Mapping[int, int] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.cells + len(self.extras.cell)
@@ -151,6 +154,23 @@ class NodeLayout:
             if melee.holds(self.place(node)[0], altitude, span)
         ]
         return {node for node, altitude, span in blocks if melee.is_level(altitude, span)}
+
+    def through_doors(self, nodes: Ints, reach: int, targets: Spaces) -> tuple[Ints, Ints]:
+        """The indexes of each opening among these nodes, and of each target right behind it."""
+        some = np.flatnonzero([node in self.openings for node in nodes.tolist()] * (reach > 0))
+        if not len(some):
+            return some, some
+        here = self.facts(nodes[some])
+        beyond = self.facts(np.array([self.openings[node] for node in nodes[some].tolist()]))
+        mine, theirs = (
+            np.array(np.unravel_index(cells, self.map.heights.shape))
+            for cells in (beyond.cell[:, None], targets.cells[None])
+        )
+        apart = theirs - mine
+        met = ((-targets.span < apart[1:]) & (apart[1:] < beyond.span[:, None])).all(axis=0)
+        ends = here.altitude[:, None], here.span[:, None], targets.altitudes, targets.span
+        ones, others = np.nonzero(met & (apart[0] == 0) & are_level(reach, *ends))
+        return some[ones], others
 
     def overlapping(self, other: Creature) -> list[int]:
         """The nodes at which the creature would be in another's squares, and not beneath it."""

@@ -35,7 +35,8 @@ def teleports(terrain: TerrainGraph) -> Edges:
 
 def _in_sight(terrain: TerrainGraph, diagonals: str) -> tuple[Ints, Ints]:
     """Sight is mutual, so each pair is tried one way only."""
-    from gridsim.world.sight.lines import in_view
+    from gridsim.world.sight.lines import has_line
+    from gridsim.world.sight.obstacles import LineOf
 
     layout, feet = terrain.layout, terrain.creature.teleport
     floors, rows, columns = shape = layout.map.heights.shape
@@ -59,7 +60,8 @@ def _in_sight(terrain: TerrainGraph, diagonals: str) -> tuple[Ints, Ints]:
             pairs.append(pair[:, distances_in_space(apart, diagonals) <= feet])
     (start, end), index = np.hstack(pairs), layout.usable.cumsum() - 1
     spaces = spaces_of(terrain.creature, cells, altitude[cells])
-    seen = in_view(layout.map, spaces, spaces, np.column_stack([index[start], index[end]]))
+    tried = np.column_stack([index[start], index[end]])
+    seen = has_line(layout.map, LineOf.SIGHT, spaces, spaces, pairs=tried)
     start, end = np.hstack([(start[seen], end[seen]), (end[seen], start[seen])])
     order = np.argsort(start, kind="stable")
     return start[order], end[order]

@@ -36,6 +36,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange
 from gridsim.world.secrets.seeming import as_it_seems
+from gridsim.world.sight.spaces import space_of
 from gridsim.world.squares import Square
 
 Kept = TypeVar("Kept")
@@ -187,6 +188,8 @@ class Planner:
         )
         each_turn = automaton.turns.legs_a_turn
         labels, rests = searcher.rests(position, turns * each_turn, most_risk)
+        if layout.openings:
+            rests = rests[~np.isin(labels.node[rests] % len(layout), list(layout.openings))]
         nodes = labels.node[rests] % len(layout)
 
         def best_in(cells: Ints, ranked: Ints) -> tuple[Reached, Ints]:
@@ -283,11 +286,15 @@ class Planner:
         if isinstance(target, Square):
             nodes = layout.arrivals(target)
             return nodes if layout.lands is None else nodes.compress(layout.ends(nodes))
-        near = layout.within(MeleeRange(layout.map, target, self.creature.reach, diagonals))
+        reach, doors = self.creature.reach, np.array(list(layout.openings), np.intp)
+        inside = layout.within(MeleeRange(layout.map, target, reach, diagonals))
+        nodes = np.array(list(inside), np.intp)
+        opened = layout.through_doors(doors, reach, space_of(layout.map, target))[0]
+        near = {*nodes[layout.facts(nodes).arrives].tolist(), *doors[opened].tolist()}
         if not presence(self.rules, self.creature, target).shares:
             near.difference_update(layout.overlapping(target))
         nodes = np.array(sorted(near), np.intp)
-        return nodes.compress(self.graph.can_stop(nodes) & layout.facts(nodes).arrives)
+        return nodes.compress(self.graph.can_stop(nodes))
 
     def _connects(self, journey: Journey, moves: Mask) -> bool:
         graph, goals = self.staged(journey, stopping=False)

@@ -169,7 +169,8 @@ def _steps(graph: Graph, automaton: Automaton, start: Position, acts: Sequence[A
             move=piece,
             way=taken.way,
         )
-        steps += _with_door(graph, step, before, enemies) if piece.door else [step]
+        passes = piece.door and piece.kind is not Kind.DOOR
+        steps += _with_door(graph, step, before, enemies) if passes else [step]
     return steps
 
 

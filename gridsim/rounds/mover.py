@@ -77,6 +77,8 @@ class Mover:
     def spot(self, node: int) -> Spot:
         layout = self.alone.graph.layout
         place = layout.place(node)
+        if node in layout.openings:  # by its next turn the door is open on the map
+            return Spot(*place, True, 0)
         arrives = node < layout.cells or bool(layout.extras.arrives[node - layout.cells])
         spot = Spot(*place, arrives, 0)
         return spot if arrives else spot._replace(twins=self._nodes_like(spot).index(node))
@@ -135,6 +137,7 @@ class Mover:
 
     def doors_passed(self, start: int, end: int) -> list[int]:
         layout = self.alone.graph.layout
+        end = layout.openings.get(end, end)
         return list(self._doors.passed(layout.squares(start)[0], layout.squares(end)))
 
     def effort_from(self, spot: Spot, turns: int) -> tuple[Floats, float]:
@@ -171,6 +174,7 @@ class Mover:
             node
             for node in layout.nodes_in(spot.cell)
             if layout.place(node) == spot[:3]
+            and node not in layout.openings
             and spot.arrives == (node < layout.cells or layout.extras.arrives[node - layout.cells])
         ]
 

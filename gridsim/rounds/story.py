@@ -101,7 +101,7 @@ def _doing(cast: Cast, policy: TurnPolicy, act: Act, walks: str) -> Iterator[tup
         doors = policy.mover.doors_passed(act.start, act.end)
         name = cast.features.parts[doors[0]].name if doors else "door"
         yield f"{'forces' if piece.force else 'opens'} the {name}", ""
-        if act.only_door:
+        if act.only_door or piece.kind is Kind.DOOR:
             return
     if result.failed:
         happens = mishap(policy.policy, act.position, act.branch, "s")

@@ -10,7 +10,8 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import are_level, least_altitude, within_reach
-from gridsim.world.sight.lines import seers, sees
+from gridsim.world.sight.lines import has_line, shooters
+from gridsim.world.sight.obstacles import LineOf
 from gridsim.world.sight.spaces import Spaces, space_of
 
 Pairs = tuple[Ints, Ints]  # of indexes
@@ -30,7 +31,7 @@ def shoots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Sp
     """The same for a target for each place, or for one for all."""
     if not attacker.range:
         return np.zeros(len(at.cells), bool)
-    return sees(map, at, targets, (attacker.range, rules.steps.diagonals))
+    return has_line(map, LineOf.FIRE, at, targets, (attacker.range, rules.steps.diagonals))
 
 
 def strikes(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spaces) -> Pairs:
@@ -63,7 +64,7 @@ def shots(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: Spa
     """One of its places that has a target within range and sight, and each such target."""
     if not attacker.range:
         return np.empty(0, int), np.empty(0, int)
-    ones = seers(map, at, targets, (attacker.range, rules.steps.diagonals))
+    ones = shooters(map, at, targets, (attacker.range, rules.steps.diagonals))
     return ones[ones >= 0], np.flatnonzero(ones >= 0)
 
 

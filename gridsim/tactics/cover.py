@@ -12,11 +12,10 @@ from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_COVER_SQUARES
 from gridsim.base.words import counted, listed
 from gridsim.calc.shoves import creature_on, placed
-from gridsim.graph.arrays import Ints
+from gridsim.graph.arrays import Ints, Mask
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.tactics.attacks import can_shoot
 from gridsim.tactics.covering import Degree, degrees, giver
 from gridsim.tactics.ground import standing_room
 from gridsim.world.creature import SIZES, Creature
@@ -25,8 +24,8 @@ from gridsim.world.map import Map, Where
 from gridsim.world.players import to_draw_for_players
 from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side
-from gridsim.world.sight.lines import in_view
-from gridsim.world.sight.obstacles import Obstacles, solids
+from gridsim.world.sight.lines import has_line
+from gridsim.world.sight.obstacles import LineOf, Obstacles, solids
 from gridsim.world.sight.spaces import space_of, spaces_of
 from gridsim.world.squares import Square
 
@@ -167,17 +166,18 @@ class Cover(_FromOnePlace):
 
     @property
     def in_range(self) -> bool | None:
-        """Whether it could be shot but for its cover. None if the attacker has no range."""
+        """None if the attacker has no range, or the target total cover."""
         if not self.shooter.range or self.degree == Degree.TOTAL:
             return None
-        map, rules, here, *_ = self._question
-        return bool(can_shoot(map, rules, self.shooter, here, self.victim)[0])
+        map, rules, here, there, *_ = self._question
+        within = self.shooter.range, rules.steps.diagonals
+        return bool(has_line(map, LineOf.EFFECT, here, there, within)[0])
 
     @property
     def seen(self) -> bool:
         """Fog hides a target without covering it, and a wall of force does the opposite."""
         map, _, here, there, *_ = self._question
-        return bool(in_view(map, here, there)[0])
+        return bool(has_line(map, LineOf.SIGHT, here, there)[0])
 
     @property
     def text(self) -> str:
@@ -190,7 +190,7 @@ class Cover(_FromOnePlace):
                 "It can be seen, but not attacked." if self.seen else "Neither can see the other."
             )
         elif not self.seen:
-            lines.append("It can be attacked, but not seen.")
+            lines.append(f"But neither can see the other, for the {_fog(self._known)}.")
         if self.in_range is False:
             lines.append(f"It is beyond {self.attacker}'s range of {self.shooter.range} ft.")
         return " ".join(lines)
@@ -236,6 +236,20 @@ class CoverMap(_FromOnePlace):
         return found
 
     @cached_property
+    def obscured(self) -> Mask:
+        """The squares that fog hides, short of total cover. Indexed [floor, row, column]."""
+        map, found = self._known, (self.degrees >= 0) & (self.degrees < Degree.TOTAL)
+        cells = np.flatnonzero(found := found & bool(_fog(map)))
+        ends = space_of(map, self.shooter), spaces_of(Creature(), cells, map.heights.take(cells))
+        found.flat[cells] = ~has_line(map, LineOf.SIGHT, *ends)
+        return np.asarray(found)
+
+    @property
+    def unseen(self) -> list[str]:
+        """Their names."""
+        return list(self.map.names_at(np.flatnonzero(self.obscured)))
+
+    @cached_property
     def squares(self) -> Mapping[str, str]:
         """Each square's cover, by name."""
         return {name: self.rules.cover.names[degree] for name, degree in self._by_square()}
@@ -249,12 +263,16 @@ class CoverMap(_FromOnePlace):
 
     @property
     def headline(self) -> str:
-        counts = np.bincount(self.degrees[self.degrees >= 0], minlength=len(Degree)).tolist()
+        counts = np.bincount(
+            self.degrees[(self.degrees >= 0) & ~self.obscured], minlength=len(Degree)
+        ).tolist()
         kinds = [f"{counted(counts[0], 'square')} in the open"] + [
             f"{count} with {name} cover"
             for count, name in zip(counts[1:], self.rules.cover.names[1:], strict=True)
             if count
         ]
+        if hidden := np.count_nonzero(self.obscured):
+            kinds.append(f"{hidden} hidden by the {_fog(self._known)}")
         return f"From {self.attacker}: {listed(kinds)}."
 
     @property
@@ -271,7 +289,8 @@ class CoverMap(_FromOnePlace):
 
     def to_dict(self) -> dict[str, Any]:
         enemies = [each.to_dict() for each in self.enemies]
-        fields = {"attacker": self.attacker, "squares": self.squares, "enemies": enemies}
+        fields: dict[str, Any] = {"attacker": self.attacker, "squares": self.squares}
+        fields |= {"unseen": self.unseen, "enemies": enemies}
         return fields | secret_fields(self.secrets)
 
     def to_rows(self) -> list[dict[str, Any]]:
@@ -288,6 +307,12 @@ class CoverMap(_FromOnePlace):
 
 def _called(map: Map, creature: Creature) -> str:
     return creature.name or map.name(creature.squares[0])
+
+
+def _fog(map: Map) -> str:
+    """The names of whatever obscures any square, as in "fog cloud or darkness"."""
+    used = (map.legend[index] for index in np.unique([each.terrain for each in map.floors]))
+    return listed(dict.fromkeys(each.name for each in used if each.obscured), "or")
 
 
 def _obstacle(map: Map, things: Obstacles, index: int) -> tuple[str, Square]:
@@ -317,6 +342,8 @@ def _obstacle(map: Map, things: Obstacles, index: int) -> tuple[str, Square]:
 def _kind_of(wall: Wall) -> str:
     if wall.door:
         return str(wall.door)
+    if wall.transparent:
+        return wall.noun
     if wall.height is not None:
         return f"{wall.height} ft wall"
     if wall.cover:

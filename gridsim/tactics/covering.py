@@ -11,8 +11,8 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
-from gridsim.world.sight.lines import blockers, outlines, sees
-from gridsim.world.sight.obstacles import Floats, Ints, Obstacles, low_things, solids
+from gridsim.world.sight.lines import blockers, has_line, outlines
+from gridsim.world.sight.obstacles import Floats, Ints, LineOf, Obstacles, low_things, solids
 from gridsim.world.sight.spaces import Spaces, space_of
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Cover
@@ -55,8 +55,8 @@ def degrees(
 
     `between` are the creatures that may be in the way, and `size` is that of the larger of the two.
     """
-    seen = sees(map, attackers, targets)
-    found, pairs = np.full(len(seen), Degree.TOTAL), np.flatnonzero(seen)
+    exposed = has_line(map, LineOf.EFFECT, attackers, targets)
+    found, pairs = np.full(len(exposed), Degree.TOTAL), np.flatnonzero(exposed)
     for first in range(0, len(pairs), _BATCH):
         some = pairs[first : first + _BATCH]
         ends = (each.take(some % len(each.cells)) for each in (attackers, targets))
@@ -75,7 +75,7 @@ def giver(
 ) -> tuple[Obstacles | Sequence[Creature], int]:
     """What gives one target such cover as it has, as an index among its kind."""
     lines = _Lines(map, rules, attacker, target)
-    if not sees(map, attacker, target)[0]:
+    if not has_line(map, LineOf.EFFECT, attacker, target)[0]:
         return solids(map), lines.in_the_middle()
     screens = list(lines.screens(between, size))
     worst = np.max([each.degrees for each in screens], axis=0)

@@ -6,7 +6,6 @@ a doorway, are each searched again with someone standing there.
 """
 
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +13,12 @@ import numpy as np
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import presence
-from gridsim.tactics.attacks import Pairs, shoots, shots, strikes
+from gridsim.tactics.attacks import shoots, shots
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import Creature
-from gridsim.world.floor import Wall
-from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.sight.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import Door
 
 
 class Danger(NamedTuple):
@@ -72,7 +68,7 @@ class Enemy:
         self, indexes: Ints, at: Spaces, places: Spaces, shares: Mask
     ) -> tuple[Ints, Mask]:
         """For each place, one of its own from which it surely strikes, or -1; and if it might."""
-        ones, others = self._blows(self.moves, indexes, at, places)
+        ones, others = self.moves.blows(indexes, at, places)
         nearest, sure = np.full(len(shares), len(indexes)), np.full(len(shares), -1)
         np.minimum.at(nearest, others, ones)
         might = np.zeros(len(shares), bool)
@@ -84,17 +80,6 @@ class Enemy:
                 sure[targets[~hindered]] = attackers[~hindered]
         return sure, might
 
-    def _blows(self, moves: Moves, indexes: Ints, at: Spaces, places: Spaces) -> Pairs:
-        """It cannot step through a thin door that someone stands behind, but it can open it."""
-        map, rules, me = self._planner.known, self._planner.rules, self.creature
-        ones, others = strikes(map, rules, me, at, places)
-        if ajar := map.cache.get(_with_thin_doors_open, partial(_with_thin_doors_open, map)):
-            some = np.flatnonzero(moves.can_open[indexes])
-            close = replace(me, reach=min(me.reach, SQUARE_FEET))
-            openers, behind = strikes(ajar, rules, close, at.take(some), places)
-            return np.append(ones, some[openers]), np.append(others, behind)
-        return ones, others
-
     def _with_someone_at(self, victim: Creature, place: Spaces) -> tuple[bool, bool]:
         map, rules = self._planner.known, self._planner.rules
         there = replace(victim, at=map.squares_at(place.cells)[0], altitude=0)
@@ -103,20 +88,6 @@ class Enemy:
         moves = Moves(planner, armed=True, risk=self._risk)
         sizes = list(moves.by_size())
         return (
-            any(len(self._blows(moves, *each, place)[0]) for each in sizes),
+            any(len(moves.blows(*each, place)[0]) for each in sizes),
             any(shoots(map, rules, self.creature, at, place).any() for _, at in sizes),
         )
-
-
-def _with_thin_doors_open(map: Map) -> Map | None:
-    """Those that are only closed, if there are any."""
-
-    def opened(wall: Wall) -> Wall:
-        return (
-            wall._replace(door=Door("open")) if wall.door and wall.door.state == "closed" else wall
-        )
-
-    floors = tuple(
-        replace(each, walls=tuple(opened(wall) for wall in each.walls)) for each in map.floors
-    )
-    return None if floors == map.floors else Map(floors, map.legend)

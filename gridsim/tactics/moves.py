@@ -16,6 +16,7 @@ from gridsim.search.labels.label import FIRST
 from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
 from gridsim.search.shortest.flood import Floats
+from gridsim.tactics.attacks import Pairs, strikes
 from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import SQUARE_FEET
 
@@ -23,14 +24,16 @@ from gridsim.world.squares import SQUARE_FEET
 class Moves:
     """Each place once, by its best way, and the best first.
 
-    If `armed`, only those where it still has the action for an attack. A flier's graph has only
-    the air that it needs, so `air` asks for that many feet of it.
+    If `armed`, only those where it still has the action for an attack, and once more where it has
+    also opened a thin door. A flier's graph has only the air that it needs, so `air` asks for that
+    many feet of it.
     """
 
     def __init__(
         self, planner: Planner, *, armed: bool, risk: float = 0, dash: bool = False, air: int = 0
     ) -> None:
         self.creature = creature = planner.creature
+        self._map = planner.known
         if planner.sky:
             space = Airspace(planner, Journey(creature.squares[0]))
             planner = space.for_shots(space.feet_in(space.legs_a_turn, dash), air)
@@ -48,31 +51,32 @@ class Moves:
             found = found[self._labels.legs[found] < turns.legs_a_turn]
         nodes = self._labels.node[found] % len(self._graph.layout)
         settled = self._graph.layout.facts(nodes).arrives  # and not part way over a wall
+        if armed and self._graph.layout.openings:
+            settled |= np.isin(nodes, list(self._graph.layout.openings))
         found, nodes = found[settled], nodes[settled]
         firsts = np.sort(np.unique(nodes, return_index=True)[1])
         self._ends, self.nodes = found[firsts], nodes[firsts].astype(np.intp)
         self.places = self._graph.layout.facts(self.nodes)
-
-        # Where it could open a closed door as well: with an action, or as its turn's free one.
-        spare = np.array([not each.opened for each in automaton.states])[self._labels.state[found]]
-        spare &= self._labels.legs[found] + turns.in_actions < turns.legs_a_turn
-        self._openers = nodes[spare & (not creature.no_hands)]
-
-    @property
-    def can_open(self) -> Mask:
-        """From which places it can open a closed door, and still attack."""
-        return np.asarray(np.isin(self.nodes, self._openers) & (self.heights == 0))
 
     @property
     def heights(self) -> Ints:
         """How far each place is above the ground."""
         return np.asarray(self.places.altitude - self._graph.layout.altitude[self.places.cell])
 
-    def among(self, others: "Moves") -> Mask:
-        """Which of its places are also theirs."""
-        both = map(np.concatenate, zip(self.places, others.places, strict=True))
+    def among(self, others: "Moves") -> Ints:
+        """For each of its places, the index of the same among theirs, or -1."""
+        both = map(np.concatenate, zip(self.places[:3], others.places[:3], strict=True))
         which = distinct(*both)[0]
-        return np.isin(which[: len(self.nodes)], which[len(self.nodes) :])
+        theirs = np.full(which.max(initial=0) + 1, -1)
+        theirs[which[len(self.nodes) :]] = np.arange(len(others.nodes))
+        return theirs[which[: len(self.nodes)]]
+
+    def blows(self, indexes: Ints, at: Spaces, targets: Spaces) -> Pairs:
+        """As `strikes`, for what `by_size` gives; and through each door that it has opened."""
+        graph, me = self._graph, self.creature
+        plain = strikes(self._map, graph.rules, me, at, targets)
+        opened = graph.layout.through_doors(self.nodes[indexes], me.reach, targets)
+        return np.append(plain[0], opened[0]), np.append(plain[1], opened[1])
 
     def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
         """The indexes and spaces of the places at its full size, and of those where it squeezes."""

@@ -13,11 +13,14 @@ from gridsim.planning.answers.answer import tidy
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import attack_name
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.tactics.attacks import can_shoot, can_strike
+from gridsim.tactics.attacks import can_shoot
 from gridsim.tactics.covering import Degree, degrees
 from gridsim.tactics.danger import Enemy
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import SIZES, Creature
+from gridsim.world.map import Map
+from gridsim.world.sight.lines import has_line
+from gridsim.world.sight.obstacles import LineOf
 from gridsim.world.sight.spaces import Spaces, space_of
 
 MOST_SPOTS = 5  # that are told in words, and marked in pictures
@@ -53,30 +56,33 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
     map, rules, me = planner.known, planner.rules, planner.creature
     moves, armed = Moves(planner, armed=False, dash=dash), Moves(planner, armed=True)
     cells, air = moves.places.cell, moves.heights
-    acts = moves.among(armed) & (not me.incapacitated)
     foes = [each for each in planner.others if me.opposes(each)]
     threats = [enemy.reaching(int(air.max(initial=0))) for enemy in enemies]
 
-    strikes, shoots = np.zeros((2, len(foes), len(cells)), bool)
     melee, ranged = np.zeros((2, len(threats), len(cells)), bool)
-    cover = np.zeros(len(cells), int)
+    cover, seen = np.zeros(len(cells), int), np.zeros(len(cells), bool)
     for some, spaces in moves.by_size():
-        for index, foe in enumerate(foes):
-            strikes[index, some] = acts[some] & can_strike(map, rules, me, spaces, foe)
-            shoots[index, some] = acts[some] & can_shoot(map, rules, me, spaces, foe)
         size = me.size if spaces.span == me.span else SIZES[SIZES.index(me.size) - 1]
         for index, enemy in enumerate(threats):
             danger = enemy.threatens(replace(me, size=size), spaces)
             melee[index, some[danger.melee]] = ranged[index, some[danger.ranged]] = True
         cover[some] = _least_cover(planner, threats, spaces, ranged[:, some])
+        safe = np.flatnonzero(~(melee | ranged)[:, some].any(axis=0))
+        seen[some] = _seen(map, threats, spaces, safe)
 
-    # To attack, it must come by a way that keeps its action.
+    # To attack, it must come by a way that keeps its action: the one that does most.
+    strikes, shoots = np.zeros((2, len(foes), len(cells)), bool)
+    figures, opens = moves.figures(np.arange(len(cells))), np.zeros(len(cells), bool)
+    blows, shots = _attacks(planner, armed, foes)
+    ways = np.lexsort((np.arange(len(armed.nodes)), -shots.sum(axis=0), -blows.sum(axis=0)))
+    ends = armed.among(moves)
+    ways = ways[(blows | shots)[:, ways].any(axis=0) & (ends[ways] >= 0)]
+    ends, firsts = np.unique(ends[ways], return_index=True)
+    ways = ways[firsts]
+    strikes[:, ends], shoots[:, ends] = blows[:, ways], shots[:, ways]
+    figures[:, ends], opens[ends] = armed.figures(ways), ~armed.places.arrives[ways]
+
     attacks = strikes.any(axis=0) | shoots.any(axis=0)
-    order = np.argsort(armed.nodes)
-    figures = moves.figures(np.arange(len(cells)))
-    figures[:, attacks] = armed.figures(
-        order[armed.nodes.searchsorted(moves.nodes[attacks], sorter=order)]
-    )
     feet, (dashes, teleports, provoked) = figures[0], figures[1:].astype(int)
     threatened = (melee | ranged).sum(axis=0)
     ranked = np.lexsort(
@@ -102,7 +108,8 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
         *(each[ranked].tolist() for each in (air, dashes > 0, teleports > 0, provoked)),
     )
     spots = (Spot._make((*row, "")) for row in zip(*columns, strict=True))
-    return tuple(spot._replace(text=_in_words(spot, rules)) for spot in spots)
+    more = zip(spots, opens[ranked].tolist(), seen[ranked].tolist(), strict=True)
+    return tuple(spot._replace(text=_in_words(spot, rules, *facts)) for spot, *facts in more)
 
 
 def advice(spots: Sequence[Spot]) -> list[str]:
@@ -126,6 +133,26 @@ def few(names: Sequence[str], last: str = "and") -> str:
     return listed(names, last)
 
 
+def _attacks(planner: Planner, armed: Moves, foes: Sequence[Creature]) -> Mask:
+    """Indexed [strikes or shoots, foe, place]."""
+    map, me = planner.known, planner.creature
+    found = np.zeros((2, len(foes), len(armed.nodes)), bool)
+    for some, spaces in () if me.incapacitated else armed.by_size():
+        for index, foe in enumerate(foes):
+            found[0, index, some[armed.blows(some, spaces, space_of(map, foe))[0]]] = True
+            found[1, index, some] = can_shoot(map, planner.rules, me, spaces, foe)
+    return found
+
+
+def _seen(map: Map, enemies: Sequence[Enemy], spaces: Spaces, safe: Ints) -> Mask:
+    """By any enemy, from where it stands. Only the `safe` places are tried."""
+    unseen = safe if enemies else safe[:0]
+    for enemy in enemies:
+        ends = space_of(map, enemy.creature), spaces.take(unseen)
+        unseen = unseen[~has_line(map, LineOf.SIGHT, *ends)]
+    return ~np.isin(np.arange(len(spaces.cells)), unseen)
+
+
 def _least_cover(planner: Planner, enemies: Sequence[Enemy], spaces: Spaces, ranged: Mask) -> Ints:
     map, least = planner.known, np.full(len(spaces.cells), Degree.TOTAL if enemies else Degree.NONE)
     for enemy, counts in zip(enemies, ranged | ~ranged.any(axis=0), strict=True):
@@ -137,23 +164,22 @@ def _least_cover(planner: Planner, enemies: Sequence[Enemy], spaces: Spaces, ran
     return least
 
 
-def _in_words(spot: Spot, rules: RuleSet) -> str:
+def _in_words(spot: Spot, rules: RuleSet, opens: bool, seen: bool) -> str:
     """As in "N18: shoots Goblin 1, behind half cover, and no one can reach it."."""
     how = [f"{spot.altitude} ft up"] * (spot.altitude > 0)
     how += ["with a Dash"] * spot.dash + ["by teleport"] * spot.teleport
     how += ["where it stands"] * (not (spot.feet or spot.teleport))
     parts = []
-    if spot.strikes or spot.shoots:
-        parts.append(
-            f"{'attacks' if spot.strikes else 'shoots'} {few(spot.strikes or spot.shoots, 'or')}"
-        )
+    if targets := spot.strikes or spot.shoots:
+        verb = "opens the door and " * opens + ("attacks" if spot.strikes else "shoots")
+        parts.append(f"{verb} {few(targets, 'or')}")
     if spot.provokes:
         parts.append(f"provokes {counted(spot.provokes, attack_name(rules))}")
     degree = rules.cover.names.index(spot.cover)
-    if Degree.NONE < degree < Degree.TOTAL:
-        parts.append(f"behind {spot.cover} cover")
-    elif degree and not (spot.melee or spot.ranged or spot.strikes or spot.shoots):
+    if not (seen or targets):
         parts.append("out of sight")
+    elif degree and (degree < Degree.TOTAL or not (targets or spot.melee or spot.ranged)):
+        parts.append(f"behind {spot.cover} cover")
     shooters = [name for name in spot.ranged if name not in spot.melee]
     shoot = "move and shoot" if degree == Degree.TOTAL else "shoot"
     dangers = [f"{few(spot.melee)} can reach it"] * bool(spot.melee)

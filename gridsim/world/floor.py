@@ -23,6 +23,7 @@ class Wall(NamedTuple):
     height: int | None = None  # feet above the higher ground beside it; with none, to the ceiling
     cover: Cover | None = None  # for whoever is behind it
     climb: Difficulty | None = None  # of one with a height, in place of the map's `cliff`
+    transparent: bool = False  # a wall of force: it stops attacks, though not sight
 
     @property
     def kind(self) -> "Wall":
@@ -38,6 +39,10 @@ class Wall(NamedTuple):
         return self.bars_sight and (self.door is None or self.door.shut)
 
     @property
+    def stops_attacks(self) -> bool:
+        return self.stops_sight or (self.transparent and self.stops_movement)
+
+    @property
     def is_low(self) -> bool:
         """Whether it is stepped over, and not climbed."""
         return self.height is not None and self.height <= SQUARE_FEET
@@ -47,6 +52,8 @@ class Wall(NamedTuple):
         """What it would be called, were it no door and the same from both sides."""
         if not self.bars_way:
             return "curtain" if self.bars_sight else "screen"
+        if self.transparent:
+            return "wall of force"
         if self.height is None and not self.bars_sight:
             return {None: "window", "half": "bars", "three-quarters": "arrow slit"}[self.cover]
         if self.height is None:

@@ -97,16 +97,11 @@ class Map(Pictured):
             f'"{terrain.symbol.strip() or "blank"}: {printable(terrain.name[:60])}"'
             for terrain in self._in_use(lambda terrain: terrain.unknown)
         ]
-        fog = dict.fromkeys(
-            f'"{printable(terrain.name[:60])}"'
-            for terrain in self._in_use(lambda terrain: terrain.obscured)
-        )
-        unseen = f"Sight is blocked by {listed(fog)} for teleports, but not for attacks or cover."
         guess = (
             f"Unknown terrain, read as open ground: {listed(unknown)}. "
             'Add "like ." to agree, or "like #" for a wall.'
         )
-        lines = self.assumed, guess * bool(unknown), unseen * bool(fog), art_caveat(self.backdrop)
+        lines = self.assumed, guess * bool(unknown), art_caveat(self.backdrop)
         return tuple(filter(None, lines))
 
     @cached_property

@@ -61,7 +61,7 @@ class MeleeRange:
         return bool(are_level(self._feet, self.height, self._span, altitude, span))
 
 
-def are_level(feet: int, height: Heights, span: int, other: Heights, other_span: int) -> Any:
+def are_level(feet: int, height: Heights, span: Heights, other: Heights, other_span: int) -> Any:
     """Whether two blocks are within reach in height. Only the lower one's size helps."""
     above, below = (feet + SQUARE_FEET * (each - 1) for each in (span, other_span))
     return (other - height <= above) & (height - other <= below)

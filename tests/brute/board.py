@@ -23,6 +23,7 @@ class Spot(NamedTuple):
     span: int
     altitude: int | None = None  # None on the ground
     crossing: tuple | None = None  # on top of a wall: the direction
+    ajar: tuple | None = None  # at a door that it has opened: the spot beyond
 
     @property
     def square(self):
@@ -370,6 +371,14 @@ class Board:
             self.spans(reach, a, b) and self.clear(a, b) and self.reaches_over(spot, other, a, b)
             for a, b in product(spot.squares, other.squares)
         )
+
+    def can_reach(self, spot, other):
+        """Whether the creature can, perhaps through a door that it has opened."""
+        reach, above = self.me.reach, self.height(spot) - self.level_of(other)
+        if not spot.ajar:
+            return self.within(reach, spot, other)
+        level = -reach - 5 * (spot.span - 1) <= above <= reach + 5 * (other.span - 1)
+        return bool(reach and level and set(spot.ajar.squares) & set(other.squares))
 
     def reaches_over(self, spot, other, a, b):
         """Whether the thin walls between two squares of theirs leave them within reach."""

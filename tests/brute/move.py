@@ -28,7 +28,7 @@ class Face(NamedTuple):
 
 class Move(NamedTuple):
     to: tuple  # a Spot or a Partway
-    kind: str  # one of WALKED, or climb, swim, fly, link, drop, jump, ledge, teleport
+    kind: str  # one of WALKED, or climb, swim, fly, link, drop, jump, ledge, teleport, door
     feet: float  # upright, before the diagonal rule
     speed: int  # how far a turn, or an action, goes at this kind of movement
     direction: tuple | None = None

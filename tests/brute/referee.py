@@ -68,6 +68,7 @@ class Referee:
 
     def start(self, solver, last, token):
         board, spot, place = solver.board, self.spot(solver.board, token.spot), last.place
+        place = place._replace(ajar=None) if isinstance(place, Spot) else place
         # What is left of a cliff is priced again, among those who are there now.
         if token.pending and token.spot.arrives and token.heading.arrives:
             end, ways = self.spot(board, token.heading), solver.moves(spot)
@@ -122,7 +123,7 @@ class Referee:
             return left(place) == token.pending or not (token.spot.arrives or token.pending)
         if token.pending or not (position.stranded or play.board.can_stop(place)):
             return False
-        if not place.crossing and place != self.spot(play.board, token.spot):
+        if not place.crossing and place._replace(ajar=None) != self.spot(play.board, token.spot):
             return False
         if not taken.target:
             return True
@@ -135,7 +136,7 @@ class Referee:
         return not (is_over or memory.action_used or play.turn.dashes_by_action(memory))
 
     def reaches(self, play, place, target):
-        return play.board.within(play.game.me.reach, place, self.cast.standing(target, True))
+        return play.board.can_reach(place, self.cast.standing(target, True))
 
 
 def partways(move):
@@ -153,6 +154,8 @@ def provokes(play, position, choice):
     if isinstance(choice.what, str):
         watched = play.game.pathfinder and choice.what in ("stand", "open")
         return play.board.footing(position.place).threats if watched else frozenset()
+    if play.game.pathfinder and choice.what.kind == "door":
+        return play.board.footing(position.place).threats
     made = next((each.to for each in choice.branches if not each.upsets), position)
     stepping = made.memory.doing and made.memory.doing[0] == "Step"
     return frozenset() if stepping or position.memory.disengaged else choice.what.provokes

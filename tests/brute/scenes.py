@@ -31,7 +31,7 @@ LEGEND = {
     "Z": "panel, door secret",
     "s": "polish, like ., slippery 9",
     "G": "grease",
-    "W": "wall of thorns, damage 1d4, obscured no",
+    "W": "wall of thorns, damage 1d4",
     "O": "plant growth",
 }
 # What each feature adds to the symbols that a map is drawn from.

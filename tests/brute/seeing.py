@@ -5,7 +5,7 @@ set in a ring, and the line goes on if it can get round the ring from the side t
 """
 
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise, product
 from math import atan2, ceil, floor, inf
 from typing import NamedTuple
@@ -139,9 +139,14 @@ def is_clear(things, start, end, z, end_z, middle, end_middle):
 
 
 class View:
-    def __init__(self, map):
+    """Fog stops a line of `sight`, and a wall of force a line of `effect`. A shot needs both."""
+
+    def __init__(self, map, sight=False, effect=True):
         self.map, (self.rows, self.columns) = map, map.shape
-        self.solids = [*self.squares(), *self.walls(lambda wall: wall.stops_sight), *self.steps()]
+        self.sight, self.effect, self.fog = sight, effect, []
+        walls = self.walls(lambda wall: wall.stops_sight or (effect and wall.transparent))
+        self.solids = [*self.squares(), *walls, *self.steps()]
+        self.bodily = View(map) if sight else self  # a creature has its shape whatever is asked
         self.sees, self.corner = cache(self.sees), cache(self.corner)
 
     def ground(self, x, y, storey):
@@ -161,8 +166,14 @@ class View:
     def squares(self):
         for x, y, storey in self.cells():
             terrain = self.map.terrain_at(Square(y, x, storey))
-            if (height := self.ground(x, y, storey)) is not None:
-                walled = terrain.blocks and not terrain.cover
+            walled = terrain.blocks and not terrain.cover
+            walled = walled and (self.effect or not terrain.transparent)
+            if self.sight and terrain.obscured and not walled:
+                height = self.map.height_at(Square(y, x, storey))
+                top = min(height + 20, self.ceiling(x, y, storey))
+                self.fog.append(self.box(x, y, height if storey else -inf, top))
+                yield self.fog[-1]
+            elif (height := self.ground(x, y, storey)) is not None:
                 top = self.ceiling(x, y, storey) if walled else height
                 yield self.box(x, y, height if storey else -inf, top)
         for x, y in product(range(-1, self.columns + 1), range(-1, self.rows + 1)):
@@ -214,7 +225,7 @@ class View:
     def corner(self, body, right, down):
         """Drawn in towards the middle, if a thin wall cuts it off."""
         x, y = minus((UNIT * (body.x + right), UNIT * (body.y + down)), body.middle)
-        head, thin = self.head(body), [thing for thing in self.solids if not thing.square]
+        head, thin = self.head(body), [thing for thing in self.bodily.solids if not thing.square]
         for part in (1, 2, 4, 8):
             point = body.middle[0] + x // part, body.middle[1] + y // part
             near = tuple(point[n] - Fraction((x, y)[n], 2**20) for n in (0, 1))
@@ -230,7 +241,14 @@ class View:
         heights = product((self.head(one), one.feet), (self.head(other), other.feet))
         return any(is_clear(things, start, end, *z, one.middle, other.middle) for z in heights)
 
+    def in_fog(self, body):
+        near = (fog for fog in self.fog if fog.bottom <= self.head(body) and body.feet < fog.top)
+        return {fog.square for fog in near} >= set(body.squares)
+
     def sees(self, one, other):
+        if self.in_fog(one) or self.in_fog(other):
+            return False
+
         def opened(thing):  # a door that either stands in leaves only its floor
             stood_in = any(
                 thing.square in body.squares and thing.bottom <= body.feet < thing.top
@@ -255,4 +273,4 @@ class View:
 
 
 _ENDS = (0, min), (1, max)
-view_of = lru_cache(maxsize=2)(View)
+view_of = lru_cache(maxsize=2)(partial(View, sight=True, effect=False))

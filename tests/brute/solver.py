@@ -15,7 +15,7 @@ from tests.brute.jumping import leaps
 from tests.brute.move import Partway
 from tests.brute.teleporting import teleports
 from tests.brute.turns import Actions, Endless, Memory, Pool
-from tests.brute.walking import walks
+from tests.brute.walking import openings, walks
 from tests.brute.wall_tops import off_wall, up_walls
 
 
@@ -77,7 +77,7 @@ class Solver:
     def __init__(self, map, creature, **choices):
         self.map = map
         self.game = Game(map, creature, **choices)
-        self.board = Board(self.game)
+        self.board, self.empty = Board(self.game), Board(self.game, alone=True)
         self.moves = cache(self.moves)
         self.endings = cache(self.endings)
         self.least_feet = cache(self.least_feet)
@@ -90,10 +90,13 @@ class Solver:
     def moves(self, here):
         if isinstance(here, Partway):
             return here.moves
+        if here.ajar:
+            return []
         if here.crossing:
             return list(off_wall(self.board, here))
         on_foot = (walks, leaps, up_walls) if here.altitude is None else ()
         moves = [move for way in on_foot for move in way(self.board, here)]
+        moves += openings(self.board, self.empty, here) if on_foot else ()
         moves += [*flights(self.board, here), *teleports(self.board, here)]
         return list(dict.fromkeys(moves))
 
@@ -119,8 +122,9 @@ class Solver:
         if spot.crossing:
             return False
         if other in self.board.others:
-            return self.board.can_stop(spot) and self.board.within(self.game.me.reach, spot, other)
-        return spot.square == self.map.locate(goal) and self.board.has_landed(spot)
+            return self.board.can_stop(spot) and self.board.can_reach(spot, other)
+        there = spot.square == self.map.locate(goal) and not spot.ajar
+        return there and self.board.has_landed(spot)
 
     def is_enemy(self, goal):
         other = self.map.find_creature(goal)
@@ -218,7 +222,8 @@ class Solver:
         best = {}
         for spot, results in self.endings(start, dash, risk, (), turns).items():
             name = self.map.name(spot.square)
-            best[name] = min(best.get(name, results[0]), *results)
+            if not spot.ajar:
+                best[name] = min(best.get(name, results[0]), *results)
         return best
 
     def options(self, start, goal, via=()):
@@ -255,7 +260,7 @@ class Solver:
         best = {}
         for last_resort in last_resorts:
             for spot, feet in self.least_feet(start, (), last_resort).items():
-                if self.board.has_landed(spot):
+                if self.board.has_landed(spot) and not spot.ajar:
                     best.setdefault(self.map.name(spot.square), feet)
         return best
 

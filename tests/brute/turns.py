@@ -56,7 +56,7 @@ def take(game, memory, move):
     teleport = move.kind == "teleport"
     if teleport and memory.teleported:
         return None
-    crawling = memory.prone and not game.pathfinder and not teleport
+    crawling = memory.prone and not game.pathfinder and move.kind not in ("teleport", "door")
     feet = game.crawling_feet(move.feet) if crawling else move.feet
     feet, odd = game.with_diagonals(feet, move.diagonals, memory.odd, move.difficult, move.root)
     if memory.prone:
@@ -183,7 +183,12 @@ class Actions:
             return
         if move.door and not memory.opened:
             if self.can_act(footing):
-                yield self.open(memory, footing, move)
+                opened = self.open(memory, footing, move)
+                if move.kind == "door":  # and no step through it is to follow
+                    opened = opened._replace(
+                        memory=opened.memory._replace(opened=None), instead=None
+                    )
+                yield opened
             return
         if move.kind == "teleport":
             if footing.can_pause and (made := take(self.game, self.between_actions(memory), move)):

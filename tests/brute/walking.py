@@ -1,10 +1,10 @@
 """Moves on foot: steps, cliffs, squeezing and links."""
 
 from itertools import product
-from math import ceil
+from math import ceil, inf
 
 from gridsim.world.terrain import Surface
-from tests.brute.board import Doorway, is_low
+from tests.brute.board import Doorway, Spot, is_low
 from tests.brute.move import (
     STRAIGHT,
     WALKED,
@@ -45,6 +45,16 @@ def walks(board, here):
     if board.me.span > 1:
         yield from squeezes(board, here)
     yield from links(board, here)
+
+
+def openings(board, empty, here):
+    """Opening a door with someone behind it. `empty` is the board with no one on it."""
+    for step in walks(empty, here) if board.others and board.arrives(here) else ():
+        there = step.to
+        if step.door and step.kind != "link" and isinstance(there, Spot):
+            behind = any(not theirs.isdisjoint(there.squares) for _, theirs in board.filled)
+            if behind and abs(board.height(there) - board.height(here)) <= 5:
+                yield Move(here._replace(ajar=there), "door", 0, inf, door=step.door)
 
 
 def squeezes(board, here):

@@ -71,7 +71,6 @@ def test_a_teleport_needs_sight(area, arrives):
     if arrives:
         assert blinker.route("A1", "E1").turns == 1
     else:
-        assert "not for attacks or cover" in blinker.map.caveats[0]
         with pytest.raises(NoRoute):
             blinker.route("A1", "E1")
 

@@ -9,13 +9,15 @@ from gridsim import Creature, Map
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.melee import height_of
 from gridsim.world.squares import Square
-from gridsim.world.terrain import BUILT_IN, Door, Terrain
+from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 from tests.brute.seeing import Body
 
 LEGEND = (
     *BUILT_IN,
     Terrain("c", "crates", cover="half"),
     Terrain("s", "sandbags", cover="three-quarters"),
+    Terrain("f", "fog", obscured=True),
+    Terrain("g", "wall of force", Surface.WALL, transparent=True),
 )
 SYMBOLS = [terrain.symbol for terrain in LEGEND]
 KINDS = [
@@ -23,6 +25,7 @@ KINDS = [
     {"door": Door()},
     {"door": Door("open")},
     {"bars_sight": False},
+    {"bars_sight": False, "transparent": True},
     {"bars_way": False},
     {"height": 3},
     {"height": 5},
@@ -32,13 +35,13 @@ KINDS = [
 ]
 
 
-def field(seed, rows=5, columns=6, creatures=5, thin_doors=True):
+def field(seed, rows=5, columns=6, creatures=5):
     dice = Random(seed)
-    kinds = [kind for kind in KINDS if thin_doors or "door" not in kind]
+    spells = dice.choice(["", "ffg"])
 
     def floor(name, symbols, heights):
         cells = rows * columns
-        terrain = [SYMBOLS.index(each) for each in dice.choices(symbols, k=cells)]
+        terrain = [SYMBOLS.index(each) for each in dice.choices(symbols + spells, k=cells)]
         return Floor(
             name,
             np.array(terrain, np.uint8).reshape(rows, columns),
@@ -52,7 +55,7 @@ def field(seed, rows=5, columns=6, creatures=5, thin_doors=True):
         if dice.random() < 0.2:  # off the grid, and through the middle of no square
             x, y, (right, down) = x + 0.25, y, dice.choice([(0, 1), (1, 1)])
         length = min(length, (columns - x) if right else length, (rows - y) if down else length)
-        return Wall(((x, y), (x + right * length, y + down * length)), **dice.choice(kinds))
+        return Wall(((x, y), (x + right * length, y + down * length)), **dice.choice(KINDS))
 
     floors = [floor("", "..........###+_cs", dice.choice([[0], [0], [0, 0, 0, 2, 4, 5, 10, 15]]))]
     if dice.random() < 0.4:

@@ -81,6 +81,13 @@ def test_the_words_and_the_fields():
 def test_fog_hides_without_covering_and_a_wall_of_force_does_the_opposite():
     fog, force = (cover(drawn(f"..{symbol}.. " * 3), "Vex", "Foe") for symbol in "fg")
     assert (fog.cover, fog.seen, force.cover, force.seen) == ("none", False, "total", True)
+    assert str(fog).endswith("But neither can see the other, for the fog cloud.")
+    every = cover(drawn("..f.", vex="A1", foe="D1"), "Vex")
+    assert every.headline == "From Vex: 1 square in the open and 2 hidden by the fog cloud."
+    assert every.unseen == ["C1", "D1"]
+    thin = drawn(OPEN, "[walls]\nC1-C3: east, wall of force")
+    assert cover(thin, "Vex", "Foe").given_by == "the wall of force by C2"
+    assert parse_map(thin.to_text()) == thin
 
 
 def test_with_no_target_every_square_is_as_if_asked_alone():

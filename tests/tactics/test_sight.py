@@ -9,7 +9,8 @@ from gridsim import cover, parse_map
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import DIAGONALS
 from gridsim.world.melee import height_of
-from gridsim.world.sight.lines import seers, sees
+from gridsim.world.sight.lines import has_line, shooters
+from gridsim.world.sight.obstacles import LineOf
 from gridsim.world.sight.spaces import Spaces, space_of
 from tests.brute.seeing import View
 from tests.tactics.fields import body, field, has_room
@@ -18,11 +19,12 @@ from tests.tactics.fields import body, field, has_room
 @pytest.mark.parametrize("seed", range(25))
 def test_sight_is_mutual_and_agrees_with_a_plain_solver(seed):
     map = field(seed)
-    view = View(map)
+    line = (LineOf.SIGHT, LineOf.EFFECT, LineOf.FIRE)[seed % 3]
+    view = View(map, LineOf.SIGHT in line, LineOf.EFFECT in line)
     for one, other in combinations(map.creatures, 2):
         here, there = space_of(map, one), space_of(map, other)
-        expected = view.sees(body(map, one), body(map, other))
-        assert sees(map, here, there)[0] == sees(map, there, here)[0] == expected, (one, other)
+        found = {has_line(map, line, *ends)[0] for ends in ((here, there), (there, here))}
+        assert found == {view.sees(body(map, one), body(map, other))}, (one, other)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -40,8 +42,11 @@ def test_many_lookouts_see_just_what_one_of_them_does(seed):
     first = dice.integers(len(cells) - 30)
     lookouts = standing(dice.choice(cells[first : first + 30], 12), 1 + (seed % 3 == 2))
     targets = standing(cells, 1 + (seed % 5 == 4))
-    each = [sees(map, lookouts.take([n]), targets, within) for n in range(len(lookouts.cells))]
-    found = seers(map, lookouts, targets, within)
+    each = [
+        has_line(map, LineOf.FIRE, lookouts.take([n]), targets, within)
+        for n in range(len(lookouts.cells))
+    ]
+    found = shooters(map, lookouts, targets, within)
     assert (found >= 0).tolist() == np.any([np.zeros(len(found)), *each], axis=0).tolist()
     assert all(each[one][target] for target, one in enumerate(found) if one >= 0)
 

@@ -6,10 +6,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from gridsim import Creature, Pathfinder, QueryError, SquareError, parse_map, threats
+from gridsim import Creature, Pathfinder, QueryError, SquareError, parse_map, play, threats
 from gridsim.planning.attacking import Attacker
 from gridsim.planning.journey import Journey
-from gridsim.tactics.attacks import can_shoot, can_strike
+from gridsim.tactics.attacks import can_shoot
 from gridsim.tactics.moves import Moves
 from tests.tactics.fields import field
 
@@ -87,6 +87,44 @@ def test_it_steps_out_to_shoot():
 def test_it_opens_a_thin_door_to_strike_whoever_is_behind_it(foe, rules, reached):
     found = threats(drawn("......", "[walls]\nC1: east, door", foe=foe), "Hero", rules=rules)
     assert ("C1" in found.squares) == reached
+
+
+@pytest.mark.parametrize("rules", ["house", "pf2e"])
+def test_a_route_a_spot_and_play_open_that_door_too(rules):
+    map = drawn("......", "[walls]\nC1: east, door", hero="C1, hold", foe="F1")
+    route = Pathfinder(map, rules=rules).route("Foe", "Hero")
+    assert (route.turns, route.feet, route.steps[-1].kind) == (1, 10, "door")
+    assert "open the closed door" in str(route)
+    best = threats(map, "Foe", rules=rules).spots[0]
+    assert best.text.startswith("D1: opens the door and attacks Hero")
+    found = play(map, runs=2, rounds=2, order=["Foe", "Hero"], rules=rules)
+    assert [list(each) for each in found.attacks_by.values()] == [[1, 1], [1, 1]]
+    assert "opens the closed door between C1 and D1 and attacks Hero." in str(found)
+
+
+def test_a_stuck_door_is_forced_before_the_fight_starts():
+    map = drawn("....", "[walls]\nC1: east, stuck door", hero="C1, hold")
+    assert "C1" not in threats(map, "Hero", risk=1).squares  # it takes the action
+    assert Pathfinder(map).route("Foe", "Hero", risk=1).chance == pytest.approx(0.3)
+    first, *_, last = play(map, runs=40, seed=1).attacks_by["Foe"]
+    assert first == 0 < last
+
+
+@pytest.mark.parametrize(
+    ("more", "foe", "melee", "ranged"),
+    [
+        ("[areas]\nfog cloud: C1", "F1", "E1", "D1 E1"),
+        ("[areas]\ndarkness: E1", "F1", "E1", ""),
+        ("[areas]\ndarkness: F1", "F1", "E1", ""),
+        ("[areas]\nfog cloud: C1", "F1, fly 5, altitude 60", "", "A1 B1 D1 E1 F1"),
+        ("[areas]\nwall of force: D1", "F1, reach 15", "E1", "E1"),
+        ("[walls]\nE1: east, wall of force", "F1", "", ""),
+        ("[walls]\nE1: east, window", "F1", "", "A1 B1 C1 D1 E1"),
+    ],
+)
+def test_fog_stops_shots_and_a_wall_of_force_every_attack(more, foe, melee, ranged):
+    found = threats(drawn("......", more, foe=f"{foe}, speed 0, range 90"), "Hero")
+    assert (by(found), by(found, "ranged")) == (melee, ranged)
 
 
 def test_the_best_spot_shoots_from_cover_out_of_reach():
@@ -170,7 +208,7 @@ TRAITS = [
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_square_is_threatened_exactly_when_a_creature_put_there_can_be_attacked(seed):
-    dice, map = Random(seed), field(seed, 4, 7, creatures=3, thin_doors=False)
+    dice, map = Random(seed), field(seed, 4, 7, creatures=3)
     rules, risk = dice.choice(["house", "5e-2024", "pf2e"]), dice.choice([0, 0, 1])
     hero = Creature(name="Hero", side="party", at=map.creatures[0].at)
     foes = [
@@ -188,7 +226,6 @@ def test_a_square_is_threatened_exactly_when_a_creature_put_there_can_be_attacke
                 for _, at in Moves(planner, armed=True, risk=risk).by_size()
             ]
             strikes = bool(route and route.turns <= 1)
-            assert strikes == any(can_strike(*each).any() for each in question)
             expected[0].extend([foe.name] * strikes)
             expected[1].extend([foe.name] * any(can_shoot(*each).any() for each in question))
         assert found.squares.get(map.name(square), ([], [])) == expected, map.name(square)

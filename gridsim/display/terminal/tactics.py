@@ -54,7 +54,9 @@ def cover_overlay(cover: Cover | CoverMap) -> Overlay:
             for square, degree in zip(window.squares(floor), window.cut(degrees).flat, strict=True)
             if degree >= 0
         }
-        return found | ends
+        unseen = keyed(" ? ", filled(250), "Answer", "cannot be seen")
+        hidden = map.squares_at(np.flatnonzero(cover.obscured))
+        return found | {square: unseen for square in hidden if square in found} | ends
 
     return Overlay(map, start, _round(start), marks)
 

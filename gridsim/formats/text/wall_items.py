@@ -17,6 +17,7 @@ _HEIGHT_FOR_COVER = {"half": 3, "three-quarters": 4}
 _KINDS: dict[str, dict[str, Any]] = {
     "wall": {},
     "window": {"bars_sight": False},
+    "wall_of_force": {"bars_sight": False, "transparent": True},
     "bars": {"bars_sight": False, "cover": "half"},
     "arrow_slit": {"bars_sight": False, "cover": "three-quarters"},
     "curtain": {"bars_way": False},
@@ -26,7 +27,8 @@ _KINDS: dict[str, dict[str, Any]] = {
     "palisade": {"height": 10},
 }
 _OTHER_WORDS = {
-    "window": "windows glass wall_of_force force_field invisible_wall",
+    "window": "windows glass",
+    "wall_of_force": "force_field invisible_wall",
     "bars": "iron_bars grate grating grille cage",
     "arrow_slit": "arrow_slits arrow_loop loophole",
     "curtain": "curtains drape drapes tapestry",
@@ -120,7 +122,9 @@ def written(kind: Wall) -> tuple[str, ...]:
         "cover": kind.cover,
     }
     items = [f"{key} {value}".strip() for key, value in stated.items() if value is not None]
-    if not kind.bars_way:
+    if kind.transparent:
+        items.insert(0, "wall of force")
+    elif not kind.bars_way:
         items.insert(0, "curtain")
     elif not (kind.bars_sight or (kind.cover and kind.height)):
         items.insert(0, "window")

@@ -27,7 +27,7 @@ class Kind(Word):
     LINK = auto()
     TELEPORT = auto()
     DISENGAGE = auto()
-    DOOR = auto()  # opening one, where a route tells that as a step
+    DOOR = auto()  # opening one, apart from any step through it
     STAND = auto()
     ATTACK = auto()
     WAYPOINT = auto()

@@ -89,9 +89,8 @@ def diagonal_extra(odd: bool, move: Move) -> tuple[int, bool]:
 
 def ways_open(move: Move, prone: bool) -> Iterator[Way]:
     """A prone creature must crawl, and no other has reason to."""
-    return (
-        way for way in move.ways if (way.gait is Gait.CRAWL) == prone or way.gait is Gait.TELEPORT
-    )
+    either = Gait.TELEPORT, Gait.DOOR
+    return (way for way in move.ways if (way.gait is Gait.CRAWL) == prone or way.gait in either)
 
 
 class Turns(ABC):
@@ -363,7 +362,7 @@ class ActionTurns(Turns):
             return
         if move.door and not self._can_act(state):
             return
-        legs = int(move.running or move.door is not None)
+        legs = int(move.running or (move.door is not None and move.kind is not Kind.DOOR))
         if move.force:
             move = move._replace(force=move.force.adjusted(self.attack_penalty(state.attacks)))
             state = self._after_attack(state)

@@ -33,12 +33,12 @@ class Skyline(NamedTuple):
     holes: Ints  # [floor, row, column]: the squares of open air before there, from the top left
 
 
-def skyline_of(map: Map, things: Obstacles) -> Skyline:
+def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
     squares = things.floors * things.area
     bottoms, tops = (
         each[:squares].reshape(things.floors, -1, things.width) for each in things[3:5]
     )
-    doors = np.pad(map.layer(lambda terrain: terrain.shut), ((0, 0), (1, 1), (1, 1)))
+    doors = np.pad(stood_in, ((0, 0), (1, 1), (1, 1)))
     heights = [
         each[~air] if not air.all() else [inf]
         for each, air in zip(map.heights, map.open_air, strict=True)

@@ -2,7 +2,7 @@
 
 Two spaces see each other if a line is clear between their middles, or from a corner of any square
 of one to a corner of any square of the other. It may run from head or foot to head or foot.
-Creatures do not block it.
+Creatures do not block it. One that is in fog neither sees nor is seen.
 """
 
 from functools import lru_cache
@@ -19,7 +19,7 @@ from gridsim.world.geometry import distances_in_space
 from gridsim.world.map import Map
 from gridsim.world.sight import kernel
 from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
-from gridsim.world.sight.obstacles import Floats, Ints, Obstacles, solids
+from gridsim.world.sight.obstacles import Floats, Ints, LineOf, Obstacles, fog_tops, solids
 from gridsim.world.sight.spaces import Spaces
 from gridsim.world.sight.viewshed import scan, scenery_of, tree_of
 from gridsim.world.squares import SQUARE_FEET
@@ -33,35 +33,58 @@ _LINE = 6  # what following one is worth, as `jit` counts work, with one floor a
 _LINES_A_PAIR = 5  # about, since most are settled by the first and the hidden take all 17
 
 
-def sees(map: Map, ones: Spaces, others: Spaces, within: Range = _ANY_RANGE) -> Mask:
-    """Whether they see each other, fog apart, place by place. Either may be a single place."""
-    return _look(map, solids(map), ones, others, _in_step(ones, others), within)
-
-
-def in_view(map: Map, ones: Spaces, others: Spaces, pairs: Ints | None = None) -> Mask:
-    """The same, to the eye: not in or through fog, but through a wall of force.
+def has_line(
+    map: Map,
+    line: LineOf,
+    ones: Spaces,
+    others: Spaces,
+    within: Range = _ANY_RANGE,
+    pairs: Ints | None = None,
+) -> Mask:
+    """Whether there is such a line between them, place by place. Either may be a single place.
 
     `pairs` has rows of two indexes, if the places are not to be taken in step.
     """
-    pairs = _in_step(ones, others) if pairs is None else pairs
-    seen = _look(map, solids(map, to_the_eye=True), ones, others, pairs, _ANY_RANGE)
-    fog = map.layer(lambda terrain: terrain.obscured)
-    hidden = fog.take(ones.cells)[pairs[:, 0]] | fog.take(others.cells)[pairs[:, 1]]
-    return np.asarray(seen & ~hidden)
-
-
-def seers(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
-    """For each target, the index of some lookout that has it in range and sight, or -1."""
-    things, found = solids(map), np.full(len(targets.cells), -1)
-    if len(lookouts.cells) == 1:
-        found[sees(map, lookouts, targets, within)] = 0
-    elif len(lookouts.cells):
-        scenery = map.cache.get(scenery_of, lambda: scenery_of(map, things))
-        ones, others = outlines(map, lookouts), outlines(map, targets)
-        question = scenery, ones, tree_of(ones), others, _rises(*within, map.shape)
-        stops = np.full((things.area, 3), -inf)
-        _run(scan, things, *question, stops, found, expected=_LINES_A_PAIR * len(found))
+    if pairs is None:
+        indexes = (np.arange(len(each.cells)) for each in (ones, others))
+        pairs = np.column_stack(np.broadcast_arrays(*indexes))
+    here, there, found = outlines(map, ones), outlines(map, others), np.zeros(len(pairs), bool)
+    question = here, there, pairs, _rises(*within, map.shape)
+    _run(kernel.look, solids(map, line), *question, found, expected=_LINES_A_PAIR * len(found))
+    if LineOf.SIGHT in line:
+        found &= ~(in_fog(map, ones)[pairs[:, 0]] | in_fog(map, others)[pairs[:, 1]])
     return found
+
+
+def shooters(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
+    """For each target, the index of some lookout with a line of fire to it in range, or -1."""
+    things, found = solids(map, LineOf.FIRE), np.full(len(targets.cells), -1)
+    able, exposed = (np.flatnonzero(~in_fog(map, each)) for each in (lookouts, targets))
+    if len(able):
+        # Only a big creature can be partly in fog, and see out of it.
+        big = max(lookouts.span, targets.span) > 1
+        scenery = map.cache.get((scenery_of, big), lambda: scenery_of(map, things, big))
+        ones, others = outlines(map, lookouts.take(able)), outlines(map, targets.take(exposed))
+        question = scenery, ones, tree_of(ones), others, _rises(*within, map.shape)
+        stops, some = np.full((things.area, 3), -inf), found[exposed]
+        _run(scan, things, *question, stops, some, expected=_LINES_A_PAIR * len(some))
+        found[exposed] = np.where(some < 0, -1, able[some])
+    return found
+
+
+def in_fog(map: Map, spaces: Spaces) -> Mask:
+    """Whether it has some part of it in fog over each of its squares."""
+    if not any(terrain.obscured for terrain in map.legend):
+        return np.zeros(len(spaces.cells), bool)
+    fog = map.layer(lambda terrain: terrain.obscured)
+    tops = map.cache.get(in_fog, lambda: np.where(fog, fog_tops(map), -inf))
+    span, rows, columns, feet, heads, _ = outlines(map, spaces)
+    down, across = np.divmod(np.arange(span**2), span)
+    rows, columns = rows[:, None] + down, columns[:, None] + across
+    under = np.s_[:, rows.clip(max=map.shape[0] - 1), columns.clip(max=map.shape[1] - 1)]
+    reaches = map.heights[under] <= heads[:, None]
+    reaches[0] = True  # on the first floor it fills any chasm
+    return np.asarray((reaches & (feet[:, None] < tops[under])).any(axis=0).all(axis=1))
 
 
 def outlines(map: Map, spaces: Spaces) -> Outlines:
@@ -106,20 +129,6 @@ def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
         cut = blockers(things, lines, Spared(inf, 0.0, True)) != CLEAR
         space, point = space[cut], point[cut]
         points[space, point] = (middle + (corner - middle) * share)[cut]
-
-
-def _in_step(ones: Spaces, others: Spaces) -> Ints:
-    indexes = (np.arange(len(each.cells)) for each in (ones, others))
-    return np.column_stack(np.broadcast_arrays(*indexes))
-
-
-def _look(
-    map: Map, things: Obstacles, ones: Spaces, others: Spaces, pairs: Ints, within: Range
-) -> Mask:
-    seen = np.zeros(len(pairs), bool)
-    question = outlines(map, ones), outlines(map, others), pairs, _rises(*within, map.shape)
-    _run(kernel.look, things, *question, seen, expected=_LINES_A_PAIR * len(seen))
-    return seen
 
 
 def _run(work: Any, things: Obstacles, *arguments: Any, expected: int) -> None:

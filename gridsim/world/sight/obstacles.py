@@ -1,6 +1,7 @@
 """What stands in the way of a straight line, in three dimensions, as arrays for a kernel."""
 
 from collections.abc import Callable
+from enum import Flag
 from itertools import product
 from math import inf
 from typing import Any, NamedTuple
@@ -18,7 +19,16 @@ Floats = NDArray[np.float64]
 Ints = NDArray[Any]
 
 LOW_THINGS: dict[Cover, int] = {"half": 4, "three-quarters": 5}  # how many feet high, at least
+FOG = 20  # feet high, as most spells make it
 _HAIR = 1e-6  # squares
+
+
+class LineOf(Flag):
+    """Fog stops a line of sight, a wall of force a line of effect, and either a line of fire."""
+
+    SIGHT = 1
+    EFFECT = 2
+    FIRE = SIGHT | EFFECT
 
 
 class Obstacles(NamedTuple):
@@ -53,25 +63,29 @@ class _Pieces(NamedTuple):
     walls: Ints
 
 
-def solids(map: Map, to_the_eye: bool = False) -> Obstacles:
-    """The ground, the upper floors, and the walls and shut doors that bar sight.
-
-    An attack passes through fog and not through a wall of force. To the eye it is the other way.
-    """
-    to_the_eye &= any(terrain.obscured or terrain.transparent for terrain in map.legend)
+def solids(map: Map, line: LineOf = LineOf.EFFECT) -> Obstacles:
+    """The ground, the upper floors, and whatever else stops such a line."""
+    if not map.cache.get(LineOf, lambda: _tells_lines_apart(map)):
+        line = LineOf.EFFECT
+    sight, effect = LineOf.SIGHT in line, LineOf.EFFECT in line
 
     def is_solid(terrain: Terrain) -> bool:
-        if to_the_eye and (terrain.obscured or terrain.transparent):
-            return terrain.obscured
-        return terrain.blocks and not terrain.cover
+        return terrain.blocks and not terrain.cover and (effect or not terrain.transparent)
 
     def make() -> Obstacles:
-        walled = map.layer(is_solid)
-        tops = np.where(walled, _ceilings(map), map.heights)
-        pieces = _thin_walls(map, lambda wall: wall.stops_sight, 0)
-        return _gathered(map, walled | ~map.open_air, tops, [*pieces, *_risers(map)])
+        walled, misty = map.layer(is_solid), map.layer(lambda terrain: sight and terrain.obscured)
+        tops = np.select([walled, misty], [_ceilings(map), fog_tops(map)], map.heights)
+        pieces = _thin_walls(
+            map, lambda wall: wall.stops_attacks if effect else wall.stops_sight, 0
+        )
+        return _gathered(map, walled | misty | ~map.open_air, tops, [*pieces, *_risers(map)])
 
-    return map.cache.get((solids, to_the_eye), make)
+    return map.cache.get((solids, line), make)
+
+
+def fog_tops(map: Map) -> Floats:
+    """How high it would be in each square."""
+    return np.minimum(map.heights + FOG, _ceilings(map))
 
 
 def low_things(map: Map, cover: Cover) -> Obstacles | None:
@@ -89,6 +103,11 @@ def low_things(map: Map, cover: Cover) -> Obstacles | None:
         return _gathered(map, marked, tops, pieces)
 
     return map.cache.get((low_things, cover), make)
+
+
+def _tells_lines_apart(map: Map) -> bool:
+    walls = (wall.transparent for floor in map.floors for wall in floor.walls)
+    return any(each.obscured or each.transparent for each in map.legend) or any(walls)
 
 
 def _ceilings(map: Map) -> Floats:

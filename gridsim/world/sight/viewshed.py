@@ -49,16 +49,17 @@ class Scenery(NamedTuple):
     shared: Array  # [row, column]: whether a corner of the grid is the same to all who stand at it
 
 
-def scenery_of(map: Map, things: Obstacles) -> Scenery:
+def scenery_of(map: Map, things: Obstacles, big: bool) -> Scenery:
     """A corner is not shared by a door, a thin wall, or two squares that meet only there."""
     tops = things.tops[: things.area].reshape(-1, things.width)
-    doors = np.pad(map.layer(lambda terrain: terrain.shut)[0], 1)
+    stood_in = map.layer(lambda terrain: terrain.shut or (big and terrain.obscured))
+    doors = np.pad(stood_in[0], 1)
     quarters = np.s_[:-1, :-1], np.s_[1:, 1:], np.s_[:-1, 1:], np.s_[1:, :-1]
     a, b, c, d = (tops[each] for each in quarters)
     pinched = (np.minimum(a, b) > np.maximum(c, d)) | (np.minimum(c, d) > np.maximum(a, b))
     by_door = np.any([doors[each] for each in quarters], axis=0)
     by_wall = np.diff(things.firsts).reshape(tops.shape)[:-1, :-1] > 0
-    return Scenery(skyline_of(map, things), ~(pinched | by_door | by_wall))
+    return Scenery(skyline_of(map, things, stood_in), ~(pinched | by_door | by_wall))
 
 
 def scan(

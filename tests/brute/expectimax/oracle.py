@@ -33,7 +33,7 @@ def plan(solver, start, goal, dash=False, by=None, upright=False):
 def odds(solver, route, start, goal, dash=False, via=()):
     play = Play(solver, goal, dash)
     first = play.start(start, via)
-    steps = [step for step in route.steps if step.kind != "door"]
+    steps = [step for step in route.steps if step.kind != "door" or step.move.kind == "door"]
     script = retrace(play, first, steps, turn=1)
     assert script is not None, "The route cannot be played by the rulings."
     return answer(play, Node(first, followed=0), script)

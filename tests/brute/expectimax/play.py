@@ -249,7 +249,7 @@ class Play:
         if not self.game.pathfinder:
             return before.remembering(action_used=True)
         jammed = before.jammed | {move.door} if blunder else before.jammed
-        return after.remembering(opened=None)._replace(jammed=jammed)
+        return after.remembering(opened=None)._replace(place=before.place, jammed=jammed)
 
     def jump_short(self, before, move, failed, blunder):
         board, after = self.board, failed.to

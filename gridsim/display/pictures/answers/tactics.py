@@ -97,12 +97,14 @@ def cover_overlays(cover: Cover | CoverMap) -> tuple[Overlay, ...]:
         f"{name} cover ({bonus:+})"
         for name, bonus in zip(rules.names[1:], rules.bonuses, strict=False)
     )
+    degrees = np.where(cover.obscured, -1, cover.degrees)
     return (
-        Shade(cover.degrees == Degree.NONE, "no cover", YELLOW, opacity=0.45),
-        Shade(cover.degrees == Degree.LESSER, lesser, ORANGE, "dots"),
-        Shade(cover.degrees == Degree.HALF, half, SKY, "hatch", 0.6),
-        Shade(cover.degrees == Degree.THREE_QUARTERS, most, BLUE, "cross", 0.55),
-        Shade(cover.degrees == Degree.TOTAL, f"{rules.names[-1]} cover", _SHADOW, opacity=0.5),
+        Shade(degrees == Degree.NONE, "no cover", YELLOW, opacity=0.45),
+        Shade(degrees == Degree.LESSER, lesser, ORANGE, "dots"),
+        Shade(degrees == Degree.HALF, half, SKY, "hatch", 0.6),
+        Shade(degrees == Degree.THREE_QUARTERS, most, BLUE, "cross", 0.55),
+        Shade(degrees == Degree.TOTAL, f"{rules.names[-1]} cover", _SHADOW, opacity=0.5),
+        Shade(cover.obscured, "cannot be seen", PURPLE, opacity=0.4),
         attacker,
     )
 
