@@ -12,7 +12,7 @@ from gridsim.world.map import Map, Where
 
 RACING = (
     "Each takes its best way, with a Dash, as if the others stood still, and leaves the map on "
-    "arriving; no one fights, and anyone else stays put."
+    "arriving; no one stops to fight, and anyone else stays put."
 )
 CHASING = (
     "The quarry takes its best way, out of reach where that costs no turn; its enemies make for "
