@@ -81,7 +81,7 @@ export class App {
     }
   }
 
-  layOut() {
+  layOut(resized) {
     const { state, stage, sheet: before } = this;
     const sheet = (this.sheet = new Sheet(state.map, state.question.floor, stage.aspect));
     for (const preview of this.unanswered) preview(sheet);
@@ -89,8 +89,9 @@ export class App {
     const moved = !before || !same([before.width, before.height], [sheet.width, sheet.height]);
     if (moved) this.spot = null;
     else if (this.spot) this.spot = this.again(this.spot);
-    if (stage.fitted || moved) stage.fit();
-    else stage.redraw();
+    if (moved || (resized && stage.fitted)) stage.fit();
+    else if (resized || !before.hasGroundOf(sheet)) stage.redraw();
+    else stage.redraw(["middle", "top"]);
     this.render();
   }
 

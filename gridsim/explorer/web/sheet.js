@@ -39,6 +39,15 @@ export class Sheet {
     this.height = Math.ceil(shown.length / across) * high - GAP;
   }
 
+  /** Most answers leave the ground as it has been drawn, which is the most work to draw again. */
+  hasGroundOf(other) {
+    const ground = ({ floors, looks, panels, decks, art, usualHeight, slope }) => [
+      floors.map(({ terrain, heights }) => [terrain, heights]),
+      [looks, panels, decks, art, usualHeight, slope],
+    ];
+    return same(ground(this), ground(other));
+  }
+
   panelOf(floor) {
     const own = this.decks.includes(floor) ? 0 : floor;
     return this.panels.find((panel) => panel.floor === own);

@@ -43,7 +43,7 @@ export class Stage {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width || !height) return;
     Object.assign(this.camera, { width, height, density: devicePixelRatio });
-    if (this.app.state) this.app.layOut();
+    if (this.app.state) this.app.layOut(true);
   }
 
   fit() {
