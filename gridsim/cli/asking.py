@@ -26,6 +26,7 @@ from gridsim.formats.creatures.editions import Game
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
+from gridsim.world.sides import members
 
 # A command asks one question and exits, so it searches uncompiled for about as long as Numba
 # would take to start.
@@ -125,12 +126,8 @@ def side_flags(command: Callable[..., Any]) -> Callable[..., Any]:
 
 def _side(map: Map, start: str, allowed: bool) -> list[Creature]:
     """The creatures of the side that FROM names, if it names one."""
-    side = start.strip().casefold()
-    members = [each for each in map.creatures if side and each.side.casefold() == side]
-    if not members or map.find_creature(start):
-        return []
-    if allowed:
-        return members
-    if side not in (place.casefold() for place in map.places):
-        raise QueryError(f"{start} is a side. Name one of its creatures, like {members[0].name}.")
-    return []
+    side = members(map, start)
+    is_place = start.strip().casefold() in (place.casefold() for place in map.places)
+    if side and not (allowed or is_place):
+        raise QueryError(f"{start} is a side. Name one of its creatures, like {side[0].name}.")
+    return side if allowed else []

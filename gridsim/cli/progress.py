@@ -1,11 +1,12 @@
 """How a long command shows that it is getting on."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import Any
 
+from gridsim.base.progress import Progress
 from gridsim.cli.output import warn
 
 _QUIET = 1.0  # seconds of work before progress shows in a terminal
@@ -13,7 +14,7 @@ _BETWEEN_LINES = 5.0  # seconds between lines of progress anywhere else
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[str, int, int], None]]:
+def showing_progress() -> Iterator[Progress]:
     """On standard error, once the work has taken a while: a bar, or if piped, a line at times."""
     last = monotonic()
     bars: list[Any] = []

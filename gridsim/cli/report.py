@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from gridsim.base.progress import Progress
 from gridsim.cli.command import Command
 from gridsim.cli.flags import Given, open_map, rule_flags, warn_of_traits
 from gridsim.cli.reporting import present, report_flags
-from gridsim.reporting.encounter import Progress
 from gridsim.reporting.report import Report
 from gridsim.reporting.report import report as report_on
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from gridsim.base.files import write_file
+from gridsim.base.progress import Progress
 from gridsim.base.shown import Paged
 from gridsim.base.words import listed
 from gridsim.cli.command import OWN
@@ -16,7 +17,6 @@ from gridsim.cli.progress import showing_progress
 from gridsim.cli.showing import terminal_pen
 from gridsim.cli.values import WHOLE
 from gridsim.display.report.text import as_text
-from gridsim.reporting.encounter import Progress
 from gridsim.reporting.report import FINDINGS
 
 REPORTING: Table = {

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from gridsim.base.words import figure
 from gridsim.display.pictures.answers.bands import ReachBands, feet_or_odds
 from gridsim.display.pictures.answers.fallbacks import in_brief
-from gridsim.display.pictures.answers.heat import HEAT
+from gridsim.display.pictures.answers.heat import HEAT, HEAT_BANDS, share_layers
 from gridsim.display.pictures.answers.overlays import Shade
 from gridsim.display.pictures.answers.route_marks import events_of
 from gridsim.display.pictures.answers.tactics import ThreatBands, cover_overlays
@@ -144,12 +143,10 @@ def words(answer: Answer) -> str:
 
 
 def _heat(map: Map, shares: Mapping[str, float]) -> Data:
-    layers = np.zeros(map.heights.shape)
-    layers.flat[[map.cell(map.locate(name)) for name in shares]] = list(shares.values())
+    layers = share_layers(map, shares)
     shades = [
         Shade((layers > least) & (layers <= most), name, colour[:7], opacity=to_rgba(colour)[3])
-        for (least, colour), (most, _) in pairwise((*HEAT, (1, "")))
-        for name in [f"{100 * least:.0f}-{most:.0%} of runs"]
+        for least, most, colour, name in HEAT_BANDS
     ]
     return shading(reversed(shades), layers * (layers > HEAT[1][0]), "{:.0%}".format)
 

@@ -24,7 +24,7 @@ _CANDIDATES = 8
 _CONVINCING = 5.5  # standard errors; textures with no grid come to about 4
 
 
-class Fit(NamedTuple):
+class GridFit(NamedTuple):
     art: ArtFile
     columns: int
     rows: int
@@ -36,7 +36,7 @@ def fit_grid(
     size: tuple[int, int | None] | None = None,
     grid: Pair | None = None,
     offset: Pair | None = None,
-) -> Fit:
+) -> GridFit:
     """The squares over a picture. `size` is squares across and perhaps down; the rest is pixels."""
     file = ArtFile(path.resolve())
     pixels = pixel_size(file)
@@ -68,7 +68,7 @@ def fit_grid(
     columns, rows = (max(1, round((pixels[n] - offset[n]) / grid[n])) for n in (0, 1))
     if size:
         columns, rows = size[0], size[1] or rows
-    return Fit(ArtFile(file.path, grid, offset), columns, rows, going_by)
+    return GridFit(ArtFile(file.path, grid, offset), columns, rows, going_by)
 
 
 def _rounded(pair: Pair, places: int) -> Pair:

@@ -38,9 +38,9 @@ def load_map(path: str | PathLike[str], *, rules: RulesName = None, **options: A
             return foreign
         map = parse_map(read_text(file), file, rules=rules)
     if options:
-        from gridsim.formats.foreign.choices import Choices
+        from gridsim.formats.foreign.choices import ImportChoices
 
-        Choices.of(options).allow("a typed map")
+        ImportChoices.of(options).allow("a typed map")
     return map
 
 

@@ -163,8 +163,7 @@ def _swapped(map: Map, name: str, lender: str | Creature) -> tuple[Map, tuple[st
     """The map with one creature given another's numbers, and what to call each version."""
     old = map.creature(name)
     numbers = lender if isinstance(lender, Creature) else map.creature(lender)
-    if old.at is None:
-        raise SquareError(f'{old.name} is not on the map. Add "at" and a square to its line.')
+    at = map.locate(old.name)  # which refuses one that has no square
     kept = ("name", "at", "side", "secret", "known", *AIMS)
     new = replace(numbers, **{key: getattr(old, key) for key in kept})
     others = [each for each in map.creatures if each is not old]
@@ -172,7 +171,7 @@ def _swapped(map: Map, name: str, lender: str | Creature) -> tuple[Map, tuple[st
     filled = {square for each in others for square in each.squares} - {*old.squares}
     if any(at in filled or at.row >= rows or at.column >= columns for at in new.squares):
         raise SquareError(
-            f"There is no room for a {new.size.title()} {old.name} at {map.name(old.at)}."
+            f"There is no room for a {new.size.title()} {old.name} at {map.name(at)}."
         )
     if numbers.name and numbers.name != old.name:
         called = f"{old.name} with {numbers.name}'s numbers"

@@ -1,31 +1,30 @@
 """A map's creatures under one set of rules: what the findings of a report share."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
 from math import dist, inf
 from typing import Any, TypeVar
 
-from gridsim.base.errors import LimitError, SquareError
+from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK, MAX_WORK_FOR_A_PAIR
+from gridsim.base.progress import Progress
 from gridsim.graph.arrays import Mask
 from gridsim.planning.answers.route import Route
 from gridsim.planning.attacking import Attacker
-from gridsim.planning.explain.obstacles import no_route, unfit
+from gridsim.planning.explain.obstacles import check_footing, no_route
 from gridsim.planning.journey import Journey
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Planner
 from gridsim.reporting.meeting import Meeting
 from gridsim.reporting.reachability import Reachability
 from gridsim.rules.turns.model import dash_choices
-from gridsim.world.creature import Creature
+from gridsim.world.creature import Creature, movement_of
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side
 
-# Told what is being worked on, how many of its parts are done, and how many there are.
-Progress = Callable[[str, int, int], None]
 Part = TypeVar("Part")
 
 
@@ -46,8 +45,8 @@ class Encounter:
         self.players = players_side(map)
         self._progress = progress
         self._planners: dict[Creature, Planner] = {}
-        self._alone: dict[tuple[Creature, bool], Planner] = {}
-        self._reachabilities: dict[tuple[Creature, bool, float, bool], Reachability] = {}
+        self._alone: dict[tuple[Hashable, bool], Planner] = {}
+        self._reachabilities: dict[tuple[Hashable, bool, float, bool], Reachability] = {}
         self._attackers: dict[Creature, Attacker] = {}
         self.met: dict[tuple[Creature, Creature], Meeting] = {}
         self.unweighed: list[str] = []  # why rolls were left out from some meeting on
@@ -97,19 +96,18 @@ class Encounter:
 
         `at_all` is for once it has found whatever secrets it can.
         """
-        kind = replace(creature, name="", at=None, side="", range=0, secret=False, known=False)
+        kind = movement_of(creature)
         knows = self._secret_doors is not False if at_all else self.knows(creature)
         knows |= as_it_seems(self.map) is self.map
         if (kind, knows, damage, safe) not in self._reachabilities:
-            alone = Planner(self.map, self.rules, kind, (), inf, False, knows)
+            alone = Planner(self.map, self.rules, creature, (), inf, False, knows)
             graph = self._alone.setdefault((kind, knows), alone).graph
             self._reachabilities[kind, knows, damage, safe] = Reachability(graph, damage, safe)
         return self._reachabilities[kind, knows, damage, safe]
 
     def check_footing(self) -> None:
         for each in self.creatures:
-            if reason := unfit(self.planner(each).but(others=()), each.squares[0]):
-                raise SquareError(f"{each.name} cannot stand where it is: {reason}. Move it.")
+            check_footing(self.planner(each).but(others=()))
 
     def attacker(self, creature: Creature) -> Attacker:
         if creature not in self._attackers:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Unpack
 
 from gridsim.base.errors import QueryError
+from gridsim.base.progress import Progress
 from gridsim.base.shown import Paged
 from gridsim.base.words import did_you_mean, listed
 from gridsim.planning.answers.answer import secret_fields
@@ -14,7 +15,7 @@ from gridsim.reporting.approaches import Approaches, find_approaches
 from gridsim.reporting.area import Area
 from gridsim.reporting.chokepoints import Chokepoints, find_chokepoints
 from gridsim.reporting.contact import Contact
-from gridsim.reporting.encounter import Encounter, Progress
+from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.exposure import Exposure, Fire, find_exposure
 from gridsim.reporting.fight import Fight, find_fight
 from gridsim.reporting.finding import Finding, foremost

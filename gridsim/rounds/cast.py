@@ -5,9 +5,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from gridsim.base.errors import SquareError
 from gridsim.graph.automaton import Compiler
-from gridsim.planning.explain.obstacles import unfit
+from gridsim.planning.explain.obstacles import check_footing
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Planner
 from gridsim.rounds.aims import Aim, Intent
@@ -103,6 +102,5 @@ class Cast:
 
     def _first_token(self, mover: Mover) -> Token:
         creature, square = mover.creature, mover.creature.squares[0]
-        if reason := unfit(mover.alone, square):
-            raise SquareError(f"{creature.name} cannot stand where it is: {reason}. Move it.")
+        check_footing(mover.alone)
         return Token(mover.spot(mover.alone.start_node(square)), creature.prone)

@@ -18,6 +18,7 @@ from gridsim.base.limits import (
     MAX_WORK,
 )
 from gridsim.base.numbers import whole_number
+from gridsim.base.progress import Progress
 from gridsim.planning.arguments import switch
 from gridsim.rounds.aims import Aim, named
 from gridsim.rounds.answers import ByRound, Feature, Mishap
@@ -28,8 +29,6 @@ from gridsim.rounds.story import story
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
-# Told what is being worked on, how many of its parts are done, and how many there are.
-Progress = Callable[[str, int, int], None]
 Names = str | Sequence[str] | None
 Key = TypeVar("Key", bound=Hashable)
 

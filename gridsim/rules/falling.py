@@ -42,14 +42,13 @@ def land(
     terrain: Terrain,
     *,
     edge: Difficulty | None = IMPOSSIBLE,
-    fallen: int = 0,
     hands_full: bool = False,
     diving: bool = False,
 ) -> tuple[Landing, ...]:
     """The ways that a fall of `feet` onto this terrain can end; None is a bottomless fall.
 
-    `edge` is the DC of what it passes after `fallen` feet, and grabs at unless the fall is
-    harmless. The last landing is one in which no roll saves it.
+    `edge` is the DC of what it falls from, and grabs at unless the fall is harmless. The last
+    landing is one in which no roll saves it.
     """
     landings = tuple(_on_the_ground(rules, creature, feet, terrain, diving))
     worst = landings[-1]
@@ -57,7 +56,7 @@ def land(
         return landings
     return tuple(
         each._replace(chance=each.chance * grab.chance, rolls=grab.rolls + each.rolls)
-        for grab in grabs(rules, creature, dc_of(rules, edge), fallen, hands_full)
+        for grab in grabs(rules, creature, dc_of(rules, edge), 0, hands_full)
         for each in (
             [grab._replace(chance=1.0, rolls=())]
             if grab.hanging

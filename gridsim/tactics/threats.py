@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
-from gridsim.base.errors import LimitError, QueryError, SquareError
+from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_ENEMIES
-from gridsim.base.words import counted, did_you_mean, listed
+from gridsim.base.words import counted, listed
 from gridsim.graph.arrays import Ints, Mask
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.arguments import accepted_risk, switch
-from gridsim.planning.explain.obstacles import unfit
+from gridsim.planning.explain.obstacles import check_footing
 from gridsim.planning.keywords import Ruling
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Planner
@@ -27,7 +27,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.players import to_draw_for_players
 from gridsim.world.secrets.seeming import as_it_seems
-from gridsim.world.sides import is_on, players_side
+from gridsim.world.sides import creature_or_side, is_on, players_side
 from gridsim.world.sight.spaces import space_of
 
 
@@ -271,23 +271,12 @@ class Threats(Answer):
     def _planner(self, map: Map, creature: Creature, ruling: Ruling) -> Planner:
         ruling = ruling | {"diagonals": self.rules.steps.diagonals}
         planner = Pathfinder(map, creature, rules=self.rules, **ruling)._planner(creature, None)
-        if reason := unfit(planner, creature.squares[0]):
-            raise SquareError(f"{creature.name} cannot stand where it is: {reason}.")
+        check_footing(planner)
         return planner
 
 
 def _named(map: Map, who: str) -> str:
     """A creature or a side that is on the map, as the map spells it."""
-    if isinstance(who, Creature):
-        who = who.name
-    if creature := map.find_creature(who):
-        if not creature.at:
-            raise SquareError(
-                f'{creature.name} is not on the map. Add "at" and a square to its line.'
-            )
-        return creature.name
-    placed = [each for each in map.creatures if each.at]
-    if side := [each.side for each in placed if each.side and is_on(each, str(who).strip())]:
-        return side[0]
-    hint = did_you_mean(str(who), [*(each.name for each in placed), *map.sides])
-    raise SquareError(f'"{who}" is not a creature or a side on this map.{hint}')
+    name = who.name if isinstance(who, Creature) else who
+    first = creature_or_side(map, name)[0]
+    return first.name if map.find_creature(name) else first.side

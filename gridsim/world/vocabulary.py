@@ -19,7 +19,7 @@ _LADEN = ("filled", "lined", "strewn", "covered")
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
 
 
-class Kind(NamedTuple):
+class TerrainKind(NamedTuple):
     """What several nouns mean. Its terrain has no symbol, and the kind's own name."""
 
     terrain: Terrain
@@ -29,7 +29,7 @@ class Kind(NamedTuple):
     unmodelled: str
 
 
-class Change(NamedTuple):
+class Modifier(NamedTuple):
     """Words that make some kinds into another."""
 
     of: frozenset[str]
@@ -40,15 +40,15 @@ class Change(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
-    kinds: dict[str, Kind]
+    kinds: dict[str, TerrainKind]
     nouns: dict[str, dict[str, str]]  # each noun's kind by symbol, and by "" for any other
-    changes: tuple[Change, ...]
+    changes: tuple[Modifier, ...]
     adjectives: frozenset[str]
     vague: frozenset[str]
     prepositions: frozenset[str]
 
 
-def meaning(name: str, symbol: str = "") -> Kind | None:
+def meaning(name: str, symbol: str = "") -> TerrainKind | None:
     """The kind of terrain that a name means, if it is known. The head noun decides."""
     return _meaning(name[:_LONGEST].casefold(), symbol)
 
@@ -63,7 +63,7 @@ def looks(name: str, symbol: str = "") -> list[str]:
 @cache
 def vocabulary() -> Vocabulary:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    kinds: dict[str, Kind] = {}
+    kinds: dict[str, TerrainKind] = {}
     nouns: dict[str, dict[str, str]] = {}
     for name, facts in data["kinds"].items():
         for symbol, words in {"": facts.pop("words", ""), **facts.pop("under", {})}.items():
@@ -71,9 +71,9 @@ def vocabulary() -> Vocabulary:
                 nouns.setdefault(word, {})[symbol] = name
         look, lies, unmodelled = (facts.pop(key, "") for key in ("look", "lies", "unmodelled"))
         spell = facts.pop("spell", False)
-        kinds[name] = Kind(_terrain(name, facts), look, lies, spell, unmodelled)
+        kinds[name] = TerrainKind(_terrain(name, facts), look, lies, spell, unmodelled)
     changes = tuple(
-        Change(
+        Modifier(
             frozenset(each["of"]),
             _set(each, "by"),
             _set(each, "made_of"),
@@ -101,7 +101,7 @@ def _terrain(name: str, facts: dict[str, Any]) -> Terrain:
 
 
 @lru_cache(maxsize=1024)
-def _meaning(name: str, symbol: str) -> Kind | None:
+def _meaning(name: str, symbol: str) -> TerrainKind | None:
     asides = _BRACKETS.findall(name)
     phrases = _ALTERNATIVES.split(_BRACKETS.sub(" ", name))
     remarks = [word for aside in asides for word in _words(aside)]

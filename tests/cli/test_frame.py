@@ -13,7 +13,7 @@ from gridsim.cli import COMMANDS
 from gridsim.cli.flags import CREATURE, IMPORTING
 from gridsim.cli.output import print_json, say
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, POUNDS, RISK
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from tests.cli.running import refusal, run
 from tests.rules.test_travel import TRAVEL_SKILLS
 
@@ -51,7 +51,7 @@ def test_every_field_that_bears_on_a_map_is_a_flag():
     unused = {"ac", "hp", "level", "note", "copied_from", "unmodelled", *TRAVEL_SKILLS}
     aims = {"attack", "go", "hold", "enters"}
     assert fields - set(CREATURE) == {"name", "at", "secret", "known", "role", *aims, *unused}
-    choices = {field.name for field in dataclasses.fields(Choices)}
+    choices = {field.name for field in dataclasses.fields(ImportChoices)}
     assert {*IMPORTING, "folder", "rules"} == choices  # the loader itself gives those two
 
 

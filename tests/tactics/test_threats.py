@@ -188,9 +188,7 @@ def test_who_is_left_out_is_said():
 
 
 def test_an_unknown_name_is_refused():
-    with pytest.raises(
-        SquareError, match=r'not a creature or a side on this map\. Did you mean "party"'
-    ):
+    with pytest.raises(SquareError, match=r'no creature or side "\w+"\. Did you mean "party"'):
         threats(drawn(LANE), "partty")
 
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from gridsim.base.errors import FileError
 from gridsim.base.files import write_file
+from gridsim.base.progress import Progress
 from gridsim.base.shown import Paged
 from gridsim.display.animation import as_player
 from gridsim.display.html import NARROW, NOTEBOOK, WIDE, Size, inline_picture, rendered
 from gridsim.display.pictures.answers.overlays import Overlay
 from gridsim.display.report.figures import figures
 from gridsim.display.report.outline import Outline, Section, outline
-from gridsim.reporting.encounter import Progress
 from gridsim.reporting.finding import Table
 from gridsim.world.map import Map
 

@@ -30,12 +30,12 @@ class Feature(NamedTuple):
     use: Use = Use.TRAIT
 
 
-class Effect(NamedTuple):
+class TraitEffect(NamedTuple):
     keys: Keys = MappingProxyType({})
     unmodelled: str = ""  # a few words for what the keys leave out
 
 
-_ACTION_TELEPORT = Effect(unmodelled="teleporting as an action")
+_ACTION_TELEPORT = TraitEffect(unmodelled="teleporting as an action")
 _ONLY_NAMED = (
     *(
         "Abduct",
@@ -52,26 +52,26 @@ _ONLY_NAMED = (
     *("Cat Fall", "Mobility", "Powerful Leap", "Quick Climb", "Quick Jump", "Quick Squeeze"),
     *("Quick Swim", "Steady Balance", "Sudden Charge", "Woodland Stride"),
 )
-TRAITS: Mapping[str, Effect] = {
-    "aggressive": Effect({"aggressive": True}),
-    "cunning action": Effect({"bonus_dash": True, "bonus_disengage": True}),
-    "nimble escape": Effect({"bonus_disengage": True}),
-    "agile": Effect({"bonus_disengage": True}, "Agile (played as a bonus Disengage)"),
-    "flyby": Effect({"flyby": True}),
-    "spider climb": Effect({"spider_climb": True}),
-    "freedom of movement": Effect({"ignores_difficult": True}),
-    "swarm": Effect({"swarm": True}),
-    "air form": Effect({"swarm": True}, "passing through cracks"),
-    "fire form": Effect({"swarm": True}, "passing through cracks"),
-    "water form": Effect({"swarm": True}, "passing through cracks"),
-    "misty step": Effect({"teleport": 30}),
-    "fey step": Effect({"teleport": 30}),
+TRAITS: Mapping[str, TraitEffect] = {
+    "aggressive": TraitEffect({"aggressive": True}),
+    "cunning action": TraitEffect({"bonus_dash": True, "bonus_disengage": True}),
+    "nimble escape": TraitEffect({"bonus_disengage": True}),
+    "agile": TraitEffect({"bonus_disengage": True}, "Agile (played as a bonus Disengage)"),
+    "flyby": TraitEffect({"flyby": True}),
+    "spider climb": TraitEffect({"spider_climb": True}),
+    "freedom of movement": TraitEffect({"ignores_difficult": True}),
+    "swarm": TraitEffect({"swarm": True}),
+    "air form": TraitEffect({"swarm": True}, "passing through cracks"),
+    "fire form": TraitEffect({"swarm": True}, "passing through cracks"),
+    "water form": TraitEffect({"swarm": True}, "passing through cracks"),
+    "misty step": TraitEffect({"teleport": 30}),
+    "fey step": TraitEffect({"teleport": 30}),
     "dimension door": _ACTION_TELEPORT,
-    "translocate": Effect({"teleport": 120}),
-    "reactive strike": Effect({"reaction": True}),
-    "attack of opportunity": Effect({"reaction": True}),
-    "incorporeal": Effect(unmodelled="Incorporeal Movement"),
-    **{name.casefold(): Effect(unmodelled=name) for name in _ONLY_NAMED},
+    "translocate": TraitEffect({"teleport": 120}),
+    "reactive strike": TraitEffect({"reaction": True}),
+    "attack of opportunity": TraitEffect({"reaction": True}),
+    "incorporeal": TraitEffect(unmodelled="Incorporeal Movement"),
+    **{name.casefold(): TraitEffect(unmodelled=name) for name in _ONLY_NAMED},
 }
 
 _TELEPORTS = r"\bteleports?\b[^.]{0,120}?\bup to (\d{1,3}) (?:feet|ft)"
@@ -103,22 +103,24 @@ def title(name: str) -> str:
     return re.sub(r"^Variant: ", "", name.partition("(")[0]).replace("\u2019", "'").strip()
 
 
-def _effect(feature: Feature, dexterity: int) -> Effect:
+def _effect(feature: Feature, dexterity: int) -> TraitEffect:
     name, text = title(feature.name), feature.text.replace("\u2019", "'")
     if feature.use is Use.LEGENDARY:
         moves = _moves(text) or name.casefold() == "teleport"
-        return Effect(unmodelled="legendary moves" if moves else "")
+        return TraitEffect(unmodelled="legendary moves" if moves else "")
     if name.casefold() in TRAITS:
         return TRAITS[name.casefold()]
     if name.casefold() == "jumper":
-        return Effect({"long_jump": dexterity, "high_jump": max(0, 3 + modifier_of(dexterity))})
+        return TraitEffect(
+            {"long_jump": dexterity, "high_jump": max(0, 3 + modifier_of(dexterity))}
+        )
     if re.search(r"spellcasting|spells$", name, re.I):
         return _spells(text)
     if keys := _jumps(text) or _bonus_action(text, feature.use):
-        return Effect(keys)
+        return TraitEffect(keys)
     if name.casefold() == "teleport" and feature.use is not Use.BONUS:
         return _ACTION_TELEPORT
-    return Effect(unmodelled=name if _moves(text) or "leap" in name.casefold().split() else "")
+    return TraitEffect(unmodelled=name if _moves(text) or "leap" in name.casefold().split() else "")
 
 
 def _moves(text: str) -> bool:
@@ -128,11 +130,13 @@ def _moves(text: str) -> bool:
     )
 
 
-def _spells(text: str) -> Effect:
+def _spells(text: str) -> TraitEffect:
     """A list of spells, of which only the teleports count."""
     known = [name for name in ("misty step", "translocate") if name in text.casefold()]
     slow = re.search(r"\b(?:dimension door|teleport)\b", text, re.I)
-    return Effect(TRAITS[known[0]].keys if known else {}, _ACTION_TELEPORT.unmodelled * bool(slow))
+    return TraitEffect(
+        TRAITS[known[0]].keys if known else {}, _ACTION_TELEPORT.unmodelled * bool(slow)
+    )
 
 
 def _jumps(text: str) -> Keys:

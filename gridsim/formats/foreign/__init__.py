@@ -41,13 +41,13 @@ def is_foreign(path: Path) -> bool:
 
 
 def read_foreign(path: Path, rules: RulesName = None, **options: Any) -> Map | None:
-    """The map in another tool's file, or None if it is not one. For options see `Choices`."""
+    """The map in another tool's file, or None if it is not one. For options see `ImportChoices`."""
     reader = _reader(path)
     if reader is None:
         return None
-    from gridsim.formats.foreign.choices import Choices
+    from gridsim.formats.foreign.choices import ImportChoices
 
-    choices = replace(Choices.of(options), rules=rules, folder=path.parent)
+    choices = replace(ImportChoices.of(options), rules=rules, folder=path.parent)
     try:
         found: Map = import_module(f"{__name__}.{reader}").read(path, choices)
     except (MapError, LimitError) as error:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gridsim.base.limits import MAX_ENTRIES
 from gridsim.formats.foreign.building import GROUND, ROCK, Indexes, Legend, doorways, level_floor
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Door, Terrain
@@ -21,11 +21,11 @@ def door_terrain(door: Door, name: str = "") -> Terrain:
     return Terrain(symbol, name or str(door), door=door)
 
 
-def portcullis(choices: Choices) -> Terrain:
+def portcullis(choices: ImportChoices) -> Terrain:
     return door_terrain(Door("stuck" if choices.stuck_doors else "closed"), "portcullis")
 
 
-def portcullises_assumed(any_there: bool, choices: Choices) -> str:
+def portcullises_assumed(any_there: bool, choices: ImportChoices) -> str:
     if not any_there:
         return ""
     if choices.stuck_doors:

@@ -16,7 +16,7 @@ _NOT_OPTIONS = ("rules", "folder")
 
 
 @dataclass(frozen=True)
-class Choices:
+class ImportChoices:
     """The options of an import. Each is also a flag of `gridsim convert`, but the last two."""
 
     open_doors: bool = False  # Universal VTT: portals that are not closed are doors, not windows

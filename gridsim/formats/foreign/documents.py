@@ -9,7 +9,7 @@ import msgspec
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.files import read_text
 from gridsim.base.limits import MAX_SQUARES, MAX_WALL_SEGMENTS
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.unread import FOUNDRY_PACK
 from gridsim.world.map import Map
 
@@ -32,7 +32,7 @@ class Point(msgspec.Struct, gc=False):
     y: Number
 
 
-def read(path: Path, choices: Choices) -> Map:
+def read(path: Path, choices: ImportChoices) -> Map:
     text = read_text(path)
     # No wall segment needs more than six brackets, and no square more than one comma.
     brackets = text.count("{") + text.count("[")

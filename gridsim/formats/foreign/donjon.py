@@ -30,7 +30,7 @@ from gridsim.formats.foreign.cells import (
     portcullis,
     portcullises_assumed,
 )
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.documents import Whole, decode
 from gridsim.formats.foreign.donjon_table import SCALE
 from gridsim.world.map import Map
@@ -69,7 +69,7 @@ class _Dungeon(msgspec.Struct):
     settings: _Settings = msgspec.field(default_factory=_Settings)
 
 
-def parse(text: str, choices: Choices) -> Map:
+def parse(text: str, choices: ImportChoices) -> Map:
     choices.allow("a donjon dungeon", "cell_feet", "stuck_doors")
     file = decode(text, _Dungeon, "a donjon dungeon")
     scale = choices.scale(SCALE)
@@ -131,7 +131,7 @@ def _room_key(rooms: list[_Room], bleed: int, shape: tuple[int, ...]) -> dict[Ce
     }
 
 
-def _door(kind: str, words: str, choices: Choices) -> Terrain:
+def _door(kind: str, words: str, choices: ImportChoices) -> Terrain:
     """The door that the map draws, made harder by the key's words if the user asks."""
     door = Door("locked" if kind == "locked" else "closed", secret=kind == "secret")
     if choices.stuck_doors:

@@ -23,7 +23,7 @@ from gridsim.formats.foreign.cells import (
     portcullis,
     portcullises_assumed,
 )
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.world.map import Map
 from gridsim.world.terrain import Door
 
@@ -32,7 +32,7 @@ SCALE = 2  # donjon's room sizes imply 10 ft a cell
 _STAIRS = {"SU": "stairs up", "SD": "stairs down"}
 
 
-def read(path: Path, choices: Choices) -> Map:
+def read(path: Path, choices: ImportChoices) -> Map:
     choices.allow("a donjon dungeon", "cell_feet", "stuck_doors")
     scale = choices.scale(SCALE)
     text = read_text(path)

@@ -9,7 +9,7 @@ import numpy as np
 from gridsim.base.errors import MapError
 from gridsim.base.files import read_text
 from gridsim.formats.foreign.building import INDEX, assumption, check_size, level_floor
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.world.map import Map
 from gridsim.world.squares import square_name
 
@@ -29,7 +29,7 @@ class Scenario(NamedTuple):
     length: float  # in squares, with exact diagonals
 
 
-def read(path: Path, choices: Choices) -> Map:
+def read(path: Path, choices: ImportChoices) -> Map:
     choices.allow("a Moving AI map")
     if path.suffix.lower() == ".scen":
         path = _map_of(path)

@@ -14,7 +14,7 @@ from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.base.words import did_you_mean, listed
 from gridsim.formats.foreign.building import GROUND, INDEX, ROCK, Legend, assumption, one_line
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.sheets import Sheet, read_sheets
 from gridsim.formats.text import parse_map
 from gridsim.formats.text.legend import read_terrain
@@ -34,7 +34,7 @@ _BLANK = -1
 _MOST_NAMES = 100_000
 
 
-def read(path: Path, choices: Choices) -> Map:
+def read(path: Path, choices: ImportChoices) -> Map:
     choices.allow("a spreadsheet", "blank")
     sheets = {name.strip().casefold(): sheet for name, sheet in read_sheets(path).items()}
     lists = {name: sheets.pop(name) for name in _LISTS if name in sheets}

@@ -5,7 +5,7 @@ from math import cos, sin
 import msgspec
 
 from gridsim.formats.foreign.building import assumption, cell_size, if_any, level_floor
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.documents import Number, Point, decode
 from gridsim.formats.foreign.drawn import canvas, check_segments, fitted
 from gridsim.formats.foreign.mending import mended
@@ -47,7 +47,7 @@ class _File(msgspec.Struct):
     software: object = None
 
 
-def parse(text: str, choices: Choices) -> Map:
+def parse(text: str, choices: ImportChoices) -> Map:
     choices.allow("Universal VTT", "cell_feet", "open_doors", "props")
     file = decode(text, _File, "Universal VTT")
     scale = choices.scale()

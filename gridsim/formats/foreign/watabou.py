@@ -27,7 +27,7 @@ from gridsim.formats.foreign.cells import (
     portcullis,
     portcullises_assumed,
 )
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.documents import Point, Whole, decode
 from gridsim.world.map import Map
 from gridsim.world.terrain import Door
@@ -65,7 +65,7 @@ class _Dungeon(msgspec.Struct):
     story: str | None = None
 
 
-def parse(text: str, choices: Choices) -> Map:
+def parse(text: str, choices: ImportChoices) -> Map:
     choices.allow("a Watabou dungeon", "cell_feet", "stuck_doors")
     file = decode(text, _Dungeon, "a Watabou dungeon")
     scale = choices.scale()

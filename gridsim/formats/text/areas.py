@@ -31,7 +31,7 @@ from gridsim.world.secrets.trimming import with_floors
 from gridsim.world.shapes import Shape, extent
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
-from gridsim.world.vocabulary import Kind, meaning
+from gridsim.world.vocabulary import TerrainKind, meaning
 
 _NO_SYMBOL = "?"  # to read its items as a legend line's: a built-in one would sway their meaning
 _CLEARINGS = ("floor", "ground", "open ground")
@@ -147,7 +147,7 @@ def read_area_terrain(name: str, items: list[str], said: list[Lies]) -> tuple[Te
     return replace(terrain, symbol=""), lies
 
 
-def _usual(terrain: Terrain, kind: Kind | None) -> Lies:
+def _usual(terrain: Terrain, kind: TerrainKind | None) -> Lies:
     if terrain.surface is not Surface.GROUND or terrain.door or terrain.balance is not None:
         return Lies.INSTEAD
     if plain(terrain.name) in _CLEARINGS and not has_effects(terrain):

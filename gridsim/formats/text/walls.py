@@ -23,7 +23,7 @@ _NUMBER = r"[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 _POINTS = re.compile(rf"(?:{_NUMBER}[ \t]++{_NUMBER}[ \t]*+(?:,[ \t]*+|$))*+")
 
 
-class Run(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of one grid line."""
 
     floor: int
@@ -43,13 +43,15 @@ class Run(NamedTuple):
         return Wall(points[::-1] if backwards else points, *kind[1:])
 
 
-def cut_in(runs: Sequence[tuple[Run | None, Wall]]) -> dict[int, list[Wall]]:
+def cut_in(runs: Sequence[tuple[Stretch | None, Wall]]) -> dict[int, list[Wall]]:
     """What becomes of those walls that others are typed over, by their indexes.
 
     A door is cut into any run, and takes after it. Any other run is cut into a longer one, unless
     both are plain. A curtain is left hanging over whatever else is there.
     """
-    lines: dict[tuple[int, bool, int], list[tuple[tuple[int, bool], int, Run]]] = defaultdict(list)
+    lines: dict[tuple[int, bool, int], list[tuple[tuple[int, bool], int, Stretch]]] = defaultdict(
+        list
+    )
     for index, (run, wall) in enumerate(runs):
         if run:
             rank = (0, False) if wall.door else (run.end - run.start, wall[1:] == PLAIN_WALL[1:])
@@ -82,15 +84,17 @@ def cut_in(runs: Sequence[tuple[Run | None, Wall]]) -> dict[int, list[Wall]]:
     return changed
 
 
-def _left_of(run: Run, wall: Wall, taken: int) -> list[Wall]:
+def _left_of(run: Stretch, wall: Wall, taken: int) -> list[Wall]:
     bits = f"{run.edges & ~taken:b}"[::-1]
     backwards = wall.points[0] > wall.points[1]
-    return [Run(*run[:3], *each.span()).wall(wall, backwards) for each in re.finditer("1+", bits)]
+    return [
+        Stretch(*run[:3], *each.span()).wall(wall, backwards) for each in re.finditer("1+", bits)
+    ]
 
 
 def read_walls(section: Section, grid: Grid) -> list[list[Wall]]:
     """Each floor's walls, in the order written."""
-    read: list[tuple[int, Run | None, Wall]] = []
+    read: list[tuple[int, Stretch | None, Wall]] = []
     segments = 0
     for entry in section.entries(MAX_WALL_SEGMENTS):
         try:  # cheaper than errors_on_line(), over half a million lines
@@ -113,7 +117,7 @@ def _counted(segments: int) -> int:
     return segments
 
 
-def read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Run | None, Wall]]:
+def read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Stretch | None, Wall]]:
     if line := FREE_LINE.fullmatch(entry.name):
         yield grid.floor(line[1]) if line[1] else 0, None, _free_wall(entry.value)
         return
@@ -127,7 +131,7 @@ def read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Run | None,
     for side in sides:
         level = side % 2 == 0
         start, end = (first.column, last.column) if level else (first.row, last.row)
-        run = Run(first.floor, level, lines[side], start, end + 1)
+        run = Stretch(first.floor, level, lines[side], start, end + 1)
         wall = run.wall(kind)
         if kind.one_way:
             way = {"": side, "out": side, "in": (side + 2) % 4}.get(heading)

@@ -20,7 +20,7 @@ from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.secrecy import secrecy_items
 from gridsim.formats.text.syntax.shapes import shape_text
 from gridsim.formats.text.wall_items import written
-from gridsim.formats.text.walls import Run, cut_in
+from gridsim.formats.text.walls import Stretch, cut_in
 from gridsim.world.areas import Area, Lies, with_areas, with_bursts, without_areas
 from gridsim.world.art import ArtFile, PaintedOver
 from gridsim.world.floor import Wall
@@ -225,7 +225,7 @@ def wall_lines(map: Map) -> Iterator[str]:
             yield ", ".join([start, *items])
 
 
-def _as_run(wall: Wall, floor: int, shape: tuple[int, int]) -> Run | None:
+def _as_run(wall: Wall, floor: int, shape: tuple[int, int]) -> Stretch | None:
     """The wall as a run along squares' sides, if it is exactly one."""
     if len(wall.points) != 2:
         return None
@@ -236,11 +236,11 @@ def _as_run(wall: Wall, floor: int, shape: tuple[int, int]) -> Run | None:
     if left % 1 or top % 1 or right % 1 or bottom % 1:
         return None
     if top == bottom:
-        return Run(floor, True, int(top), int(left), int(right))
-    return Run(floor, False, int(left), int(top), int(bottom))
+        return Stretch(floor, True, int(top), int(left), int(right))
+    return Stretch(floor, False, int(left), int(top), int(bottom))
 
 
-def _along(run: Run) -> tuple[str, str]:
+def _along(run: Stretch) -> tuple[str, str]:
     """A run's squares and their side."""
     beside = max(run.line - 1, 0)
     ends = dict.fromkeys((run.start, run.end - 1))

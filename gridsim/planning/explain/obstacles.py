@@ -8,7 +8,7 @@ from math import ceil, inf
 
 import numpy as np
 
-from gridsim.base.errors import LimitError, NoRoute
+from gridsim.base.errors import LimitError, NoRoute, SquareError
 from gridsim.base.limits import MAX_WORK_FOR_ADVICE
 from gridsim.base.words import figure
 from gridsim.graph.automaton import compile_turns
@@ -33,6 +33,12 @@ _MOST_LINKS_TRIED = 10
 
 # Alone, or with its remedy and the argument that that changes.
 Reason = str | tuple[str, str, str]
+
+
+def check_footing(planner: Planner) -> None:
+    """Refuse a creature that cannot be where the map puts it."""
+    if reason := unfit(planner, planner.creature.squares[0]):
+        raise SquareError(f"{planner.creature.name} cannot stand where it is: {reason}. Move it.")
 
 
 def unfit(planner: Planner, square: Square) -> str:

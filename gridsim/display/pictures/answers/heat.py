@@ -15,9 +15,14 @@ from gridsim.display.pictures.canvas.legend import Swatch
 from gridsim.display.pictures.canvas.stamps import Stroke, box, discs, moved
 from gridsim.display.pictures.style import GREEN, PAPER, PURPLE, Layer
 from gridsim.rounds.answers import Chase, Play, Played, Race
+from gridsim.world.map import Map
 
 # The least share of each band, and its colour. They darken, so that the order survives greyscale.
 HEAT = ((0.03, "#ffd23f58"), (0.1, "#ffb02ec0"), (0.25, "#f9701fd8"), (0.5, "#d7191ce0"))
+HEAT_BANDS = [
+    (least, most, colour, f"{100 * least:.0f}-{most:.0%} of runs")
+    for (least, colour), (most, _) in pairwise((*HEAT, (1, "")))
+]
 _LEAST_HEAT = 7  # points across, however small the squares
 _TRACKS = ((0, "now and then", 0.05), (0.15, "often", 0.09), (0.5, "in most runs", 0.14))  # radii
 
@@ -48,11 +53,9 @@ class Heat:
         shares = _sheet(board, self.shares)
         bands = np.searchsorted([least for least, _ in HEAT], shares)
         board.paint("heat", bands, [colour for _, colour in HEAT], Layer.SHADE)
-        for band, ((least, colour), (most, _)) in reversed(
-            [*enumerate(pairwise((*HEAT, (1, ""))), 1)]
-        ):
+        for band, (_, _, colour, name) in reversed([*enumerate(HEAT_BANDS, 1)]):
             if (bands == band).any():
-                board.key(f"{self.what} in {100 * least:.0f}-{most:.0%} of runs", Swatch(colour))
+                board.key(f"{self.what} in {name}", Swatch(colour))
         percents = np.where(bands > 1, np.round(100 * shares), 0).astype(int)
         board.number("shares", percents, [f"{n}%" for n in range(1, 101)])
         board.numbered |= bands > 1  # which keeps the tracks off them
@@ -80,9 +83,15 @@ class Tracks:
                 board.key(f"walked on {how_often}", Swatch(motif=moved(dot, scale=1.5)))
 
 
-def _sheet(board: Board, shares: Mapping[str, float]) -> NDArray[np.float64]:
-    map, layers = board.map, np.zeros(board.map.heights.shape)
+def share_layers(map: Map, shares: Mapping[str, float]) -> NDArray[np.float64]:
+    """Shares by squares' names, as an array indexed [floor, row, column]."""
+    layers = np.zeros(map.heights.shape)
     layers.flat[[map.cell(map.locate(name)) for name in shares]] = list(shares.values())
+    return layers
+
+
+def _sheet(board: Board, shares: Mapping[str, float]) -> NDArray[np.float64]:
+    layers = share_layers(board.map, shares)
     sheet: NDArray[np.float64] = np.maximum(
         board.layout.spread(layers), board.layout.beneath(layers)
     )

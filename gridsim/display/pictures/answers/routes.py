@@ -33,7 +33,7 @@ from gridsim.world.geometry import steps_apart
 from gridsim.world.squares import Square
 
 
-class Pen(NamedTuple):
+class LineStyle(NamedTuple):
     colour: str
     dashes: Dashes = SOLID
 
@@ -43,12 +43,12 @@ class Pen(NamedTuple):
 
 
 PENS = (
-    Pen(BLUE),
-    Pen("#c24f00", DASHED),
-    Pen("#00785a", DOTTED),
-    Pen(PURPLE, DASH_DOT),
-    Pen(INK, (5, 1.2)),
-    Pen("#a8487f", (1.2, 0.6)),
+    LineStyle(BLUE),
+    LineStyle("#c24f00", DASHED),
+    LineStyle("#00785a", DOTTED),
+    LineStyle(PURPLE, DASH_DOT),
+    LineStyle(INK, (5, 1.2)),
+    LineStyle("#a8487f", (1.2, 0.6)),
 )
 _LEAPS = (Kind.JUMP, Kind.LEDGE, Kind.DROP)
 _FAR = "jump or teleport"  # a path keeps only its squares
@@ -79,7 +79,7 @@ def draw_routes(board: Board, routes: Sequence[Route | ShortestPath], names: Seq
             trace.path(route)
 
 
-def draw_line(board: Board, steps: Sequence[Step], pen: Pen) -> bool:
+def draw_line(board: Board, steps: Sequence[Step], pen: LineStyle) -> bool:
     """Some steps as a thin line with no marks. False if none of them goes anywhere."""
     size = 0.7 * min(board.at_least(_LEAST_SIZE), _MOST_SIZE / board.unit)
     return _Trace(board, pen, 0.2 * size * np.array([-0.6, 1]), size).steps(steps)
@@ -88,9 +88,9 @@ def draw_line(board: Board, steps: Sequence[Step], pen: Pen) -> bool:
 class _Trace:
     """The line of one route."""
 
-    def __init__(self, board: Board, pen: Pen, lane: Points, size: float) -> None:
+    def __init__(self, board: Board, pen: LineStyle, lane: Points, size: float) -> None:
         self.board, self.pen, self.lane, self.size = board, pen, lane, size
-        self.legs: dict[tuple[str, Pen], list[Points]] = defaultdict(list)
+        self.legs: dict[tuple[str, LineStyle], list[Points]] = defaultdict(list)
 
     def path(self, path: ShortestPath) -> None:
         layout, squares = self.board.layout, path.map.squares_at(path.cells)
@@ -116,7 +116,7 @@ class _Trace:
         self._draw_legs()
         return bool(self.legs)
 
-    def route(self, route: Route, dash_pen: Pen) -> Points:
+    def route(self, route: Route, dash_pen: LineStyle) -> Points:
         """Draw it, and return where each step ends."""
         board, layout, span = self.board, self.board.layout, route.trip.creature.span
         squares = [route.trip.start, *(step.end for step in route.steps)]
@@ -142,10 +142,10 @@ class _Trace:
             board.key("rushing downhill", Swatch(motif=moved(_RUSH, scale=1.5)))
         return points[1:]
 
-    def _leg(self, start: Square, end: Square, ends: Points, kind: str, pen: Pen) -> None:
+    def _leg(self, start: Square, end: Square, ends: Points, kind: str, pen: LineStyle) -> None:
         if np.isnan(ends).any() or (ends[0] == ends[1]).all():
             return
-        faint = Pen(pen.colour, _FAINT)
+        faint = LineStyle(pen.colour, _FAINT)
         if kind in _THROUGH or not self.board.layout.together(start, end):
             self.legs["crossing", faint].append(link_curve(*ends))
             self.board.key(_THROUGH.get(kind, "to another floor"), faint.swatch)

@@ -14,7 +14,7 @@ from gridsim.base.words import figure
 from gridsim.formats.foreign.building import if_any, one_line
 from gridsim.formats.foreign.drawn import check_segments, enclosed
 from gridsim.formats.foreign.foundry.regions import Region
-from gridsim.formats.foreign.foundry.scene import Frame, Notice, Scene, dig, listing
+from gridsim.formats.foreign.foundry.scene import Notice, Scene, Transform, dig, listing
 from gridsim.formats.foreign.foundry.walls import Upright, standing_on
 from gridsim.world.floor import Wall
 from gridsim.world.squares import SQUARE_FEET
@@ -51,7 +51,7 @@ def read_levels(
     regions: Sequence[Region],
     walls: Sequence[Upright],
     stops: Iterable[float],
-    frame: Frame,
+    frame: Transform,
     notice: Notice,
 ) -> list[Level]:
     """From the lowest up. `stops` are the heights that the Levels module's stairs lead to."""
@@ -74,7 +74,7 @@ def read_levels(
 
 
 def surfaces(
-    regions: Sequence[Region], levels: Sequence[Level], frame: Frame
+    regions: Sequence[Region], levels: Sequence[Level], frame: Transform
 ) -> Iterator[tuple[float, Region]]:
     """Each surface that bears a token: its height, and its region."""
     for region in regions:
@@ -118,14 +118,14 @@ def _stands_on(upright: Upright, level: Level) -> bool:
     return upright.top > level.bottom and not is_overhead
 
 
-def _own(level: _Level, frame: Frame) -> Level:
+def _own(level: _Level, frame: Transform) -> Level:
     top = frame.feet(dig(level.elevation, "top"), inf)
     bottom = frame.feet(dig(level.elevation, "bottom"), 0 if top > 0 else top - _STOREY)
     picture = dig(level.background, "src")
     return Level(level.name or "", bottom, top, level.id or "", picture=picture)
 
 
-def _of_module(scene: Scene, ground: Level, frame: Frame, notice: Notice) -> list[Level]:
+def _of_module(scene: Scene, ground: Level, frame: Transform, notice: Notice) -> list[Level]:
     """The module lists ranges to edit by: several may share a floor, and none be the ground."""
     levels: dict[float, Level] = {}
     for row in listing(dig(scene.flags, "levels", "sceneLevels")):
@@ -147,7 +147,11 @@ def _of_module(scene: Scene, ground: Level, frame: Frame, notice: Notice) -> lis
 
 
 def _implied(
-    ground: Level, walls: Sequence[Upright], stops: Iterable[float], frame: Frame, notice: Notice
+    ground: Level,
+    walls: Sequence[Upright],
+    stops: Iterable[float],
+    frame: Transform,
+    notice: Notice,
 ) -> list[Level]:
     """Where no levels are listed, there is one where stairs lead, or where walls make a room."""
     tops: dict[float, float] = {}
@@ -185,7 +189,7 @@ def _ceiled(levels: list[Level]) -> list[Level]:
     ]
 
 
-def _check_count(levels: Sequence[Level], frame: Frame) -> None:
+def _check_count(levels: Sequence[Level], frame: Transform) -> None:
     if len(levels) > MAX_FLOORS or len(levels) * frame.shape[0] * frame.shape[1] > MAX_SQUARES:
         raise LimitError(
             f"Its levels are over the limit of {MAX_FLOORS} floors and {MAX_SQUARES:,} squares in "

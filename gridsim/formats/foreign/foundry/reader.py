@@ -22,7 +22,7 @@ from gridsim.formats.foreign.building import (
     cell_size,
     one_line,
 )
-from gridsim.formats.foreign.choices import Choices
+from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.documents import decode
 from gridsim.formats.foreign.drawn import canvas
 from gridsim.formats.foreign.foundry.ground import holes, is_hole, stated_ground, with_guesses
@@ -32,10 +32,10 @@ from gridsim.formats.foreign.foundry.scene import (
     GRIDLESS,
     SQUARE,
     Background,
-    Frame,
     Grid,
     Notice,
     Scene,
+    Transform,
     dig,
     listing,
 )
@@ -59,7 +59,7 @@ _FEET_IN = {
 _MOST = 6  # floors that are named
 
 
-def parse(text: str, choices: Choices) -> Map:
+def parse(text: str, choices: ImportChoices) -> Map:
     choices.allow("a Foundry scene", "cell_feet")
     scene = decode(text, Scene, "a Foundry scene")
     notice = Notice()
@@ -136,7 +136,7 @@ def _about_floors(levels: Sequence[Level], links: Sequence[Link]) -> str:
     )
 
 
-def _art(source: object, frame: Frame, folder: Path, notice: Notice) -> ArtFile | None:
+def _art(source: object, frame: Transform, folder: Path, notice: Notice) -> ArtFile | None:
     """A scene only names its picture, by a path on Foundry's server."""
     if not isinstance(source, str) or source.startswith("data:"):
         return None
@@ -169,7 +169,7 @@ def _count_the_rest(scene: Scene, notice: Notice) -> None:
         notice.leave_out(noun, "", len(listing(getattr(scene, f"{noun}s"))))
 
 
-def _frame(scene: Scene, choices: Choices, notice: Notice) -> tuple[Frame, Indexes]:
+def _frame(scene: Scene, choices: ImportChoices, notice: Notice) -> tuple[Transform, Indexes]:
     """How the scene lies on the map, and the first floor's open ground."""
     grid = _square_grid(scene)
     if not (scene.width and scene.height):
@@ -185,7 +185,9 @@ def _frame(scene: Scene, choices: Choices, notice: Notice) -> tuple[Frame, Index
     ground = canvas(y + height, x + width, scale)
     rows, columns = ground.shape
     picture = x * scale, y * scale, width * scale, height * scale
-    frame = Frame((left, top), grid.size, scale, unit, (rows, columns), picture, bool(scene.levels))
+    frame = Transform(
+        (left, top), grid.size, scale, unit, (rows, columns), picture, bool(scene.levels)
+    )
     return frame, ground
 
 
@@ -203,7 +205,7 @@ def _square_grid(scene: Scene) -> Grid:
     return grid
 
 
-def _scale(grid: Grid, choices: Choices) -> tuple[int, float, str]:
+def _scale(grid: Grid, choices: ImportChoices) -> tuple[int, float, str]:
     """How many squares across a cell is, the feet in a unit of elevation, and what to say."""
     units = one_line(grid.units)[:20]
     unit = _FEET_IN.get(units.lower().rstrip("."), 0)

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from gridsim.formats.foreign.foundry.scene import Frame, Notice, dig, listing, number
+from gridsim.formats.foreign.foundry.scene import Notice, Transform, dig, listing, number
 from gridsim.formats.foreign.foundry.shapes import Shape
 
 # The Levels module's stairs are scripts that call it.
@@ -64,7 +64,7 @@ class Region(msgspec.Struct):
         """The settings of each of its behaviours of this type."""
         return [each.system for each in self.active if each.type == type]
 
-    def span(self, frame: Frame) -> tuple[float, float]:
+    def span(self, frame: Transform) -> tuple[float, float]:
         """Its bottom and top, in feet."""
         bottom, top = dig(self.elevation, "bottom"), dig(self.elevation, "top")
         return frame.feet(bottom, -inf), frame.feet(top, inf)

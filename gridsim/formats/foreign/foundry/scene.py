@@ -74,7 +74,7 @@ class Scene(msgspec.Struct, rename="camel"):
     img: object = None
 
 
-class Frame(NamedTuple):
+class Transform(NamedTuple):
     """How the scene's pixels and elevations become the map's squares and feet."""
 
     origin: tuple[float, float]  # the pixel at the top left corner of A1

@@ -11,7 +11,7 @@ from shapely import affinity
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_SQUARES
 from gridsim.formats.foreign.documents import Number, Whole
-from gridsim.formats.foreign.foundry.scene import Frame
+from gridsim.formats.foreign.foundry.scene import Transform
 from gridsim.world.regions import Mask
 
 _ARC = 64  # segments to a quarter circle
@@ -93,7 +93,7 @@ class Drawn(msgspec.Struct):
 class Canvas:
     """Lays shapes on the map's squares, and keeps the work of that within a limit."""
 
-    def __init__(self, frame: Frame, on_picture: Mask) -> None:
+    def __init__(self, frame: Transform, on_picture: Mask) -> None:
         self.frame, self.on_picture = frame, on_picture
         self.unknown = 0  # shapes that were of no known type
         self._work = 0
@@ -135,7 +135,7 @@ class Canvas:
             )
 
 
-def _outline(shape: Shape, frame: Frame) -> shapely.Geometry | None:
+def _outline(shape: Shape, frame: Transform) -> shapely.Geometry | None:
     """In pixels. None if it is of no known type."""
     cell = frame.cell
     match shape.type:

@@ -7,7 +7,7 @@ from gridsim.formats.foreign.building import INDEX, Indexes, Legend, if_any
 from gridsim.formats.foreign.drawn import outlines
 from gridsim.formats.foreign.foundry.levels import Level
 from gridsim.formats.foreign.foundry.regions import Behavior, Region
-from gridsim.formats.foreign.foundry.scene import Frame, Notice, dig
+from gridsim.formats.foreign.foundry.scene import Notice, Transform, dig
 from gridsim.formats.foreign.foundry.shapes import Canvas
 from gridsim.world.floor import Wall
 from gridsim.world.terrain import BUILT_IN, Terrain
@@ -74,7 +74,7 @@ def _is_exact(behavior: Behavior, region: Region) -> bool:
     )
 
 
-def _floors_in(region: Region, levels: Sequence[Level], frame: Frame) -> list[int]:
+def _floors_in(region: Region, levels: Sequence[Level], frame: Transform) -> list[int]:
     bottom, top = region.span(frame)
     reached = [
         floor

@@ -14,7 +14,7 @@ from gridsim.base.limits import MAX_ENTRIES, MAX_FEET
 from gridsim.formats.foreign.building import one_line
 from gridsim.formats.foreign.foundry.levels import Level, nearest
 from gridsim.formats.foreign.foundry.regions import LEVELS_SCRIPT, Region
-from gridsim.formats.foreign.foundry.scene import Frame, Notice, dig, listing, number
+from gridsim.formats.foreign.foundry.scene import Notice, Transform, dig, listing, number
 from gridsim.formats.foreign.foundry.shapes import Canvas, Drawn, Shape
 from gridsim.world.map import Link
 from gridsim.world.secrets.seeming import says_secret
@@ -34,7 +34,7 @@ class Flight(NamedTuple):
     stops: Sequence[float]  # feet
 
 
-def drawn_span(drawn: Drawn, frame: Frame) -> tuple[float, float]:
+def drawn_span(drawn: Drawn, frame: Transform) -> tuple[float, float]:
     """A drawing's or a tile's range by the Levels module. Its bottom moved in version 12."""
     bottom = frame.feet(
         dig(drawn.flags, "levels", "rangeBottom"), frame.feet(drawn.elevation, -inf)
@@ -47,7 +47,7 @@ def drawing_mode(drawing: Drawn) -> int:
 
 
 def read_flights(
-    regions: Sequence[Region], drawings: Sequence[Drawn], frame: Frame, notice: Notice
+    regions: Sequence[Region], drawings: Sequence[Drawn], frame: Transform, notice: Notice
 ) -> list[Flight]:
     def flight(name: str, kind: str, shapes: Sequence[Shape], *span: float, listed: str) -> Flight:
         stops = (
@@ -136,7 +136,7 @@ def _ways(
                 yield region.name or "", "teleport", pairs
 
 
-def _floors_of(region: Region, levels: Sequence[Level], frame: Frame) -> list[int]:
+def _floors_of(region: Region, levels: Sequence[Level], frame: Transform) -> list[int]:
     """The floors from which a token can walk into a region, its top included."""
     bottom, top = region.span(frame)
     return [
@@ -146,7 +146,7 @@ def _floors_of(region: Region, levels: Sequence[Level], frame: Frame) -> list[in
     ]
 
 
-def _changes(region: Region, levels: Sequence[Level], frame: Frame) -> list[tuple[int, int]]:
+def _changes(region: Region, levels: Sequence[Level], frame: Transform) -> list[tuple[int, int]]:
     """Foundry offers any of the region's levels to a token that is within its elevation."""
     entered = _floors_of(region, levels, frame)
     offered = [

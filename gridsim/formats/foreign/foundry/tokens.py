@@ -19,7 +19,7 @@ from gridsim.formats.creatures.editions import Game
 from gridsim.formats.foreign.building import if_any, one_line
 from gridsim.formats.foreign.documents import Number
 from gridsim.formats.foreign.foundry.levels import Level
-from gridsim.formats.foreign.foundry.scene import Frame, Notice
+from gridsim.formats.foreign.foundry.scene import Notice, Transform
 from gridsim.formats.text.namesakes import namesake
 from gridsim.formats.text.places import Crowd
 from gridsim.world.creature import SIZES, Creature
@@ -49,7 +49,7 @@ class Token(msgspec.Struct):
 
 
 def read_tokens(
-    items: object, map: Map, levels: Sequence[Level], frame: Frame, game: Game, notice: Notice
+    items: object, map: Map, levels: Sequence[Level], frame: Transform, game: Game, notice: Notice
 ) -> tuple[Creature, ...]:
     # The hidden come last, so that they change no name or square that the players see.
     tokens = sorted(notice.read(items, Token, "token"), key=lambda token: bool(token.hidden))
@@ -81,7 +81,7 @@ def read_tokens(
     return tuple(_numbered(creatures))
 
 
-def _creature(token: Token, frame: Frame, game: Game) -> Creature:
+def _creature(token: Token, frame: Transform, game: Game) -> Creature:
     name = one_line(token.name)[:100].strip() or "Token"
     side = _SIDES.get(-1 if token.disposition is None else token.disposition, _SIDES[0])
     stock = namesake(_COUNT.sub("", name), game) if side != _PARTY else None
@@ -95,7 +95,7 @@ def _creature(token: Token, frame: Frame, game: Game) -> Creature:
     return creature if span == creature.span else replace(creature, size=SIZES[span + 1])
 
 
-def _height(token: Token, levels: Sequence[Level], frame: Frame) -> tuple[int, float]:
+def _height(token: Token, levels: Sequence[Level], frame: Transform) -> tuple[int, float]:
     """The floor that a token is on or over, and the height of its feet."""
     feet = frame.feet(token.elevation, 0)
     named = [

@@ -9,7 +9,7 @@ import numpy as np
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.drawn import check_segments, fitted
-from gridsim.formats.foreign.foundry.scene import Frame, Notice, SceneWall, dig, number
+from gridsim.formats.foreign.foundry.scene import Notice, SceneWall, Transform, dig, number
 from gridsim.world.floor import Wall
 from gridsim.world.regions import Mask
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
@@ -32,7 +32,7 @@ class Upright(NamedTuple):
     levels: object
 
 
-def read_walls(walls: Sequence[SceneWall], frame: Frame, notice: Notice) -> list[Upright]:
+def read_walls(walls: Sequence[SceneWall], frame: Transform, notice: Notice) -> list[Upright]:
     check_segments(len(walls))
     groups: dict[tuple[float, float, str], tuple[object, list[Wall]]] = {}
     inert = partial = 0

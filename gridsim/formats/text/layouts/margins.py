@@ -33,7 +33,7 @@ class Margins(NamedTuple):
     assumed: list[str]
 
 
-class Part(NamedTuple):
+class LineParts(NamedTuple):
     """A line, taken apart."""
 
     line: Line
@@ -139,10 +139,10 @@ def _split_note(text: str, symbols: Set[str]) -> tuple[str, str]:
     return text, ""
 
 
-def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) -> list[Part]:
+def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) -> list[LineParts]:
     """With `drawn`, the lines are known to hold no picture."""
     bare_keys = set(_bare_keys(lines, drawn))
-    parts: list[Part] = []
+    parts: list[LineParts] = []
     squares = re.compile(rf"[{re.escape(''.join(symbols))} \t]*+")
     headed, listing = False, ""
     for line in lines:
@@ -150,23 +150,23 @@ def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) 
         if not plain:
             # A blank line may follow a heading, but it ends the entries.
             headed &= not (parts and parts[-1].entries and not parts[-1].rest)
-            parts.append(Part(line, ""))
+            parts.append(LineParts(line, ""))
         elif squares.fullmatch(text) and not re.search(r"[ \t]\w{3}", text):
-            parts.append(Part(line, text))
+            parts.append(LineParts(line, text))
         elif _SETTING.fullmatch(plain):
-            parts.append(Part(line, "", (("map", plain),)))
+            parts.append(LineParts(line, "", (("map", plain),)))
         elif heading := _LIST.fullmatch(plain):
             headed, listing = False, "places" if heading[1] else "creatures"
-            parts.append(Part(line, ""))
+            parts.append(LineParts(line, ""))
         elif listing and _PLACED.fullmatch(plain):
-            parts.append(Part(line, "", ((listing, plain),)))
+            parts.append(LineParts(line, "", ((listing, plain),)))
         else:
             loose = headed or line.number in bare_keys
             row, key = split_key(text, loose)
             if row and (drawn is not None or count_words(row, symbols) > 1):
                 row, key = text, ""
             entries = read_key_line(key, loose) or []
-            parts.append(Part(line, row, tuple(("legend", each) for each in entries), headed))
+            parts.append(LineParts(line, row, tuple(("legend", each) for each in entries), headed))
             prose = not key and (drawn is not None or count_words(row, symbols) > 0)
             headed = (headed and not prose) or is_heading(key) or bool(key and not entries)
             listing = ""
@@ -190,7 +190,7 @@ def _is_bare_entry(text: str, drawn: Set[str] | None) -> bool:
     return all(entry and (drawn is None or entry[1] in drawn) for entry in entries)
 
 
-def _is_row(parts: list[Part], index: int, symbols: Set[str]) -> bool:
+def _is_row(parts: list[LineParts], index: int, symbols: Set[str]) -> bool:
     text = parts[index].rest.strip()
     if not text or _PLACED.fullmatch(unmarked(text)):
         return False
