@@ -36,6 +36,7 @@ class Cast:
         ruling: dict[str, Any],
     ) -> None:
         finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
+        map = finder.map  # with its areas as these rules shape them
         self.map, self.rules, self.creatures, self.aims = map, finder.rules, creatures, aims
         self._damage, self._avoid_attacks = finder._damage, finder._avoid_attacks
         self._faces = 1 if rolls else len(FACES)

@@ -13,6 +13,8 @@ from gridsim import (
     Pathfinder,
     for_players,
     parse_map,
+    play,
+    race,
     report,
     with_area,
 )
@@ -78,6 +80,8 @@ def test_a_radius_follows_the_rules_in_force(feet, circle, burst):
     circles = [fifth, Pathfinder(pathfinder, rules="5e-2024").map]
     bursts = [pathfinder, overruled, Pathfinder(fifth, rules="pf2e-legacy").map]
     bursts += [report(fifth, "pf2e").map]
+    manned = parse_map(f"{text}[creatures]\nAnn: at A1, side party\nOrc: at B1, side orcs")
+    bursts += [play(manned, rules="pf2e", runs=1).map, race(manned, "C1", rules="pf2e", runs=1).map]
     bursts += [with_area(parse_map(FIELD), f"mud: radius {feet} at G7", rules="pf2e")]
     assert {len(squares(map)) for map in circles} == {circle}
     assert {len(squares(map)) for map in bursts} == {burst}
