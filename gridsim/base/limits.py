@@ -6,6 +6,7 @@ MAX_FILE_BYTES = 256 * 1024 * 1024
 MAX_WALL_SEGMENTS = 500_000
 MAX_SYMBOLS = 255
 MAX_HEIGHT = 10_000  # feet, above or below zero
+MAX_ALTITUDE = 1_000  # feet above the ground
 MAX_FEET = 10_000  # a speed, a range, a link, a price
 MAX_MODIFIER = 100  # also a DC or an ability score
 MAX_SLOWING = 10  # feet of movement for each foot

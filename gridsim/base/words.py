@@ -46,7 +46,7 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
-def few(names: Iterable[str], most: int, last: str = "and", rest: str = "more") -> str:
+def few(names: Iterable[str], most: int = 3, last: str = "and", rest: str = "more") -> str:
     """The same, of the first few: "a, b and 7 more". It is never "1 more"."""
     every = list(names)
     if len(every) > most + 1:

@@ -7,7 +7,7 @@ from math import fsum
 
 import numpy as np
 
-from gridsim.base.errors import QueryError, SquareError
+from gridsim.base.errors import QueryError
 from gridsim.base.numbers import whole_number
 from gridsim.base.words import did_you_mean, figure, listed, percent
 from gridsim.calc import attacks
@@ -18,10 +18,10 @@ from gridsim.rules.sets.choosing import map_under, rules_for
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
-from gridsim.world.map import Map, Where
+from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange, height_of
 from gridsim.world.squares import COMPASS, DIRECTIONS, SQUARE_FEET
-from gridsim.world.terrain import Surface
+from gridsim.world.tokens import called, creature_on, placed
 
 _INITIALS = ("n", "ne", "e", "se", "s", "sw", "w", "nw")
 
@@ -46,10 +46,10 @@ def shove(
     map = map_under(map, rules)
     shover, target = creature_on(map, shover), creature_on(map, target)
     if shover == target or (shover.at and shover.at == target.at):
-        raise QueryError(f"{_called(map, target)} cannot shove itself. Name another target.")
+        raise QueryError(f"{called(map, target)} cannot shove itself. Name another target.")
     pushing = Pushing(map, rules, placed(map, target))
     away = _away(map, rules, placed(map, shover), pushing.creature) if shover.at else None
-    apart = f"{_called(map, shover)} is not within reach of {_called(map, target)}"
+    apart = f"{called(map, shover)} is not within reach of {called(map, target)}"
     if (direction := away if direction is None else direction) is None:
         raise QueryError(f"{apart}. Move one of them, or give the direction of the shove.")
     heading = _heading(rules, direction)
@@ -66,11 +66,11 @@ def shove(
         for ending in endings(pushing, pushing.slide(heading, rolled.feet), hands_full)
     ]
     notes = [f"{apart}: this supposes that it gets there."] if away is None and shover.at else []
-    summary = f"{_called(map, shover)} shoves {_called(map, target)} {COMPASS[heading]}."
+    summary = f"{called(map, shover)} shoves {called(map, target)} {COMPASS[heading]}."
     unsaved = endings(pushing, pushing.slide(heading, rules.shove.feet), hands_full)[-1]
     push = _push(pushing, heading, unsaved, outcomes, f"{summary} {roll.summary}")
     return replace(
-        push, shover=_called(map, shover), chance=roll.chance, notes=(*push.notes, *notes)
+        push, shover=called(map, shover), chance=roll.chance, notes=(*push.notes, *notes)
     )
 
 
@@ -89,7 +89,7 @@ def forced_move(
     target, heading = creature_on(map, target), _heading(rules, direction)
     feet, pushing = whole_number("feet", feet), Pushing(map, rules, placed(map, target))
     outcomes = endings(pushing, pushing.slide(heading, feet), hands_full)
-    summary = f"{_called(map, target)} is forced {feet} ft {COMPASS[heading]}."
+    summary = f"{called(map, target)} is forced {feet} ft {COMPASS[heading]}."
     return _push(pushing, heading, outcomes[-1], outcomes, summary)
 
 
@@ -106,7 +106,7 @@ def _push(
         summary=summary,
         rules=pushing.rules.name,
         shover=None,
-        target=_called(pushing.map, pushing.creature),
+        target=called(pushing.map, pushing.creature),
         direction=COMPASS[heading],
         start=unsaved.squares[0],
         square=unsaved.square,
@@ -118,35 +118,6 @@ def _push(
         outcomes=tuple(outcomes),
         notes=tuple(notes) if outcomes[1:] else (outcomes[0].effect,),
     )
-
-
-def creature_on(map: Map, who: Creature | Where) -> Creature:
-    """The creature meant by a name or a square. An empty square holds the default creature."""
-    if isinstance(who, Creature):
-        return who
-    if found := map.find_creature(who):
-        return found
-    square = map.locate(who)
-    return next((each for each in map.creatures if square in each.squares), Creature(at=square))
-
-
-def _called(map: Map, creature: Creature) -> str:
-    """Its name, or failing that its square's."""
-    return creature.name or (map.name(map.locate(creature.at)) if creature.at else "A creature")
-
-
-def placed(map: Map, creature: Creature) -> Creature:
-    """The creature, if it is somewhere on the map that it can be."""
-    if creature.at is None:
-        raise SquareError(
-            f'{_called(map, creature)} is not on the map. Give it a square with "at".'
-        )
-    creature = replace(creature, at=(at := map.locate(creature.at)))
-    map.locate(creature.squares[-1])
-    terrain, unheld = map.terrain_at(at), map.is_open_air(at) and not creature.fly_speed
-    if creature.span == 1 and (terrain.surface is Surface.WALL or unheld):
-        raise SquareError(f"No one can stand in the {terrain.name} at {map.name(at)}.")
-    return creature
 
 
 def _heading(rules: RuleSet, typed: str) -> int:

@@ -5,13 +5,13 @@ from dataclasses import replace
 import click
 
 from gridsim.base.jit import patience
-from gridsim.calc.shoves import creature_on
 from gridsim.cli.asking import PATIENCE, start_arguments
 from gridsim.cli.command import Command
 from gridsim.cli.flags import Given, creature_flags, map_flags, open_map, rule_flags
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.display.terminal.tactics import cover_overlay
 from gridsim.tactics.cover import cover as find_cover
+from gridsim.world.tokens import creature_on
 
 
 @click.command(cls=Command)

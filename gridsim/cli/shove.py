@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from gridsim.calc.shoves import creature_on, forced_move
+from gridsim.calc.shoves import forced_move
 from gridsim.calc.shoves import shove as shove_on
 from gridsim.cli.answering import attack_flags
 from gridsim.cli.command import Command
@@ -25,6 +25,7 @@ from gridsim.display.terminal.pushes import push_overlay
 from gridsim.formats.creatures.editions import Game
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.tokens import creature_on
 
 
 @click.command(cls=Command)

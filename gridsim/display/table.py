@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_PAGES, MAX_PIXELS, MAX_PIXELS_ACROSS
 from gridsim.base.words import did_you_mean
@@ -19,7 +20,6 @@ from gridsim.display.pictures.style import FAINT_INK, PAPER, Finish
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
 from gridsim.world.art import PaintedOver
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask
 from gridsim.world.squares import column_name, square_name
 from gridsim.world.terrain import Surface
 

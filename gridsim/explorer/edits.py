@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import FileError, GridsimError, MapError, QueryError
 from gridsim.base.files import read_text
 from gridsim.base.words import listed
@@ -39,7 +40,6 @@ from gridsim.rules.sets.loading import Rules
 from gridsim.world.art import ArtFile, pixel_size
 from gridsim.world.creature import KEYS, Creature
 from gridsim.world.map import Link, Map
-from gridsim.world.regions import Mask
 from gridsim.world.rule_names import RULE_SETS
 from gridsim.world.shapes import Block, Line, Radius, Shape
 from gridsim.world.squares import SQUARE_FEET, Square

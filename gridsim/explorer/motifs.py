@@ -61,9 +61,10 @@ def terrain_look(terrain: Terrain) -> Data:
 @lru_cache(maxsize=256)
 def wall_look(kind: Wall) -> Data:
     """A plain wall has no motif, since it is one line however long it is."""
-    plain = kind._replace(one_way=False).noun == "thin wall"
     leaf, badge = (
-        _door(kind.door) if kind.door else ([] if plain else strokes(wall_pattern(kind)), [])
+        _door(kind.door)
+        if kind.door
+        else ([] if kind.is_solid else strokes(wall_pattern(kind)), [])
     )
     return {"motif": leaf, "badge": badge, "oneWay": kind.one_way}
 

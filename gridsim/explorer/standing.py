@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import MapError, SquareError
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.formats.text.editing.terrain import standing
@@ -14,7 +15,6 @@ from gridsim.rules.sets.loading import Rules
 from gridsim.world.areas import with_areas
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface
 

@@ -11,6 +11,7 @@ import numpy as np
 from anywidget import AnyWidget
 from traitlets import Dict, Int
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.explorer.editor import ASIDE, Editor
@@ -21,7 +22,6 @@ from gridsim.formats.text.editing.draft import Draft
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map, Where
-from gridsim.world.regions import Mask
 from gridsim.world.terrain import Surface
 
 Squares = Iterable[Where] | str

@@ -9,9 +9,9 @@ from gridsim.base.words import listed
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.foreign import naming_its_kind
 from gridsim.formats.text.creatures import Stated
+from gridsim.formats.text.doubts import absent_members, with_doubts
 from gridsim.formats.text.floors.footing import with_footing
 from gridsim.formats.text.places import Crowd
-from gridsim.formats.text.queries import absent_members, with_doubts
 from gridsim.formats.text.reader import read_party
 from gridsim.formats.text.syntax.errors import in_file
 from gridsim.world.map import Map

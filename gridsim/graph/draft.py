@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gridsim.base.arrays import Ints, distinct
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_RARE_MOVES
-from gridsim.graph.arrays import Ints, distinct
 from gridsim.graph.move_list import MoveList
 from gridsim.graph.network import Edges, check_size
 from gridsim.graph.nodes import Nodes

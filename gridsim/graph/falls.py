@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, Mask, distinct
 from gridsim.base.errors import LimitError
-from gridsim.graph.arrays import Ints, Mask, distinct
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import STEPS, Edges, EdgeTable, joined
 from gridsim.graph.nodes import Nodes, together

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
 from gridsim.graph.move_list import MoveList
 from gridsim.graph.network import Edges, EdgeTable, Network
 from gridsim.graph.nodes import NodeLayout, Nodes

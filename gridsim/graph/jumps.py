@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, shifted
+from gridsim.base.arrays import Ints, Mask, shifted
 from gridsim.graph.draft import Draft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import ABYSS

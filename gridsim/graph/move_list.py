@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError
-from gridsim.graph.arrays import Mask
 from gridsim.rules.costing.moves import BARRED, RESERVED, Ground, Move
 
 MOST_MOVES = 2**16

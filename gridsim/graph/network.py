@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_NODES
-from gridsim.graph.arrays import Ints, Mask
 from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED
 
 # A choice is what to do at a node: Disengage; end the leg; stand, or go on with the move under

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange, are_level, blocks_over, is_beneath, on_map

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Ints
 from gridsim.graph.graph import Attacks, Graph, TerrainGraph
 from gridsim.graph.network import GO_ON, STEPS, EdgeTable, Network
 from gridsim.graph.site import ground_at

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
 from gridsim.rules.costing.moves import Ground
 from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.map import Map

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, greatest
+from gridsim.base.arrays import Ints, Mask, greatest
 from gridsim.graph.detours import ENDLESS, Box, Detours
 from gridsim.graph.site import ABYSS, SKY
 from gridsim.graph.stances import Stances

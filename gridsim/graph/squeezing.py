@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, greatest, shifted
+from gridsim.base.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.draft import Draft
 from gridsim.graph.site import THIN_WALL
 from gridsim.graph.stances import Stances

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, distinct, greatest, shifted
+from gridsim.base.arrays import Ints, Mask, distinct, greatest, shifted
 from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site, is_far_below
 from gridsim.rules.costing.moves import Ground
 from gridsim.world.heights import ceilings

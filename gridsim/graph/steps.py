@@ -6,7 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, distinct, shifted
+from gridsim.base.arrays import Ints, Mask, distinct, shifted
 from gridsim.graph.draft import Draft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import SKY, THIN_WALL

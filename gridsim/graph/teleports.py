@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, distinct, shifted
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_TELEPORTS
-from gridsim.graph.arrays import Ints, distinct, shifted
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import Edges
 from gridsim.graph.site import Site

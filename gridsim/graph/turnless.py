@@ -7,7 +7,7 @@ from math import floor, inf
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Ints
 from gridsim.graph.graph import Graph
 from gridsim.graph.move_list import check_moves
 from gridsim.graph.network import GO_ON, Edges, Network, check_size, joined

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Ints
 from gridsim.graph.draft import Draft
 from gridsim.graph.site import ABYSS, SKY, THIN_WALL, is_far_below
 from gridsim.graph.stances import Stances

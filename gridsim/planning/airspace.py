@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from gridsim.base.arrays import Floats
 from gridsim.graph.detours import ANYWHERE, ENDLESS, Box, Detours
 from gridsim.graph.pace import HALF_THE_EXTRA
 from gridsim.graph.sky import Air
 from gridsim.planning.answers.route import Route
 from gridsim.planning.journey import Journey, Target
 from gridsim.rules.costing.moves import Kind
-from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.melee import height_of
 from gridsim.world.squares import SQUARE_FEET, Square

@@ -27,6 +27,12 @@ def accepted_risk(value: object) -> float:
     return chance
 
 
+def checked_seed(seed: object) -> int | None:
+    if isinstance(seed, bool) or not isinstance(seed, Integral | None):
+        raise QueryError(f"seed must be a whole number, not {seed!r}.")
+    return None if seed is None else int(seed)
+
+
 def waypoints(via: Via) -> list[Where]:
     """Any number of squares, or a single one."""
     if via is None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gridsim.base.arrays import Floats
 from gridsim.base.errors import NoRoute, QueryError, SquareError
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
@@ -17,7 +18,6 @@ from gridsim.planning.answers.reach import Reach, best_of
 from gridsim.planning.answers.route import Route, Trip
 from gridsim.planning.journey import Target
 from gridsim.planning.pathfinder import Pathfinder
-from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.players import for_players, handout, without_secrets

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Edges, joined
 from gridsim.graph.nodes import Nodes

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Floats, Ints
 from gridsim.graph.graph import Graph
 from gridsim.graph.turnless import turnless
 from gridsim.search.shortest.astar import AStar
-from gridsim.search.shortest.flood import Floats, Flood
+from gridsim.search.shortest.flood import Flood
 
 
 class Measure:

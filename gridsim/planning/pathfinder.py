@@ -1,10 +1,10 @@
 """The questions that can be asked about one creature on one map."""
 
 from functools import partial
-from numbers import Integral
 from pathlib import Path as FilePath
 from typing import TYPE_CHECKING, Any
 
+from gridsim.base.arrays import Floats
 from gridsim.base.errors import CreatureError, QueryError, SquareError
 from gridsim.base.limits import MAX_RUNS, MAX_TURNS
 from gridsim.base.numbers import amount, whole_number
@@ -14,7 +14,7 @@ from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach, best_of
 from gridsim.planning.answers.route import Route
-from gridsim.planning.arguments import Via, accepted_risk, switch, waypoints
+from gridsim.planning.arguments import Via, accepted_risk, checked_seed, switch, waypoints
 from gridsim.planning.explain import advice
 from gridsim.planning.explain.obstacles import no_route, unfit
 from gridsim.planning.explain.secrets import cost_secrets
@@ -23,7 +23,6 @@ from gridsim.planning.planner import Planner
 from gridsim.rules.sets.choosing import map_under, rules_for
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import checked_dash, dash_choices
-from gridsim.search.shortest.flood import Floats
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
 from gridsim.world.sides import knows_secrets, members, players_side
@@ -216,9 +215,7 @@ class Pathfinder:
         from gridsim.planning.chances import simulated_odds
 
         runs = whole_number("runs", runs, 1, MAX_RUNS)
-        if not isinstance(seed, Integral | None):
-            raise QueryError(f"seed must be a whole number, not {seed!r}.")
-        return simulated_odds(_a_route(route), runs, None if seed is None else int(seed))
+        return simulated_odds(_a_route(route), runs, checked_seed(seed))
 
     def advice(self, route: Route, goal: Where, via: Via = ()) -> str:
         """A line on what a roll or a Dash would gain over this route; empty if nothing."""

@@ -8,9 +8,9 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.base.errors import LimitError, SquareError
 from gridsim.base.limits import MAX_WORK, MAX_WORK_FOR_ADVICE
-from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.automaton import Automaton, compile_turns
 from gridsim.graph.build import Graphs, graphs_for, sky_for
 from gridsim.graph.graph import Graph
@@ -31,7 +31,7 @@ from gridsim.rules.dice.risk import ANY_RISK, fewest_faces, risk_limit
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
-from gridsim.search.shortest.flood import Floats, Flood
+from gridsim.search.shortest.flood import Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange

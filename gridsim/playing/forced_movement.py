@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
 from gridsim.graph.falls import BOTTOMLESS
 from gridsim.graph.site import ABYSS, THIN_WALL, Site, is_far_below
 from gridsim.graph.stances import Stances, clears

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.graph.falls import BOTTOMLESS
 from gridsim.graph.network import REST
 from gridsim.rules.costing.moves import Move
@@ -16,7 +16,6 @@ from gridsim.search.best_play.resolve import position_at
 from gridsim.search.best_play.solver import Solver
 from gridsim.search.best_play.tables import NEVER, PRONE, TURNS, Memory
 from gridsim.search.position import Position
-from gridsim.search.shortest.flood import Floats
 from gridsim.world.squares import Square
 
 # Given the amounts at some positions, and those positions, shares them out among their outcomes.

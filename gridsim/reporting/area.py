@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gridsim.base.arrays import Ints, Mask
 from gridsim.base.words import counted, listed
-from gridsim.graph.arrays import Ints, Mask
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square, block_name
 

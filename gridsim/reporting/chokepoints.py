@@ -9,9 +9,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from gridsim.base.arrays import Ints
 from gridsim.base.limits import MAX_CHOKEPOINT, MAX_CUT_SQUARES
 from gridsim.base.words import listed
-from gridsim.graph.arrays import Ints
 from gridsim.graph.network import Edges, Network, Spots, joined
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter

@@ -6,8 +6,8 @@ from typing import cast
 
 import numpy as np
 
+from gridsim.base.arrays import Mask, greatest
 from gridsim.base.errors import LimitError
-from gridsim.graph.arrays import Mask, greatest
 from gridsim.planning.answers.route import Route
 from gridsim.planning.attacking import Attacker
 from gridsim.reporting.encounter import Encounter

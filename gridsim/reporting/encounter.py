@@ -7,10 +7,10 @@ from itertools import permutations
 from math import dist, inf
 from typing import Any, TypeVar
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_REPORT_PAIRS, MAX_REPORT_WORK, MAX_WORK_FOR_A_PAIR
 from gridsim.base.progress import Progress
-from gridsim.graph.arrays import Mask
 from gridsim.planning.answers.route import Route
 from gridsim.planning.attacking import Attacker
 from gridsim.planning.explain.obstacles import check_footing, no_route

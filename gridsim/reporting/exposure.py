@@ -6,10 +6,10 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_SIGHT_WORK
 from gridsim.base.words import counted
-from gridsim.graph.arrays import Mask
 from gridsim.planning.answers.route import Route
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, Mask, greatest
 from gridsim.base.words import counted, listed
-from gridsim.graph.arrays import Ints, Mask, greatest
 from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Lead, Weight, named, sentence

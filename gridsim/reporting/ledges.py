@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from gridsim.base.arrays import distinct
 from gridsim.base.words import counted
-from gridsim.graph.arrays import distinct
 from gridsim.graph.falls import BOTTOMLESS
 from gridsim.playing.forced_movement import Pushing
 from gridsim.reporting.area import Area

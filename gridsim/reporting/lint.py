@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Mask, greatest, shifted
+from gridsim.base.arrays import Mask, greatest, shifted
 from gridsim.reporting.area import Area
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, greatest
+from gridsim.base.arrays import Ints, Mask, greatest
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Network
 from gridsim.rules.costing.moves import Move

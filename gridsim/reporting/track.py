@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, greatest
 from gridsim.base.words import listed
-from gridsim.graph.arrays import Ints, greatest
 from gridsim.graph.site import ABYSS
 from gridsim.planning.answers.route import Route, Step
 from gridsim.reporting.finding import the

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import greatest
 from gridsim.base.words import listed
-from gridsim.graph.arrays import greatest
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Goal, Need, can_attack, in_cover

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, greatest, shifted
+from gridsim.base.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.site import THIN_WALL, Site, is_far_below
 from gridsim.rounds.doors import Doors, Step, beside, steps_across

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Ints
 from gridsim.base.words import Word
-from gridsim.graph.arrays import Ints
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.scene import Body
 from gridsim.tactics.attacks import can_shoot, can_strike

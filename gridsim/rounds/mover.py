@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Floats, Ints
+from gridsim.base.limits import MAX_ALTITUDE
 from gridsim.graph.automaton import Automaton, Compiler
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import choices_at
@@ -17,8 +18,8 @@ from gridsim.rules.costing.abilities import slowed, top_speed
 from gridsim.rules.costing.moves import ATTACK, BARRED, END_PIECE, Kind
 from gridsim.rules.turns.model import State
 from gridsim.search.position import Position
-from gridsim.search.shortest.flood import Floats, Flood
-from gridsim.world.creature import KEYS, SIZES, Creature
+from gridsim.search.shortest.flood import Flood
+from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.squares import SQUARE_FEET
@@ -213,8 +214,5 @@ def standing(map: Map, creature: Creature, body: Body) -> Creature:
     size = creature.size if body.span == creature.span else SIZES[body.span + 1]
     at, reach = map.squares_at([body.cell])[0], creature.reach * body.reacts
     there = replace(creature, at=at, altitude=0, size=size, reach=reach)
-    above = min(body.altitude - height_of(map, there), _HIGHEST)
+    above = min(body.altitude - height_of(map, there), MAX_ALTITUDE)
     return replace(there, altitude=above) if above > 0 else there
-
-
-_HIGHEST = (KEYS["altitude"].range or (0, 0))[1]

@@ -11,8 +11,8 @@ from math import inf
 
 import numpy as np
 
+from gridsim.base.arrays import Ints
 from gridsim.base.errors import LimitError
-from gridsim.graph.arrays import Ints
 from gridsim.graph.network import GO_ON
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Goal, Need, nodes_for

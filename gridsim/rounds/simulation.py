@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from math import inf
-from numbers import Integral
 from random import randrange
 from typing import Any, TypeVar
 
@@ -19,7 +18,7 @@ from gridsim.base.limits import (
 )
 from gridsim.base.numbers import whole_number
 from gridsim.base.progress import Progress
-from gridsim.planning.arguments import switch
+from gridsim.planning.arguments import checked_seed, switch
 from gridsim.rounds.aims import Aim, named
 from gridsim.rounds.answers import ByRound, Feature, Mishap
 from gridsim.rounds.cast import Cast
@@ -56,13 +55,12 @@ class Simulation:
         progress: Progress | None = None,
         **ruling: Any,
     ) -> None:
-        if isinstance(seed, bool) or not isinstance(seed, Integral | None):
-            raise QueryError(f"seed must be a whole number, not {seed!r}.")
+        seed = checked_seed(seed)
         self.runs = whole_number("runs", runs, 1, MAX_RUNS)
         self._most_rounds = None if rounds is None else whole_number("rounds", rounds, 1, MAX_TURNS)
         self.rounds = self._most_rounds or 1  # the most that any run has taken
         self._budget = inf if budget is None else whole_number("budget", budget, 0, MAX_WORK)
-        self._seed = randrange(_SEEDS) if seed is None else int(seed)
+        self._seed = randrange(_SEEDS) if seed is None else seed
         self._order = None if order is None else numbers_of(map, creatures, order, "order")
         _check_work(map, len(creatures), self.runs * self.rounds * len(creatures))
         self.cast = Cast(map, creatures, aims, switch("rolls", rolls), ruling)

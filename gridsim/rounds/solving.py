@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Ints
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_WORK_FOR_A_PLAN, MAX_WORK_FOR_A_TURN
-from gridsim.graph.arrays import Ints
 from gridsim.graph.graph import Graph
 from gridsim.playing.policy import Policy
 from gridsim.rounds.cast import Cast

@@ -9,13 +9,13 @@ from math import inf
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Floats, Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import choices_at
 from gridsim.rules.costing.moves import END_PIECE, Gait
 from gridsim.rules.turns.model import State
 from gridsim.search.best_play.solver import Solver
-from gridsim.search.shortest.flood import Floats, Flood
+from gridsim.search.shortest.flood import Flood
 
 AHEAD = 2  # turns
 _DEADLY = 20  # turns that a fall is taken to lose, where some falls are bottomless

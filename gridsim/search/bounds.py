@@ -7,7 +7,7 @@ from math import hypot, inf
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
 from gridsim.search.guide import Guide

@@ -5,7 +5,7 @@
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask, ranges
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -50,8 +50,8 @@ def strikes(map: Map, rules: RuleSet, attacker: Creature, at: Spaces, targets: S
     filled = (targets.cells[:, None] + down * columns + across).ravel()
     order = np.argsort(filled, kind="stable")
     first, last = filled[order].searchsorted([cells, cells + 1])
-    which = np.repeat(np.arange(len(cells)), last - first)
-    others = order[np.arange(len(which)) + (last - (last - first).cumsum())[which]] // len(down)
+    which, past = ranges(last - first)
+    others = order[first[which] + past] // len(down)
 
     ones, tops = ones[line[which]], tops[which]
     here, there = at.altitudes[ones].astype(int), targets.altitudes[others].astype(int)

@@ -3,21 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self, overload
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, Mask
 from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_COVER_SQUARES
 from gridsim.base.words import counted, listed
-from gridsim.calc.shoves import creature_on, placed
-from gridsim.graph.arrays import Ints, Mask
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.pathfinder import Pathfinder
+from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.tactics.covering import Degree, degrees, giver
-from gridsim.tactics.ground import standing_room
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map, Where
@@ -28,8 +26,7 @@ from gridsim.world.sight.lines import has_line
 from gridsim.world.sight.obstacles import LineOf, Obstacles, solids
 from gridsim.world.sight.spaces import space_of, spaces_of
 from gridsim.world.squares import Square
-
-Rules = str | Path | RuleSet | None
+from gridsim.world.tokens import called, creature_on, placed
 
 
 @overload
@@ -76,7 +73,7 @@ def cover(
             )
         return CoverMap(map, finder.rules, shooter, knows)
     if (aimed_at := placed(map, creature_on(map, target))) == shooter:
-        raise QueryError(f"{_called(map, shooter)} is both attacker and target. Name another.")
+        raise QueryError(f"{called(map, shooter)} is both attacker and target. Name another.")
     return Cover(map, finder.rules, shooter, knows, aimed_at)
 
 
@@ -92,7 +89,7 @@ class _FromOnePlace(Answer):
 
     @property
     def attacker(self) -> str:
-        return _called(self.map, self.shooter)
+        return called(self.map, self.shooter)
 
     def for_players(self) -> Self:
         """The same question, asked of the players' map."""
@@ -133,7 +130,7 @@ class Cover(_FromOnePlace):
 
     @property
     def target(self) -> str:
-        return _called(self.map, self.victim)
+        return called(self.map, self.victim)
 
     @cached_property
     def degree(self) -> Degree:
@@ -226,7 +223,7 @@ class CoverMap(_FromOnePlace):
     def degrees(self) -> Ints:
         """Indexed [floor, row, column]; -1 where no one else can stand."""
         map, shooter = self._known, self.shooter
-        ground = standing_room(map)
+        ground = map.standing_room()
         for row, column, floor in shooter.squares if not shooter.altitude else ():
             ground[floor, row, column] = False
         cells, found = np.flatnonzero(ground), np.full(ground.shape, -1, np.int8)
@@ -303,10 +300,6 @@ class CoverMap(_FromOnePlace):
         cells = np.flatnonzero(self.degrees >= 0)
         names = self.map.names_at(cells)
         return zip(names, self.degrees.take(cells).tolist(), strict=True)
-
-
-def _called(map: Map, creature: Creature) -> str:
-    return creature.name or map.name(creature.squares[0])
 
 
 def _fog(map: Map) -> str:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Floats, Ints
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
 from gridsim.world.sight.lines import blockers, has_line, outlines
-from gridsim.world.sight.obstacles import Floats, Ints, LineOf, Obstacles, low_things, solids
+from gridsim.world.sight.obstacles import LineOf, Obstacles, low_things, solids
 from gridsim.world.sight.spaces import Spaces, space_of
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Cover

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import presence
 from gridsim.tactics.attacks import shoots, shots

@@ -2,17 +2,11 @@
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import Surface
-
-
-def standing_room(map: Map) -> Mask:
-    """Indexed [floor, row, column]."""
-    return np.asarray(~map.open_air & map.layer(lambda each: each.surface is not Surface.WALL))
 
 
 def standing_near(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints, Mask, distinct
+from gridsim.base.arrays import Floats, Ints, Mask, distinct
 from gridsim.graph.automaton import TELEPORTING
 from gridsim.planning.airspace import Airspace
 from gridsim.planning.journey import Journey
@@ -15,7 +15,6 @@ from gridsim.rules.dice.risk import fewest_faces, risk_limit
 from gridsim.search.labels.label import FIRST
 from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
-from gridsim.search.shortest.flood import Floats
 from gridsim.tactics.attacks import Pairs, strikes
 from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import SQUARE_FEET

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.base.words import counted, listed
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.arrays import Ints, Mask
+from gridsim.base.words import counted, few, listed
 from gridsim.planning.answers.answer import tidy
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import attack_name
@@ -24,7 +24,6 @@ from gridsim.world.sight.obstacles import LineOf
 from gridsim.world.sight.spaces import Spaces, space_of
 
 MOST_SPOTS = 5  # that are told in words, and marked in pictures
-_MOST_NAMES = 3
 
 
 class Spot(NamedTuple):
@@ -126,13 +125,6 @@ def advice(spots: Sequence[Spot]) -> list[str]:
     )
 
 
-def few(names: Sequence[str], last: str = "and") -> str:
-    """Names for a sentence, of which only the first few are given."""
-    if len(names) > _MOST_NAMES + 1:
-        names = [*names[:_MOST_NAMES], f"{len(names) - _MOST_NAMES} more"]
-    return listed(names, last)
-
-
 def _attacks(planner: Planner, armed: Moves, foes: Sequence[Creature]) -> Mask:
     """Indexed [strikes or shoots, foe, place]."""
     map, me = planner.known, planner.creature
@@ -172,7 +164,7 @@ def _in_words(spot: Spot, rules: RuleSet, opens: bool, seen: bool) -> str:
     parts = []
     if targets := spot.strikes or spot.shoots:
         verb = "opens the door and " * opens + ("attacks" if spot.strikes else "shoots")
-        parts.append(f"{verb} {few(targets, 'or')}")
+        parts.append(f"{verb} {few(targets, last='or')}")
     if spot.provokes:
         parts.append(f"provokes {counted(spot.provokes, attack_name(rules))}")
     degree = rules.cover.names.index(spot.cover)

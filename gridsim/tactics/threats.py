@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, Mask
 from gridsim.base.errors import LimitError, QueryError
 from gridsim.base.limits import MAX_ENEMIES
-from gridsim.base.words import counted, listed
-from gridsim.graph.arrays import Ints, Mask
+from gridsim.base.words import counted, few, listed
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.arguments import accepted_risk, switch
 from gridsim.planning.explain.obstacles import check_footing
@@ -21,8 +21,8 @@ from gridsim.planning.planner import Planner
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import checked_dash
 from gridsim.tactics.danger import Danger, Enemy
-from gridsim.tactics.ground import standing_near, standing_room
-from gridsim.tactics.spots import Spot, advice, best_spots, few
+from gridsim.tactics.ground import standing_near
+from gridsim.tactics.spots import Spot, advice, best_spots
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.players import to_draw_for_players
@@ -131,7 +131,7 @@ class Threats(Answer):
     @cached_property
     def ground(self) -> Mask:
         """The squares that someone could stand in, indexed [floor, row, column]."""
-        ground = standing_room(self.map)
+        ground = self.map.standing_room()
         for enemy in filter(self.ours[0].opposes, self._present.creatures):
             for row, column, floor in enemy.squares if not enemy.altitude else ():
                 ground[floor, row : row + 1, column : column + 1] = False
@@ -166,9 +166,7 @@ class Threats(Answer):
         kinds += [f"{anyone - melee} more at range"] * (anyone > melee)
         safe = np.count_nonzero(self.ground) - anyone
         rest = f"{safe} {'is' if safe == 1 else 'are'} safe" if safe else "None is safe"
-        enemies = (
-            few(list(self.dangers)) if len(self.dangers) < 3 else f"{len(self.dangers)} enemies"
-        )
+        enemies = few(self.dangers) if len(self.dangers) < 3 else f"{len(self.dangers)} enemies"
         rolling = ", if their rolls pass," if self.risk else ""
         return f"Next turn{rolling} {enemies} can attack {listed(kinds)}. {rest}."
 
@@ -201,7 +199,7 @@ class Threats(Answer):
         if as_it_seems(self.map) is not self.map and self._ruling.get("secret_doors") is not False:
             unaware = replace(self, _ruling=self._ruling | {"secret_doors": False})
             more = (self.counts[:2] > unaware.counts[:2]).any(axis=0)
-            if count := int((more & standing_room(as_it_seems(self.map))).sum()):
+            if count := int((more & as_it_seems(self.map).standing_room()).sum()):
                 lines.append(
                     f"Secret: some threats to {counted(count, 'square')} come by a secret way."
                 )

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_AREA_SQUARES, MAX_SYMBOLS
 from gridsim.world.heights import with_decks
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask
 from gridsim.world.shapes import Radius, Shape, Window, blocks_of, covered
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain

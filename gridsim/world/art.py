@@ -12,11 +12,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import FileError, LimitError, MapError
 from gridsim.base.files import read_bytes, similar_file
 from gridsim.base.limits import MAX_ART_PIXELS, MAX_ART_PIXELS_ACROSS
 from gridsim.world.floor import Floor
-from gridsim.world.regions import Mask, near
+from gridsim.world.regions import near
 from gridsim.world.walls.pieces import in_sight
 
 if TYPE_CHECKING:

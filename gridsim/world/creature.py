@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from gridsim.base.errors import CreatureError
-from gridsim.base.limits import MAX_FEET, MAX_MODIFIER, MAX_TURNS
+from gridsim.base.limits import MAX_ALTITUDE, MAX_FEET, MAX_MODIFIER, MAX_TURNS
 from gridsim.base.numbers import amount, whole_number
 from gridsim.base.words import Word, did_you_mean, listed, printable
 from gridsim.world.squares import Square
@@ -100,7 +100,7 @@ class Creature:
     proficiency: int = _key(2, Holds.MODIFIER, "Proficiency bonus.", "proficiency bonus")
     melee: bool = _key(False, Holds.FLAG, "It closes in, although it has a range.")
 
-    altitude: int = _key(0, Holds.FEET, "How far above the ground it starts.", most=1_000)
+    altitude: int = _key(0, Holds.FEET, "How far above the ground it starts.", most=MAX_ALTITUDE)
     bonus_disengage: bool = _key(False, Holds.FLAG, "It can Disengage as a bonus action.")
     teleport: int = _key(0, Holds.FEET, "How far it can teleport, once.", most=500)
     aggressive: bool = _key(False, Holds.FLAG, "It has a bonus Dash when it makes for an enemy.")

@@ -1,5 +1,6 @@
 """One storey of a map: its terrain, heights and thin walls."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -43,6 +44,11 @@ class Wall(NamedTuple):
         return self.stops_sight or (self.transparent and self.stops_movement)
 
     @property
+    def is_solid(self) -> bool:
+        """Whether it bars the way and sight up to the ceiling, were it no door."""
+        return self.bars_way and self.bars_sight and self.height is None
+
+    @property
     def is_low(self) -> bool:
         """Whether it is stepped over, and not climbed."""
         return self.height is not None and self.height <= SQUARE_FEET
@@ -69,6 +75,13 @@ class Wall(NamedTuple):
 
 
 PLAIN_WALL = Wall(())
+
+
+def by_kind(walls: Iterable[Wall]) -> dict[Wall, list[Wall]]:
+    kinds: dict[Wall, list[Wall]] = {}
+    for wall in walls:
+        kinds.setdefault(wall.kind, []).append(wall)
+    return kinds
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.world.floor import Floor
-from gridsim.world.regions import Mask, regions
+from gridsim.world.regions import regions
 from gridsim.world.terrain import Surface, Terrain
 
 _NO_RIM = np.iinfo(np.int16).max

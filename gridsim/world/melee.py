@@ -7,15 +7,14 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridsim.base.arrays import Ints
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import is_within_reach, squares_crossed
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.walls.barriers import NO_TOP, height_between
 
-Ints = NDArray[Any]
 Heights = int | Ints
 
 

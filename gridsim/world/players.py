@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.world.areas import flattened
 from gridsim.world.art import PaintedOver
 from gridsim.world.creature import AIMS, KEYS, RECORDS, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import on_map
-from gridsim.world.regions import Mask, near, regions
+from gridsim.world.regions import near, regions
 from gridsim.world.secrets.doors import with_hatches, without_door_traps
 from gridsim.world.secrets.filling import filled
 from gridsim.world.secrets.rooms import seen_and_hidden

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Mask = NDArray[np.bool_]
+from gridsim.base.arrays import Mask
+
 Numbers = NDArray[np.int32]
 
 

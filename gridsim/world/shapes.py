@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask, runs_in
 from gridsim.world.geometry import squares_crossed
-from gridsim.world.regions import Mask
 from gridsim.world.squares import SQUARE_FEET, Square
 
 Window = tuple[slice, slice]  # rows and columns
@@ -63,10 +63,9 @@ def extent(shape: Shape, size: tuple[int, int]) -> int:
 
 def blocks_of(mask: Mask, floor: int = 0) -> tuple[Block, ...]:
     """Blocks that make up the marked squares: each row's runs, joined to the same ones below."""
-    rows, edges = np.diff(np.pad(mask, ((0, 0), (1, 1)))).nonzero()
     blocks: list[Block] = []
     latest: dict[tuple[int, int], int] = {}
-    for row, (left, past) in zip(rows[::2].tolist(), edges.reshape(-1, 2).tolist(), strict=True):
+    for row, left, past in runs_in(mask).tolist():
         last, above = Square(row, past - 1, floor), latest.get((left, past))
         if above is not None and blocks[above].last.row == row - 1:
             blocks[above] = Block(blocks[above].first, last)

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.style import BLUE, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW
-from gridsim.graph.arrays import Mask
 from gridsim.reporting.approaches import Approaches
 from gridsim.reporting.area import Area
 from gridsim.reporting.chokepoints import Chokepoint, Chokepoints

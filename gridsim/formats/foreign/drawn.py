@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from math import ceil
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridsim.base.arrays import Floats, Mask, runs_in
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_WALL_SEGMENTS
 from gridsim.formats.foreign.building import GROUND, ROCK, Indexes, check_size
 from gridsim.world.floor import PLAIN_WALL, Wall
-from gridsim.world.regions import Mask, joined
-from gridsim.world.walls.barriers import Floats, segments, steps_touched
+from gridsim.world.regions import joined
+from gridsim.world.walls.barriers import segments, steps_touched
 
 DECIMALS = 6  # of a square: enough for any drawing, and short enough to read as text
 _SLIVER = 0.01  # squares: a picture this much over a whole number is a rounding error
@@ -86,18 +86,12 @@ def outlines(inside: Mask, kind: Wall = PLAIN_WALL) -> list[Wall]:
 
 def lines(level: Mask, upright: Mask, offset: float, kind: Wall) -> list[Wall]:
     """Walls through runs of marked squares, this far from their north or their west sides."""
-    across, down = _runs(level), _runs(upright.T)
+    across, down = runs_in(level), runs_in(upright.T)
     check_segments(len(across) + len(down))
     return [
         *(kind._replace(points=((a, y + offset), (b, y + offset))) for y, a, b in across.tolist()),
         *(kind._replace(points=((x + offset, a), (x + offset, b))) for x, a, b in down.tolist()),
     ]
-
-
-def _runs(marked: Mask) -> NDArray[np.intp]:
-    """The row, first column and column after the last of each run of marked squares."""
-    rows, columns = np.nonzero(np.diff(marked, axis=1, prepend=False, append=False))
-    return np.stack([rows[::2], columns[::2], columns[1::2]], axis=1)
 
 
 def _clipped(ends: Floats, shape: tuple[int, ...]) -> Floats:

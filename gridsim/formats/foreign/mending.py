@@ -11,11 +11,12 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Floats
 from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.drawn import DECIMALS
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import DIRECTIONS
-from gridsim.world.walls.barriers import SOLID, Floats, barriers, segments, steps_touched
+from gridsim.world.walls.barriers import SOLID, barriers, segments, steps_touched
 
 CRACK = 0.1  # squares: six inches
 _DOORWAY = 1.1  # squares: a door this wide always has a step through it

@@ -12,13 +12,13 @@ from math import atan2
 import msgspec
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.words import counted, few, listed
 from gridsim.formats.foreign.building import doorways
 from gridsim.formats.foreign.drawn import lines, outlines
 from gridsim.formats.foreign.pictures import on_whole_pixels
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map, Settings
-from gridsim.world.regions import Mask
 from gridsim.world.secrets.seeming import as_it_seems, is_hidden
 from gridsim.world.squares import Square
 from gridsim.world.terrain import IMPOSSIBLE, Door, Surface, Terrain

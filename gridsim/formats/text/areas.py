@@ -13,11 +13,11 @@ from gridsim.base.limits import MAX_AREA_SQUARES, MAX_ENTRIES, MAX_FLOORS, MAX_S
 from gridsim.base.numbers import plain
 from gridsim.base.words import did_you_mean, listed, printable
 from gridsim.formats.creatures.editions import Game, RulesName
+from gridsim.formats.text.doubts import with_doubts
 from gridsim.formats.text.floors.footing import lacking, with_footing
 from gridsim.formats.text.floors.reading import grid_of
 from gridsim.formats.text.floors.stacking import by_height, first_clash
 from gridsim.formats.text.legend import filler, read_terrain
-from gridsim.formats.text.queries import with_doubts
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.syntax.escapes import unescape

@@ -13,12 +13,12 @@ from gridsim.base.limits import MAX_SIDE, MAX_SQUARES, MAX_SYMBOLS
 from gridsim.formats.creatures.editions import Game, RulesName
 from gridsim.formats.text.backdrop import art_lines, read_backdrop
 from gridsim.formats.text.creatures import Stated, read_creatures
+from gridsim.formats.text.doubts import levels_like_feet, similar_sides, with_doubts
 from gridsim.formats.text.floors.footing import with_footing
 from gridsim.formats.text.floors.reading import grid_of, read_floors
 from gridsim.formats.text.legend import read_legend
 from gridsim.formats.text.namesakes import with_namesakes
 from gridsim.formats.text.places import Places, read_links
-from gridsim.formats.text.queries import levels_like_feet, similar_sides, with_doubts
 from gridsim.formats.text.sources import Sources
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, in_file

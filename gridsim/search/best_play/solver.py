@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Ints
 from gridsim.base.errors import LimitError
 from gridsim.base.jit import FULL, PAUSED, Kernel, allocated, metered
 from gridsim.base.limits import MAX_POSITIONS, MAX_WORK_FOR_A_PLAN
-from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.falls import Falls, FallTable
 from gridsim.graph.graph import Graph

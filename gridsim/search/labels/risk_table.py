@@ -8,8 +8,8 @@ from math import inf
 
 import numpy as np
 
+from gridsim.base.arrays import Ints
 from gridsim.base.jit import DONE, run
-from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
 from gridsim.rules.dice.risk import ANY_RISK

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from gridsim.base.arrays import Ints
 from gridsim.base.errors import LimitError
 from gridsim.base.jit import DONE, FULL, allocated, run
 from gridsim.base.limits import MAX_LABELS
-from gridsim.graph.arrays import Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.search.guide import Guide

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Ints, Mask
 from gridsim.base.limits import MAX_WORK
-from gridsim.graph.arrays import Ints, Mask
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.rules.dice.risk import ANY_RISK, limit_below

@@ -4,10 +4,10 @@ from math import inf
 
 import numpy as np
 
+from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import DONE, run
-from gridsim.graph.arrays import Ints
 from gridsim.search.shortest import flood_kernel as kernel
-from gridsim.search.shortest.flood import Floats, Flood
+from gridsim.search.shortest.flood import Flood
 from gridsim.search.shortest.flood_kernel import Aim, Buckets
 from gridsim.search.shortest.landmarks import Landmarks
 

@@ -5,15 +5,12 @@ from math import inf, isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import DONE, FULL, run
-from gridsim.graph.arrays import Ints
 from gridsim.graph.network import Network
 from gridsim.search.shortest import flood_kernel as kernel
 from gridsim.search.shortest.flood_kernel import Aim, Buckets, Frontier, Legs
-
-Floats = NDArray[np.float64]
 
 _NEVER = 2**62
 _BAND_BITS = 17  # a band of this many nodes fits the processor's caches

@@ -8,7 +8,7 @@ from math import inf
 
 import numpy as np
 
-from gridsim.graph.arrays import Ints
+from gridsim.base.arrays import Ints
 from gridsim.search.shortest.flood import Flood
 from gridsim.search.shortest.flood_kernel import FIELDS
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.world.floor import Floor
-from gridsim.world.regions import Mask
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 
 Indexes = NDArray[np.intp]

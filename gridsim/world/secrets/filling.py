@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.world.floor import Floor
-from gridsim.world.regions import Mask, near, regions
+from gridsim.world.regions import near, regions
 from gridsim.world.secrets.disguises import is_plain
 from gridsim.world.secrets.rooms import steps
 from gridsim.world.squares import DIRECTIONS

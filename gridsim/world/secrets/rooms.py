@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import QueryError
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask, Numbers, joined
+from gridsim.world.regions import Numbers, joined
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface
 from gridsim.world.walls.barriers import SOLID, barriers, is_tall

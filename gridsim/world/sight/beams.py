@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import INDEX, Array
 from gridsim.world.map import Map
-from gridsim.world.sight.obstacles import Floats, Ints, Obstacles
+from gridsim.world.sight.obstacles import Obstacles
 
 # A beam may be open; or stopped, as any lower one would be; or stopped only at its own height.
 OPEN, ROOTED, STOPPED = range(3)

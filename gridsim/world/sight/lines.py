@@ -10,8 +10,8 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.jit import DONE, metered
 from gridsim.base.limits import MAX_FEET, MAX_SIGHT_LINES
@@ -19,12 +19,11 @@ from gridsim.world.geometry import distances_in_space
 from gridsim.world.map import Map
 from gridsim.world.sight import kernel
 from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
-from gridsim.world.sight.obstacles import Floats, Ints, LineOf, Obstacles, fog_tops, solids
+from gridsim.world.sight.obstacles import LineOf, Obstacles, fog_tops, solids
 from gridsim.world.sight.spaces import Spaces
 from gridsim.world.sight.viewshed import scan, scenery_of, tree_of
 from gridsim.world.squares import SQUARE_FEET
 
-Mask = NDArray[np.bool_]
 Range = tuple[int, str]  # feet, and how diagonals count
 
 _ANY_RANGE = 10 * MAX_FEET, "flat"

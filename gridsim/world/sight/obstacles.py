@@ -4,19 +4,17 @@ from collections.abc import Callable
 from enum import Flag
 from itertools import product
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Floats, Ints
 from gridsim.world.floor import Wall
 from gridsim.world.heights import ceilings
 from gridsim.world.map import Map
 from gridsim.world.terrain import Cover, Terrain
 from gridsim.world.walls.pieces import cut_at_grid
-
-Floats = NDArray[np.float64]
-Ints = NDArray[Any]
 
 LOW_THINGS: dict[Cover, int] = {"half": 4, "three-quarters": 5}  # how many feet high, at least
 FOG = 20  # feet high, as most spells make it

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import DONE, PAUSED, Array
 from gridsim.world.map import Map
 from gridsim.world.sight.beams import MARGIN, OPEN, ROOTED, Skyline, beam, skyline_of
 from gridsim.world.sight.kernel import Outlines, in_range, joins
-from gridsim.world.sight.obstacles import Floats, Ints, Obstacles
+from gridsim.world.sight.obstacles import Obstacles
 
 _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
 

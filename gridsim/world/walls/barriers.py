@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Floats, ranges
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_WALL_LENGTH
 from gridsim.world.floor import Floor, Wall
@@ -24,7 +25,6 @@ _DOOR_KINDS = 256 - FIRST_DOOR
 _TOUCH = 1e-9  # squares: a wall this near a line touches it, so that rounding opens no gap
 _BATCH = 1 << 16  # pairs of a wall and a line worked on at once
 
-Floats = NDArray[np.float64]
 Indexes = NDArray[np.intp]
 Steps = tuple[int, Indexes, Indexes]  # a direction, rows and columns
 Which = Callable[[Wall], bool]
@@ -223,8 +223,8 @@ def _whole_numbers(
     start = 0
     while start < len(counts):
         stop = int(np.searchsorted(before, before[start] + _BATCH))
-        index = np.repeat(np.arange(start, stop), counts[start:stop])
-        yield index, first[index] + np.arange(len(index)) + before[start] - before[index]
+        index, past = ranges(counts[start:stop])
+        yield start + index, first[start + index] + past
         start = stop
 
 

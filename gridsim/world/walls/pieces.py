@@ -6,17 +6,10 @@ from itertools import product
 
 import numpy as np
 
-from gridsim.world.floor import Floor, Wall
-from gridsim.world.regions import Mask
+from gridsim.base.arrays import Floats, Mask, ranges
+from gridsim.world.floor import Floor, Wall, by_kind
 from gridsim.world.squares import DIRECTIONS
-from gridsim.world.walls.barriers import (
-    Floats,
-    Indexes,
-    barriers,
-    segments,
-    steps_touched,
-    walled_off,
-)
+from gridsim.world.walls.barriers import Indexes, barriers, segments, steps_touched, walled_off
 
 _HAIR = 1e-4  # squares
 
@@ -71,10 +64,7 @@ def without_unseen(floor: Floor, gone: Mask, seen: Mask) -> tuple[Wall, ...]:
 def seamless(walls: Sequence[Wall]) -> tuple[Wall, ...]:
     """The same walls in the longest straight runs, in an order that tells nothing; then doors."""
     doors = tuple(wall for wall in walls if wall.door)
-    kinds: dict[Wall, list[Wall]] = {}
-    for wall in walls:
-        if not wall.door:
-            kinds.setdefault(wall.kind, []).append(wall)
+    kinds = by_kind(wall for wall in walls if not wall.door)
     runs = (run for kind in sorted(kinds, key=repr) for run in _runs(kind, segments(kinds[kind])))
     return (*runs, *doors)
 
@@ -114,8 +104,8 @@ def cut_at_grid(walls: Sequence[Wall], shape: tuple[int, ...]) -> tuple[Indexes,
         first = (np.floor(ends[..., axis].min(axis=1)) + 1).clip(0, size + 1)
         last = (np.ceil(ends[..., axis].max(axis=1)) - 1).clip(-1, size)
         counts = (last - first + 1).clip(0).astype(np.intp)
-        owner = np.repeat(every, counts)
-        line = first[owner] + np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
+        owner, past = ranges(counts)
+        line = first[owner] + past
         start, run = ends[owner, 0], ends[owner, 1] - ends[owner, 0]
         share = (line - start[:, axis]) / run[:, axis]
         point = start + share[:, None] * run

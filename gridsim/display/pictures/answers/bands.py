@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.colors import to_hex
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.base.words import counted, figure
 from gridsim.display.pictures.answers.overlays import Shade
 from gridsim.display.pictures.canvas.board import Board
@@ -16,7 +17,6 @@ from gridsim.display.pictures.canvas.legend import Swatch
 from gridsim.display.pictures.canvas.stamps import lettering
 from gridsim.display.pictures.style import INK, NUMBERS_FROM, TEXTURES_FROM, YELLOW
 from gridsim.planning.answers.reach import Reach
-from gridsim.world.regions import Mask
 
 _MOST_BANDS = 6
 _WALK = "#27b58d"

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 import numpy as np
 from matplotlib.colors import to_hex, to_rgb, to_rgba
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import QueryError
 from gridsim.display.pictures.answers.routes import draw_routes
 from gridsim.display.pictures.canvas.board import Board
@@ -25,7 +26,6 @@ from gridsim.display.pictures.style import (
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.route import Route
 from gridsim.world.map import Map, Where
-from gridsim.world.regions import Mask
 
 _MOST_EDGES = 10_000  # a more ragged outline would be a smudge
 _OVER_ART = 0.65  # of the opacity, so that a backdrop keeps its own colours

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.display.pictures.canvas.stamps import Points
-from gridsim.world.regions import Mask
 
 # Indexed [piece, end, x or y].
 Segments = NDArray[np.float64]

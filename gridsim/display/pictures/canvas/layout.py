@@ -12,9 +12,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.display.pictures.canvas.stamps import Points
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface
 

@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
+from gridsim.base.arrays import ranges
 from gridsim.base.words import figure
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.geometry import Segments, arc, beside, heading, joined, middles
@@ -27,7 +28,7 @@ from gridsim.display.pictures.style import (
     WOOD,
     Layer,
 )
-from gridsim.world.floor import PLAIN_WALL, Wall
+from gridsim.world.floor import PLAIN_WALL, Wall, by_kind
 from gridsim.world.secrets.seeming import marked
 from gridsim.world.terrain import Door
 from gridsim.world.walls.barriers import segments
@@ -49,10 +50,7 @@ def draw_walls(ground: Ground) -> None:
 def _draw_thin_walls(board: Board, floors: list[int], on_art: bool = False) -> None:
     pieces: dict[Wall, list[Segments]] = defaultdict(list)
     for index in floors:
-        kinds: dict[Wall, list[Wall]] = defaultdict(list)
-        for wall in board.map.floors[index].walls:
-            kinds[wall.kind].append(wall)
-        for kind, walls in kinds.items():
+        for kind, walls in by_kind(board.map.floors[index].walls).items():
             pieces[kind].append(segments(walls) + board.layout.origins[index])
     doors: dict[Door, list[Segments]] = defaultdict(list)
     # The full walls over the ends of the others, and curtains over everything.
@@ -91,7 +89,7 @@ def _draw_lines(board: Board, kind: Wall, ends: Segments, on_art: bool) -> None:
     """Each kind has a pattern of its own, as well as a colour."""
     lines, width = joined(ends), max(0.13, 0.7 / board.unit)
     kind = kind._replace(one_way=False)
-    if kind.noun == "thin wall":
+    if kind.is_solid:
         if on_art:
             trace(board, "thin walls", lines)
         else:
@@ -145,8 +143,8 @@ def _by_the_square(board: Board, ends: Segments, turn: int) -> tuple[Points, Poi
     run = ends[:, 1] - ends[:, 0]
     length = np.hypot(*run.T)
     count = length.round().clip(1, 2 * max(rows, columns)).astype(int)
-    owner = np.repeat(np.arange(len(ends)), count)
-    share = (np.arange(len(owner)) - (count.cumsum() - count)[owner] + 0.5) / count[owner]
+    owner, part = ranges(count)
+    share = (part + 0.5) / count[owner]
     angle = np.degrees(np.arctan2(run[:, 1], run[:, 0])).round() % turn
     shapes = np.column_stack([angle, (length / count).clip(0.3, 3).round(1)])[owner]
     return ends[owner, 0] + share[:, None] * run[owner], shapes

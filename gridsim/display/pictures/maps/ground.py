@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgba_array
 from numpy.typing import ArrayLike, NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.display.captions import caption
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.geometry import Segments, beside, edges, middles, outline
@@ -15,7 +16,7 @@ from gridsim.display.pictures.maps import motifs
 from gridsim.display.pictures.maps.backdrop import draw_backdrop
 from gridsim.display.pictures.maps.looks import PLAIN, Look, looks_for, paler
 from gridsim.display.pictures.style import INK, LINES_FROM, PAPER, PARCHMENT, TEXTURES_FROM, Layer
-from gridsim.world.regions import Mask, near
+from gridsim.world.regions import near
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Surface
 

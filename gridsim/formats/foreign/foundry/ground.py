@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.base.words import listed
 from gridsim.formats.foreign.drawn import enclosed
 from gridsim.formats.foreign.foundry.levels import Level, nearest, surfaces
@@ -13,7 +14,7 @@ from gridsim.formats.foreign.foundry.scene import Notice
 from gridsim.formats.foreign.foundry.shapes import Canvas, Drawn
 from gridsim.formats.foreign.foundry.stairs import drawing_mode, drawn_span
 from gridsim.world.floor import Wall
-from gridsim.world.regions import Mask, near
+from gridsim.world.regions import near
 from gridsim.world.squares import Square
 from gridsim.world.walls.barriers import segments
 

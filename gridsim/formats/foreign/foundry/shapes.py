@@ -8,11 +8,11 @@ import numpy as np
 import shapely
 from shapely import affinity
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_SQUARES
 from gridsim.formats.foreign.documents import Number, Whole
 from gridsim.formats.foreign.foundry.scene import Transform
-from gridsim.world.regions import Mask
 
 _ARC = 64  # segments to a quarter circle
 _DRAWN = {"r": "rectangle", "e": "ellipse", "p": "polygon", "f": "polygon"}

@@ -12,8 +12,9 @@ from operator import attrgetter
 import msgspec
 import numpy as np
 
+from gridsim.base.arrays import Floats
 from gridsim.base.errors import MapError
-from gridsim.base.limits import MAX_TOKENS
+from gridsim.base.limits import MAX_ALTITUDE, MAX_TOKENS
 from gridsim.base.words import few
 from gridsim.formats.creatures.editions import Game
 from gridsim.formats.foreign.building import if_any, one_line
@@ -26,12 +27,11 @@ from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.squares import SQUARE_FEET, Square
-from gridsim.world.walls.barriers import Floats, walled_off
+from gridsim.world.walls.barriers import walled_off
 
 _PARTY = "party"
 _SIDES = {1: _PARTY, 0: "neutral", -1: "hostile", -2: "undeclared"}
 _NUDGES = np.array(list(product(range(-2, 3), repeat=2)))  # squares, across and down
-_HIGHEST = 1_000  # feet: the most that a creature's altitude can be
 _COUNT = re.compile(r" \([0-9]+\)$")  # as Foundry numbers tokens: "Goblin (2)"
 _MOST = 4  # stock creatures that are named
 
@@ -137,7 +137,7 @@ def _stands(
         )
         # One that is a step up and has no wings is on the furniture.
         aloft = squares >= (1 if creature.fly_speed else 2)
-        altitude = min(int(squares) * SQUARE_FEET, _HIGHEST) if aloft else 0
+        altitude = min(int(squares) * SQUARE_FEET, MAX_ALTITUDE) if aloft else 0
         yield replace(creature, at=Square(row, column, under), altitude=altitude)
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.drawn import check_segments, fitted
 from gridsim.formats.foreign.foundry.scene import Notice, SceneWall, Transform, dig, number
 from gridsim.world.floor import Wall
-from gridsim.world.regions import Mask
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import IMPOSSIBLE, Door
 from gridsim.world.walls.barriers import segments, steps_touched

@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, Unpatchable, alike, edited
@@ -19,7 +20,6 @@ from gridsim.formats.text.syntax.escapes import unescape
 from gridsim.formats.text.syntax.sections import Definition, Section, uncommented
 from gridsim.formats.text.writer import floor_suffix
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask
 from gridsim.world.shapes import blocks_of
 from gridsim.world.squares import SQUARE_FEET, Square, block_name
 

@@ -8,6 +8,7 @@ from string import ascii_letters
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import MapError
 from gridsim.base.words import listed
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, alike, edited, one_line
@@ -19,7 +20,6 @@ from gridsim.formats.text.floors.terrain import walkable
 from gridsim.formats.text.legend import BLANK, EMOJI_STYLE, read_terrain
 from gridsim.formats.text.writer import described
 from gridsim.world.map import Map
-from gridsim.world.regions import Mask
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface
 

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.world.regions import Mask, regions
+from gridsim.base.arrays import Mask
+from gridsim.world.regions import regions
 
 # An outline may have ways in, but is mostly wall.
 _WALLS_TO_AN_OPENING = 3

@@ -7,6 +7,7 @@ from textwrap import dedent
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_SQUARES
 from gridsim.base.numbers import plain
@@ -23,7 +24,6 @@ from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.syntax.sections import Names, Section
 from gridsim.formats.text.syntax.squares import Grid
-from gridsim.world.regions import Mask
 from gridsim.world.squares import SQUARE_FEET, square_name
 from gridsim.world.terrain import Surface
 

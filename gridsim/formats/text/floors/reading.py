@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
 from gridsim.formats.text.floors.footing import floor_sunken_pits, yields
@@ -34,7 +35,6 @@ from gridsim.formats.text.syntax.mistakes import Mistakes
 from gridsim.formats.text.syntax.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.syntax.squares import Grid
 from gridsim.world.floor import Floor
-from gridsim.world.regions import Mask
 from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import GridsimError
 from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.base.words import counted
 from gridsim.formats.text.floors.pictures import CharacterGrid
 from gridsim.formats.text.syntax.errors import on_line, quoted
 from gridsim.formats.text.syntax.sections import Section
-from gridsim.world.regions import Mask
 from gridsim.world.squares import square_name
 
 _WORD = re.compile(r"[^\W\d_]{3,}")

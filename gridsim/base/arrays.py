@@ -1,4 +1,4 @@
-"""Whole-array operations on layers indexed [floor, row, column]."""
+"""Operations on whole arrays. A layer is indexed [floor, row, column]."""
 
 from collections.abc import Iterable
 from functools import reduce
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 Mask = NDArray[np.bool_]
 Ints = NDArray[Any]  # of whichever integer type holds the values
+Floats = NDArray[np.float64]
 
 _MOST_FOR_A_TABLE = 1 << 22
 
@@ -35,6 +36,18 @@ def greatest(
 ) -> NDArray[Any]:
     """For each square, the greatest value at these offsets from it. For a mask, whether any."""
     return reduce(np.maximum, (shifted(layer, down, across, outside) for down, across in offsets))
+
+
+def runs_in(mask: Mask) -> Ints:
+    """The row, first column and column after the last of each run of marked squares."""
+    rows, columns = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
+    return np.stack([rows[::2], columns[::2], columns[1::2]], axis=1)
+
+
+def ranges(counts: Ints) -> tuple[Ints, Ints]:
+    """Each number from 0 up to each count, after the index of that count."""
+    index = np.repeat(np.arange(len(counts)), counts)
+    return index, np.arange(len(index)) - (counts.cumsum() - counts)[index]
 
 
 def distinct(*columns: NDArray[Any]) -> tuple[Ints, list[tuple[int, ...]]]:
