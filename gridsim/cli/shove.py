@@ -80,4 +80,6 @@ def shove(
         feet = SQUARE_FEET if feet is None else feet
         push = forced_move(map, first, direction, feet, rules, hands_full=hands_full)
     warn_of_traits([first, *filter(None, (map.find_creature(name) for name in names[1:]))])
-    Showing(as_json, plot).present(push, lambda: push.text, drawn=push_overlay(push))
+    # With only one outcome there is no table, and what comes of it belongs in the first line.
+    words = push.text if push.outcomes[1:] else push.text.replace("\n\n", " ", 1)
+    Showing(as_json, plot).present(push, lambda: words, drawn=push_overlay(push))

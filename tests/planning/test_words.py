@@ -23,7 +23,7 @@ def test_a_route_is_told_turn_by_turn():
         "  roll Acrobatics DC 12 (70%) or fall prone",
         "  walk to E1: 10 ft (difficult terrain)",
         "Turn 2 (20 ft)",
-        "  open the closed door",
+        "  open the door",
         "  walk to F1: 5 ft (doorway)",
         "  walk to G1: 5 ft",
         "  swim to H1: 10 ft (deep water)",
@@ -43,7 +43,7 @@ def test_a_tall_cliff_is_told_in_parts():
 def test_actions_are_numbered_and_a_door_takes_one():
     assert str(finder("..+.", rules="pf2e").route("A1", "D1")).splitlines()[2:] == [
         "  Action 1: Stride to B1: 5 ft",
-        "  Action 2: open the closed door",
+        "  Action 2: open the door",
         "  Action 3: Stride to C1: 5 ft (doorway)",
         "            Stride to D1: 5 ft",
     ]

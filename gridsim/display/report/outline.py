@@ -41,7 +41,7 @@ def outline(thing: Paged) -> Outline:
             changed = [pair for pair in changed if pair[0].key != Contact.key] or changed
         return Outline(
             thing.before.map.title or "Comparison",
-            "From {} to {}".format(*thing.labels),
+            "Before: {}. After: {}.".format(*thing.labels),
             thing.summary,
             list(dict.fromkeys(thing.before.secrets + thing.after.secrets)),
             thing.caveats,

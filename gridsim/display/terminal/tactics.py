@@ -25,7 +25,7 @@ def threats_overlay(threats: Threats) -> Overlay:
             for square, near, count in zip(window.squares(floor), melee, anyone, strict=True):
                 if count:
                     sign, ink, how = ("!", ROLL, "in melee") if near else ("*", DASH, "at range")
-                    key = KeyItem("Answer", f"{sign}2", f"threatened {how}, by 2 in all", ink)
+                    key = KeyItem("Answer", f"{sign}N", f"threatened {how}, by N in all", ink)
                     found[square] = Mark(f"{sign}{min(count, 99):<2}", ink, (key,))
         key = KeyItem("Answer", "@1", "the best square, and so on", STOP)
         return found | {at: Mark(f"@{rank} ", STOP, (key,)) for rank, at in enumerate(best, 1)}

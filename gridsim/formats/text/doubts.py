@@ -17,7 +17,7 @@ _TEAM_MARK = re.compile(r"[0-9]+|\b\w\b")  # "team A" and "team B" are meant to 
 
 def with_doubts(map: Map, source: Path | None, doubts: Iterable[str]) -> Map:
     """The map with these among what it `assumed`, each on a line with the file that it is about."""
-    lines = [f"{source}: {doubt}" if source else doubt for doubt in dict.fromkeys(doubts)]
+    lines = [f"{source.name}: {doubt}" if source else doubt for doubt in dict.fromkeys(doubts)]
     return replace(map, assumed="\n".join([map.assumed, *lines]).strip()) if lines else map
 
 

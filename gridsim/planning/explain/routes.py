@@ -133,7 +133,8 @@ def _reason(step: Step) -> str:
 def _stretch(route: Route, run: Sequence[Step]) -> str:
     last, feet = run[-1], figure(sum(step.feet for step in run))
     if last.kind is Kind.DOOR:
-        return f"{'Force Open' if last.action and last.checks else 'open'} the {last.why}"
+        door = last.why.removeprefix("closed ")
+        return f"{'Force Open' if last.action and last.checks else 'open'} the {door}"
     if last.kind is Kind.DISENGAGE:
         return f"Disengage ({last.why})"
     if last.kind is Kind.TELEPORT:
@@ -148,7 +149,7 @@ def _stretch(route: Route, run: Sequence[Step]) -> str:
     ground, each = _reason(last), "for each 5 ft" if last.kind is Kind.CLIFF else "a square"
     if (terrain := route.map.terrain_at(last.end)).door:  # which is open by now
         ground = ground.replace(terrain.name, "doorway")
-    reasons = [ground] * (ground != LEVEL)
+    reasons = [ground] * (ground not in (LEVEL, "flying"))
     reasons += [f"{figure(costs.pop())} ft {each}"] if dear else []
     reasons += [f"+{figure(extra)} for diagonals"] if extra else []
     cost = f"{feet} ft ({', '.join(reasons)})" if reasons else f"{feet} ft"
