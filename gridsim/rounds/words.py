@@ -67,7 +67,9 @@ def _(answer: Chase) -> str:
 
 
 def told(answer: Played) -> str:
-    findings = [*_findings(answer), *_features(answer.features), *_mishaps(answer)]
+    # Most of a map is off the way of a race or a chase, and that is no news.
+    features = [each for each in answer.features if each.share or isinstance(answer, Play)]
+    findings = [*_findings(answer), *_features(features), *_mishaps(answer)]
     findings += [
         f"{name} has no way to its aim in {share(each)} of runs."
         for name, each in list(answer.no_way.items())[:_MOST_TOLD]

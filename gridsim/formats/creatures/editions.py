@@ -53,7 +53,7 @@ class Game:
         if self.is_pathfinder:
             doubts = [
                 "Stock creatures have fifth edition's numbers, with no saves or Reactive Strike. "
-                'For Pathfinder\'s, use "from" and a stat block\'s file.'
+                'Give a Pathfinder stat block with "from FILE".'
             ]
         return Borrowed(found, tuple(doubts))
 
