@@ -123,7 +123,7 @@ class Solver:
         aim: Aim,
         script: Sequence[tuple[int, int]] = (),
         *,
-        most_work: int = MAX_WORK_FOR_A_PLAN,
+        most_work: int | None = None,
         margin: int = _MARGIN,
         spare: Memory | None = None,
     ) -> Memory | None:
@@ -141,9 +141,8 @@ class Solver:
         game = self.game._replace(upright=aim.upright, attack=attack, script=steps)
         turns = PAST if aim.by is None else aim.by
         start = start._replace(turns=turns, step=int(bool(script)))
-        run = _Run(
-            game, guide, _memory(start, len(self.graph.network), spare), self.room, most_work
-        )
+        memory = _memory(start, len(self.graph.network), spare)
+        run = _Run(game, guide, memory, self.room, most_work or MAX_WORK_FOR_A_PLAN)
         wider, idle = 0.0, 0
         for visit in count(1):
             idle = 0 if run.explore(visit, wider) else idle + 1
