@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from gridsim.base.arrays import Mask
 from gridsim.base.errors import FileError, GridsimError, MapError, QueryError
 from gridsim.base.files import read_text
-from gridsim.base.words import listed
+from gridsim.base.words import few, listed
 from gridsim.explorer.catalogue import sheets_in
 from gridsim.explorer.opening import PICTURES, USUAL_SIZE, blank_text, picture_text
 from gridsim.explorer.sheet import art_frame, shown
@@ -86,9 +86,8 @@ class Edits:
             draft, symbol = terrain.with_symbol(draft, words + ", secret" * secret)
         if spared := dict(in_the_way(draft, floor, stroke, symbol, self._rules)):
             stroke[tuple(np.transpose(list(spared))[:2])] = False
-            names = list(dict.fromkeys(spared.values()))
-            names[_MOST_NAMED:] = ["others"] * (len(names) > _MOST_NAMED)
-            self.notice = f"The ground under {listed(names)} is left as it was."
+            names = few(dict.fromkeys(spared.values()), _MOST_NAMED)
+            self.notice = f"The ground under {names} is left as it was."
         if stroke.any():
             self.draft = terrain.paint(draft, floor, stroke, symbol)
         under = self._map.layer(lambda each: each.beneath is not None)[floor] & stroke

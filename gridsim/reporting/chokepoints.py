@@ -13,10 +13,10 @@ from gridsim.base.arrays import Ints
 from gridsim.base.limits import MAX_CHOKEPOINT, MAX_CUT_SQUARES
 from gridsim.base.words import listed
 from gridsim.graph.network import Edges, Network, Spots, joined
-from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Lead, Weight, sentence, the_side
 from gridsim.reporting.reachability import Reachability
+from gridsim.reporting.square_set import SquareSet
 from gridsim.search.shortest.flood import Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -35,7 +35,7 @@ class Chokepoint(NamedTuple):
     """Squares of which every way between two sides enters at least one."""
 
     sides: tuple[str, str]
-    area: Area
+    area: SquareSet
     ways: str  # which it seals: "every way", or "every way on foot that needs no roll"
 
     @property
@@ -137,7 +137,7 @@ def find_chokepoints(encounter: Encounter) -> Chokepoints:
                 if count <= widest:
                     ways = _ways(encounter, [*ours, *theirs], safe)
                     for cut in narrowest(map, Cuts(*steps, widest), ends):
-                        found.append(Chokepoint(sides, Area(map, np.array(cut)), ways))
+                        found.append(Chokepoint(sides, SquareSet(map, np.array(cut)), ways))
                 break
     if joined:
         return Chokepoints(tuple(found), "No narrow place lies between the sides.", joined)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from gridsim.base.words import listed
-from gridsim.reporting.area import Area
 from gridsim.reporting.finding import named, sentence, the, verb
+from gridsim.reporting.square_set import SquareSet
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
 from gridsim.world.map import Link, Map
@@ -82,10 +82,10 @@ def _ground(old: Map, was: Floor, new: Map, index: int) -> Iterator[str]:
     now = new.floors[index]
     window = np.s_[: min(old.shape[0], new.shape[0]), : min(old.shape[1], new.shape[1])]
 
-    def area(mask: Any) -> Area:
+    def area(mask: Any) -> SquareSet:
         whole = np.zeros(new.heights.shape, bool)
         whole[index][window] = mask
-        return Area.of(new, whole)
+        return SquareSet.of(new, whole)
 
     pairs = was.terrain[window].astype(int) * len(new.legend) + now.terrain[window]
     for pair in np.unique(pairs).tolist():
@@ -101,7 +101,7 @@ def _ground(old: Map, was: Floor, new: Map, index: int) -> Iterator[str]:
     if {*was.walls} != {*now.walls} and (corners := _redrawn(was, now)):
         rows, columns = new.shape
         near = (Square(min(y, rows - 1), min(x, columns - 1), index) for x, y in corners)
-        yield f"The thin walls or doors by {Area.at(new, near)} are different."
+        yield f"The thin walls or doors by {SquareSet.at(new, near)} are different."
 
 
 def _redrawn(was: Floor, now: Floor) -> list[list[int]]:

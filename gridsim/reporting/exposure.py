@@ -11,9 +11,9 @@ from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_SIGHT_WORK
 from gridsim.base.words import counted
 from gridsim.planning.answers.route import Route
-from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Table, named
+from gridsim.reporting.square_set import SquareSet
 from gridsim.rules.costing.moves import Kind
 from gridsim.tactics.attacks import shot_from
 from gridsim.world.creature import Creature
@@ -29,12 +29,12 @@ class Fire:
         self._encounter, self._map = encounter, encounter.map
         self.shooters = [creature for creature in encounter.creatures if creature.range]
 
-    def field(self, shooter: Creature) -> Area:
+    def field(self, shooter: Creature) -> SquareSet:
         """The squares within its range that it can see."""
         cells = cells_near(self._map, shooter, shooter.range, 1)
         cells = cells[self._encounter.ground.take(cells)]
         standing = spaces_of(Creature(), cells, self._map.heights.take(cells))
-        return Area(self._map, cells[self._covers(shooter, standing)])
+        return SquareSet(self._map, cells[self._covers(shooter, standing)])
 
     def targets(self, shooter: Creature) -> list[Creature]:
         """The enemies that it can shoot where they stand."""
@@ -87,7 +87,7 @@ class Field(NamedTuple):
     """One shooter's field of fire."""
 
     shooter: Creature
-    area: Area
+    area: SquareSet
     targets: tuple[str, ...]  # the enemies that start in it
 
 

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from gridsim.base.errors import LimitError
 from gridsim.base.words import counted
-from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import (
     Difference,
@@ -22,6 +21,7 @@ from gridsim.reporting.finding import (
     verb,
 )
 from gridsim.reporting.opening import OFTEN, leads, thickest, usually, whereabouts
+from gridsim.reporting.square_set import SquareSet
 from gridsim.rounds.answers import ByRound, Play
 from gridsim.rounds.play import play
 from gridsim.world.geometry import steps_apart
@@ -158,9 +158,9 @@ class _Versions:
 
     def _features(self) -> Iterator[Difference]:
         """Paired by where they are. One that is gone is an edit, and no effect."""
-        old = [(each, Area.at(self._old.map, each.squares)) for each in self._old.features]
+        old = [(each, SquareSet.at(self._old.map, each.squares)) for each in self._old.features]
         for feature in self._new.features:
-            area = Area.at(self._new.map, feature.squares)
+            area = SquareSet.at(self._new.map, feature.squares)
             same = [
                 e.share for e, its in old if e.kind == feature.kind and len(area - its) < len(area)
             ]

@@ -10,11 +10,11 @@ import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, greatest
 from gridsim.base.words import counted, listed
-from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Lead, Weight, named, sentence
 from gridsim.reporting.lint import LintWarning, lint
 from gridsim.reporting.reachability import Reachability
+from gridsim.reporting.square_set import SquareSet
 from gridsim.world.creature import Creature
 
 _MOST_WARNINGS = 6  # that are spelt out
@@ -31,8 +31,8 @@ class Misfit(NamedTuple):
     """Ground that a big creature could walk on if it were Medium."""
 
     creature: Creature
-    barred: Area
-    squeezed: Area
+    barred: SquareSet
+    squeezed: SquareSet
 
     @property
     def who(self) -> str:
@@ -49,7 +49,7 @@ class Trap(NamedTuple):
     """Ground that these creatures can enter, and then never get back from."""
 
     creatures: tuple[str, ...]
-    area: Area
+    area: SquareSet
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,7 +58,7 @@ class Fit(Finding):
     about = "Where creatures can go at all, given time and luck."
 
     misfits: tuple[Misfit, ...]
-    unreachable: Area
+    unreachable: SquareSet
     traps: tuple[Trap, ...]
     slips: tuple[LintWarning, ...]
 
@@ -96,7 +96,7 @@ class Fit(Finding):
         old, new = self._areas(), after._areas()
         for who, what in sorted(old.keys() | new.keys()):
             was, now = (
-                areas.get((who, what)) or Area.at(each.unreachable.map, ())
+                areas.get((who, what)) or SquareSet.at(each.unreachable.map, ())
                 for areas, each in ((old, self), (new, after))
             )
             if was.differs(now):
@@ -120,11 +120,11 @@ class Fit(Finding):
             ],
         }
 
-    def _areas(self) -> dict[tuple[str, str], Area]:
+    def _areas(self) -> dict[tuple[str, str], SquareSet]:
         """By whom each is about, and what is so there."""
         slips = (square for slip in self.slips for square in slip.area.squares)
         areas = {("", "no one can reach"): self.unreachable}
-        areas["", "there is a likely slip at"] = Area.at(self.unreachable.map, slips)
+        areas["", "there is a likely slip at"] = SquareSet.at(self.unreachable.map, slips)
         for trap in self.traps:
             areas |= {(name, "cannot get back from"): trap.area for name in trap.creatures}
         for creature, barred, squeezed in self.misfits:
@@ -135,7 +135,9 @@ class Fit(Finding):
 
 def find_fit(encounter: Encounter) -> Fit:
     map, ground = encounter.map, encounter.ground
-    taken = Area.at(map, (square for each in encounter.creatures for square in each.squares)).mask
+    taken = SquareSet.at(
+        map, (square for each in encounter.creatures for square in each.squares)
+    ).mask
     reached, misfits, traps = np.zeros_like(ground), [], defaultdict(list)
     for creature in encounter.each(Fit.title, encounter.creatures or _visitor(encounter)):
         reachability, home, nodes = _reachable(encounter, creature)
@@ -149,12 +151,15 @@ def find_fit(encounter: Encounter) -> Fit:
             small, _, everywhere = _reachable(encounter, replace(creature, size="medium"))
             barred = small.filled(everywhere) & ground & ~filled
             squeezed = _tight(reachability, creature, nodes) & ground
-            areas = Area.of(map, barred), Area.of(map, squeezed)
+            areas = SquareSet.of(map, barred), SquareSet.of(map, squeezed)
             misfits += [Misfit(creature, *areas)] * any(areas)
     return Fit(
         tuple(misfits),
-        Area.of(map, ground & ~reached),
-        tuple(Trap(tuple(n for n, _ in each), Area.of(map, each[0][1])) for each in traps.values()),
+        SquareSet.of(map, ground & ~reached),
+        tuple(
+            Trap(tuple(n for n, _ in each), SquareSet.of(map, each[0][1]))
+            for each in traps.values()
+        ),
         tuple(lint(map, encounter.rules)),
     )
 
@@ -173,7 +178,9 @@ def _tight(reachability: Reachability, creature: Creature, nodes: Mask) -> Mask:
     tight = reachability.filled(nodes) & ~reachability.filled(nodes & (spans == creature.span))
     # A door in a thin wall has room on both sides, and so does a gap between two corners.
     squeezes = np.array([move.squeezed for move in graph.moves])
-    entered = Area(graph.layout.map, reachability.steps(creature.squares[:1], squeezes)[1]).mask
+    entered = SquareSet(
+        graph.layout.map, reachability.steps(creature.squares[:1], squeezes)[1]
+    ).mask
     around = list(product(range(1 - creature.span, creature.span), repeat=2))
     entered &= ~greatest(tight, around)
     return np.logical_or(tight, entered, out=entered)
@@ -187,7 +194,7 @@ def _visitor(encounter: Encounter) -> list[Creature]:
     return [Creature(at=at) for at in starts[:1]]
 
 
-def _places(area: Area) -> str:
+def _places(area: SquareSet) -> str:
     places = area.map.places.items()
     within = (
         f"{name} ({area.map.name(at)})" for name, at in places if area.map.cell(at) in area.cells

@@ -13,9 +13,9 @@ from gridsim.base.arrays import distinct
 from gridsim.base.words import counted
 from gridsim.graph.falls import BOTTOMLESS
 from gridsim.playing.forced_movement import Pushing
-from gridsim.reporting.area import Area
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Lead, Table, Weight, named, verb
+from gridsim.reporting.square_set import SquareSet
 from gridsim.rules.falling import land
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -42,7 +42,7 @@ _SAFE = Peril(0, 0, "no harm", "")
 
 class Ledge(NamedTuple):
     peril: Peril
-    area: Area
+    area: SquareSet
     creatures: tuple[str, ...]  # who starts there
 
 
@@ -52,7 +52,7 @@ class Ledges(Finding):
     about = "Where one plain shove sends a Medium creature over a drop or into a hazard."
 
     found: tuple[Ledge, ...]  # the worst first; a square is in only one
-    fought_on: Area  # where blows are often struck
+    fought_on: SquareSet  # where blows are often struck
 
     def __bool__(self) -> bool:
         return bool(self.found)
@@ -91,7 +91,7 @@ class Ledges(Finding):
             if all(_is_ground(each.fought_on.map, square) for each in (self, after)):
                 squares[was, now].append(square)
         for (was, now), changed in squares.items():
-            area = Area.at(after.fought_on.map, changed)
+            area = SquareSet.at(after.fought_on.map, changed)
             words = f"A shove from {area} now leads to {now} instead of {was}."
             size = 0.2 * bool(was.damage or now.damage)
             yield Difference(str(area), str(was), str(now), size, words)
@@ -125,7 +125,7 @@ def _is_ground(map: Map, square: Square) -> bool:
     return on_map and not (map.is_open_air(square) or map.terrain_at(square).blocks)
 
 
-def find_ledges(encounter: Encounter, fought_on: Area) -> Ledges:
+def find_ledges(encounter: Encounter, fought_on: SquareSet) -> Ledges:
     map, rules = encounter.map, encounter.rules
     pushing = Pushing(map, rules, Creature())
     stances, terrain = pushing.stances, np.stack([floor.terrain for floor in map.floors])
@@ -150,7 +150,7 @@ def find_ledges(encounter: Encounter, fought_on: Area) -> Ledges:
                 each for each in encounter.creatures if each.span == 1 and not each.fly_speed
             )
             names = tuple(each.name for each in standing if map.cell(each.squares[0]) in cells)
-            found.append(Ledge(peril, Area(map, cells), names))
+            found.append(Ledge(peril, SquareSet(map, cells), names))
     return Ledges(tuple(found), fought_on)
 
 

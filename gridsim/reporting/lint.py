@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.arrays import Mask, greatest, shifted
-from gridsim.reporting.area import Area
+from gridsim.reporting.square_set import SquareSet
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
@@ -19,7 +19,7 @@ _SPIKE = 15  # feet
 
 class LintWarning(NamedTuple):
     kind: str  # leak, door or height
-    area: Area
+    area: SquareSet
     words: str
 
 
@@ -51,7 +51,7 @@ def _leaks(map: Map) -> Iterator[LintWarning]:
                     f"{map.name(end)}: if that leak is a slip, make either square {what}."
                 )
                 yield LintWarning(
-                    "leak", Area(map, np.array([map.cell(start), map.cell(end)])), words
+                    "leak", SquareSet(map, np.array([map.cell(start), map.cell(end)])), words
                 )
 
 
@@ -66,7 +66,7 @@ def _idle_doors(map: Map) -> Iterator[LintWarning]:
         if not any(is_tall(wall) for wall in map.floors[square.floor].walls):
             what, name = map.terrain_at(square).name, map.name(square)
             words = f"The {what} at {name} stands in no wall, so anyone can walk round it."
-            yield LintWarning("door", Area(map, np.array([map.cell(square)])), words)
+            yield LintWarning("door", SquareSet(map, np.array([map.cell(square)])), words)
 
 
 def _spikes(map: Map) -> Iterator[LintWarning]:
@@ -80,7 +80,7 @@ def _spikes(map: Map) -> Iterator[LintWarning]:
             f"{map.name(square)} is {abs(rise)} ft {'above' if rise > 0 else 'below'} everything "
             "round it: check that its height is meant."
         )
-        yield LintWarning("height", Area(map, np.array([map.cell(square)])), words)
+        yield LintWarning("height", SquareSet(map, np.array([map.cell(square)])), words)
 
 
 def _few(map: Map, mask: Mask) -> list[Square]:

@@ -12,7 +12,6 @@ from gridsim.base.words import did_you_mean, listed
 from gridsim.planning.answers.answer import secret_fields
 from gridsim.planning.keywords import Ruling
 from gridsim.reporting.approaches import Approaches, find_approaches
-from gridsim.reporting.area import Area
 from gridsim.reporting.chokepoints import Chokepoints, find_chokepoints
 from gridsim.reporting.contact import Contact
 from gridsim.reporting.encounter import Encounter
@@ -22,6 +21,7 @@ from gridsim.reporting.finding import Finding, foremost
 from gridsim.reporting.fit import Fit, find_fit
 from gridsim.reporting.ledges import Ledges, find_ledges
 from gridsim.reporting.secrets import secrets_in
+from gridsim.reporting.square_set import SquareSet
 from gridsim.rounds.answers import Play
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
@@ -125,7 +125,7 @@ def report(
         fight = find_fight(encounter, rules=rules, **how, **many, **ruling)
     if "contact" in wanted and len(wanted) < len(FINDINGS):  # a whole report does not show it
         _ = contact.meetings
-    fought_on = Area.at(map, fight.squares if fight else ())
+    fought_on = SquareSet.at(map, fight.squares if fight else ())
     return Report(
         map,
         encounter.rules,

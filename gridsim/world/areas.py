@@ -17,7 +17,7 @@ from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_AREA_SQUARES, MAX_SYMBOLS
 from gridsim.world.heights import with_decks
-from gridsim.world.map import Map
+from gridsim.world.map import Map, with_legend
 from gridsim.world.shapes import Radius, Shape, Window, blocks_of, covered
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
@@ -78,7 +78,7 @@ def without_areas(map: Map) -> Map:
         return map
     legend = tuple(terrain for terrain in map.legend if not terrain.beneath)
     drawn = [legend.index(terrain.beneath or terrain) for terrain in map.legend]
-    return replace(_recoded(map, legend, drawn), areas=())
+    return replace(with_legend(map, legend, drawn), areas=())
 
 
 def flattened(map: Map) -> Map:
@@ -90,7 +90,7 @@ def flattened(map: Map) -> Map:
     legend = (*drawn, *sorted(laid, key=repr))
     first, *upper = map.floors
     map = replace(map, floors=(with_decks(first, map.legend), *upper), areas=())
-    return _recoded(map, legend, [legend.index(terrain) for terrain in map.legend])
+    return with_legend(map, legend, [legend.index(terrain) for terrain in map.legend])
 
 
 def with_bursts(map: Map, burst: bool) -> Map:
@@ -113,12 +113,6 @@ def has_effects(terrain: Terrain) -> bool:
     """Whether there is more to it than its surface."""
     bare = Terrain(terrain.symbol, terrain.name, terrain.surface, secret=terrain.secret)
     return terrain != replace(bare, door=terrain.door)
-
-
-def _recoded(map: Map, legend: tuple[Terrain, ...], indexes: Sequence[int]) -> Map:
-    table = np.array(indexes, np.uint8)
-    floors = tuple(replace(floor, terrain=table.take(floor.terrain)) for floor in map.floors)
-    return replace(map, floors=floors, legend=legend)
 
 
 class _Laying:

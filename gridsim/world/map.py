@@ -1,9 +1,9 @@
 """A map: floors of squares, and what stands on them."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -260,3 +260,27 @@ class Map(Pictured):
         if square.floor:
             self.floor_index(square.floor)
         return square
+
+
+def with_floors(map: Map, kept: Sequence[int]) -> Map:
+    """The map with only these floors. Nothing may stand on the others."""
+
+    def moved(square: Square) -> Square:
+        return square._replace(floor=kept.index(square.floor))
+
+    return replace(
+        map,
+        floors=tuple(map.floors[index] for index in kept),
+        places={name: moved(square) for name, square in map.places.items()},
+        creatures=tuple(replace(each, at=each.at and moved(each.at)) for each in map.creatures),
+        links=tuple(
+            link._replace(start=moved(link.start), end=moved(link.end)) for link in map.links
+        ),
+    )
+
+
+def with_legend(map: Map, legend: Sequence[Terrain], indexes: ArrayLike) -> Map:
+    """The map with another legend, given the index in it for each entry of its own."""
+    table = np.asarray(indexes, np.uint8)
+    floors = tuple(replace(floor, terrain=table.take(floor.terrain)) for floor in map.floors)
+    return replace(map, floors=floors, legend=tuple(legend))

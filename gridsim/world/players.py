@@ -10,14 +10,14 @@ from gridsim.base.arrays import Mask
 from gridsim.world.areas import flattened
 from gridsim.world.art import PaintedOver
 from gridsim.world.creature import AIMS, KEYS, RECORDS, Creature
-from gridsim.world.map import Map
+from gridsim.world.map import Map, with_floors
 from gridsim.world.melee import on_map
 from gridsim.world.regions import near, regions
 from gridsim.world.secrets.doors import with_hatches, without_door_traps
 from gridsim.world.secrets.filling import filled
 from gridsim.world.secrets.rooms import seen_and_hidden
 from gridsim.world.secrets.seeming import as_it_seems
-from gridsim.world.secrets.trimming import trimmed, with_floors
+from gridsim.world.secrets.trimming import trimmed
 from gridsim.world.sides import is_on, players_side
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface

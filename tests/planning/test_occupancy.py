@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gridsim import Pathfinder, Square, load_map, parse_map
+from gridsim import Creature, Pathfinder, Square, load_map, parse_map
 from gridsim.graph import build
 from tests.planning.drawn import finder
 
@@ -15,6 +15,18 @@ from tests.planning.drawn import finder
 def moved(map, name, at):
     creatures = (replace(each, at=at) if each.name == name else each for each in map.creatures)
     return replace(map, creatures=tuple(creatures))
+
+
+def test_creatures_that_move_alike_share_a_graph(monkeypatch):
+    built, real = [], build._build
+    monkeypatch.setattr(build, "_build", lambda *facts: built.append(1) or real(*facts))
+    map = load_map("hillfort")
+    alike = {"secret": True, "copied_from": "Orc", "level": 3, "perception": 4, "reaction": True}
+    for creature in (Creature(), Creature(**alike)):
+        Pathfinder(map, creature).costs("gate")
+    assert len(built) == 1
+    Pathfinder(map, Creature(athletics=4)).costs("gate")
+    assert len(built) == 2
 
 
 def test_a_moved_token_builds_no_graph_and_new_terrain_does(monkeypatch):

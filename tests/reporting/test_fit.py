@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gridsim import Pathfinder, forced_move, load_map, report
-from gridsim.reporting.area import Area
+from gridsim.reporting.square_set import SquareSet
 from gridsim.world.squares import COMPASS
 from gridsim.world.terrain import Surface
 from tests.reporting.encounters import drawn, levels
@@ -128,7 +128,7 @@ def test_ledges_agree_with_shoving_from_each_square(name):
     found = report(map, only="ledges").ledges
     damage = {square: each.peril.damage for each in found.found for square in each.area}
     firm = map.layer(lambda each: not each.blocks and each.surface is not Surface.AIR)
-    ground = list(Area.of(map, firm))
+    ground = list(SquareSet.of(map, firm))
     for square in np.random.default_rng(1).choice(ground, 40).tolist() + list(damage)[::4]:
         worst = (forced_move(map, square, way).outcomes[-1] for way in COMPASS)
         assert max(ending.damage for ending in worst) == damage.get(square, 0), square
@@ -138,7 +138,7 @@ def test_an_area_says_where_it_is():
     map = drawn("..... ..... .....")
 
     def told(*cells):
-        return str(Area(map, np.array(cells, int)))
+        return str(SquareSet(map, np.array(cells, int)))
 
     assert told(1, 2, 6, 7, 14) == "B1-C2 and E3"
     assert told(0, 2, 4, 11) == "4 squares within A1-E3"

@@ -9,12 +9,12 @@ from gridsim.base.arrays import Mask
 from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.style import BLUE, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW
 from gridsim.reporting.approaches import Approaches
-from gridsim.reporting.area import Area
 from gridsim.reporting.chokepoints import Chokepoint, Chokepoints
 from gridsim.reporting.exposure import Exposure, Field
 from gridsim.reporting.finding import Finding, named, the_side
 from gridsim.reporting.fit import Fit
 from gridsim.reporting.ledges import Ledges
+from gridsim.reporting.square_set import SquareSet
 from gridsim.world.map import Where
 
 Look = tuple[str, Literal["", "hatch", "dots", "cross"]]
@@ -98,6 +98,6 @@ def _ledges(ledges: Ledges) -> Iterator[Overlay]:
         yield Shade(_together([each.area for each in rest]), legend, *last)
 
 
-def _together(areas: Sequence[Area]) -> Mask:
+def _together(areas: Sequence[SquareSet]) -> Mask:
     together: Mask = np.logical_or.reduce([area.mask for area in areas])
     return together

@@ -11,7 +11,7 @@ import numpy as np
 from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_AREA_SQUARES, MAX_ENTRIES, MAX_FLOORS, MAX_SQUARES
 from gridsim.base.numbers import plain
-from gridsim.base.words import did_you_mean, listed, printable
+from gridsim.base.words import did_you_mean, few, listed, printable
 from gridsim.formats.creatures.editions import Game, RulesName
 from gridsim.formats.text.doubts import with_doubts
 from gridsim.formats.text.floors.footing import lacking, with_footing
@@ -26,8 +26,7 @@ from gridsim.formats.text.syntax.sections import Document, Section, split_lines
 from gridsim.formats.text.syntax.shapes import SHAPES, floor_of, is_shape, read_shapes
 from gridsim.world.areas import Area, Lies, has_effects, with_areas, without_areas
 from gridsim.world.floor import Floor
-from gridsim.world.map import Map
-from gridsim.world.secrets.trimming import with_floors
+from gridsim.world.map import Map, with_floors
 from gridsim.world.shapes import Shape, extent
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
@@ -264,10 +263,9 @@ def _sparing(map: Map, first: int) -> Laid:
             continue
         if inside := sorted(_among(area, stood, map.shape)):
             areas[index] = area.less(inside, map.shape)
-            names = [map.name(square) for square in inside]
+            names = few((map.name(square) for square in inside), _MOST_NAMED)
             doubts.append(
-                f"{printable(quoted(area.terrain.name))} leaves a gap at "
-                f"{listed(names[:_MOST_NAMED] + ['others'] * (len(names) > _MOST_NAMED))}, for "
+                f"{printable(quoted(area.terrain.name))} leaves a gap at {names}, for "
                 "the creature, place or link that is there."
             )
     return Laid(with_areas(map, (area for area in areas if area.shapes)) if doubts else map, doubts)

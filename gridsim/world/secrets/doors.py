@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridsim.base.limits import MAX_SYMBOLS
-from gridsim.world.map import Map
+from gridsim.world.map import Map, with_legend
 from gridsim.world.regions import near, regions
 from gridsim.world.secrets.disguises import spare
 from gridsim.world.secrets.seeming import is_hidden, is_trapped_door
@@ -50,5 +50,4 @@ def without_door_traps(map: Map) -> Map:
         twins = (n for n in (*used, *range(len(BUILT_IN))) if legend[n].door == door)
         indexes[index] = next((n for n in twins if not is_trapped_door(legend[n])), index)
         legend[index] = Terrain(legend[index].symbol, str(door), door=door)
-    floors = tuple(replace(floor, terrain=indexes[floor.terrain]) for floor in map.floors)
-    return replace(map, floors=floors, legend=tuple(legend))
+    return with_legend(map, legend, indexes)

@@ -11,11 +11,10 @@ from gridsim.base.errors import QueryError
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
 from gridsim.world.regions import Numbers, joined
+from gridsim.world.shapes import Window
 from gridsim.world.squares import DIRECTIONS, Square
 from gridsim.world.terrain import Surface
 from gridsim.world.walls.barriers import SOLID, barriers, is_tall
-
-Part = tuple[slice, slice]  # of a floor
 
 
 def seen_and_hidden(whole: Map, seeming: Map, starts: Sequence[Square]) -> tuple[Mask, Mask]:
@@ -27,8 +26,8 @@ def seen_and_hidden(whole: Map, seeming: Map, starts: Sequence[Square]) -> tuple
     walled_up = solid & ~whole.having(Surface.WALL)
     open_ = ~solid
     open_[1:] &= ~seeming.having(Surface.AIR)[1:]
-    areas = _areas(seeming, solid)
-    parted = set() if seeming is whole else _parted(whole, areas, open_, solid & ~walled_up)
+    rooms = _rooms(seeming, solid)
+    parted = set() if seeming is whole else _parted(whole, rooms, open_, solid & ~walled_up)
     cells = [whole.cell(square) for square in starts]
     if walled_up.flat[cells].any():
         raise QueryError(
@@ -44,13 +43,13 @@ def seen_and_hidden(whole: Map, seeming: Map, starts: Sequence[Square]) -> tuple
     onward: dict[int, list[int]] = defaultdict(list)
     links = ((whole.cell(link.start), whole.cell(link.end)) for link in seeming.links)
     for start, end in (*links, *_one_way(seeming, solid)):
-        onward[areas.item(start)].append(areas.item(end))
-    seen = _following(areas.flat[cells].tolist(), onward)
+        onward[rooms.item(start)].append(rooms.item(end))
+    seen = _following(rooms.flat[cells].tolist(), onward)
     hidden = _following(parted - seen, onward) - seen
-    return np.isin(areas, list(seen)) & open_, np.isin(areas, list(hidden)) & open_
+    return np.isin(rooms, list(seen)) & open_, np.isin(rooms, list(hidden)) & open_
 
 
-def steps(floor: Floor, solid: Mask) -> Iterator[tuple[Part, Part, Mask]]:
+def steps(floor: Floor, solid: Mask) -> Iterator[tuple[Window, Window, Mask]]:
     """For each direction: where steps begin, where they end, and which of them no wall bars."""
     rows, columns = solid.shape
     walled = None
@@ -88,14 +87,14 @@ def _one_way(map: Map, solid: Mask) -> Iterator[tuple[int, int]]:
                 yield map.cell(Square(row, column, index)), map.cell(ahead)
 
 
-def _parted(whole: Map, areas: Numbers, open_: Mask, solid: Mask) -> set[int]:
-    """The areas that a secret joins to some other."""
-    firsts = np.flatnonzero(np.bincount(areas[open_], minlength=1))
-    wider = _areas(whole, solid).flat[firsts]
+def _parted(whole: Map, rooms: Numbers, open_: Mask, solid: Mask) -> set[int]:
+    """The rooms that a secret joins to some other."""
+    firsts = np.flatnonzero(np.bincount(rooms[open_], minlength=1))
+    wider = _rooms(whole, solid).flat[firsts]
     return set(firsts[np.bincount(wider, minlength=1)[wider] > 1].tolist())
 
 
-def _areas(map: Map, solid: Mask) -> Numbers:
+def _rooms(map: Map, solid: Mask) -> Numbers:
     """For each square, the least cell that it is joined to. What goes one way joins nothing."""
     air = map.having(Surface.AIR)
     air[0] = False
@@ -113,9 +112,9 @@ def _areas(map: Map, solid: Mask) -> Numbers:
     return joined(solid.size, *both[:, ~solid.ravel()[both].any(axis=0)])[cells]
 
 
-def _following(areas: Iterable[int], onward: dict[int, list[int]]) -> set[int]:
-    """These areas, and all that links lead on to."""
-    found = set(areas)
+def _following(rooms: Iterable[int], onward: dict[int, list[int]]) -> set[int]:
+    """These rooms, and all that links lead on to."""
+    found = set(rooms)
     frontier = list(found)
     while frontier:
         new = set(onward.get(frontier.pop(), ())) - found

@@ -1,14 +1,12 @@
 """A map put in one form, so that nothing shows where something was taken out of it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gridsim.world.floor import Floor, Wall
-from gridsim.world.map import Map
+from gridsim.world.map import Map, with_legend
 from gridsim.world.secrets.disguises import spare
-from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 from gridsim.world.walls.pieces import seamless
 
@@ -26,23 +24,6 @@ def trimmed(map: Map) -> Map:
         part = np.s_[:rows, :columns]
         floors.append(Floor(floor.name, floor.terrain[part].copy(), heights[part].copy(), thin))
     return _with_short_legend(replace(map, floors=tuple(floors)))
-
-
-def with_floors(map: Map, kept: Sequence[int]) -> Map:
-    """The map with only these floors. Nothing may stand on the others."""
-
-    def moved(square: Square) -> Square:
-        return square._replace(floor=kept.index(square.floor))
-
-    return replace(
-        map,
-        floors=tuple(map.floors[index] for index in kept),
-        places={name: moved(square) for name, square in map.places.items()},
-        creatures=tuple(replace(each, at=each.at and moved(each.at)) for each in map.creatures),
-        links=tuple(
-            link._replace(start=moved(link.start), end=moved(link.end)) for link in map.links
-        ),
-    )
 
 
 def _extent(map: Map) -> tuple[int, int]:
@@ -82,5 +63,4 @@ def _with_short_legend(map: Map) -> Map:
         indexes[ajar] = next(
             n for n, each in enumerate(legend) if replace(each, symbol="/") == _OPEN_DOOR
         )
-    floors = tuple(replace(floor, terrain=indexes[floor.terrain]) for floor in map.floors)
-    return replace(map, floors=floors, legend=tuple(legend))
+    return with_legend(map, legend, indexes)

@@ -16,27 +16,27 @@ _MOST_BLOCKS = 3  # that are named
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Area:
+class SquareSet:
     """Iterating gives the squares' names, in reading order."""
 
     map: Map
     cells: Ints  # in order
 
     @classmethod
-    def of(cls, map: Map, mask: Mask) -> "Area":
+    def of(cls, map: Map, mask: Mask) -> "SquareSet":
         return cls(map, np.flatnonzero(mask))
 
     @classmethod
-    def at(cls, map: Map, places: Iterable[Where]) -> "Area":
+    def at(cls, map: Map, places: Iterable[Where]) -> "SquareSet":
         return cls(map, np.unique(np.array([map.cell(map.locate(at)) for at in places], np.intp)))
 
-    def __sub__(self, other: "Area") -> "Area":
+    def __sub__(self, other: "SquareSet") -> "SquareSet":
         """The other may be on another version of the map."""
         if self.map.shape == other.map.shape:
-            return Area(self.map, np.setdiff1d(self.cells, other.cells))
-        return Area.at(self.map, set(self.squares) - set(other.squares))
+            return SquareSet(self.map, np.setdiff1d(self.cells, other.cells))
+        return SquareSet.at(self.map, set(self.squares) - set(other.squares))
 
-    def differs(self, other: "Area") -> bool:
+    def differs(self, other: "SquareSet") -> bool:
         return bool(self - other or other - self)
 
     def __len__(self) -> int:
@@ -46,7 +46,7 @@ class Area:
         return map(self.map.name, self.squares)
 
     def __repr__(self) -> str:
-        return f"<Area: {self}>"
+        return f"<SquareSet: {self}>"
 
     def __str__(self) -> str:
         """Its blocks if they are few, as in "B2-C4 and F7"; else its size and its bounds."""
