@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 
 import numpy as np
@@ -30,6 +30,13 @@ from tests.benchmarks.storm import plans
 ACROBAT = Creature(acrobatics=5)
 
 
+def python(*words, **more):
+    return subprocess.run([sys.executable, *words], check=True, capture_output=True, **more)
+
+
+NUMPY = {"`import numpy`": partial(python, "-c", "import numpy")}
+
+
 def costs(rng):
     for side in (200, 1000):
         map = scenes.mixed(side, rng)
@@ -37,7 +44,7 @@ def costs(rng):
         ours, scipy = partial(finder.costs, "A1"), peers.scipy_field(map)
         assert np.array_equal(ours(), scipy())
         work = f"`costs`, graph built, {side}x{side}"
-        yield against_fastest(work, ours, {"SciPy": scipy} | peers.grid_fields(map), 1 / 5, 9)
+        yield against_fastest(work, ours, {"SciPy": scipy} | peers.grid_fields(map), 1 / 6, 9)
         if side == 200:
             yield against_fastest(work, ours, {"networkx": peers.networkx_field(finder)}, 1 / 100)
 
@@ -62,7 +69,7 @@ def paths(rng):
             "No Moving AI maps: set GRIDSIM_TEST_DATA to a folder with movingai/ in it.",
             file=sys.stderr,
         )
-    rows, cold = [], 0
+    rows, cold = [], []
     for file in files:
         map, every = load_map(file), read_scenarios(file.with_suffix(".map.scen"))
         chosen = [every[index] for index in rng.choice(len(every), 40, replace=False)]
@@ -80,11 +87,13 @@ def paths(rng):
         cold += timed(
             lambda m=map, ask=all_of: ask(Pathfinder(scenes.unbuilt(m), diagonals="flat").path)(),
             runs=1,
-        )[0]
+        )
     if rows:
         ours, theirs = sum(row.ours for row in rows), sum(row.theirs for row in rows)
         yield Row("all those `path`s", ours, "the fastest on each", theirs, 1 / 3)
-        yield Row("the same, on new finders", cold, "the same", theirs, None)
+        yield Row("the same, on new finders", sum(cold), "the same", theirs, None)
+        ratio = mean(row.theirs / first for row, first in zip(rows, cold, strict=True))
+        yield Row("the same, by the mean of the maps' ratios", 1 / ratio, "the same", 1, 1 / 3, "")
 
 
 def routes(rng):
@@ -103,10 +112,10 @@ def routes(rng):
         return map(median, zip(*times, strict=True))
 
     route, options, networkx = medians(scenes.hills, 20)
-    yield Row("`route`, Dash, any risk, 60x60 hills", route, "networkx", networkx, 1 / 10)
+    yield Row("`route`, Dash, any risk, 60x60 hills", route, "networkx", networkx, 1 / 15)
     yield Row("`options`, 60x60 hills", options, "networkx", networkx, 1 / 3)
     _, options, networkx = medians(scenes.long_slope, 5)
-    yield Row("`options`, 60x60, one long slope", options, "networkx", networkx, 5)
+    yield Row("`options`, 60x60, one long slope", options, "networkx", networkx, 3)
 
 
 def tokens(rng):
@@ -128,12 +137,15 @@ def tokens(rng):
 def refusal(rng):
     finder = Pathfinder(scenes.long_slope(200, rng), ACROBAT)
 
-    def refused():
+    def refused(question):
         with suppress(LimitError):
-            finder.plan("A1", scenes.far_corner(200), dash=True)
-            raise AssertionError("The plan should be too large.")
+            question("A1", scenes.far_corner(200))
+            raise AssertionError("It should be too large.")
 
-    yield Row("refusing a `plan`, 200x200 slope", timed(refused, runs=3)[0], "the limit", 2000, 1)
+    questions = {"a `plan`": partial(finder.plan, dash=True), "`options`": finder.options}
+    for name, question in questions.items():
+        work = f"refusing {name}, 200x200 slope"
+        yield against_fastest(work, partial(refused, question), NUMPY, 20, runs=3)
 
 
 def large(rng):
@@ -191,16 +203,18 @@ def scaling(rng):
 
 
 def command(rng):
-    def python(*words, **more):
-        return subprocess.run([sys.executable, *words], check=True, capture_output=True, **more)
-
-    def first_run():
+    def first_run(*words):
         with tempfile.TemporaryDirectory() as empty:  # so that nothing compiled can be reused
             environment = os.environ | {"NUMBA_CACHE_DIR": empty}
-            python("-m", "gridsim", "route", "ravine", "Brakka", "exit", env=environment)
+            python("-m", "gridsim", *words, env=environment)
 
-    numpy = {"`import numpy`": partial(python, "-c", "import numpy")}
-    yield against_fastest("`gridsim route`, first run", first_run, numpy, 4, runs=9)
+    route = partial(first_run, "route", "ravine", "Brakka", "exit")
+    yield against_fastest("`gridsim route`, first run", route, NUMPY, 4, runs=9)
+    report = "report", "ravine"
+    work = "`gridsim report ravine`, first run"
+    yield against_fastest(work, partial(first_run, *report), NUMPY, 60, runs=1)
+    again = partial(python, "-m", "gridsim", *report)
+    yield against_fastest("the same after that", again, NUMPY, 25, runs=3)
 
     def megabytes(script, *words):
         peak = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
@@ -212,9 +226,13 @@ def command(rng):
         for rules in ("house", "pf2e"):
             work = f"a flier's 10-ft `route`, 60x60 with a tower and a dais, {rules}"
             words = "route", file, "A1", "C1", "--fly-speed", "60", "--rules", rules
-            yield against_fastest(work, partial(python, "-m", "gridsim", *words), numpy, 6)
+            yield against_fastest(work, partial(python, "-m", "gridsim", *words), NUMPY, 6)
         used = megabytes("from gridsim.cli import main; main(standalone_mode=False)", *words)
         yield Row("the same", used, "the limit", 200, 1, "MB")
+
+        file.write_text(scenes.encounter(200, 12, rng).to_text())
+        work = "`gridsim report`, 200x200, 12 creatures"
+        yield against_fastest(work, partial(python, "-m", "gridsim", "report", file), NUMPY, 60, 3)
 
         file.write_text(scenes.hills(4096, rng).to_text())
         costs = "import sys, gridsim; gridsim.Pathfinder(gridsim.load_map(sys.argv[1])).costs('A1')"

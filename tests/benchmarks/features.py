@@ -1,4 +1,7 @@
-"""Prints how long each feature takes at three sizes, from Python and from the command line."""
+"""Prints how long each feature takes, from Python and from the command line.
+
+The arguments are a seed, and any real maps to time besides the drawn ones.
+"""
 
 import subprocess
 import sys
@@ -12,9 +15,10 @@ import gridsim
 from gridsim import GridsimError, Pathfinder, load_map
 from gridsim.base.jit import patience
 from gridsim.display.plotting import save_plot
+from gridsim.formats.saving import save_map
 from tests.benchmarks import scenes
 
-SIDES = (40, 200, 1000)
+SIDES = (40, 200)
 ME, FOE = "Fighter 1", "Fighter 0"
 
 
@@ -55,6 +59,9 @@ FEATURES = {
         lambda map: save_plot(reach(map), map.source.with_suffix(".png")),
         ["reach", ME, "--turns=2", "--dash", "--risk=any", "--plot=reach.png"],
     ),
+    "`cover`": (lambda map: str(gridsim.cover(map, ME, FOE)), ["cover", ME, FOE]),
+    "`threats`": (lambda map: str(gridsim.threats(map, ME)), ["threats", ME]),
+    "`play`, 200 runs": (lambda map: str(gridsim.play(map, seed=1)), ["play", "--seed=1"]),
     "`report`, 6 creatures": (lambda map: gridsim.report(map).to_dict(), ["report"]),
 }
 
@@ -77,12 +84,15 @@ def command(file, name, *words):
 def main():
     rng = np.random.default_rng(int(sys.argv[1]) if sys.argv[1:] else None)
     with tempfile.TemporaryDirectory() as folder, patience(0):
-        files = [Path(folder, f"{side}.txt") for side in SIDES]
+        files = [Path(folder, f"{side}x{side}.txt") for side in SIDES]
         for file, side in zip(files, SIDES, strict=True):
             file.write_text(scenes.encounter(side, 6, rng).to_text())
+        for real in sys.argv[2:]:
+            files.append(Path(folder, f"{Path(real).stem}.txt"))
+            save_map(scenes.peopled(load_map(real), 6, rng), files[-1])
         maps = [load_map(file) for file in files]
-        print("| seconds: Python / command |", " | ".join(f"{side}x{side}" for side in SIDES), "|")
-        print("|---" * (len(SIDES) + 1) + "|")
+        print("| seconds: Python / command |", " | ".join(file.stem for file in files), "|")
+        print("|---" * (len(files) + 1) + "|")
         for feature, (work, words) in FEATURES.items():
             work(maps[0])  # so that compiling is not counted
             cells = (

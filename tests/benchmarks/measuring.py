@@ -12,13 +12,13 @@ class Row(NamedTuple):
     against: str
     theirs: float
     most: float | None  # the target: ours / theirs may be at most this
-    unit: str = "ms"
+    unit: str = "ms"  # with none, only the ratio means anything
 
     def __str__(self):
         ratio = self.ours / self.theirs
         found = (
             f"{1 / ratio:.1f}x faster"
-            if ratio < 1 and self.unit == "ms"
+            if ratio < 1 and self.unit != "MB"
             else f"{ratio:.2f}x as much"
         )
         target = met = ""
@@ -26,7 +26,7 @@ class Row(NamedTuple):
             target = f"{1 / self.most:.0f}x faster" if self.most < 1 else f"at most {self.most:g}x"
             met = "met" if ratio <= self.most else "**missed**"
         ours, theirs = (
-            f"{amount:,.{2 if amount < 10 else 0}f} {self.unit}"
+            f"{amount:,.{2 if amount < 10 else 0}f} {self.unit}" if self.unit else ""
             for amount in (self.ours, self.theirs)
         )
         return f"| {self.work} | {ours} | {self.against} | {theirs} | {found} | {target} | {met} |"

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from gridsim import Creature, parse_map
+from gridsim import Creature, Pathfinder, parse_map
 from gridsim.world.squares import square_name
 
 FEET = {".": 5, ":": 10, "^": 15, "#": 0}
@@ -89,6 +89,19 @@ def beset(map, enemies, feet, rng):
         Creature(name=f"Foe {n}", at=at, side="foes", range=feet) for n, at in enumerate(others)
     )
     return replace(map, creatures=(Creature(name="Hero", at=hero, side="party"), *foes))
+
+
+def peopled(map, creatures, rng):
+    """A real map with the same two sides, anywhere in the largest of a few parts of it."""
+    finder = Pathfinder(map)
+    ground = map.squares_at(np.flatnonzero(map.layer(lambda terrain: terrain.symbol == ".")[0]))
+    parts = (np.isfinite(finder.costs(ground[n])) for n in rng.choice(len(ground), 5))
+    squares = map.squares_at(rng.choice(np.flatnonzero(max(parts, key=np.sum)), creatures, False))
+    sides = {"side": "foes", "range": 80}, {"side": "party", "acrobatics": 3}
+    fighters = (
+        Creature(name=f"Fighter {n}", at=at, **sides[n % 2]) for n, at in enumerate(squares)
+    )
+    return replace(map, creatures=tuple(fighters))
 
 
 def unbuilt(map):

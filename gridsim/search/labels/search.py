@@ -5,7 +5,7 @@ import numpy as np
 from gridsim.base.arrays import Ints
 from gridsim.base.errors import LimitError
 from gridsim.base.jit import DONE, FULL, allocated, run
-from gridsim.base.limits import MAX_LABELS
+from gridsim.base.limits import MAX_LABELS, MAX_WORK_A_NODE, MAX_WORK_ON_A_SMALL_GRAPH
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.search.guide import Guide
@@ -68,6 +68,7 @@ class Search:
 
     def run(self, query: Query, most_work: int, pause_at: int | None = None) -> int | None:
         """The next arrival's label, 0 if there is none, or None on pausing."""
+        most_work = min(most_work, MAX_WORK_ON_A_SMALL_GRAPH + MAX_WORK_A_NODE * len(self._newest))
         while True:
             work = int(self._counters[WORK])
             if work > most_work:
