@@ -73,6 +73,14 @@ def percent(chance: float) -> str:
     return f"{figure(100 * chance)}%"
 
 
+def whole_percent(chance: float) -> str:
+    """The same with no decimals, where dice allow no more or they would be clutter."""
+    if 0 < chance < 0.005:
+        return "under 1%"
+    whole = round(100 * chance)
+    return f"{min(max(whole, 1), 99) if 0 < chance < 1 else whole}%"
+
+
 def percent_range(least: float, most: float) -> str:
     """Two chances as "25% to 60%", or as one if they read alike."""
     return " to ".join(dict.fromkeys((percent(least), percent(most))))

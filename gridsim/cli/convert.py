@@ -15,11 +15,10 @@ from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
 from gridsim.formats.saving import save_map
 from gridsim.formats.text.backdrop import file_name
-from gridsim.world.art import ArtFile, art_bytes, art_image
+from gridsim.world.art import USUAL_PIXELS, ArtFile, art_bytes, art_image
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
 
-PIXELS = 70  # a square, as most tabletops have it
 LONGEST_SIDE = 8192  # pixels: the largest texture that every graphics card takes
 PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".html")
 
@@ -100,5 +99,5 @@ def _picture(map: Map, floor: int) -> bytes:
     # The players will see it. The tabletop has tokens of its own, and fog for secret rooms.
     bare = replace(as_it_seems(map), creatures=(), places={}, links=(), backdrop=None)
     return table_png(
-        bare, min(PIXELS, LONGEST_SIDE // max(map.shape)), floor=map.floors[floor].name
+        bare, min(USUAL_PIXELS, LONGEST_SIDE // max(map.shape)), floor=map.floors[floor].name
     )

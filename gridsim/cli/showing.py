@@ -17,11 +17,11 @@ from gridsim.cli.flags import Table, gathered, json_flag
 from gridsim.cli.output import print_json, say, say_styled, warn
 from gridsim.cli.values import WHOLE
 from gridsim.display.terminal import Drawable, Pen, costs_overlay, draw
+from gridsim.world.art import USUAL_PIXELS
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 
 PIPED_WIDTH = 130  # columns of text where there is no terminal to ask: a map 40 squares wide
-PIXELS = 70  # a square, as most virtual tabletops have it
 PAPER = "letter"
 
 PICTURES: Table = {
@@ -147,7 +147,7 @@ class Showing:
                 self.plot, table_pdf(thing, paper=self.paper or PAPER, map=map, **self._finish)
             )
         elif self.for_tabletop:
-            pixels = PIXELS if self.pixels is None else self.pixels
+            pixels = USUAL_PIXELS if self.pixels is None else self.pixels
             picture = table_png(
                 thing, pixels, overlay_only=self.overlay, floor=self.floor, map=map, **self._finish
             )

@@ -18,7 +18,7 @@ from gridsim.display.pictures.maps.looks import looks_for
 from gridsim.display.pictures.scene import Scene
 from gridsim.display.pictures.style import FAINT_INK, PAPER, Finish
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
-from gridsim.world.art import PaintedOver
+from gridsim.world.art import USUAL_PIXELS, PaintedOver
 from gridsim.world.map import Map
 from gridsim.world.squares import column_name, square_name
 from gridsim.world.terrain import Surface
@@ -51,7 +51,7 @@ class _Tiling(NamedTuple):
 
 def table_png(
     thing: object,
-    pixels: int = 70,
+    pixels: int = USUAL_PIXELS,
     *,
     overlay_only: bool = False,
     players: bool = False,

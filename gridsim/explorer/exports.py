@@ -7,6 +7,7 @@ from msgspec import Struct
 from gridsim.explorer.motifs import Data
 from gridsim.explorer.question import Question
 from gridsim.explorer.sheet import as_file
+from gridsim.world.art import USUAL_PIXELS
 
 
 class Options(Struct):
@@ -15,7 +16,7 @@ class Options(Struct):
     tokens: bool = False
     save_ink: bool = False
     paper: str = "letter"
-    pixels: int = 70
+    pixels: int = USUAL_PIXELS
     floor: int = 0
 
 

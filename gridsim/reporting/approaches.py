@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from gridsim.base.words import counted, figure, listed
+from gridsim.base.words import counted, figure, listed, whole_percent
 from gridsim.planning.answers.route import Route
 from gridsim.reporting.detours import different_ways
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.exposure import Fire
-from gridsim.reporting.finding import Difference, Finding, Table, named, odds
+from gridsim.reporting.finding import Difference, Finding, Table, named
 from gridsim.reporting.meeting import Meeting, on_time, sensible, soonest
 from gridsim.world.creature import Creature
 
@@ -22,7 +22,7 @@ class Approach(NamedTuple):
 
     @property
     def when(self) -> str:
-        return f"round {self.route.turns}{f' at {odds(self.chance)}' * (self.chance < 1)}"
+        return f"round {self.route.turns}{f' at {whole_percent(self.chance)}' * (self.chance < 1)}"
 
     @property
     def risks(self) -> list[str]:

@@ -7,7 +7,7 @@ from math import hypot
 from typing import Any, Self
 
 from gridsim.base.errors import LimitError
-from gridsim.base.words import counted
+from gridsim.base.words import counted, whole_percent
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import (
     Difference,
@@ -16,7 +16,6 @@ from gridsim.reporting.finding import (
     Table,
     Weight,
     named,
-    odds,
     sentence,
     verb,
 )
@@ -72,9 +71,9 @@ class Fight(Finding):
         )
         rounds = min(max(changing, default=0) + 1, _MOST_ROUNDS)
         heads = ("by round", *map(str, range(1, rounds + 1)))
-        attacks = [(name, *map(odds, shares[:rounds])) for name, shares in series.items()]
+        attacks = [(name, *map(whole_percent, shares[:rounds])) for name, shares in series.items()]
         used = [
-            (each.name, odds(each.share), named(each.by, most=2))
+            (each.name, whole_percent(each.share), named(each.by, most=2))
             for each in self.play.features[:_MOST_FEATURES]
             if each.share
         ]
@@ -169,8 +168,10 @@ class _Versions:
 
     def _share(self, what: str, was: float, now: float, weight: float) -> Iterator[Difference]:
         if (gap := abs(now - was)) > self._margin:
-            words = sentence(f"{what} in {odds(now)} of runs now, instead of {odds(was)}")
-            yield Difference(what, odds(was), odds(now), weight * gap, words)
+            words = sentence(
+                f"{what} in {whole_percent(now)} of runs now, instead of {whole_percent(was)}"
+            )
+            yield Difference(what, whole_percent(was), whole_percent(now), weight * gap, words)
 
 
 def find_fight(encounter: Encounter, **how: Any) -> Fight:

@@ -98,13 +98,6 @@ def verb(subjects: Sequence[object], one: str, many: str) -> str:
     return one if len(subjects) == 1 else many
 
 
-def odds(chance: float) -> str:
-    """A chance in whole percent, never rounded into a certainty or an impossibility."""
-    if 0 < chance < 0.005:
-        return "under 1%"
-    return f"{100 if chance == 1 else min(round(100 * chance), 99)}%"
-
-
 def the(name: str) -> str:
     proper = name[:1].isupper() or name[-1:].isdigit() or name.startswith("the ")
     return name if proper else f"the {name}"

@@ -7,9 +7,9 @@ from itertools import accumulate
 from typing import Any
 
 from gridsim.base.errors import LimitError
+from gridsim.base.words import whole_percent
 from gridsim.planning.answers.route import Route
 from gridsim.planning.chances import exact_odds
-from gridsim.reporting.finding import odds
 from gridsim.world.creature import Creature
 
 _LIKELY = 0.5  # the least chance that a player would plan on
@@ -42,7 +42,7 @@ class Meeting:
     @property
     def words(self) -> str:
         gambles = list(self.chances.items())[-_MOST_GAMBLES:]
-        rolled = ", ".join(f"{round} at {odds(chance)}" for round, chance in gambles)
+        rolled = ", ".join(f"{round} at {whole_percent(chance)}" for round, chance in gambles)
         words = f"{self.round or 'only by rolling'} ({rolled})" if rolled else self.round or "never"
         return f"{words}{', once the way is clear' * self.blocked}"
 

@@ -4,19 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import singledispatch
 
-from gridsim.base.words import counted, few, figure, listed
+from gridsim.base.words import counted, few, figure, listed, whole_percent
 from gridsim.rounds.answers import ByRound, Chase, Feature, Play, Played, Race
 
 _MOST_TOLD = 5  # items of one list
 _MOST_ROUNDS = 10  # columns of a table
 _WORTH_TELLING = 0.05
 _USUAL = 0.5
-
-
-def share(of_runs: float) -> str:
-    """In whole percent, since dice allow no more; but never rounded to all or to none."""
-    whole = round(100 * of_runs)
-    return f"{min(max(whole, 1), 99) if 0 < of_runs < 1 else whole}%"
 
 
 @singledispatch
@@ -31,14 +25,17 @@ def _(answer: Play) -> str:
         shots = ", only shots" * any(answer.shots.values())
         return f"No blow is struck in {rounds}{shots}."
     square, most = next(iter(answer.melee_squares.items()))
-    where = f"Fighting is likeliest at {square} ({share(most)})."
+    where = f"Fighting is likeliest at {square} ({whole_percent(most)})."
     if blows[-1] < _USUAL:
-        return f"A blow is struck within {rounds} in only {share(blows[-1])} of runs. {where}"
+        return (
+            f"A blow is struck within {rounds} in only {whole_percent(blows[-1])} of runs. {where}"
+        )
     usual = _usual_round(blows)
     if blows[usual - 1] == 1 and not any(blows[: usual - 1]):
         return f"The first blow falls in round {usual}. {where}"
     by = "by" if any(blows[: usual - 1]) else "in"
-    return f"The first blow falls {by} round {usual} in {share(blows[usual - 1])} of runs. {where}"
+    often = whole_percent(blows[usual - 1])
+    return f"The first blow falls {by} round {usual} in {often} of runs. {where}"
 
 
 @headline.register
@@ -48,10 +45,12 @@ def _(answer: Race) -> str:
         return f"No one gets to {answer.goal}."
     if not others:
         usual = _usual_round([each / most for each in answer.arrives_by[name]])
-        return f"{name} gets to {answer.goal} in {share(most)} of runs, usually by round {usual}."
-    rest = [f"{other} in {share(each)}" for other, each in others if each][:_MOST_TOLD]
-    rest += [f"no one in {share(answer.nobody)}"] * bool(answer.nobody)
-    return f"{listed([f'{name} gets to {answer.goal} first in {share(most)} of runs', *rest])}."
+        often = whole_percent(most)
+        return f"{name} gets to {answer.goal} in {often} of runs, usually by round {usual}."
+    rest = [f"{other} in {whole_percent(each)}" for other, each in others if each][:_MOST_TOLD]
+    rest += [f"no one in {whole_percent(answer.nobody)}"] * bool(answer.nobody)
+    first = f"{name} gets to {answer.goal} first in {whole_percent(most)} of runs"
+    return f"{listed([first, *rest])}."
 
 
 @headline.register
@@ -62,7 +61,9 @@ def _(answer: Chase) -> str:
         "falls out of sight": answer.lost,
         "is neither caught nor away": answer.unsettled,
     }
-    first, *rest = (f"{end} in {share(n)}" for i, (end, n) in enumerate(ends.items()) if n or not i)
+    first, *rest = (
+        f"{end} in {whole_percent(n)}" for i, (end, n) in enumerate(ends.items()) if n or not i
+    )
     return f"{answer.quarry} {listed([f'{first} of runs', *rest])}."
 
 
@@ -71,7 +72,7 @@ def told(answer: Played) -> str:
     features = [each for each in answer.features if each.share or isinstance(answer, Play)]
     findings = [*_findings(answer), *_features(features), *_mishaps(answer)]
     findings += [
-        f"{name} has no way to its aim in {share(each)} of runs."
+        f"{name} has no way to its aim in {whole_percent(each)} of runs."
         for name, each in list(answer.no_way.items())[:_MOST_TOLD]
         if each >= _WORTH_TELLING
     ]
@@ -132,7 +133,10 @@ def _table(title: str, rows: Mapping[str, ByRound]) -> list[str]:
     shown[_MOST_ROUNDS - 1 : -1] = []
     cells = {title: [str(n + 1) for n in shown]}
     width = max(map(len, (title, *rows)))
-    lines = [*cells.items(), *((name, [share(by[n]) for n in shown]) for name, by in rows.items())]
+    lines = [
+        *cells.items(),
+        *((name, [whole_percent(by[n]) for n in shown]) for name, by in rows.items()),
+    ]
     return [f"{name:{width}}{''.join(f'{cell:>6}' for cell in row)}" for name, row in lines]
 
 
@@ -141,7 +145,8 @@ def _findings(answer: Played) -> Iterator[str]:
         for jam in [each for each in answer.jams if each.share >= _WORTH_TELLING][:_MOST_TOLD]:
             yield (
                 f"{jam.who} is stuck behind {listed(jam.behind[:2])} at {jam.square} in "
-                f"{share(jam.share)} of runs, and loses {counted(round(jam.turns, 1), 'turn')}."
+                f"{whole_percent(jam.share)} of runs, and loses "
+                f"{counted(round(jam.turns, 1), 'turn')}."
             )
     if isinstance(answer, Chase):
         catchers: dict[str, float] = defaultdict(float)
@@ -149,12 +154,14 @@ def _findings(answer: Played) -> Iterator[str]:
             catchers[catch.who] += catch.share
         for name in sorted(catchers, key=lambda each: -catchers[each])[:_MOST_TOLD]:
             square = next(each.square for each in answer.catches if each.who == name)
-            often = share(round(catchers[name], 5))
+            often = whole_percent(round(catchers[name], 5))
             yield f"{name} makes the catch in {often} of runs, most often at {square}."
 
 
 def _features(features: Sequence[Feature]) -> Iterator[str]:
-    if used := [f"the {each.name} ({share(each.share)})" for each in features if each.share]:
+    if used := [
+        f"the {each.name} ({whole_percent(each.share)})" for each in features if each.share
+    ]:
         yield f"Used: {few(used, _MOST_TOLD)}."
     # A hillside has many small cliffs, and a door or a bridge was put there on purpose.
     unused = [each for each in features if not each.share]
@@ -169,7 +176,7 @@ def _mishaps(answer: Played) -> Iterator[str]:
     for each in grave[:_MOST_TOLD]:
         where = f"{', most often' * (len(each.squares) > 1)} at {each.square}"
         damage = f", for {figure(round(each.damage, 1))} damage on average" * bool(each.damage)
-        yield f"In {share(each.share)} of runs {each.who} {each.what}{where}{damage}."
+        yield f"In {whole_percent(each.share)} of runs {each.who} {each.what}{where}{damage}."
 
 
 def _margin(answer: Played) -> str:

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 Shape = tuple[int, int]  # rows and columns
 Box = tuple[float, float, float, float]  # left, top, right and bottom
 
+USUAL_PIXELS = 70  # a square, as most virtual tabletops have it
+
 _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"RIFF": ".webp"}
 _DAMAGED = "is damaged, or is not a PNG, JPEG or WebP picture."
 _INSIDE = "The map's backdrop"
