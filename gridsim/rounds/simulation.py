@@ -204,7 +204,7 @@ def numbers_of(map: Map, creatures: Sequence[Creature], names: Names, what: str)
     numbers: list[int] = []
     for name in names:
         try:
-            found = named(map, creatures, name)
+            found = named(map, creatures, name.strip())
         except SquareError as error:
             raise QueryError(f"In {what}: {error}") from None
         if set(found) <= set(numbers):
