@@ -94,7 +94,7 @@ def test_a_route_a_spot_and_play_open_that_door_too(rules):
     map = drawn("......", "[walls]\nC1: east, door", hero="C1, hold", foe="F1")
     route = Pathfinder(map, rules=rules).route("Foe", "Hero")
     assert (route.turns, route.feet, route.steps[-1].kind) == (1, 10, "door")
-    assert "open the closed door" in str(route)
+    assert "open the door" in str(route)
     best = threats(map, "Foe", rules=rules).spots[0]
     assert best.text.startswith("D1: opens the door and attacks Hero")
     found = play(map, runs=2, rounds=2, order=["Foe", "Hero"], rules=rules)
