@@ -44,10 +44,11 @@ def creature_or_side(map: Map, name: str) -> list[Creature]:
     if creature := map.find_creature(name):
         map.locate(creature.name)  # which refuses one that has none
         return [creature]
-    if placed := [each for each in members(map, str(name)) if each.at]:
+    name = str(name).strip()
+    if placed := [each for each in members(map, name) if each.at]:
         return placed
-    hint = did_you_mean(str(name), [*(each.name for each in map.creatures if each.at), *map.sides])
-    raise SquareError(f'The map has no creature or side "{str(name).strip():.60}".{hint}')
+    hint = did_you_mean(name, [*(each.name for each in map.creatures if each.at), *map.sides])
+    raise SquareError(f'The map has no creature or side "{name[:60]}".{hint}')
 
 
 def other_sides(map: Map, side: str) -> list[str]:
