@@ -19,7 +19,7 @@ from gridsim.reporting.finding import (
     sentence,
     verb,
 )
-from gridsim.reporting.opening import OFTEN, leads, thickest, usually, whereabouts
+from gridsim.reporting.opening import OFTEN, leads, usually, whereabouts
 from gridsim.reporting.square_set import SquareSet
 from gridsim.rounds.answers import ByRound, Play
 from gridsim.rounds.play import play
@@ -147,7 +147,7 @@ class _Versions:
             max(each.melee_squares.values(), default=0) > 2 * self._margin for each in plays
         ):
             return
-        was, now = (each.map.locate(thickest(each)) for each in plays)
+        was, now = (each.map.locate(each.thickest) for each in plays)
         old, new = ({e.map.locate(at): s for at, s in e.melee_squares.items()} for e in plays)
         shift = min(old[was] - new.get(was, 0), new[now] - old.get(now, 0))
         if shift > self._margin and (steps_apart(was, now) >= _MOVED):

@@ -72,18 +72,9 @@ def usually(shares: Sequence[float]) -> int | None:
     return next((number for number, share in enumerate(shares, 1) if share >= USUALLY), None)
 
 
-def thickest(play: Play) -> str:
-    """The square that sees most blows. Of equals, the one with most round it."""
-    shares = {play.map.locate(name): share for name, share in play.melee_squares.items()}
-    most = max(shares.values())
-    tops = sorted(square for square, share in shares.items() if share >= 0.9 * most)
-    around = (sum(s for at, s in shares.items() if steps_apart(at, top) <= 1) for top in tops)
-    return play.map.name(max(zip(around, tops, strict=True))[1])
-
-
 def whereabouts(play: Play) -> str:
     """As in "near H6, by the bridge"."""
-    map, square = play.map, play.map.locate(thickest(play))
+    map, square = play.map, play.map.locate(play.thickest)
     marks = [(at, the(place)) for place, at in map.places.items()]
     for each in play.features:
         if each.kind in ("bridge", "door", "ford") and each.share >= OFTEN:

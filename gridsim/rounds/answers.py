@@ -11,6 +11,7 @@ from gridsim.base.words import counted
 from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
+from gridsim.world.geometry import steps_apart
 from gridsim.world.map import Map
 
 _Z = 1.96  # standard errors in a margin that holds 19 times in 20
@@ -162,6 +163,15 @@ class Play(Played):
     arrives_by: dict[str, ByRound]  # those with somewhere to go
     blows: dict[str, float]  # in a run, on average
     shots: dict[str, float]
+
+    @property
+    def thickest(self) -> str:
+        """The square that sees most blows, if any does. Of near equals, that with most round it."""
+        shares = {self.map.locate(name): share for name, share in self.melee_squares.items()}
+        most = max(shares.values(), default=0)
+        tops = sorted(square for square, share in shares.items() if share >= 0.9 * most)
+        around = (sum(s for at, s in shares.items() if steps_apart(at, top) <= 1) for top in tops)
+        return self.map.name(max(zip(around, tops, strict=True))[1]) if tops else ""
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [

@@ -63,9 +63,8 @@ class Features:
         water = site.where(lambda terrain: terrain.surface is Surface.WATER)
         steep = site.where(lambda terrain: terrain.surface is Surface.CLIMB)
         firm = ~(site.wall | site.air | site.pit | water | steep)
-        spans = _spans(site, firm, site.air | site.pit | water) & ~site.where(
-            lambda each: each.door
-        )
+        spans = _spans(site, firm, site.air | site.pit) | _spans(site, firm, water)
+        spans &= ~site.where(lambda each: each.door)
         fords = site.where(lambda each: _FORD.search(each.name))
         fords |= spans & site.where(lambda each: each.symbol == "w" or "shallow" in each.name)
         bridges = site.where(lambda each: _BRIDGE.search(each.name) or each.balance) | spans

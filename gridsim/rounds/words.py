@@ -24,8 +24,8 @@ def _(answer: Play) -> str:
     if not blows[-1]:
         shots = ", only shots" * any(answer.shots.values())
         return f"No blow is struck in {rounds}{shots}."
-    square, most = next(iter(answer.melee_squares.items()))
-    where = f"Fighting is likeliest at {square} ({whole_percent(most)})."
+    square = answer.thickest
+    where = f"Fighting is thickest at {square} ({whole_percent(answer.melee_squares[square])})."
     if blows[-1] < _USUAL:
         return (
             f"A blow is struck within {rounds} in only {whole_percent(blows[-1])} of runs. {where}"

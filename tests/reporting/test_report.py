@@ -92,7 +92,7 @@ def test_a_way_that_no_one_takes_is_named():
 def test_a_likely_fall_is_named_with_its_odds():
     plank = "[legend]\n_: pit, depth 20\np: plank, balance 18\n[map]\ncliff: impossible"
     assert re.fullmatch(
-        r"A falls .*, near [B-E]\d, in about \d+% of runs, for 7 damage: have the fall ready, .*",
+        r"A overbalances and falls, near [B-E]\d, in about \d+% of runs, for 7 damage: have the .*",
         said("Apppp.X #____##", plank, X="hold")[-1],
     )
 
