@@ -13,7 +13,7 @@ import numpy as np
 from gridsim.base.arrays import Ints, Mask
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import presence
-from gridsim.tactics.attacks import shoots, shots
+from gridsim.tactics.attacks import shoots
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import Creature
 from gridsim.world.melee import height_of
@@ -52,7 +52,7 @@ class Enemy:
             melee |= strikers >= 0
             may_strike |= doubtful
 
-            shooters, targets = shots(map, rules, me, spaces, places)
+            shooters, targets = self.moves.shots(indexes, spaces, places)
             may_shoot[targets] = True
             ranged[targets[~self.moves.meets(indexes[shooters], places.take(targets))[1]]] = True
             # That was only one shot at each. Where it could strike from, it can usually shoot.
@@ -81,13 +81,13 @@ class Enemy:
         return sure, might
 
     def _with_someone_at(self, victim: Creature, place: Spaces) -> tuple[bool, bool]:
-        map, rules = self._planner.known, self._planner.rules
-        there = replace(victim, at=map.squares_at(place.cells)[0], altitude=0)
+        map = self._planner.known
+        there = replace(victim, at=map.squares_at(place.cells)[0], altitude=0, reach=0)
         there = replace(there, altitude=max(0, place.altitudes.item() - height_of(map, there)))
         planner = self._planner.but(others=(*self._planner.others, there))
         moves = Moves(planner, armed=True, risk=self._risk)
         sizes = list(moves.by_size())
         return (
             any(len(moves.blows(*each, place)[0]) for each in sizes),
-            any(shoots(map, rules, self.creature, at, place).any() for _, at in sizes),
+            any(len(moves.shots(*each, place)[0]) for each in sizes),
         )

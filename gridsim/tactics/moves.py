@@ -15,7 +15,8 @@ from gridsim.rules.dice.risk import fewest_faces, risk_limit
 from gridsim.search.labels.label import FIRST
 from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
-from gridsim.tactics.attacks import Pairs, strikes
+from gridsim.tactics.attacks import Pairs, shots, strikes
+from gridsim.world.sight.lines import in_fog
 from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import SQUARE_FEET
 
@@ -76,6 +77,14 @@ class Moves:
         plain = strikes(self._map, graph.rules, me, at, targets)
         opened = graph.layout.through_doors(self.nodes[indexes], me.reach, targets)
         return np.append(plain[0], opened[0]), np.append(plain[1], opened[1])
+
+    def shots(self, indexes: Ints, at: Spaces, targets: Spaces) -> Pairs:
+        """The same as `blows`, but that one shot at each target may stand for all."""
+        graph, me = self._graph, self.creature
+        plain = shots(self._map, graph.rules, me, at, targets)
+        ones, others = graph.layout.through_doors(self.nodes[indexes], me.range, targets)
+        clear = ~(in_fog(self._map, at.take(ones)) | in_fog(self._map, targets.take(others)))
+        return np.append(plain[0], ones[clear]), np.append(plain[1], others[clear])
 
     def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
         """The indexes and spaces of the places at its full size, and of those where it squeezes."""

@@ -3,6 +3,7 @@
 The beam between them is narrowed by each wall or rise that it meets, until nothing is left.
 """
 
+from itertools import product
 from math import ceil, inf
 from typing import NamedTuple
 
@@ -49,15 +50,23 @@ def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
     east = south.transpose(0, 2, 1).copy()
     least = np.minimum(things.ends[:, :2], things.ends[:, 2:])
     length = np.abs(things.ends[:, 2:] - things.ends[:, :2])
-    for floor, base in enumerate(bases):
-        # Someone may be standing in a door.
-        rising = np.where((bottoms <= base) & ~doors, tops, -inf).max(axis=0)
-        standing = (things.bottoms[squares:] <= base) & (least % 1 == 0).all(axis=1)
-        for axis, (grid, sides) in enumerate(((rising.T, east[floor]), (rising, south[floor]))):
-            sides[:-1] = np.maximum(grid[:-1], grid[1:])
-            whole = standing & (length == (axis, 1 - axis)).all(axis=1)
-            line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int)
-            np.maximum.at(sides, (line, along + 1), things.tops[squares:][whole])
+    on_grid = (least % 1 == 0).all(axis=1)
+    tops = np.where(doors, -inf, tops)  # someone may be standing in one
+    for axis, (crests, lows, highs) in enumerate(
+        ((east, bottoms.swapaxes(1, 2), tops.swapaxes(1, 2)), (south, bottoms, tops))
+    ):
+        whole = np.flatnonzero(on_grid & (length == (axis, 1 - axis)).all(axis=1))
+        line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int) + 1
+        # What stands on top of a crest, as an upper floor's wall may, adds to it.
+        for level, floor in product(range(things.floors), repeat=2):
+            base, sides, low, high = bases[level], crests[level], lows[floor], highs[floor]
+            for square in (np.s_[:-1], np.s_[1:]):
+                stands = low[square] <= sides[:-1].clip(base)
+                np.maximum(sides[:-1], high[square], out=sides[:-1], where=stands)
+            stands = things.bottoms[squares + whole] <= sides[line, along].clip(base)
+            np.maximum.at(
+                sides, (line[stands], along[stands]), things.tops[squares + whole[stands]]
+            )
     slabs = np.array([(np.min(each), np.max(each)) for each in heights], float)
     air = np.pad(map.open_air, ((0, 0), (2, 1), (2, 1)))
     holes = air.cumsum(axis=1, dtype=np.int32).cumsum(axis=2, dtype=np.int32)

@@ -21,7 +21,7 @@ from gridsim.world.sight import kernel
 from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
 from gridsim.world.sight.obstacles import LineOf, Obstacles, fog_tops, solids
 from gridsim.world.sight.spaces import Spaces
-from gridsim.world.sight.viewshed import scan, scenery_of, tree_of
+from gridsim.world.sight.viewshed import MEMORIES, scan, scenery_of, tree_of
 from gridsim.world.squares import SQUARE_FEET
 
 Range = tuple[int, str]  # feet, and how diagonals count
@@ -65,7 +65,7 @@ def shooters(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints
         scenery = map.cache.get((scenery_of, big), lambda: scenery_of(map, things, big))
         ones, others = outlines(map, lookouts.take(able)), outlines(map, targets.take(exposed))
         question = scenery, ones, tree_of(ones), others, _rises(*within, map.shape)
-        stops, some = np.full((things.area, 3), -inf), found[exposed]
+        stops, some = np.full((things.area, len(MEMORIES)), -inf), found[exposed]
         _run(scan, things, *question, stops, some, expected=_LINES_A_PAIR * len(some))
         found[exposed] = np.where(some < 0, -1, able[some])
     return found
@@ -92,18 +92,20 @@ def outlines(map: Map, spaces: Spaces) -> Outlines:
     _, rows, columns = np.unravel_index(np.asarray(spaces.cells, np.intp), map.heights.shape)
     feet = np.array(spaces.altitudes, float)
     heads = feet + spaces.height
-    down, across = np.divmod(np.arange(span**2), span)
     for floor in range(1, things.floors):
+        down, across = np.divmod(np.arange(span**2), span)
         under = (rows[:, None] + down + 1).clip(max=map.shape[0]) * things.width
         under += (columns[:, None] + across + 1).clip(max=map.shape[1])
         bottoms, tops = (each[under + floor * things.area] for each in things[3:5])
         ceiling = np.where((bottoms > feet[:, None]) & (tops >= bottoms), bottoms, inf).min(axis=1)
         heads = np.minimum(heads, ceiling - _STOOP)
 
-    points = np.empty((len(feet), (span + 1) ** 2 + 1, 2))
-    for axis, line in enumerate((columns, rows)):
-        offsets = np.append(np.indices((span + 1, span + 1))[1 - axis], span / 2)
-        points[..., axis] = np.minimum(line + offsets[:, None], map.shape[1 - axis]).T
+    # As complex numbers, x and y are added in one pass.
+    corners = (complex(x, y) for y in range(span + 1) for x in range(span + 1))
+    offsets = np.array([*corners, complex(span, span) / 2])
+    points = ((columns + 1j * rows)[:, None] + offsets)[..., None].view(float)
+    if span > 1:
+        points = np.minimum(points, map.shape[::-1])
     if things.cuts_squares:
         _pull_in(things, points, heads)
     return Outlines(span, rows.copy(), columns.copy(), feet, heads, points)

@@ -17,9 +17,10 @@ from gridsim.world.sight.obstacles import Obstacles
 
 _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
 
-# What is remembered of each corner of the grid: a height at which it is hidden from all lookouts;
-# and the last point from which the beam to it was stopped, with the height that it was aimed at.
-_HIDDEN, _ASKED, _SHADED = range(3)
+# What is remembered of each corner of the grid. For a target there: a height at which it is hidden
+# from all lookouts; and one who saw it, by which point. For a lookout there: the last point from
+# which the beam to it was stopped, and the height that it was aimed at.
+_HIDDEN, _SEER, _SEEN_BY, _ASKED, _SHADED = MEMORIES = range(5)
 
 
 class Tree(NamedTuple):
@@ -33,11 +34,11 @@ def tree_of(lookouts: Outlines) -> Tree:
     count, depth = len(lookouts.rows), 0
     while 4**depth < count:
         depth += 1
-    order = np.arange(4**depth) * count // 4**depth  # some more than once, to fill it
+    slots = np.arange(4**depth)
+    order = slots * count >> 2 * depth  # some more than once, to fill it
     for halving in range(2 * depth):
-        groups = order.reshape(2**halving, -1)
-        along = (lookouts.columns, lookouts.rows)[halving % 2][groups]
-        order = np.take_along_axis(groups, along.argsort(axis=1, kind="stable"), axis=1).ravel()
+        groups, along = slots >> 2 * depth - halving, (lookouts.columns, lookouts.rows)[halving % 2]
+        order = order[np.lexsort((along[order], groups))]
     x, y, span = lookouts.columns + _INSIDE, lookouts.rows + _INSIDE, lookouts.span - 2 * _INSIDE
     levels = [np.column_stack([-x, -y, -lookouts.feet, x + span, y + span, lookouts.heads])[order]]
     for _ in range(depth):
@@ -77,28 +78,40 @@ def scan(
     most: int,
 ) -> tuple[int, int]:
     """For each target, a lookout that has it in range and sight."""
-    work, corners, one = 0, (targets.span + 1) ** 2, 0
+    work, corners, last = 0, (targets.span + 1) ** 2, (0, 0)
     for other in range(done[0], len(found)):
         if work >= most:
             done[0] = other
             return PAUSED, work
-        # Whoever saw the last is likely to see this.
-        work += 1
-        if in_range(lookouts, one, targets, other, rises) and joins(
-            things, lookouts, one, (lookouts.span + 1) ** 2, targets, other, corners, contacts
-        ):
-            found[other] = one
-            continue
-        for point in range(corners, -1, -1):
+        # First whoever saw one of its corners, or else the last target. Then a search.
+        guess, point = last, corners - 1
+        for each in range(corners - 1):
+            corner = _shared_corner(scenery, targets, other, each)
+            if corner and stops[corner, _SEER] >= 0:
+                guess, point = (int(stops[corner, _SEER]), int(stops[corner, _SEEN_BY])), each
+        likely = point < corners - 1 or not other or found[other - 1] >= 0
+        one, here = guess
+        if likely and in_range(lookouts, one, targets, other, rises):
+            work += 1
+            if joins(things, lookouts, one, here, targets, other, point, contacts):
+                found[other] = one
+                corner = _shared_corner(scenery, targets, other, point)
+                stops[corner, _SEER], stops[corner, _SEEN_BY] = float(one), float(here)
+                continue
+        for each in range(corners - 1, -2, -1):
+            point = each if each >= 0 else corners
             corner = _shared_corner(scenery, targets, other, point)
             if corner and stops[corner, _HIDDEN] >= targets.heads[other]:
                 continue
-            seer, hidden, beams = _search(
+            one, here, hidden, beams = _search(
                 things, scenery, lookouts, tree, targets, other, point, rises, stops, contacts
             )
             work += beams
-            if seer >= 0:
-                found[other] = one = seer
+            if one >= 0:
+                found[other] = one
+                if point < corners:
+                    last = one, here
+                    stops[corner, _SEER], stops[corner, _SEEN_BY] = float(one), float(here)
                 break
             if hidden:
                 stops[corner, _HIDDEN] = targets.heads[other]
@@ -116,8 +129,8 @@ def _search(
     rises: Array,
     stops: Array,
     contacts: Array,
-) -> tuple[int, bool, int]:
-    """A lookout that sees one point of a target, or -1; whether it is hidden; and the work.
+) -> tuple[int, int, bool, int]:
+    """A lookout that sees one point of a target, or -1; by which point; if it is hidden; the work.
 
     It is hidden if the same would be found for anyone else who stands at that point.
     """
@@ -158,7 +171,7 @@ def _search(
                 fate = beam(scenery.skyline, start, (to_x, to_y, feet, to_x, to_y, head))
                 if fate == OPEN and in_range(lookouts, one, targets, other, rises):
                     if joins(things, lookouts, one, here, targets, other, point, contacts):
-                        return one, False, work
+                        return one, here, False, work
                     fate, work = ROOTED if plain and corner else OPEN, work + 1
                 if fate == ROOTED:
                     stops[corner, _ASKED], stops[corner, _SHADED] = asking, head
@@ -166,7 +179,7 @@ def _search(
         while node and node % 4 == 0:
             node = node // 4 - 1
         if not node:
-            return -1, hidden, work
+            return -1, 0, hidden, work
         node += 1
 
 
