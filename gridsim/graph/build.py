@@ -138,7 +138,7 @@ def _build(
         used = np.zeros(len(draft.moves), bool)
         used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
         draft.moves.keep_only(used)
-    return with_openings(TerrainGraph(creature, prices, layout, network, draft.moves))
+    return with_openings(TerrainGraph(creature, prices, layout, network, draft.moves), stances)
 
 
 def _add_links(draft: Draft, layout: NodeLayout) -> None:

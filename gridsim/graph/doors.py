@@ -1,47 +1,61 @@
 """Opening a door in a thin wall without going through, to get at whoever stands behind it."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from math import inf
 
 import numpy as np
 
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import Edges
-from gridsim.rules.costing.moves import Gait, Kind, Move, Way
-from gridsim.rules.costing.prices import STEP_KINDS
+from gridsim.graph.site import THIN_WALL
+from gridsim.graph.stances import Stances
+from gridsim.graph.steps import between_floors, higher_end
 
 
-def with_openings(terrain: TerrainGraph) -> TerrainGraph:
-    """Beside each step through such a door, a move to a node where the door stands open.
+def with_openings(terrain: TerrainGraph, stances: Stances) -> TerrainGraph:
+    """From each node on foot beside such a door, a move to one where the door stands open.
 
-    Nothing leads on from that node, so it is of use only as a goal.
+    Nothing leads on from there, so it is of use only as a goal.
     """
-    layout, network, moves = terrain.layout, terrain.network, terrain.moves
-    if not any(wall.door for floor in layout.map.floors for wall in floor.walls):
+    layout, moves, doors = terrain.layout, terrain.moves, stances.site.doors
+    if len(doors) == 1 or terrain.creature.no_hands:
         return terrain
-    through = [
-        bool(move.door) and move.kind in STEP_KINDS and move.kind is not Kind.CLIFF
-        for move in moves.moves
-    ]
-    edges, _ = network.edges_of(np.array(through))
-    here, there = layout.facts(edges.start), layout.facts(edges.end)
-    # A door that fills a square is stood in, and a run-up's steps only repeat the plain ones.
-    thin = ~layout.map.layer(lambda each: each.shut).take(there.cell)
-    kept = thin & here.arrives & (there.arrives | (there.span < layout.span))
-    start, beyond, steps = (column[kept] for column in edges)
+    ahead = defaultdict(list)
+    for cell, beyond, door in _doorways(Stances(stances.site, 1) if layout.span > 1 else stances):
+        ahead[cell].append((beyond, door))
+    squeezed = np.flatnonzero(layout.extras.arrives & (layout.extras.span < layout.span))
+    afoot = np.concatenate([np.flatnonzero(stances.standable), layout.cells + squeezed])
+    cells, owners = layout.cells_under(afoot)
+    beside = np.isin(cells, list(ahead))
 
-    def opening(step: int) -> int:
-        way = Way(Gait.DOOR, 0, inf, str(moves[step].door))
-        move = Move(Kind.DOOR, (way,), door=moves[step].door, force=moves[step].force)
+    def opening(door: int) -> int:
+        move = terrain.prices.opening(doors[door])
         return moves.number(move, lambda _: move)
 
-    kinds, which = np.unique(steps, return_inverse=True)
-    numbers = np.array([opening(step) for step in kinds.tolist()], int)[which]
-    nodes = len(layout) + np.arange(len(start))
-    added = layout.facts(start)._replace(arrives=np.zeros(len(start), bool))
-    openings = dict(zip(nodes.tolist(), beyond.tolist(), strict=True))
+    numbers = {door: opening(door) for door in range(1, len(doors))}
+    starts, taken, openings = list[int](), list[int](), dict[int, tuple[int, int]]()
+    for node, cell in zip(afoot[owners[beside]].tolist(), cells[beside].tolist(), strict=True):
+        for beyond, door in ahead[cell]:
+            openings[len(layout) + len(starts)] = cell, beyond
+            starts.append(node)
+            taken.append(numbers[door])
+    edges = Edges(*np.array([starts, list(openings), taken], np.intp))
+    added = layout.facts(edges.start)._replace(arrives=np.zeros(len(starts), bool))
     return replace(
         terrain,
         layout=replace(layout.extended(added), openings=openings),
-        network=network.extended(added.cell, Edges(start, nodes, numbers)),
+        network=terrain.network.extended(added.cell, edges),
     )
+
+
+def _doorways(stances: Stances) -> Iterator[tuple[int, int, int]]:
+    """Each straight step of one square through a shut door: its two cells, and which door."""
+    for direction, crossed in list(enumerate(stances.crossed or ()))[::2]:
+        start = np.flatnonzero((crossed > 0) & (crossed != THIN_WALL))
+        inside, end = stances.neighbours(start, direction)
+        stairs = between_floors(stances, direction)
+        start, end = np.append(start[inside], stairs[0]), np.append(end[inside], stairs[1])
+        met = stances.passage(start, end, direction, higher_end(stances, start, end))
+        shut = (met > 0) & (met != THIN_WALL)
+        yield from zip(*(each[shut].tolist() for each in (start, end, met)), strict=True)

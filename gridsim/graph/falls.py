@@ -287,8 +287,9 @@ class Falls:
     def _doors(self) -> EdgeTable:
         """A door is known by its square, or in a thin wall by the two that it is between."""
         edges, choices = self._terrain.network.edges_of(self._dcs[Purpose.FORCE] > _NO_EDGE)
-        beyond = [self._layout.openings.get(node, node) for node in edges.end.tolist()]
-        start, end = map(self._layout.cell_of, (edges.start, np.array(beyond, np.intp)))
+        start, end = map(self._layout.cell_of, edges[:2])
+        for index in np.flatnonzero(np.isin(edges.end, list(self._layout.openings))):
+            start[index], end[index] = self._layout.openings[edges.end[index]]
         doors = np.where(self._stances.open.take(end), -start - end, end) if len(end) else end
         bits = 1 << np.unique(doors, return_inverse=True)[1] % _DOOR_BITS
         return EdgeTable.of(len(self.graph.network), edges.start, choices, bits)

@@ -47,8 +47,8 @@ class NodeLayout:
     usable: Mask  # whether the creature can be there at its full size
     extras: Nodes
     lands: Mask | None = None  # by cell: where a flier's journey ends only on the ground
-    # The nodes where it has opened a thin door and stayed, each with the node beyond that door.
-    openings: Mapping[int, int] = field(default_factory=dict)
+    # The nodes where it has opened a thin door and stayed, each with the cells on its two sides.
+    openings: Mapping[int, tuple[int, int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return self.cells + len(self.extras.cell)
@@ -157,19 +157,18 @@ class NodeLayout:
 
     def through_doors(self, nodes: Ints, reach: int, targets: Spaces) -> tuple[Ints, Ints]:
         """The indexes of each opening among these nodes, and of each target right behind it."""
-        some = np.flatnonzero([node in self.openings for node in nodes.tolist()] * (reach > 0))
+        some = np.flatnonzero([node in self.openings for node in nodes.tolist()] if reach else [])
         if not len(some):
             return some, some
-        here = self.facts(nodes[some])
-        beyond = self.facts(np.array([self.openings[node] for node in nodes[some].tolist()]))
+        here, beyond = self.facts(nodes[some]), [self.openings[n][1] for n in nodes[some].tolist()]
         mine, theirs = (
             np.array(np.unravel_index(cells, self.map.heights.shape))
-            for cells in (beyond.cell[:, None], targets.cells[None])
+            for cells in (np.array(beyond)[:, None], targets.cells[None])
         )
-        apart = theirs - mine
-        met = ((-targets.span < apart[1:]) & (apart[1:] < beyond.span[:, None])).all(axis=0)
+        size = np.array([1, targets.span, targets.span])[:, None, None]
+        behind = ((theirs <= mine) & (mine < theirs + size)).all(axis=0)
         ends = here.altitude[:, None], here.span[:, None], targets.altitudes, targets.span
-        ones, others = np.nonzero(met & (apart[0] == 0) & are_level(reach, *ends))
+        ones, others = np.nonzero(behind & are_level(reach, *ends))
         return some[ones], others
 
     def overlapping(self, other: Creature) -> list[int]:

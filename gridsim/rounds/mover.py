@@ -138,7 +138,9 @@ class Mover:
 
     def doors_passed(self, start: int, end: int) -> list[int]:
         layout = self.alone.graph.layout
-        end = layout.openings.get(end, end)
+        if end in layout.openings:
+            here, beyond = self.map.squares_at(layout.openings[end])
+            return list(self._doors.passed(here, [beyond]))
         return list(self._doors.passed(layout.squares(start)[0], layout.squares(end)))
 
     def effort_from(self, spot: Spot, turns: int) -> tuple[Floats, float]:

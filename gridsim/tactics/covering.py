@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.arrays import Floats, Ints
+from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
@@ -106,8 +106,10 @@ class _Lines:
     def screens(self, between: Sequence[Creature], size: str) -> Iterator[Screen]:
         for cover, degree in _MARKED.items():
             if things := low_things(self._map, cover):
-                met = blockers(things, self._past_low_things(), self._beside)
+                lines = self._past_low_things()
+                met = blockers(things, lines, self._beside)
                 yield Screen((met != CLEAR) * degree, met, things)
+                yield self._seams(cover, lines, met == CLEAR)
         yield self._walls()
         yield self._banks()
         if between:
@@ -119,6 +121,15 @@ class _Lines:
         middles = ones.points[:, -1:, None], others.points[:, -1:, None]
         line = self._lines(middles[0], ones.heads, middles[1], others.heads)
         return int(blockers(solids(self._map), line, self._leaning._replace(leaning=False)).item())
+
+    def _seams(self, cover: Cover, lines: Floats, clear: Mask) -> Screen:
+        """Of the lines that are `clear` of low things, those that slip between one and a wall."""
+        things, met = low_things(self._map, cover, walled=True), np.full(clear.shape, CLEAR)
+        assert things
+        met[clear] = blockers(things, lines[clear], self._beside)
+        stopped = met != CLEAR
+        stopped[stopped] = blockers(solids(self._map), lines[stopped], self._beside) == CLEAR
+        return Screen(stopped * _MARKED[cover], met, things)
 
     def _walls(self) -> Screen:
         """One or two lines of the four blocked is half, and more is three-quarters."""

@@ -76,14 +76,23 @@ def low_things(view, one, start, other, centre, by_centres):
         near = UNIT + UNIT * (other.span if by_centres else 1) // 2
         share = Fraction(near, max(near, *(abs(start[n] - centre[n]) for n in (0, 1))))
         start, z = tuple(centre[n] + (start[n] - centre[n]) * share for n in (0, 1)), end_z
+    walls = [*view.walls(lambda wall: wall.stops_attacks)]
+    for x, y, storey in view.cells():
+        if (terrain := view.map.terrain_at(Square(y, x, storey))).blocks and not terrain.cover:
+            bottom = view.ground(x, y, storey) if storey else -inf
+            walls.append(view.box(x, y, bottom, view.ceiling(x, y, storey)))
     for name, feet, degree in (("three-quarters", 5, THREE_QUARTERS), ("half", 4, HALF)):
         things = list(view.walls(lambda wall, name=name: wall.cover == name, feet))
         for x, y, storey in view.cells():
             if view.map.terrain_at(Square(y, x, storey)).cover == name:
                 ground = view.ground(x, y, storey)
                 things.append(view.box(x, y, ground if storey else -inf, ground + feet))
-        things = not_beside(things, one, other)
-        if not is_clear(things, start, centre, z, end_z, one.middle, other.middle):
+
+        def passes(things, line=(start, centre, z, end_z, one.middle, other.middle)):
+            return is_clear(not_beside(things, one, other), *line)
+
+        # Nor does a line slip between one of them and a wall.
+        if not passes(things) or (things and passes(view.solids) and not passes(things + walls)):
             return degree
     return NONE
 

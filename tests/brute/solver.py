@@ -77,7 +77,7 @@ class Solver:
     def __init__(self, map, creature, **choices):
         self.map = map
         self.game = Game(map, creature, **choices)
-        self.board, self.empty = Board(self.game), Board(self.game, alone=True)
+        self.board = Board(self.game)
         self.moves = cache(self.moves)
         self.endings = cache(self.endings)
         self.least_feet = cache(self.least_feet)
@@ -94,9 +94,8 @@ class Solver:
             return []
         if here.crossing:
             return list(off_wall(self.board, here))
-        on_foot = (walks, leaps, up_walls) if here.altitude is None else ()
+        on_foot = (walks, leaps, up_walls, openings) if here.altitude is None else ()
         moves = [move for way in on_foot for move in way(self.board, here)]
-        moves += openings(self.board, self.empty, here) if on_foot else ()
         moves += [*flights(self.board, here), *teleports(self.board, here)]
         return list(dict.fromkeys(moves))
 

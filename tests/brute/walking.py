@@ -47,14 +47,20 @@ def walks(board, here):
     yield from links(board, here)
 
 
-def openings(board, empty, here):
-    """Opening a door with someone behind it. `empty` is the board with no one on it."""
-    for step in walks(empty, here) if board.others and board.arrives(here) else ():
-        there = step.to
-        if step.door and step.kind != "link" and isinstance(there, Spot):
-            behind = any(not theirs.isdisjoint(there.squares) for _, theirs in board.filled)
-            if behind and abs(board.height(there) - board.height(here)) <= 5:
-                yield Move(here._replace(ajar=there), "door", 0, inf, door=step.door)
+def openings(board, here):
+    """Opening a thin door that someone is right behind, whether or not it would fit through."""
+    able = board.arrives(here) and not board.me.no_hands
+    for square, direction, floor in product(here.squares, STRAIGHT, board.floors) if able else ():
+        near = Spot(*square, 1)
+        far = near.shifted(direction)._replace(floor=floor)
+        if not any(far.square in theirs for _, theirs in board.filled):
+            continue
+        if floor != here.floor:
+            firm = board.bears(near) and board.bears(far) and board.open_between(near, far)
+            if not firm or abs(board.height(near) - board.height(far)) > 5:
+                continue
+        if (doors := board.thin_between(near, far)) and None not in doors:
+            yield Move(here._replace(ajar=far), "door", 0, inf, door=hardest_door(board, [], doors))
 
 
 def squeezes(board, here):

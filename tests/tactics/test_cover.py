@@ -66,6 +66,11 @@ def test_what_gives_cover(map, fifth, pathfinder, given_by):
     assert found.given_by.startswith(given_by) if given_by else found.given_by is None
 
 
+def test_no_line_slips_between_bars_and_the_wall_beside_them():
+    map = drawn("....... " * 2, "[walls]\nD1: east\nD2: east, bars", vex="C2", foe="F1")
+    assert cover(map, "Vex", "Foe", rules="pf2e").cover == "standard"
+
+
 def test_the_words_and_the_fields():
     map = drawn("...c. ...c. ...c.", vex="A2, range 15")
     assert str(cover(map, "Vex", "Foe")) == (

@@ -11,6 +11,7 @@ from gridsim.planning.attacking import Attacker
 from gridsim.planning.journey import Journey
 from gridsim.tactics.attacks import can_shoot
 from gridsim.tactics.moves import Moves
+from gridsim.world.sight.spaces import space_of
 from tests.tactics.fields import field
 
 
@@ -100,6 +101,13 @@ def test_a_route_a_spot_and_play_open_that_door_too(rules):
     found = play(map, runs=2, rounds=2, order=["Foe", "Hero"], rules=rules)
     assert [list(each) for each in found.attacks_by.values()] == [[1, 1], [1, 1]]
     assert "opens the closed door between C1 and D1 and attacks Hero." in str(found)
+
+
+def test_one_too_big_for_a_door_still_strikes_through_it():
+    walls = "[walls]\nC1-C3: east\nC2: east, door"
+    map = drawn("....... " * 3, walls, hero="C2", foe="E1, huge, reach 10, range 30")
+    assert threats(map, "Hero").standing["Hero"] == (["Foe"], ["Foe"])
+    assert play(map, runs=2, rounds=1).attacks_by["Foe"][0] == 1
 
 
 def test_a_stuck_door_is_forced_before_the_fight_starts():
@@ -219,11 +227,13 @@ def test_a_square_is_threatened_exactly_when_a_creature_put_there_can_be_attacke
             finder = Pathfinder(replace(map, creatures=(victim, *foes)), foe, rules=rules)
             planner = finder._planner(foe, None)
             route = Attacker.of(planner).route(Journey(foe.at, victim), risk=risk)
-            question = [
-                (map, finder.rules, foe, at, victim)
-                for _, at in Moves(planner, armed=True, risk=risk).by_size()
-            ]
+            moves = Moves(planner, armed=True, risk=risk)
+            shoots = any(
+                can_shoot(map, finder.rules, foe, at, victim).any()
+                or len(moves.shots(some, at, space_of(map, victim))[0])  # through a door
+                for some, at in moves.by_size()
+            )
             strikes = bool(route and route.turns <= 1)
             expected[0].extend([foe.name] * strikes)
-            expected[1].extend([foe.name] * any(can_shoot(*each).any() for each in question))
+            expected[1].extend([foe.name] * shoots)
         assert found.squares.get(map.name(square), ([], [])) == expected, map.name(square)

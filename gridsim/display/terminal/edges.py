@@ -13,7 +13,7 @@ from gridsim.world.walls.barriers import barriers
 
 _DOOR_SIGNS = {"open": "/", "closed": "+", "stuck": "=", "locked": "L"}
 _SIGNS = {"window": "0", "bars": "8", "arrow slit": "!", "curtain": ")", "screen": "("}
-_SIGNS |= {"low wall": "i", "fence": "x", "wall": "I"}
+_SIGNS |= {"low wall": "i", "fence": "x", "wall": "I", "wall of force": "%"}
 
 
 class Edges(NamedTuple):

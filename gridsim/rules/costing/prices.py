@@ -1,7 +1,7 @@
 """What each kind of step costs one creature. Every price of walking is written here, once."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil
+from math import ceil, inf
 
 from gridsim.base.words import listed
 from gridsim.rules.costing.abilities import (
@@ -117,6 +117,10 @@ class Prices:
         door = _hardest([ground.terrain.door for ground in entered])
         last = self._into(last, entered, door)
         return last._replace(lead=piece(SQUARE_FEET), leads=leads) if leads else last
+
+    def opening(self, door: Door | None) -> Move:
+        """With no step through it."""
+        return self._into(Move(Kind.DOOR, (Way(Gait.DOOR, 0, inf, str(door)),)), (), door)
 
     def as_step(self, move: Move) -> tuple[Way, ...]:
         """The way to make a move as a Step, which provokes nothing, where the rules have one."""

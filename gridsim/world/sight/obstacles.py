@@ -86,8 +86,11 @@ def fog_tops(map: Map) -> Floats:
     return np.minimum(map.heights + FOG, _ceilings(map))
 
 
-def low_things(map: Map, cover: Cover) -> Obstacles | None:
-    """The squares and thin walls that are said to give this cover, if there are any."""
+def low_things(map: Map, cover: Cover, walled: bool = False) -> Obstacles | None:
+    """The squares and thin walls that are said to give this cover, if there are any.
+
+    If `walled`, they are among the map's solid walls.
+    """
 
     def gives(thing: Terrain | Wall) -> bool:
         return thing.cover == cover and (thing.door is None or thing.door.shut)
@@ -96,11 +99,13 @@ def low_things(map: Map, cover: Cover) -> Obstacles | None:
         marked, pieces = map.layer(gives), _thin_walls(map, gives, LOW_THINGS[cover])
         if not (pieces or marked.any()):
             return None
+        walls = map.layer(lambda terrain: walled and terrain.blocks and not terrain.cover)
+        pieces += _thin_walls(map, lambda wall: walled and wall.stops_attacks, 0)
         gates = map.layer(lambda terrain: terrain.shut)
-        tops = np.where(gates, _ceilings(map), map.heights + LOW_THINGS[cover])
-        return _gathered(map, marked, tops, pieces)
+        tops = np.where(gates | walls, _ceilings(map), map.heights + LOW_THINGS[cover])
+        return _gathered(map, marked | walls, tops, pieces)
 
-    return map.cache.get((low_things, cover), make)
+    return map.cache.get((low_things, cover, walled), make)
 
 
 def _tells_lines_apart(map: Map) -> bool:
