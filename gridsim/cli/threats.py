@@ -44,9 +44,9 @@ def threats(finder: Pathfinder, start: str, showing: Showing, risk: float, dash:
         dash,
         rules=finder.rules,
         diagonals=finder.rules.steps.diagonals,
-        damage=finder._damage,
-        avoid_attacks=finder._avoid_attacks,
-        secret_doors=finder._secret_doors,
+        damage=finder.damage,
+        avoid_attacks=finder.avoid_attacks,
+        secret_doors=finder.secret_doors,
     )
     asides = (*found.notes, *found.secrets, *[_PLAYERS] * showing.players)
     showing.present(found, lambda: found.text, drawn=threats_overlay(found), asides=asides)

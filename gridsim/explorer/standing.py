@@ -50,7 +50,7 @@ def in_the_way(
 
 def _unfit(map: Map, creature: Creature, rules: Rules) -> str:
     finder = Pathfinder(map, creature, rules=rules, secret_doors=True)
-    planner, square = finder._planner(creature, None), creature.squares[0]
+    planner, square = finder.planner_for(creature, None), creature.squares[0]
     if why := unfit(planner, square):
         return f"{creature.name} could not stand there: {why}."
     try:

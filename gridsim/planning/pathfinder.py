@@ -67,9 +67,9 @@ class Pathfinder:
             map.creature(creature) if isinstance(creature, str) else creature or Creature()
         )
         self._anyone = creature is None
-        self._damage = amount("damage", damage)
-        self._avoid_attacks = switch("avoid_attacks", avoid_attacks)
-        self._secret_doors = None if secret_doors is None else switch("secret_doors", secret_doors)
+        self.damage = amount("damage", damage)
+        self.avoid_attacks = switch("avoid_attacks", avoid_attacks)
+        self.secret_doors = None if secret_doors is None else switch("secret_doors", secret_doors)
         self._planners: dict[tuple[str, float], Planner] = {}
 
     def __repr__(self) -> str:
@@ -164,7 +164,7 @@ class Pathfinder:
         )
         if side := [each for each in members(self.map, start) if each.at]:
             side = [self.creature if each.name == self.creature.name else each for each in side]
-            planners = [self._planner(each, damage) for each in side]
+            planners = [self.planner_for(each, damage) for each in side]
             return best_of(
                 [each.reach(self._start(each, each.creature.name), *limits) for each in planners]
             )
@@ -202,7 +202,7 @@ class Pathfinder:
         """The weighted graph, as a networkx DiGraph whose shortest paths are the `costs`."""
         from gridsim.graph.export import to_networkx
 
-        return to_networkx(self._planner(self.creature, None).turnless)
+        return to_networkx(self.planner_for(self.creature, None).turnless)
 
     def odds(self, route: Route) -> Odds:
         """The exact chances, keeping to the route until a roll upsets it and then playing best."""
@@ -223,19 +223,20 @@ class Pathfinder:
         journey = Journey(route.trip.start, *self._targets(planner, goal, via))
         return advice.closing_line(planner, journey, route)
 
-    def _planner(self, creature: Creature, damage: float | None) -> Planner:
-        key = creature.name, self._damage if damage is None else amount("damage", damage)
+    def planner_for(self, creature: Creature, damage: float | None) -> Planner:
+        """For gridsim's own later layers: a creature among the others that it knows of."""
+        key = creature.name, self.damage if damage is None else amount("damage", damage)
         if key not in self._planners:
             itself = self.map.find_creature(creature.name)
             noticed = self.map.creatures if itself or creature.side else ()
             side = players_side(self.map, creature)
-            knows = knows_secrets(self.map, creature, side, self._secret_doors)
+            knows = knows_secrets(self.map, creature, side, self.secret_doors)
             others: list[Creature] = []
             unseen: list[Creature] = []
             for other in (each for each in noticed if each.at and each is not itself):
                 hides = other.secret and not knows and other.opposes(creature)
                 (unseen if hides else others).append(other)
-            wishes = key[1], self._avoid_attacks, knows
+            wishes = key[1], self.avoid_attacks, knows
             self._planners[key] = Planner(
                 self.map, self.rules, creature, tuple(others), *wishes, unseen=tuple(unseen)
             )
@@ -243,7 +244,7 @@ class Pathfinder:
 
     def _planner_from(self, start: Where, damage: float | None) -> Planner:
         named = self.map.find_creature(start) if self._anyone else None
-        return self._planner(named or self.creature, damage)
+        return self.planner_for(named or self.creature, damage)
 
     def _journey(
         self, start: Where, goal: Where, via: Via, damage: float | None

@@ -34,9 +34,9 @@ class Encounter:
     def __init__(self, map: Map, rolls: bool, progress: Progress | None, **ruling: Any) -> None:
         finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
         self.map, self.rules = finder.map, finder.rules
-        self.rolls, self.damage = rolls, finder._damage
+        self.rolls, self.damage = rolls, finder.damage
         self._dash = dash_choices(self.rules)[-1]
-        self._avoid_attacks, self._secret_doors = finder._avoid_attacks, finder._secret_doors
+        self._avoid_attacks, self._secret_doors = finder.avoid_attacks, finder.secret_doors
         self.creatures = [creature for creature in map.creatures if creature.at]
         spellings = {side.casefold(): side for side in map.sides}
         self.sides: dict[str, list[Creature]] = {}

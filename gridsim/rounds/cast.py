@@ -38,10 +38,10 @@ class Cast:
         finder = Pathfinder(map, None, **ruling)  # which checks the ruling, and has its defaults
         map = finder.map  # with its areas as these rules shape them
         self.map, self.rules, self.creatures, self.aims = map, finder.rules, creatures, aims
-        self._damage, self._avoid_attacks = finder._damage, finder._avoid_attacks
+        self._damage, self._avoid_attacks = finder.damage, finder.avoid_attacks
         self._faces = 1 if rolls else len(FACES)
         side = players_side(map)
-        self.knows = [knows_secrets(map, each, side, finder._secret_doors) for each in creatures]
+        self.knows = [knows_secrets(map, each, side, finder.secret_doors) for each in creatures]
         self.players = [who for who, aim in enumerate(aims) if aim.intent is not Intent.WAIT]
         self.doors = Doors(map)
         self._compilers: dict[Hashable, Compiler] = {}  # which serve whatever doors are open

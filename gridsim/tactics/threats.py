@@ -268,7 +268,7 @@ class Threats(Answer):
 
     def _planner(self, map: Map, creature: Creature, ruling: Ruling) -> Planner:
         ruling = ruling | {"diagonals": self.rules.steps.diagonals}
-        planner = Pathfinder(map, creature, rules=self.rules, **ruling)._planner(creature, None)
+        planner = Pathfinder(map, creature, rules=self.rules, **ruling).planner_for(creature, None)
         check_footing(planner)
         return planner
 

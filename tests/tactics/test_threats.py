@@ -225,7 +225,7 @@ def test_a_square_is_threatened_exactly_when_a_creature_put_there_can_be_attacke
         victim, expected = replace(hero, at=square), ([], [])
         for foe in foes:
             finder = Pathfinder(replace(map, creatures=(victim, *foes)), foe, rules=rules)
-            planner = finder._planner(foe, None)
+            planner = finder.planner_for(foe, None)
             route = Attacker.of(planner).route(Journey(foe.at, victim), risk=risk)
             moves = Moves(planner, armed=True, risk=risk)
             shoots = any(
