@@ -48,6 +48,6 @@ def cover(
     else:
         map = open_map(map_name, opening, ruling.get("rules"))
     map.floor_index(showing.floor)
-    with patience(PATIENCE):
+    with patience(2 * PATIENCE):  # no search follows, to share the cost of starting Numba
         found = find_cover(map, replace(creature_on(map, start), **numbers), target, **ruling)
         showing.present(found, lambda: found.text, drawn=cover_overlay(found), asides=found.secrets)

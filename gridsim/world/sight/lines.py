@@ -65,8 +65,8 @@ def shooters(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints
         scenery = map.cache.get((scenery_of, big), lambda: scenery_of(map, things, big))
         ones, others = outlines(map, lookouts.take(able)), outlines(map, targets.take(exposed))
         question = scenery, ones, tree_of(ones), others, _rises(*within, map.shape)
-        stops, some = np.full((things.area, len(MEMORIES)), -inf), found[exposed]
-        _run(scan, things, *question, stops, some, expected=_LINES_A_PAIR * len(some))
+        memory, some = np.full((things.area, len(MEMORIES)), -inf), found[exposed]
+        _run(scan, things, *question, memory, some, expected=_LINES_A_PAIR * len(some))
         found[exposed] = np.where(some < 0, -1, able[some])
     return found
 
@@ -124,7 +124,7 @@ def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
     space, point = np.indices(points.shape[:2]).reshape(2, -1)
     for share in (0.5, 0.5, 0.5, 0):
         middle, corner, head = points[space, -1], points[space, point], heads[space]
-        # The line stops short, as the corner may be on a wall.
+        # The line memory short, as the corner may be on a wall.
         near = corner + (middle - corner) * 2**-20
         lines = np.column_stack([middle, head, middle, near, head, near])
         cut = blockers(things, lines, Spared(inf, 0.0, True)) != CLEAR

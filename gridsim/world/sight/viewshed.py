@@ -71,50 +71,48 @@ def scan(
     tree: Tree,
     targets: Outlines,
     rises: Array,
-    stops: Array,
+    memory: Array,
     found: Array,
     contacts: Array,
     done: Array,
     most: int,
 ) -> tuple[int, int]:
     """For each target, a lookout that has it in range and sight."""
-    work, corners, last = 0, (targets.span + 1) ** 2, (0, 0)
+    work, middle, last = 0, (targets.span + 1) ** 2, (0, 0)
     for other in range(done[0], len(found)):
         if work >= most:
             done[0] = other
             return PAUSED, work
-        # First whoever saw one of its corners, or else the last target. Then a search.
-        guess, point = last, corners - 1
-        for each in range(corners - 1):
+        # Try whoever saw one of its corners, or else whoever saw the target before it.
+        (one, here), point = last, middle - 1
+        likely = not other or found[other - 1] >= 0
+        for each in range(middle - 1):
             corner = _shared_corner(scenery, targets, other, each)
-            if corner and stops[corner, _SEER] >= 0:
-                guess, point = (int(stops[corner, _SEER]), int(stops[corner, _SEEN_BY])), each
-        likely = point < corners - 1 or not other or found[other - 1] >= 0
-        one, here = guess
-        if likely and in_range(lookouts, one, targets, other, rises):
-            work += 1
-            if joins(things, lookouts, one, here, targets, other, point, contacts):
-                found[other] = one
-                corner = _shared_corner(scenery, targets, other, point)
-                stops[corner, _SEER], stops[corner, _SEEN_BY] = float(one), float(here)
-                continue
-        for each in range(corners - 1, -2, -1):
-            point = each if each >= 0 else corners
+            if corner and memory[corner, _SEER] >= 0:
+                one, here = int(memory[corner, _SEER]), int(memory[corner, _SEEN_BY])
+                point, likely = each, True
+        likely = likely and in_range(lookouts, one, targets, other, rises)
+        work += likely
+        seen = likely and joins(things, lookouts, one, here, targets, other, point, contacts)
+
+        # Then search, from the corner that the most targets to come will share, to the middle.
+        for each in range(0 if seen else middle + 1):
+            point = middle - 1 - each if each < middle else middle
             corner = _shared_corner(scenery, targets, other, point)
-            if corner and stops[corner, _HIDDEN] >= targets.heads[other]:
+            if corner and memory[corner, _HIDDEN] >= targets.heads[other]:
                 continue
             one, here, hidden, beams = _search(
-                things, scenery, lookouts, tree, targets, other, point, rises, stops, contacts
+                things, scenery, lookouts, tree, targets, other, point, rises, memory, contacts
             )
-            work += beams
-            if one >= 0:
-                found[other] = one
-                if point < corners:
-                    last = one, here
-                    stops[corner, _SEER], stops[corner, _SEEN_BY] = float(one), float(here)
+            work, seen = work + beams, one >= 0
+            if seen:
+                last = (one, here) if point < middle else last
                 break
             if hidden:
-                stops[corner, _HIDDEN] = targets.heads[other]
+                memory[corner, _HIDDEN] = targets.heads[other]
+        if seen:
+            found[other], corner = one, _shared_corner(scenery, targets, other, point)
+            memory[corner, _SEER], memory[corner, _SEEN_BY] = float(one), float(here)
     return DONE, work
 
 
@@ -127,7 +125,7 @@ def _search(
     other: int,
     point: int,
     rises: Array,
-    stops: Array,
+    memory: Array,
     contacts: Array,
 ) -> tuple[int, int, bool, int]:
     """A lookout that sees one point of a target, or -1; by which point; if it is hidden; the work.
@@ -138,15 +136,14 @@ def _search(
     x, y = _inside(targets, other, point, 0.0 if shared else _INSIDE)
     start = x, y, targets.feet[other], targets.heads[other]
     boxes, corners = tree.boxes, (lookouts.span + 1) ** 2
-    first, last, slack = 0, corners, targets.span - 1 - MARGIN
-    if point == (targets.span + 1) ** 2:
+    first, last, slack, inset = 0, corners, targets.span - 1 - MARGIN, 0.0
+    if point == (targets.span + 1) ** 2:  # a middle sees only middles
         first, last, slack = corners, corners + 1, targets.span / 2 - 1 - MARGIN
+        inset = lookouts.span / 2 - _INSIDE
     # Whether a line between shared corners depends on nothing but their heights.
     plain = things.floors == 1 and lookouts.span == 1 and targets.span == 1 and shared
-    asking, first_leaf = (
-        float(other * targets.points.shape[1] + point),
-        len(boxes) - len(tree.leaves),
-    )
+    asking = float(other * targets.points.shape[1] + point)
+    first_leaf = len(boxes) - len(tree.leaves)
     node, one, hidden, work = 0, -1, True, 0
     while True:
         work += 1
@@ -156,7 +153,8 @@ def _search(
         across = int(max(0.0, west - x - slack, x - east - slack))
         near = down < rises.shape[0] and across < rises.shape[1] and rises[down, across] >= 0
         if near and node < first_leaf:
-            fate = beam(scenery.skyline, start, (west, north, feet, east, south, head))
+            box = west + inset, north + inset, feet, east - inset, south - inset, head
+            fate = beam(scenery.skyline, start, box)
             if fate == OPEN:
                 node = 4 * node + 1
                 continue
@@ -165,7 +163,7 @@ def _search(
             one = tree.leaves[node - first_leaf]
             for here in range(first, last):
                 corner = _shared_corner(scenery, lookouts, one, here)
-                if corner and stops[corner, _ASKED] == asking and stops[corner, _SHADED] >= head:
+                if corner and memory[corner, _ASKED] == asking and memory[corner, _SHADED] >= head:
                     continue
                 to_x, to_y = _inside(lookouts, one, here, 0.0 if corner else _INSIDE)
                 fate = beam(scenery.skyline, start, (to_x, to_y, feet, to_x, to_y, head))
@@ -174,7 +172,7 @@ def _search(
                         return one, here, False, work
                     fate, work = ROOTED if plain and corner else OPEN, work + 1
                 if fate == ROOTED:
-                    stops[corner, _ASKED], stops[corner, _SHADED] = asking, head
+                    memory[corner, _ASKED], memory[corner, _SHADED] = asking, head
                 hidden = hidden and fate == ROOTED
         while node and node % 4 == 0:
             node = node // 4 - 1
