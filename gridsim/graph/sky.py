@@ -25,6 +25,7 @@ SMALL_SKY = 400_000  # edges: too few to be worth sparing
 _SHARED_SKY = 20  # small ones: the most that is built to spare building it again
 _GROUND = 10  # edges that take as long to build as a cell does
 _BANDS = 12
+_ROOFTOPS = 30  # feet of rise in the ground that a fight is likely to stray over
 _TILE = 64  # squares
 
 
@@ -153,6 +154,22 @@ class Sky:
         edges, whole = self.edges(part), self._whole_edges
         repays = whole > min(_SHARED_SKY * SMALL_SKY, 3 * (edges + _GROUND * self.low.size))
         return part if repays and edges < whole else self.whole
+
+    def for_fights(self, altitude: int) -> tuple[Air, Air]:
+        """Enough near the ground for one that begins so high; and enough for any, which has it all.
+
+        Where the whole sky is too great to share, it rises as late as it can in both.
+        """
+        upper = self.whole if self._whole_edges <= _SHARED_SKY * SMALL_SKY else self.sloped
+        heights = self._clearances.altitudes[0]
+        top = altitude + _ROOFTOPS + max((feet for *_, feet in self._room.tiles), default=0)
+        lower = Air(self._below(heights[heights <= top]), upper.sloped)
+        repays = not self.is_small and 2 * self.edges(lower) < self.edges(upper)
+        return lower if repays else upper, upper
+
+    def above(self, air: Air) -> Box:
+        """Where the clearances that it leaves out can bear on the flier."""
+        return self._among(self._clearances.altitudes[0] > air.altitudes[-1])
 
     def for_shots(self, detours: Detours, above: int) -> Air:
         """Every altitude that these ways pass, since a shot may be better from any.

@@ -81,6 +81,14 @@ class Airspace:
         """With every altitude within so many feet, up to `above` the highest ground at least."""
         return self._planner.flying_in(self._sky.for_shots(self._detours(feet), above))
 
+    def may_pass(self, clearances: Box, start: Box, goal: Target, feet: float) -> bool:
+        """Whether a way of so many feet could, from somewhere else to a goal or a shot at it."""
+        shot = self._planner.creature.range * isinstance(goal, Creature)
+        there = self._near(goal).widened(shot // SQUARE_FEET, shot)
+        return bool(
+            Detours(start, there, feet + self._saved, self._rates).may_pass(clearances).any()
+        )
+
     def settle(
         self, ask: Callable[["Planner"], tuple[Answer, float]], exists: Callable[["Planner"], bool]
     ) -> Answer:

@@ -101,8 +101,11 @@ class Encounter:
         knows |= as_it_seems(self.map) is self.map
         if (kind, knows, damage, safe) not in self._reachabilities:
             alone = Planner(self.map, self.rules, creature, (), inf, False, knows)
-            graph = self._alone.setdefault((kind, knows), alone).graph
-            self._reachabilities[kind, knows, damage, safe] = Reachability(graph, damage, safe)
+            alone = self._alone.setdefault((kind, knows), alone)
+            found = Reachability(alone.near_ground.graph, damage, safe)
+            if alone.sky and not found.roams(self.ground):
+                found = Reachability(alone.anywhere.graph, damage, safe)
+            self._reachabilities[kind, knows, damage, safe] = found
         return self._reachabilities[kind, knows, damage, safe]
 
     def check_footing(self) -> None:

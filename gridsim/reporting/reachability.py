@@ -46,6 +46,13 @@ class Reachability:
         """The nodes from which it can get to these."""
         return self._flood(self.graph.network.reversed, ends)
 
+    def roams(self, ground: Mask) -> bool:
+        """Whether it can get from any of these squares to any other, and fill each unsqueezed."""
+        layout = self.graph.layout
+        home = np.flatnonzero(layout.can_stop)[:1]
+        unsqueezed = layout.facts(np.arange(len(layout))).span == layout.span
+        return bool(self.filled(self.onward(home) & self.back(home) & unsqueezed)[ground].all())
+
     def filled(self, nodes: Mask) -> Mask:
         """The squares that it fills at any of these nodes, by [floor, row, column]."""
         layout = self.graph.layout

@@ -13,11 +13,12 @@ from gridsim.rounds.aims import Aim, Intent
 from gridsim.rounds.doors import Doors, Numbers
 from gridsim.rounds.features import Features
 from gridsim.rounds.mover import Mover, standing
-from gridsim.rounds.scene import Body, Token
+from gridsim.rounds.scene import UPPER_AIR, Body, Token
 from gridsim.rules.dice.checks import FACES
 from gridsim.rules.turns.model import dash_choices
 from gridsim.world.creature import Creature, movement_of
 from gridsim.world.map import Map
+from gridsim.world.melee import height_of
 from gridsim.world.secrets.seeming import as_it_seems
 from gridsim.world.sides import knows_secrets, players_side
 
@@ -70,16 +71,20 @@ class Cast:
         return self.map.name(self.map.squares_at([cell])[0])
 
     def _movers(self, opened: Numbers) -> list[Mover]:
-        map, movers, twins = self.doors.left_open(opened), [], dict[Hashable, Mover]()
+        map, movers, twins = self.doors.left_open(opened - {UPPER_AIR}), [], dict[Hashable, Mover]()
         for who, (creature, aim) in enumerate(zip(self.creatures, self.aims, strict=True)):
             others = tuple(each for each in self.creatures if each is not creature)
             wishes = self._damage, self._avoid_attacks, self.knows[who]
             planner = Planner(map, self.rules, creature, others, *wishes, rolls_fail=True)
             if aim.targets:
                 planner = planner.towards(self.creatures[aim.targets[0]])
-            movers.append(
-                mover := Mover(who, planner, self.doors, self._compiler(planner.creature))
-            )
+            upper = None
+            if planner.sky:
+                lower, upper = planner.sky.for_fights(height_of(planner.known, creature))
+                planner = planner.flying_in(upper if UPPER_AIR in opened else lower)
+            mover = Mover(who, planner, self.doors, self._compiler(planner.creature))
+            mover.keeps_low = planner.air not in (None, upper)
+            movers.append(mover)
             if not creature.fly_speed:  # a flier's nodes depend on who else there is
                 alike = movement_of(planner.creature), creature.reach, creature.range, wishes
                 mover.twin = twins.setdefault(alike, mover)

@@ -15,10 +15,10 @@ from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Goal, Need, can_attack, in_cover
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.policies import Policies
-from gridsim.rounds.scene import Body, Scene, Token
+from gridsim.rounds.scene import UPPER_AIR, Body, Scene, Token
 from gridsim.rounds.solving import Start
 from gridsim.rounds.targets import Choice, Targets
-from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.squares import SQUARE_FEET, Square
 
 _MOST_KEPT, _MOST_DANGERS = 16_384, 256
 _LIKELY_NOW = 1.5  # turns on average, under which it is likelier than not to attack in this one
@@ -40,10 +40,26 @@ class Chooser:
         self._targets, self._plane = Targets(cast, self._policies), cast.map.heights[0].size
         self._attacks = lru_cache(_MOST_KEPT)(self._can_attack)
         self._cover = lru_cache(_MOST_KEPT)(self._covered_nodes)
+        self._gains = lru_cache(_MOST_KEPT)(self._gains_by_height)
         self._danger = lru_cache(_MOST_DANGERS)(self._cells_in_danger)
 
     def choice(self, scene: Scene, who: int, last: Choice) -> Choice:
-        """`last` is what is left of its last turn's."""
+        """`last` is what is left of its last turn's. A flier that needs the upper air opens it."""
+        choice, mover = self._choice(scene, who, last), self._cast.movers(scene.opened)[who]
+        if mover.keeps_low and choice.turns:
+            me, place = scene.bodies[who], self._cast.aims[who].place
+            goals = [place] if place else [body for _, body in self._near(scene, me)]
+            if any(self._gains(mover, me, goal, choice.turns) for goal in goals):
+                scene.opened |= {UPPER_AIR}
+                return self._choice(scene, who, STAY)
+        return choice
+
+    def _gains_by_height(self, mover: Mover, me: Body, goal: Body | Square, turns: float) -> bool:
+        knows = mover.planner.secret_doors
+        there = self._cast.standing(goal, knows) if isinstance(goal, Body) else goal
+        return mover.may_gain_by_height(me, there, turns)
+
+    def _choice(self, scene: Scene, who: int, last: Choice) -> Choice:
         cast, token, me = self._cast, scene.tokens[who], scene.bodies[who]
         aim, mover, near = cast.aims[who], cast.movers(scene.opened)[who], self._near(scene, me)
         fights = aim.intent is Intent.ATTACK
@@ -76,6 +92,8 @@ class Chooser:
         ):
             return closing
         choice = self._against(start, me, _goals(Need.SHOOT, near), others, last)
+        if closing:
+            choice = choice._replace(turns=max(choice.turns, closing.turns))
         if _is_now(choice):
             return self._into_cover(start, choice, others) if shoots else choice
         return closing if closing and not closing.no_way else choice
@@ -159,7 +177,7 @@ class Chooser:
                 plain.worth.never,
                 plain.worth.turns,
             ):
-                return Choice(wary, far=choice.far)
+                return Choice(wary, far=choice.far, turns=choice.turns)
         return choice
 
     def _cells_in_danger(

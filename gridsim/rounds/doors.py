@@ -42,13 +42,19 @@ class Doors:
                         self._crossed[step].append(len(self.every))
                     self.every.append(Doorway(str(wall.door), wall.door, beside(steps), index))
 
-    def passed(self, start: Square, ends: Sequence[Square]) -> Iterator[int]:
-        """The doors that a creature goes through, from its top left square into these."""
+    def passed(self, starts: Sequence[Square], ends: Sequence[Square]) -> Iterator[int]:
+        """The doors that a creature goes through, from those squares into these."""
+        start, last = starts[0], starts[-1]
         down, across = ends[0].row - start.row, ends[0].column - start.column
         floor = max(start.floor, ends[0].floor)  # a step between two meets the upper one's walls
         for end in ends if self.every else ():
             if end in self._filling:
                 yield self._filling[end]
+            if len(starts) != len(
+                ends
+            ):  # into or out of a squeeze: from the nearest that it filled
+                down = end.row - min(max(end.row, start.row), last.row)
+                across = end.column - min(max(end.column, start.column), last.column)
             step = Square(end.row - down, end.column - across, floor), end._replace(floor=floor)
             yield from self._crossed.get(step, ())
 

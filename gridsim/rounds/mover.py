@@ -9,8 +9,11 @@ import numpy as np
 from gridsim.base.arrays import Floats, Ints
 from gridsim.base.limits import MAX_ALTITUDE
 from gridsim.graph.automaton import Automaton, Compiler
+from gridsim.graph.detours import Box
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import choices_at
+from gridsim.planning.airspace import Airspace
+from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
 from gridsim.rounds.doors import Doors, Numbers
 from gridsim.rounds.scene import Body, Spot, Token
@@ -32,6 +35,7 @@ class Mover:
         self.map = planner.known
         self.top_speed = max(1, top_speed(slowed(self.rules, self.creature)))
         self.twin = self  # the first that moves and attacks as it does, and so has the same goals
+        self.keeps_low = False  # whether it is a flier with only the air near the ground
         self._moves: set[int] = set()  # that its automaton has
         self._automaton: Automaton | None = None
 
@@ -140,8 +144,16 @@ class Mover:
         layout = self.alone.graph.layout
         if end in layout.openings:
             here, beyond = self.map.squares_at(layout.openings[end])
-            return list(self._doors.passed(here, [beyond]))
-        return list(self._doors.passed(layout.squares(start)[0], layout.squares(end)))
+            return list(self._doors.passed([here], [beyond]))
+        return list(self._doors.passed(layout.squares(start), layout.squares(end)))
+
+    def may_gain_by_height(self, me: Body, goal: Target, turns: float) -> bool:
+        """Whether a way of so many turns could use the air that it has been left without."""
+        space, above = self._upper_air
+        row, column, _ = self.map.squares_at([me.cell])[0]
+        pace = self.automaton(self.alone.graph).pace
+        feet = turns * pace.legs_a_turn * (pace.leg + pace.slack)
+        return space.may_pass(above, Box.at(row, column, me.altitude), goal, feet)
 
     def effort_from(self, spot: Spot, turns: int) -> tuple[Floats, float]:
         """The least that it takes to get to each node alone; and what one turn has to spend.
@@ -191,6 +203,12 @@ class Mover:
             if graph.moves[move].leads >= token.pending and self.spot(end) == token.heading
         )
         return next(found, -1)
+
+    @cached_property
+    def _upper_air(self) -> tuple[Airspace, Box]:
+        planner = self.planner
+        assert planner.sky and planner.air
+        return Airspace(planner, Journey(self.creature.squares[0])), planner.sky.above(planner.air)
 
     @cached_property
     def _flood(self) -> Flood:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from gridsim.rounds.doors import Numbers
 
+UPPER_AIR = -1  # is opened as a door is, once a flier needs it: that too makes another graph
+
 
 class Spot(NamedTuple):
     """A node, in terms that outlast its graph: opening a door makes another."""

@@ -1,5 +1,6 @@
 """One search for best play, for a creature among some others."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -24,7 +25,7 @@ from gridsim.search.best_play.tables import POSITIONS
 from gridsim.search.position import Position
 from gridsim.world.regions import near
 
-_MOST_KEPT, _MOST_SQUARES_KEPT = 256, 2_000_000  # solvers, and the squares of their maps
+_MOST_KEPT, _MOST_SIZE_KEPT = 256, 8_000_000  # solvers, and the sizes of their graphs
 # Turns past the start for which bounds are exact. Wide ones cost little on a small graph.
 _MARGIN, _WIDE_MARGIN, _SMALL = 2, 30, 4_000
 
@@ -44,9 +45,9 @@ class Start(NamedTuple):
 class Solving:
     def __init__(self, cast: Cast) -> None:
         self._cast, self._memory = cast, blank_memory()
-        kept = min(_MOST_KEPT, _MOST_SQUARES_KEPT // cast.map.heights.size + 1)
         self._alone = lru_cache(_MOST_KEPT)(self._new_solver)
-        self._among = lru_cache(kept)(self._new_solver)
+        self._among: dict[Hashable, tuple[Solver, int]] = {}
+        self._size = 0
         self.searches = 0
         self.simplified: set[int] = set()  # those who have had to keep to one way
 
@@ -57,7 +58,16 @@ class Solving:
 
     def solver(self, start: Start, among: tuple[Body, ...]) -> Solver:
         mover, token, _, may_teleport = start
-        return (self._among if among else self._alone)(mover, may_teleport, token.prone, among)
+        key, kept = (mover, may_teleport, token.prone, among), self._among
+        if not among:
+            return self._alone(*key)
+        if key not in kept:
+            while kept and (len(kept) >= _MOST_KEPT or self._size > _MOST_SIZE_KEPT):
+                self._size -= kept.pop(next(iter(kept)))[1]
+            network = (solver := self._new_solver(*key)).graph.network
+            kept[key] = solver, 4 * len(network) + len(network.rare_moves)
+            self._size += kept[key][1]
+        return kept[key][0]
 
     def on_foot(self, mover: Mover) -> Solver:
         """With no one about, and no teleport."""

@@ -42,6 +42,7 @@ class Choice(NamedTuple):
     no_way: bool = False
     behind: tuple[Body, ...] = ()  # allies who keep it from attacking, the last on its way first
     far: bool = False  # its goal is only a point on the way
+    turns: float = 0  # the most that a way which it would rather take could last
 
 
 class _Option(NamedTuple):
@@ -102,10 +103,13 @@ class Targets:
             if bare and (False, bare.worth) < best.rank:
                 policy = self._policies.best(start, goal, others, bare)
                 best = min(best, _option(policy, bare, goal, [goal]), key=attrgetter("rank"))
+        blocked, worth = best.rank
+        turns = ceil(worth.turns) if worth.turns <= AHEAD else max(AHEAD, worth.turns - 1)
+        turns = inf if worth.never else turns + AHEAD * blocked
         if not (best.choice.far and best.choice.goal):
-            return best.choice
+            return best.choice._replace(turns=turns)
         goal = self._waypoint(mover, spot, best.choice.goal)
-        return Choice(self._policies.best(start.on_foot, goal, others), goal, far=True)
+        return Choice(self._policies.best(start.on_foot, goal, others), goal, far=True, turns=turns)
 
     def _in_a_crowd(
         self, start: Start, me: Body, goals: Sequence[Goal], others: Sequence[Body]

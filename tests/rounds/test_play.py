@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 
 from gridsim import LimitError, QueryError, for_players, load_map, parse_map, play
+from gridsim.graph.build import Graphs
 from gridsim.rounds import policies, solving, targets
 from gridsim.rounds.answers import Jam
 from tests.rounds.drawn import drawn, told, used
@@ -335,3 +336,44 @@ def test_a_jam_is_put_where_the_ally_is_if_it_only_costs_the_last_few_feet():
 
 def test_a_balcony_along_a_wall_is_no_bridge():
     assert not [each for each in play(load_map("inn"), 1, 1).features if each.kind == "bridge"]
+
+
+def towering(*creatures, heights="N14-Q17: 200"):
+    return drawn(" ".join(["." * 30] * 30), *creatures, more=f"[heights]\n{heights}\nI9-K11: 3")
+
+
+def airs_built(map):
+    return {key[3].altitudes[-1] for key in map.cache.get(Graphs, dict) if key[3]}
+
+
+def test_a_flier_takes_no_air_over_a_tower_that_is_nothing_to_it():
+    map = towering("Bat: at A1, side foes, fly 60", "Pip: at T20, side party")
+    assert play(map, 5, seed=1).attacks_by["Bat"][1] == 1
+    assert max(airs_built(map)) < 100
+
+
+def test_a_flier_rises_to_an_enemy_on_a_tower():
+    bat, pip = "Bat: at A1, side foes, fly 60", "Pip: at O15, side party, hold"
+    assert play(towering(bat, pip, heights="N14-Q17: 110"), 2, seed=1).attacks_by["Bat"][:2] == (
+        0,
+        1,
+    )
+
+
+def test_a_flier_goes_over_a_high_ridge_if_that_is_quicker_than_round_it():
+    bat, pip = "Bat: at N1, side foes, fly 80", "Pip: at P1, side party, hold"
+    map = towering(bat, pip, heights="O1-O29: 70\nAD30: 200")
+    assert play(map, 2, seed=1).attacks_by["Bat"][:2] == (0, 1)
+
+
+@pytest.mark.parametrize(("at", "to"), [("A1", "E1"), ("E1", "A1")])
+@pytest.mark.parametrize("terrain", ["...... ..##..", "...... ...#..", "...... ..#..."])
+@pytest.mark.parametrize("door", "BCD")
+def test_a_door_that_is_opened_on_the_way_into_or_out_of_a_squeeze_stays_open(
+    at, to, terrain, door
+):
+    walls = f"[walls]\n{door}1: east, door\n{door}2: east"
+    map = drawn(terrain, f"Ogre: at {at}, size large, go {to}", more=walls)
+    answer = play(map, 1, seed=1)
+    assert answer.arrives_by["Ogre"][-1] == 1
+    assert sum(len(turn.opened) for turns in answer.story for turn in turns) == 1
