@@ -157,7 +157,8 @@ class NodeLayout:
 
     def through_doors(self, nodes: Ints, reach: int, targets: Spaces) -> tuple[Ints, Ints]:
         """The indexes of each opening among these nodes, and of each target right behind it."""
-        some = np.flatnonzero([node in self.openings for node in nodes.tolist()] if reach else [])
+        extras = np.flatnonzero(nodes >= self.cells) if reach else nodes[:0]
+        some = extras[[node in self.openings for node in nodes[extras].tolist()]]
         if not len(some):
             return some, some
         here, beyond = self.facts(nodes[some]), [self.openings[n][1] for n in nodes[some].tolist()]

@@ -83,6 +83,8 @@ class Moves:
         graph, me = self._graph, self.creature
         plain = shots(self._map, graph.rules, me, at, targets)
         ones, others = graph.layout.through_doors(self.nodes[indexes], me.range, targets)
+        if not len(ones):
+            return plain
         clear = ~(in_fog(self._map, at.take(ones)) | in_fog(self._map, targets.take(others)))
         return np.append(plain[0], ones[clear]), np.append(plain[1], others[clear])
 

@@ -4,6 +4,7 @@ The lookouts are kept in a tree of boxes, and a box is passed over if the beam t
 That only saves work: whatever is left is settled by the rule itself.
 """
 
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +19,9 @@ from gridsim.world.sight.obstacles import Obstacles
 _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
 
 # What is remembered of each corner of the grid. For a target there: a height at which it is hidden
-# from all lookouts; and one who saw it, by which point. For a lookout there: the last point from
-# which the beam to it was stopped, and the height that it was aimed at.
-_HIDDEN, _SEER, _SEEN_BY, _ASKED, _SHADED = MEMORIES = range(5)
+# from all lookouts; and one who saw it, by which point, and a height at which it surely does. For a
+# lookout there: the last point from which the beam to it was stopped, and the height aimed at.
+_HIDDEN, _SEER, _SEEN_BY, _SEEN_AT, _ASKED, _SHADED = MEMORIES = range(6)
 
 
 class Tree(NamedTuple):
@@ -85,15 +86,18 @@ def scan(
             return PAUSED, work
         # Try whoever saw one of its corners, or else whoever saw the target before it.
         (one, here), point = last, middle - 1
-        likely = not other or found[other - 1] >= 0
+        likely, sure = not other or found[other - 1] >= 0, False
         for each in range(middle - 1):
             corner = _shared_corner(scenery, targets, other, each)
-            if corner and memory[corner, _SEER] >= 0:
+            if corner and memory[corner, _SEER] >= 0 and not sure:
                 one, here = int(memory[corner, _SEER]), int(memory[corner, _SEEN_BY])
                 point, likely = each, True
+                sure = memory[corner, _SEEN_AT] <= targets.heads[other]
         likely = likely and in_range(lookouts, one, targets, other, rises)
         work += likely
-        seen = likely and joins(things, lookouts, one, here, targets, other, point, contacts)
+        seen = likely and (
+            sure or joins(things, lookouts, one, here, targets, other, point, contacts)
+        )
 
         # Then search, from the corner that the most targets to come will share, to the middle.
         for each in range(0 if seen else middle + 1):
@@ -113,6 +117,9 @@ def scan(
         if seen:
             found[other], corner = one, _shared_corner(scenery, targets, other, point)
             memory[corner, _SEER], memory[corner, _SEEN_BY] = float(one), float(here)
+            plain = _is_plain(things, lookouts, targets)
+            plain = plain and _shared_corner(scenery, lookouts, one, here) > 0
+            memory[corner, _SEEN_AT] = targets.heads[other] if plain else inf
     return DONE, work
 
 
@@ -140,8 +147,7 @@ def _search(
     if point == (targets.span + 1) ** 2:  # a middle sees only middles
         first, last, slack = corners, corners + 1, targets.span / 2 - 1 - MARGIN
         inset = lookouts.span / 2 - _INSIDE
-    # Whether a line between shared corners depends on nothing but their heights.
-    plain = things.floors == 1 and lookouts.span == 1 and targets.span == 1 and shared
+    plain = shared and _is_plain(things, lookouts, targets)
     asking = float(other * targets.points.shape[1] + point)
     first_leaf = len(boxes) - len(tree.leaves)
     node, one, hidden, work = 0, -1, True, 0
@@ -179,6 +185,11 @@ def _search(
         if not node:
             return -1, 0, hidden, work
         node += 1
+
+
+def _is_plain(things: Obstacles, lookouts: Outlines, targets: Outlines) -> bool:
+    """Whether a line between shared corners depends on nothing but the heights of the heads."""
+    return things.floors == 1 and lookouts.span == 1 and targets.span == 1
 
 
 def _shared_corner(scenery: Scenery, outlines: Outlines, space: int, point: int) -> int:
