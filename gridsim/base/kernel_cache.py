@@ -37,8 +37,9 @@ class KernelCache(FunctionCache):  # type: ignore[misc]
         self._cache_file: CheckedFiles = CheckedFiles(self._cache_file)
 
     def load_overload(self, signature: object, context: object) -> Any:
+        """Without first setting up all of the compiler, which takes far longer than loading."""
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file can raise anything
             with suppress(OSError):
                 self.flush()

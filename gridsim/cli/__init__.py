@@ -61,7 +61,7 @@ class _Commands(click.Group):
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         # A tenth of a short command's time would go on sweeping its imports for garbage, both
         # as they are made and as Python leaves.
-        gc.set_threshold(100_000)
+        gc.set_threshold(100_000, 50)
         try:
             return super().__call__(*args, **kwargs)
         finally:

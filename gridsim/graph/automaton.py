@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from math import prod
+from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_STATES
 from gridsim.graph.pace import Least, Pace, pace_of
 from gridsim.rules.costing.moves import RESERVED, Kind, Move
-from gridsim.rules.dice.checks import FACES
+from gridsim.rules.dice.checks import Check
 from gridsim.rules.dice.risk import risk_of
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import State, Transition, Turns, turns_for
@@ -70,9 +70,10 @@ class TransitionTable(NamedTuple):
 
 
 _COLUMNS: dict[str, type] = {
+    "damage": float,
     "state": np.uint32,
     "legs": np.int32,
-    **dict.fromkeys(("feet", "beyond", "limit", "damage", "chance"), float),
+    **dict.fromkeys(("feet", "beyond", "limit", "chance"), float),
     **dict.fromkeys(("provokes", "opens"), bool),
     "reluctance": np.int32,
     "second_best": bool,
@@ -169,7 +170,11 @@ class Compiler:
         self._turns = turns = turns_for(rules, creature, dash, disengage=avoid_attacks)
         self._fewest_faces, self._most_damage = fewest_faces, float(most_damage)
         self._rolls_fail, self._avoid_attacks = rolls_fail, avoid_attacks
-        self._faces, self._owed = cache(lambda check: check.passing_faces), cache(turns.owed)
+        self._odds, self._hardest, self._owed = (
+            cache(_odds),
+            cache(_fewest_faces),
+            cache(turns.owed),
+        )
         self._states, self._state_numbers = [start or turns.start], {start or turns.start: 0}
         self._pieces = {move: number for number, move in enumerate(RESERVED)}
         self._done: Counter[int] = Counter()  # by state, the pieces that it has been tried with
@@ -204,7 +209,7 @@ class Compiler:
             odd=np.array([state.odd for state in states]),
             action=np.array([state.action for state in states], np.int32),
             dashes=np.array([state.dashes for state in states], np.int32),
-            owed=np.array([risk_of(map(self._faces, self._owed(s))) for s in states], np.int64),
+            owed=np.array([self._odds(self._owed(state))[0] for state in states], np.int64),
         )
         pace, least = pace_of(self._turns, pieces, list(self._paces.values()))
         return Automaton(
@@ -226,12 +231,13 @@ class Compiler:
         )
 
     def _explore(self, pieces: Sequence[Move]) -> None:
-        rows = []
-        harmless = [each for each in enumerate(pieces) if each[1].damage <= self._most_damage]
+        rows: list[float] = []
+        priced = ((index, piece, piece.damage) for index, piece in enumerate(pieces))
+        harmless = [each for each in priced if each[2] <= self._most_damage]
         for source, state in enumerate(self._states):  # which grows as new ones are met
-            for index, piece in harmless[self._done[source] :]:
+            for index, piece, damage in harmless[self._done[source] :]:
                 for each in filter(self._is_allowed, self._turns.transitions(state, piece)):
-                    rows.append((source, index, *self._add(state, index, piece, each)))
+                    rows += source, index, damage, *self._add(state, index, piece, each)
             self._done[source] = len(harmless)
             if len(self._states) > MAX_STATES:
                 raise LimitError(
@@ -241,18 +247,19 @@ class Compiler:
         self._rows = np.concatenate([self._rows, np.reshape(rows, (-1, self._rows.shape[1]))])
 
     def _is_allowed(self, each: Transition) -> bool:
-        rolls = (*each.checks, *self._owed(each.state))
-        return each.feet <= each.limit and all(self._faces(c) >= self._fewest_faces for c in rolls)
+        fewest = self._hardest(each.checks + self._owed(each.state))
+        return each.feet <= each.limit and fewest >= self._fewest_faces
 
     def _add(self, state: State, index: int, piece: Move, each: Transition) -> tuple[float, ...]:
-        """Returns its `_COLUMNS`."""
-        after, faces = self._number(each.state), [*map(self._faces, each.closing + each.checks)]
+        """Returns its `_COLUMNS`, but for the first."""
+        after, checks = self._number(each.state), each.closing + each.checks
+        risk, chance = self._odds(checks)
         self._transitions.append(each)
-        self._risks.append(risk_of(faces))
+        self._risks.append(risk)
         self._paces[index, each.feet, each.limit, each.way and each.way.feet] = index, each
         if self._rolls_fail:
             self._results.append(tuple(results(self._turns, state, piece, each)))
-            for result in self._results[-1] if faces else ():
+            for result in self._results[-1] if checks else ():
                 self._number(result.paid.state)
                 if result.falls:
                     self._number(lying(result.paid.state))
@@ -262,8 +269,7 @@ class Compiler:
             each.feet,
             each.beyond,
             each.limit,
-            piece.damage,
-            prod(passing / len(FACES) for passing in faces),
+            chance,
             each.provokes,
             bool(each.legs and piece.door),
             _RELUCTANCE.get(piece.kind, 0),
@@ -289,3 +295,12 @@ class Compiler:
             penalty = self._turns.rules.actions.jam_penalty
             jammed = last._replace(force=move.force.adjusted(-penalty))
         return number(last), number(move.lead or RESERVED[0]), move.leads, number(jammed)
+
+
+def _fewest_faces(checks: tuple[Check, ...]) -> float:
+    return min((check.passing_faces for check in checks), default=inf)
+
+
+def _odds(checks: tuple[Check, ...]) -> tuple[int, float]:
+    """Their risk, and the chance of passing them all."""
+    return risk_of(each.passing_faces for each in checks), prod(each.chance for each in checks)

@@ -104,6 +104,8 @@ class NodeLayout:
         cell, _, span = self.place(node)
         rows, columns = self.map.shape
         floor, (row, column) = cell // (rows * columns), divmod(cell % (rows * columns), columns)
+        if span == 1:  # the usual case, kept quick
+            return [Square(row, column, floor)]
         return [Square(row + r, column + c, floor) for r, c in product(range(span), repeat=2)]
 
     def squares_apart(self, start: Ints, end: Ints) -> Ints:

@@ -58,19 +58,21 @@ class Policy:
                 if numbers.setdefault(each, len(order)) == len(order):
                     order.append(each)
 
-        chosen = positions.best[order].astype(np.intp)
-        self.worth, self._rows = positions.worth[order], positions.row[order]
+        met = np.array(order)
+        chosen = positions.best[met].astype(np.intp)
+        self.worth, self._rows = positions.worth[met], positions.row[met]
         self.choice, self.transition = choices.choice[chosen], choices.transition[chosen]
         self.is_over = chosen == 0
         begins, ends = (choices.first[chosen + each].astype(np.intp) for each in (0, 1))
         slots = ends[:, None] + np.arange(-max(1, (ends - begins).max()), 0)
         real = slots >= begins[:, None]
+        slots *= real  # outcome 0 is all zeros
         targets, self.chance, self._result, self._fall, self._landing = (
-            np.where(real, column[slots * real], 0) for column in outcomes
+            column[slots] for column in outcomes
         )
         self._then = np.zeros_like(targets, np.intp)
         self._then[real] = [numbers[each] for each in targets[real].tolist()]
-        self._turns = solver.game.results.cost[:, TURNS].astype(np.intp)
+        self._turns = solver.game.results.cost[:, TURNS]
         self._first_result = solver.game.results.first
 
     def position(self, number: int) -> Position:
@@ -100,17 +102,17 @@ class Policy:
 
     def branches(self, number: int) -> Iterator[Branch]:
         """Best first."""
-        transition = int(self.transition[number])
-        for slot in np.flatnonzero(self.chance[number]).tolist():
+        transition = self.transition.item(number)
+        for slot in self.chance[number].nonzero()[0].tolist():
             result, fall = self._result.item(number, slot), self._fall.item(number, slot)
-            feet = int(self._falls.table.feet[fall])
+            feet = int(self._falls.table.feet.item(fall))
             yield Branch(
                 self.chance.item(number, slot),
                 self._then.item(number, slot),
                 int(self._turns[result]),
-                self.automaton.pieces[self.automaton.piece_of[transition]],
-                self.automaton.results[transition][result - self._first_result[transition]],
-                self._falls.landings[self._landing[number, slot]],
+                self.automaton.pieces[self.automaton.piece_of.item(transition)],
+                self.automaton.results[transition][result - self._first_result.item(transition)],
+                self._falls.landings[self._landing.item(number, slot)],
                 None if feet == BOTTOMLESS else feet,
                 slot,
             )
@@ -148,7 +150,7 @@ class Policy:
         # One that arrives as its turn ends is met at the beginning of the next.
         early = arrives & (self.worth[:, TURNS] == 0) & (np.arange(size) > 0)
         turns = self._turns[self._result] - early[self._then] if len(self._turns) else self._then
-        onward = np.maximum(turns, 0) * size + self._then
+        onward = np.maximum(turns, 0).astype(np.intp) * size + self._then
         ahead = np.zeros((int(onward.max()) // size + 2, size))
         ahead[0, 0] = amount
         while True:

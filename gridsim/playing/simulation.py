@@ -43,7 +43,7 @@ def simulate(policy: Policy, runs: int, seed: int | None) -> Tally:
     return Tally(+arrivals, prone, damage, story)
 
 
-def _first_run(policy: Policy, dice: np.random.Generator) -> Tally:
+def _first_run(policy: Policy, dice: "np.random.Generator") -> Tally:
     position, turn, damage = 0, 1, 0
     story: list[str] = []
     while not policy.is_over[position]:
@@ -66,7 +66,7 @@ def _first_run(policy: Policy, dice: np.random.Generator) -> Tally:
 
 
 def _told(
-    policy: Policy, position: int, branch: Branch, hurt: int, dice: np.random.Generator
+    policy: Policy, position: int, branch: Branch, hurt: int, dice: "np.random.Generator"
 ) -> Iterator[str]:
     for check, faces in (*branch.result.rolls, *branch.landing.rolls):
         yield roll_told(check, int(dice.choice(faces)))
@@ -74,7 +74,7 @@ def _told(
         yield words + f", taking {hurt} damage" * bool(hurt)
 
 
-def _damage(branch: Branch, times: int, dice: np.random.Generator) -> int:
+def _damage(branch: Branch, times: int, dice: "np.random.Generator") -> int:
     def rolled(wound: Wound, times: int) -> int:
         chances = distribution(wound.dice, halved=wound.halved)
         return int(dice.multinomial(times, list(chances.values())) @ list(chances))

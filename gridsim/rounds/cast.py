@@ -85,6 +85,7 @@ class Cast:
             mover = Mover(who, planner, self.doors, self._compiler(planner.creature))
             mover.keeps_low = planner.air not in (None, upper)
             movers.append(mover)
+            mover.peer = twins.setdefault((creature.size, creature.range, self.knows[who]), mover)
             if not creature.fly_speed:  # a flier's nodes depend on who else there is
                 alike = movement_of(planner.creature), creature.reach, creature.range, wishes
                 mover.twin = twins.setdefault(alike, mover)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from gridsim.base.arrays import greatest
 from gridsim.base.words import listed
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
-from gridsim.rounds.goals import Goal, Need, can_attack, in_cover
+from gridsim.rounds.goals import Cover, Goal, Need, can_attack
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.policies import Policies
 from gridsim.rounds.scene import UPPER_AIR, Body, Scene, Token
@@ -20,7 +20,7 @@ from gridsim.rounds.solving import Start
 from gridsim.rounds.targets import Choice, Targets
 from gridsim.world.squares import SQUARE_FEET, Square
 
-_MOST_KEPT, _MOST_DANGERS = 16_384, 256
+_MOST_KEPT, _MOST_FIELDS = 16_384, 512
 _LIKELY_NOW = 1.5  # turns on average, under which it is likelier than not to attack in this one
 _BESIDE = 2  # squares
 
@@ -40,8 +40,10 @@ class Chooser:
         self._targets, self._plane = Targets(cast, self._policies), cast.map.heights[0].size
         self._attacks = lru_cache(_MOST_KEPT)(self._can_attack)
         self._cover = lru_cache(_MOST_KEPT)(self._covered_nodes)
+        self._cover_from = lru_cache(_MOST_FIELDS)(self._new_cover)
+        self._in_a_turn = lru_cache(_MOST_FIELDS)(Mover.within_a_turn)
         self._gains = lru_cache(_MOST_KEPT)(self._gains_by_height)
-        self._danger = lru_cache(_MOST_DANGERS)(self._cells_in_danger)
+        self._danger = lru_cache(_MOST_FIELDS)(self._cells_in_danger)
 
     def choice(self, scene: Scene, who: int, last: Choice) -> Choice:
         """`last` is what is left of its last turn's. A flier that needs the upper air opens it."""
@@ -148,10 +150,13 @@ class Chooser:
 
     def _covered_nodes(self, mover: Mover, token: Token, target: Body) -> frozenset[int]:
         """None if it is in cover already."""
-        other = self._cast.standing(target, mover.planner.secret_doors)
-        nodes = frozenset(in_cover(mover, mover.within_a_turn(token, attacks=True), other).tolist())
+        near = self._in_a_turn(mover, token, attacks=True)
+        nodes = frozenset(self._cover_from(mover.peer, target).among(mover, near))
         here = token.is_settled and mover.node(token.spot) in nodes
         return frozenset() if here else nodes
+
+    def _new_cover(self, mover: Mover, target: Body) -> Cover:
+        return Cover(self._cast.standing(target, mover.planner.secret_doors))
 
     def _out_of_reach(
         self, scene: Scene, start: Start, choice: Choice, others: Sequence[Body]
@@ -239,11 +244,14 @@ class Chooser:
         for apart, body in near:
             if apart > most:
                 break
-            if self._attacks(mover.twin, me, body, ranged):
+            if self._attacks(mover.peer if ranged else mover.twin, me[1:4], body[:5], ranged):
                 return body
         return None
 
-    def _can_attack(self, mover: Mover, me: Body, other: Body, ranged: bool) -> bool:
+    def _can_attack(
+        self, mover: Mover, place: tuple[int, int, int], whom: tuple[Any, ...], ranged: bool
+    ) -> bool:
+        me, other = Body(mover.who, *place), Body(*whom)
         target = self._cast.standing(other, mover.planner.secret_doors)
         return not other.linked and can_attack(mover, me, target, ranged)
 

@@ -47,7 +47,7 @@ class Doors:
         start, last = starts[0], starts[-1]
         down, across = ends[0].row - start.row, ends[0].column - start.column
         floor = max(start.floor, ends[0].floor)  # a step between two meets the upper one's walls
-        for end in ends if self.every else ():
+        for end in ends:
             if end in self._filling:
                 yield self._filling[end]
             if len(starts) != len(

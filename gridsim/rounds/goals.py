@@ -44,12 +44,29 @@ def nodes_for(mover: Mover, need: Need, target: Creature | Square) -> Ints:
     return np.union1d(nodes, _shooting(mover, np.flatnonzero(near), target))
 
 
-def in_cover(mover: Mover, nodes: Ints, target: Creature) -> Ints:
-    """Those from which it can shoot the target, and has cover from it that is not a creature."""
-    there, covered = space_of(mover.map, target), [nodes[:0]]
-    for some, at in _spaces(mover, _shooting(mover, nodes, target)):
-        covered.append(some[degrees(mover.map, mover.rules, there, at) >= Degree.HALF])
-    return np.concatenate(covered)
+class Cover:
+    """Where one target can be shot from, with cover from it that is not a creature.
+
+    It serves all shooters of one size and range, and works out each place once.
+    """
+
+    def __init__(self, target: Creature) -> None:
+        self._target = target
+        self._known: dict[tuple[int, ...], bool] = {}
+
+    def among(self, mover: Mover, nodes: Ints) -> list[int]:
+        facts = mover.alone.graph.layout.facts(nodes)
+        columns = (
+            each.tolist() for each in (facts.cell, facts.altitude, facts.span, facts.arrives)
+        )
+        places = dict(zip(nodes.tolist(), zip(*columns, strict=True), strict=True))
+        if fresh := [node for node, place in places.items() if place not in self._known]:
+            self._known |= {places[node]: False for node in fresh}
+            there = space_of(mover.map, self._target)
+            for some, at in _spaces(mover, _shooting(mover, np.array(fresh), self._target)):
+                covered = some[degrees(mover.map, mover.rules, there, at) >= Degree.HALF]
+                self._known |= {places[node]: True for node in covered.tolist()}
+        return [node for node, place in places.items() if self._known[place]]
 
 
 def can_attack(mover: Mover, body: Body, target: Creature, ranged: bool) -> bool:

@@ -35,6 +35,7 @@ class Mover:
         self.map = planner.known
         self.top_speed = max(1, top_speed(slowed(self.rules, self.creature)))
         self.twin = self  # the first that moves and attacks as it does, and so has the same goals
+        self.peer = self  # the first of its size and range, and so with the same shots and cover
         self.keeps_low = False  # whether it is a flier with only the air near the ground
         self._moves: set[int] = set()  # that its automaton has
         self._automaton: Automaton | None = None
@@ -142,6 +143,8 @@ class Mover:
 
     def doors_passed(self, start: int, end: int) -> list[int]:
         layout = self.alone.graph.layout
+        if start == end or not self._doors.every:
+            return []
         if end in layout.openings:
             here, beyond = self.map.squares_at(layout.openings[end])
             return list(self._doors.passed([here], [beyond]))

@@ -7,6 +7,7 @@ touches. It is remembered by these alone, and so serves every scene that differs
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from math import inf
 
 import numpy as np
@@ -56,10 +57,9 @@ class Policies:
     def in_the_way(self, policy: TurnPolicy, others: Sequence[Body]) -> Iterator[Body]:
         """Those that it may touch, as seen from above, and was not made among."""
         who, (cells, stirs) = policy.mover.who, policy.footprint
-        for body in others:
+        for body in filterfalse(policy.among.__contains__, others):
             filled, threatened = self.around(who, body)
-            clear = cells.isdisjoint(filled) and stirs.isdisjoint(threatened)
-            if not clear and body not in policy.among:
+            if not (cells.isdisjoint(filled) and stirs.isdisjoint(threatened)):
                 yield body
 
     def aim(self, mover: Mover, goal: Goal) -> Aim:

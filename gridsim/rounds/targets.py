@@ -58,7 +58,7 @@ class Targets:
             cast.map.cell(at) for link in cast.map.links for at in (link.start, link.end)
         ]
         fields = min(_MOST_KEPT, _MOST_SQUARES_KEPT // cast.map.heights.size + 2)
-        self.apart = lru_cache(_MOST_KEPT)(self._squares_apart)
+        self.apart = lru_cache(4 * _MOST_KEPT)(self._squares_apart)
         self._crow = lru_cache(_MOST_KEPT)(self._as_the_crow_flies)
         self._afoot = lru_cache(_MOST_KEPT)(self._over_the_ground)
         self._effort = lru_cache(2)(Mover.effort_from)
@@ -121,7 +121,8 @@ class Targets:
         goal = Goal(Need.STRIKE, frozenset(nodes.tolist()))
 
         def by_way_of(body: Body) -> int:
-            return sum(self.apart(body.cell, body.span, end.cell, 1) for end in (me, nearest))
+            _, cell, _, span, _, _ = body
+            return self.apart(cell, span, me.cell, 1) + self.apart(cell, span, nearest.cell, 1)
 
         most = by_way_of(me) + _THRONG
         among = tuple(sorted(body for body in others if by_way_of(body) <= most))

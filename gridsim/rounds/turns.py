@@ -183,7 +183,7 @@ class TurnPolicy:
             branch, result = act.branch, act.branch.result
             for enemy in act.provokes:
                 provoked.setdefault(enemy, layout.place(act.start)[0])
-            doors = mover.doors_passed(act.start, act.end) if act.start != act.end else []
+            doors = mover.doors_passed(act.start, act.end)
             opened.update(doors * act.door_gives)
             jammed.update(doors * (result.outcome.effect is Effect.JAM))
             if cut_short := act.only_door:

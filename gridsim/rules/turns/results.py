@@ -1,6 +1,7 @@
 """All that can come of one way of making a move, once its rolls are made."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -26,55 +27,61 @@ class Result(NamedTuple):
 
     @property
     def chance(self) -> float:
-        return prod(roll.chance for roll in self.rolls)
+        return prod([roll.chance for roll in self.rolls])
 
 
 def results(turns: Turns, state: State, move: Move, taken: Transition) -> Iterator[Result]:
     """Best first. The rolls are made in order, until one keeps the move from being made."""
-
-    def rolled(so_far: Result, checks: tuple[Check, ...]) -> Iterator[Result]:
-        if not checks:
-            yield so_far
-            return
-        for outcome, roll in outcomes_of(turns.rules, checks[0]).items():
-            for result in _after(turns, state, move, so_far, outcome, roll):
-                goes_on = result.made and outcome.effect is not Effect.STALL and not result.falls
-                yield from rolled(result, checks[1:]) if goes_on else [result]
-
-    checks = taken.closing + taken.checks
-    return rolled(Result(taken), checks) if checks else iter((Result(taken),))
+    checks, so_far = taken.closing + taken.checks, Result(taken)
+    return _rolled(turns, state, move, so_far, checks) if checks else iter((so_far,))
 
 
+@lru_cache(maxsize=1024)
 def lying(state: State) -> State:
     """A creature that is down has no descent left to roll for."""
     return state._replace(prone=True, rushed=0, careful=False)
 
 
+def _rolled(
+    turns: Turns, state: State, move: Move, so_far: Result, checks: tuple[Check, ...]
+) -> Iterator[Result]:
+    rest = checks[1:]
+    for outcome, roll in outcomes_of(turns.rules, checks[0]).items():
+        for result in _after(turns, state, move, so_far, outcome, roll):
+            if rest and result.made and outcome.effect is not Effect.STALL and not result.falls:
+                yield from _rolled(turns, state, move, result, rest)
+            else:
+                yield result
+
+
 def _after(
     turns: Turns, state: State, move: Move, so_far: Result, outcome: Outcome, roll: Roll
 ) -> Iterator[Result]:
-    check, taken = roll.check, so_far.paid
-    result = so_far._replace(rolls=(*so_far.rolls, roll))
-    if outcome.effect is Effect.GO_FURTHER and (feet := turns.further(check)):
-        further = taken._replace(state=taken.state._replace(further=feet))
-        result = result._replace(paid=further, outcome=outcome)
+    """`so_far` is made, and has no fall."""
+    check, taken, rolls = roll.check, so_far.paid, (*so_far.rolls, roll)
     if outcome in (PASSED, FURTHER):
+        result = Result(taken, True, rolls, *so_far[3:])
+        if outcome.effect is Effect.GO_FURTHER and (feet := turns.further(check)):
+            further = taken._replace(state=taken.state._replace(further=feet))
+            result = result._replace(paid=further, outcome=outcome)
         yield result
         return
 
-    result = result._replace(failed=check, outcome=outcome)
-    landed = move.kind in AIRBORNE  # before the ground's own checks are made
+    def unmade(paid: Transition, falls: bool = False, short: int | None = None) -> Result:
+        return Result(paid, False, rolls, check, outcome, falls, so_far.beside_a_drop, short)
+
     if check.purpose is Purpose.RUSH:
-        yield result._replace(paid=Transition(lying(state)), made=False)
+        yield unmade(Transition(lying(state)))
         return
     if outcome.effect in (Effect.HOLD, Effect.JAM):
-        yield result._replace(paid=turns.held(state, taken), made=False)
+        yield unmade(turns.held(state, taken))
         return
     if outcome.effect is Effect.FALL_SHORT:
         for squares in range(move.squares):
-            paid = _fallen_short(state, move, taken, squares)
-            yield result._replace(paid=paid, made=False, falls=True, short=squares)
+            yield unmade(_fallen_short(state, move, taken, squares), True, squares)
         return
+    result = Result(taken, True, rolls, check, outcome, *so_far[5:])
+    landed = move.kind in AIRBORNE  # before the ground's own checks are made
     if outcome.effect is Effect.STALL:
         before = state._replace(prone=state.prone or so_far.outcome.prone)
         stalled = turns.stalled(taken.state if landed else before, taken)
@@ -96,9 +103,10 @@ def _after(
 
 def _fallen_short(state: State, move: Move, taken: Transition, squares: int) -> Transition:
     """It pays for the squares that it enters, or if there are none for the whole jump."""
-    after = taken.state._replace(prone=False, stretch=() if squares else state.stretch)
-    if not (squares and taken.way):
-        return taken._replace(state=after)
-    extra, odd = diagonal_extra(state.odd, move._replace(diagonals=min(move.diagonals, squares)))
-    feet = taken.way.feet / move.squares * squares + extra
-    return taken._replace(state=after._replace(odd=odd), feet=feet)
+    odd, feet = taken.state.odd, taken.feet
+    if squares and taken.way:
+        part = move._replace(diagonals=squares) if move.diagonals > squares else move
+        extra, odd = diagonal_extra(state.odd, part)
+        feet = taken.way.feet / move.squares * squares + extra
+    after = taken.state._replace(prone=False, stretch=() if squares else state.stretch, odd=odd)
+    return Transition(after, taken.way, feet, *taken[3:])

@@ -113,9 +113,12 @@ class Solver:
             0,
             np.zeros((1, 2), int),
         )
-        most = (network.topology.most_choices + 2) * automaton.most_transitions
-        results, ends = np.diff(self.game.results.first), fall_table.last - fall_table.first
-        self.room = int(most * results.max(initial=1) * ends.max())  # outcomes of one position
+        if like and like.automaton is automaton:
+            self.room: int = like.room  # for the outcomes of one position
+        else:
+            most = (network.topology.most_choices + 2) * automaton.most_transitions
+            results, ends = np.diff(self.game.results.first), fall_table.last - fall_table.first
+            self.room = int(most * results.max(initial=1) * ends.max())
 
     def solve(
         self,
@@ -209,10 +212,13 @@ class _Run:
 def blank_memory(nodes: int = MAX_POSITIONS) -> Memory:
     """Memory that is never touched costs nothing, so it is all asked for at once."""
     size = MAX_POSITIONS
+    outcomes = allocated(Outcomes, _OUTCOMES_A_POSITION * size)
+    for column in outcomes:
+        column[0] = 0
     return Memory(
         allocated(Positions, size, row=len(Position._fields), worth=WORTH, cap=WORTH),
         allocated(Choices, _CHOICES_A_POSITION * size),
-        allocated(Outcomes, _OUTCOMES_A_POSITION * size),
+        outcomes,
         np.empty(0, np.uint32),
         np.zeros((min(nodes, size) + 1) * BUCKETS, np.uint32),
         np.empty((3, WORTH)),

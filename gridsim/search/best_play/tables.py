@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -128,24 +129,32 @@ class Game(NamedTuple):
 
 
 _KINDS = (float, int, int, bool, int, float, bool, bool, bool, bool, bool, int, int, int)
+_COSTS = [TURNS, DAMAGE, LEGS, FAILURES, EFFORT]  # the parts of a worth that a result adds to
 
 
 @lru_cache(maxsize=32)
 def result_table(automaton: Automaton, dash_effort: float) -> ResultTable:
     """The rows are kept by serial number, so that more moves cost only their own."""
     key, serials = (ResultTable, dash_effort), automaton.serials
-    rows, ends = automaton.kept.get(key, (np.empty((0, len(_KINDS) + WORTH)), np.zeros(1, int)))
+    rows, ends = automaton.kept.get(
+        key, (np.empty((0, len(_KINDS) + len(_COSTS))), np.zeros(1, int))
+    )
     fresh = np.argsort(serials)[len(ends) - 1 :].tolist()
-    more = np.reshape(list(_result_rows(automaton, fresh, dash_effort)), (-1, rows.shape[1]))
+    more = np.fromiter(chain.from_iterable(_result_rows(automaton, fresh, dash_effort)), float)
     counts = np.array([len(automaton.results[each]) for each in fresh], int)
-    rows, ends = np.concatenate([rows, more]), np.append(ends, ends[-1] + counts.cumsum())
+    rows, ends = (
+        np.concatenate([rows, more.reshape(-1, rows.shape[1])]),
+        np.append(ends, ends[-1] + counts.cumsum()),
+    )
     automaton.kept[key] = rows, ends
 
     counts = np.diff(ends)[serials]
     first = np.append(0, counts.cumsum())
     rows = rows[np.repeat(ends[serials] - first[:-1], counts) + np.arange(first[-1])]
     typed: list[Array] = [rows[:, column].astype(kind) for column, kind in enumerate(_KINDS)]
-    return ResultTable._make((first, *typed, rows[:, len(_KINDS) :].copy()))
+    cost = np.zeros((len(rows), WORTH))
+    cost[:, _COSTS] = rows[:, len(_KINDS) :]
+    return ResultTable._make((first, *typed, cost))
 
 
 def _result_rows(
@@ -155,14 +164,9 @@ def _result_rows(
     sources, pieces = automaton.source_of.tolist(), automaton.piece_of.tolist()
     damage = cache(lambda piece: automaton.pieces[piece].expected_damage)
     for transition in transitions:
-        before = automaton.states[sources[transition]]
+        before, harm = automaton.states[sources[transition]], damage(pieces[transition])
         for result in automaton.results[transition]:
             paid, failed, outcome = result.paid, result.failed, result.outcome
-            cost = [0.0] * WORTH
-            cost[TURNS] = (before.action + paid.legs) // automaton.turns.legs_a_turn
-            cost[DAMAGE] = damage(pieces[transition]) * result.made
-            cost[LEGS], cost[FAILURES] = paid.legs, failed is not None
-            cost[EFFORT] = paid.feet + dash_effort * max(0, paid.state.dashes - before.dashes)
             yield (
                 result.chance,
                 numbers[paid.state],
@@ -178,7 +182,11 @@ def _result_rows(
                 PURPOSES.index(failed.purpose) if failed and result.falls else -1,
                 -1 if result.beside_a_drop is None else int(result.beside_a_drop),
                 -1 if result.short is None else result.short,
-                *cost,
+                (before.action + paid.legs) // automaton.turns.legs_a_turn,
+                harm * result.made,
+                paid.legs,
+                failed is not None,
+                paid.feet + dash_effort * max(0, paid.state.dashes - before.dashes),
             )
 
 
