@@ -34,7 +34,7 @@ from gridsim.world.squares import Square
 View = Literal["move", "threats", "cover"]
 
 # These hold up no edit. The slow ones take seconds, and hold up no question either.
-_QUESTIONS, _SLOW = ("shade", "point"), ("play", "report", "export")
+_QUESTIONS, _SLOW = ("shade", "point"), ("play", "report", "export", "art")
 ASIDE = ("shade", *_SLOW)
 _EDITS = frozenset(name for name in vars(Edits) if not name.startswith("_"))
 _ANYONE = f"anyone (speed {Creature().speed})"
