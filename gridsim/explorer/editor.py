@@ -290,7 +290,7 @@ class Editor:
             "version": self.version,
             "edition": self._edition,
             "map": self._sheet[1],
-            "caveats": [each.replace(f"{work.file}: ", "") for each in finder.map.caveats],
+            "caveats": [each.replace(f"{work.file.name}: ", "") for each in finder.map.caveats],
             "canUndo": work.can_undo,
             "canRedo": work.can_redo,
             "file": file_state(work),

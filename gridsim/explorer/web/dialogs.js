@@ -34,7 +34,7 @@ export function dialog(app) {
   };
   return h(
     "dialog",
-    { key: own.name, class: own.name, "aria-label": title, onclose: close },
+    { key: own.name, class: own.name, "aria-label": title, oncancel: close, onclose: close },
     h(
       "form",
       { onsubmit },
