@@ -60,7 +60,7 @@ def test_the_graph_goes_when_its_map_does():
     try:
         scene = finder("....")
         scene.costs("A1")
-        steps = weakref.ref(scene._planner(scene.creature, None).graph.network.steps)
+        steps = weakref.ref(scene.planner_for(scene.creature, None).graph.network.steps)
         del scene
         assert steps() is None
     finally:
