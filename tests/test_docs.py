@@ -31,6 +31,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     """A command's output, where it is shown, must be there in order, line for line."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MPLBACKEND", "agg")
+    monkeypatch.setenv("COLUMNS", "100")  # a key is wrapped to the terminal
     # The editor opens its map as usual, but does not wait for a browser.
     monkeypatch.setattr("gridsim.explorer.server.serve", lambda editor, port, ready: None)
     names = {}
