@@ -1,7 +1,7 @@
 """What a graph's nodes stand for."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import product
@@ -13,7 +13,7 @@ from gridsim.base.arrays import Ints, Mask
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange, are_level, blocks_over, is_beneath, on_map
-from gridsim.world.sight.spaces import Spaces
+from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import DIRECTIONS, Square
 
 _DIRECTION = np.zeros((3, 3), np.intp)  # [down, across]
@@ -83,6 +83,13 @@ class NodeLayout:
             for column, extras in zip(facts[1:], self.extras[1:], strict=True):
                 column[extra] = extras[nodes[extra] - self.cells]
         return facts
+
+    def by_size(self, creature: Creature, places: Nodes) -> Iterator[tuple[Ints, Spaces]]:
+        """The indexes and spaces of the places where it squeezes, and of those at its full size."""
+        for span in self.spans:
+            if len(some := np.flatnonzero(places.span == span)):
+                spaces = spaces_of(creature, places.cell[some], places.altitude[some].astype(int))
+                yield some, spaces._replace(span=span)
 
     def cells_under(self, nodes: Ints) -> tuple[Ints, Ints]:
         """Every cell that these nodes fill, in their order, and the index of each one's node."""

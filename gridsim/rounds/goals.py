@@ -86,8 +86,5 @@ def _shooting(mover: Mover, nodes: Ints, target: Creature) -> Ints:
 def _spaces(mover: Mover, nodes: Ints) -> Iterator[tuple[Ints, Spaces]]:
     """At its full size, and squeezed."""
     layout = mover.alone.graph.layout
-    facts = layout.facts(nodes)
-    for span in layout.spans:
-        if (some := facts.arrives & (facts.span == span)).any():
-            at = spaces_of(mover.creature, facts.cell[some], facts.altitude[some])
-            yield nodes[some], at._replace(span=span)
+    nodes = nodes[layout.facts(nodes).arrives]
+    return ((nodes[some], at) for some, at in layout.by_size(mover.creature, layout.facts(nodes)))

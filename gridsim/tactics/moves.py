@@ -17,7 +17,7 @@ from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
 from gridsim.tactics.attacks import Pairs, shots, strikes
 from gridsim.world.sight.lines import in_fog
-from gridsim.world.sight.spaces import Spaces, spaces_of
+from gridsim.world.sight.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
 
 
@@ -89,12 +89,7 @@ class Moves:
         return np.append(plain[0], ones[clear]), np.append(plain[1], others[clear])
 
     def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
-        """The indexes and spaces of the places at its full size, and of those where it squeezes."""
-        cells, altitudes, spans, *_ = self.places
-        for span in self._graph.layout.spans:
-            if len(some := np.flatnonzero(spans == span)):
-                spaces = spaces_of(self.creature, cells[some], altitudes[some].astype(int))
-                yield some, spaces._replace(span=span)
+        return self._graph.layout.by_size(self.creature, self.places)
 
     def figures(self, places: Ints) -> Floats:
         """Rows of the feet to each place, the Dashes, the teleports and the attacks provoked."""
