@@ -10,7 +10,6 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
 from PIL import Image
 
@@ -19,9 +18,9 @@ from gridsim.display import html
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.labels import literal, plain
 from gridsim.display.pictures.canvas.legend import Swatch
-from gridsim.display.pictures.canvas.stamps import Motif, Points, Stamps, moved
+from gridsim.display.pictures.canvas.stamps import Motif, Points, Stamps, moved, svg_path
+from gridsim.display.pictures.composition import compose
 from gridsim.display.pictures.maps.tokens import token
-from gridsim.display.pictures.scene import scene_of
 from gridsim.display.pictures.style import DOTTED, INK, PAPER, RED
 from gridsim.display.plotting import plot, rendered
 from gridsim.rounds.answers import Played, StoryTurn
@@ -51,10 +50,10 @@ class Stage:
     def __init__(self, played: Played, size: html.Size, title: str) -> None:
         self._played, self.figure = played, Figure(dpi=size.dpi)
         lifted = tuple(replace(each, at=None) for each in played.map.creatures)
-        scene = scene_of(played)._replace(
+        composition = compose(played)._replace(
             map=replace(played.map, creatures=lifted), overlays=(self,)
         )
-        self.ax = plot(scene, self.figure, title=title, width=size.width, legend="brief")
+        self.ax = plot(composition, self.figure, title=title, width=size.width, legend="brief")
 
     def draw(self, board: Board) -> None:
         """As an overlay, it learns the sheet, and puts each token in the legend."""
@@ -206,13 +205,9 @@ def _as_data(stage: Stage) -> dict[str, Any]:
 
 def _as_paths(motif: Motif) -> list[dict[str, Any]]:
     """The attributes of SVG paths."""
-    letters = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
     return [
         {
-            "d": "".join(
-                letters[code] + " ".join(f"{n:.3f}" for n in points) if code in letters else "Z"
-                for points, code in path.iter_segments(simplify=False)
-            ),
+            "d": svg_path(path),
             "fill": fill or "none",
             "stroke": ink or "none",
             "stroke-width": round(width, 3),

@@ -8,7 +8,7 @@ from gridsim.base.shown import html_row, without_maths
 from gridsim.base.words import figure, percent_range
 from gridsim.display.animation import as_player
 from gridsim.display.html import NOTEBOOK, inline_picture
-from gridsim.display.pictures.scene import scene_of
+from gridsim.display.pictures.composition import compose
 from gridsim.planning.answers.answer import Answer
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.options import Options
@@ -31,8 +31,8 @@ def to_html(thing: Map | Answer) -> str:
 
 
 def _picture(thing: object) -> str:
-    scene, source = scene_of(thing), inline_picture(thing, dpi=_DPI)
-    described = escape(": ".join(filter(None, (scene.title, scene.subtitle))))
+    composition, source = compose(thing), inline_picture(thing, dpi=_DPI)
+    described = escape(": ".join(filter(None, (composition.map.title, composition.subtitle))))
     return f'<img alt="{described}" style="max-width:100%" src="{source}">'
 
 

@@ -32,7 +32,7 @@ from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes, Sh
 from gridsim.display.pictures.canvas import frame
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.layout import PanelLayout
-from gridsim.display.pictures.scene import Scene, scene_of
+from gridsim.display.pictures.composition import Composition, compose
 from gridsim.display.pictures.style import PAPER, Finish
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.asking_again import Asked, as_players, costs_as_players
@@ -89,8 +89,8 @@ def plot(
         )
     if players:
         thing, map = _for_players(thing, map, floor)
-    scene = scene_of(thing, map, floor).with_overlays(overlays)
-    heading = (scene.title, scene.subtitle) if title is None else (title, "")
+    composition = compose(thing, map, floor).with_overlays(overlays)
+    heading = (composition.map.title, composition.subtitle) if title is None else (title, "")
     figure = None
     if not isinstance(ax, Axes):
         figure = ax or _pyplot_figure()
@@ -105,12 +105,12 @@ def plot(
         return ax
     points = None if width is None else 72 * amount("width", width, *_WIDTHS)
     aspect = points and points / frame.MOST_HEIGHT
-    layout = PanelLayout(scene.map, focus=scene.focus if zoom else (), aspect=aspect)
+    layout = PanelLayout(composition.map, focus=composition.focus if zoom else (), aspect=aspect)
     if layout.partial and heading[1]:
         heading = heading[0], f"{heading[1]} (part of the map)"
     unit = frame.natural_unit(layout, points) if figure else frame.unit_in(ax, layout)
     board = Board(ax, layout, unit, Finish(tokens, walls, save_ink))
-    scene.draw(board, brief=legend == "brief")
+    composition.draw(board, brief=legend == "brief")
     frame.frame_panels(board)
     frame.show_sheet(ax, layout)
     if figure:
@@ -143,7 +143,7 @@ def save_plot(thing: object, path: str | Path, **options: Any) -> None:
     if format not in (*FORMATS, "gif"):
         endings = ".png, .svg, .pdf or .gif" if isinstance(thing, Played) else ".png, .svg or .pdf"
         raise FileError(f"{path} is not the name of a picture. End it in {endings}.")
-    map = thing if isinstance(thing, Map) else options.get("map") or scene_of(thing).map
+    map = thing if isinstance(thing, Map) else options.get("map") or compose(thing).map
     if isinstance(map.backdrop, ArtFile):
         check_writable(path, inputs=[map.backdrop.path])
     write_file(path, picture_bytes(thing, format, **options))
@@ -164,11 +164,11 @@ def save_figure(figure: Figure, target: Any, **options: Any) -> None:
         figure.savefig(target, dpi=figure.dpi, bbox_inches=whole, **options)
 
 
-def staged(thing: object, players: bool, map: Map | None = None, floor: str = "") -> Scene:
-    """The scene for a thing, as the game master or the players may see it."""
+def staged(thing: object, players: bool, map: Map | None = None, floor: str = "") -> Composition:
+    """The composition for a thing, as the game master or the players may see it."""
     if players:
         thing, map = _for_players(thing, map, floor)
-    return scene_of(thing, map, floor)
+    return compose(thing, map, floor)
 
 
 def _animated(thing: object, players: bool = False, title: str | None = None, **_: Any) -> bytes:

@@ -14,8 +14,8 @@ from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.frame import show_sheet
 from gridsim.display.pictures.canvas.labels import literal, plain
 from gridsim.display.pictures.canvas.layout import PanelLayout
+from gridsim.display.pictures.composition import Composition
 from gridsim.display.pictures.maps.looks import looks_for
-from gridsim.display.pictures.scene import Scene
 from gridsim.display.pictures.style import FAINT_INK, PAPER, Finish
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
 from gridsim.world.art import USUAL_PIXELS, PaintedOver
@@ -68,10 +68,10 @@ def table_png(
     """
     if isinstance(pixels, bool) or not hasattr(pixels, "__index__") or pixels < 1:
         raise QueryError(f"Pixels a square must be a whole number from 1 up, not {pixels!r}.")
-    scene = staged(thing, players, map, floor)
-    if overlay_only and not scene.overlays:
+    composition = staged(thing, players, map, floor)
+    if overlay_only and not composition.overlays:
         raise QueryError("A map alone has no overlay. Ask for that of a route or a reach.")
-    rows, columns = scene.map.shape
+    rows, columns = composition.map.shape
     most = min(MAX_PIXELS_ACROSS // max(rows, columns), int((MAX_PIXELS / rows / columns) ** 0.5))
     if pixels > most:
         raise LimitError(
@@ -82,9 +82,9 @@ def table_png(
     # Drawn as if at no more than an inch a square, so that words grow with the squares.
     dpi = _DPI * 2 ** max(1, (int(pixels) // _DPI).bit_length())
     figure = Figure((columns * pixels / dpi, rows * pixels / dpi), dpi)
-    layout = PanelLayout(scene.map, only=scene.map.floor_index(floor))
+    layout = PanelLayout(composition.map, only=composition.map.floor_index(floor))
     finish = Finish(tokens, walls, save_ink)
-    _draw(figure, scene, layout, pixels * _INCH / dpi, finish, overlay_only).ax.set_axis_off()
+    _draw(figure, composition, layout, pixels * _INCH / dpi, finish, overlay_only).ax.set_axis_off()
     return rendered(figure, "png", "none" if overlay_only else PAPER)
 
 
@@ -108,8 +108,11 @@ def table_pdf(
     if size is None:
         hint = did_you_mean(str(paper), PAPERS)
         raise QueryError(f'There is no paper "{paper}".{hint} Choose letter or a4.')
-    scene = staged(thing, players, map)
-    floors = {n: _worth_printing(scene.map, n, save_ink) for n in PanelLayout(scene.map).panels}
+    composition = staged(thing, players, map)
+    floors = {
+        n: _worth_printing(composition.map, n, save_ink)
+        for n in PanelLayout(composition.map).panels
+    }
     total, tiling = min(
         (
             (sum(len(each.pages(squares)) for squares in floors.values()), each)
@@ -125,9 +128,9 @@ def table_pdf(
     content = BytesIO()
     with PdfPages(content, **FORMATS["pdf"]) as pdf:
         for floor, squares in floors.items():
-            layout, figure = PanelLayout(scene.map, only=floor), Figure(tiling, _PRINT_DPI[1])
-            board = _draw(figure, scene, layout, _INCH, Finish(tokens, walls, save_ink))
-            _print_floor(pdf, board, scene.title, tiling, tiling.pages(squares), total)
+            layout, figure = PanelLayout(composition.map, only=floor), Figure(tiling, _PRINT_DPI[1])
+            board = _draw(figure, composition, layout, _INCH, Finish(tokens, walls, save_ink))
+            _print_floor(pdf, board, composition.map.title, tiling, tiling.pages(squares), total)
     return content.getvalue()
 
 
@@ -147,7 +150,7 @@ def _worth_printing(map: Map, floor: int, save_ink: bool) -> Mask:
 
 def _draw(
     figure: Figure,
-    scene: Scene,
+    composition: Composition,
     layout: PanelLayout,
     unit: float,
     finish: Finish,
@@ -155,7 +158,7 @@ def _draw(
 ) -> Board:
     figure.set_layout_engine("none")
     board = Board(figure.add_axes((0, 0, 1, 1)), layout, unit, finish)
-    scene.draw(board, overlay_only)
+    composition.draw(board, overlay_only)
     board.write_labels()
     show_sheet(board.ax, layout)
     board.ax.set_aspect("auto")  # the axes are given their exact size

@@ -41,7 +41,7 @@ _ANYONE = f"anyone (speed {Creature().speed})"
 _FRESH = ("blank", "example", "import_map", "picture")
 
 
-class Settings(TypedDict, total=False):
+class QuestionSettings(TypedDict, total=False):
     """Those of a question that the browser may set. None of them names a file."""
 
     creature: str
@@ -173,7 +173,7 @@ class Editor:
 
     # Questions
 
-    def on_ask(self, settings: Settings) -> Data:
+    def on_ask(self, settings: QuestionSettings) -> Data:
         self.ask(**settings)
         return self._state()
 
@@ -213,7 +213,7 @@ class Editor:
         found = report(question.map, progress=progress, **question.ruling)
         return {"sentences": found.summary, "played": found.play and answers.played(found.play)}
 
-    def on_export(self, options: exports.Options) -> Data:
+    def on_export(self, options: exports.ExportOptions) -> Data:
         return exports.export(self._apart(), self.work.file.stem, options)
 
     def _until_stale(self) -> Callable[[str, int, int], None]:

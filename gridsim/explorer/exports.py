@@ -10,7 +10,7 @@ from gridsim.explorer.sheet import as_file
 from gridsim.world.art import USUAL_PIXELS
 
 
-class Options(Struct):
+class ExportOptions(Struct):
     kind: Literal["print", "picture", "players", "report"]
     players: bool = True
     tokens: bool = False
@@ -20,7 +20,7 @@ class Options(Struct):
     floor: int = 0
 
 
-def export(question: Question, stem: str, options: Options) -> Data:
+def export(question: Question, stem: str, options: ExportOptions) -> Data:
     from gridsim.display.plotting import picture_bytes
     from gridsim.display.report.page import as_page
     from gridsim.display.table import table_pdf, table_png

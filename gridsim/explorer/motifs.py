@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from matplotlib.path import Path
-
 from gridsim.display.captions import caption
-from gridsim.display.pictures.canvas.stamps import Motif, Stroke, polygon
+from gridsim.display.pictures.canvas.stamps import Motif, Stroke, polygon, svg_path
 from gridsim.display.pictures.maps import motifs
 from gridsim.display.pictures.maps.fixtures import ONE_WAY, wall_pattern
 from gridsim.display.pictures.maps.looks import Look, looks_for
@@ -18,11 +16,9 @@ from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 Data = dict[str, Any]
 Strokes = list[tuple[str, str | None, str | None, float]]  # SVG's path, fill, ink and width
 
-_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
-
 
 def strokes(motif: Motif) -> Strokes:
-    return [(_traced(each.path), each.fill, each.ink, round(each.width, 3)) for each in motif]
+    return [(svg_path(each.path), each.fill, each.ink, round(each.width, 3)) for each in motif]
 
 
 def fixed_motifs() -> dict[str, Strokes]:
@@ -93,13 +89,3 @@ def _look(terrain: Terrain, look: Look, afar: Look) -> Data:
 @lru_cache(maxsize=256)
 def _door(door: Door) -> tuple[Strokes, Strokes]:
     return strokes(motifs.door(door)), strokes(motifs.door_badge(door))
-
-
-@lru_cache(maxsize=2048)
-def _traced(path: Path) -> str:
-    return "".join(
-        _COMMANDS[code] + " ".join(f"{number:.3g}" for number in points.round(3))
-        if code in _COMMANDS
-        else "Z"
-        for points, code in path.iter_segments(simplify=False)
-    )

@@ -11,7 +11,7 @@ from gridsim.base.words import Word
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.scene import Body
 from gridsim.tactics.attacks import can_shoot, can_strike
-from gridsim.tactics.covering import Degree, degrees
+from gridsim.tactics.covering import CoverDegree, degrees
 from gridsim.world.creature import Creature
 from gridsim.world.melee import cells_near
 from gridsim.world.sight.spaces import Spaces, space_of, spaces_of
@@ -64,7 +64,7 @@ class Cover:
             self._known |= {places[node]: False for node in fresh}
             there = space_of(mover.map, self._target)
             for some, at in _spaces(mover, _shooting(mover, np.array(fresh), self._target)):
-                covered = some[degrees(mover.map, mover.rules, there, at) >= Degree.HALF]
+                covered = some[degrees(mover.map, mover.rules, there, at) >= CoverDegree.HALF]
                 self._known |= {places[node]: True for node in covered.tolist()}
         return [node for node, place in places.items() if self._known[place]]
 

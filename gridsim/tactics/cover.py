@@ -15,7 +15,7 @@ from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.tactics.covering import Degree, degrees, giver
+from gridsim.tactics.covering import CoverDegree, degrees, giver
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map, Where
@@ -133,8 +133,8 @@ class Cover(_FromOnePlace):
         return called(self.map, self.victim)
 
     @cached_property
-    def degree(self) -> Degree:
-        return Degree(degrees(*self._question).item())
+    def degree(self) -> CoverDegree:
+        return CoverDegree(degrees(*self._question).item())
 
     @property
     def cover(self) -> str:
@@ -164,7 +164,7 @@ class Cover(_FromOnePlace):
     @property
     def in_range(self) -> bool | None:
         """None if the attacker has no range, or the target total cover."""
-        if not self.shooter.range or self.degree == Degree.TOTAL:
+        if not self.shooter.range or self.degree == CoverDegree.TOTAL:
             return None
         map, rules, here, there, *_ = self._question
         within = self.shooter.range, rules.steps.diagonals
@@ -182,7 +182,7 @@ class Cover(_FromOnePlace):
         bonus = f" ({self.bonus:+} to AC)" if self.bonus else ""
         behind = f", behind {self.given_by}" if self.degree else ""
         lines = [f"{self.target} has {amount}{bonus}{behind}."]
-        if self.degree == Degree.TOTAL:
+        if self.degree == CoverDegree.TOTAL:
             lines.append(
                 "It can be seen, but not attacked." if self.seen else "Neither can see the other."
             )
@@ -235,7 +235,7 @@ class CoverMap(_FromOnePlace):
     @cached_property
     def obscured(self) -> Mask:
         """The squares that fog hides, short of total cover. Indexed [floor, row, column]."""
-        map, found = self._known, (self.degrees >= 0) & (self.degrees < Degree.TOTAL)
+        map, found = self._known, (self.degrees >= 0) & (self.degrees < CoverDegree.TOTAL)
         cells = np.flatnonzero(found := found & bool(_fog(map)))
         ends = space_of(map, self.shooter), spaces_of(Creature(), cells, map.heights.take(cells))
         found.flat[cells] = ~has_line(map, LineOf.SIGHT, *ends)
@@ -261,7 +261,7 @@ class CoverMap(_FromOnePlace):
     @property
     def headline(self) -> str:
         counts = np.bincount(
-            self.degrees[(self.degrees >= 0) & ~self.obscured], minlength=len(Degree)
+            self.degrees[(self.degrees >= 0) & ~self.obscured], minlength=len(CoverDegree)
         ).tolist()
         kinds = [f"{counted(counts[0], 'square')} in the open"] + [
             f"{count} with {name} cover"
@@ -274,8 +274,8 @@ class CoverMap(_FromOnePlace):
 
     @property
     def text(self) -> str:
-        hidden = [each.target for each in self.enemies if each.degree == Degree.TOTAL]
-        lines = [each.text for each in self.enemies if each.degree < Degree.TOTAL]
+        hidden = [each.target for each in self.enemies if each.degree == CoverDegree.TOTAL]
+        lines = [each.text for each in self.enemies if each.degree < CoverDegree.TOTAL]
         lines += [f"{listed(hidden)} {'have' if hidden[1:] else 'has'} total cover."] * bool(hidden)
         return "\n".join((self.headline, *lines))
 

@@ -23,7 +23,7 @@ _HIDDEN = 1 / 3, 3 / 4  # the shares of a target's height that are half and thre
 _BATCH = 1 << 13  # pairs of places worked on at once
 
 
-class Degree(IntEnum):
+class CoverDegree(IntEnum):
     """The rule sets name them."""
 
     NONE = 0
@@ -33,7 +33,10 @@ class Degree(IntEnum):
     TOTAL = 4
 
 
-_MARKED: dict[Cover, Degree] = {"half": Degree.HALF, "three-quarters": Degree.THREE_QUARTERS}
+_MARKED: dict[Cover, CoverDegree] = {
+    "half": CoverDegree.HALF,
+    "three-quarters": CoverDegree.THREE_QUARTERS,
+}
 
 
 class Screen(NamedTuple):
@@ -52,16 +55,16 @@ def degrees(
     between: Sequence[Creature] = (),
     size: str = "medium",
 ) -> Ints:
-    """The `Degree` of cover, place by place. Either may be a single place.
+    """The `CoverDegree` of cover, place by place. Either may be a single place.
 
     `between` are the creatures that may be in the way, and `size` is that of the larger of the two.
     """
     exposed = has_line(map, LineOf.EFFECT, attackers, targets)
-    found, pairs = np.full(len(exposed), Degree.TOTAL), np.flatnonzero(exposed)
+    found, pairs = np.full(len(exposed), CoverDegree.TOTAL), np.flatnonzero(exposed)
     for first in range(0, len(pairs), _BATCH):
         some = pairs[first : first + _BATCH]
         ends = (each.take(some % len(each.cells)) for each in (attackers, targets))
-        screens = _Lines(map, rules, *ends).screens(between, size)
+        screens = _LinesOfAttack(map, rules, *ends).screens(between, size)
         found[some] = np.max([each.degrees for each in screens], axis=0).min(axis=(1, 2))
     return found
 
@@ -75,7 +78,7 @@ def giver(
     size: str,
 ) -> tuple[Obstacles | Sequence[Creature], int]:
     """What gives one target such cover as it has, as an index among its kind."""
-    lines = _Lines(map, rules, attacker, target)
+    lines = _LinesOfAttack(map, rules, attacker, target)
     if not has_line(map, LineOf.EFFECT, attacker, target)[0]:
         return solids(map), lines.in_the_middle()
     screens = list(lines.screens(between, size))
@@ -84,7 +87,7 @@ def giver(
     return best.among, int(best.givers.flat[worst.argmin()])
 
 
-class _Lines:
+class _LinesOfAttack:
     """Those from each point that an attacker may choose to each square that it may aim at."""
 
     def __init__(self, map: Map, rules: RuleSet, attackers: Spaces, targets: Spaces) -> None:
@@ -141,7 +144,7 @@ class _Lines:
                 lower = blockers(things, self._to_corners(start, end)[hidden], self._leaning)
                 met[hidden] = np.where(lower == CLEAR, CLEAR, met[hidden])
         blocked = np.count_nonzero(met != CLEAR, axis=-1)
-        return Screen((blocked > 0) * Degree.HALF + (blocked > 2), met.max(axis=-1), things)
+        return Screen((blocked > 0) * CoverDegree.HALF + (blocked > 2), met.max(axis=-1), things)
 
     def _banks(self) -> Screen:
         """Whatever hides a target from the feet up, or from the head down, but not all of it."""
@@ -156,7 +159,9 @@ class _Lines:
         if things.floors > 1:
             half, most = np.where(shows, (half, most), [hiding(1 - share) for share in _HIDDEN])
             shows |= hiding(0) == CLEAR
-        return Screen((shows & (half != CLEAR)) * (Degree.HALF + (most != CLEAR)), half, things)
+        return Screen(
+            (shows & (half != CLEAR)) * (CoverDegree.HALF + (most != CLEAR)), half, things
+        )
 
     def _past_low_things(self) -> Floats:
         """On the level, at the waist. From above, from the eye. From below, the last 5 ft."""
@@ -193,7 +198,7 @@ class _Lines:
 
         larger = np.array([SIZES.index(each.size) - SIZES.index(size) for each in between])
         needed = self._rules.sizes_larger
-        given = np.where((larger >= needed) | (needed == 0), Degree.HALF, Degree.LESSER)
+        given = np.where((larger >= needed) | (needed == 0), CoverDegree.HALF, CoverDegree.LESSER)
         best = np.zeros(lines.shape[:3], int)
         np.maximum.at(best, pair, through * (given[who] * len(between) + who)[:, None, None])
         return Screen(*np.divmod(best, len(between)), between)

@@ -14,7 +14,7 @@ from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import attack_name
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.tactics.attacks import can_shoot
-from gridsim.tactics.covering import Degree, degrees
+from gridsim.tactics.covering import CoverDegree, degrees
 from gridsim.tactics.danger import Enemy
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import SIZES, Creature
@@ -146,9 +146,12 @@ def _seen(map: Map, enemies: Sequence[Enemy], spaces: Spaces, safe: Ints) -> Mas
 
 
 def _least_cover(planner: Planner, enemies: Sequence[Enemy], spaces: Spaces, ranged: Mask) -> Ints:
-    map, least = planner.known, np.full(len(spaces.cells), Degree.TOTAL if enemies else Degree.NONE)
+    map, least = (
+        planner.known,
+        np.full(len(spaces.cells), CoverDegree.TOTAL if enemies else CoverDegree.NONE),
+    )
     for enemy, counts in zip(enemies, ranged | ~ranged.any(axis=0), strict=True):
-        if len(some := np.flatnonzero(counts & (least > Degree.NONE))):
+        if len(some := np.flatnonzero(counts & (least > CoverDegree.NONE))):
             size = max(enemy.creature.size, planner.creature.size, key=SIZES.index)
             ends = space_of(map, enemy.creature), spaces.take(some)
             found = degrees(map, planner.rules, *ends, planner.others, size)
@@ -170,10 +173,10 @@ def _in_words(spot: Spot, rules: RuleSet, opens: bool, seen: bool) -> str:
     degree = rules.cover.names.index(spot.cover)
     if not (seen or targets):
         parts.append("out of sight")
-    elif degree and (degree < Degree.TOTAL or not (targets or spot.melee or spot.ranged)):
+    elif degree and (degree < CoverDegree.TOTAL or not (targets or spot.melee or spot.ranged)):
         parts.append(f"behind {spot.cover} cover")
     shooters = [name for name in spot.ranged if name not in spot.melee]
-    shoot = "move and shoot" if degree == Degree.TOTAL else "shoot"
+    shoot = "move and shoot" if degree == CoverDegree.TOTAL else "shoot"
     dangers = [f"{few(spot.melee)} can reach it"] * bool(spot.melee)
     dangers += [f"{few(shooters)} can {shoot} it"] * bool(shooters)
     danger = ", and ".join(dangers) or "no one can reach it"

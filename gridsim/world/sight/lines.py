@@ -21,7 +21,7 @@ from gridsim.world.sight import kernel
 from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
 from gridsim.world.sight.obstacles import LineOf, Obstacles, fog_tops, solids
 from gridsim.world.sight.spaces import Spaces
-from gridsim.world.sight.viewshed import MEMORIES, scan, scenery_of, tree_of
+from gridsim.world.sight.viewshed import MEMORIES, quadtree_of, scan, scenery_of
 from gridsim.world.squares import SQUARE_FEET
 
 Range = tuple[int, str]  # feet, and how diagonals count
@@ -64,7 +64,7 @@ def shooters(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints
         big = max(lookouts.span, targets.span) > 1
         scenery = map.cache.get((scenery_of, big), lambda: scenery_of(map, things, big))
         ones, others = outlines(map, lookouts.take(able)), outlines(map, targets.take(exposed))
-        question = scenery, ones, tree_of(ones), others, _rises(*within, map.shape)
+        question = scenery, ones, quadtree_of(ones), others, _rises(*within, map.shape)
         memory, some = np.full((things.area, len(MEMORIES)), -inf), found[exposed]
         _run(scan, things, *question, memory, some, expected=_LINES_A_PAIR * len(some))
         found[exposed] = np.where(some < 0, -1, able[some])

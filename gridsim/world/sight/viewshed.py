@@ -24,14 +24,14 @@ _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature'
 _HIDDEN, _SEER, _SEEN_BY, _SEEN_AT, _ASKED, _SHADED = MEMORIES = range(6)
 
 
-class Tree(NamedTuple):
+class Quadtree(NamedTuple):
     """The children of node n are 4n + 1 to 4n + 4. The last nodes are the lookouts."""
 
     boxes: Floats  # a `Box` for each node
     leaves: Ints
 
 
-def tree_of(lookouts: Outlines) -> Tree:
+def quadtree_of(lookouts: Outlines) -> Quadtree:
     count, depth = len(lookouts.rows), 0
     while 4**depth < count:
         depth += 1
@@ -44,7 +44,7 @@ def tree_of(lookouts: Outlines) -> Tree:
     levels = [np.column_stack([-x, -y, -lookouts.feet, x + span, y + span, lookouts.heads])[order]]
     for _ in range(depth):
         levels.append(levels[-1].reshape(-1, 4, 6).max(axis=1))
-    return Tree(np.vstack(levels[::-1]) * (-1, -1, -1, 1, 1, 1), order)
+    return Quadtree(np.vstack(levels[::-1]) * (-1, -1, -1, 1, 1, 1), order)
 
 
 class Scenery(NamedTuple):
@@ -69,7 +69,7 @@ def scan(
     things: Obstacles,
     scenery: Scenery,
     lookouts: Outlines,
-    tree: Tree,
+    tree: Quadtree,
     targets: Outlines,
     rises: Array,
     memory: Array,
@@ -127,7 +127,7 @@ def _search(
     things: Obstacles,
     scenery: Scenery,
     lookouts: Outlines,
-    tree: Tree,
+    tree: Quadtree,
     targets: Outlines,
     other: int,
     point: int,

@@ -25,7 +25,7 @@ from gridsim.display.pictures.style import (
     Layer,
 )
 from gridsim.tactics.cover import Cover, CoverMap
-from gridsim.tactics.covering import Degree
+from gridsim.tactics.covering import CoverDegree
 from gridsim.tactics.spots import MOST_SPOTS
 from gridsim.tactics.threats import Threats
 from gridsim.world.creature import Creature
@@ -80,7 +80,7 @@ class SightLine:
         ends = self.cover.shooter, self.cover.victim
         line = np.stack([board.layout.centres(each.squares[0], each.span) for each in ends], axis=1)
         if np.isfinite(line).all():
-            dashes = DASHED if self.cover.degree == Degree.TOTAL else SOLID
+            dashes = DASHED if self.cover.degree == CoverDegree.TOTAL else SOLID
             board.line("sight", line, INK, 0.07 * board.at_least(14), Layer.ROUTE, dashes)
 
 
@@ -99,11 +99,11 @@ def cover_overlays(cover: Cover | CoverMap) -> tuple[Overlay, ...]:
     )
     degrees = np.where(cover.obscured, -1, cover.degrees)
     return (
-        Shade(degrees == Degree.NONE, "no cover", YELLOW, opacity=0.45),
-        Shade(degrees == Degree.LESSER, lesser, ORANGE, "dots"),
-        Shade(degrees == Degree.HALF, half, SKY, "hatch", 0.6),
-        Shade(degrees == Degree.THREE_QUARTERS, most, BLUE, "cross", 0.55),
-        Shade(degrees == Degree.TOTAL, f"{rules.names[-1]} cover", _SHADOW, opacity=0.5),
+        Shade(degrees == CoverDegree.NONE, "no cover", YELLOW, opacity=0.45),
+        Shade(degrees == CoverDegree.LESSER, lesser, ORANGE, "dots"),
+        Shade(degrees == CoverDegree.HALF, half, SKY, "hatch", 0.6),
+        Shade(degrees == CoverDegree.THREE_QUARTERS, most, BLUE, "cross", 0.55),
+        Shade(degrees == CoverDegree.TOTAL, f"{rules.names[-1]} cover", _SHADOW, opacity=0.5),
         Shade(cover.obscured, "cannot be seen", PURPLE, opacity=0.4),
         attacker,
     )

@@ -19,6 +19,7 @@ from gridsim.display.pictures.style import INK
 Points = NDArray[np.float64]  # [point, x or y], in squares, y downwards
 
 _FONT = FontProperties(family="DejaVu Sans", weight="bold", size=100)  # it ships with matplotlib
+_SVG_COMMANDS = {Path.MOVETO: "M", Path.LINETO: "L", Path.CURVE3: "Q", Path.CURVE4: "C"}
 
 
 class Stroke(NamedTuple):
@@ -137,6 +138,17 @@ def boxes(motif: Motif, points: Points) -> NDArray[np.float64]:
     """The left, top, right and bottom of the motif at each point."""
     corners = np.concatenate([np.reshape(stroke.path.vertices, (-1, 2)) for stroke in motif])
     return np.hstack([points + corners.min(axis=0), points + corners.max(axis=0)])
+
+
+@lru_cache(maxsize=2048)
+def svg_path(path: Path) -> str:
+    """As a browser takes it."""
+    return "".join(
+        _SVG_COMMANDS[code] + " ".join(f"{number:g}" for number in points.round(3))
+        if code in _SVG_COMMANDS
+        else "Z"
+        for points, code in path.iter_segments(simplify=False)
+    )
 
 
 @lru_cache(maxsize=2048)

@@ -13,7 +13,7 @@ from gridsim.display.pictures.canvas.geometry import Segments, arc, beside, head
 from gridsim.display.pictures.canvas.legend import Swatch
 from gridsim.display.pictures.canvas.stamps import Motif, Points, Stroke, box, moved
 from gridsim.display.pictures.maps import motifs
-from gridsim.display.pictures.maps.ground import Ground, trace
+from gridsim.display.pictures.maps.ground import GroundLayers, trace
 from gridsim.display.pictures.style import (
     DOTTED,
     EARTH,
@@ -37,7 +37,7 @@ ONE_WAY = moved(moved(motifs.ARROW, 90, scale=0.8), y=0.2)
 _LINK_BOW = 0.12
 
 
-def draw_walls(ground: Ground) -> None:
+def draw_walls(ground: GroundLayers) -> None:
     """Thin walls, and doors both in them and filling squares."""
     board, layout = ground.board, ground.board.layout
     on_art = [0] if ground.art.any() else []
@@ -65,7 +65,7 @@ def _draw_thin_walls(board: Board, floors: list[int], on_art: bool = False) -> N
         _draw_arrows(board, np.concatenate(one_way))
 
 
-def _draw_door_squares(ground: Ground) -> None:
+def _draw_door_squares(ground: GroundLayers) -> None:
     board, drawn = ground.board, ground.here & ~ground.left_to_art(ground.here)
     frame = ground.walls | ground.where([each.door is not None for each in board.map.legend])
     for index in ground.looks:

@@ -28,7 +28,7 @@ _VEILS = (0.17, 0.26, 0.34)
 _HATCHED = Look(PAPER, motifs.pattern("hatch", "#26221f78"))
 
 
-class Ground:
+class GroundLayers:
     """What is seen in each square of the sheet."""
 
     def __init__(self, board: Board) -> None:

@@ -6,7 +6,7 @@ from gridsim.display.pictures.canvas.geometry import Segments, beside, edges, jo
 from gridsim.display.pictures.canvas.legend import Swatch
 from gridsim.display.pictures.canvas.stamps import Motif, Stroke, lettering, lines, moved
 from gridsim.display.pictures.maps import motifs
-from gridsim.display.pictures.maps.ground import Ground
+from gridsim.display.pictures.maps.ground import GroundLayers
 from gridsim.display.pictures.style import (
     EARTH,
     INK,
@@ -24,7 +24,7 @@ _MOST_FIGURES = 100 * 100  # squares
 _HEIGHTS_APART = 3  # squares between two figures for the same height
 
 
-def draw_relief(ground: Ground, slope: int) -> None:
+def draw_relief(ground: GroundLayers, slope: int) -> None:
     """Mark each edge where the ground falls by at least `slope` feet."""
     board = ground.board
     if board.unit < LINES_FROM:
@@ -55,7 +55,7 @@ def draw_relief(ground: Ground, slope: int) -> None:
         _write_heights(ground)
 
 
-def _paint_cliffs(ground: Ground) -> None:
+def _paint_cliffs(ground: GroundLayers) -> None:
     """From afar, the top of a cliff is a dark square."""
     tops = np.zeros_like(ground.footing)
     for side in range(4):
@@ -67,7 +67,7 @@ def _paint_cliffs(ground: Ground) -> None:
 
 
 def _mark(
-    ground: Ground,
+    ground: GroundLayers,
     name: str,
     sides: list[Segments],
     motif: Motif,
@@ -95,7 +95,7 @@ def _swatch(motif: Motif, colour: str) -> Swatch:
     return Swatch(PARCHMENT, (*motif, Stroke(lines((0, -0.47, 0, 0.47)), None, colour, 0.08)))
 
 
-def _write_heights(ground: Ground) -> None:
+def _write_heights(ground: GroundLayers) -> None:
     """A small figure where each stretch of one height begins, in a square with nothing in it."""
     board, heights, free = ground.board, ground.heights, ground.footing & ~ground.board.numbered
     if not free.any() or not np.ptp(heights[ground.footing]):

@@ -18,7 +18,7 @@ from gridsim.display.pictures.answers.tactics import ThreatBands, cover_overlays
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.frame import draw_grid
 from gridsim.display.pictures.maps.fixtures import draw_links, draw_places, draw_walls
-from gridsim.display.pictures.maps.ground import Ground
+from gridsim.display.pictures.maps.ground import GroundLayers
 from gridsim.display.pictures.maps.relief import draw_relief
 from gridsim.display.pictures.maps.tokens import draw_tokens
 from gridsim.display.pictures.style import BLUE
@@ -39,15 +39,14 @@ from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
 
 
-class Scene(NamedTuple):
+class Composition(NamedTuple):
     map: Map
-    title: str
     subtitle: str = ""
     overlays: tuple[Overlay, ...] = ()
     trips: tuple[Trip, ...] = ()
     focus: ArrayLike = ()  # the cells that the answer is about
 
-    def with_overlays(self, overlays: Iterable[Overlay]) -> "Scene":
+    def with_overlays(self, overlays: Iterable[Overlay]) -> "Composition":
         """With more drawn on it, which may lie anywhere on the map."""
         more = tuple(overlays)
         return self._replace(overlays=self.overlays + more, focus=()) if more else self
@@ -66,7 +65,7 @@ class Scene(NamedTuple):
         told = len(board.keys)
         if board.finish.tokens:
             draw_places(board)
-        ground = Ground(board)
+        ground = GroundLayers(board)
         ground.draw()
         draw_walls(ground)
         draw_links(board)
@@ -77,79 +76,68 @@ class Scene(NamedTuple):
             del board.keys[told:]
 
 
-def scene_of(thing: object, map: Map | None = None, floor: str = "") -> Scene:
-    """The scene for a map or an answer. `map` and `floor` say where a cost field lies."""
+def compose(thing: object, map: Map | None = None, floor: str = "") -> Composition:
+    """The picture of a map or an answer. `map` and `floor` say where a cost field lies."""
     match thing:
-        case Scene():
+        case Composition():
             return thing
-        case Played():
-            used = [thing.map.cell(thing.map.locate(name)) for name in thing.used_squares]
-            used += [thing.map.cell(each.at) for each in thing.map.creatures if each.at]
-            margin = f" From {thing.runs:,} runs, to within {100 * thing.margin:.0f} points."
-            subtitle = thing.headline + margin * thing.rolled
-            return Scene(thing.map, thing.map.title, subtitle, heat_overlays(thing), (), used)
         case Map():
             rows, columns = thing.shape
-            return Scene(thing, thing.title, f"{columns} × {rows} squares of {SQUARE_FEET} ft")  # noqa: RUF001
+            return Composition(thing, f"{columns} × {rows} squares of {SQUARE_FEET} ft")  # noqa: RUF001
         case Route():
-            routes = Routes([thing], ["route"])
-            subtitle = f"{_journey(thing)}: {thing.summary}"
-            return Scene(
-                thing.map, thing.map.title, subtitle, (routes,), (thing.trip,), _cells(thing)
-            )
+            subtitle, line = f"{_journey(thing)}: {thing.summary}", Routes([thing], ["route"])
+            return Composition(thing.map, subtitle, (line,), (thing.trip,), _cells(thing))
         case Plan():
-            scene, route = scene_of(thing.route), thing.route
-            ways_on = [each.route for each in thing.fallbacks if each.route]
-            return scene._replace(
-                subtitle=f"{_journey(route)}: {thing.headline}",
-                overlays=(Routes([route], ["while every roll passes"]), Fallbacks(thing))
-                if thing.fallbacks
-                else scene.overlays,
-                focus=_cells(route, *ways_on),
-            )
+            return _of_plan(thing)
         case Odds():
-            return scene_of(thing.route)
+            return compose(thing.route)
         case Path():
             subtitle = f"{thing.squares[0]} to {thing.squares[-1]}: {figure(thing.feet)} ft"
-            return Scene(
-                thing.map, thing.map.title, subtitle, (Routes([thing], ["path"]),), (), thing.cells
-            )
+            return Composition(thing.map, subtitle, (Routes([thing], ["path"]),), (), thing.cells)
         case Options():
-            subtitle = f"{_journey(thing[0])}. {thing.verdict}"
-            return Scene(
-                thing.map,
-                thing.map.title,
-                subtitle,
-                (Routes(thing),),
-                (thing[0].trip,),
-                _cells(*thing),
-            )
+            subtitle, trip = f"{_journey(thing[0])}. {thing.verdict}", thing[0].trip
+            return Composition(thing.map, subtitle, (Routes(thing),), (trip,), _cells(*thing))
         case Reach():
-            return Scene(
-                thing.map,
-                thing.map.title,
-                thing.text,
-                (ReachBands(thing),),
-                thing.trips,
-                thing.covered.cell,
-            )
+            bands = ReachBands(thing)
+            return Composition(thing.map, thing.text, (bands,), thing.trips, thing.covered.cell)
         case Push():
-            return Scene(thing.map, thing.map.title, thing.summary, push_overlays(thing))
+            return Composition(thing.map, thing.summary, push_overlays(thing))
         case Threats():
             subtitle = f"Threats to {thing.who}. {thing.headline}"
             cells = np.append(np.flatnonzero(thing.counts[-1]), _standing(thing.map, *thing.ours))
-            return Scene(thing.map, thing.map.title, subtitle, (ThreatBands(thing),), (), cells)
+            return Composition(thing.map, subtitle, (ThreatBands(thing),), (), cells)
         case Cover():
             cells = _standing(thing.map, thing.shooter, thing.victim)
-            return Scene(thing.map, thing.map.title, thing.text, cover_overlays(thing), (), cells)
+            return Composition(thing.map, thing.text, cover_overlays(thing), (), cells)
         case CoverMap():
-            return Scene(thing.map, thing.map.title, thing.headline, cover_overlays(thing))
+            return Composition(thing.map, thing.headline, cover_overlays(thing))
+        case Played():
+            return _of_runs(thing)
         case np.ndarray():
-            return _cost_scene(thing, map, floor)
+            return _of_costs(thing, map, floor)
     raise QueryError(
         f"A {type(thing).__name__} cannot be drawn. Give a map, a route, a path, a reach, "
         "options, a plan, odds, a play, a shove, cover, threats or an array of costs."
     )
+
+
+def _of_plan(plan: Plan) -> Composition:
+    route = plan.route
+    overlays: tuple[Overlay, ...] = (Routes([route], ["route"]),)
+    if plan.fallbacks:
+        overlays = Routes([route], ["while every roll passes"]), Fallbacks(plan)
+    cells = _cells(route, *(each.route for each in plan.fallbacks if each.route))
+    subtitle = f"{_journey(route)}: {plan.headline}"
+    return Composition(route.map, subtitle, overlays, (route.trip,), cells)
+
+
+def _of_runs(played: Played) -> Composition:
+    map = played.map
+    used = [map.cell(map.locate(name)) for name in played.used_squares]
+    used += [map.cell(each.at) for each in map.creatures if each.at]
+    margin = f" From {played.runs:,} runs, to within {100 * played.margin:.0f} points."
+    subtitle = played.headline + margin * played.rolled
+    return Composition(map, subtitle, heat_overlays(played), (), used)
 
 
 def _cells(*routes: Route) -> list[int]:
@@ -166,7 +154,7 @@ def _journey(route: Route) -> str:
     return f"{f'{name}, ' if name else ''}{route.squares[0]} to {route.squares[-1]}"
 
 
-def _cost_scene(costs: Any, map: Map | None, floor: str) -> Scene:
+def _of_costs(costs: Any, map: Map | None, floor: str) -> Composition:
     if costs.ndim != 2 or not costs.size or costs.dtype.kind not in "iuf" or (costs < 0).any():
         raise QueryError("Costs are feet from 0 up, in an array indexed [row, column].")
     if map is None:
@@ -184,7 +172,7 @@ def _cost_scene(costs: Any, map: Map | None, floor: str) -> Scene:
         if all(each.at != starts[0] for each in map.creatures):
             overlays += (Marks(starts, "start", BLUE),)
         subtitle += f" from {map.name(starts[0])}"
-    return Scene(map, map.title, subtitle, overlays)
+    return Composition(map, subtitle, overlays)
 
 
 def _bare_map(costs: Any) -> Map:
