@@ -157,12 +157,12 @@ def damage_words(dice: Dice) -> str:
     return f"{dice} damage{average}" if dice.average else "no damage"
 
 
-def check_of(landing: falling.Landing) -> Check | None:
+def check_of(landing: falling.FallEnding) -> Check | None:
     """The last check on the way to a landing."""
     return landing.rolls[-1].check if landing.rolls else None
 
 
-def _grabbing(grab: falling.Landing, falls: Outcome) -> Outcome:
+def _grabbing(grab: falling.FallEnding, falls: Outcome) -> Outcome:
     """One degree of Grab an Edge, given what comes of falling on."""
     if grab.hanging:
         effect = f"It holds on, with {damage_words(grab.impact.dice)}."

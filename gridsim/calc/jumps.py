@@ -21,7 +21,7 @@ from gridsim.rules.costing.abilities import leap_feet, skill_check
 from gridsim.rules.dice.checks import FACES, Check, Degree, Purpose
 from gridsim.rules.dice.risk import chance_of
 from gridsim.rules.outcomes import PASSED, Effect, outcome_of, outcomes_of
-from gridsim.rules.result import plain
+from gridsim.rules.readout import as_data
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.turns.model import Turns
 from gridsim.world.creature import Creature
@@ -51,7 +51,7 @@ class Jump(Calculation):
     actions: int | None = None  # that it takes, where a turn is actions
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return super().to_rows() if self.outcomes else list(map(plain, self.limits))
+        return super().to_rows() if self.outcomes else list(map(as_data, self.limits))
 
     def _shown_rows(self) -> list[dict[str, Any]]:
         return super()._shown_rows() if self.outcomes else self.to_rows()

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from gridsim.rules.arguments import given_creature
 from gridsim.rules.dice.checks import Check, Degree, Roll
 from gridsim.rules.outcomes import Effect
-from gridsim.rules.result import Result, plain
+from gridsim.rules.readout import Readout, as_data
 from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.rules.turns.model import Turns, checked_dash, turns_for
 from gridsim.world.creature import Creature
@@ -32,14 +32,16 @@ class Outcome:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Calculation(Result):
+class Calculation(Readout):
     rules: str
     summary: str
     outcomes: tuple[Outcome, ...] = ()  # those that can happen, best first
     notes: tuple[str, ...] = ()
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [{"name": each.name, "chance": each.chance} | plain(each) for each in self.outcomes]
+        return [
+            {"name": each.name, "chance": each.chance} | as_data(each) for each in self.outcomes
+        ]
 
     def _shown_rows(self) -> list[dict[str, Any]]:
         return [

@@ -9,8 +9,8 @@ from gridsim.calc.outcomes import settled, tallied
 from gridsim.playing.forced_movement import Pushing, Slide
 from gridsim.rules.costing.moves import Ground
 from gridsim.rules.costing.prices import Prices
-from gridsim.rules.falling import Landing, land
-from gridsim.rules.result import Result, plain
+from gridsim.rules.falling import FallEnding, land
+from gridsim.rules.readout import Readout, as_data
 from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Dice, Surface
@@ -36,7 +36,7 @@ class Ending:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Push(Result):
+class Push(Readout):
     """A shove or a forced move on a map."""
 
     map: Map = field(repr=False)  # which keeps it out of the plain data
@@ -61,7 +61,7 @@ class Push(Result):
         return self.map.caveats
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return list(map(plain, self.outcomes))
+        return list(map(as_data, self.outcomes))
 
     def _shown_rows(self) -> list[dict[str, Any]]:
         if len(self.outcomes) == 1:
@@ -110,7 +110,7 @@ def endings(pushing: Pushing, slide: Slide, hands_full: bool) -> tuple[Ending, .
     return tallied(found)
 
 
-def _fallen(pushing: Pushing, ending: Ending, end: Square, landing: Landing) -> Ending:
+def _fallen(pushing: Pushing, ending: Ending, end: Square, landing: FallEnding) -> Ending:
     terrain, check = pushing.map.terrain_at(end), check_of(landing)
     into = terrain.depth or terrain.surface in (Surface.WATER, Surface.AIR)
     where = f"into the {terrain.name} at {ending.square}" if into else f"to {ending.square}"

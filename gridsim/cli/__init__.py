@@ -15,7 +15,6 @@ from gridsim.base.files import keeping_inputs
 from gridsim.base.words import did_you_mean
 from gridsim.cli.output import drop_unwritten, say, telling_news, warn
 
-# Each command lives in the module of its name, which is imported only when it is run.
 SECTIONS = {
     "Start here": {
         "edit": "Draw a map in the browser, and see it answer back.",
@@ -73,7 +72,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = cmd_name.casefold()
         if name in COMMANDS:
-            command: click.Command = getattr(import_module(f"{__name__}.{name}"), name)
+            command: click.Command = getattr(import_module(f"{__name__}.commands.{name}"), name)
             return command
         if not ctx.resilient_parsing:
             ctx.fail(f"There is no command {cmd_name!r}.{did_you_mean(name, COMMANDS)}")

@@ -3,7 +3,7 @@
 from gridsim.cli.flags import Table, gathered
 from gridsim.cli.output import print_json, say
 from gridsim.cli.values import WHOLE
-from gridsim.rules.result import Result
+from gridsim.rules.readout import Readout
 
 ATTACKING: Table = {
     "attack": (WHOLE, "Pathfinder: which attack of the turn this is. Usually 1."),
@@ -12,7 +12,7 @@ ATTACKING: Table = {
 attack_flags = gathered("attacking", "Options", ATTACKING)
 
 
-def answer(result: Result, as_json: bool) -> None:
+def answer(result: Readout, as_json: bool) -> None:
     if as_json:
         print_json(result.to_dict())
     else:

@@ -22,7 +22,7 @@ from gridsim.cli.flags import (
 )
 from gridsim.cli.showing import Showing, showing_flags
 from gridsim.cli.values import OneOf
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -88,11 +88,9 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         **values: Any,
     ) -> Any:
         if showing.players:
-            from gridsim.cli.players import Question, players_view
+            from gridsim.cli.players import Asked, players_view
 
-            view = players_view(
-                map_name, opening, ruling, Question(start, name, numbers.get("side"))
-            )
+            view = players_view(map_name, opening, ruling, Asked(start, name, numbers.get("side")))
             map, start, name = view.map, view.where(start), name and view.where(name)
             showing = replace(showing, around=showing.around and view.where(showing.around))
             if "goal" in values:
@@ -102,7 +100,7 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         else:
             map = open_map(map_name, opening, ruling.get("rules"))
         map.floor_index(showing.floor)  # a misspelt floor is refused before any work is done
-        numbers = typed_keys(numbers, Game.of(map, ruling.get("rules")))
+        numbers = typed_keys(numbers, GameSystem.of(map, ruling.get("rules")))
         if movers := _side(map, start, sides):
             if name is not None or "side" in numbers:
                 raise QueryError(f"{start} is a side already, so leave out --creature and --side.")

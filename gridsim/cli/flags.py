@@ -21,7 +21,7 @@ from gridsim.base.words import listed
 from gridsim.cli.command import Flag
 from gridsim.cli.output import warn, warn_once
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RANGE, RISK, WHOLE, OneOf
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.world.art import art_caveat
 from gridsim.world.creature import (
     KEYS,
@@ -135,7 +135,7 @@ def creature_flags(*only: str) -> Decorator:
     return gathered("numbers", "The creature (these beat its line in the map)", CREATURE, only)
 
 
-def typed_keys(numbers: Given, game: Game) -> Given:
+def typed_keys(numbers: Given, game: GameSystem) -> Given:
     """A creature's keys, from the `creature_flags`: those of --like, and the others over them."""
     keys = spelt_out(numbers)
     if "like" not in keys:

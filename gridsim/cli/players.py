@@ -15,7 +15,7 @@ from gridsim.world.sides import is_on, players_side
 from gridsim.world.squares import Square, split_square_name
 
 
-class Question(NamedTuple):
+class Asked(NamedTuple):
     """What was typed, which says who and where the players are if the map does not."""
 
     start: str
@@ -45,7 +45,7 @@ class View(NamedTuple):
 
 
 def players_view(
-    map_name: str, opening: Given, ruling: Given, question: Question | None = None
+    map_name: str, opening: Given, ruling: Given, question: Asked | None = None
 ) -> View:
     """Open a map as the players know it."""
     if ruling.get("secret_doors"):
@@ -83,7 +83,7 @@ def players_view(
     return View(shown, unnamed)
 
 
-def _mover(map: Map, question: Question) -> Creature | None:
+def _mover(map: Map, question: Asked) -> Creature | None:
     """Someone of the mover's side, if the question has one that is no secret."""
     name = (question.creature or question.start).strip()
     if (named := map.find_creature(name)) and not named.secret:

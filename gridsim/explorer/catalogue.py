@@ -16,9 +16,9 @@ from gridsim.explorer.sheet import facts
 from gridsim.formats.creatures.sheets import KINDS, Sheet, read_sheets
 from gridsim.formats.creatures.stock import Edition, stock_creatures
 from gridsim.formats.loading import shipped_maps
-from gridsim.formats.text.legend import read_terrain
+from gridsim.formats.text.legend.reading import read_terrain
 from gridsim.formats.text.syntax.items import spoken
-from gridsim.formats.text.wall_items import read_items
+from gridsim.formats.text.walls.items import read_items
 from gridsim.world.creature import KEYS, SIZES, Holds
 from gridsim.world.map import DIAGONALS
 from gridsim.world.rule_names import RULE_SETS

@@ -20,7 +20,7 @@ from gridsim.explorer.sheet import art_frame, shown
 from gridsim.explorer.standing import in_the_way
 from gridsim.explorer.work import check_size
 from gridsim.formats.art_grid import fit_grid
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.foreign import is_foreign
 from gridsim.formats.loading import load_map, shipped_maps
 from gridsim.formats.saving import with_art_beside
@@ -118,7 +118,7 @@ class Edits:
         self, name: str, side: str, at: Square, like: str = "", block: str = "", index: int = 0
     ) -> None:
         """One that is `like` a stock creature, or is one of those in a pasted `block`."""
-        creature, told = Game.of(self._map).like(like) if like else (Creature(), ())
+        creature, told = GameSystem.of(self._map).like(like) if like else (Creature(), ())
         if block:
             sheet = sheets_in(block)[index]
             creature, told = sheet.creature, sheet.caveats

@@ -10,13 +10,13 @@ from gridsim.base.errors import GridsimError
 from gridsim.display.pictures.canvas.layout import PanelLayout
 from gridsim.display.pictures.maps.tokens import token_parts
 from gridsim.explorer.motifs import Data, strokes, terrain_look, terrain_looks, wall_look
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.editing.areas import area_entries, area_words
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.formats.text.editing.terrain import legend_words
 from gridsim.formats.text.editing.walls import pieces
 from gridsim.formats.text.floors.terrain import walkable
-from gridsim.formats.text.legend import BLANK
+from gridsim.formats.text.legend.reading import BLANK
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.art import ArtFile, art_image, pixel_size
 from gridsim.world.creature import Creature
@@ -77,7 +77,7 @@ def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
         "creatures": [_token(map, creature) for creature in map.creatures],
         "sides": map.sides,
         "usualSides": {"players": ours, "others": [*others, "foes"][0]},
-        "edition": Game.of(map).edition,
+        "edition": GameSystem.of(map).edition,
         "places": [_place(map, name) for name in map.places],
         "links": [link._asdict() for link in map.links],
         "areas": _areas(draft, map),

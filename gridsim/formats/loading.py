@@ -9,7 +9,7 @@ from typing import Any
 from gridsim.base.errors import FileError
 from gridsim.base.files import read_text, similar_file
 from gridsim.base.words import listed
-from gridsim.formats.creatures.editions import Game, RulesName
+from gridsim.formats.creatures.editions import GameSystem, RulesName
 from gridsim.formats.foreign import naming_its_kind, read_foreign
 from gridsim.formats.parties import joined, members_of
 from gridsim.formats.text.reader import parse_map
@@ -49,7 +49,7 @@ def load_party(path: str | PathLike[str], *, rules: RulesName = None) -> tuple[C
     import logging
 
     file = _find(path, _PARTIES, "party")
-    members = members_of(file, Game(rules) if rules else None)
+    members = members_of(file, GameSystem(rules) if rules else None)
     for doubt in dict.fromkeys(doubt for each in members for doubt in each.doubts):
         logging.getLogger("gridsim").warning("%s: %s", file.name, doubt)
     return tuple(each.creature for each in members)
@@ -68,7 +68,7 @@ def with_party(
     """
     file = _find(party_file, _PARTIES, "party")
     ignored = {name.casefold() for name in ignoring}
-    members = members_of(file, Game.of(map, rules), map)
+    members = members_of(file, GameSystem.of(map, rules), map)
     used = [each for each in members if each.creature.name.casefold() not in ignored]
     return joined(map, used, file)
 

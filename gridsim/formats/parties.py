@@ -6,12 +6,12 @@ from pathlib import Path
 from gridsim.base.errors import FileError, LimitError, MapError
 from gridsim.base.files import read_text
 from gridsim.base.words import listed
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.foreign import naming_its_kind
-from gridsim.formats.text.creatures import Stated
+from gridsim.formats.text.creatures.crowd import Crowd
+from gridsim.formats.text.creatures.reading import Stated
 from gridsim.formats.text.doubts import absent_members, with_doubts
 from gridsim.formats.text.floors.footing import with_footing
-from gridsim.formats.text.places import Crowd
 from gridsim.formats.text.reader import read_party
 from gridsim.formats.text.syntax.errors import in_file
 from gridsim.world.map import Map
@@ -19,7 +19,7 @@ from gridsim.world.map import Map
 _OF_THE_MAP = {"at", "side", "secret", "known"}
 
 
-def members_of(file: Path, game: Game | None, map: Map | None = None) -> list[Stated]:
+def members_of(file: Path, game: GameSystem | None, map: Map | None = None) -> list[Stated]:
     """The creatures of a party file, or of a file of sheets, named as the map has them."""
     text = ""
     try:

@@ -20,7 +20,7 @@ from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED, Ground, Kind, M
 from gridsim.rules.costing.prices import STEP_KINDS
 from gridsim.rules.dice.checks import Purpose
 from gridsim.rules.dice.difficulty import NO_ROLL
-from gridsim.rules.falling import Landing, land
+from gridsim.rules.falling import FallEnding, land
 from gridsim.rules.turns.results import AIRBORNE
 from gridsim.world.geometry import squares_within
 from gridsim.world.squares import SQUARE_FEET
@@ -55,7 +55,7 @@ class Falls:
 
     def __init__(self, terrain: TerrainGraph) -> None:
         self._terrain, self._layout, self._prices = terrain, terrain.layout, terrain.prices
-        self.landings = [Landing()]
+        self.landings = [FallEnding()]
         self._falls = [np.array([[STAYS], [STAYS], [0], [0], [0], [1]])]
         self._entries: list[Ints] = [np.empty((3, 0), np.int64)]
         self._shortcuts: list[Edges] = []

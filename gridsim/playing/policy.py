@@ -9,7 +9,7 @@ from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.graph.falls import BOTTOMLESS
 from gridsim.graph.network import REST
 from gridsim.rules.costing.moves import Move
-from gridsim.rules.falling import Landing
+from gridsim.rules.falling import FallEnding
 from gridsim.rules.turns.results import Result
 from gridsim.search.best_play.explore import START
 from gridsim.search.best_play.resolve import position_at
@@ -32,7 +32,7 @@ class Branch(NamedTuple):
     turns: int  # that it brings to an end
     piece: Move
     result: Result
-    landing: Landing  # of a fall that comes of a failure...
+    landing: FallEnding  # of a fall that comes of a failure...
     fallen: int | None  # ...and its feet; None in a bottomless chasm
     slot: int  # its column in the policy's tables
 

@@ -13,7 +13,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.terrain import IMPOSSIBLE, Dice, Difficulty, Surface, Terrain
 
 
-class Landing(NamedTuple):
+class FallEnding(NamedTuple):
     """One way that a fall can end."""
 
     chance: float = 1.0
@@ -44,7 +44,7 @@ def land(
     edge: Difficulty | None = IMPOSSIBLE,
     hands_full: bool = False,
     diving: bool = False,
-) -> tuple[Landing, ...]:
+) -> tuple[FallEnding, ...]:
     """The ways that a fall of `feet` onto this terrain can end; None is a bottomless fall.
 
     `edge` is the DC of what it falls from, and grabs at unless the fall is harmless. The last
@@ -67,19 +67,19 @@ def land(
 
 def grabs(
     rules: RuleSet, creature: Creature, dc: int | None, fallen: int, hands_full: bool
-) -> Iterator[Landing]:
+) -> Iterator[FallEnding]:
     """Grab an Edge, by degree and best first. One that is not `hanging` has yet to land."""
     edge = rules.edge
 
-    def holds(shorter: int) -> Landing:
-        return Landing(hanging=True, impact=Wound(fall_damage(rules, max(0, fallen - shorter))))
+    def holds(shorter: int) -> FallEnding:
+        return FallEnding(hanging=True, impact=Wound(fall_damage(rules, max(0, fallen - shorter))))
 
     struck = Dice(bonus=edge.damage * (fallen // edge.damage_per_feet))
     effects = {
         Degree.CRITICAL_SUCCESS: holds(edge.critical_shorter),
-        Degree.SUCCESS: Landing() if hands_full else holds(edge.shorter),
-        Degree.FAILURE: Landing(),
-        Degree.CRITICAL_FAILURE: Landing(edge=Wound(struck)),
+        Degree.SUCCESS: FallEnding() if hands_full else holds(edge.shorter),
+        Degree.FAILURE: FallEnding(),
+        Degree.CRITICAL_FAILURE: FallEnding(edge=Wound(struck)),
     }
     if dc is None:
         yield effects[Degree.SUCCESS]
@@ -122,12 +122,12 @@ def softness(terrain: Terrain) -> int:
 
 def _on_the_ground(
     rules: RuleSet, creature: Creature, feet: int | None, terrain: Terrain, diving: bool
-) -> Iterator[Landing]:
+) -> Iterator[FallEnding]:
     if feet is None:
-        yield Landing(lost=True)
+        yield FallEnding(lost=True)
         return
     dice = fall_damage(rules, feet_counted(rules, feet, softness(terrain), diving=diving))
-    hard = Landing(
+    hard = FallEnding(
         prone=dice.average > 0, impact=Wound(dice), hazard=Wound(terrain.damage or Dice())
     )
     check = water_check(rules, creature) if terrain.surface is Surface.WATER else None

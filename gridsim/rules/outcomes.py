@@ -20,16 +20,16 @@ class Effect(Word):
     JAM = auto()  # the same, and later tries at it are harder
 
 
-class Outcome(NamedTuple):
+class Consequence(NamedTuple):
     effect: Effect
     prone: bool = False
     falls: bool = False  # in place of the rest, where there is somewhere to fall
 
 
-PASSED, FURTHER = Outcome(Effect.PROCEED), Outcome(Effect.GO_FURTHER)
-_STALL, _HOLD = Outcome(Effect.STALL), Outcome(Effect.HOLD)
-_PRONE, _SHORT = Outcome(Effect.PROCEED, prone=True), Outcome(Effect.FALL_SHORT)
-_FALL = Outcome(Effect.STALL, falls=True)
+PASSED, FURTHER = Consequence(Effect.PROCEED), Consequence(Effect.GO_FURTHER)
+_STALL, _HOLD = Consequence(Effect.STALL), Consequence(Effect.HOLD)
+_PRONE, _SHORT = Consequence(Effect.PROCEED, prone=True), Consequence(Effect.FALL_SHORT)
+_FALL = Consequence(Effect.STALL, falls=True)
 
 # From a critical failure up to a critical success.
 _PASS_OR_FAIL = {
@@ -48,11 +48,11 @@ _FOUR_DEGREES = _PASS_OR_FAIL | {
     Purpose.CLIMB: (_FALL, _STALL, PASSED, FURTHER),
     Purpose.SWIM: (_STALL, _STALL, PASSED, FURTHER),
     Purpose.BALANCE: (_FALL._replace(prone=True), _STALL, PASSED, FURTHER),
-    Purpose.FORCE: (Outcome(Effect.JAM), _HOLD, PASSED, PASSED),
+    Purpose.FORCE: (Consequence(Effect.JAM), _HOLD, PASSED, PASSED),
 }
 
 
-def outcome_of(rules: RuleSet, check: Check, face: int) -> Outcome:
+def outcome_of(rules: RuleSet, check: Check, face: int) -> Consequence:
     """What the check does when the die shows this face."""
     degree = check.degree(face)
     if not check.passes(face):  # a Long Jump may meet its DC and still be too short
@@ -63,7 +63,7 @@ def outcome_of(rules: RuleSet, check: Check, face: int) -> Outcome:
 
 
 @lru_cache(maxsize=1024)
-def outcomes_of(rules: RuleSet, check: Check) -> Mapping[Outcome, Roll]:
+def outcomes_of(rules: RuleSet, check: Check) -> Mapping[Consequence, Roll]:
     """Each thing that the check can do, best first, with the faces that do it."""
     faces = defaultdict(list)
     for face in reversed(FACES):

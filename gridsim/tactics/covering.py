@@ -16,7 +16,7 @@ from gridsim.world.sight.lines import blockers, has_line, outlines
 from gridsim.world.sight.obstacles import LineOf, Obstacles, low_things, solids
 from gridsim.world.sight.spaces import Spaces, space_of
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import Cover
+from gridsim.world.terrain import CoverGiven
 
 _WAIST = SQUARE_FEET / 2
 _HIDDEN = 1 / 3, 3 / 4  # the shares of a target's height that are half and three-quarters cover
@@ -33,7 +33,7 @@ class CoverDegree(IntEnum):
     TOTAL = 4
 
 
-_MARKED: dict[Cover, CoverDegree] = {
+_MARKED: dict[CoverGiven, CoverDegree] = {
     "half": CoverDegree.HALF,
     "three-quarters": CoverDegree.THREE_QUARTERS,
 }
@@ -125,7 +125,7 @@ class _LinesOfAttack:
         line = self._lines(middles[0], ones.heads, middles[1], others.heads)
         return int(blockers(solids(self._map), line, self._leaning._replace(leaning=False)).item())
 
-    def _seams(self, cover: Cover, lines: Floats, clear: Mask) -> Screen:
+    def _seams(self, cover: CoverGiven, lines: Floats, clear: Mask) -> Screen:
         """Of the lines that are `clear` of low things, those that slip between one and a wall."""
         things, met = low_things(self._map, cover, walled=True), np.full(clear.shape, CLEAR)
         assert things

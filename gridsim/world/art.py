@@ -23,7 +23,7 @@ from gridsim.world.walls.pieces import in_sight
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Shape = tuple[int, int]  # rows and columns
+Size = tuple[int, int]  # rows and columns
 Box = tuple[float, float, float, float]  # left, top, right and bottom
 
 USUAL_PIXELS = 70  # a square, as most virtual tabletops have it
@@ -57,7 +57,7 @@ class ArtFile:
             return not any(self.offset) and self.path.is_file() and bytes(self) == other
         return isinstance(other, ArtFile) and vars(self) == vars(other)
 
-    def stretched_over(self, shape: Shape) -> "ArtFile":
+    def stretched_over(self, shape: Size) -> "ArtFile":
         """With its grid stated, so that it stays where it is if the map changes size."""
         if self.grid:
             return self
@@ -148,7 +148,7 @@ def pixel_size(art: bytes | ArtFile) -> tuple[int, int]:
         return _upright_size(image)
 
 
-def art_image(art: Art, shape: Shape, pixels: float | None = None) -> "Image | None":
+def art_image(art: Art, shape: Size, pixels: float | None = None) -> "Image | None":
     """The art as RGBA over exactly the first floor, at no more than so many pixels a square.
 
     If it is missing or damaged, that is logged, and there is none.
@@ -164,7 +164,7 @@ def art_image(art: Art, shape: Shape, pixels: float | None = None) -> "Image | N
         return None
 
 
-def art_bytes(art: Art, shape: Shape) -> bytes | None:
+def art_bytes(art: Art, shape: Size) -> bytes | None:
     """`art_image` as the content of a file, which holds nothing but those pixels."""
     image = art_image(art, shape)
     return as_png(image) if image else None
@@ -217,12 +217,12 @@ def as_png(image: "Image") -> bytes:
 
 
 @lru_cache(maxsize=2)
-def _remembered(art: bytes | ArtFile, shape: Shape, pixels: float | None, saved: object) -> "Image":
+def _remembered(art: bytes | ArtFile, shape: Size, pixels: float | None, saved: object) -> "Image":
     """Decoding is most of the time of a picture, and a report or an editor draws many alike."""
     return _fitted(art, shape, pixels)
 
 
-def _fitted(art: Art, shape: Shape, pixels: float | None) -> "Image":
+def _fitted(art: Art, shape: Size, pixels: float | None) -> "Image":
     from PIL import Image
 
     if isinstance(art, PaintedOver):
@@ -242,7 +242,7 @@ def _fitted(art: Art, shape: Shape, pixels: float | None) -> "Image":
         return _scaled(image, (left * x, top * y, right * x, bottom * y), shape, pixels)
 
 
-def _box(art: bytes | ArtFile, width: int, height: int, shape: Shape) -> Box:
+def _box(art: bytes | ArtFile, width: int, height: int, shape: Size) -> Box:
     """The pixels under the map, which may run off the picture."""
     if isinstance(art, bytes):
         return 0, 0, width, height
@@ -258,7 +258,7 @@ def _box(art: bytes | ArtFile, width: int, height: int, shape: Shape) -> Box:
     return left, top, left + columns * across, top + rows * down
 
 
-def _scaled(image: "Image", box: Box, shape: Shape, pixels: float | None) -> "Image":
+def _scaled(image: "Image", box: Box, shape: Size, pixels: float | None) -> "Image":
     """A box of an image, at no more than so many pixels a square. Off the image it is clear."""
     from PIL import Image
 

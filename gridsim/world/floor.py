@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import Cover, Difficulty, Door
+from gridsim.world.terrain import CoverGiven, Difficulty, Door
 
 _WAIST = 3  # feet
 
@@ -22,7 +22,7 @@ class Wall(NamedTuple):
     bars_sight: bool = True  # a window does not
     one_way: bool = False  # it lets through only those on its left, facing from its first point
     height: int | None = None  # feet above the higher ground beside it; with none, to the ceiling
-    cover: Cover | None = None  # for whoever is behind it
+    cover: CoverGiven | None = None  # for whoever is behind it
     climb: Difficulty | None = None  # of one with a height, in place of the map's `cliff`
     transparent: bool = False  # a wall of force: it stops attacks, though not sight
 

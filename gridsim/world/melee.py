@@ -15,7 +15,7 @@ from gridsim.world.map import Map
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.walls.barriers import NO_TOP, height_between
 
-Heights = int | Ints
+Feet = int | Ints
 
 
 class MeleeRange:
@@ -60,13 +60,13 @@ class MeleeRange:
         return bool(are_level(self._feet, self.height, self._span, altitude, span))
 
 
-def are_level(feet: int, height: Heights, span: Heights, other: Heights, other_span: int) -> Any:
+def are_level(feet: int, height: Feet, span: Feet, other: Feet, other_span: int) -> Any:
     """Whether two blocks are within reach in height. Only the lower one's size helps."""
     above, below = (feet + SQUARE_FEET * (each - 1) for each in (span, other_span))
     return (other - height <= above) & (height - other <= below)
 
 
-def least_altitude(top: Heights, height: Heights, span: int, other_span: int) -> Any:
+def least_altitude(top: Feet, height: Feet, span: int, other_span: int) -> Any:
     """From which another block can reach one that is below a wall's top: both must stand taller."""
     return top - (height + SQUARE_FEET * span > top) * (SQUARE_FEET * other_span - 1)
 

@@ -10,7 +10,7 @@ Difficulty = int | str
 IMPOSSIBLE = "impossible"
 RANKS = ("untrained", "trained", "expert", "master", "legendary")
 
-Cover = Literal["half", "three-quarters"]
+CoverGiven = Literal["half", "three-quarters"]
 
 
 class Surface(StrEnum):
@@ -72,7 +72,7 @@ class Terrain:
     cliff: Difficulty | None = None  # of the cliff under this square; may be IMPOSSIBLE
     door: Door | None = None
     damage_type: str = ""
-    cover: Cover | None = None
+    cover: CoverGiven | None = None
     # How a legend line came by its meaning, which is no part of that meaning.
     by_name: bool = field(default=False, compare=False, repr=False)
     unknown: bool = field(default=False, compare=False, repr=False)  # so taken for open ground

@@ -29,7 +29,7 @@ class TerrainKind(NamedTuple):
     unmodelled: str
 
 
-class Modifier(NamedTuple):
+class Change(NamedTuple):
     """Words that make some kinds into another."""
 
     of: frozenset[str]
@@ -42,7 +42,7 @@ class Modifier(NamedTuple):
 class Vocabulary(NamedTuple):
     kinds: dict[str, TerrainKind]
     nouns: dict[str, dict[str, str]]  # each noun's kind by symbol, and by "" for any other
-    changes: tuple[Modifier, ...]
+    changes: tuple[Change, ...]
     adjectives: frozenset[str]
     vague: frozenset[str]
     prepositions: frozenset[str]
@@ -73,7 +73,7 @@ def vocabulary() -> Vocabulary:
         spell = facts.pop("spell", False)
         kinds[name] = TerrainKind(_terrain(name, facts), look, lies, spell, unmodelled)
     changes = tuple(
-        Modifier(
+        Change(
             frozenset(each["of"]),
             _set(each, "by"),
             _set(each, "made_of"),

@@ -99,7 +99,7 @@ def test_ctrl_c_is_quiet(monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("gridsim.cli.show.open_map", interrupted)
+    monkeypatch.setattr("gridsim.cli.commands.show.open_map", interrupted)
     assert run("show inn", 130).output == ""
 
 

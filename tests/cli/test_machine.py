@@ -20,7 +20,7 @@ ROOT = Path(gridsim.__file__).parent.parent
 MAP = "[terrain]\n...\n[creatures]\nPip: at A1"
 # A kernel small enough to compile at once, run by the real process in place of `gridsim maps`.
 KERNEL = """
-import click, gridsim.cli.maps
+import click, gridsim.cli.commands.maps
 from gridsim.__main__ import main
 from gridsim.base.jit import patience, run
 
@@ -32,7 +32,7 @@ def maps():
     with patience(0):
         print(run(kernel, 6), run(kernel, 2.5))
 
-gridsim.cli.maps.maps = maps
+gridsim.cli.commands.maps.maps = maps
 """
 
 

@@ -6,7 +6,7 @@ from gridsim import parse_map
 from gridsim.display.captions import caption
 from gridsim.display.pictures.maps import motifs
 from gridsim.display.pictures.maps.looks import PLAIN, looks_for
-from gridsim.formats.text.legend import read_terrain
+from gridsim.formats.text.legend.reading import read_terrain
 from gridsim.world.vocabulary import vocabulary
 
 

@@ -13,50 +13,50 @@ from pathlib import Path
 from gridsim.formats.creatures import stock
 from gridsim.formats.creatures.attacks import worded_attack
 from gridsim.formats.creatures.figures import SPEEDS, Figures, modifier, proficiency
-from gridsim.formats.creatures.traits import Feature, Use
+from gridsim.formats.creatures.traits import SheetFeature, Use
 from gridsim.world.creature import KEYS
 
 USES = {"BONUS_ACTION": Use.BONUS, "LEGENDARY_ACTION": Use.LEGENDARY}
 MOVES = "It moves up to its speed."
-LEGENDARY_MOVE = Feature("Move", MOVES, Use.LEGENDARY)
-OTHER_FORMS = Feature("Shapechanger", "It is the same in each form, except for its speed.")
+LEGENDARY_MOVE = SheetFeature("Move", MOVES, Use.LEGENDARY)
+OTHER_FORMS = SheetFeature("Shapechanger", "It is the same in each form, except for its speed.")
 WEB_WALKERS = "Drider|Ettercap|(Giant |Phase )?Spider"
 
 # What the SRD has and the data lacks, with a pattern for the names of those who have it.
 ADDED = {
     "2014": {
-        Feature("Aggressive"): "Orc",
-        Feature("Flyby"): "Flying Snake|(Giant )?Owl",
-        Feature("Fire Form"): "Fire Elemental",
-        Feature("Misty Step"): "Mage|Archmage|Cloud Giant",
-        Feature("Dimension Door"): "Lich|Spirit Naga",
-        Feature("Teleport"): "Archmage",
-        Feature("Deadly Leap"): "Bulette",
-        Feature("Earth Glide"): "Earth Elemental|Xorn",
-        Feature("Engulf", MOVES): "Gelatinous Cube",
-        Feature("Ethereal Jaunt"): "Phase Spider",
-        Feature("Ethereal Stride"): "Nightmare",
-        Feature("Etherealness"): "Ghost|Night Hag|Succubus/Incubus",
-        Feature("Rampage"): "Gnoll|Giant Hyena",
-        Feature("Tree Stride"): "Dryad",
-        Feature("Tunneler"): "Purple Worm",
-        Feature("Web Walker"): f"{WEB_WALKERS}|Giant Wolf Spider|Swarm of Spiders",
+        SheetFeature("Aggressive"): "Orc",
+        SheetFeature("Flyby"): "Flying Snake|(Giant )?Owl",
+        SheetFeature("Fire Form"): "Fire Elemental",
+        SheetFeature("Misty Step"): "Mage|Archmage|Cloud Giant",
+        SheetFeature("Dimension Door"): "Lich|Spirit Naga",
+        SheetFeature("Teleport"): "Archmage",
+        SheetFeature("Deadly Leap"): "Bulette",
+        SheetFeature("Earth Glide"): "Earth Elemental|Xorn",
+        SheetFeature("Engulf", MOVES): "Gelatinous Cube",
+        SheetFeature("Ethereal Jaunt"): "Phase Spider",
+        SheetFeature("Ethereal Stride"): "Nightmare",
+        SheetFeature("Etherealness"): "Ghost|Night Hag|Succubus/Incubus",
+        SheetFeature("Rampage"): "Gnoll|Giant Hyena",
+        SheetFeature("Tree Stride"): "Dryad",
+        SheetFeature("Tunneler"): "Purple Worm",
+        SheetFeature("Web Walker"): f"{WEB_WALKERS}|Giant Wolf Spider|Swarm of Spiders",
         LEGENDARY_MOVE: "(Adult|Ancient) .* Dragon",
         OTHER_FORMS: "Vampire|Were(bear|boar|tiger|wolf)",
     },
     "2024": {
-        Feature("Agile"): "Rat",
-        Feature("Swoop", MOVES): "Roc",
-        Feature("Flyby"): "Owl",
-        Feature("Misty Step"): "Mage|Archmage|Cloud Giant",
-        Feature("Dimension Door"): "Lich|Spirit Naga",
-        Feature("Abduct"): "Bugbear .*",
-        Feature("Earth Glide"): "Earth Elemental|Xorn",
-        Feature("Engulf", MOVES): "Gelatinous Cube",
-        Feature("Etherealness"): "Ghost",
-        Feature("Rampage"): "Giant Hyena",
-        Feature("Tunneler"): "Purple Worm|Ankheg",
-        Feature("Web Walker"): WEB_WALKERS,
+        SheetFeature("Agile"): "Rat",
+        SheetFeature("Swoop", MOVES): "Roc",
+        SheetFeature("Flyby"): "Owl",
+        SheetFeature("Misty Step"): "Mage|Archmage|Cloud Giant",
+        SheetFeature("Dimension Door"): "Lich|Spirit Naga",
+        SheetFeature("Abduct"): "Bugbear .*",
+        SheetFeature("Earth Glide"): "Earth Elemental|Xorn",
+        SheetFeature("Engulf", MOVES): "Gelatinous Cube",
+        SheetFeature("Etherealness"): "Ghost",
+        SheetFeature("Rampage"): "Giant Hyena",
+        SheetFeature("Tunneler"): "Purple Worm|Ankheg",
+        SheetFeature("Web Walker"): WEB_WALKERS,
         LEGENDARY_MOVE: "(Adult|Ancient) .* Dragon",
         OTHER_FORMS._replace(name="Shape-Shift"): "Succubus|Vampire|Were(bear|boar|tiger|wolf)",
     },
@@ -67,7 +67,7 @@ PERCEPTION = tomllib.loads(Path(__file__).with_name("stock_perception.toml").rea
 
 def feature(name, entry):
     use, _, text = entry.partition(": ")
-    return Feature(name, text, USES.get(use) or Use[use])
+    return SheetFeature(name, text, USES.get(use) or Use[use])
 
 
 def creature(record, edition):

@@ -8,7 +8,7 @@ import pytest
 
 from gridsim import Pathfinder, parse_map
 from gridsim.base.errors import MapError
-from gridsim.formats.text.legend import read_terrain
+from gridsim.formats.text.legend.reading import read_terrain
 from gridsim.world.terrain import Dice, Door, Surface, Terrain
 from gridsim.world.vocabulary import vocabulary
 from tests.cli.running import ask, run

@@ -23,14 +23,14 @@ class Borrowed(NamedTuple):
     doubts: tuple[str, ...] = ()
 
 
-class Game:
+class GameSystem:
     """The game that a rule set's name or file is a version of. Nothing is read until asked."""
 
     def __init__(self, rules: RulesName = None, folder: Path | None = None) -> None:
         self._rules, self._folder = rules or DEFAULT_SET, folder or Path()
 
     @classmethod
-    def of(cls, map: Map, rules: RulesName = None) -> "Game":
+    def of(cls, map: Map, rules: RulesName = None) -> "GameSystem":
         """The map's, unless other rules are given."""
         return cls(rules) if rules else cls(map.settings.rules, map.source and map.source.parent)
 

@@ -11,8 +11,9 @@ from gridsim.base.limits import (
     MAX_JSON_VALUES,
     MAX_YAML_VALUES,
 )
-from gridsim.formats.creatures import foundry_5e, foundry_pf2e, pathbuilder
+from gridsim.formats.creatures import pathbuilder
 from gridsim.formats.creatures.figures import Figures
+from gridsim.formats.creatures.foundry import dnd5e, pf2e
 from gridsim.formats.creatures.tree import Tree
 
 _JSON = r'\s{0,999}(?:\[\s{0,999})?\{\s{0,999}"'
@@ -55,8 +56,8 @@ def _figures(export: Tree) -> Figures | None:
         system[key] for key in ("saves", "build", "details.keyability", "abilities.str.mod")
     )
     if pathfinder and not system["attributes.movement"]:
-        return foundry_pf2e.read(export, system, items)
-    return foundry_5e.read(export, system, items)
+        return pf2e.read(export, system, items)
+    return dnd5e.read(export, system, items)
 
 
 def _json(text: str) -> object:

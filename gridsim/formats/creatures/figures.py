@@ -8,7 +8,7 @@ from typing import Any
 from gridsim.base.errors import MapError
 from gridsim.base.words import listed
 from gridsim.formats.creatures.attacks import Attack, attack_keys
-from gridsim.formats.creatures.traits import Feature, effects
+from gridsim.formats.creatures.traits import SheetFeature, effects
 from gridsim.world.creature import SIZES, Creature, modifier_of
 
 SPEEDS = {"walk": "speed", "climb": "climb_speed", "swim": "swim_speed", "fly": "fly_speed"}
@@ -36,7 +36,7 @@ class Figures:
     speeds: Mapping[str, int]  # by "walk", "climb", "swim", "fly" and "burrow"
     numbers: Mapping[str, int]  # by a creature's keys, with both scores among them
     attacks: Sequence[Attack] = ()
-    features: Sequence[Feature] = ()
+    features: Sequence[SheetFeature] = ()
     unused: Sequence[str] = ()  # besides what is not modelled
 
     def traits(self) -> tuple[Mapping[str, int], tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from gridsim.formats.creatures import pathfinder
 from gridsim.formats.creatures.attacks import Attack
 from gridsim.formats.creatures.figures import Figures, lacking, modifier
-from gridsim.formats.creatures.traits import Feature
+from gridsim.formats.creatures.traits import SheetFeature
 from gridsim.formats.creatures.tree import Tree, wholes
 from gridsim.world.creature import SIZES
 
@@ -79,7 +79,7 @@ def read(build: Tree) -> Figures:
         },
         attacks=[_WEAPONS[weapon] for weapon in weapons if weapon in _WEAPONS],
         features=[
-            *map(Feature, build["specials"].words + _names(build["feats"])),
+            *map(SheetFeature, build["specials"].words + _names(build["feats"])),
             pathfinder.spells(spells),
         ],
         unused=[

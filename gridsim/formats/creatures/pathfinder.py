@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from gridsim.formats.creatures.attacks import Attack, is_thrown
-from gridsim.formats.creatures.traits import Feature
+from gridsim.formats.creatures.traits import SheetFeature
 
 ATTRIBUTES = ("str", "dex", "con", "int", "wis", "cha")
 # The checks that a creature has keys for, by their attributes.
@@ -52,9 +52,9 @@ def unarmed(strikes: Iterable[tuple[str, int]]) -> dict[str, int]:
     return {"unarmed": max(bonuses)} if bonuses else {}
 
 
-def body_features(traits: str) -> list[Feature]:
+def body_features(traits: str) -> list[SheetFeature]:
     """Those of a creature's own traits that bear on movement."""
-    return [Feature(trait) for trait in ("swarm", "incorporeal") if trait in traits.lower()]
+    return [SheetFeature(trait) for trait in ("swarm", "incorporeal") if trait in traits.lower()]
 
 
 def kind(traits: str) -> str:
@@ -63,6 +63,6 @@ def kind(traits: str) -> str:
     return "beast" if "animal" in traits else "monstrosity" if "beast" in traits else ""
 
 
-def spells(names: Iterable[str]) -> Feature:
+def spells(names: Iterable[str]) -> SheetFeature:
     """A list of spells. Dimension Door is Translocate's old name, and not fifth edition's spell."""
-    return Feature("Spells", re.sub(r"(?i)dimension door", "translocate", ", ".join(names)))
+    return SheetFeature("Spells", re.sub(r"(?i)dimension door", "translocate", ", ".join(names)))

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from gridsim.base.errors import CreatureError, LimitError, MapError
 from gridsim.base.words import listed, printable
-from gridsim.formats.creatures.blocks import read_blocks
+from gridsim.formats.creatures.blocks.finding import read_blocks
 from gridsim.formats.creatures.exports import is_export, read_exports
 from gridsim.formats.creatures.figures import Figures
 from gridsim.world.creature import Creature

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gridsim.base.words import Word
 from gridsim.world.creature import modifier_of
 
-Keys = Mapping[str, int]  # of a creature
+KeyValues = Mapping[str, int]  # of a creature
 
 
 class Use(Word):
@@ -22,7 +22,7 @@ class Use(Word):
     LEGENDARY = auto()
 
 
-class Feature(NamedTuple):
+class SheetFeature(NamedTuple):
     """A trait, action, feat or spell, with its wording if the sheet has it."""
 
     name: str
@@ -31,7 +31,7 @@ class Feature(NamedTuple):
 
 
 class TraitEffect(NamedTuple):
-    keys: Keys = MappingProxyType({})
+    keys: KeyValues = MappingProxyType({})
     unmodelled: str = ""  # a few words for what the keys leave out
 
 
@@ -87,7 +87,7 @@ _MOVES = re.compile(
 _MOVES_ANOTHER = r"\b(?:targets?|that creature|ally|allies|commands?)\b[^.]{0,80}\Z"
 
 
-def effects(features: Iterable[Feature], dexterity: int) -> tuple[Keys, tuple[str, ...]]:
+def effects(features: Iterable[SheetFeature], dexterity: int) -> tuple[KeyValues, tuple[str, ...]]:
     """The keys that the features set, and the names of what those leave out."""
     keys: dict[str, int] = {}
     unmodelled = []
@@ -103,7 +103,7 @@ def title(name: str) -> str:
     return re.sub(r"^Variant: ", "", name.partition("(")[0]).replace("\u2019", "'").strip()
 
 
-def _effect(feature: Feature, dexterity: int) -> TraitEffect:
+def _effect(feature: SheetFeature, dexterity: int) -> TraitEffect:
     name, text = title(feature.name), feature.text.replace("\u2019", "'")
     if feature.use is Use.LEGENDARY:
         moves = _moves(text) or name.casefold() == "teleport"
@@ -139,14 +139,14 @@ def _spells(text: str) -> TraitEffect:
     )
 
 
-def _jumps(text: str) -> Keys:
+def _jumps(text: str) -> KeyValues:
     """Standing Leap, Running Leap and their like."""
     found = re.findall(r"\b(long|high) jump (?:is |of )?up to (\d{1,3})\b", text, re.I)
     keys = {f"{kind.lower()}_jump": int(feet) for kind, feet in found}
     return keys | {"standing_leap": True} if keys and "without a running" in text else keys
 
 
-def _bonus_action(text: str, use: Use) -> Keys:
+def _bonus_action(text: str, use: Use) -> KeyValues:
     """A bonus action under any name, where it is one that gridsim plays and has no condition."""
     if use is not Use.BONUS and not (use is Use.TRAIT and "bonus action" in text.casefold()):
         return {}

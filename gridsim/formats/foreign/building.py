@@ -20,7 +20,7 @@ GROUND, ROCK = INDEX["."], INDEX["#"]
 Indexes = NDArray[np.uint8]
 
 
-class Legend:
+class LegendBuilder:
     """The built-in terrains, and those that a reader adds as it meets them."""
 
     def __init__(self, terrains: tuple[Terrain, ...] = BUILT_IN) -> None:

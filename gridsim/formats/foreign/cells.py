@@ -6,7 +6,14 @@ from itertools import islice
 import numpy as np
 
 from gridsim.base.limits import MAX_ENTRIES
-from gridsim.formats.foreign.building import GROUND, ROCK, Indexes, Legend, doorways, level_floor
+from gridsim.formats.foreign.building import (
+    GROUND,
+    ROCK,
+    Indexes,
+    LegendBuilder,
+    doorways,
+    level_floor,
+)
 from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
@@ -33,7 +40,7 @@ def portcullises_assumed(any_there: bool, choices: ImportChoices) -> str:
     return "portcullises are closed doors (see --stuck-doors)"
 
 
-def dungeon(cells: Indexes, legend: Legend, scale: int, places: Mapping[str, Cell]) -> Map:
+def dungeon(cells: Indexes, legend: LegendBuilder, scale: int, places: Mapping[str, Cell]) -> Map:
     """The map with each cell `scale` squares across. Places that are not on its floor go."""
     terrain = cells.repeat(scale, axis=0).repeat(scale, axis=1)
     # A door stays one square thick, or it would have to be opened twice.

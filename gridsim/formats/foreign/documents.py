@@ -15,7 +15,7 @@ from gridsim.world.map import Map
 
 Number = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 Whole = Annotated[int, msgspec.Meta(ge=-(10**9), le=10**9)]
-Shape = TypeVar("Shape")
+Schema = TypeVar("Schema")
 
 # The reader's module by the keys that give a format away.
 _BY_KEYS = {
@@ -54,10 +54,10 @@ def read(path: Path, choices: ImportChoices) -> Map:
     )
 
 
-def decode(text: str, shape: type[Shape], kind: str) -> Shape:
-    """The parts of a JSON text that the shape names."""
+def decode(text: str, schema: type[Schema], kind: str) -> Schema:
+    """The parts of a JSON text that the schema names."""
     try:
-        return msgspec.json.decode(text, type=shape, strict=False)
+        return msgspec.json.decode(text, type=schema, strict=False)
     except msgspec.ValidationError as error:
         raise MapError(f"It cannot be read as {kind}: {error}. Export it again.") from None
     except msgspec.DecodeError as error:

@@ -15,7 +15,7 @@ from gridsim.base.limits import MAX_MODIFIER
 from gridsim.formats.foreign.building import (
     GROUND,
     ROCK,
-    Legend,
+    LegendBuilder,
     assumption,
     cell_size,
     check_size,
@@ -36,7 +36,7 @@ from gridsim.formats.foreign.donjon_table import SCALE
 from gridsim.world.map import Map
 from gridsim.world.terrain import Door, Terrain
 
-Mask = Annotated[int, msgspec.Meta(ge=-(2**32), le=2**32)]
+Bits = Annotated[int, msgspec.Meta(ge=-(2**32), le=2**32)]
 
 _DOORS = ("door", "trapped", "locked", "portcullis", "secret")  # of two, the later one counts
 _FORCE = re.compile(r"lift DC (\d{1,3})|DC (\d{1,3}) to break|break DC (\d{1,3})")
@@ -63,8 +63,8 @@ class _Settings(msgspec.Struct):
 
 
 class _Dungeon(msgspec.Struct):
-    cell_bit: dict[str, Mask]
-    cells: list[list[Mask]]
+    cell_bit: dict[str, Bits]
+    cells: list[list[Bits]]
     rooms: list[_Room | None] | None = None
     settings: _Settings = msgspec.field(default_factory=_Settings)
 
@@ -87,7 +87,7 @@ def parse(text: str, choices: ImportChoices) -> Map:
     cells = np.where(floor, GROUND, ROCK).astype(np.uint8)
     rooms = [room for room in file.rooms or () if room]
     key = _room_key(rooms, file.settings.bleed, masks.shape)
-    legend, eased = Legend(), set()
+    legend, eased = LegendBuilder(), set()
     for kind in _DOORS:
         there = marked(kind)
         for cell, words in key.items():

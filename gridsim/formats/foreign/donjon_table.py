@@ -10,7 +10,7 @@ from gridsim.base.files import read_text
 from gridsim.formats.foreign.building import (
     GROUND,
     ROCK,
-    Legend,
+    LegendBuilder,
     assumption,
     cell_size,
     check_size,
@@ -41,7 +41,7 @@ def read(path: Path, choices: ImportChoices) -> Map:
     shape = len(lines), max(line.count("\t") for line in lines) + 1
     check_size(*shape, scale)
 
-    legend = Legend()
+    legend = LegendBuilder()
     meanings = {"": ROCK} | dict.fromkeys(("F", "SU", "SUU", "SD", "SDD"), GROUND)
     doors = {
         "D": door_terrain(Door()),

@@ -13,11 +13,18 @@ from numpy.typing import NDArray
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_HEIGHT
 from gridsim.base.words import did_you_mean, listed
-from gridsim.formats.foreign.building import GROUND, INDEX, ROCK, Legend, assumption, one_line
+from gridsim.formats.foreign.building import (
+    GROUND,
+    INDEX,
+    ROCK,
+    LegendBuilder,
+    assumption,
+    one_line,
+)
 from gridsim.formats.foreign.choices import ImportChoices
-from gridsim.formats.foreign.sheets import Sheet, read_sheets
+from gridsim.formats.foreign.workbooks import Worksheet, read_worksheets
 from gridsim.formats.text import parse_map
-from gridsim.formats.text.legend import read_terrain
+from gridsim.formats.text.legend.reading import read_terrain
 from gridsim.formats.text.syntax.errors import quoted
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
@@ -36,7 +43,7 @@ _MOST_NAMES = 100_000
 
 def read(path: Path, choices: ImportChoices) -> Map:
     choices.allow("a spreadsheet", "blank")
-    sheets = {name.strip().casefold(): sheet for name, sheet in read_sheets(path).items()}
+    sheets = {name.strip().casefold(): sheet for name, sheet in read_worksheets(path).items()}
     lists = {name: sheets.pop(name) for name in _LISTS if name in sheets}
     upright = next((name for name in _FEET_IN if name in sheets), None)
     raised = sheets.pop(upright) if upright else []
@@ -78,9 +85,9 @@ def read(path: Path, choices: ImportChoices) -> Map:
     return replace(found, assumed=assumed)
 
 
-def _with_named(legend: tuple[Terrain, ...], sheet: Sheet) -> tuple[Terrain, ...]:
+def _with_named(legend: tuple[Terrain, ...], sheet: Worksheet) -> tuple[Terrain, ...]:
     """The legend, with each cell such as "lava" or "oak tree 10" that the vocabulary knows."""
-    grown = Legend(legend)
+    grown = LegendBuilder(legend)
     taken = {*_WORDS, *(terrain.name.casefold() for terrain in legend)}
     cells = sorted(cell for cell in set().union(*sheet) if 2 < len(cell) < 100)
     for cell in cells[:_MOST_NAMES]:
@@ -94,7 +101,7 @@ def _with_named(legend: tuple[Terrain, ...], sheet: Sheet) -> tuple[Terrain, ...
     return grown.terrains
 
 
-def _without_labels(sheet: Sheet, symbols: set[str]) -> Sheet:
+def _without_labels(sheet: Worksheet, symbols: set[str]) -> Worksheet:
     """Without the column letters and row numbers that were typed or pasted round it."""
     # A title above them is a row with one cell.
     top = next((row for row, cells in enumerate(sheet) if sum(map(bool, cells)) > 1), 0)
@@ -119,7 +126,7 @@ def _without_labels(sheet: Sheet, symbols: set[str]) -> Sheet:
 
 
 def _terrain(
-    sheet: Sheet, name: str, shape: tuple[int, int], legend: tuple[Terrain, ...]
+    sheet: Worksheet, name: str, shape: tuple[int, int], legend: tuple[Terrain, ...]
 ) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
     """Each cell's index in the legend, and any height written after its symbol."""
     symbols = {terrain.symbol: index for index, terrain in enumerate(legend)} | {"": _BLANK}
@@ -178,7 +185,7 @@ def _check_one_height(heights: NDArray[np.int16], other_sheet: str) -> None:
 
 
 def _grid(
-    sheet: Sheet, name: str, shape: tuple[int, int], meaning: Callable[[str], int]
+    sheet: Worksheet, name: str, shape: tuple[int, int], meaning: Callable[[str], int]
 ) -> NDArray[np.int16]:
     """What each cell means. Each different text is worked out once."""
     known = {"": meaning("")}
@@ -195,7 +202,7 @@ def _grid(
     return grid
 
 
-def _with_lists(text: str, lists: dict[str, Sheet]) -> Map:
+def _with_lists(text: str, lists: dict[str, Worksheet]) -> Map:
     """A typed map with these sheets as further sections. Errors name the sheet and its row."""
     lines, origins = [], []
     for name, sheet in lists.items():

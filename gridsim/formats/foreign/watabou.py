@@ -13,7 +13,7 @@ from gridsim.formats.foreign.building import (
     INDEX,
     ROCK,
     Indexes,
-    Legend,
+    LegendBuilder,
     assumption,
     cell_size,
     check_size,
@@ -87,7 +87,7 @@ def parse(text: str, choices: ImportChoices) -> Map:
     doors = [door for door in file.doors or () if on_floor(door)]
     kinds = dict.fromkeys(_PLAIN, door_terrain(Door()))
     kinds |= {_SECRET: door_terrain(Door(secret=True)), _PORTCULLIS: portcullis(choices)}
-    legend = Legend()
+    legend = LegendBuilder()
     types = {door.type for door in doors}
     indexes = {kind: legend.index(terrain) for kind, terrain in kinds.items() if kind in types}
     for door in doors:

@@ -12,12 +12,12 @@ from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.limits import MAX_AREA_SQUARES, MAX_ENTRIES, MAX_FLOORS, MAX_SQUARES
 from gridsim.base.numbers import plain
 from gridsim.base.words import did_you_mean, few, listed, printable
-from gridsim.formats.creatures.editions import Game, RulesName
+from gridsim.formats.creatures.editions import GameSystem, RulesName
 from gridsim.formats.text.doubts import with_doubts
 from gridsim.formats.text.floors.footing import lacking, with_footing
 from gridsim.formats.text.floors.reading import grid_of
 from gridsim.formats.text.floors.stacking import by_height, first_clash
-from gridsim.formats.text.legend import filler, read_terrain
+from gridsim.formats.text.legend.reading import filler, read_terrain
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.syntax.escapes import unescape
@@ -72,7 +72,7 @@ def with_area(map: Map, text: str, *, rules: RulesName = None) -> Map:
     if not any(section.lines()):
         raise MapError('The area is empty. Write one like "grease: C3-D4".')
     try:
-        laid = read_areas(section, map, Game.of(map, rules))
+        laid = read_areas(section, map, GameSystem.of(map, rules))
     except GridsimError as error:
         where = re.match("line ([0-9]+): ", str(error))
         line = lines[int(where[1]) - 1].strip() if where else text.strip()
@@ -99,7 +99,7 @@ def with_blank_floors(document: Document) -> Document:
     return document._replace(sections=sections)
 
 
-def read_areas(section: Section, map: Map, game: Game) -> Laid:
+def read_areas(section: Section, map: Map, game: GameSystem) -> Laid:
     """The map with these areas over its own. Whatever stands in one is not yet given room."""
     bare, areas, doubts = without_areas(map), list(map.areas), list[str]()
     meanings: dict[tuple[str, ...], tuple[Terrain, Lies]] = {}
@@ -156,7 +156,7 @@ def _usual(terrain: Terrain, kind: TerrainKind | None) -> Lies:
     return Lies.ON_TOP if terrain.unknown or has_effects(terrain) else Lies.INSTEAD
 
 
-def _doubts(terrain: Terrain, game: Game) -> Iterator[str]:
+def _doubts(terrain: Terrain, game: GameSystem) -> Iterator[str]:
     name = printable(quoted(terrain.name))
     if terrain.unknown:
         yield (

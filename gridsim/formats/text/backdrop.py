@@ -13,7 +13,7 @@ from gridsim.base.files import keep, path_from
 from gridsim.base.limits import MAX_ART_PIXELS_ACROSS
 from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.syntax.escapes import escape_prose, unescape
-from gridsim.formats.text.syntax.sections import Document, Line, Section
+from gridsim.formats.text.syntax.sections import Document, Section, TextLine
 from gridsim.world.art import ArtFile
 
 _WIDTH = 120  # of a line of base64
@@ -26,7 +26,7 @@ _PAIR = re.compile(rf"(?i){_NUMBER}(?:\s*+(?:[x,\u00d7]|by|(?<=\s))\s*+{_NUMBER}
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 
 
-def art_lines(section: Section) -> list[Line]:
+def art_lines(section: Section) -> list[TextLine]:
     """The lines of [map] that are about the art."""
     return [line for line in section.lines() if _LINE.fullmatch(line.text)]
 

@@ -10,16 +10,16 @@ from typing import Any
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE, MAX_SQUARES, MAX_SYMBOLS
-from gridsim.formats.creatures.editions import Game, RulesName
+from gridsim.formats.creatures.editions import GameSystem, RulesName
 from gridsim.formats.text.backdrop import art_lines, read_backdrop
-from gridsim.formats.text.creatures import Stated, read_creatures
+from gridsim.formats.text.creatures.namesakes import with_namesakes
+from gridsim.formats.text.creatures.reading import Stated, read_creatures
+from gridsim.formats.text.creatures.sources import Sources
 from gridsim.formats.text.doubts import levels_like_feet, similar_sides, with_doubts
 from gridsim.formats.text.floors.footing import with_footing
 from gridsim.formats.text.floors.reading import grid_of, read_floors
-from gridsim.formats.text.legend import read_legend
-from gridsim.formats.text.namesakes import with_namesakes
+from gridsim.formats.text.legend.reading import read_legend
 from gridsim.formats.text.places import Places, read_links
-from gridsim.formats.text.sources import Sources
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, in_file
 from gridsim.formats.text.syntax.items import Keys
@@ -31,7 +31,7 @@ from gridsim.formats.text.syntax.sections import (
     read_document,
     split_lines,
 )
-from gridsim.formats.text.walls import read_walls
+from gridsim.formats.text.walls.reading import read_walls
 from gridsim.world.creature import Creature
 from gridsim.world.map import DIAGONALS, Map, Settings
 from gridsim.world.squares import Square, split_square_name
@@ -76,7 +76,7 @@ def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
     return tuple(stated.creature for stated in read_party(text, source))
 
 
-def read_party(text: str, source: Path | None, game: Game | None = None) -> list[Stated]:
+def read_party(text: str, source: Path | None, game: GameSystem | None = None) -> list[Stated]:
     with in_file(source):
         party = _read(text, "creatures", partial(_read_party, source=source, game=game))
         if not party:
@@ -106,12 +106,12 @@ def _read(text: str, bare: str, read: Callable[[Document, Mistakes], Read]) -> R
 
 
 def _read_party(
-    document: Document, mistakes: Mistakes, source: Path | None, game: Game | None
+    document: Document, mistakes: Mistakes, source: Path | None, game: GameSystem | None
 ) -> list[Stated]:
     # A party needs no more of [map] than its rules, so a mistake there is not its concern.
     settings = Mistakes().sift(_settings(document), _read_settings)
     map = Map((), settings=settings, source=source)
-    sources = Sources(game or Game.of(map), source)
+    sources = Sources(game or GameSystem.of(map), source)
     lines = mistakes.sift(
         document.section("creatures"),
         lambda section: read_creatures(section, Names(), _square_if_plain, sources),
@@ -145,12 +145,12 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
     with mistakes.noting():
         floors = read_floors(document, legend, mistakes)
     if not floors:  # the mistakes are about to be raised, and creatures can add theirs
-        _read_party(document, mistakes, source, Game(rules) if rules else None)
+        _read_party(document, mistakes, source, GameSystem(rules) if rules else None)
         return Map(())
     bare = Map(
         tuple(floors), tuple(legend.values()), *document.title_and_notes(), settings, source=source
     )
-    sources = Sources(Game.of(bare, rules), source)
+    sources = Sources(GameSystem.of(bare, rules), source)
     unsure: list[str] = []
     if areas:
         with mistakes.noting():

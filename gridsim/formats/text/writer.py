@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import NoReturn
 
 from gridsim.base.errors import MapError
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.backdrop import backdrop_line, encoded_lines
-from gridsim.formats.text.creatures import RUNS_ON, creature_items, has_numbers
+from gridsim.formats.text.creatures.reading import RUNS_ON, creature_items, has_numbers
 from gridsim.formats.text.floors.drawing import draw_heights, draw_terrain, picture_symbols
-from gridsim.formats.text.legend import BLANK, read_terrain
+from gridsim.formats.text.legend.reading import BLANK, read_terrain
 from gridsim.formats.text.reader import parse_map
 from gridsim.formats.text.syntax.escapes import escape, escape_prose
 from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.secrecy import secrecy_items
 from gridsim.formats.text.syntax.shapes import shape_text
-from gridsim.formats.text.wall_items import written
-from gridsim.formats.text.walls import Stretch, cut_in
+from gridsim.formats.text.walls.items import written
+from gridsim.formats.text.walls.reading import Stretch, cut_in
 from gridsim.world.areas import Area, Lies, with_areas, with_bursts, without_areas
 from gridsim.world.art import ArtFile, PaintedOver
 from gridsim.world.floor import Wall
@@ -47,7 +47,7 @@ def _as_typed(map: Map) -> Map:
     """The map with no area that would read back otherwise than it lies."""
     if with_areas(map, map.areas) != map:  # its squares have been edited since
         return replace(map, areas=())
-    if with_bursts(map, Game.of(map).is_pathfinder) is map:
+    if with_bursts(map, GameSystem.of(map).is_pathfinder) is map:
         return map
     return replace(map, areas=tuple(area.less((), map.shape) for area in map.areas))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gridsim.base.words import Word
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.dice.damage import Wound
-from gridsim.rules.falling import Landing
+from gridsim.rules.falling import FallEnding
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Dice, Door, Terrain
 
@@ -94,7 +94,7 @@ class Move(NamedTuple):
     rolls: tuple[Check, ...] = ()
     hazard: Dice = Dice()
     fall: Dice = Dice()
-    landings: tuple[Landing, ...] = ()  # the ways that the fall can end
+    landings: tuple[FallEnding, ...] = ()  # the ways that the fall can end
     door: Door | None = None
     force: Check | None = None  # to get that door open
     squares: int = 1  # of a jump, its landing included
@@ -111,10 +111,10 @@ class Move(NamedTuple):
         return self.hazard.average + self.fall.average
 
     @property
-    def endings(self) -> tuple[Landing, ...]:
+    def endings(self) -> tuple[FallEnding, ...]:
         """The ways that making it can hurt, with their chances."""
         hazard = Wound(self.hazard)
-        return tuple(each._replace(hazard=hazard) for each in self.landings or (Landing(),))
+        return tuple(each._replace(hazard=hazard) for each in self.landings or (FallEnding(),))
 
     @property
     def expected_damage(self) -> float:

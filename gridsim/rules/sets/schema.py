@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from gridsim.base.limits import MAX_ACTIONS, MAX_DICE, MAX_DIE_SIDES, MAX_FEET, MAX_MODIFIER
 
 Feet = Annotated[int, Meta(ge=0, le=MAX_FEET)]
-Price = Annotated[int, Meta(ge=1, le=MAX_FEET)]
+Cost = Annotated[int, Meta(ge=1, le=MAX_FEET)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 Dc = Annotated[int, Meta(ge=0, le=MAX_MODIFIER)]
 Modifier = Annotated[int, Meta(ge=-MAX_MODIFIER, le=MAX_MODIFIER)]
@@ -25,14 +25,14 @@ class TurnRules(Struct, frozen=True):
 class StepRules(Struct, frozen=True):
     diagonals: Literal["flat", "alternating", "exact", "none"]
     difficult_diagonals: Literal["added", "doubled", "fixed"]
-    slope: Price
-    level: Price
-    uphill: Price
-    downhill: Price
-    climb: Price
-    swim: Price
-    swim_encumbered: Price
-    own_speed: Price
+    slope: Cost
+    level: Cost
+    uphill: Cost
+    downhill: Cost
+    climb: Cost
+    swim: Cost
+    swim_encumbered: Cost
+    own_speed: Cost
     difficult: Feet
     greater_difficult: Feet
     squeeze: Feet
@@ -45,7 +45,7 @@ class StepRules(Struct, frozen=True):
 
 class RushRules(Struct, frozen=True):
     allowed: bool
-    feet: Price
+    feet: Cost
     dc_per_square: Annotated[int, Meta(ge=1, le=MAX_MODIFIER)]
     partly: bool
 
@@ -113,7 +113,7 @@ class EdgeRules(Struct, frozen=True):
     shorter: Feet
     critical_shorter: Feet
     damage: Feet
-    damage_per_feet: Price
+    damage_per_feet: Cost
 
 
 class ShoveRules(Struct, frozen=True):

@@ -7,7 +7,7 @@ from typing import Any
 
 from gridsim.base.words import counted, listed
 from gridsim.rules.dice.checks import FACES
-from gridsim.rules.result import Result, plain
+from gridsim.rules.readout import Readout, as_data
 from gridsim.rules.travel.roles import EMPTY_DICE, RoleOdds, role_named
 
 
@@ -26,7 +26,7 @@ class RoleCheck:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class TripLog(Result):
+class TripLog(Readout):
     summary: str
     seed: int
     dc: int
@@ -36,7 +36,7 @@ class TripLog(Result):
     notes: tuple[str, ...]
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return list(map(plain, self.entries))
+        return list(map(as_data, self.entries))
 
     def _shown_rows(self) -> list[dict[str, Any]]:
         return [

@@ -16,7 +16,7 @@ from gridsim.base.limits import MAX_DAYS, MAX_MODIFIER, MAX_PARTY, MAX_SEED, MAX
 from gridsim.base.numbers import amount, whole_number
 from gridsim.base.words import did_you_mean, figure, listed, percent
 from gridsim.rules.arguments import given_creature
-from gridsim.rules.result import Result, plain
+from gridsim.rules.readout import Readout, as_data
 from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.rules.travel.assigning import best_assignment
 from gridsim.rules.travel.log import TripLog, roll_trip, trip_words
@@ -30,7 +30,7 @@ Party = Iterable[Creature] | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Trip(Result):
+class Trip(Readout):
     """Who takes which role, and the exact odds. `trip["Scout"]` is one role."""
 
     summary: str
@@ -53,7 +53,7 @@ class Trip(Result):
         return roll_trip(self.roles, self.dc, self.days, seed)
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [plain(role) | {"characters": ", ".join(role.characters)} for role in self.roles]
+        return [as_data(role) | {"characters": ", ".join(role.characters)} for role in self.roles]
 
     def _shown_rows(self) -> list[dict[str, Any]]:
         weighted = any(role.weight != 1 for role in self.roles)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridsim.rules.costing.moves import Kind, Move
 from gridsim.rules.dice.checks import Check, Purpose, Roll
-from gridsim.rules.outcomes import FURTHER, PASSED, Effect, Outcome, outcomes_of
+from gridsim.rules.outcomes import FURTHER, PASSED, Consequence, Effect, outcomes_of
 from gridsim.rules.turns.model import State, Transition, Turns, diagonal_extra
 
 AIRBORNE = (Kind.JUMP, Kind.LEDGE, Kind.DROP)
@@ -20,7 +20,7 @@ class Result(NamedTuple):
     made: bool = True  # whether the creature gets to the move's end, and takes its damage
     rolls: tuple[Roll, ...] = ()
     failed: Check | None = None  # the last roll that did...
-    outcome: Outcome = PASSED  # ...and what came of it, or of a critical success
+    outcome: Consequence = PASSED  # ...and what came of it, or of a critical success
     falls: bool = False  # where the map says that this failure does
     beside_a_drop: bool | None = None  # only for an edge that is, or is not
     short: int | None = None  # only for a jump that, failed, comes down so many squares on
@@ -55,7 +55,7 @@ def _rolled(
 
 
 def _after(
-    turns: Turns, state: State, move: Move, so_far: Result, outcome: Outcome, roll: Roll
+    turns: Turns, state: State, move: Move, so_far: Result, outcome: Consequence, roll: Roll
 ) -> Iterator[Result]:
     """`so_far` is made, and has no fall."""
     check, taken, rolls = roll.check, so_far.paid, (*so_far.rolls, roll)

@@ -12,7 +12,7 @@ from gridsim.graph.automaton import Automaton, MoveTable, StateTable, Transition
 from gridsim.graph.falls import PURPOSES, FallTable
 from gridsim.graph.network import DISENGAGING, EdgeTable, RareMoves
 from gridsim.rules.dice.checks import Purpose
-from gridsim.rules.falling import Landing
+from gridsim.rules.falling import FallEnding
 from gridsim.rules.outcomes import PASSED, Effect
 from gridsim.rules.turns.results import lying
 
@@ -190,6 +190,6 @@ def _result_rows(
             )
 
 
-def landing_table(landings: Sequence[Landing]) -> LandingTable:
+def landing_table(landings: Sequence[FallEnding]) -> LandingTable:
     rows = [(each.chance, each.damage, each.prone, each.hanging, each.lost) for each in landings]
     return LandingTable._make(map(np.array, zip(*rows, strict=True)))

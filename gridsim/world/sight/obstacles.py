@@ -13,10 +13,10 @@ from gridsim.base.arrays import Floats, Ints
 from gridsim.world.floor import Wall
 from gridsim.world.heights import ceilings
 from gridsim.world.map import Map
-from gridsim.world.terrain import Cover, Terrain
+from gridsim.world.terrain import CoverGiven, Terrain
 from gridsim.world.walls.pieces import cut_at_grid
 
-LOW_THINGS: dict[Cover, int] = {"half": 4, "three-quarters": 5}  # how many feet high, at least
+LOW_THINGS: dict[CoverGiven, int] = {"half": 4, "three-quarters": 5}  # how many feet high, at least
 FOG = 20  # feet high, as most spells make it
 _HAIR = 1e-6  # squares
 
@@ -86,7 +86,7 @@ def fog_tops(map: Map) -> Floats:
     return np.minimum(map.heights + FOG, _ceilings(map))
 
 
-def low_things(map: Map, cover: Cover, walled: bool = False) -> Obstacles | None:
+def low_things(map: Map, cover: CoverGiven, walled: bool = False) -> Obstacles | None:
     """The squares and thin walls that are said to give this cover, if there are any.
 
     If `walled`, they are among the map's solid walls.

@@ -14,7 +14,7 @@ from gridsim.base.words import figure
 from gridsim.formats.foreign.building import if_any, one_line
 from gridsim.formats.foreign.drawn import check_segments, enclosed
 from gridsim.formats.foreign.foundry.regions import Region
-from gridsim.formats.foreign.foundry.scene import Notice, Scene, Transform, dig, listing
+from gridsim.formats.foreign.foundry.scene import Notice, SceneFile, Transform, dig, listing
 from gridsim.formats.foreign.foundry.walls import Upright, standing_on
 from gridsim.world.floor import Wall
 from gridsim.world.squares import SQUARE_FEET
@@ -47,7 +47,7 @@ class Level(NamedTuple):
 
 
 def read_levels(
-    scene: Scene,
+    scene: SceneFile,
     regions: Sequence[Region],
     walls: Sequence[Upright],
     stops: Iterable[float],
@@ -125,7 +125,7 @@ def _own(level: _Level, frame: Transform) -> Level:
     return Level(level.name or "", bottom, top, level.id or "", picture=picture)
 
 
-def _of_module(scene: Scene, ground: Level, frame: Transform, notice: Notice) -> list[Level]:
+def _of_module(scene: SceneFile, ground: Level, frame: Transform, notice: Notice) -> list[Level]:
     """The module lists ranges to edit by: several may share a floor, and none be the ground."""
     levels: dict[float, Level] = {}
     for row in listing(dig(scene.flags, "levels", "sceneLevels")):

@@ -12,12 +12,12 @@ import numpy as np
 
 from gridsim.base.errors import MapError
 from gridsim.base.words import counted, few, figure
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.foreign.building import (
     GROUND,
     INDEX,
     Indexes,
-    Legend,
+    LegendBuilder,
     assumption,
     cell_size,
     one_line,
@@ -32,9 +32,9 @@ from gridsim.formats.foreign.foundry.scene import (
     GRIDLESS,
     SQUARE,
     Background,
-    Grid,
     Notice,
-    Scene,
+    SceneFile,
+    SceneGrid,
     Transform,
     dig,
     listing,
@@ -61,12 +61,12 @@ _MOST = 6  # floors that are named
 
 def parse(text: str, choices: ImportChoices) -> Map:
     choices.allow("a Foundry scene", "cell_feet")
-    scene = decode(text, Scene, "a Foundry scene")
+    scene = decode(text, SceneFile, "a Foundry scene")
     notice = Notice()
     frame, ground = _frame(scene, choices, notice)
     map, levels = _floors(scene, Canvas(frame, ground == GROUND), ground, notice)
     system = dig(scene.stats, "systemId") or dig(scene.flags, "exportSource", "system")
-    game = Game("pf2e" if system == "pf2e" else choices.rules)
+    game = GameSystem("pf2e" if system == "pf2e" else choices.rules)
     creatures = read_tokens(scene.tokens, map, levels, frame, game, notice)
     art = _art(levels[0].picture, frame, choices.folder, notice)
     _count_the_rest(scene, notice)
@@ -78,7 +78,7 @@ def parse(text: str, choices: ImportChoices) -> Map:
 
 
 def _floors(
-    scene: Scene, canvas: Canvas, first: Indexes, notice: Notice
+    scene: SceneFile, canvas: Canvas, first: Indexes, notice: Notice
 ) -> tuple[Map, list[Level]]:
     """The map's floors and the links between them."""
     frame, at = canvas.frame, len(notice.said)
@@ -101,7 +101,7 @@ def _floors(
     for row, column, floor in landings:  # a stair can be stood on, though it is in a hole
         grounds[floor, row, column] = True
     terrains = [first, *np.where(grounds[1:], GROUND, INDEX["_"]).astype(np.uint8)]
-    legend = Legend()
+    legend = LegendBuilder()
     paint_slow(regions, levels, terrains, legend, canvas, notice)
     for n, (level, over) in enumerate(pairwise(levels)):
         walls[n] = in_the_open(walls[n], walls[n + 1], grounds[n + 1], over.feet - level.feet)
@@ -155,7 +155,7 @@ def _art(source: object, frame: Transform, folder: Path, notice: Notice) -> ArtF
     return art
 
 
-def _count_the_rest(scene: Scene, notice: Notice) -> None:
+def _count_the_rest(scene: SceneFile, notice: Notice) -> None:
     old_terrain = dig(scene.flags, "enhanced-terrain-layer")
     areas = (
         [key for key in old_terrain if key.startswith("terrain")]
@@ -169,7 +169,7 @@ def _count_the_rest(scene: Scene, notice: Notice) -> None:
         notice.leave_out(noun, "", len(listing(getattr(scene, f"{noun}s"))))
 
 
-def _frame(scene: Scene, choices: ImportChoices, notice: Notice) -> tuple[Transform, Indexes]:
+def _frame(scene: SceneFile, choices: ImportChoices, notice: Notice) -> tuple[Transform, Indexes]:
     """How the scene lies on the map, and the first floor's open ground."""
     grid = _square_grid(scene)
     if not (scene.width and scene.height):
@@ -191,11 +191,11 @@ def _frame(scene: Scene, choices: ImportChoices, notice: Notice) -> tuple[Transf
     return frame, ground
 
 
-def _square_grid(scene: Scene) -> Grid:
+def _square_grid(scene: SceneFile) -> SceneGrid:
     grid = scene.grid
-    if not isinstance(grid, Grid):
+    if not isinstance(grid, SceneGrid):
         kind = SQUARE if scene.grid_type is None else scene.grid_type
-        grid = Grid(grid, kind, scene.grid_distance, scene.grid_units)
+        grid = SceneGrid(grid, kind, scene.grid_distance, scene.grid_units)
     if grid.type != SQUARE:
         fault = "is gridless" if grid.type == GRIDLESS else "has a hex grid"
         raise MapError(
@@ -205,7 +205,7 @@ def _square_grid(scene: Scene) -> Grid:
     return grid
 
 
-def _scale(grid: Grid, choices: ImportChoices) -> tuple[int, float, str]:
+def _scale(grid: SceneGrid, choices: ImportChoices) -> tuple[int, float, str]:
     """How many squares across a cell is, the feet in a unit of elevation, and what to say."""
     units = one_line(grid.units)[:20]
     unit = _FEET_IN.get(units.lower().rstrip("."), 0)
@@ -219,7 +219,9 @@ def _scale(grid: Grid, choices: ImportChoices) -> tuple[int, float, str]:
     return scale, unit, f"{cell_size(scale)}, though the scene says {figure(grid.distance)} {units}"
 
 
-def _extent(length: float, shift: float | None, scene: Scene, grid: Grid) -> tuple[float, ...]:
+def _extent(
+    length: float, shift: float | None, scene: SceneFile, grid: SceneGrid
+) -> tuple[float, ...]:
     """Along one axis: the pixel of the first grid line, and the picture's start and cells."""
     padding = 0.25 if scene.padding is None else scene.padding
     # Foundry multiplies in just this order, and rounding makes a cell's difference.

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from gridsim.formats.foreign.foundry.scene import Notice, Transform, dig, listing, number
-from gridsim.formats.foreign.foundry.shapes import Shape
+from gridsim.formats.foreign.foundry.shapes import SceneShape
 
 # The Levels module's stairs are scripts that call it.
 LEVELS_SCRIPT = re.compile(r"RegionHandler\.(stair|stairUp|stairDown|elevator)\s*\(([^)]*)")
@@ -48,7 +48,7 @@ class Behavior(msgspec.Struct):
 class Region(msgspec.Struct):
     id: str | None = msgspec.field(default=None, name="_id")
     name: str | None = None
-    shapes: tuple[Shape, ...] = ()
+    shapes: tuple[SceneShape, ...] = ()
     behaviors: tuple[Behavior | str, ...] = ()  # a database's dump has only their ids
     elevation: object = None
     levels: object = None

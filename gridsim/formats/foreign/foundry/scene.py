@@ -19,7 +19,7 @@ Record = TypeVar("Record")
 GRIDLESS, SQUARE = 0, 1
 
 
-class Grid(msgspec.Struct):
+class SceneGrid(msgspec.Struct):
     size: Pixels = 100
     type: int = SQUARE
     distance: Number | None = None
@@ -44,10 +44,10 @@ class SceneWall(msgspec.Struct, gc=False):
     flags: object = None
 
 
-class Scene(msgspec.Struct, rename="camel"):
+class SceneFile(msgspec.Struct, rename="camel"):
     """Modules keep what they like in a scene, so what is only an `object` is checked as used."""
 
-    grid: Grid | Pixels
+    grid: SceneGrid | Pixels
     width: Pixels | None = None
     height: Pixels | None = None
     name: str | None = None

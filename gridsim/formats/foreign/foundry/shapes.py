@@ -23,7 +23,7 @@ class _Offset(msgspec.Struct):
     j: Whole
 
 
-class Shape(msgspec.Struct, rename="camel"):
+class SceneShape(msgspec.Struct, rename="camel"):
     """Lengths are pixels, and angles are degrees clockwise from east."""
 
     type: str
@@ -45,7 +45,7 @@ class Shape(msgspec.Struct, rename="camel"):
     anchor_y: Number | None = None
     points: tuple[Number, ...] = ()
     offsets: tuple[_Offset | tuple[Whole, Whole], ...] = ()
-    base: "Shape | None" = None
+    base: "SceneShape | None" = None
     grid_based: bool = False
 
 
@@ -65,7 +65,7 @@ class Drawn(msgspec.Struct):
     hidden: object = False
     flags: object = None
 
-    def as_shape(self) -> Shape:
+    def as_shape(self) -> SceneShape:
         outline = self.shape or self
         width, height = outline.width or 0, outline.height or 0
         kind = _DRAWN.get(outline.type or "r", "rectangle")
@@ -75,8 +75,8 @@ class Drawn(msgspec.Struct):
             turn = np.exp(1j * radians(self.rotation or 0))
             corners = np.array(flat[: len(flat) // 2 * 2], float).view(complex)
             corners = (corners - middle) * turn + middle + complex(self.x, self.y)
-            return Shape(kind, points=tuple(corners.view(float).tolist()))
-        return Shape(
+            return SceneShape(kind, points=tuple(corners.view(float).tolist()))
+        return SceneShape(
             kind,
             x=self.x + width / 2,
             y=self.y + height / 2,
@@ -98,7 +98,7 @@ class Canvas:
         self.unknown = 0  # shapes that were of no known type
         self._work = 0
 
-    def covered(self, shapes: Sequence[Shape], at_least_one: bool = False) -> Mask:
+    def covered(self, shapes: Sequence[SceneShape], at_least_one: bool = False) -> Mask:
         """The squares in these shapes, less each hole in its turn.
 
         With `at_least_one`, a shape that holds no centre takes the square that it lies in.
@@ -135,7 +135,7 @@ class Canvas:
             )
 
 
-def _outline(shape: Shape, frame: Transform) -> shapely.Geometry | None:
+def _outline(shape: SceneShape, frame: Transform) -> shapely.Geometry | None:
     """In pixels. None if it is of no known type."""
     cell = frame.cell
     match shape.type:
@@ -164,7 +164,7 @@ def _outline(shape: Shape, frame: Transform) -> shapely.Geometry | None:
     return affinity.translate(turned, shape.x, shape.y)
 
 
-def _about_origin(shape: Shape) -> shapely.Geometry | None:
+def _about_origin(shape: SceneShape) -> shapely.Geometry | None:
     """The outline of a shape that is turned about its (x, y), before it is turned or moved."""
     match shape.type:
         case "rectangle":

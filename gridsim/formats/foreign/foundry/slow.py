@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import inf
 
-from gridsim.formats.foreign.building import INDEX, Indexes, Legend, if_any
+from gridsim.formats.foreign.building import INDEX, Indexes, LegendBuilder, if_any
 from gridsim.formats.foreign.drawn import outlines
 from gridsim.formats.foreign.foundry.levels import Level
 from gridsim.formats.foreign.foundry.regions import Behavior, Region
@@ -20,7 +20,7 @@ def paint_slow(
     regions: Sequence[Region],
     levels: Sequence[Level],
     terrains: Sequence[Indexes],
-    legend: Legend,
+    legend: LegendBuilder,
     canvas: Canvas,
     notice: Notice,
 ) -> None:
@@ -42,7 +42,7 @@ def paint_slow(
     notice.said.append(if_any(read, "slow region", f"read{roughly}") or "all ground is open")
 
 
-def round_impassable(terrain: Indexes, legend: Legend) -> list[Wall]:
+def round_impassable(terrain: Indexes, legend: LegendBuilder) -> list[Wall]:
     """Windows keep walkers out, where a solid would stop shots and a chasm could be jumped."""
     if _IMPASSABLE not in legend.terrains:
         return []

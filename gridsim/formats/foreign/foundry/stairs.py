@@ -15,7 +15,7 @@ from gridsim.formats.foreign.building import one_line
 from gridsim.formats.foreign.foundry.levels import Level, nearest
 from gridsim.formats.foreign.foundry.regions import LEVELS_SCRIPT, Region
 from gridsim.formats.foreign.foundry.scene import Notice, Transform, dig, listing, number
-from gridsim.formats.foreign.foundry.shapes import Canvas, Drawn, Shape
+from gridsim.formats.foreign.foundry.shapes import Canvas, Drawn, SceneShape
 from gridsim.world.map import Link
 from gridsim.world.secrets.seeming import says_secret
 from gridsim.world.squares import SQUARE_FEET, Square
@@ -30,7 +30,7 @@ class Flight(NamedTuple):
 
     name: str
     kind: str  # as the module names it
-    shapes: Sequence[Shape]
+    shapes: Sequence[SceneShape]
     stops: Sequence[float]  # feet
 
 
@@ -49,7 +49,9 @@ def drawing_mode(drawing: Drawn) -> int:
 def read_flights(
     regions: Sequence[Region], drawings: Sequence[Drawn], frame: Transform, notice: Notice
 ) -> list[Flight]:
-    def flight(name: str, kind: str, shapes: Sequence[Shape], *span: float, listed: str) -> Flight:
+    def flight(
+        name: str, kind: str, shapes: Sequence[SceneShape], *span: float, listed: str
+    ) -> Flight:
         stops = (
             [frame.feet(each, inf) for each in _STOP.findall(listed)] if kind == "elevator" else []
         )
@@ -108,7 +110,7 @@ def _ways(
     """Each stair and teleport: its name, what it is, and the moves that it allows."""
 
     def straight(
-        shapes: Sequence[Shape], moves: list[tuple[int, int]]
+        shapes: Sequence[SceneShape], moves: list[tuple[int, int]]
     ) -> list[tuple[Square, Square]]:
         squares = _squares(shapes, canvas)
         return [(Square(*at, one), Square(*at, other)) for at in squares for one, other in moves]
@@ -180,7 +182,7 @@ def _teleports(
     ]
 
 
-def _squares(shapes: Sequence[Shape], canvas: Canvas) -> list[tuple[int, int]]:
+def _squares(shapes: Sequence[SceneShape], canvas: Canvas) -> list[tuple[int, int]]:
     squares = np.argwhere(canvas.covered(shapes, at_least_one=True))
     spread = squares[:: max(1, ceil(len(squares) / _MOST_SQUARES))]
     return [(row, column) for row, column in spread.tolist()]

@@ -16,13 +16,13 @@ from gridsim.base.arrays import Floats
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_ALTITUDE, MAX_TOKENS
 from gridsim.base.words import few
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.foreign.building import if_any, one_line
 from gridsim.formats.foreign.documents import Number
 from gridsim.formats.foreign.foundry.levels import Level
 from gridsim.formats.foreign.foundry.scene import Notice, Transform
-from gridsim.formats.text.namesakes import namesake
-from gridsim.formats.text.places import Crowd
+from gridsim.formats.text.creatures.crowd import Crowd
+from gridsim.formats.text.creatures.namesakes import namesake
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
@@ -36,7 +36,7 @@ _COUNT = re.compile(r" \([0-9]+\)$")  # as Foundry numbers tokens: "Goblin (2)"
 _MOST = 4  # stock creatures that are named
 
 
-class Token(msgspec.Struct):
+class SceneToken(msgspec.Struct):
     x: Number
     y: Number
     name: str | None = None
@@ -49,10 +49,15 @@ class Token(msgspec.Struct):
 
 
 def read_tokens(
-    items: object, map: Map, levels: Sequence[Level], frame: Transform, game: Game, notice: Notice
+    items: object,
+    map: Map,
+    levels: Sequence[Level],
+    frame: Transform,
+    game: GameSystem,
+    notice: Notice,
 ) -> tuple[Creature, ...]:
     # The hidden come last, so that they change no name or square that the players see.
-    tokens = sorted(notice.read(items, Token, "token"), key=lambda token: bool(token.hidden))
+    tokens = sorted(notice.read(items, SceneToken, "token"), key=lambda token: bool(token.hidden))
     notice.leave_out("token", f"past the first {MAX_TOKENS:,}", len(tokens[MAX_TOKENS:]))
     crowd, creatures, moved, flying, grounded = Crowd(map), [], 0, 0, 0
     for token in tokens[:MAX_TOKENS]:
@@ -81,7 +86,7 @@ def read_tokens(
     return tuple(_numbered(creatures))
 
 
-def _creature(token: Token, frame: Transform, game: Game) -> Creature:
+def _creature(token: SceneToken, frame: Transform, game: GameSystem) -> Creature:
     name = one_line(token.name)[:100].strip() or "Token"
     side = _SIDES.get(-1 if token.disposition is None else token.disposition, _SIDES[0])
     stock = namesake(_COUNT.sub("", name), game) if side != _PARTY else None
@@ -95,7 +100,7 @@ def _creature(token: Token, frame: Transform, game: Game) -> Creature:
     return creature if span == creature.span else replace(creature, size=SIZES[span + 1])
 
 
-def _height(token: Token, levels: Sequence[Level], frame: Transform) -> tuple[int, float]:
+def _height(token: SceneToken, levels: Sequence[Level], frame: Transform) -> tuple[int, float]:
     """The floor that a token is on or over, and the height of its feet."""
     feet = frame.feet(token.elevation, 0)
     named = [
@@ -181,7 +186,7 @@ def _numbered(creatures: Sequence[Creature]) -> Iterator[Creature]:
             yield replace(each, name=name)
 
 
-def _told(creatures: Sequence[Creature], game: Game) -> list[str]:
+def _told(creatures: Sequence[Creature], game: GameSystem) -> list[str]:
     stock = [each.copied_from for each in creatures if each.copied_from]
     names = few(dict.fromkeys(stock), _MOST)
     return [

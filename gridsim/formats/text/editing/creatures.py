@@ -7,11 +7,11 @@ from itertools import count
 from typing import Any
 
 from gridsim.base.errors import MapError
-from gridsim.formats.creatures.editions import Game
-from gridsim.formats.text.creatures import CREATURE_KEYS, has_numbers
+from gridsim.formats.creatures.editions import GameSystem
+from gridsim.formats.text.creatures.groups import group_of, with_squares_joined
+from gridsim.formats.text.creatures.reading import CREATURE_KEYS, has_numbers
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, alike, edited
 from gridsim.formats.text.editing.items import items_of, restated
-from gridsim.formats.text.groups import group_of, with_squares_joined
 from gridsim.formats.text.syntax.escapes import escape, unescape
 from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.sections import Definition
@@ -24,7 +24,7 @@ from gridsim.world.squares import Square
 def add_creature(draft: Draft, creature: Creature, like: str = "") -> Draft:
     """Add a creature by its own numbers, or in a few words if it is `like` a stock one."""
     map = draft.map
-    base = Game.of(map).like(like).creature if like else Creature()
+    base = GameSystem.of(map).like(like).creature if like else Creature()
     items: dict[str, Any] = {"like": like.lower() or None}
     for key, value in vars(creature).items():
         if key != "name" and value != getattr(base, key):

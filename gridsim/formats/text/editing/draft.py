@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text.floors.reading import grid_of
-from gridsim.formats.text.legend import Legend, read_legend
+from gridsim.formats.text.legend.reading import Legend, read_legend
 from gridsim.formats.text.reader import read_map
 from gridsim.formats.text.syntax.escapes import escape
 from gridsim.formats.text.syntax.sections import (

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from gridsim.formats.text.creatures import with_keys
+from gridsim.formats.text.creatures.reading import with_keys
 from gridsim.formats.text.syntax.items import COMMA, Keys, spoken
 from gridsim.formats.text.writer import entry_text
 from gridsim.world.map import Map

@@ -13,7 +13,7 @@ from gridsim.formats.text.floors.pictures import (
     read_picture,
     without_remark,
 )
-from gridsim.formats.text.legend import BLANK, EMOJI_STYLE
+from gridsim.formats.text.legend.reading import BLANK, EMOJI_STYLE
 from gridsim.formats.text.syntax.sections import Section, uncommented
 
 _STROKES = re.compile("[-+| \u2500-\u2588]")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from gridsim.base.errors import MapError
-from gridsim.formats.text.creatures import CREATURE_KEYS
+from gridsim.formats.text.creatures.reading import CREATURE_KEYS
 from gridsim.formats.text.editing.creatures import (
     at_squares,
     check_footing,

@@ -24,7 +24,7 @@ from gridsim.formats.text.floors.terrain import having, walkable
 from gridsim.formats.text.places import LINK_KEYS
 from gridsim.formats.text.syntax.secrecy import split_secrecy
 from gridsim.formats.text.syntax.sections import Section
-from gridsim.formats.text.walls import FREE_LINE
+from gridsim.formats.text.walls.reading import FREE_LINE
 from gridsim.formats.text.writer import square_text
 from gridsim.world.art import ArtFile
 from gridsim.world.floor import Wall

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gridsim.formats.text.backdrop import art_lines, backdrop_line
-from gridsim.formats.text.creatures import CREATURE_KEYS
+from gridsim.formats.text.creatures.reading import CREATURE_KEYS
 from gridsim.formats.text.editing.draft import Draft, Patch, alike, edited
 from gridsim.formats.text.editing.items import items_of, restated
 from gridsim.formats.text.reader import SETTINGS

@@ -17,7 +17,7 @@ from gridsim.formats.text.editing.heights import state_heights, unstated
 from gridsim.formats.text.editing.pictures import draw, redraw, symbols_of
 from gridsim.formats.text.floors.heights import Heights
 from gridsim.formats.text.floors.terrain import walkable
-from gridsim.formats.text.legend import BLANK, EMOJI_STYLE, read_terrain
+from gridsim.formats.text.legend.reading import BLANK, EMOJI_STYLE, read_terrain
 from gridsim.formats.text.writer import described
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square

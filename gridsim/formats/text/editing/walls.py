@@ -8,8 +8,8 @@ from math import ceil, floor
 from gridsim.base.limits import MAX_SIDE
 from gridsim.formats.text.editing.draft import Draft, Patch, alike, edited, one_line
 from gridsim.formats.text.syntax.sections import Definition
-from gridsim.formats.text.wall_items import read_items
-from gridsim.formats.text.walls import read_entry
+from gridsim.formats.text.walls.items import read_items
+from gridsim.formats.text.walls.reading import read_entry
 from gridsim.formats.text.writer import wall_lines
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map

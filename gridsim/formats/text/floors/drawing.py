@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridsim.base.errors import MapError
 from gridsim.formats.text.floors.heights import unset_height
 from gridsim.formats.text.floors.terrain import having, walkable
-from gridsim.formats.text.legend import BLANK
+from gridsim.formats.text.legend.reading import BLANK
 from gridsim.world.floor import Floor
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain

@@ -10,7 +10,7 @@ from gridsim.base.errors import MapError
 from gridsim.formats.text.floors.heights import UNSET, Heights, unset_height
 from gridsim.formats.text.floors.stacking import first_clash
 from gridsim.formats.text.floors.terrain import walkable
-from gridsim.formats.text.legend import Legend, filler
+from gridsim.formats.text.legend.reading import Legend, filler
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square

@@ -19,7 +19,7 @@ from gridsim.formats.text.floors.pictures import (
     rows_over,
     too_wide,
 )
-from gridsim.formats.text.legend import BLANK, Legend
+from gridsim.formats.text.legend.reading import BLANK, Legend
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.syntax.sections import Names, Section

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from gridsim.base.errors import GridsimError, LimitError
 from gridsim.base.limits import MAX_SIDE
 from gridsim.base.words import counted
-from gridsim.formats.text.legend import BLANK, EMOJI_STYLE
+from gridsim.formats.text.legend.reading import BLANK, EMOJI_STYLE
 from gridsim.formats.text.syntax.errors import on_line
-from gridsim.formats.text.syntax.sections import Line, Section, uncommented
+from gridsim.formats.text.syntax.sections import Section, TextLine, uncommented
 
 PAST_END = 0  # the code of a square that its row stops short of
 
@@ -86,7 +86,9 @@ def read_picture(
     raise on_line(rows[widest].number, too_wide(section, max(widths), layout) + hint)
 
 
-def rows_over(section: Section, layout: Alignment, symbols: Container[str] | None) -> list[Line]:
+def rows_over(
+    section: Section, layout: Alignment, symbols: Container[str] | None
+) -> list[TextLine]:
     """The rows of a picture laid over the first. On an upper floor, a blank line is a row."""
     rows = drawn_rows(section, symbols)
     if not rows:
@@ -99,7 +101,9 @@ def rows_over(section: Section, layout: Alignment, symbols: Container[str] | Non
         )
     if section.floor and not layout.gaps:
         between = range(rows[0].number, rows[-1].number)
-        blanks = [Line(n, "") for n in between if not section.body[n - section.line - 1].strip()]
+        blanks = [
+            TextLine(n, "") for n in between if not section.body[n - section.line - 1].strip()
+        ]
         if len(rows) + len(blanks) <= layout.rows:
             return sorted(rows + blanks)
     return rows
@@ -112,16 +116,16 @@ def too_wide(section: Section, width: int, layout: Alignment) -> str:
     )
 
 
-def drawn_rows(section: Section, symbols: Container[str] | None) -> list[Line]:
+def drawn_rows(section: Section, symbols: Container[str] | None) -> list[TextLine]:
     """A picture's rows without remarks. `symbols` is None for a picture of numbers."""
-    rows: list[Line] = []
+    rows: list[TextLine] = []
     remarks: set[int] = set()
     for number, line in enumerate(section.body, section.line + 1):
         text = uncommented(line) if symbols is None else without_remark(line, symbols)
         if len(text) < len(line) and not text.strip():
             remarks.add(number)
         elif text := text.rstrip():
-            rows.append(Line(number, text if symbols is None else _retyped(text, symbols)))
+            rows.append(TextLine(number, text if symbols is None else _retyped(text, symbols)))
     # A bare // among comment lines is one of them, and no double door.
     rows = [
         row
@@ -148,7 +152,7 @@ def _retyped(text: str, symbols: Container[str]) -> str:
     return text.replace(EMOJI_STYLE, "").replace(chr(PAST_END), "\ufffd")
 
 
-def _dedented(rows: list[Line]) -> tuple[list[str], int, bool]:
+def _dedented(rows: list[TextLine]) -> tuple[list[str], int, bool]:
     """The rows without their shared indent or tabs, that indent, and whether tabs parted them."""
     texts = [row.text for row in rows]
     tabbed = any("\t" in text.lstrip() for text in texts)
@@ -171,7 +175,7 @@ def _is_spaced(texts: list[str]) -> bool:
     return any(len(text) > 1 for text in texts) and not any(text[1::2].strip() for text in texts)
 
 
-def _picture(texts: list[str], rows: list[Line], layout: Alignment) -> CharacterGrid:
+def _picture(texts: list[str], rows: list[TextLine], layout: Alignment) -> CharacterGrid:
     missing = layout.rows - len(rows)
     array = np.array(texts + [""] * missing, f"U{layout.columns}")  # pads with PAST_END
     codes = array.view(np.uint32).reshape(layout.rows, layout.columns)

@@ -27,8 +27,8 @@ from gridsim.formats.text.floors.pictures import (
 from gridsim.formats.text.floors.stacking import by_height, first_clash
 from gridsim.formats.text.floors.strays import Strays
 from gridsim.formats.text.floors.terrain import having, read_terrain_picture, walkable
-from gridsim.formats.text.legend import Legend
-from gridsim.formats.text.names import as_barrier
+from gridsim.formats.text.legend.names import as_barrier
+from gridsim.formats.text.legend.reading import Legend
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, on_line
 from gridsim.formats.text.syntax.mistakes import Mistakes

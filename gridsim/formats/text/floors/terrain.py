@@ -9,7 +9,7 @@ from gridsim.base.arrays import Mask
 from gridsim.formats.text.floors.blanks import flanked, inside
 from gridsim.formats.text.floors.pictures import PAST_END, CharacterGrid, first_true
 from gridsim.formats.text.floors.strays import Strays
-from gridsim.formats.text.legend import BLANK, Legend, filler
+from gridsim.formats.text.legend.reading import BLANK, Legend, filler
 from gridsim.formats.text.syntax.mistakes import Mistakes
 from gridsim.formats.text.syntax.sections import Section
 from gridsim.world.squares import square_name

@@ -11,18 +11,24 @@ from collections.abc import Iterable, Set
 from gridsim.formats.text.layouts.fences import unfenced
 from gridsim.formats.text.layouts.key import is_heading, read_key_line
 from gridsim.formats.text.layouts.margins import (
-    Margins,
+    Marginalia,
     misplaced_key,
     read_margins,
     read_text_round,
 )
 from gridsim.formats.text.layouts.outlines import characters, with_walls, without_grid
 from gridsim.formats.text.layouts.rulers import column_labels, without_rulers
-from gridsim.formats.text.legend import BLANK
+from gridsim.formats.text.legend.reading import BLANK
 from gridsim.formats.text.syntax.errors import quoted
 from gridsim.formats.text.syntax.escapes import escape, unescape
 from gridsim.formats.text.syntax.mistakes import Mistakes
-from gridsim.formats.text.syntax.sections import PICTURES, Document, Line, Section, read_document
+from gridsim.formats.text.syntax.sections import (
+    PICTURES,
+    Document,
+    Section,
+    TextLine,
+    read_document,
+)
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import BUILT_IN
 
@@ -37,12 +43,12 @@ def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
     lines, around = unfenced(lines, "terrain")
     document = read_document(lines, "terrain", mistakes)
     sections = dict(document.sections)
-    notes = [Line(number, text) for number, text in enumerate(document.preamble, 1)]
+    notes = [TextLine(number, text) for number, text in enumerate(document.preamble, 1)]
     if not document.find("terrain") and any(map(str.strip, document.preamble)):
         sections = {("terrain", ""): Section("terrain", body=document.preamble)} | sections
         notes = []
     legend = _plain_legend(document.section("legend"), _drawn(sections.values()))
-    found: list[Margins] = []
+    found: list[Marginalia] = []
     for key, section in sections.items():
         if section.kind == "terrain":
             rows, margins = read_margins(section, _symbols(legend.lines()), mistakes)
@@ -53,10 +59,10 @@ def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
         if section.kind not in (*PICTURES, "legend") and (strayed := misplaced_key(section, drawn)):
             headings = (number for number, text in section.lines() if is_heading(text))
             sections[key] = section.without([*headings, *(line.number for line in strayed)])
-            found.append(Margins([("legend", line) for line in strayed], [], []))
+            found.append(Marginalia([("legend", line) for line in strayed], [], []))
     found.append(read_text_round(around, drawn))
 
-    gathered: dict[str, list[Line]] = defaultdict(list)
+    gathered: dict[str, list[TextLine]] = defaultdict(list)
     for margins in found:
         notes += margins.notes
         for kind, line in margins.entries:
@@ -97,7 +103,7 @@ def _redraw(sections: dict[tuple[str, str], Section], legend: Section) -> list[s
                 if not numbered:
                     assumed.append("Its outline is read as walls, which count as squares from A1.")
                 if spare:
-                    line = Line(section.line, f"{wall}: wall, like #")
+                    line = TextLine(section.line, f"{wall}: wall, like #")
                     sections["legend", ""] = legend._replace(gathered=(*legend.gathered, line))
     return assumed
 
@@ -111,7 +117,9 @@ def _plain_legend(legend: Section, drawn: Set[str]) -> Section:
             entries = read_key_line(text, headed=text[0] in drawn or text[0] in "|-*`")
             if entries is not None:
                 recast[number] = entries
-    gathered = tuple(Line(number, each) for number, entries in recast.items() for each in entries)
+    gathered = tuple(
+        TextLine(number, each) for number, entries in recast.items() for each in entries
+    )
     kept = (line for line in legend.lines() if line.number not in recast)
     return legend.redrawn(kept)._replace(gathered=gathered)
 
@@ -123,7 +131,7 @@ def _drawn(sections: Iterable[Section]) -> Set[str]:
     return characters(_ROW_NUMBER.sub("", row) for row in rows)
 
 
-def _symbols(legend: Iterable[Line]) -> Set[str]:
+def _symbols(legend: Iterable[TextLine]) -> Set[str]:
     symbols = {terrain.symbol for terrain in BUILT_IN}
     for _, text in legend:
         blank = text.lower().startswith(("blank", "space"))
@@ -131,7 +139,7 @@ def _symbols(legend: Iterable[Line]) -> Set[str]:
     return symbols
 
 
-def _prose(notes: list[Line], picture: int) -> tuple[str, ...]:
+def _prose(notes: list[TextLine], picture: int) -> tuple[str, ...]:
     """Without markdown's marks. Only what is above the picture's first line can be the title."""
     kept = [line for line in sorted(notes) if not re.fullmatch(r"\s*(?:[-=*_]{3,})?\s*", line.text)]
     no_title = [escape("")] if kept and kept[0].number >= picture else []

@@ -7,7 +7,7 @@ from gridsim.base.words import listed
 from gridsim.formats.text.floors.strays import count_words
 from gridsim.formats.text.layouts.key import split_key
 from gridsim.formats.text.syntax.errors import on_line
-from gridsim.formats.text.syntax.sections import Line, heading_kind
+from gridsim.formats.text.syntax.sections import TextLine, heading_kind
 
 _FENCE = re.compile(r"((?:\s*+>)*+)\s*+(`{3,}+|~{3,}+)\s*+([^`~]*+)")
 _DRAWN = re.compile(r"[.#~\u2500-\u259f]")
@@ -20,7 +20,7 @@ class Fence(NamedTuple):
     end: int
 
 
-def unfenced(lines: tuple[str, ...], bare: str) -> tuple[tuple[str, ...], list[Line]]:
+def unfenced(lines: tuple[str, ...], bare: str) -> tuple[tuple[str, ...], list[TextLine]]:
     """The lines with the fences and the text round them blanked, and that text.
 
     Where no heading marks the `bare` section, its fence becomes that heading.
@@ -46,17 +46,19 @@ def unfenced(lines: tuple[str, ...], bare: str) -> tuple[tuple[str, ...], list[L
         elif heading_kind(line):
             in_section = True
         elif not in_section:
-            around.append(Line(index + 1, line))
+            around.append(TextLine(index + 1, line))
             kept[index] = ""
     return tuple(kept), around
 
 
-def _front_matter(lines: list[str]) -> list[Line]:
+def _front_matter(lines: list[str]) -> list[TextLine]:
     """Blank the properties that note-taking programs put first, but for the rules."""
     if lines[0] != "---" or "---" not in lines[1:] or not re.match(r"\w+:", lines[1]):
         return []
     end = lines.index("---", 1) + 1
-    rules = [Line(n, text) for n, text in enumerate(lines[:end], 1) if text.startswith("rules:")]
+    rules = [
+        TextLine(n, text) for n, text in enumerate(lines[:end], 1) if text.startswith("rules:")
+    ]
     lines[:end] = [""] * end
     return rules
 

@@ -11,7 +11,7 @@ from gridsim.formats.text.layouts.key import is_heading, read_key_line, split_ke
 from gridsim.formats.text.layouts.rulers import column_labels
 from gridsim.formats.text.syntax.errors import on_line, quoted
 from gridsim.formats.text.syntax.mistakes import Mistakes
-from gridsim.formats.text.syntax.sections import Line, Section
+from gridsim.formats.text.syntax.sections import Section, TextLine
 
 _SETTING = re.compile(
     r"(?i)rules\s*[:=]\s*(?:(?:house|5|pf|pathfinder|d&d|dnd).{0,12}|\S+\.toml)"
@@ -27,16 +27,16 @@ _COMPASS = re.compile(r"[\u2191^]? ?(?:N|North) ?[\u2191^]?|\u2191")
 _UNPLACED = "could be a creature or a place. Put [creatures] or [places] on a line above it."
 
 
-class Margins(NamedTuple):
-    entries: list[tuple[str, Line]]  # each with the kind of section that it belongs in
-    notes: list[Line]
+class Marginalia(NamedTuple):
+    entries: list[tuple[str, TextLine]]  # each with the kind of section that it belongs in
+    notes: list[TextLine]
     assumed: list[str]
 
 
 class LineParts(NamedTuple):
     """A line, taken apart."""
 
-    line: Line
+    line: TextLine
     rest: str  # squares or prose
     entries: tuple[tuple[str, str], ...] = ()
     headed: bool = False  # it is in a key that has a heading
@@ -44,20 +44,20 @@ class LineParts(NamedTuple):
 
 def read_margins(
     section: Section, symbols: Set[str], mistakes: Mistakes
-) -> tuple[list[Line], Margins]:
+) -> tuple[list[TextLine], Marginalia]:
     """A picture's rows, and all else that is in its section."""
     lines = [
-        Line(number, without_remark(text, symbols).rstrip())
+        TextLine(number, without_remark(text, symbols).rstrip())
         for number, text in enumerate(section.body, section.line + 1)
     ]
-    margins = Margins([], [], [])
+    margins = Marginalia([], [], [])
     for index, (number, text) in enumerate(lines):
         row, note = _split_note(text, symbols)
-        lines[index] = Line(number, row)
+        lines[index] = TextLine(number, row)
         if _SETTING.fullmatch(note):
-            margins.entries.append(("map", Line(number, note)))
+            margins.entries.append(("map", TextLine(number, note)))
         elif note:
-            margins.notes.append(Line(number, note))
+            margins.notes.append(TextLine(number, note))
             margins.assumed.append(f"Line {number}, {quoted(note)}, is read as a note.")
     # The key says which letters are symbols, and so which lines are rows after all.
     keyed = (text for part in _parts(lines, symbols) for kind, text in part.entries)
@@ -70,7 +70,7 @@ def read_margins(
     for index, part in enumerate(parts):
         (number, text), within = part.line, rows[0] <= index <= rows[-1]
         if part.rest or not within:
-            margins.entries.extend((kind, Line(number, each)) for kind, each in part.entries)
+            margins.entries.extend((kind, TextLine(number, each)) for kind, each in part.entries)
         if within or not part.rest:
             continue
         if _PLACED.fullmatch(unmarked(text).strip()):
@@ -81,7 +81,7 @@ def read_margins(
             margins.assumed.append(
                 f"Line {number}, {quoted(part.rest.strip())}, is read as a note."
             )
-        margins.notes.append(Line(number, part.rest))
+        margins.notes.append(TextLine(number, part.rest))
     gaps = [part.line.number for part in picture if not part.line.text]
     if (
         0 < len(gaps) < len(rows) - 1
@@ -93,30 +93,30 @@ def read_margins(
             "floors, put a heading such as [terrain loft] between them."
         )
     # A key or a note between two pictures stays, since they are not to be run together.
-    return [Line(part.line.number, part.rest or part.line.text) for part in picture], margins
+    return [TextLine(part.line.number, part.rest or part.line.text) for part in picture], margins
 
 
-def read_text_round(lines: list[Line], drawn: Set[str]) -> Margins:
+def read_text_round(lines: list[TextLine], drawn: Set[str]) -> Marginalia:
     """The text outside a page's fences. It is a key only for the symbols that are `drawn`."""
-    margins = Margins([], [], [])
+    margins = Marginalia([], [], [])
     for (number, text), rest, entries, _ in _parts(lines, frozenset(), drawn):
         used = [
-            (kind, Line(number, each))
+            (kind, TextLine(number, each))
             for kind, each in entries
             if kind != "legend" or each[0] in drawn or each.startswith("blank:")
         ]
         margins.entries.extend(used)
         if rest or (entries and not used):
-            margins.notes.append(Line(number, text))
+            margins.notes.append(TextLine(number, text))
         if rest and _PLACED.fullmatch(unmarked(text).strip()):
             margins.assumed.append(f"Line {number} is read as a note, but {_UNPLACED}")
     return margins
 
 
-def misplaced_key(section: Section, drawn: Set[str]) -> list[Line]:
+def misplaced_key(section: Section, drawn: Set[str]) -> list[TextLine]:
     """The lines of a key that was put at the end of the file, and so under some other heading."""
     return [
-        Line(number, entry)
+        TextLine(number, entry)
         for number, text in section.lines()
         if re.fullmatch(r"(?:\S ?=|[^\w\s] ?:) ?[^\W\d_]{3}[^0-9]*", text) and text[0] in drawn
         for entry in read_key_line(text, False) or ()
@@ -139,7 +139,9 @@ def _split_note(text: str, symbols: Set[str]) -> tuple[str, str]:
     return text, ""
 
 
-def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) -> list[LineParts]:
+def _parts(
+    lines: list[TextLine], symbols: Set[str], drawn: Set[str] | None = None
+) -> list[LineParts]:
     """With `drawn`, the lines are known to hold no picture."""
     bare_keys = set(_bare_keys(lines, drawn))
     parts: list[LineParts] = []
@@ -173,7 +175,7 @@ def _parts(lines: list[Line], symbols: Set[str], drawn: Set[str] | None = None) 
     return parts
 
 
-def _bare_keys(lines: list[Line], drawn: Set[str] | None) -> Iterator[int]:
+def _bare_keys(lines: list[TextLine], drawn: Set[str] | None) -> Iterator[int]:
     """The lines of a key with no heading and no = signs. Each is like "T tree"."""
     for bare, group in groupby(lines, lambda line: _is_bare_entry(line.text, drawn)):
         run = list(group)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Set
 from textwrap import dedent
 
 from gridsim.formats.text.floors.pictures import without_remark
-from gridsim.formats.text.legend import BLANK
-from gridsim.formats.text.syntax.sections import Line, Section
+from gridsim.formats.text.legend.reading import BLANK
+from gridsim.formats.text.syntax.sections import Section, TextLine
 
 _STROKE = re.compile("[\u2500-\u2588]")
 _BAR = re.compile("[|\u2502\u2503\u2551]")
@@ -28,7 +28,7 @@ def characters(rows: Iterable[str]) -> set[str]:
 def without_grid(section: Section, symbols: Set[str]) -> Section:
     """A picture with a line round every square is a table, and its lines are no walls."""
     rows = [
-        Line(n, text)
+        TextLine(n, text)
         for n, line in enumerate(section.body, section.line + 1)
         if (text := line.strip())
     ]
@@ -42,7 +42,7 @@ def without_grid(section: Section, symbols: Set[str]) -> Section:
         and all(len(cell.strip()) <= 1 for _, row in cells for cell in row)
     ):
         return section.redrawn(
-            Line(n, "".join(c.strip() or BLANK for c in row)) for n, row in cells
+            TextLine(n, "".join(c.strip() or BLANK for c in row)) for n, row in cells
         )
     return section
 
@@ -60,7 +60,7 @@ def with_walls(section: Section, symbols: Set[str], wall: str) -> tuple[Section,
     if typed:
         texts = [_with_corners(texts, row, wall) for row in range(len(texts))]
     walls = str.maketrans(dict.fromkeys(strokes, wall if section.kind == "terrain" else "#"))
-    rows = (Line(n, text.translate(walls)) for n, text in enumerate(texts, section.line + 1))
+    rows = (TextLine(n, text.translate(walls)) for n, text in enumerate(texts, section.line + 1))
     return section.redrawn(rows), True
 
 
@@ -74,7 +74,7 @@ def _without_wide_gaps(section: Section, texts: list[str]) -> Section:
             and all((BLANK * (step - 1)).join(row[::step]) == row for row in rows)
         ):
             return section.redrawn(
-                Line(n, row[::step]) for n, row in enumerate(rows, section.line + 1)
+                TextLine(n, row[::step]) for n, row in enumerate(rows, section.line + 1)
             )
     return section
 

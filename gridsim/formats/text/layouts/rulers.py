@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gridsim.base.words import counted
 from gridsim.formats.text.floors.pictures import without_remark
 from gridsim.formats.text.syntax.errors import on_line
-from gridsim.formats.text.syntax.sections import Line, Section, uncommented
+from gridsim.formats.text.syntax.sections import Section, TextLine, uncommented
 from gridsim.world.squares import column_name
 
 _BARS = "|\u2502\u2503\u2551"
@@ -71,7 +71,7 @@ def without_rulers(
     """
     terrain = section.kind == "terrain"
     rows = [
-        Line(number, text)
+        TextLine(number, text)
         for number, line in enumerate(section.body, section.line + 1)
         if (text := (without_remark(line, symbols) if terrain else uncommented(line)).rstrip())
     ]
@@ -105,13 +105,13 @@ def without_rulers(
         texts = [text if text.strip() else nothing for text in texts]
         if ruler and ruler.spans and all(text[0] == " " for text in texts):
             texts[0] = nothing + texts[0][1:]
-    redrawn = (Line(row.number, text) for row, text in zip(rows, texts, strict=True))
+    redrawn = (TextLine(row.number, text) for row, text in zip(rows, texts, strict=True))
     return section.redrawn(redrawn), True, assumed
 
 
 def _take_ruler(
-    rows: list[Line], symbols: Set[str], numbers: bool
-) -> tuple[Ruler | None, int, list[Line]]:
+    rows: list[TextLine], symbols: Set[str], numbers: bool
+) -> tuple[Ruler | None, int, list[TextLine]]:
     """The labels above or below the rows, their line, and the rows without them."""
     found, line = None, 0
     for step in (1, -1):
@@ -138,7 +138,7 @@ def _take_ruler(
     return found, line, rows
 
 
-def _row_labels(rows: list[Line]) -> list[re.Match[str]] | None:
+def _row_labels(rows: list[TextLine]) -> list[re.Match[str]] | None:
     labels = [label for row in rows if (label := _LABEL.match(row.text))]
     steps = {int(b[1]) - int(a[1]) for a, b in pairwise(labels)}
     counting = steps <= {1, -9} or steps == {-1}
@@ -146,7 +146,7 @@ def _row_labels(rows: list[Line]) -> list[re.Match[str]] | None:
 
 
 def _check_names(
-    ruler: Ruler | None, line: int, rows: list[Line], labels: list[re.Match[str]] | None
+    ruler: Ruler | None, line: int, rows: list[TextLine], labels: list[re.Match[str]] | None
 ) -> list[str]:
     """Refuse labels that would give a square's name to another square."""
     if ruler and ruler.lettered and ruler.first != "A":
@@ -166,7 +166,7 @@ def _check_names(
     return []
 
 
-def _is_frame(rule: str, ruler: Ruler, rows: list[Line]) -> bool:
+def _is_frame(rule: str, ruler: Ruler, rows: list[TextLine]) -> bool:
     """Whether a line with no squares in it is there for show, and is no wall under the labels."""
     strokes = rule.strip()
     starts_outside = len(rule) - len(rule.lstrip()) < ruler.spans[0][0]

@@ -41,7 +41,7 @@ _HASH_IN_KEY = re.compile(r"#\s++(?:--?|[\u2013\u2014\u2192]|->)\s++\w")
 _HASH_NAME = re.compile(r"(?i)(?:\b(?:at|from|to|terrain)[\s:=]++|@)(#[^,:=\]@]++)")
 
 
-class Line(NamedTuple):
+class TextLine(NamedTuple):
     number: int
     text: str
 
@@ -61,18 +61,20 @@ class Section(NamedTuple):
     floor: str = ""
     line: int = 0  # of the heading
     body: tuple[str, ...] = ()
-    gathered: tuple[Line, ...] = ()  # its lines from elsewhere, such as a key beside the picture
+    gathered: tuple[
+        TextLine, ...
+    ] = ()  # its lines from elsewhere, such as a key beside the picture
     skipped: frozenset[int] = frozenset()  # the numbers of lines that are not to be read
 
     @property
     def heading(self) -> str:
         return f"[{self.kind} {self.floor}]" if self.floor else f"[{self.kind}]"
 
-    def lines(self) -> Iterator[Line]:
+    def lines(self) -> Iterator[TextLine]:
         """The lines that say something, trimmed and without comments."""
         for number, text in enumerate(self.body, self.line + 1):
             if (text := uncommented(text).strip()) and number not in self.skipped:
-                yield Line(number, text)
+                yield TextLine(number, text)
         yield from (line for line in self.gathered if line.number not in self.skipped)
 
     def without(self, lines: Iterable[int]) -> "Section":
@@ -83,7 +85,7 @@ class Section(NamedTuple):
         gathered = tuple(each for each in self.gathered if each.number > line)
         return self._replace(line=start, body=self.body[start - self.line :], gathered=gathered)
 
-    def redrawn(self, rows: Iterable[Line]) -> "Section":
+    def redrawn(self, rows: Iterable[TextLine]) -> "Section":
         """With only these lines in its body, each where it was."""
         texts = dict(rows)
         numbers = range(self.line + 1, self.line + 1 + len(self.body))
@@ -130,7 +132,7 @@ class Document(NamedTuple):
         title, _, notes = "\n".join((*titles, *above, *more)).partition("\n")
         return unescape(title), unescape(notes.strip())
 
-    def word_lines(self) -> list[Line]:
+    def word_lines(self) -> list[TextLine]:
         """The lines of [map] that give the title or a note."""
         return [line for line in self.section("map").lines() if _WORDS.fullmatch(line.text)]
 
@@ -212,7 +214,7 @@ def _without_hash_comments(document: Document) -> Document:
         if section.kind not in (*PICTURES, "backdrop")
     }
     hashed = [
-        (key, Line(number, text.strip()))
+        (key, TextLine(number, text.strip()))
         for key, section in listing.items()
         for number, text in enumerate(section.body, section.line + 1)
         if "#" in text

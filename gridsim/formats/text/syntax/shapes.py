@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gridsim.base.errors import MapError
 from gridsim.base.numbers import FEET_UNIT
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import quoted
 from gridsim.formats.text.syntax.escapes import unescape
@@ -36,7 +36,7 @@ def floor_of(item: str) -> str:
     return unescape(item.rpartition("@")[2].strip()) if "@" in item else ""
 
 
-def read_shapes(item: str, grid: Grid, game: Game) -> Iterator[Shape]:
+def read_shapes(item: str, grid: Grid, game: GameSystem) -> Iterator[Shape]:
     """The shapes between two commas, which are on one floor."""
     text, floor = item, 0
     if "@" in item:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from gridsim.formats.creatures.figures import modifier, proficiency
-from gridsim.formats.creatures.foundry_text import of_type
+from gridsim.formats.creatures.foundry.shared import of_type
 from gridsim.formats.creatures.tree import Tree
 
 # An active effect's modes, by their numbers.

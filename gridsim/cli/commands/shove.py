@@ -22,7 +22,7 @@ from gridsim.cli.flags import (
 from gridsim.cli.showing import PICTURES, Showing
 from gridsim.cli.values import FEET
 from gridsim.display.terminal.pushes import push_overlay
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.tokens import creature_on
@@ -68,7 +68,7 @@ def shove(
     ruling.pop("secret_doors", None)  # a push ends where it does, whoever knows what
     rules = rules_for(map, **ruling)
     first = replace(
-        creature_on(map, names[0]), **typed_keys(numbers, Game.of(map, ruling.get("rules")))
+        creature_on(map, names[0]), **typed_keys(numbers, GameSystem.of(map, ruling.get("rules")))
     )
     if len(names) == 2:
         if feet is not None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from gridsim.base.errors import MapError
 from gridsim.base.files import read_text
 from gridsim.base.words import listed
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.syntax.errors import quoted
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Sources:
     """The stock creatures and the sheets that one file's lines can name."""
 
-    def __init__(self, game: Game, file: Path | None) -> None:
+    def __init__(self, game: GameSystem, file: Path | None) -> None:
         self.game = game
         self._folder = file.parent if file else Path()
         self._sheets: dict[str, tuple[Sheet, ...]] = {}

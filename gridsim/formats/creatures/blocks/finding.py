@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_BLOCK_CHARACTERS, MAX_BLOCK_LINES
-from gridsim.formats.creatures import block_5e, block_pf2e
+from gridsim.formats.creatures.blocks import dnd5e, pf2e
 from gridsim.formats.creatures.figures import Figures
 from gridsim.formats.creatures.markup import plain_lines
 from gridsim.formats.creatures.traits import TRAITS
@@ -17,7 +17,7 @@ _LABELS = r"Armou?r Class|AC|Hit Points|HP|Speed|Challenge(?: Rating)?|CR|Percep
 # A party file's lines start with a name, so it has none of these. A stat block has two at least.
 _SIGNS = (
     *(rf"(?im)^(?:{label}):? [+-]?\d" for label in _LABELS.split("|")),
-    rf"(?im)^{block_5e.SIZE_AND_TYPE}[^:\n]*$",
+    rf"(?im)^{dnd5e.SIZE_AND_TYPE}[^:\n]*$",
     r"(?is)\bcon\b.{1,60}\bwis\b.{1,30}\bcha\b",
     r"(?i)\battack(?: roll)?:? \+\d",
     r"(?i)\bcreature -?\d+\s",
@@ -34,9 +34,9 @@ def read_blocks(text: str) -> list[Figures]:
             f"{MAX_BLOCK_LINES:,} lines of stat blocks. Paste only those that you need."
         )
     lines = _lines(text)
-    starts = sorted({*block_5e.starts(lines), *block_pf2e.starts(lines)}) or [0]
+    starts = sorted({*dnd5e.starts(lines), *pf2e.starts(lines)}) or [0]
     blocks = (lines[start:end] for start, end in pairwise((*starts, len(lines))))
-    return [(block_pf2e if block_pf2e.is_one(block) else block_5e).read(block) for block in blocks]
+    return [(pf2e if pf2e.is_one(block) else dnd5e).read(block) for block in blocks]
 
 
 def _has_a_block(text: str) -> bool:
@@ -60,7 +60,7 @@ def _broken(text: str) -> str:
     text = re.sub(
         rf" (?=(?:{labels}):? [+-]?(?:\d|DEX|fly|swim)|(?:Melee|Ranged) [\[a-z])", "\n", text
     )
-    text = re.sub(rf"(?i) (?={block_5e.SIZE_AND_TYPE})", "\n", text, count=1)
+    text = re.sub(rf"(?i) (?={dnd5e.SIZE_AND_TYPE})", "\n", text, count=1)
     text = re.sub(r"(?<=Creature )(-?\d+) ", "\\1\n", text)
     text = re.sub(r"(?<=[.)]) (Traits|(?:Bonus |Legendary )?Actions|Reactions) ", r"\n\1\n", text)
     text = re.sub(rf" (?=[A-Z])(?=(?i:{'|'.join(TRAITS)})\. )", "\n", text)

@@ -1,4 +1,4 @@
-"""The [legend] section: what each symbol of a picture means."""
+"""A legend's lines, each read into a terrain."""
 
 import re
 from contextlib import suppress
@@ -9,9 +9,16 @@ from typing import Any
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.base.numbers import plain
-from gridsim.formats.text.legend_items import BLANK as BLANK
-from gridsim.formats.text.legend_items import read_items, read_symbol, take_bracketed
-from gridsim.formats.text.names import BY_SYMBOL, STOOD_ON, Lookup, implied_base, is_secret, look_up
+from gridsim.formats.text.legend.items import BLANK as BLANK
+from gridsim.formats.text.legend.items import read_items, read_symbol, take_bracketed
+from gridsim.formats.text.legend.names import (
+    BY_SYMBOL,
+    STOOD_ON,
+    Lookup,
+    implied_base,
+    is_secret,
+    look_up,
+)
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, quoted
 from gridsim.formats.text.syntax.escapes import unescape

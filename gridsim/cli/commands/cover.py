@@ -40,9 +40,9 @@ def cover(
     change the attacker.
     """
     if showing.players:
-        from gridsim.cli.players import Question, players_view
+        from gridsim.cli.players import Asked, players_view
 
-        view = players_view(map_name, opening, ruling, Question(start, None, None))
+        view = players_view(map_name, opening, ruling, Asked(start, None, None))
         map, start, target = view.map, view.where(start), target and view.where(target)
         showing = replace(showing, around=showing.around and view.where(showing.around))
     else:

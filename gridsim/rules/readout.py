@@ -1,4 +1,4 @@
-"""What the answers that need no search can do: become words, plain data or a table."""
+"""What an answer that needs no search can become: words, plain data or a table."""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -12,7 +12,7 @@ from gridsim.rules.dice.checks import Check
 from gridsim.world.terrain import Dice
 
 
-class Result(Tabular):
+class Readout(Tabular):
     """A frozen dataclass that reads as a summary, a table and notes."""
 
     summary: str
@@ -20,7 +20,7 @@ class Result(Tabular):
 
     def to_dict(self) -> dict[str, Any]:
         """The answer's fields as plain data, ready for JSON."""
-        data: dict[str, Any] = plain(self)
+        data: dict[str, Any] = as_data(self)
         return data
 
     def _shown_rows(self) -> list[dict[str, Any]]:
@@ -60,7 +60,7 @@ class Result(Tabular):
         return without_maths(f"<p><b>{summary}</b></p><table>{rows}</table><p>{notes}</p>")
 
 
-def plain(value: Any) -> Any:
+def as_data(value: Any) -> Any:
     """A result, or any part of one, as lists, dictionaries, numbers and text."""
     if isinstance(value, Dice):
         return str(value)
@@ -68,10 +68,10 @@ def plain(value: Any) -> Any:
         return value._asdict() | {"chance": value.chance}
     if is_dataclass(value):
         names = (field.name for field in fields(value) if field.repr)
-        return {name: plain(getattr(value, name)) for name in names}
+        return {name: as_data(getattr(value, name)) for name in names}
     if isinstance(value, Mapping):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, tuple) else value
+        return {key: as_data(item) for key, item in value.items()}
+    return [as_data(item) for item in value] if isinstance(value, tuple) else value
 
 
 def _cell(column: str, value: object) -> str:

@@ -1,4 +1,4 @@
-"""The [walls] section: thin walls and doors, along squares' sides or from point to point."""
+"""Where each line's wall runs, and what becomes of one that is typed over another."""
 
 import re
 from collections import defaultdict
@@ -13,7 +13,7 @@ from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import on_line, quoted
 from gridsim.formats.text.syntax.sections import Definition, Section
 from gridsim.formats.text.syntax.squares import Grid
-from gridsim.formats.text.wall_items import read_items
+from gridsim.formats.text.walls.items import read_items
 from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.squares import DIRECTIONS
 

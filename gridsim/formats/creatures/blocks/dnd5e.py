@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from gridsim.formats.creatures.attacks import Attack, worded_attack
+from gridsim.formats.creatures.blocks.speeds import read_speeds
 from gridsim.formats.creatures.figures import SKILLS, Figures, lacking, modifier, proficiency
 from gridsim.formats.creatures.markup import proper_name
-from gridsim.formats.creatures.speeds import read_speeds
-from gridsim.formats.creatures.traits import TRAITS, Feature, Use
+from gridsim.formats.creatures.traits import TRAITS, SheetFeature, Use
 from gridsim.world.creature import SIZES
 
 _SIZE = "|".join(SIZES)
@@ -147,7 +147,7 @@ def _numbers(text: str, scores: dict[str, int]) -> dict[str, int]:
     return numbers
 
 
-def _features(lines: list[str]) -> Iterator[Feature]:
+def _features(lines: list[str]) -> Iterator[SheetFeature]:
     """The named paragraphs, whose lines a PDF breaks anywhere."""
     use: Use | None = Use.TRAIT
     paragraphs: list[tuple[str, Use | None, list[str]]] = [("", None, [])]
@@ -167,10 +167,12 @@ def _features(lines: list[str]) -> Iterator[Feature]:
         text = " ".join(words).strip()
         # Whatever goes wrong with a name, the attack under it still counts.
         if (name and use) or (not name and re.search(_ATTACK, text)):
-            yield Feature(name, text, Use.BONUS if "(bonus" in name.lower() else use or Use.ACTION)
+            yield SheetFeature(
+                name, text, Use.BONUS if "(bonus" in name.lower() else use or Use.ACTION
+            )
 
 
-def _attacks(feature: Feature) -> Iterator[Attack]:
+def _attacks(feature: SheetFeature) -> Iterator[Attack]:
     for found in re.finditer(_ATTACK, feature.text):
         words = feature.text[found.end() : found.end() + 160]
         yield worded_attack(feature.name, re.split(r"(?i)\bhit:|\bdamage\b", words)[0])

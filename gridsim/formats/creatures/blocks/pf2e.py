@@ -6,10 +6,10 @@ from itertools import takewhile
 
 from gridsim.base.errors import MapError
 from gridsim.formats.creatures import pathfinder
+from gridsim.formats.creatures.blocks.speeds import read_speeds
 from gridsim.formats.creatures.figures import Figures, lacking
 from gridsim.formats.creatures.markup import proper_name
-from gridsim.formats.creatures.speeds import read_speeds
-from gridsim.formats.creatures.traits import TRAITS, Feature
+from gridsim.formats.creatures.traits import TRAITS, SheetFeature
 from gridsim.world.creature import SIZES
 
 _HEADING = re.compile(
@@ -88,7 +88,7 @@ def read(lines: list[str]) -> Figures:
         attacks=[
             pathfinder.strike(arm, its, ranged=how == "Ranged") for how, arm, _, its in strikes
         ],
-        features=[*pathfinder.body_features(traits), *_features(lines), *map(Feature, extras)],
+        features=[*pathfinder.body_features(traits), *_features(lines), *map(SheetFeature, extras)],
         unused=speeds.unused + [extra for extra in extras if extra.casefold() not in TRAITS],
     )
 
@@ -102,7 +102,7 @@ def _signed(text: str, labels: dict[str, str]) -> dict[str, int]:
     return {key: int(each[1]) for key, each in found.items() if each}
 
 
-def _features(lines: list[str]) -> Iterator[Feature]:
+def _features(lines: list[str]) -> Iterator[SheetFeature]:
     """Its abilities. Without their bold type, a name is the capitals that start a line."""
     paragraphs: list[tuple[str, list[str]]] = [("", [])]
     first = next((n for n, line in enumerate(lines) if line.startswith(("Str", "AC"))), 0)
@@ -121,4 +121,4 @@ def _features(lines: list[str]) -> Iterator[Feature]:
         if name == "Spells":
             yield pathfinder.spells([" ".join(words)])
         elif name:
-            yield Feature(name, " ".join(words))
+            yield SheetFeature(name, " ".join(words))

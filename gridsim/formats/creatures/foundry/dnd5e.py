@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from gridsim.formats.creatures.attacks import Attack, is_thrown
 from gridsim.formats.creatures.figures import SKILLS, SPEEDS, Figures, lacking
-from gridsim.formats.creatures.foundry_5e_values import Values
-from gridsim.formats.creatures.foundry_text import SIZE_CODES, description, of_type
-from gridsim.formats.creatures.traits import Feature, Use
+from gridsim.formats.creatures.foundry.dnd5e_values import Values
+from gridsim.formats.creatures.foundry.shared import SIZE_CODES, description, of_type
+from gridsim.formats.creatures.traits import SheetFeature, Use
 from gridsim.formats.creatures.tree import Tree
 
 _SKILL_CODES = {
@@ -51,11 +51,11 @@ def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
     armed = (*of_type(items, "weapon", "feat"), *cantrips)
     # A character's feats hedge their wording with costs and levels, so only their names are read.
     features = [
-        Feature(feat["name"].text) if is_character else _feature(feat)
+        SheetFeature(feat["name"].text) if is_character else _feature(feat)
         for feat in of_type(items, "feat")
     ]
     if "all" in system["attributes.movement.ignoredDifficultTerrain"].words:
-        features.append(Feature("Freedom of Movement"))
+        features.append(SheetFeature("Freedom of Movement"))
     return Figures(
         name=name,
         size=size,
@@ -63,7 +63,10 @@ def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
         speeds=speeds,
         numbers=numbers,
         attacks=[attack for item in armed for attack in _attacks(item, is_character)],
-        features=[*features, Feature("Spells", ", ".join(spell["name"].text for spell in spells))],
+        features=[
+            *features,
+            SheetFeature("Spells", ", ".join(spell["name"].text for spell in spells)),
+        ],
         unused=values.unused + ["the weight that it carries"] * is_character,
     )
 
@@ -162,11 +165,11 @@ def _hit_points(values: Values) -> int:
     return rolled + values.level * each_level + values.whole("attributes.hp.bonuses.overall")
 
 
-def _feature(feat: Tree) -> Feature:
+def _feature(feat: Tree) -> SheetFeature:
     # Activities came with dnd5e 4. Before that, an item had their fields itself.
     activity = next(iter(feat["system.activities"].each()), feat["system"])
     use = _USES.get(activity["activation.type"].text, Use.TRAIT)
-    return Feature(feat["name"].text, description(feat, activity["range.value"].text), use)
+    return SheetFeature(feat["name"].text, description(feat, activity["range.value"].text), use)
 
 
 def _attacks(item: Tree, is_character: bool) -> Iterator[Attack]:

@@ -8,11 +8,11 @@ from typing import Any
 from gridsim.base.errors import GridsimError, MapError
 from gridsim.base.limits import MAX_MODIFIER, MAX_SLOWING
 from gridsim.base.numbers import FEET_UNIT, plain
-from gridsim.formats.text.names import BY_NAME, BY_SYMBOL
+from gridsim.formats.text.legend.names import BY_NAME, BY_SYMBOL
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import unknown
 from gridsim.formats.text.syntax.items import Keys
-from gridsim.world.terrain import Cover, Dice, Difficulty, Terrain
+from gridsim.world.terrain import CoverGiven, Dice, Difficulty, Terrain
 
 BLANK = " "
 
@@ -22,7 +22,7 @@ _DAMAGE_TYPES = (
     *("lightning", "mental", "necrotic", "negative", "piercing", "poison", "positive", "psychic"),
     *("radiant", "slashing", "sonic", "spirit", "thunder", "vitality", "void"),
 )
-_COVERS: dict[str, Cover | None] = {
+_COVERS: dict[str, CoverGiven | None] = {
     **dict.fromkeys(("half", "1/2", "standard"), "half"),
     **dict.fromkeys(("three-quarters", "three-quarter", "3/4", "greater"), "three-quarters"),
     "none": None,
@@ -68,7 +68,7 @@ def _damage(key: str, text: str) -> tuple[Dice | None, str]:
     return values.dice(key, dice), kind
 
 
-def read_cover(key: str, text: str) -> Cover | None:
+def read_cover(key: str, text: str) -> CoverGiven | None:
     word = plain(text).replace(" ", "-")
     if word not in _COVERS:
         raise values.needs(key, text, "half, three-quarters or none")

@@ -22,8 +22,8 @@ from gridsim.cli.flags import (
     warn_of_traits,
 )
 from gridsim.cli.values import ANY_FEET, FEET
-from gridsim.formats.creatures.editions import Game
-from gridsim.rules.result import Result
+from gridsim.formats.creatures.editions import GameSystem
+from gridsim.rules.readout import Readout
 from gridsim.rules.sets.loading import adjusted, load_rules
 from gridsim.world.creature import Creature
 from gridsim.world.rule_names import DEFAULT_SET
@@ -64,7 +64,7 @@ def calc() -> None:
 
 def _calculator(
     name: str,
-    calculate: Callable[..., Result],
+    calculate: Callable[..., Readout],
     text: str,
     table: Table,
     needs: str = "",
@@ -82,7 +82,7 @@ def _calculator(
         if needs and needs not in asked:
             raise click.UsageError(f"Missing option '--{needs}'. {table[needs][1]}")
         rules = adjusted(load_rules(ruling.get("rules", usual)), actions=ruling.get("actions"))
-        game = Game(ruling.get("rules", usual))
+        game = GameSystem(ruling.get("rules", usual))
         creature = replace(_member(member, ruling.get("rules")), **typed_keys(numbers, game))
         if target := {
             key.removeprefix("target_"): asked.pop(key) for key in _TARGET if key in asked
@@ -110,7 +110,7 @@ def _member(member: Given, rules: str | None) -> Creature:
     raise QueryError(f'{member["party"]} has no creature "{member["who"]}".{hint}')
 
 
-def _shove(target: Creature | None = None, **given: Any) -> Result:
+def _shove(target: Creature | None = None, **given: Any) -> Readout:
     return calculators.shove(target=target or Creature(), **given)
 
 

@@ -12,7 +12,7 @@ from gridsim.base.errors import GridsimError, LimitError, MapError
 from gridsim.base.files import read_bytes, read_text
 from gridsim.base.limits import MAX_FILE_BYTES, MAX_SIDE, MAX_SQUARES
 
-Sheet = list[list[str]]  # rows from row 1, each from column A to its last filled cell
+Worksheet = list[list[str]]  # rows from row 1, each from column A to its last filled cell
 
 _EXCEL_ROWS = 1 << 20
 _TOO_LARGE = (
@@ -21,7 +21,7 @@ _TOO_LARGE = (
 )
 
 
-def read_sheets(path: Path) -> dict[str, Sheet]:
+def read_worksheets(path: Path) -> dict[str, Worksheet]:
     """The sheets that have anything in them, by name. A CSV or TSV file is one, with no name."""
     suffix = path.suffix.lower()
     if suffix in (".xls", ".ods"):
@@ -33,7 +33,7 @@ def read_sheets(path: Path) -> dict[str, Sheet]:
     return {name: sheet for name, sheet in sheets.items() if sheet}
 
 
-def _delimited(text: str, suffix: str) -> Sheet:
+def _delimited(text: str, suffix: str) -> Worksheet:
     first_line = text.lstrip("\r\n")[:100_000].partition("\n")[0]
     # Where the comma is the decimal point, spreadsheets write CSV with semicolons.
     delimiter = "\t" if suffix == ".tsv" else max(",;\t", key=first_line.count)
@@ -48,7 +48,7 @@ def _delimited(text: str, suffix: str) -> Sheet:
         ) from None
 
 
-def _workbook(content: bytes) -> dict[str, Sheet]:
+def _workbook(content: bytes) -> dict[str, Worksheet]:
     try:
         import openpyxl
     except ImportError:
@@ -75,8 +75,8 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
         yield ["" if cell is None else str(cell) for cell in row]
 
 
-def _trimmed(rows: Iterable[Sequence[str]]) -> Sheet:
-    sheet: Sheet = []
+def _trimmed(rows: Iterable[Sequence[str]]) -> Worksheet:
+    sheet: Worksheet = []
     seen = 0
     for number, row in enumerate(rows, 1):
         cells = list(map(str.strip, row))

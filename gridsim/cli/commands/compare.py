@@ -18,7 +18,7 @@ from gridsim.cli.flags import (
 )
 from gridsim.cli.output import warn
 from gridsim.cli.reporting import present, report_flags
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.reporting.compare import compare as compare_them
 
 
@@ -76,7 +76,7 @@ def compare(
         other = with_typed_areas(map, areas, played)
         for line in other.assumed.removeprefix(map.assumed).strip().splitlines():
             warn(line)
-    numbers = typed_keys(numbers, Game.of(map, played))
+    numbers = typed_keys(numbers, GameSystem.of(map, played))
     lender = replace((other or map).creature(names[-1]), **numbers) if names else None
     warn_of_traits(filter(None, (*map.creatures, *(other.creatures if other else ()), lender)))
     present(

@@ -7,9 +7,9 @@ from gridsim.base.words import counted, did_you_mean
 from gridsim.cli.command import Command
 from gridsim.cli.flags import CREATURE, RULES, Given, gathered, json_flag
 from gridsim.cli.output import print_json, say, warn
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.creatures.stock import Edition, find_stock, stock_creatures
-from gridsim.formats.text.creatures import creature_items
+from gridsim.formats.text.creatures.reading import creature_items
 from gridsim.formats.text.syntax.items import spoken
 from gridsim.rules.sets.loading import load_rules
 from gridsim.world.creature import KEYS, Creature, Holds
@@ -36,7 +36,7 @@ def creatures(words: tuple[str, ...], keys: bool, as_json: bool, ruling: Given) 
         _explain(as_json)
         return
     load_rules(ruling.get("rules"))  # which refuses a set that does not exist
-    game = Game(ruling.get("rules"))
+    game = GameSystem(ruling.get("rules"))
     found = _matching(" ".join(words), game.edition)
     if game.is_pathfinder:
         warn('These are fifth edition\'s. For a Pathfinder creature, use "from FILE" in the map.')

@@ -6,7 +6,7 @@ from collections import defaultdict
 from gridsim.formats.creatures.tree import Tree
 
 
-class Rules:
+class RuleElements:
     """Reads the items' rule elements, and keeps a list of those that it could not apply."""
 
     def __init__(self, items: list[Tree], level: int, *, armoured: bool) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gridsim.base.words import few
-from gridsim.formats.creatures.editions import Game
+from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.creatures.stock import find_stock
-from gridsim.formats.text.creatures import Stated, has_numbers
-from gridsim.formats.text.places import Crowd
+from gridsim.formats.text.creatures.crowd import Crowd
+from gridsim.formats.text.creatures.reading import Stated, has_numbers
 from gridsim.formats.text.syntax.errors import errors_on_line
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -18,7 +18,9 @@ _COUNT = re.compile(r"(?:[ #_-]{0,2}[0-9]{1,4}| [A-Za-z])$")  # of "Goblin 2" or
 _MOST = 8  # names that are told
 
 
-def with_namesakes(lines: Sequence[Stated], map: Map, game: Game) -> tuple[list[Stated], list[str]]:
+def with_namesakes(
+    lines: Sequence[Stated], map: Map, game: GameSystem
+) -> tuple[list[Stated], list[str]]:
     """The lines, checked against the map if it has floors, and what was taken for granted."""
     players = players_side(replace(map, creatures=tuple(each.creature for each in lines)))
     taken = {
@@ -41,12 +43,12 @@ def with_namesakes(lines: Sequence[Stated], map: Map, game: Game) -> tuple[list[
     return read, list(_told(list(taken.values()), cramped, game))
 
 
-def namesake(name: str, game: Game) -> Creature | None:
+def namesake(name: str, game: GameSystem) -> Creature | None:
     """The stock creature that one of this name is taken for."""
     return None if game.is_pathfinder else find_stock(_COUNT.sub("", name), game.edition)
 
 
-def _as_stock(line: Stated, game: Game) -> Stated | None:
+def _as_stock(line: Stated, game: GameSystem) -> Stated | None:
     stock = None if has_numbers(line.keys) else namesake(line.creature.name, game)
     if not stock:
         return None
@@ -54,7 +56,7 @@ def _as_stock(line: Stated, game: Game) -> Stated | None:
     return line._replace(creature=replace(line.creature, **numbers), keys=line.keys.union(numbers))
 
 
-def _told(taken: list[Stated], cramped: list[Stated], game: Game) -> Iterator[str]:
+def _told(taken: list[Stated], cramped: list[Stated], game: GameSystem) -> Iterator[str]:
     if taken:
         yield (
             f"Taken by name from the {game.edition} SRD: {_names(taken)}. "

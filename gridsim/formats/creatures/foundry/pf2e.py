@@ -1,17 +1,18 @@
 """A Foundry pf2e actor. An NPC's export has its totals, where a character's has only its build."""
 
-from gridsim.formats.creatures import foundry_pf2e_character, pathfinder
+from gridsim.formats.creatures import pathfinder
 from gridsim.formats.creatures.attacks import Attack
 from gridsim.formats.creatures.figures import Figures, lacking
-from gridsim.formats.creatures.foundry_text import SIZE_CODES, description, of_type
-from gridsim.formats.creatures.traits import Feature
+from gridsim.formats.creatures.foundry import pf2e_character
+from gridsim.formats.creatures.foundry.shared import SIZE_CODES, description, of_type
+from gridsim.formats.creatures.traits import SheetFeature
 from gridsim.formats.creatures.tree import Tree, wholes
 
 
 def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
     name = actor["name"].text
     if actor["type"].text == "character":
-        return foundry_pf2e_character.read(name, system, items)
+        return pf2e_character.read(name, system, items)
     size, speed = SIZE_CODES.get(system["traits.size.value"].text), system["attributes.speed"]
     others = {other["type"].text: other["value"] for other in speed["otherSpeeds"].each()}
     speeds = wholes({"walk": speed["value"], **others})
@@ -44,7 +45,10 @@ def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
         attacks=[_strike(each) for each in strikes],
         features=[
             *pathfinder.body_features(traits),
-            *(Feature(each["name"].text, description(each)) for each in of_type(items, "action")),
+            *(
+                SheetFeature(each["name"].text, description(each))
+                for each in of_type(items, "action")
+            ),
             pathfinder.spells(spell["name"].text for spell in of_type(items, "spell")),
         ],
         unused=[speed["details"].text[:100]] if speed["details"].text else [],

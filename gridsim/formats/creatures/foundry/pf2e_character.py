@@ -6,9 +6,9 @@ from collections import Counter
 from gridsim.formats.creatures import pathfinder
 from gridsim.formats.creatures.attacks import Attack
 from gridsim.formats.creatures.figures import SPEEDS, Figures, lacking, modifier
-from gridsim.formats.creatures.foundry_pf2e_rules import Rules
-from gridsim.formats.creatures.foundry_text import SIZE_CODES, of_type
-from gridsim.formats.creatures.traits import Feature
+from gridsim.formats.creatures.foundry.pf2e_rules import RuleElements
+from gridsim.formats.creatures.foundry.shared import SIZE_CODES, of_type
+from gridsim.formats.creatures.traits import SheetFeature
 from gridsim.formats.creatures.tree import Tree, wholes
 
 _SAVES = ("fortitude", "reflex")
@@ -33,7 +33,7 @@ def read(name: str, system: Tree, items: list[Tree]) -> Figures:
         if each["system.category"].text != "shield"
     )
     armour = next((each for each in armours if each["equipped.inSlot"].is_true), Tree())
-    rules = Rules(items, level, armoured=armour["category"].text not in ("", "unarmored"))
+    rules = RuleElements(items, level, armoured=armour["category"].text not in ("", "unarmored"))
     # Before the remaster, an armour asked for a score.
     asked = _plain(armour["strength"])
     strong = modifiers["str"] >= (modifier(asked) if asked > 7 else asked)
@@ -94,7 +94,7 @@ def read(name: str, system: Tree, items: list[Tree]) -> Figures:
         numbers=numbers,
         attacks=[_weapon(each) for each in of_type(items, "weapon")],
         features=[
-            *map(Feature, feats),
+            *map(SheetFeature, feats),
             pathfinder.spells(s["name"].text for s in of_type(items, "spell")),
         ],
         unused=[*rules.unused, "the Bulk that it carries"],

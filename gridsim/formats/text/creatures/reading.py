@@ -1,4 +1,4 @@
-"""The [creatures] section of a map or a party file."""
+"""A creature's line, read into its keys."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -8,8 +8,8 @@ from typing import NamedTuple
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_ENTRIES
 from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, plain
-from gridsim.formats.text.groups import Locate, group_of, squares_of, with_squares_joined
-from gridsim.formats.text.sources import Sources
+from gridsim.formats.text.creatures.groups import Locate, group_of, squares_of, with_squares_joined
+from gridsim.formats.text.creatures.sources import Sources
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, quoted
 from gridsim.formats.text.syntax.items import Keys, split_items, spoken

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gridsim.base.errors import MapError
 from gridsim.base.numbers import FEET_UNIT, plain
-from gridsim.formats.text.legend_items import COVER_ALIASES, read_cover
+from gridsim.formats.text.legend.items import COVER_ALIASES, read_cover
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.items import Keys, split_items
 from gridsim.world.floor import PLAIN_WALL, Wall

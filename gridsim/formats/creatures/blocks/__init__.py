@@ -1,0 +1,1 @@
+"""Stat blocks, as they are pasted from books and sites."""

@@ -1,0 +1,1 @@
+"""The [creatures] section of a map or a party file."""

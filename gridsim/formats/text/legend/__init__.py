@@ -1,0 +1,1 @@
+"""The [legend] section: what each symbol of a picture means."""
