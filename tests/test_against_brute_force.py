@@ -32,6 +32,10 @@ def test_a_large_prone_swimmer_among_other_creatures():
     assert_agreement(20_000, 6, ("sizes", "prone", "speeds", "water", "creatures"))
 
 
+def test_opportunity_attacks_in_fog():
+    assert_agreement(0, 6, ("fog", "heights", "gaps"), "house")
+
+
 def best_route(scene):
     return or_none(scene.build(Pathfinder).route, **trip(scene), **scene.query)
 

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -20,9 +21,11 @@ from gridsim.rules.costing.moves import PAUSE_PIECE, Ground, Kind
 from gridsim.rules.turns.results import AIRBORNE
 from gridsim.world.creature import Creature
 from gridsim.world.melee import MeleeRange, blocks_over, height_of, is_beneath, on_map
+from gridsim.world.sight.spaces import has_fog_or_curtains, space_of, spaces_of
 from gridsim.world.squares import SQUARE_FEET, Square
 
 Edge = tuple[int, int]  # a node, and a choice there
+Place = tuple[int, int, int]  # a cell, an altitude and a span
 
 _MOST_KEPT = 4_096  # masks
 _BITS = 62  # enemies told apart in ranking routes by their attacks
@@ -98,7 +101,7 @@ class Occupancy:
         if met.bars or met.crowds or met.guard:
             mask.moves.update(self._entering(mask))
         for span in self._layout.spans if met.hostile else ():
-            for edge, _, height, _ in self._passing(blocks_over(self._map, squares, span), span):
+            for edge, _, _, height, _ in self._passing(blocks_over(self._map, squares, span), span):
                 if self._kind(edge) is Kind.JUMP and not is_beneath(self._map, other, height, span):
                     mask.moves[edge] = 0
         if met.attacks:
@@ -149,36 +152,52 @@ class Occupancy:
     def _provoking(self, enemy: Creature) -> set[Edge]:
         melee = MeleeRange(self._map, enemy, enemy.reach, self._rules.creatures.reach_diagonals)
         inside = self._layout.within(melee)
+        watched, passed = inside, list(self._passing_within(melee))
+        if self._rules.creatures.needs_sight and has_fog_or_curtains(self._map):
+            places = {node: self._layout.place(node) for node in inside}
+            seen = self._seen(enemy, {*places.values(), *(place for _, _, place in passed)})
+            watched = {node for node in inside if places[node] in seen}
+            passed = [(edge, end, place) for edge, end, place in passed if place in seen]
         steps, strides, first, ends, _ = self._arrays
         edges = [
             ((node, way), node + strides[way])
-            for node in inside
+            for node in watched
             for way in range(STEPS)
             if steps[node, way]
         ]
         edges += [
             ((node, STEPS + rare - first[node]), ends[rare])
-            for node in inside
+            for node in watched
             for rare in range(first[node], first[node + 1])
         ]
-        edges += [
-            (edge, end)
-            for span in self._layout.spans
-            for edge, end, low, high in self._passing(melee.cells(span), span)
-            if melee.is_level(min(max(melee.height, low), high), span)
-        ]
-        edges += [
-            (edge, end)
-            for span in self._layout.spans
-            for cell, least in melee.over_walls(span).items()
-            for edge, end, low, high in self._passing({cell}, span)
-            if least <= high and melee.is_level(min(max(melee.height, low, least), high), span)
-        ]
+        edges += [(edge, end) for edge, end, _ in passed]
         if self.terrain.creature.flyby:
             edges = [(edge, end) for edge, end in edges if self._kind(edge) is not Kind.FLY]
         if self._rules.creatures.provoked_by == "leaving reach":
             return {edge for edge, end in edges if end not in inside}
-        return {edge for edge, _ in edges} | {(node, GO_ON) for node in inside}  # standing up
+        return {edge for edge, _ in edges} | {(node, GO_ON) for node in watched}  # standing up
+
+    def _passing_within(self, melee: MeleeRange) -> Iterator[tuple[Edge, int, Place]]:
+        """Each edge that passes through a reach, with its end, once for each place there."""
+        for span in self._layout.spans:
+            least = melee.over_walls(span)
+            lowest, highest = melee.levels(span)
+            for edge, end, cell, low, high in self._passing(melee.cells(span).union(least), span):
+                low = max(low, lowest, least.get(cell, low))
+                for altitude in range(low, min(high, highest) + 1):
+                    yield edge, end, (cell, altitude, span)
+
+    def _seen(self, enemy: Creature, places: set[Place]) -> set[Place]:
+        """Those in which it would see the mover."""
+        from gridsim.world.sight.lines import has_line  # which few maps have need of
+        from gridsim.world.sight.obstacles import LineOf
+
+        seen, lookout = set[Place](), space_of(self._map, enemy)
+        for span in {span for _, _, span in places}:
+            some = [place for place in places if place[2] == span]
+            spaces = spaces_of(self.terrain.creature, *np.transpose(some)[:2])._replace(span=span)
+            seen.update(compress(some, has_line(self._map, LineOf.SIGHT, lookout, spaces)))
+        return seen
 
     def _edges_into(self, end: int) -> Iterator[Edge]:
         steps, strides, first, *_ = self._arrays
@@ -196,14 +215,14 @@ class Occupancy:
         move = steps[node, choice] if choice < STEPS else moves[first[node] + choice - STEPS]
         return self._moves[move].kind
 
-    def _passing(self, cells: set[int], span: int) -> Iterator[tuple[Edge, int, int, int]]:
-        """The edges that pass these cells between their ends: where each ends, and how high."""
+    def _passing(self, cells: set[int], span: int) -> Iterator[tuple[Edge, int, int, int, int]]:
+        """The edges that pass these cells between their ends: each one's end, cell and heights."""
         ordered, rows = self._passes
         for cell in cells if len(ordered) else ():
             if (first := bisect_left(ordered, cell)) < (last := bisect_right(ordered, cell, first)):
                 for node, choice, end, low, high, wide in rows[first:last].tolist():
                     if wide == span:
-                        yield (node, choice), end, low, high
+                        yield (node, choice), end, cell, low, high
 
     @cached_property
     def _passes(self) -> tuple[memoryview, Ints]:

@@ -55,15 +55,25 @@ class MeleeRange:
         near = cell in self.cells(span) or altitude >= self.over_walls(span).get(cell, inf)
         return near and self.is_level(altitude, span)
 
+    def levels(self, span: int) -> tuple[int, int]:
+        """The least and the greatest altitude at which such a block is in it."""
+        below, above = (_vertical_reach(self._feet, each) for each in (span, self._span))
+        return self.height - below, self.height + above
+
     def is_level(self, altitude: int, span: int) -> bool:
         """Whether such a block is neither too high nor too low."""
         return bool(are_level(self._feet, self.height, self._span, altitude, span))
 
 
 def are_level(feet: int, height: Feet, span: Feet, other: Feet, other_span: int) -> Any:
-    """Whether two blocks are within reach in height. Only the lower one's size helps."""
-    above, below = (feet + SQUARE_FEET * (each - 1) for each in (span, other_span))
+    """Whether two blocks are within reach in height."""
+    above, below = _vertical_reach(feet, span), _vertical_reach(feet, other_span)
     return (other - height <= above) & (height - other <= below)
+
+
+def _vertical_reach(feet: int, lower_span: Feet) -> Any:
+    """Only the lower one's size helps."""
+    return feet + SQUARE_FEET * (lower_span - 1)
 
 
 def least_altitude(top: Feet, height: Feet, span: int, other_span: int) -> Any:

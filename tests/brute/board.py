@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gridsim.world.creature import SIZES
 from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN, Surface
+from tests.brute.seeing import Body, view_of
 
 STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))  # north, east, south, west
 NO_RIM = (Surface.WALL, Surface.AIR)
@@ -45,6 +46,10 @@ class Spot(NamedTuple):
 def _block(row, column, floor, span):
     offsets = product(range(span), repeat=2)
     return tuple(Square(row + down, column + right, floor) for down, right in offsets)
+
+
+def tallness(creature):
+    return max(5 * creature.span, creature.height)
 
 
 def _side(a, b, point):
@@ -422,5 +427,20 @@ class Board:
 
     def provokes(self, here, there, passing=()):
         """The enemies that this move gives an opportunity attack."""
-        left = self.threats(here).union(*map(self.threats, passing))
-        return left if self.game.pathfinder else left - self.threats(there)
+        if self.game.pathfinder:
+            return self.threats(here).union(*map(self.threats, passing))
+        left = {name for at in (here, *passing) for name in self.threats(at) if self.sees(name, at)}
+        return frozenset(left - self.threats(there))
+
+    def sees(self, name, spot):
+        """With no fog or curtain on the map, whoever is within reach is in sight."""
+        walls = (wall for floor in self.map.floors for wall in floor.walls)
+        curtains = any(wall.bars_sight and not wall.bars_way for wall in walls)
+        if not (curtains or any(terrain.obscured for terrain in self.terrain.values())):
+            return True
+        (other,) = (each for each in self.others if each.name == name)
+        theirs = Body(*other.at[1::-1], other.span, self.level_of(other), tallness(other))
+        return view_of(self.map).sees(*sorted([theirs, self.body(spot)]))
+
+    def body(self, spot):
+        return Body(spot.column, spot.row, spot.span, self.height(spot), tallness(self.me))

@@ -33,6 +33,7 @@ LEGEND = {
     "G": "grease",
     "W": "wall of thorns, damage 1d4",
     "O": "plant growth",
+    "F": "fog",
 }
 # What each feature adds to the symbols that a map is drawn from.
 SYMBOLS = {
@@ -64,6 +65,7 @@ WALL_KINDS = (
 # What a feature has no use without.
 NEEDS = {
     "disengage": ("creatures",),
+    "fog": ("creatures",),
     "leaps": ("gaps",),
     "sharing": ("creatures",),
     "altitude": ("creatures",),
@@ -241,7 +243,7 @@ def random_scene(seed, features=None, rules=None, shapes=SMALL):
     span = span_of(creature.get("size"))
     rows, columns = dice.choice(shapes)
     rows, columns = rows + span - 1, columns + span - 1
-    drawn = SYMBOLS | SPELLS
+    drawn = SYMBOLS | SPELLS | {"fog": "FFF"}
     symbols = "......#" + "".join(drawn[each] + ".." for each in drawn if each in features)
     scene = Scene(
         terrain=[dice.choices(symbols, k=columns) for _ in range(rows)],

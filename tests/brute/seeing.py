@@ -217,8 +217,14 @@ class View:
         top = min(top, *(self.ceiling(*at) for at in beside))
         return Thing(a, b, min(ground) if storey else -inf, top)
 
+    def under(self, body):
+        """A big creature on a cliff's face may overhang the map."""
+        return {(x, y) for x, y in body.squares if x < self.columns and y < self.rows}
+
     def head(self, body):
-        over = [self.ground(*at, n) for at in body.squares for n in range(1, len(self.map.floors))]
+        over = [
+            self.ground(*at, n) for at in self.under(body) for n in range(1, len(self.map.floors))
+        ]
         roofs = [height - 0.5 for height in over if height is not None and height > body.feet]
         return min([body.feet + body.tall, *roofs])
 
@@ -243,7 +249,7 @@ class View:
 
     def in_fog(self, body):
         near = (fog for fog in self.fog if fog.bottom <= self.head(body) and body.feet < fog.top)
-        return {fog.square for fog in near} >= set(body.squares)
+        return {fog.square for fog in near} >= self.under(body)
 
     def sees(self, one, other):
         if self.in_fog(one) or self.in_fog(other):

@@ -4,7 +4,7 @@ from math import ceil, inf, sqrt
 
 from tests.brute.board import Spot
 from tests.brute.move import Move, hazard
-from tests.brute.seeing import Body, view_of
+from tests.brute.seeing import view_of
 
 
 def teleports(board, here):
@@ -38,6 +38,4 @@ def distance(board, here, there):
 
 
 def sees(board, here, there):
-    tall = max(5 * board.me.span, board.me.height)
-    bodies = (Body(at.column, at.row, at.span, board.height(at), tall) for at in (here, there))
-    return view_of(board.map).sees(*sorted(bodies))
+    return view_of(board.map).sees(*sorted(map(board.body, (here, there))))

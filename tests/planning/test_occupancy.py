@@ -81,3 +81,24 @@ def test_in_pathfinder_it_steps_away_where_that_costs_no_action():
     assert (stepping.actions, stepping.opportunity_attacks) == (2, ())
     assert stepping.steps[0].gait == "step"
     assert (striding.actions, striding.opportunity_attacks) == (1, ("Foe",))
+
+
+@pytest.mark.parametrize(
+    ("terrain", "more", "seen"),
+    [
+        (".... ....", "", True),
+        (".... F...", "", False),  # the guard is in the fog
+        ("FFFF ....", "", False),
+        ("F... ....", "", True),  # it comes out of the fog before it is out of reach
+        (".... ....", "[walls]\nA2-D2: north, curtain", False),
+    ],
+)
+def test_an_opportunity_attack_needs_sight_but_a_reactive_strike_does_not(terrain, more, seen):
+    more += "\n[legend]\nF: fog\n[creatures]\nGuard: at A2, side them, reaction, reach 10"
+
+    def provokes(**ruling):
+        route = finder(terrain, more=more, creature={"side": "us"}, **ruling).route("A1", "D1")
+        return bool(route.opportunity_attacks)
+
+    assert provokes(rules="house") == provokes(rules="5e-2024") == seen
+    assert provokes(rules="pf2e", actions=1)

@@ -67,6 +67,7 @@ SLOPE = ".....", "20 15 10 5 0"
 DROP = "..", "20 0", "[map]\ncliff: impossible"
 GREATER = "[legend]\ng: bog, difficult greater"
 PASSING = "... ...", "", "[creatures]\nOther: at A2, side them"
+FOG = "\n[legend]\nF: fog"
 GATE = "[legend]\nD: gate, door "
 SQUARE = ".... .... .... ....", ""
 FAR_REACH = "[creatures]\nOther: at A2, side them, reach 15"  # D4 is two diagonals and one more
@@ -129,6 +130,7 @@ HOUSE = [
         1,
     ),
     ("creatures.needs_reaction", "true", attacks(*PASSING), 1, 0),
+    ("creatures.needs_sight", "false", attacks("... F..", "", PASSING[2] + FOG), 0, 1),
     ("checks.degrees", "true", chance(".D", "", GATE + "stuck", athletics=20), 1, 0.95),
     ("checks.ranks", [1, 11, 20, 25, 30], chance(".^", "", ROPE.replace("11", "rope")), 0.3, 0.5),
     ("checks.climb", 11, chance(".^"), 1, 0.5),

@@ -69,6 +69,7 @@ class CreatureRules(Struct, frozen=True):
     tumble_through: bool
     provoked_by: Literal["leaving reach", "moving in reach"]
     needs_reaction: bool
+    needs_sight: bool
 
 
 class CheckRules(Struct, frozen=True):

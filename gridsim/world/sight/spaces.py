@@ -35,3 +35,14 @@ def space_of(map: Map, creature: Creature) -> Spaces:
     """The one place where it stands."""
     cell, altitude = map.cell(creature.squares[0]), height_of(map, creature)
     return spaces_of(creature, np.array([cell]), np.array([altitude]))
+
+
+def has_fog_or_curtains(map: Map) -> bool:
+    """Whether anything on it stops sight, and yet not a blow."""
+
+    def find() -> bool:
+        walls = (wall for floor in map.floors for wall in floor.walls)
+        curtains = (wall.stops_sight and not wall.stops_movement for wall in walls)
+        return bool(map.layer(lambda terrain: terrain.obscured).any()) or any(curtains)
+
+    return map.cache.get(has_fog_or_curtains, find)
