@@ -41,6 +41,7 @@ _PLAIN_SLICE = 4_000
 _COMPILED_SLICE = 4_000_000
 _patience = ContextVar("patience", default=35_000)
 _plain_work = 0.0  # in this process so far
+_structure: Any = cache(np.ctypeslib.as_ctypes_type)
 
 
 @contextmanager
@@ -89,6 +90,8 @@ def allocated(arrays: type[Arrays], size: int, **widths: int) -> Arrays:
 def _plain(argument: Any) -> Any:
     """Memoryviews give Python's own numbers, which are quicker and never wrap round."""
     if isinstance(argument, np.ndarray):
+        if argument.dtype.names:  # records, which a memoryview cannot read
+            return (_structure(argument.dtype) * len(argument)).from_buffer(argument)
         return argument.data
     return argument._make(map(_plain, argument)) if hasattr(argument, "_make") else argument
 

@@ -70,15 +70,13 @@ def value_at(table: EdgeTable, node: int, choice: int) -> int:
     return value
 
 
-def choices_at(rare: RareMoves | None, node: int) -> int:
-    return STEPS if rare is None else STEPS + int(rare.first[node + 1] - rare.first[node])
+def choices_at(rare: RareMoves, node: int) -> int:
+    return STEPS + int(rare.first[node + 1] - rare.first[node])
 
 
-def edge_at(
-    steps: Any, strides: Any, rare: RareMoves | None, node: int, choice: int
-) -> tuple[int, int]:
+def edge_at(steps: Any, strides: Any, rare: RareMoves, node: int, choice: int) -> tuple[int, int]:
     """Where a choice from 0 up leads, and by which move."""
-    if rare is not None and choice >= STEPS:
+    if choice >= STEPS:
         edge = rare.first[node] + choice - STEPS
         return int(rare.end[edge]), int(rare.move[edge])
     return int(node) + int(strides[choice]), int(steps[node, choice])
@@ -174,9 +172,7 @@ class Network:
         return self.topology.places
 
     @cached_property
-    def rare(self) -> RareMoves | None:
-        if not len(self.rare_moves):
-            return None
+    def rare(self) -> RareMoves:
         return RareMoves(self.topology.first, self.topology.end, self.rare_moves)
 
     @cached_property

@@ -204,7 +204,7 @@ class Occupancy:
         for way, stride in enumerate(strides):
             if 0 <= end - stride < len(steps) and steps[end - stride, way]:
                 yield end - stride, way
-        if self._network.rare:
+        if len(self._network.rare_moves):
             back, order = self._network.topology.reversed
             arriving = slice(back.first[end], back.first[end + 1])
             for start, rare in zip(back.end[arriving].data, order[arriving].data, strict=True):

@@ -40,7 +40,7 @@ _SECOND_BEST = 0.05  # crookedness of not keeping to the creature's best gait
 def advance(
     steps: Array,
     strides: Array,
-    rare: RareMoves | None,
+    rare: RareMoves,
     stops: Array,
     threats: EdgeTable,
     moves: MoveTable,

@@ -47,7 +47,7 @@ def unpacked(cost: int) -> tuple[int, int]:
 def fill(
     steps: Array,
     strides: Array,
-    rare: RareMoves | None,
+    rare: RareMoves,
     stops: Array,
     is_goal: Array,
     moves: MoveTable,

@@ -46,7 +46,7 @@ class Landmarks:
 
 def _is_reversible(flood: Flood) -> bool:
     network, cost = flood.network, flood.cost
-    return network.rare is None and all(
+    return not len(network.rare_moves) and all(
         np.array_equal(cost[network.steps[:, way]], cost[network.reversed.steps[:, way + 4]])
         for way in range(4)
     )
