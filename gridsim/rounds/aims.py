@@ -72,7 +72,7 @@ def own_aim(map: Map, creatures: Sequence[Creature], creature: Creature) -> Aim:
         if creatures.index(creature) in aim.targets and len(aim.targets) == 1:
             raise SquareError("That is its own name.")
         if creature.attack and not set(aim.targets) <= set(enemies):
-            raise SquareError('They are on one side. Give one of them another "side".')
+            raise SquareError('They are not enemies. Give one of them another "side".')
     except SquareError as error:
         raise QueryError(f'{creature.name} has "{key} {name[:60]}". {error}') from None
     return WAITING if creature.incapacitated else aim

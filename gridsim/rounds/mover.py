@@ -235,7 +235,7 @@ class Mover:
 def standing(map: Map, creature: Creature, body: Body) -> Creature:
     """The creature with that body, as a map would have it. Squeezed, it is a size smaller."""
     size = creature.size if body.span == creature.span else SIZES[body.span + 1]
-    at, reach = map.squares_at([body.cell])[0], creature.reach * body.reacts
-    there = replace(creature, at=at, altitude=0, size=size, reach=reach)
+    at = map.squares_at([body.cell])[0]
+    there = replace(creature, at=at, altitude=0, size=size, reacted=not body.reacts)
     above = min(body.altitude - height_of(map, there), MAX_ALTITUDE)
     return replace(there, altitude=above) if above > 0 else there

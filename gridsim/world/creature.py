@@ -13,6 +13,7 @@ from gridsim.base.words import Word, did_you_mean, listed, printable
 from gridsim.world.squares import Square
 
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+NEUTRAL = "neutral"  # the side of bystanders
 
 
 class Holds(Word):
@@ -114,6 +115,7 @@ class Creature:
     )
     dragging: bool = _key(False, Holds.FLAG, "It is dragging another creature.")
     incapacitated: bool = _key(False, Holds.FLAG, "It makes no opportunity attacks.")
+    reacted: bool = _key(False, Holds.FLAG)  # its reaction is spent until its next turn
     swarm: bool = _key(False, Holds.FLAG, "It shares squares with others.")
 
     # Pathfinder's checks. A save's DC is 10 + its modifier.
@@ -224,8 +226,9 @@ class Creature:
         return SIZES.index(self.size) - SIZES.index(other.size)
 
     def opposes(self, other: "Creature") -> bool:
-        """Creatures on different sides are enemies. Those with no side are a side of their own."""
-        return self.side.casefold() != other.side.casefold()
+        """Those on different sides are enemies, unless one is neutral. No side counts as a side."""
+        ours, theirs = self.side.casefold(), other.side.casefold()
+        return ours != theirs and NEUTRAL not in (ours, theirs)
 
 
 KEYS: dict[str, Key] = {each.name: each.metadata["key"] for each in fields(Creature)}
@@ -238,7 +241,7 @@ AIMS = ("attack", "go", "hold", "enters")
 RECORDS = ("copied_from", "unmodelled", "ac", "hp", "level", "note")
 _BESIDE_MOVEMENT = frozenset(
     {"name", "at", "side", "secret", "known", *AIMS, *RECORDS}
-    | {"reach", "range", "melee", "reaction", "incapacitated", "aggressive"}
+    | {"reach", "range", "melee", "reaction", "reacted", "incapacitated", "aggressive"}
     | {"proficiency", "fortitude", "unarmed", "initiative", "role", "perception", "history"}
     | {"animal_handling", "survival", "nature", "deception", "investigation", "intelligence"}
 )
@@ -246,7 +249,7 @@ _BESIDE_MOVEMENT = frozenset(
 movement_of = attrgetter(*(key for key in KEYS if key not in _BESIDE_MOVEMENT))
 _CIRCUMSTANCES = frozenset(
     {"name", "at", "side", "secret", "known", "note", "role", "load", "encumbered", "crowbar"}
-    | {"prone", "altitude", "dragging", "incapacitated", *AIMS}
+    | {"prone", "altitude", "dragging", "incapacitated", "reacted", *AIMS}
 )
 
 

@@ -25,7 +25,7 @@ from gridsim.world.terrain import Surface
 _WAYS_IN = ("start", "entrance")
 # What is seen of an enemy, and what a route past it must state: its reach, and the DC to tumble.
 _OUTWARD = {"name", "at", "side", "known", "size", "height", "altitude", "prone", "swarm"}
-_OUTWARD |= {"incapacitated", "reach", "reflex"}
+_OUTWARD |= {"incapacitated", "reacted", "reach", "reflex"}
 _LARGEST_PROP = 9  # squares: a pillar or a statue keeps its art, though no one can get into it
 
 

@@ -420,7 +420,7 @@ class Board:
             other.name
             for other in self.others
             if other.side != self.me.side
-            and not other.incapacitated
+            and not (other.incapacitated or other.reacted)
             and (other.reaction or not self.game.pathfinder)
             and self.within(other.reach, spot, other)
         )

@@ -113,7 +113,6 @@ class Referee:
     def fits(self, play, end, taken):
         (position, provoked, is_over), turn = end, taken.turn
         names = {self.cast.creatures[enemy].name for enemy, _ in turn.provoked}
-        provoked &= {each.name for each in play.board.others if each.reach}  # and so a reaction
         if position == LOST or turn.body is None:
             return position == LOST and turn.body is None
         token, place, memory = turn.token, position.place, position.memory

@@ -334,6 +334,7 @@ def populate(dice, scene, features, span, ends=None):
                 more = f", side them, reaction, reach {dice.choice((5, 5, 10, 15))}"
             if "sharing" in features:
                 more += dice.choice(("", ", swarm", ", incapacitated"))
+                more += ", reach 0" * ("reach" not in more and at[0] % 2)
             roofed = scene.loft and not at[2]
             flying = "altitude" in features and not roofed and dice.random() < 0.7
             if flying:

@@ -135,6 +135,19 @@ def test_a_swarm_shares_a_square_and_bites_from_it():
     assert finder("...", more=more).route("Rats", "Me").squares[-1] == "C1"
 
 
+@pytest.mark.parametrize(("more", "attacks"), [("", 1), (", reacted", 0)])
+def test_leaving_a_swarm_provokes_though_it_has_no_reach(more, attacks):
+    rats = f"[creatures]\nRats: at B1, side a, swarm, reach 0{more}\nMe: at A1, side b"
+    assert len(finder("...", more=rats).route("Me", "C1").opportunity_attacks) == attacks
+    assert finder("... ...", more=rats).route("Me", "C1").opportunity_attacks == ()
+
+
+def test_a_bystander_is_passed_as_an_ally_is():
+    more = "[creatures]\nCook: at B1, neutral\nMe: at A1, side b"
+    route = finder("....", more=more).route("Me", "D1")
+    assert (route.feet, route.opportunity_attacks) == (20, ())
+
+
 def test_flyby_provokes_nothing_on_the_wing():
     more = "[creatures]\nFoe: at A1, side a\nOwl: at B1, side b, fly speed 60, flyby"
     assert finder(HALL, more=more).route("Owl", "F1").opportunity_attacks == ()

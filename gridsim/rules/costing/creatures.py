@@ -26,7 +26,7 @@ def presence(rules: RuleSet, mover: Creature, other: Creature) -> Presence:
     shares |= other.size == "tiny" and passing.tiny_shares == "always"
     passable = free or shares or (other.incapacitated and passing.incapacitated_is_passable)
     stops = enemy and not passable and abs(mover.sizes_above(other)) < passing.sizes_apart
-    reacts = other.reach > 0 and not other.incapacitated
+    reacts = not (other.reacted or other.incapacitated)
     tumbles = stops and passing.tumble_through
     return Presence(
         hostile=enemy,

@@ -23,14 +23,14 @@ from gridsim.formats.foreign.foundry.levels import Level
 from gridsim.formats.foreign.foundry.scene import Notice, Transform
 from gridsim.formats.text.creatures.crowd import Crowd
 from gridsim.formats.text.creatures.namesakes import namesake
-from gridsim.world.creature import SIZES, Creature
+from gridsim.world.creature import NEUTRAL, SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.walls.barriers import walled_off
 
 _PARTY = "party"
-_SIDES = {1: _PARTY, 0: "neutral", -1: "hostile", -2: "undeclared"}
+_SIDES: dict[int | None, str] = {1: _PARTY, 0: NEUTRAL}  # by disposition; the rest are hostile
 _NUDGES = np.array(list(product(range(-2, 3), repeat=2)))  # squares, across and down
 _COUNT = re.compile(r" \([0-9]+\)$")  # as Foundry numbers tokens: "Goblin (2)"
 _MOST = 4  # stock creatures that are named
@@ -88,7 +88,7 @@ def read_tokens(
 
 def _creature(token: SceneToken, frame: Transform, game: GameSystem) -> Creature:
     name = one_line(token.name)[:100].strip() or "Token"
-    side = _SIDES.get(-1 if token.disposition is None else token.disposition, _SIDES[0])
+    side = _SIDES.get(token.disposition, "hostile")
     stock = namesake(_COUNT.sub("", name), game) if side != _PARTY else None
     creature = replace(stock or Creature(), name=name, side=side, secret=bool(token.hidden))
     cells = max(token.width or 1, token.height or 0)
@@ -192,9 +192,4 @@ def _told(creatures: Sequence[Creature], game: GameSystem) -> list[str]:
     return [
         if_any(len(stock), "token", f"taken by name from the {game.edition} SRD ({names})"),
         if_any(len(creatures) - len(stock), "token", "given speed 30 (see --party)"),
-        if_any(
-            sum(each.side == _SIDES[0] for each in creatures),
-            "neutral token",
-            "counted as everyone's enemy",
-        ),
     ]

@@ -15,7 +15,16 @@ from gridsim.formats.text.syntax.errors import errors_on_line, quoted
 from gridsim.formats.text.syntax.items import Keys, split_items, spoken
 from gridsim.formats.text.syntax.secrecy import with_secrecy
 from gridsim.formats.text.syntax.sections import Definition, Names, Section
-from gridsim.world.creature import KEYS, SHORTHANDS, SIZES, Creature, Holds, modifier_of, spelt_out
+from gridsim.world.creature import (
+    KEYS,
+    NEUTRAL,
+    SHORTHANDS,
+    SIZES,
+    Creature,
+    Holds,
+    modifier_of,
+    spelt_out,
+)
 from gridsim.world.secrets.seeming import says_secret
 from gridsim.world.squares import split_square_name
 
@@ -42,6 +51,7 @@ _FEET_AND_INCHES = re.compile(
 _SIDES = {
     **dict.fromkeys(("party", "pc", "player", "hero"), "party"),
     **dict.fromkeys(("enemy", "enemies", "foe", "hostile", "monster"), "enemies"),
+    NEUTRAL: NEUTRAL,
 }
 _LEAST_SCORE = 8  # a bare Intelligence from here up is likelier a score than a modifier
 
