@@ -20,10 +20,10 @@ from gridsim.planning.planner import Planner
 from gridsim.reporting.meeting import Meeting
 from gridsim.reporting.reachability import Reachability
 from gridsim.rules.turns.model import dash_choices
-from gridsim.world.creature import Creature, movement_of
+from gridsim.world.creature import NEUTRAL, Creature, movement_of
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
-from gridsim.world.sides import knows_secrets, players_side
+from gridsim.world.sides import is_on, knows_secrets, players_side
 
 Part = TypeVar("Part")
 
@@ -37,10 +37,11 @@ class Encounter:
         self.rolls, self.damage = rolls, finder.damage
         self._dash = dash_choices(self.rules)[-1]
         self._avoid_attacks, self._secret_doors = finder.avoid_attacks, finder.secret_doors
-        self.creatures = [creature for creature in map.creatures if creature.at]
+        placed = [creature for creature in map.creatures if creature.at]
+        self.creatures = [each for each in placed if each.go or not is_on(each, NEUTRAL)]
         spellings = {side.casefold(): side for side in map.sides}
         self.sides: dict[str, list[Creature]] = {}
-        for creature in self.creatures:
+        for creature in (each for each in placed if not is_on(each, NEUTRAL)):
             self.sides.setdefault(spellings.get(creature.side.casefold(), ""), []).append(creature)
         self.players = players_side(map)
         self._progress = progress
