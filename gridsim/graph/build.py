@@ -12,7 +12,7 @@ from gridsim.graph.draft import Draft
 from gridsim.graph.flight import add_flight
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.jumps import Jumps, hops
-from gridsim.graph.network import Edges, Network, Spots, joined
+from gridsim.graph.network import TABLE_SIZED, Edges, Network, Spots, joined
 from gridsim.graph.nodes import NodeLayout, together
 from gridsim.graph.occupancy import Occupancy
 from gridsim.graph.site import Site, ground_at
@@ -31,7 +31,6 @@ from gridsim.world.squares import DIRECTIONS
 if TYPE_CHECKING:
     from gridsim.graph.falls import Falls
 
-_SMALL = 20_000  # nodes
 _MOST_KEPT, _MOST_SIZE_KEPT = 32, 8_000_000  # of one map's graphs, besides the newest
 _MOST_SKIES = 8
 
@@ -134,7 +133,7 @@ def _build(
         steps = np.concatenate([steps, np.zeros((extra, 8), steps.dtype)])
     spots = Spots(stances.shape, layout.extras.cell)
     network = Network.of(steps, strides, joined(*draft.edges), spots)
-    if len(network) <= _SMALL:  # or compiling the moves that no edge has would be most of the work
+    if len(network) <= TABLE_SIZED:  # or compiling moves that no edge has is most of the work
         used = np.zeros(len(draft.moves), bool)
         used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
         draft.moves.keep_only(used)

@@ -10,7 +10,7 @@ from gridsim.base.arrays import Ints, distinct
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_RARE_MOVES
 from gridsim.graph.move_list import MoveList
-from gridsim.graph.network import Edges, check_size
+from gridsim.graph.network import Edges, check_size, no_steps
 from gridsim.graph.nodes import Nodes
 from gridsim.graph.stances import Sets, Stances
 from gridsim.rules.costing.moves import Move
@@ -24,7 +24,7 @@ class Draft:
         self.stances = stances
         self.prices = prices
         self.moves = MoveList()
-        self.steps: Ints = np.zeros((stances.height.size, 8), np.uint8)
+        self.steps: Ints = no_steps(stances.height.size)
         self.edges: list[Edges] = []
         self.extras: list[Nodes] = []
         self.node_count = len(self.steps)

@@ -17,6 +17,8 @@ from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED
 DISENGAGING, REST, GO_ON = -3, -2, -1
 STEPS = 8
 
+TABLE_SIZED = 20_000  # nodes
+
 
 class Edges(NamedTuple):
     """A list of edges. Each `move` is an index into the graph's moves, and 0 is barred."""
@@ -89,6 +91,13 @@ def joined(*lists: Edges) -> Edges:
         np.concatenate(part, dtype=kind, casting="unsafe")
         for part, kind in zip(parts, kinds, strict=True)
     )
+
+
+def no_steps(nodes: int) -> Ints:
+    """An empty table of steps. Kernels are compiled for each type that it has, so a table-sized
+    one has room for any move from the first. A larger one is quicker in bytes, while they will do.
+    """
+    return np.zeros((nodes, STEPS), np.uint16 if nodes <= TABLE_SIZED else np.uint8)
 
 
 def check_size(nodes: int) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from gridsim.base.arrays import Ints
 from gridsim.base.limits import MAX_CHOKEPOINT, MAX_CUT_SQUARES
 from gridsim.base.words import listed
-from gridsim.graph.network import Edges, Network, Spots, joined
+from gridsim.graph.network import Edges, Network, Spots, joined, no_steps
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Lead, Weight, sentence, the_side
 from gridsim.reporting.reachability import Reachability
@@ -198,11 +198,11 @@ def separate_ways(starts: Ints, ends: Ints, sources: Set[int], sinks: Set[int], 
     """
     size = 1 + max(int(starts.max(initial=0)), int(ends.max(initial=0)), *sources, *sinks)
     firsts, used = np.searchsorted(starts, np.arange(size + 1)), np.zeros(size, bool)
-    no_steps, spots = np.zeros((size, 8), np.uint8), Spots((1, 1, size), starts[:0])
+    steps, spots = no_steps(size), Spots((1, 1, size), starts[:0])
     for found in range(most):
         free = ~used[starts]
         backwards = joined(Edges(ends[free], starts[free], np.ones(free.sum())))
-        network = Network.of(no_steps, np.zeros(8, np.int64), backwards, spots)
+        network = Network.of(steps, np.zeros(8, np.int64), backwards, spots)
         left = Flood(network, np.array([inf, 1])).field(np.array(list(sinks)))
         cell = min(sources, key=left.__getitem__)
         if left[cell] == inf:

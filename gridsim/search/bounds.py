@@ -12,7 +12,7 @@ from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
 from gridsim.search.guide import Guide
 from gridsim.search.shortest.flood import Flood
-from gridsim.search.shortest.flood_kernel import Legs
+from gridsim.search.shortest.relaxation import Legs
 from gridsim.world.squares import SQUARE_FEET
 
 _MARGIN = 3

@@ -9,9 +9,10 @@ from math import inf
 import numpy as np
 
 from gridsim.base.arrays import Ints
+from gridsim.search.shortest.astar_kernel import FIELDS
 from gridsim.search.shortest.flood import Flood
-from gridsim.search.shortest.flood_kernel import FIELDS
 
+NO_FIELDS = np.empty((0, FIELDS), np.int16)
 _MOST = np.iinfo(np.int16).max  # capping a field keeps its differences within the true ones
 
 
@@ -21,7 +22,7 @@ class Landmarks:
     def __init__(self, flood: Flood, start: int, unit: float) -> None:
         # Where every move costs the same both ways, one field serves for both.
         self._both_ways = _is_reversible(flood)
-        back = None if self._both_ways else Flood(flood.network.reversed, flood.cost)
+        back = None if self._both_ways else Flood(flood.network.reversed, flood.graph.cost)
         nearest = flood.field(np.array([start]))
         nearest[nearest == inf] = -1
         fields: list[Ints] = []
@@ -45,7 +46,7 @@ class Landmarks:
 
 
 def _is_reversible(flood: Flood) -> bool:
-    network, cost = flood.network, flood.cost
+    network, cost = flood.network, flood.graph.cost
     return not len(network.rare_moves) and all(
         np.array_equal(cost[network.steps[:, way]], cost[network.reversed.steps[:, way + 4]])
         for way in range(4)
