@@ -97,9 +97,9 @@ def write_file(path: Path, content: str | bytes, *, overwrite: bool = True) -> N
     _met.get({}).setdefault(path, False)
 
 
-def check_writable(path: Path, *, overwrite: bool = True, inputs: Iterable[Path] = ()) -> None:
-    """Refuse a name that would lose a file. `inputs` are more than those that have been read."""
-    for other in (*inputs, *(each for each, was_read in _met.get({}).items() if was_read)):
+def check_writable(path: Path, *, overwrite: bool = True, reads: Iterable[Path] = ()) -> None:
+    """Refuse a name that would lose a file. `reads` are more than the `inputs`."""
+    for other in (*reads, *inputs()):
         with suppress(OSError):
             if path.samefile(other):
                 raise FileError(

@@ -8,6 +8,7 @@ from typing import Any
 from gridsim.base.errors import GridsimError, QueryError
 from gridsim.base.limits import MAX_FEET
 
+DASH = r"[-\u2010-\u2015\u2212]"
 FEET_UNIT = r"(?:feet|foot|ft\.?|')"
 POUNDS_UNIT = r"(?:lbs?\.?|pounds?)"
 
@@ -60,3 +61,8 @@ def whole_number(
 def _within(value: Any, least: float, most: float) -> bool:
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     return is_number and bool(least <= value <= most)
+
+
+def in_full(number: float) -> str:
+    """A number as text that reads back exactly: 70, 72.5."""
+    return repr(float(number) + 0.0).removesuffix(".0")

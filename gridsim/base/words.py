@@ -1,6 +1,6 @@
 """Wording: suggestions, lists, numbers and chances."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from enum import StrEnum
 
 _NEAR = 0.75  # the share of their letters that two words have in common
@@ -91,3 +91,18 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+
+
+def one_line(text: str | None) -> str:
+    """Another program's words, fit for a name, a title or a line of notes."""
+    return " ".join(printable((text or "")[:2000]).split())
+
+
+def in_columns(rows: Iterable[Sequence[str]], right: Container[int] = ()) -> list[str]:
+    """A table as lines of text. The columns with these indexes are set to the `right`."""
+    columns = [
+        [cell.rjust(width) if index in right else cell.ljust(width) for cell in cells]
+        for index, cells in enumerate(zip(*rows, strict=True))
+        for width in [max(map(len, cells))]
+    ]
+    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]

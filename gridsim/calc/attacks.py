@@ -54,7 +54,7 @@ def force_open(
     failures = {Effect.HOLD: Outcome("It holds."), Effect.JAM: Outcome(jams, setback=Effect.JAM)}
 
     def action(added: int) -> tuple[Outcome, ...]:
-        tried, outcomes = check._replace(modifier=check.modifier + added), []
+        tried, outcomes = check.adjusted(added), []
         for degree, roll in tried.by_degree().items():
             opens = "It opens, undamaged." if degree > Degree.SUCCESS else "It breaks open."
             effect = outcome_of(rules, tried, roll.faces[0]).effect
@@ -101,7 +101,7 @@ def escape(
 
 
 def _rolling(check: Check, effects: Mapping[Degree, Outcome]) -> Action:
-    return lambda added: by_degree(check._replace(modifier=check.modifier + added), effects)
+    return lambda added: by_degree(check.adjusted(added), effects)
 
 
 def _shoving(rules: RuleSet, shover: Creature, target: Creature) -> tuple[Action, str, int | None]:

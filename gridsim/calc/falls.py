@@ -20,10 +20,10 @@ from gridsim.calc.outcomes import (
     success_chance,
 )
 from gridsim.rules import falling
-from gridsim.rules.arguments import given_dc, prepared
+from gridsim.rules.arguments import given_creature, given_dc
 from gridsim.rules.dice.checks import Check
 from gridsim.rules.dice.damage import distribution
-from gridsim.rules.sets.loading import Rules
+from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.world.creature import Creature
 from gridsim.world.terrain import IMPOSSIBLE, Dice, Difficulty, Surface, Terrain
 
@@ -63,7 +63,7 @@ def fall(
     **numbers: Any,
 ) -> Landing:
     """A fall of `feet` into `soft` feet of water, or of `snow` or the like."""
-    rules, creature = prepared(rules, creature, numbers)
+    rules, creature = load_rules(rules), given_creature(creature, numbers)
     feet, soft = whole_number("feet", feet, 0, LONGEST_FALL), whole_number("soft", soft)
     ground = Terrain("", "", Surface.WATER if soft and not snow else Surface.GROUND, depth=soft)
     landings = falling.land(rules, creature, feet, ground, diving=diving)
@@ -116,7 +116,7 @@ def grab_edge(
     **numbers: Any,
 ) -> EdgeGrab:
     """Catching an edge after `fallen` feet of a fall of `feet`. With no `dc` it is a cliff's."""
-    rules, creature = prepared(rules, creature, numbers)
+    rules, creature = load_rules(rules), given_creature(creature, numbers)
     fallen, soft = whole_number("fallen", fallen), whole_number("soft", soft)
     falls = Outcome("It falls on")
     if feet is not None:

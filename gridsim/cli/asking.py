@@ -9,18 +9,9 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.jit import patience
-from gridsim.cli.flags import (
-    Given,
-    creature_flags,
-    dash_flag,
-    map_flags,
-    open_map,
-    risk_flag,
-    rule_flags,
-    typed_keys,
-    warn_of_traits,
-)
-from gridsim.cli.showing import Showing, showing_flags
+from gridsim.cli.flags import Given, creature_flags, dash_flag, map_flags, risk_flag, rule_flags
+from gridsim.cli.opening import Asked, typed_keys, warn_of_traits
+from gridsim.cli.showing import Showing, open_shown, showing_flags
 from gridsim.cli.values import OneOf
 from gridsim.formats.creatures.editions import GameSystem
 from gridsim.planning.pathfinder import Pathfinder
@@ -87,19 +78,13 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         showing: Showing,
         **values: Any,
     ) -> Any:
-        if showing.players:
-            from gridsim.cli.players import Asked, players_view
-
-            view = players_view(map_name, opening, ruling, Asked(start, name, numbers.get("side")))
-            map, start, name = view.map, view.where(start), name and view.where(name)
-            showing = replace(showing, around=showing.around and view.where(showing.around))
-            if "goal" in values:
-                values["goal"] = view.where(values["goal"])
-            if "via" in values:
-                values["via"] = tuple(view.where(stop) for stop in values["via"])
-        else:
-            map = open_map(map_name, opening, ruling.get("rules"))
-        map.floor_index(showing.floor)  # a misspelt floor is refused before any work is done
+        asked = Asked(start, name, numbers.get("side"))
+        map, where, showing = open_shown(map_name, opening, ruling, showing, asked)
+        start, name = where(start), name and where(name)
+        if "goal" in values:
+            values["goal"] = where(values["goal"])
+        if "via" in values:
+            values["via"] = tuple(where(stop) for stop in values["via"])
         numbers = typed_keys(numbers, GameSystem.of(map, ruling.get("rules")))
         if movers := _side(map, start, sides):
             if name is not None or "side" in numbers:

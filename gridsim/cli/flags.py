@@ -11,7 +11,7 @@ Each decorator hands its command one argument, a dictionary of the flags that we
     def example(map_name, numbers, ruling, opening, as_json): ...
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
 
@@ -19,21 +19,15 @@ import click
 
 from gridsim.base.words import listed
 from gridsim.cli.command import Flag
-from gridsim.cli.output import warn, warn_once
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RANGE, RISK, WHOLE, OneOf
-from gridsim.formats.creatures.editions import GameSystem
-from gridsim.world.art import art_caveat
 from gridsim.world.creature import (
     KEYS,
     SHORTHANDS,
     SIZES,
-    Creature,
     Holds,
     Key,
-    not_modelled,
-    spelt_out,
 )
-from gridsim.world.map import DIAGONALS, Map
+from gridsim.world.map import DIAGONALS
 
 Given = dict[str, Any]
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -76,6 +70,11 @@ RULES: Table = {
     "avoid_attacks": (bool, "Never provoke an opportunity attack."),
     "secret_doors": (bool, "Everyone knows the secrets, or no one. Usually all but the players."),
 }
+ATTACKING: Table = {
+    "attack": (WHOLE, "Pathfinder: which attack of the turn this is. Usually 1."),
+    "free_hand": (bool, "Pathfinder remaster: a free hand makes the attack penalty -4 and -8."),
+}
+
 IMPORTING: Table = {
     "cell_feet": (FEET, "Another tool's map: how wide one of its cells is."),
     "open_doors": (bool, "Universal VTT: portals that are not closed are doors, not windows."),
@@ -135,17 +134,6 @@ def creature_flags(*only: str) -> Decorator:
     return gathered("numbers", "The creature (these beat its line in the map)", CREATURE, only)
 
 
-def typed_keys(numbers: Given, game: GameSystem) -> Given:
-    """A creature's keys, from the `creature_flags`: those of --like, and the others over them."""
-    keys = spelt_out(numbers)
-    if "like" not in keys:
-        return keys
-    stock, doubts = game.like(keys.pop("like"))
-    for doubt in doubts:
-        warn(doubt)
-    return stock.numbers() | keys
-
-
 def rule_flags(*only: str) -> Decorator:
     """`ruling`: the keyword arguments of `Pathfinder` that were typed."""
     return gathered("ruling", _RULES, RULES, only)
@@ -160,34 +148,3 @@ risk_flag = click.option(
     default=0,
     help="The highest chance of failing a roll to accept: 25%, 0.25 or any. Usually none.",
 )
-
-
-def open_map(name: str, opening: Given, rules: str | None = None) -> Map:
-    """The map in this file, or the example of this name, as the `map_flags` have it."""
-    from gridsim.formats.loading import load_map, with_party
-
-    options = dict(opening)
-    party, areas = options.pop("party", None), options.pop("area", ())
-    map = with_typed_areas(load_map(name, rules=rules, **options), areas, rules)
-    map = map if party is None else with_party(map, party, rules=rules)
-    warn_of(map)
-    return map
-
-
-def with_typed_areas(map: Map, areas: Sequence[str], rules: str | None) -> Map:
-    """The map with those of --area."""
-    if not areas:
-        return map
-    from gridsim.formats.text.areas import with_area
-
-    return with_area(map, "\n".join(areas), rules=rules)
-
-
-def warn_of(map: Map) -> None:
-    for caveat in map.caveats:
-        (warn_once if caveat == art_caveat(map.backdrop) else warn)(caveat)
-
-
-def warn_of_traits(creatures: Iterable[Creature]) -> None:
-    for line in not_modelled(creatures):
-        warn(line)

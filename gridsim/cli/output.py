@@ -11,6 +11,7 @@ from typing import Any, TextIO
 
 import click
 
+from gridsim.base.tabular import Tabular
 from gridsim.base.words import printable
 
 
@@ -62,6 +63,13 @@ def print_json(data: object) -> None:
     """Print strict JSON: infinity and NaN, which it cannot hold, become null."""
     indent = 2 if sys.stdout.isatty() else None
     click.echo(json.dumps(_finite(data), indent=indent, allow_nan=False))
+
+
+def print_answer(answer: Tabular, as_json: bool) -> None:
+    if as_json:
+        print_json(answer.to_dict())
+    else:
+        say(answer)
 
 
 class _EachOnce(logging.Handler):

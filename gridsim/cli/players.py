@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from gridsim.base.errors import LimitError, MapError, QueryError, SquareError
 from gridsim.base.words import did_you_mean
-from gridsim.cli.flags import Given, warn_of, with_typed_areas
+from gridsim.cli.flags import Given
+from gridsim.cli.opening import Asked, warn_of, with_typed_areas
 from gridsim.cli.output import warn
 from gridsim.formats.loading import load_map, with_party
 from gridsim.world.creature import Creature
@@ -13,14 +14,6 @@ from gridsim.world.map import Map
 from gridsim.world.players import handout, without_secrets
 from gridsim.world.sides import is_on, players_side
 from gridsim.world.squares import Square, split_square_name
-
-
-class Asked(NamedTuple):
-    """What was typed, which says who and where the players are if the map does not."""
-
-    start: str
-    creature: str | None
-    side: str | None
 
 
 class View(NamedTuple):

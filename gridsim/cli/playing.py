@@ -6,19 +6,12 @@ from typing import Any
 
 from gridsim.base.jit import patience
 from gridsim.cli.asking import PATIENCE
-from gridsim.cli.flags import (
-    Given,
-    Table,
-    gathered,
-    map_flags,
-    open_map,
-    rule_flags,
-    warn_of_traits,
-)
+from gridsim.cli.command import OWN
+from gridsim.cli.flags import Given, Table, gathered, map_flags, rule_flags
+from gridsim.cli.opening import warn_of_traits
 from gridsim.cli.output import warn
-from gridsim.cli.players import players_view
 from gridsim.cli.progress import showing_progress
-from gridsim.cli.showing import Showing, showing_flags
+from gridsim.cli.showing import Showing, open_shown, showing_flags
 from gridsim.cli.values import WHOLE
 from gridsim.rounds.answers import Played
 
@@ -34,7 +27,7 @@ DICE: Table = {
 def playing_flags(command: Callable[..., Played]) -> Callable[..., Any]:
     """Hands the command `map`, `where` for the names that were typed, and the rest as keywords."""
 
-    @gathered("dice", "Options", DICE)
+    @gathered("dice", OWN, DICE)
     @showing_flags
     @rule_flags()
     @map_flags
@@ -42,11 +35,8 @@ def playing_flags(command: Callable[..., Played]) -> Callable[..., Any]:
     def played(
         map_name: str, dice: Given, ruling: Given, opening: Given, showing: Showing, **values: Any
     ) -> None:
-        view = players_view(map_name, opening, ruling) if showing.players else None
-        map = view.map if view else open_map(map_name, opening, ruling.get("rules"))
-        map.floor_index(showing.floor)  # a misspelt floor is refused before any work is done
+        map, where, showing = open_shown(map_name, opening, ruling, showing)
         with patience(PATIENCE), showing_progress() as progress:
-            where = view.where if view else str
             answer = command(map, where, **values, **dice, **ruling, progress=progress)
         warn_of_traits(answer.movers)
         showing.present(answer, lambda: "\n".join((answer.text, *answer.untold)))

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,8 @@ import click
 
 from gridsim.base.errors import QueryError
 from gridsim.base.files import write_file
-from gridsim.cli.flags import Table, gathered, json_flag
+from gridsim.cli.flags import Given, Table, gathered, json_flag
+from gridsim.cli.opening import Asked, open_map
 from gridsim.cli.output import print_json, say, say_styled, warn
 from gridsim.cli.values import WHOLE
 from gridsim.display.terminal import Drawable, Pen, costs_overlay, draw
@@ -185,3 +186,19 @@ def terminal_pen() -> Pen:
         and not os.environ.get("NO_COLOR"),
         encoding=sys.stdout.encoding or "utf-8",
     )
+
+
+def open_shown(
+    name: str, opening: Given, ruling: Given, showing: Showing, asked: Asked | None = None
+) -> tuple[Map, Callable[[str], str], Showing]:
+    """The GM's map or the players', what it calls a name that was typed, and how to show it."""
+    where: Callable[[str], str] = str
+    if showing.players:
+        from gridsim.cli.players import players_view
+
+        view = players_view(name, opening, ruling, asked)
+        map, where = view.map, view.where
+    else:
+        map = open_map(name, opening, ruling.get("rules"))
+    map.floor_index(showing.floor)  # a misspelt floor is refused before any work is done
+    return map, where, replace(showing, around=showing.around and where(showing.around))

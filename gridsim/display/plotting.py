@@ -145,7 +145,7 @@ def save_plot(thing: object, path: str | Path, **options: Any) -> None:
         raise FileError(f"{path} is not the name of a picture. End it in {endings}.")
     map = thing if isinstance(thing, Map) else options.get("map") or compose(thing).map
     if isinstance(map.backdrop, ArtFile):
-        check_writable(path, inputs=[map.backdrop.path])
+        check_writable(path, reads=[map.backdrop.path])
     write_file(path, picture_bytes(thing, format, **options))
 
 

@@ -82,7 +82,8 @@ def _find(name: str | PathLike[str], folder: Path, noun: str) -> Path:
     if not isinstance(name, str | PathLike):
         raise FileError(f"A {noun} is opened by its file's name, not by {type(name).__name__}.")
     if "\n" in str(name):
-        raise FileError(f"That is text, not a file's name. Read it with parse_{noun}.")
+        mend = "Read it with parse_map" if noun == "map" else "Save it in a file"
+        raise FileError(f"That is text, not a file's name. {mend}.")
     path = Path(name)
     with suppress(OSError, RuntimeError):  # reading it will say what is wrong
         path = path.expanduser()

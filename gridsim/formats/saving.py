@@ -7,16 +7,19 @@ from itertools import count
 from pathlib import Path
 
 from gridsim.base.errors import LimitError, MapError
-from gridsim.base.files import check_writable, path_from, write_file
+from gridsim.base.files import check_writable, write_file
 from gridsim.world.art import ArtFile, PaintedOver, pixel_size, suffix_of
 from gridsim.world.map import Map
-from gridsim.world.rule_names import rules_file
+from gridsim.world.rule_names import named_from
 
 
 def save_map(map: Map, path: Path, *, overwrite: bool = True) -> Map:
     """Write the map and its art. Gives the map as it was saved."""
     check_writable(path, overwrite=overwrite)  # or a refusal would leave a picture behind
-    saved = _finding_its_rules(with_art_beside(map, path), path.parent)
+    saved, before = with_art_beside(map, path), map.source.parent if map.source else Path()
+    if rules := map.settings.rules:
+        rules = named_from(path.parent, rules, before)
+        saved = replace(saved, settings=map.settings._replace(rules=rules))
     write_file(path, saved.to_text(path.parent), overwrite=overwrite)
     return replace(saved, source=path)
 
@@ -38,16 +41,6 @@ def with_art_beside(map: Map, path: Path) -> Map:
         across, down = pixel_size(art)
         grid = across / map.shape[1], down / map.shape[0]
     return replace(map, backdrop=ArtFile(_stored(art, folder / (path.stem + suffix), path), grid))
-
-
-def _finding_its_rules(map: Map, folder: Path) -> Map:
-    """A rules file is named from the map's folder, so in another it needs another name."""
-    rules, before = map.settings.rules, map.source.parent if map.source else Path()
-    if not rules or Path(rules).is_absolute() or before.resolve() == folder.resolve():
-        return map
-    if not rules_file(rules, before):
-        return map
-    return replace(map, settings=map.settings._replace(rules=path_from(folder, before / rules)))
 
 
 def _stored(picture: bytes, wanted: Path, text: Path) -> Path:

@@ -7,9 +7,7 @@ from gridsim.base.errors import CreatureError
 from gridsim.base.limits import MAX_MODIFIER
 from gridsim.base.numbers import whole_number
 from gridsim.base.words import did_you_mean
-from gridsim.rules.costing.abilities import slowed
 from gridsim.rules.dice.difficulty import dc_of
-from gridsim.rules.sets.loading import Rules, load_rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import KEYS, SHORTHANDS, Creature, spelt_out
 from gridsim.world.terrain import Difficulty
@@ -32,11 +30,3 @@ def given_creature(creature: Creature | None, numbers: dict[str, Any]) -> Creatu
     for key in numbers.keys() - KEYS - SHORTHANDS.keys():
         raise CreatureError(f'A creature has no "{key}".{did_you_mean(key, KEYS)}')
     return replace(creature or Creature(), **spelt_out(numbers))
-
-
-def prepared(
-    rules: Rules, creature: Creature | None, numbers: dict[str, Any]
-) -> tuple[RuleSet, Creature]:
-    """The rule set, and the creature as its load leaves it."""
-    rules = load_rules(rules)
-    return rules, slowed(rules, given_creature(creature, numbers))

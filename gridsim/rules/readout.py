@@ -7,7 +7,7 @@ from typing import Any
 
 from gridsim.base.shown import html_row, without_maths
 from gridsim.base.tabular import Tabular
-from gridsim.base.words import figure, percent
+from gridsim.base.words import figure, in_columns, percent
 from gridsim.rules.dice.checks import Check
 from gridsim.world.terrain import Dice
 
@@ -43,9 +43,7 @@ class Readout(Tabular):
     @property
     def text(self) -> str:
         """The answer in words, without the caveats."""
-        cells = self._cells()
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-        table = ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+        table = (f"  {line}" for line in in_columns(self._cells()))
         return "\n\n".join(filter(None, [self.summary, "\n".join(table), "\n".join(self.notes)]))
 
     def __repr__(self) -> str:

@@ -28,6 +28,7 @@ Box = tuple[float, float, float, float]  # left, top, right and bottom
 
 USUAL_PIXELS = 70  # a square, as most virtual tabletops have it
 
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
 _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"RIFF": ".webp"}
 _DAMAGED = "is damaged, or is not a PNG, JPEG or WebP picture."
 _INSIDE = "The map's backdrop"

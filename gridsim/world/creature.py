@@ -13,6 +13,7 @@ from gridsim.base.words import Word, did_you_mean, listed, printable
 from gridsim.world.squares import Square
 
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+SPEEDS = {"walk": "speed", "climb": "climb_speed", "swim": "swim_speed", "fly": "fly_speed"}
 NEUTRAL = "neutral"  # the side of bystanders
 
 
@@ -206,7 +207,7 @@ class Creature:
     @property
     def other_speeds(self) -> dict[str, int]:
         """Those that it has of "climb", "swim" and "fly"."""
-        speeds = {"climb": self.climb_speed, "swim": self.swim_speed, "fly": self.fly_speed}
+        speeds = {gait: getattr(self, key) for gait, key in SPEEDS.items() if gait != "walk"}
         return {gait: feet for gait, feet in speeds.items() if feet}
 
     @property

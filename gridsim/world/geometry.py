@@ -26,16 +26,14 @@ def is_within_reach(down: int, across: int, feet: int, diagonals: str) -> bool:
     return distance(down, across, "flat" if feet <= 2 * SQUARE_FEET else diagonals) <= feet
 
 
-def distances_in_space(apart: NDArray[np.int64], diagonals: str) -> NDArray[Any]:
+def distances_in_space(apart: NDArray[Any], diagonals: str) -> NDArray[Any]:
     """The feet that a shot flies, given how many squares apart along each of three axes."""
-    least, middle, most = np.sort(apart, axis=0)
-    squares = {
-        "flat": most,
-        "alternating": most + middle // 2,
-        "exact": np.sqrt(least**2 + middle**2 + most**2),
-        "none": least + middle + most,
-    }[diagonals]
-    return np.asarray(squares * SQUARE_FEET)
+    least, most = apart.min(axis=0), apart.max(axis=0)
+    middle = apart.sum(axis=0) - least - most
+    if diagonals == "exact":
+        return np.asarray(np.sqrt(least**2 + middle**2 + most**2) * SQUARE_FEET)
+    extra = {"flat": 0, "alternating": middle // 2, "none": least + middle}[diagonals]
+    return np.asarray((most + extra) * SQUARE_FEET)
 
 
 def steps_apart(one: Square, other: Square) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gridsim.base.arrays import Mask
 from gridsim.world.floor import Floor
 from gridsim.world.regions import regions
-from gridsim.world.terrain import Surface, Terrain
+from gridsim.world.terrain import Terrain
 
 _NO_RIM = np.iinfo(np.int16).max
 
@@ -27,7 +27,7 @@ def with_pit_floors(floor: Floor, legend: Sequence[Terrain]) -> NDArray[np.int16
 
 def with_decks(floor: Floor, legend: Sequence[Terrain]) -> Floor:
     """The first floor, with heights for what areas lay over walls and chasms, which need none."""
-    is_deck = np.array([_bears(each) and not _bears(each.beneath or each) for each in legend])
+    is_deck = np.array([each.bears and not (each.beneath or each).bears for each in legend])
     if not is_deck.any() or not (decks := is_deck[floor.terrain]).any():
         return floor
     heights, rims = floor.heights.copy(), _lowest_rims(floor, legend, decks)
@@ -43,13 +43,9 @@ def ceilings(heights: NDArray[np.int16], open_air: NDArray[np.bool_]) -> NDArray
     return overhead
 
 
-def _bears(terrain: Terrain) -> bool:
-    return terrain.surface not in (Surface.WALL, Surface.AIR)
-
-
 def _lowest_rims(floor: Floor, legend: Sequence[Terrain], marked: Mask) -> NDArray[np.int16]:
     """For each marked square, the lowest ground straight beside its patch, or its own height."""
-    bears = np.array([_bears(terrain) for terrain in legend])[floor.terrain] & ~marked
+    bears = np.array([terrain.bears for terrain in legend])[floor.terrain] & ~marked
     rims = np.pad(np.where(bears, floor.heights, _NO_RIM), 1, constant_values=_NO_RIM)
     sides = rims[:-2, 1:-1], rims[2:, 1:-1], rims[1:-1, :-2], rims[1:-1, 2:]
     patch = regions(marked)[marked]

@@ -6,12 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from gridsim.base.errors import SquareError
+from gridsim.base.errors import LimitError, SquareError
+from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
 from gridsim.base.shown import Pictured
 from gridsim.base.words import counted, did_you_mean, listed, printable
 from gridsim.world.art import Art, art_caveat
@@ -25,7 +26,8 @@ from gridsim.world.terrain import BUILT_IN, Difficulty, Surface, Terrain
 if TYPE_CHECKING:
     from gridsim.world.areas import Area
 
-DIAGONALS = ("flat", "alternating", "exact", "none")
+Diagonals = Literal["flat", "alternating", "exact", "none"]
+DIAGONALS = get_args(Diagonals)
 
 # A square's name, a place, a creature's name, or zero-based (row, column).
 Where = str | tuple[int, int] | Square
@@ -260,6 +262,14 @@ class Map(Pictured):
         if square.floor:
             self.floor_index(square.floor)
         return square
+
+
+def check_floors(count: int, shape: tuple[int, int]) -> None:
+    """Refuse a map that is to have so many floors of this shape, if that is too many."""
+    if count > MAX_FLOORS or count * shape[0] * shape[1] > MAX_SQUARES:
+        raise LimitError(
+            f"The map is over the limit of {MAX_FLOORS} floors and {MAX_SQUARES:,} squares in all."
+        )
 
 
 def with_floors(map: Map, kept: Sequence[int]) -> Map:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.base.arrays import Mask, runs_in
-from gridsim.world.geometry import squares_crossed
+from gridsim.world.geometry import distances_in_space, squares_crossed
 from gridsim.world.squares import SQUARE_FEET, Square
 
 Window = tuple[slice, slice]  # rows and columns
@@ -16,6 +16,16 @@ Window = tuple[slice, slice]  # rows and columns
 class Block(NamedTuple):
     first: Square  # top left
     last: Square
+
+    @classmethod
+    def between(cls, one: Square, other: Square) -> "Block":
+        """With these at opposite corners. The ground floor gives way to any other."""
+        first, last = Square(*map(min, one, other)), Square(*map(max, one, other))
+        return cls(first._replace(floor=last.floor), last)
+
+    @property
+    def window(self) -> Window:
+        return np.s_[self.first.row : self.last.row + 1, self.first.column : self.last.column + 1]
 
 
 class Line(NamedTuple):
@@ -95,9 +105,8 @@ def _within(radius: Radius, rows: NDArray[np.int_], columns: NDArray[np.int_]) -
     across = abs(2 * (columns - radius.corner.column) + 1).astype(np.int32)
     if not radius.burst:
         return np.asarray(down**2 + across**2 <= (2 * radius.feet) ** 2 // SQUARE_FEET**2)
-    down, across = (down + 1) // 2, (across + 1) // 2
-    steps = np.maximum(down, across) + np.minimum(down, across) // 2
-    return np.asarray(steps <= radius.feet // SQUARE_FEET)
+    apart = np.stack(np.broadcast_arrays((down + 1) // 2, (across + 1) // 2, 0), dtype=np.int32)
+    return np.asarray(distances_in_space(apart, "alternating") <= radius.feet)
 
 
 def _draw_line(part: Mask, closed: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 # A DC, or a rank or sample task in lower case ("trained", "rope") that the rules turn into one.
 Difficulty = int | str
 
+DOOR_STATES = ("open", "closed", "stuck", "locked")  # easiest first
 IMPOSSIBLE = "impossible"
 RANKS = ("untrained", "trained", "expert", "master", "legendary")
 
@@ -94,6 +95,11 @@ class Terrain:
     def is_pit(self) -> bool:
         """Whether it is a chasm with a floor. On an upper floor it is only open air."""
         return self.surface is Surface.AIR and self.depth is not None
+
+    @property
+    def bears(self) -> bool:
+        """Whether it is neither wall nor air."""
+        return self.surface not in (Surface.WALL, Surface.AIR)
 
     @property
     def blocks(self) -> bool:

@@ -6,7 +6,7 @@ import pytest
 
 from gridsim import NoRoute, Pathfinder, parse_map, plot, report
 from gridsim.base.files import inputs, keeping_inputs
-from gridsim.cli.flags import open_map
+from gridsim.cli.opening import open_map
 from tests.cli.running import ask, refusal, run
 from tests.formats.test_text_creatures import LURKER, text
 

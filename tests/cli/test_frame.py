@@ -49,7 +49,7 @@ def test_a_misspelt_command_or_flag_gets_a_suggestion():
 def test_every_field_that_bears_on_a_map_is_a_flag():
     fields = {field.name for field in dataclasses.fields(Creature)}
     unused = {"ac", "hp", "level", "note", "copied_from", "unmodelled", *TRAVEL_SKILLS}
-    aims = {"attack", "go", "hold", "enters"}
+    aims = {"attack", "go", "hold", "enters", "reacted"}
     assert fields - set(CREATURE) == {"name", "at", "secret", "known", "role", *aims, *unused}
     choices = {field.name for field in dataclasses.fields(ImportChoices)}
     assert {*IMPORTING, "folder", "rules"} == choices  # the loader itself gives those two
@@ -99,7 +99,7 @@ def test_ctrl_c_is_quiet(monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("gridsim.cli.commands.show.open_map", interrupted)
+    monkeypatch.setattr("gridsim.cli.showing.open_map", interrupted)
     assert run("show inn", 130).output == ""
 
 

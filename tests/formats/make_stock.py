@@ -12,9 +12,9 @@ from pathlib import Path
 
 from gridsim.formats.creatures import stock
 from gridsim.formats.creatures.attacks import worded_attack
-from gridsim.formats.creatures.figures import SPEEDS, Figures, modifier, proficiency
+from gridsim.formats.creatures.figures import Figures, proficiency
 from gridsim.formats.creatures.traits import SheetFeature, Use
-from gridsim.world.creature import KEYS
+from gridsim.world.creature import KEYS, SPEEDS, modifier_of
 
 USES = {"BONUS_ACTION": Use.BONUS, "LEGENDARY_ACTION": Use.LEGENDARY}
 MOVES = "It moves up to its speed."
@@ -92,7 +92,7 @@ def creature(record, edition):
         numbers={
             "strength": strength,
             "dexterity": dexterity,
-            "initiative": record.get("initiative_bonus") or modifier(dexterity),
+            "initiative": record.get("initiative_bonus") or modifier_of(dexterity),
             "proficiency": proficiency(float(record["challenge_rating"])),
             "ac": record["armor_class"],
             "hp": record["hit_points"],

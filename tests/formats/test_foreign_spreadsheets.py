@@ -67,7 +67,7 @@ def test_levels_alone(tmp_path):
         ("a.csv", '.,"#\n.', MapError, "stray quote"),
         ("a.csv", ",,\n", MapError, "No map"),
         ("a.csv", "0,1\n1,0", MapError, "either way round"),
-        ("a.csv", "10001", LimitError, "Cell A1: 10,001 ft"),
+        ("a.csv", "10001", LimitError, "Cell A1: A height .* not 10001"),
         ("a.csv", "," * 4096 + ".", LimitError, "4096"),
         ("a.csv", "\n" * 4096 + ".", LimitError, "4096"),
         ("a.xlsx", b"PK", MapError, "not an Excel workbook"),

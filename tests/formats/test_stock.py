@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from gridsim import parse_map
 from gridsim.formats.creatures import stock
 from gridsim.formats.creatures.stock import find_stock, stock_creatures
 from tests.formats.make_stock import ADDED, PERCEPTION, table
@@ -115,3 +116,10 @@ def test_a_look_up_loads_none_of_the_readers():
     )
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert ran.stdout.split() == [stock.__name__]
+
+
+def test_a_rules_file_with_a_word_processors_slips_still_picks_its_edition(tmp_path):
+    rules = tmp_path / "ours.toml"
+    rules.write_text("Extends = \u201c5e-2024\u201d\n[steps]\nlevel = 5 ft", "utf-8")
+    goblin = parse_map("[terrain]\n.\n[creatures]\nG: like goblin", rules=rules).creature("G")
+    assert goblin.copied_from == "Goblin Warrior"

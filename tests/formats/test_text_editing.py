@@ -229,7 +229,7 @@ def test_a_map_in_another_folder_finds_its_files(tmp_path):
             lambda d: heights.set_heights(d, *stroke(d, "A1"), 10),
             "A1@loft is at 10 ft, which is not",
         ),
-        (lambda d: heights.set_heights(d, *stroke(d, "E1"), 10_001), "within 10,000 ft"),
+        (lambda d: heights.set_heights(d, *stroke(d, "E1"), 10_001), "to 10,000, not 10001"),
         (lambda d: creatures.change_creature(d, "Rat 1", {"at": at(d, "E2")}), "shares E2"),
         (lambda d: creatures.change_creature(d, "Ogre", {"at": at(d, "E1")}), "in the wall at F1"),
         (lambda d: creatures.change_creature(d, "Ogre", {"name": "Well"}), 'a "Well" already'),

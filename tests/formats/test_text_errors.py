@@ -9,8 +9,8 @@ from unittest.mock import Mock
 import pytest
 
 from gridsim.base.errors import GridsimError, LimitError, MapError
-from gridsim.formats.text import parse_map, parse_party
-from tests.formats.text_samples import KEEP
+from gridsim.formats.text import parse_map
+from tests.formats.text_samples import KEEP, parse_party
 
 FIELD = "[terrain]\n..#\n...\n"
 

@@ -9,8 +9,8 @@ import pytest
 
 from gridsim import Pathfinder, load_map, parse_map
 from gridsim.base.errors import MapError
-from gridsim.formats.text import parse_party
 from gridsim.world.squares import column_name
+from tests.formats.text_samples import parse_party
 
 TYPED = Path(os.environ.get("GRIDSIM_TEST_DATA", "none")) / "typed"
 real = pytest.mark.skipif(not TYPED.is_dir(), reason="GRIDSIM_TEST_DATA is not set")

@@ -8,9 +8,9 @@ import pytest
 from gridsim.base.errors import FileError, GridsimError, LimitError, MapError, QueryError
 from gridsim.formats.loading import load_map, load_party, shipped_maps, with_party
 from gridsim.formats.starter import starter_map
-from gridsim.formats.text import parse_map, parse_party
+from gridsim.formats.text import parse_map
 from gridsim.world.creature import Creature
-from tests.formats.text_samples import KEEP
+from tests.formats.text_samples import KEEP, parse_party
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,7 @@
 """A map that uses every part of the typed format."""
 
+from gridsim.formats.text.reader import read_party
+
 KEEP = """\
 The Château
 A siege in the rain.
@@ -51,3 +53,7 @@ line@balcony: 6 1, 7.5 1.25, 10 1
 [links]
 tunnel: from A3, to J3, feet 60, one way
 """
+
+
+def parse_party(text):
+    return tuple(each.creature for each in read_party(text, None))

@@ -215,3 +215,9 @@ def test_a_wall_under_the_edge_of_a_roof_does_not_hide_the_roof():
     house = finder("....", more=more, creature={"teleport": 30})
     assert house.route("A1", "D1@roof", prefer="feet").feet == 0
     assert house.route("D1@roof", "A1", prefer="feet").feet == 0
+
+
+def test_a_big_creature_forces_the_harder_of_two_doors():
+    doors = "[legend]\na: door, force 9\nb: door, force 15"
+    route = finder("..a.. ..b..", more=doors, creature={"size": "large"}).route("A1", "D1", risk=1)
+    assert {check.dc for check in route.checks} == {15}

@@ -2,25 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import click
 
 import gridsim.calc as calculators
 from gridsim.base.errors import QueryError
 from gridsim.base.words import did_you_mean
-from gridsim.cli.answering import ATTACKING, answer
-from gridsim.cli.command import Command
-from gridsim.cli.flags import (
-    CREATURE,
-    RULES,
-    Given,
-    Table,
-    gathered,
-    json_flag,
-    typed_keys,
-    warn_of_traits,
-)
+from gridsim.cli.command import OWN, Command
+from gridsim.cli.flags import ATTACKING, CREATURE, RULES, Given, Table, gathered, json_flag
+from gridsim.cli.opening import typed_keys, warn_of_traits
+from gridsim.cli.output import print_answer
 from gridsim.cli.values import ANY_FEET, FEET
 from gridsim.formats.creatures.editions import GameSystem
 from gridsim.rules.readout import Readout
@@ -73,9 +64,9 @@ def _calculator(
     """Add a command whose flags are a calculator's keywords."""
 
     @calc.command(name, cls=Command, help=text)
-    @gathered("asked", "Options", table)
+    @gathered("asked", OWN, table)
     @json_flag
-    @gathered("ruling", "Options", RULES, ["rules", "actions"])
+    @gathered("ruling", OWN, RULES, ["rules", "actions"])
     @gathered("member", "The creature", _PARTY)
     @gathered("numbers", "The creature", CREATURE)
     def command(asked: Given, as_json: bool, ruling: Given, member: Given, numbers: Given) -> None:
@@ -90,7 +81,7 @@ def _calculator(
             asked["target"] = Creature(**typed_keys(target, game))
         result = calculate(creature=creature, **asked, rules=rules)
         warn_of_traits([creature])
-        answer(result, as_json)
+        print_answer(result, as_json)
 
 
 def _member(member: Given, rules: str | None) -> Creature:
@@ -108,10 +99,6 @@ def _member(member: Given, rules: str | None) -> Creature:
             return creature
     hint = did_you_mean(member["who"], (creature.name for creature in party))
     raise QueryError(f'{member["party"]} has no creature "{member["who"]}".{hint}')
-
-
-def _shove(target: Creature | None = None, **given: Any) -> Readout:
-    return calculators.shove(target=target or Creature(), **given)
 
 
 _calculator(
@@ -152,7 +139,9 @@ _calculator(
     },
     usual="pf2e",
 )
-_calculator("shove", _shove, "The chance of pushing a creature away.", _TARGET | ATTACKING)
+_calculator(
+    "shove", calculators.shove, "The chance of pushing a creature away.", _TARGET | ATTACKING
+)
 _calculator(
     "force-open",
     calculators.force_open,

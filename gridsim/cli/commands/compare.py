@@ -6,16 +6,8 @@ from pathlib import Path
 import click
 
 from gridsim.cli.command import Command
-from gridsim.cli.flags import (
-    CREATURE,
-    RULES,
-    Given,
-    creature_flags,
-    open_map,
-    typed_keys,
-    warn_of_traits,
-    with_typed_areas,
-)
+from gridsim.cli.flags import CREATURE, RULES, Given, creature_flags
+from gridsim.cli.opening import open_map, typed_keys, warn_of_traits, with_typed_areas
 from gridsim.cli.output import warn
 from gridsim.cli.reporting import present, report_flags
 from gridsim.formats.creatures.editions import GameSystem

@@ -10,17 +10,18 @@ from gridsim.base.errors import FileError
 from gridsim.base.files import check_writable, write_file
 from gridsim.base.words import listed
 from gridsim.cli.command import Command
-from gridsim.cli.flags import AREA, IMPORTING, Given, gathered, open_map
+from gridsim.cli.flags import AREA, IMPORTING, Given, gathered
+from gridsim.cli.opening import open_map
 from gridsim.cli.output import say
 from gridsim.formats.foreign import UNIVERSAL_VTT, has_foreign_suffix
 from gridsim.formats.saving import save_map
 from gridsim.formats.text.backdrop import file_name
-from gridsim.world.art import USUAL_PIXELS, ArtFile, art_bytes, art_image
+from gridsim.world.art import PICTURE_SUFFIXES, USUAL_PIXELS, ArtFile, art_bytes, art_image
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
 
 LONGEST_SIDE = 8192  # pixels: the largest texture that every graphics card takes
-PICTURES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".html")
+_NOT_MAPS = (*PICTURE_SUFFIXES, ".svg", ".pdf", ".html")
 
 
 @click.command(cls=Command)
@@ -42,7 +43,7 @@ def convert(source: str, target: Path, force: bool, players: bool, importing: Gi
     """
     suffix = target.suffix.lower()
     for_tabletop = suffix in UNIVERSAL_VTT
-    if not for_tabletop and (has_foreign_suffix(target) or suffix in (".map", *PICTURES)):
+    if not for_tabletop and (has_foreign_suffix(target) or suffix in (".map", *_NOT_MAPS)):
         raise FileError(
             f"{target}: convert does not write {suffix} files. End the name in .txt for text, or "
             f"in {listed(UNIVERSAL_VTT, 'or')} for a virtual tabletop."

@@ -7,8 +7,9 @@ import click
 from gridsim.base.jit import patience
 from gridsim.cli.asking import PATIENCE, start_arguments
 from gridsim.cli.command import Command
-from gridsim.cli.flags import Given, creature_flags, map_flags, open_map, rule_flags
-from gridsim.cli.showing import Showing, showing_flags
+from gridsim.cli.flags import Given, creature_flags, map_flags, rule_flags
+from gridsim.cli.opening import Asked
+from gridsim.cli.showing import Showing, open_shown, showing_flags
 from gridsim.display.terminal.tactics import cover_overlay
 from gridsim.tactics.cover import cover as find_cover
 from gridsim.world.tokens import creature_on
@@ -39,15 +40,8 @@ def cover(
     Each is a creature, a place or a square. With no TO, it shades every square. The creature flags
     change the attacker.
     """
-    if showing.players:
-        from gridsim.cli.players import Asked, players_view
-
-        view = players_view(map_name, opening, ruling, Asked(start, None, None))
-        map, start, target = view.map, view.where(start), target and view.where(target)
-        showing = replace(showing, around=showing.around and view.where(showing.around))
-    else:
-        map = open_map(map_name, opening, ruling.get("rules"))
-    map.floor_index(showing.floor)
+    map, where, showing = open_shown(map_name, opening, ruling, showing, Asked(start))
+    start, target = where(start), target and where(target)
     with patience(2 * PATIENCE):  # no search follows, to share the cost of starting Numba
         found = find_cover(map, replace(creature_on(map, start), **numbers), target, **ruling)
         showing.present(found, lambda: found.text, drawn=cover_overlay(found), asides=found.secrets)

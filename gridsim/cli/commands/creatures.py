@@ -3,8 +3,8 @@
 import click
 
 from gridsim.base.errors import QueryError
-from gridsim.base.words import counted, did_you_mean
-from gridsim.cli.command import Command
+from gridsim.base.words import counted, did_you_mean, in_columns
+from gridsim.cli.command import OWN, Command
 from gridsim.cli.flags import CREATURE, RULES, Given, gathered, json_flag
 from gridsim.cli.output import print_json, say, warn
 from gridsim.formats.creatures.editions import GameSystem
@@ -21,7 +21,7 @@ _MOST_IN_FULL = 5  # creatures whose every number is printed
 @click.argument("words", metavar="[WORD]", nargs=-1)
 @click.option("--keys", is_flag=True, help="Explain the creature flags instead.")
 @json_flag
-@gathered("ruling", "Options", RULES, ["rules"])
+@gathered("ruling", OWN, RULES, ["rules"])
 def creatures(words: tuple[str, ...], keys: bool, as_json: bool, ruling: Given) -> None:
     """List the stock creatures, for "like goblin" in a map or --like goblin.
 
@@ -91,7 +91,5 @@ def _explain(as_json: bool) -> None:
     if as_json:
         print_json(flags)
         return
-    width = max(map(len, flags))
-    for flag, text in flags.items():
-        say(f"{flag:{width}}  {text}")
+    say("\n".join(in_columns(flags.items())))
     say('\nIn a map, leave out the dashes: "fly speed 40, cunning action".')

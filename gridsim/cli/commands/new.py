@@ -14,6 +14,7 @@ from gridsim.formats.foreign import has_foreign_suffix
 from gridsim.formats.loading import shipped_maps
 from gridsim.formats.starter import starter_map
 from gridsim.formats.text.backdrop import find_picture, pixel_pair
+from gridsim.world.art import PICTURE_SUFFIXES
 
 USUAL_SIZE = "20x15"
 
@@ -51,7 +52,7 @@ def new(
     file = file or Path(f"{picture.stem if picture else ''}.txt")
     if has_foreign_suffix(file):
         raise FileError(f"{file} would be taken for another tool's map. End its name in .txt.")
-    if file.suffix.lower() in (".png", ".jpg", ".jpeg", ".webp"):
+    if file.suffix.lower() in PICTURE_SUFFIXES:
         raise FileError(f"A map is text. To lay one over a picture, give --backdrop {file}.")
     if like is not None and (size is not None or picture):
         other = "--backdrop" if picture else "--size"

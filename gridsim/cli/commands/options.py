@@ -3,7 +3,7 @@
 import click
 
 from gridsim.base.errors import QueryError
-from gridsim.base.words import counted, figure, percent
+from gridsim.base.words import counted, figure, in_columns, percent
 from gridsim.cli.asking import NAMES, goal_argument, mover_flags, start_arguments, via_flag
 from gridsim.cli.command import Command
 from gridsim.cli.showing import Showing
@@ -67,9 +67,5 @@ def _table(found: Options) -> list[str]:
     if any(route.damage for route in found):
         columns["Damage"] = [figure(route.damage) for route in found]
     columns["Chance"] = [percent(route.chance) for route in found]
-    padded = [
-        [text.rjust(max(map(len, (title, *cells)))) for text in (title, *cells)]
-        for title, cells in columns.items()
-    ]
-    rolls = ["Rolls", *(route.rolls_in_brief for route in found)]
-    return ["  ".join(row) for row in zip(*padded, rolls, strict=True)]
+    columns["Rolls"] = [route.rolls_in_brief for route in found]
+    return in_columns([[*columns], *zip(*columns.values(), strict=True)], range(len(columns) - 1))

@@ -10,6 +10,7 @@ from gridsim.cli.playing import playing_flags
 from gridsim.rounds import races
 from gridsim.rounds.answers import Race
 from gridsim.world.map import Map
+from gridsim.world.sides import members
 
 
 @click.command(cls=Command)
@@ -29,11 +30,7 @@ def race(
     GOAL is a square, a place or a creature. WHO are the creatures or sides that make for it; with
     none, everyone does.
     """
-    if who and map.find_creature(where(goal)) and not _runs(map, who[-1]):
+    runs = who and (map.find_creature(who[-1]) or members(map, who[-1]))
+    if who and not runs and map.find_creature(where(goal)):
         goal, who = who[-1], (goal, *who[:-1])  # typed as for a route, with the goal last
     return races.race(map, where(goal), [where(name) for name in who], **options)
-
-
-def _runs(map: Map, name: str) -> bool:
-    sides = (side.casefold() for side in map.sides)
-    return bool(map.find_creature(name)) or name.strip().casefold() in sides

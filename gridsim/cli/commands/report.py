@@ -6,7 +6,8 @@ import click
 
 from gridsim.base.progress import Progress
 from gridsim.cli.command import Command
-from gridsim.cli.flags import Given, open_map, rule_flags, warn_of_traits
+from gridsim.cli.flags import Given, rule_flags
+from gridsim.cli.opening import open_map, warn_of_traits
 from gridsim.cli.reporting import present, report_flags
 from gridsim.reporting.report import Report
 from gridsim.reporting.report import report as report_on

@@ -6,6 +6,7 @@ import click
 import msgspec
 
 from gridsim.base.files import write_file
+from gridsim.base.words import in_columns
 from gridsim.cli.command import Command
 from gridsim.cli.flags import json_flag
 from gridsim.cli.output import print_json, say
@@ -40,8 +41,7 @@ def rules(name: str | None, output: Path | None, force: bool, as_json: bool) -> 
     elif as_json:
         print_json([{"name": each, "title": load_rules(each).title} for each in RULE_SETS])
     else:
-        width = max(map(len, RULE_SETS))
-        for each in RULE_SETS:
-            default = ", the default" if each == DEFAULT_SET else ""
-            say(f"{each:{width}}  {load_rules(each).title}{default}")
+        titles = {each: load_rules(each).title for each in RULE_SETS}
+        titles[DEFAULT_SET] += ", the default"
+        say("\n".join(in_columns(titles.items())))
         say(f"\nTo start your own: gridsim rules {DEFAULT_SET} -o my-table.toml")

@@ -7,18 +7,17 @@ import click
 
 from gridsim.calc.shoves import forced_move
 from gridsim.calc.shoves import shove as shove_on
-from gridsim.cli.answering import attack_flags
-from gridsim.cli.command import Command
+from gridsim.cli.command import OWN, Command
 from gridsim.cli.flags import (
+    ATTACKING,
     Given,
     creature_flags,
+    gathered,
     json_flag,
     map_flags,
-    open_map,
     rule_flags,
-    typed_keys,
-    warn_of_traits,
 )
+from gridsim.cli.opening import open_map, typed_keys, warn_of_traits
 from gridsim.cli.showing import PICTURES, Showing
 from gridsim.cli.values import FEET
 from gridsim.display.terminal.pushes import push_overlay
@@ -34,7 +33,7 @@ from gridsim.world.tokens import creature_on
 @click.option("--direction", help="North, NE, east... Usually straight away from the shover.")
 @click.option("--feet", type=FEET, help="With no shover: how far the target is forced. Usually 5.")
 @click.option("--hands-full", is_flag=True, help="The target has no hand free to grab an edge.")
-@attack_flags
+@gathered("attacking", OWN, ATTACKING)
 @click.option("--plot", type=PICTURES["plot"][0], help=PICTURES["plot"][1])
 @json_flag
 @creature_flags()

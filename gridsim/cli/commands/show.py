@@ -1,13 +1,13 @@
 """`gridsim show`."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 import click
 
 from gridsim.cli.command import Command
-from gridsim.cli.flags import Given, map_flags, open_map, rule_flags
-from gridsim.cli.showing import Showing, showing_flags
+from gridsim.cli.flags import Given, map_flags, rule_flags
+from gridsim.cli.showing import Showing, open_shown, showing_flags
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import as_it_seems
 
@@ -27,17 +27,9 @@ def show(map_name: str, ruling: Given, opening: Given, showing: Showing) -> None
 
     MAP is a file, or one of the examples that "gridsim maps" lists.
     """
-    if showing.players:
-        from gridsim.cli.players import players_view
-
-        view = players_view(map_name, opening, ruling)
-        map = view.map
-        showing = replace(showing, around=showing.around and view.where(showing.around))
-    elif ruling.get("secret_doors") is False:
-        map = as_it_seems(open_map(map_name, opening, ruling.get("rules")))
-    else:
-        map = open_map(map_name, opening, ruling.get("rules"))
-    map.floor_index(showing.floor)
+    map, _, showing = open_shown(map_name, opening, ruling, showing)
+    if ruling.get("secret_doors") is False and not showing.players:
+        map = as_it_seems(map)
     showing.present(map, lambda: map.notes, data=lambda: _fields(map))
 
 

@@ -4,10 +4,9 @@ import re
 
 import click
 
-from gridsim.cli.answering import answer
-from gridsim.cli.command import Command
+from gridsim.cli.command import OWN, Command
 from gridsim.cli.flags import RULES, Given, gathered, json_flag
-from gridsim.cli.output import print_json, say
+from gridsim.cli.output import print_answer, print_json, say
 from gridsim.cli.values import NUMBER, WHOLE
 from gridsim.rules.travel import travel as plan_trip
 
@@ -33,7 +32,7 @@ from gridsim.rules.travel import travel as plan_trip
 @click.option("--roll", is_flag=True, help="Roll the trip, and print a log to narrate from.")
 @click.option("--seed", type=WHOLE, help="Roll with this seed, to get the same log again.")
 @json_flag
-@gathered("ruling", "Options", RULES, ["rules"])
+@gathered("ruling", OWN, RULES, ["rules"])
 def travel(
     party: str,
     dc: int | None,
@@ -63,7 +62,7 @@ def travel(
         **ruling,
     )
     if not roll and seed is None:
-        answer(trip, as_json)
+        print_answer(trip, as_json)
     elif as_json:
         print_json(trip.to_dict() | {"log": trip.roll(seed).to_dict()})
     else:

@@ -73,8 +73,10 @@ class GameSystem:
 def _extended(file: Path) -> str:
     import tomllib
 
+    from gridsim.base.toml import key_name, strict_toml
+
     try:
-        keys = tomllib.loads(read_text(file)[:MAX_RULE_FILE_CHARACTERS].removeprefix("\ufeff"))
+        keys = tomllib.loads(strict_toml(read_text(file)[:MAX_RULE_FILE_CHARACTERS]))
     except (GridsimError, ValueError, RecursionError):
         return DEFAULT_SET
-    return str(keys.get("extends", DEFAULT_SET))
+    return next((str(keys[key]) for key in keys if key_name(key) == "extends"), DEFAULT_SET)

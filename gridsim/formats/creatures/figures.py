@@ -9,9 +9,8 @@ from gridsim.base.errors import MapError
 from gridsim.base.words import listed
 from gridsim.formats.creatures.attacks import Attack, attack_keys
 from gridsim.formats.creatures.traits import SheetFeature, effects
-from gridsim.world.creature import SIZES, Creature, modifier_of
+from gridsim.world.creature import SIZES, SPEEDS, Creature, modifier_of
 
-SPEEDS = {"walk": "speed", "climb": "climb_speed", "swim": "swim_speed", "fly": "fly_speed"}
 # The keys that are an ability's modifier unless a sheet says more, by that ability.
 SKILLS = {
     "athletics": "str",
@@ -49,8 +48,8 @@ class Figures:
         no_hands = self._has_no_hands()
         keys: dict[str, Any] = {
             **{key: self.speeds.get(kind, 0) for kind, key in SPEEDS.items()},
-            "athletics": modifier(self.numbers["strength"]),
-            "acrobatics": modifier(self.numbers["dexterity"]),
+            "athletics": modifier_of(self.numbers["strength"]),
+            "acrobatics": modifier_of(self.numbers["dexterity"]),
             **attack_keys(self.attacks),
             **traits,
             **self.numbers,
@@ -70,10 +69,6 @@ class Figures:
         return self.kind in ("monstrosity", "celestial", "fey", "fiend") and bool(
             re.search(_ANIMALS, self.name, re.I)
         )
-
-
-def modifier(score: int) -> int:
-    return modifier_of(score)
 
 
 def proficiency(level: float) -> int:

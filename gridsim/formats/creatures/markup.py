@@ -4,6 +4,8 @@ import html
 import re
 import unicodedata
 
+from gridsim.base.numbers import DASH
+
 # Every repeat is bounded, so that no text takes long.
 _MARKUP = (
     (r"(?s)\A---\n.{0,5000}?\n---\n", ""),  # a note's front matter
@@ -19,7 +21,7 @@ _MARKUP = (
     ),  # Homebrewery
     (r"\*\*(?=[\w+-])(?<=[\w.:]\*\*)", " "),  # bold that runs into what follows it
     (r"[*_`\\\u00ad\u200b\ufeff]", ""),
-    (r"[\u2010-\u2015\u2212]|--(?=\d)", "-"),
+    (rf"--(?=\d)|{DASH}", "-"),
     (r"[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0])),
     (r"[\u2018\u2019]", "'"),
     (r"(?:[^\S\n]|\|)+", " "),

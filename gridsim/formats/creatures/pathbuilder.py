@@ -2,10 +2,10 @@
 
 from gridsim.formats.creatures import pathfinder
 from gridsim.formats.creatures.attacks import Attack
-from gridsim.formats.creatures.figures import Figures, lacking, modifier
+from gridsim.formats.creatures.figures import Figures, lacking
 from gridsim.formats.creatures.traits import SheetFeature
 from gridsim.formats.creatures.tree import Tree, wholes
-from gridsim.world.creature import SIZES
+from gridsim.world.creature import SIZES, modifier_of
 
 # The export names a weapon and no more, so these are the common ones.
 _WEAPONS = {
@@ -43,7 +43,7 @@ def read(build: Tree) -> Figures:
     }
     if not all(needed.values()):
         raise lacking(name, needed)
-    modifiers = {each: modifier(score) for each, score in scores.items()}
+    modifiers = {each: modifier_of(score) for each, score in scores.items()}
     attributes = wholes(build["attributes"].named())
 
     def bonus(check: str) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from gridsim.base.errors import CreatureError, LimitError, MapError
-from gridsim.base.words import listed, printable
+from gridsim.base.words import listed, one_line, printable
 from gridsim.formats.creatures.blocks.finding import read_blocks
 from gridsim.formats.creatures.exports import is_export, read_exports
 from gridsim.formats.creatures.figures import Figures
@@ -69,10 +69,6 @@ def sheet_for(name: str, sheets: Sequence[Sheet]) -> Sheet | None:
 
 def _sheet(figures: Figures, source: str) -> Sheet:
     creature = figures.creature()
-    name = _line(figures.name or PurePath(source).stem)[:_LONGEST_NAME]
-    unused = dict.fromkeys(map(_line, (*figures.traits()[1], *figures.unused)))
-    return Sheet(replace(creature, name=name, unmodelled=_line(creature.unmodelled)), (*unused,))
-
-
-def _line(text: str) -> str:
-    return " ".join(printable(text).split())
+    name = one_line(figures.name or PurePath(source).stem)[:_LONGEST_NAME]
+    unused = dict.fromkeys(map(one_line, (*figures.traits()[1], *figures.unused)))
+    return Sheet(replace(creature, name=name, unmodelled=one_line(creature.unmodelled)), (*unused,))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE
-from gridsim.base.words import counted, printable
+from gridsim.base.words import counted
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import BUILT_IN, Terrain
@@ -62,11 +62,6 @@ def doorways(jambs: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], NDArray[np.bo
     north_and_south = edged[:-2, 1:-1] & edged[2:, 1:-1]
     west_and_east = edged[1:-1, :-2] & edged[1:-1, 2:]
     return north_and_south & ~west_and_east, west_and_east & ~north_and_south
-
-
-def one_line(text: str | None) -> str:
-    """A file's own words, fit for a title or a line of notes."""
-    return " ".join(printable((text or "")[:2000]).split())
 
 
 def cell_size(scale: int) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_MODIFIER
+from gridsim.base.words import one_line
 from gridsim.formats.foreign.building import (
     GROUND,
     ROCK,
@@ -20,7 +21,6 @@ from gridsim.formats.foreign.building import (
     cell_size,
     check_size,
     if_any,
-    one_line,
 )
 from gridsim.formats.foreign.cells import (
     Cell,

@@ -11,7 +11,7 @@ from gridsim.base.limits import MAX_WALL_SEGMENTS
 from gridsim.formats.foreign.building import GROUND, ROCK, Indexes, check_size
 from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.regions import joined
-from gridsim.world.walls.barriers import segments, steps_touched
+from gridsim.world.walls.barriers import owners_of, segments, steps_touched
 
 DECIMALS = 6  # of a square: enough for any drawing, and short enough to read as text
 _SLIVER = 0.01  # squares: a picture this much over a whole number is a rounding error
@@ -46,7 +46,7 @@ def fitted(
     walls = [wall for wall in walls if len(wall.points) > 1]
     if not walls:
         return ()
-    owners = np.repeat(np.arange(len(walls)), [len(wall.points) - 1 for wall in walls])
+    owners = owners_of(walls)
     ends = _clipped(((segments(walls) - origin) * scale).round(DECIMALS), shape)
     kept = (ends[:, 0] != ends[:, 1]).any(axis=1)  # a dot would bar a square and wall in nothing
     ends, owners = ends[kept], owners[kept]

@@ -16,7 +16,7 @@ from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.drawn import DECIMALS
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import DIRECTIONS
-from gridsim.world.walls.barriers import SOLID, barriers, segments, steps_touched
+from gridsim.world.walls.barriers import SOLID, barriers, owners_of, segments, steps_touched
 
 CRACK = 0.1  # squares: six inches
 _DOORWAY = 1.1  # squares: a door this wide always has a step through it
@@ -78,7 +78,7 @@ def _seals(floor: Floor) -> tuple[Wall, ...] | None:
     """Short walls across the cracks that a step passes through; None if it is too much work."""
     walls = [wall for wall in floor.walls if wall.bars_way]
     ends = segments(walls)
-    owners = np.repeat(np.arange(len(walls)), [len(wall.points) - 1 for wall in walls])
+    owners = owners_of(walls)
     points, firsts, uses = np.unique(ends.view(complex), return_index=True, return_counts=True)
     loose = points[uses == 1].view(float).reshape(-1, 2)
     tree = shapely.STRtree(shapely.linestrings(ends))

@@ -11,20 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.base.errors import LimitError, MapError
-from gridsim.base.limits import MAX_HEIGHT
-from gridsim.base.words import did_you_mean, listed
+from gridsim.base.words import did_you_mean, listed, one_line
 from gridsim.formats.foreign.building import (
     GROUND,
     INDEX,
     ROCK,
     LegendBuilder,
     assumption,
-    one_line,
 )
 from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.workbooks import Worksheet, read_worksheets
 from gridsim.formats.text import parse_map
 from gridsim.formats.text.legend.reading import read_terrain
+from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import quoted
 from gridsim.world.floor import Floor
 from gridsim.world.map import Map
@@ -142,7 +141,7 @@ def _terrain(
             return index, 0
         raised = _HEIGHT.fullmatch(cell[:100])
         if raised and (index := index_of(raised[1] or ".")) is not None:
-            return index, _within_limit(int(raised[2]))
+            return index, values.height(raised[2])
         raise MapError(
             f"{quoted(one_line(cell))} is not a terrain.{did_you_mean(cell, words)} Use one of "
             f'{" ".join(INDEX)} or a name such as "tree". In an .xlsx file, you can define it on '
@@ -163,16 +162,10 @@ def _terrain(
 
 def _feet(cell: str, unit: int, legend: tuple[Terrain, ...]) -> int:
     if (number := _HEIGHT.fullmatch(cell[:100].replace("\u2212", "-"))) and not number[1]:
-        return _within_limit(int(number[2]) * unit)
+        return values.height(str(int(number[2]) * unit))
     if not cell or any(cell == terrain.symbol for terrain in legend):  # a copy of the terrain sheet
         return 0
     raise MapError(f"{quoted(one_line(cell))} is not a height. Write a whole number.")
-
-
-def _within_limit(feet: int) -> int:
-    if abs(feet) > MAX_HEIGHT:
-        raise LimitError(f"{feet:,} ft is past the limit of {MAX_HEIGHT:,} ft up or down.")
-    return feet
 
 
 def _check_one_height(heights: NDArray[np.int16], other_sheet: str) -> None:

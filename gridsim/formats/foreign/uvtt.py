@@ -14,7 +14,7 @@ from gridsim.world.floor import PLAIN_WALL, Wall
 from gridsim.world.map import Map
 from gridsim.world.terrain import Door
 
-_OLD_EXPORT = "gridsim"  # the `software` of the first release's files, whose open portals are doors
+_OPENS_DOORS = "gridsim"  # in files with this `software`, portals that are not closed are doors
 _WINDOW, _CURTAIN = Wall((), bars_sight=False), Wall((), bars_way=False)
 
 
@@ -63,7 +63,7 @@ def parse(text: str, choices: ImportChoices) -> Map:
         walls = [Wall(tuple((point.x, point.y) for point in line), *kind[1:]) for line in lines]
         return fitted(walls, (origin.x, origin.y), scale, terrain.shape)
 
-    open_doors = choices.open_doors or file.software == _OLD_EXPORT
+    open_doors = choices.open_doors or file.software == _OPENS_DOORS
     objects = drawn(props, PLAIN_WALL if choices.props else _CURTAIN)
     doors = drawn(
         [portal.ends for portal in portals if portal.closed is not False], Wall((), Door())

@@ -8,6 +8,7 @@ import numpy as np
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SQUARES
+from gridsim.base.words import one_line
 from gridsim.formats.foreign.building import (
     GROUND,
     INDEX,
@@ -18,7 +19,6 @@ from gridsim.formats.foreign.building import (
     cell_size,
     check_size,
     if_any,
-    one_line,
 )
 from gridsim.formats.foreign.cells import (
     door_terrain,

@@ -1,5 +1,5 @@
 """The map as a game master types it."""
 
-from gridsim.formats.text.reader import parse_map, parse_party
+from gridsim.formats.text.reader import parse_map
 
-__all__ = ["parse_map", "parse_party"]
+__all__ = ["parse_map"]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.errors import GridsimError, LimitError, MapError
-from gridsim.base.limits import MAX_AREA_SQUARES, MAX_ENTRIES, MAX_FLOORS, MAX_SQUARES
+from gridsim.base.limits import MAX_AREA_SQUARES, MAX_ENTRIES
 from gridsim.base.numbers import plain
 from gridsim.base.words import did_you_mean, few, listed, printable
 from gridsim.formats.creatures.editions import GameSystem, RulesName
@@ -26,7 +26,7 @@ from gridsim.formats.text.syntax.sections import Document, Section, split_lines
 from gridsim.formats.text.syntax.shapes import SHAPES, floor_of, is_shape, read_shapes
 from gridsim.world.areas import Area, Lies, has_effects, with_areas, without_areas
 from gridsim.world.floor import Floor
-from gridsim.world.map import Map, with_floors
+from gridsim.world.map import Map, check_floors, with_floors
 from gridsim.world.shapes import Shape, extent
 from gridsim.world.squares import Square
 from gridsim.world.terrain import Surface, Terrain
@@ -223,10 +223,7 @@ def _with_their_floors(map: Map, shapes: list[str], height: int | None) -> Map:
                 f"There is no floor {quoted(name)}.{did_you_mean(name, floors)} To draw a new one "
                 f'here, give its height: add "height 10", or "{name[:60]}: 10" under [floors].'
             )
-        if len(floors) >= MAX_FLOORS or (len(floors) + 1) * map.heights[0].size > MAX_SQUARES:
-            raise LimitError(
-                f"The map is over the limit of {MAX_FLOORS} floors and {MAX_SQUARES:,} squares."
-            )
+        check_floors(len(floors) + 1, map.shape)
         legend = {terrain.symbol: terrain for terrain in map.legend}
         air = list(legend.values())[filler(legend, Surface.AIR)]
         terrains = map.legend if air in map.legend else (*map.legend, air)
@@ -242,8 +239,8 @@ def _stacked(bare: Map, areas: list[Area]) -> Map:
     if len(map.floors) == 1 or not first_clash(map.floors, map.legend):
         return map
     order = by_height(map.floors, map.legend)
-    if clash := first_clash([map.floors[index] for index in order], map.legend):
-        raise MapError(clash[1].replace(', or put "_" there for open air', ""))
+    if clash := first_clash([map.floors[index] for index in order], map.legend, drawn=False):
+        raise MapError(clash[1])
 
     def moved(shape: Shape) -> Shape:
         ends = {key: at for key, at in shape._asdict().items() if isinstance(at, Square)}
@@ -259,7 +256,7 @@ def _sparing(map: Map, first: int) -> Laid:
     stood = {square for square in lacking(map) if map.terrain_at(square).beneath}
     areas, doubts = list(map.areas), []
     for index, area in enumerate(areas[first:] if stood else (), first):
-        if area.terrain.surface not in (Surface.WALL, Surface.AIR):
+        if area.terrain.bears:
             continue
         if inside := sorted(_among(area, stood, map.shape)):
             areas[index] = area.less(inside, map.shape)

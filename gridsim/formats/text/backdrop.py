@@ -11,6 +11,7 @@ from pathlib import Path
 from gridsim.base.errors import MapError
 from gridsim.base.files import keep, path_from
 from gridsim.base.limits import MAX_ART_PIXELS_ACROSS
+from gridsim.base.numbers import in_full
 from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.syntax.escapes import escape_prose, unescape
 from gridsim.formats.text.syntax.sections import Document, Section, TextLine
@@ -100,14 +101,11 @@ def file_name(art: ArtFile, folder: Path | None) -> str:
 
 
 def backdrop_line(art: ArtFile, folder: Path | None) -> str:
-    def spelt(number: float) -> str:
-        return repr(float(number) + 0.0).removesuffix(".0")
-
     items = [f"backdrop: {file_name(art, folder)}"]
     if art.grid:
-        items.append(f"grid {' x '.join(map(spelt, dict.fromkeys(art.grid)))}")
+        items.append(f"grid {' x '.join(map(in_full, dict.fromkeys(art.grid)))}")
     if any(art.offset):
-        items.append(f"offset {' '.join(map(spelt, art.offset))}")
+        items.append(f"offset {' '.join(map(in_full, art.offset))}")
     return ", ".join(items)
 
 

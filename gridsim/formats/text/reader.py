@@ -32,7 +32,6 @@ from gridsim.formats.text.syntax.sections import (
     split_lines,
 )
 from gridsim.formats.text.walls.reading import read_walls
-from gridsim.world.creature import Creature
 from gridsim.world.map import DIAGONALS, Map, Settings
 from gridsim.world.squares import Square, split_square_name
 from gridsim.world.terrain import Surface, Terrain
@@ -69,11 +68,6 @@ def read_map(text: str, source: Path | None, rules: RulesName = None) -> tuple[M
         from gridsim.formats.text.areas import with_room
 
         return with_room(map), document
-
-
-def parse_party(text: str, source: Path | None = None) -> tuple[Creature, ...]:
-    """The creatures of a party file, or of a map."""
-    return tuple(stated.creature for stated in read_party(text, source))
 
 
 def read_party(text: str, source: Path | None, game: GameSystem | None = None) -> list[Stated]:

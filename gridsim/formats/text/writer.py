@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from gridsim.base.errors import MapError
+from gridsim.base.numbers import in_full
 from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.backdrop import backdrop_line, encoded_lines
 from gridsim.formats.text.creatures.reading import RUNS_ON, creature_items, has_numbers
@@ -18,6 +19,7 @@ from gridsim.formats.text.reader import parse_map
 from gridsim.formats.text.syntax.escapes import escape, escape_prose
 from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.secrecy import secrecy_items
+from gridsim.formats.text.syntax.sections import Section
 from gridsim.formats.text.syntax.shapes import shape_text
 from gridsim.formats.text.walls.items import written
 from gridsim.formats.text.walls.reading import Stretch, cut_in
@@ -67,21 +69,19 @@ def area_line(map: Map, area: Area) -> str:
 
 
 def _write(map: Map, areas: Iterable[Area], symbols: list[str], folder: Path | None) -> str:
-    sections: dict[str, Iterable[str]] = {}
+    sections: dict[tuple[str, str], Iterable[str]] = {}
     flat_floors = []
     for floor in map.floors:
         name = escape(floor.name) if floor.name else ""
-        # A heading takes these marks for the gap before the name.
-        heading = f" {{#}}{name}" if name.startswith(("_", "@", "-")) else f" {name}".rstrip()
-        sections[f"terrain{heading}"] = draw_terrain(floor, map.legend, symbols)
+        sections["terrain", floor.name] = draw_terrain(floor, map.legend, symbols)
         heights = draw_heights(floor, map.legend)
         if isinstance(heights, int):
             flat_floors += [f"{name}: {heights}"] if name else []
         else:
-            sections[heights[0] + heading] = heights[1]
+            sections[heights[0], floor.name] = heights[1]
     names: Counter[str] = Counter()
     art = map.backdrop.content if isinstance(map.backdrop, PaintedOver) else map.backdrop
-    sections |= {
+    lists: dict[str, Iterable[str]] = {
         "floors": flat_floors,
         "map": _setting_lines(map, folder),
         "legend": _legend_lines(map, symbols),
@@ -92,9 +92,18 @@ def _write(map: Map, areas: Iterable[Area], symbols: list[str], folder: Path | N
         "links": _link_lines(map),
         "backdrop": encoded_lines(art) if isinstance(art, bytes) else (),
     }
-    bodies = {heading: "\n".join(lines) for heading, lines in sections.items()}
-    blocks = [preamble(map), *(f"[{heading}]\n{body}" for heading, body in bodies.items() if body)]
+    sections |= {(kind, ""): lines for kind, lines in lists.items()}
+    bodies = {heading(Section(*key)): "\n".join(lines) for key, lines in sections.items()}
+    blocks = [preamble(map), *(f"{title}\n{body}" for title, body in bodies.items() if body)]
     return "\n\n".join(block for block in blocks if block) + "\n"
+
+
+def heading(section: Section) -> str:
+    if not section.floor:
+        return section.heading
+    name = escape(section.floor)
+    # A heading takes these marks for the gap before the name.
+    return f"[{section.kind} {'{#}' * name.startswith(('_', '@', '-'))}{name}]"
 
 
 def _setting_lines(map: Map, folder: Path | None) -> Iterator[str]:
@@ -220,7 +229,7 @@ def wall_lines(map: Map) -> Iterator[str]:
                     ways = ("south", "north") if run.level else ("west", "east")
                     items[items.index("one way")] += f" {ways[wall.points[0] > wall.points[1]]}"
             else:
-                points = (f"{_coordinate(x)} {_coordinate(y)}" for x, y in wall.points)
+                points = (f"{in_full(x)} {in_full(y)}" for x, y in wall.points)
                 start = f"line{suffix}: {', '.join(points)}"
             yield ", ".join([start, *items])
 
@@ -247,7 +256,3 @@ def _along(run: Stretch) -> tuple[str, str]:
     names = (square_name(beside, end) if run.level else square_name(end, beside) for end in ends)
     sides = ("north", "south") if run.level else ("west", "east")
     return "-".join(names), sides[run.line > 0]
-
-
-def _coordinate(number: float) -> str:
-    return repr(float(number)).removesuffix(".0")

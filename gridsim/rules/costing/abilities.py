@@ -8,10 +8,8 @@ from typing import Any
 
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.world.creature import Creature, modifier_of
+from gridsim.world.creature import SPEEDS, Creature, modifier_of
 from gridsim.world.squares import SQUARE_FEET
-
-SPEEDS = ("speed", "climb_speed", "swim_speed", "fly_speed")
 
 SKILL_FOR = {
     **dict.fromkeys((Purpose.RUSH, Purpose.BALANCE, Purpose.LANDING, Purpose.TUMBLE), "Acrobatics"),
@@ -33,7 +31,7 @@ def slowed(rules: RuleSet, creature: Creature) -> Creature:
     share = rules.load.dragging_share if creature.dragging else 1
     if not lost and share == 1:
         return creature
-    speeds = {key: getattr(creature, key) for key in SPEEDS}
+    speeds = {key: getattr(creature, key) for key in SPEEDS.values()}
     left: dict[str, Any] = {
         key: int(share * max(speed - lost, min(speed, SQUARE_FEET)))
         for key, speed in speeds.items()
@@ -43,7 +41,7 @@ def slowed(rules: RuleSet, creature: Creature) -> Creature:
 
 def top_speed(creature: Creature) -> int:
     """The highest of its speeds."""
-    speed: int = max(getattr(creature, key) for key in SPEEDS)
+    speed: int = max(getattr(creature, key) for key in SPEEDS.values())
     return speed
 
 

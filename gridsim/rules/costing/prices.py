@@ -21,7 +21,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.geometry import ROOT_TWO
 from gridsim.world.map import Link
 from gridsim.world.squares import SQUARE_FEET
-from gridsim.world.terrain import BUILT_IN, IMPOSSIBLE, Dice, Difficulty, Door, Surface
+from gridsim.world.terrain import BUILT_IN, DOOR_STATES, IMPOSSIBLE, Dice, Difficulty, Door, Surface
 
 OPEN_GROUND = Ground(BUILT_IN[0])
 VAULT = "over a low wall"  # a cause of difficult terrain
@@ -76,7 +76,7 @@ class Prices:
         if diagonal and self.rules.steps.diagonals == "none":
             return BARRED
         entered = underfoot(entered)
-        door = _hardest([door, *(ground.terrain.door for ground in entered)])
+        door = self._hardest_door([door, *(ground.terrain.door for ground in entered)])
         if abs(rise) > SQUARE_FEET:
             move = self._cliff(entered, abs(rise), diagonal, cliff, squeezed, vault)
         else:
@@ -114,7 +114,7 @@ class Prices:
 
         leads = max(0, ceil(link.feet / SQUARE_FEET) - 1)
         last = piece(link.feet - leads * SQUARE_FEET, _on_arrival(self._asked_by(entered)))
-        door = _hardest([ground.terrain.door for ground in entered])
+        door = self._hardest_door([ground.terrain.door for ground in entered])
         last = self._into(last, entered, door)
         return last._replace(lead=piece(SQUARE_FEET), leads=leads) if leads else last
 
@@ -309,6 +309,13 @@ class Prices:
             return ()
         return (skill_check(self.rules, self.creature, purpose, dc),)
 
+    def _hardest_door(self, doors: Sequence[Door | None]) -> Door | None:
+        def hardness(door: Door) -> tuple[int, int, str]:
+            force = self._force(door)
+            return force.dc if force else -1, DOOR_STATES.index(door.state), repr(door)
+
+        return max((door for door in doors if door and door.shut), key=hardness, default=None)
+
     def _force(self, door: Door | None) -> Check | None:
         if door is None or door.state == "closed":
             return None
@@ -362,8 +369,3 @@ def _in_order(checks: Iterable[Check]) -> tuple[Check, ...]:
 def _on_arrival(checks: Sequence[Check]) -> tuple[Check, ...]:
     """Those that are no way of crossing a square, and so are made however it is entered."""
     return tuple(check for check in checks if check.purpose in (Purpose.TUMBLE, Purpose.SLIP))
-
-
-def _hardest(doors: Sequence[Door | None]) -> Door | None:
-    shut = (door for door in doors if door and door.shut)
-    return max(shut, key=lambda door: (door.state != "closed", repr(door)), default=None)

@@ -1,16 +1,15 @@
 """Which rules a question is answered under."""
 
 from functools import lru_cache
-from pathlib import Path
 
-from gridsim.rules.sets.loading import adjusted, load_rules
+from gridsim.rules.sets.loading import Rules, adjusted, load_rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map, Settings
 
 
 def rules_for(
     map: Map,
-    rules: str | Path | RuleSet | None = None,
+    rules: Rules = None,
     *,
     diagonals: str | None = None,
     jumps: str | None = None,
@@ -19,7 +18,7 @@ def rules_for(
     """An argument beats the map's file, which beats the rule set."""
     settings = map.settings
     if rules is None:
-        chosen = load_rules(settings.rules or "house", map.source.parent if map.source else None)
+        chosen = load_rules(settings.rules or None, map.source.parent if map.source else None)
     else:
         chosen = load_rules(rules)
     chosen = _with_settings(chosen, chosen.name, settings)

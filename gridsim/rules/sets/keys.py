@@ -1,7 +1,6 @@
 """The keys of a rule set, and what each one may be set to."""
 
 import json
-import re
 from collections.abc import Iterator
 from numbers import Integral
 from typing import Any
@@ -11,6 +10,7 @@ from msgspec import inspect
 from msgspec.structs import fields
 
 from gridsim.base.errors import RulesError
+from gridsim.base.numbers import FEET_UNIT, plain, typed_number
 from gridsim.base.words import did_you_mean, figure, listed
 from gridsim.rules.dice.difficulty import NO_ROLL
 from gridsim.rules.sets.schema import RuleSet
@@ -24,14 +24,6 @@ KEYS: dict[str, dict[str, Any]] = {
     if table.type is not str
 }
 TOP_KEYS = ("extends", "title")
-
-UNIT = r"[ \t]*(?:feet\b|foot\b|ft\b\.?|['\u2019\u2032])"
-_QUOTED_NUMBER = re.compile(rf"([+-]?[0-9]{{1,9}})(?:{UNIT})?")
-
-
-def key_name(typed: str) -> str:
-    """A table's or key's name, however it was capitalised and spaced."""
-    return re.sub(r"[\s_-]+", "_", typed.strip().casefold())
 
 
 def as_toml(value: object) -> str:
@@ -74,9 +66,8 @@ def checked_value(table: str, key: str, value: object, called: str = "") -> Any:
 
 def _tidied(value: object) -> object:
     if isinstance(value, str):
-        word = " ".join(value.casefold().split())
-        number = _QUOTED_NUMBER.fullmatch(word)
-        return int(number[1]) if number else word
+        number = typed_number(value, FEET_UNIT)
+        return plain(value) if number is None else number
     if isinstance(value, list):
         return [item if isinstance(item, list) else _tidied(item) for item in value]
     if isinstance(value, float) and value.is_integer():

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from gridsim.base.errors import LimitError, QueryError, RulesError
 from gridsim.base.limits import MAX_ACTIONS, MAX_RULE_FILES
+from gridsim.base.numbers import whole_number
 from gridsim.base.words import did_you_mean, listed
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.rule_names import DEFAULT_SET, RULE_SETS, rules_file, shipped_set
@@ -45,10 +46,8 @@ def adjusted(
             f"A turn under {rules.name} is a pool of feet, so actions does not apply. "
             "Use dash, or the rules pf2e."
         )
-    if actions is not None and actions not in range(1, MAX_ACTIONS + 1):
-        raise QueryError(
-            f"actions must be a whole number from 1 to {MAX_ACTIONS}, not {actions!r}."
-        )
+    if actions is not None:
+        whole_number("actions", actions, 1, MAX_ACTIONS)
     for called, table, key, value in (
         ("diagonals", "steps", "diagonals", diagonals),
         ("jumps", "jumps", "over", jumps),

@@ -9,19 +9,9 @@ from typing import Any
 from gridsim.base.errors import LimitError, RulesError
 from gridsim.base.files import read_text
 from gridsim.base.limits import MAX_MISTAKES, MAX_RULE_FILE_CHARACTERS
+from gridsim.base.toml import key_name, strict_toml
 from gridsim.base.words import did_you_mean, listed
-from gridsim.rules.sets.keys import KEYS, TOP_KEYS, UNIT, checked_value, key_name, unknown_key
-
-# What a word processor or a habit does to TOML. Strings and comments match whole, and stay.
-_SLIPS = re.compile(
-    rf"""(?<=[0-9])(?P<unit>{UNIT})
-    |(?P<kept>"(?:\\.|[^"\\\n])*"|'[^'\n]*'|\#.*)
-    |[\u201c\u201d\u2018\u2019](?P<curly>[^"\u201c\u201d\u2018\u2019\n]*)["\u201c\u201d\u2018\u2019]
-    |(?P<dash>[\u2010-\u2015\u2212])
-    |(?P<truth>\b(?:true|false)\b)
-    |(?P<key>^[ \t]*[a-z_]+(?:[ ][a-z_]+)+)(?=[ \t]*=)""",
-    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
-)
+from gridsim.rules.sets.keys import KEYS, TOP_KEYS, checked_value, unknown_key
 
 
 def read_changes(path: Path) -> dict[str, Any]:
@@ -31,8 +21,7 @@ def read_changes(path: Path) -> dict[str, Any]:
         raise LimitError(
             f"{path} is over the limit of {MAX_RULE_FILE_CHARACTERS:,} characters a rules file."
         )
-    text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ")
-    text = _SLIPS.sub(_mended, text)
+    text = strict_toml(text)
     changes: dict[str, Any] = {}
     mistakes: list[str] = []
     for table, key, value in _entries(_parsed(path, text)):
@@ -48,19 +37,6 @@ def read_changes(path: Path) -> dict[str, Any]:
     if mistakes:
         raise RulesError("\n".join(mistakes))
     return changes
-
-
-def _mended(slip: re.Match[str]) -> str:
-    match slip.lastgroup:
-        case "curly":
-            return f'"{slip["curly"]}"'
-        case "unit":
-            return ""
-        case "dash":
-            return "-"
-        case "truth" | "key":
-            return key_name(slip[0])
-    return slip[0]
 
 
 def _parsed(path: Path, text: str) -> dict[str, Any]:

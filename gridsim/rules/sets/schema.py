@@ -6,6 +6,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import astuple
 
 from gridsim.base.limits import MAX_ACTIONS, MAX_DICE, MAX_DIE_SIDES, MAX_FEET, MAX_MODIFIER
+from gridsim.world.map import Diagonals
 
 Feet = Annotated[int, Meta(ge=0, le=MAX_FEET)]
 Cost = Annotated[int, Meta(ge=1, le=MAX_FEET)]
@@ -23,7 +24,7 @@ class TurnRules(Struct, frozen=True):
 
 
 class StepRules(Struct, frozen=True):
-    diagonals: Literal["flat", "alternating", "exact", "none"]
+    diagonals: Diagonals
     difficult_diagonals: Literal["added", "doubled", "fixed"]
     slope: Cost
     level: Cost

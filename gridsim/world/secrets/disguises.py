@@ -64,10 +64,6 @@ def _is_wall(terrain: Terrain) -> bool:
     return terrain.surface is Surface.WALL
 
 
-def _bears(terrain: Terrain) -> bool:
-    return terrain.surface not in (Surface.WALL, Surface.AIR)
-
-
 class _Around:
     """For each marked square: the first unmarked one west, east, north and south; its corners."""
 
@@ -144,7 +140,7 @@ class _Wardrobe:
             obstacles[_OFF_MAP] = True
             fit &= around.flanked(obstacles)
         elif guise is Guise.GROUND:
-            safe = self._open(lambda each: _bears(each) and not (each.door or each.damage))
+            safe = self._open(lambda each: each.bears and not (each.door or each.damage))
             dry = safe & self._open(lambda each: each.surface is Surface.GROUND)
             # On a bridge it is more bridge, however much water there is on either hand.
             fit = np.where(around.flanked(dry), dry[around.terrain], safe[around.terrain])
@@ -152,7 +148,7 @@ class _Wardrobe:
 
     def _level(self, around: _Around, kinds: NDArray[Any], own: NDArray[Any]) -> NDArray[Any]:
         """The heights of traps. A pit is covered level with its rim, and the rest keep theirs."""
-        bears = self._open(_bears)[around.terrain[:4]]
+        bears = self._open(lambda each: each.bears)[around.terrain[:4]]
         rims, sides = around.heights[:4].astype(np.int32), bears.sum(axis=0)
         ordered = np.sort(np.where(bears, rims, np.iinfo(np.int16).max), axis=0)
         low, high = np.take_along_axis(ordered, np.stack([(sides - 1) // 2, sides // 2]), 0)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.base.arrays import Mask
+from gridsim.base.arrays import Mask, shifted
 from gridsim.world.floor import Floor
 from gridsim.world.regions import near, regions
 from gridsim.world.secrets.disguises import is_plain
@@ -72,11 +72,9 @@ def _rim(like: Mask) -> Mask:
 def _border(mask: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """For each side that a marked square has on no other: its cell, and the cell beyond."""
     rows, columns = mask.shape
-    padded = np.pad(mask, 1)
     inside, outside = [], []
     for down, across in DIRECTIONS[::2]:
-        beyond = padded[1 + down : 1 + down + rows, 1 + across : 1 + across + columns]
-        row, column = (mask & ~beyond).nonzero()
+        row, column = (mask & ~shifted(mask, down, across)).nonzero()
         inside.append(row * columns + column)
         row, column = row + down, column + across
         on_map = (row >= 0) & (row < rows) & (column >= 0) & (column < columns)

@@ -15,7 +15,7 @@ from gridsim.base.limits import MAX_WALL_LENGTH
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import DIRECTIONS
 from gridsim.world.tasks import RANK_OF
-from gridsim.world.terrain import IMPOSSIBLE, RANKS, Difficulty, Door
+from gridsim.world.terrain import DOOR_STATES, IMPOSSIBLE, RANKS, Difficulty, Door
 
 NO_TOP = 1 << 30  # feet, for a wall with no height
 SOLID = 1
@@ -133,6 +133,11 @@ def segments(walls: Sequence[Wall]) -> Floats:
     return joined
 
 
+def owners_of(walls: Sequence[Wall]) -> Indexes:
+    """The index of the wall that each of its `segments` is part of."""
+    return np.repeat(np.arange(len(walls)), [max(1, len(wall.points) - 1) for wall in walls])
+
+
 def steps_touched(ends: Floats, rows: int, columns: int) -> Iterator[tuple[Indexes, Steps]]:
     """Indexes of segments beside the steps that touch them, one way only, in batches."""
     for direction in range(2, 6):  # east to southwest: the rest are these, backwards
@@ -154,8 +159,7 @@ def _steps_barred(
 
 
 def _by_segment(walls: Sequence[Wall], fact: Callable[[Wall], int]) -> Indexes:
-    counts = [max(1, len(wall.points) - 1) for wall in walls]
-    return np.repeat(np.array([fact(wall) for wall in walls], np.intp), counts)
+    return np.array([fact(wall) for wall in walls], np.intp)[owners_of(walls)]
 
 
 def roughly(difficulty: Difficulty | None) -> int:
@@ -167,8 +171,7 @@ def roughly(difficulty: Difficulty | None) -> int:
 
 
 def _hardness(door: Door) -> tuple[int, int, bool, str]:
-    state = ("closed", "stuck", "locked").index(door.state)
-    return state, roughly(door.force), door.secret, repr(door.force)
+    return DOOR_STATES.index(door.state), roughly(door.force), door.secret, repr(door.force)
 
 
 def _check_length(layers: list[Floats], rows: int, columns: int) -> None:

@@ -9,7 +9,14 @@ import numpy as np
 from gridsim.base.arrays import Floats, Mask, ranges
 from gridsim.world.floor import Floor, Wall, by_kind
 from gridsim.world.squares import DIRECTIONS
-from gridsim.world.walls.barriers import Indexes, barriers, segments, steps_touched, walled_off
+from gridsim.world.walls.barriers import (
+    Indexes,
+    barriers,
+    owners_of,
+    segments,
+    steps_touched,
+    walled_off,
+)
 
 _HAIR = 1e-4  # squares
 
@@ -97,7 +104,7 @@ def _runs(kind: Wall, ends: Floats) -> list[Wall]:
 def cut_at_grid(walls: Sequence[Wall], shape: tuple[int, ...]) -> tuple[Indexes, Floats]:
     """The walls cut at each of the map's grid lines: each piece's wall, and its ends."""
     ends = segments(walls)
-    wall = np.repeat(np.arange(len(walls)), [max(1, len(each.points) - 1) for each in walls])
+    wall = owners_of(walls)
     every = np.arange(len(ends))
     owners, shares, points = [every, every], [every * 0.0, every * 0.0 + 1], [*ends.swapaxes(0, 1)]
     for axis, size in enumerate(shape[::-1]):

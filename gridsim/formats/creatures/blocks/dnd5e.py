@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from gridsim.formats.creatures.attacks import Attack, worded_attack
 from gridsim.formats.creatures.blocks.speeds import read_speeds
-from gridsim.formats.creatures.figures import SKILLS, Figures, lacking, modifier, proficiency
+from gridsim.formats.creatures.figures import SKILLS, Figures, lacking, proficiency
 from gridsim.formats.creatures.markup import proper_name
 from gridsim.formats.creatures.traits import TRAITS, SheetFeature, Use
-from gridsim.world.creature import SIZES
+from gridsim.world.creature import SIZES, modifier_of
 
 _SIZE = "|".join(SIZES)
 _TYPE = (
@@ -127,7 +127,7 @@ def _scores(text: str) -> dict[str, int]:
 
 
 def _numbers(text: str, scores: dict[str, int]) -> dict[str, int]:
-    numbers = {key: modifier(scores[by]) for key, by in SKILLS.items() if by in scores}
+    numbers = {key: modifier_of(scores[by]) for key, by in SKILLS.items() if by in scores}
     numbers |= {"strength": scores["str"], "dexterity": scores["dex"]}
     if rating := re.search(r"(?im)(?:^CR|\bChallenge(?: Rating)?):? (\d{1,2})\b", text):
         numbers["proficiency"] = proficiency(int(rating[1]))  # 1/8 is as good as 1

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from gridsim.formats.creatures.attacks import Attack, is_thrown
-from gridsim.formats.creatures.figures import SKILLS, SPEEDS, Figures, lacking
+from gridsim.formats.creatures.figures import SKILLS, Figures, lacking
 from gridsim.formats.creatures.foundry.dnd5e_values import Values
 from gridsim.formats.creatures.foundry.shared import SIZE_CODES, description, of_type
 from gridsim.formats.creatures.traits import SheetFeature, Use
 from gridsim.formats.creatures.tree import Tree
+from gridsim.world.creature import SPEEDS
 
 _SKILL_CODES = {
     **{"athletics": "ath", "acrobatics": "acr", "perception": "prc", "history": "his"},

@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 
-from gridsim.formats.creatures.figures import modifier, proficiency
+from gridsim.formats.creatures.figures import proficiency
 from gridsim.formats.creatures.foundry.shared import of_type
 from gridsim.formats.creatures.tree import Tree
+from gridsim.world.creature import modifier_of
 
 # An active effect's modes, by their numbers.
 _MODES: dict[str, Callable[[float, float], float]] = {
@@ -53,7 +54,7 @@ class Values:
 
     def modifier(self, ability: str) -> int:
         score = self.get(f"abilities.{ability}.value")
-        return 0 if score is None else modifier(int(score))
+        return 0 if score is None else modifier_of(int(score))
 
     def changed_to(self, key: str) -> str:
         """The text that an effect gives to a setting or a flag."""

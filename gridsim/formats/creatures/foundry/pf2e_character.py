@@ -5,11 +5,12 @@ from collections import Counter
 
 from gridsim.formats.creatures import pathfinder
 from gridsim.formats.creatures.attacks import Attack
-from gridsim.formats.creatures.figures import SPEEDS, Figures, lacking, modifier
+from gridsim.formats.creatures.figures import Figures, lacking
 from gridsim.formats.creatures.foundry.pf2e_rules import RuleElements
 from gridsim.formats.creatures.foundry.shared import SIZE_CODES, of_type
 from gridsim.formats.creatures.traits import SheetFeature
 from gridsim.formats.creatures.tree import Tree, wholes
+from gridsim.world.creature import SPEEDS, modifier_of
 
 _SAVES = ("fortitude", "reflex")
 
@@ -36,7 +37,7 @@ def read(name: str, system: Tree, items: list[Tree]) -> Figures:
     rules = RuleElements(items, level, armoured=armour["category"].text not in ("", "unarmored"))
     # Before the remaster, an armour asked for a score.
     asked = _plain(armour["strength"])
-    strong = modifiers["str"] >= (modifier(asked) if asked > 7 else asked)
+    strong = modifiers["str"] >= (modifier_of(asked) if asked > 7 else asked)
 
     def bonus(statistic: str, *ranks: Tree) -> int:
         rank = max(rules.rank(statistic), *(each.whole for each in ranks))
@@ -117,7 +118,7 @@ def _modifiers(system: Tree, items: list[Tree], level: int) -> dict[str, int]:
     build = system["build.attributes"] or system["build.abilities"]
     if not build["boosts"]:
         scores = wholes({key: each["value"] for key, each in typed.items()})
-        return {key: modifier(score) for key, score in scores.items()}
+        return {key: modifier_of(score) for key, score in scores.items()}
     ancestry = _only(items, "ancestry")
     if ancestry["alternateAncestryBoosts"]:
         boosts, flaws = ancestry["alternateAncestryBoosts"].words, []

@@ -9,14 +9,15 @@ from typing import NamedTuple
 import msgspec
 
 from gridsim.base.errors import LimitError
-from gridsim.base.limits import MAX_FLOORS, MAX_HEIGHT, MAX_SQUARES
-from gridsim.base.words import figure
-from gridsim.formats.foreign.building import if_any, one_line
+from gridsim.base.limits import MAX_FLOORS, MAX_HEIGHT
+from gridsim.base.words import figure, one_line
+from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.drawn import check_segments, enclosed
 from gridsim.formats.foreign.foundry.regions import Region
 from gridsim.formats.foreign.foundry.scene import Notice, SceneFile, Transform, dig, listing
 from gridsim.formats.foreign.foundry.walls import Upright, standing_on
 from gridsim.world.floor import Wall
+from gridsim.world.map import check_floors
 from gridsim.world.squares import SQUARE_FEET
 
 _STOREY = 10  # feet, where the file gives no height
@@ -62,14 +63,14 @@ def read_levels(
         only = levels[0] if levels else Level("", ground, picture=picture)
         module = _of_module(scene, only, frame, notice)
         levels = module or _implied(only, walls, stops, frame, notice) or [only._replace(top=inf)]
-    _check_count(levels, frame)
+    check_floors(len(levels), frame.shape)
     levels.sort(key=lambda level: level.bottom)
     for height, region in sorted(surfaces(regions, levels, frame), key=lambda each: each[0]):
         if height > levels[0].bottom and nearest(levels, height) is None:
             holder = [each for each in levels if each.bottom < height < each.top][-1:]
             id, top = (holder[0].id, holder[0].top) if holder else ("", inf)
             levels.append(Level(region.name or "", height, top, id, is_listed=False))
-            _check_count(levels, frame)
+            check_floors(len(levels), frame.shape)
     return _stacked(sorted(levels, key=lambda level: level.bottom), notice)
 
 
@@ -187,14 +188,6 @@ def _ceiled(levels: list[Level]) -> list[Level]:
         level._replace(top=min(level.top, over) if level.top > level.bottom else over)
         for level, over in zip(levels, overs, strict=True)
     ]
-
-
-def _check_count(levels: Sequence[Level], frame: Transform) -> None:
-    if len(levels) > MAX_FLOORS or len(levels) * frame.shape[0] * frame.shape[1] > MAX_SQUARES:
-        raise LimitError(
-            f"Its levels are over the limit of {MAX_FLOORS} floors and {MAX_SQUARES:,} squares in "
-            "all. Export a part of it."
-        )
 
 
 def _stacked(levels: Sequence[Level], notice: Notice) -> list[Level]:

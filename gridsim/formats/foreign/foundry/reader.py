@@ -11,7 +11,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from gridsim.base.errors import MapError
-from gridsim.base.words import counted, few, figure
+from gridsim.base.words import counted, few, figure, one_line
 from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.foreign.building import (
     GROUND,
@@ -20,7 +20,6 @@ from gridsim.formats.foreign.building import (
     LegendBuilder,
     assumption,
     cell_size,
-    one_line,
 )
 from gridsim.formats.foreign.choices import ImportChoices
 from gridsim.formats.foreign.documents import decode
@@ -46,7 +45,7 @@ from gridsim.formats.foreign.foundry.tokens import read_tokens
 from gridsim.formats.foreign.foundry.walls import in_the_open, read_walls
 from gridsim.formats.foreign.mending import mended
 from gridsim.formats.text.backdrop import find_picture
-from gridsim.world.art import ArtFile, art_file
+from gridsim.world.art import PICTURE_SUFFIXES, ArtFile, art_file
 from gridsim.world.floor import Floor
 from gridsim.world.map import Link, Map
 from gridsim.world.squares import SQUARE_FEET
@@ -141,7 +140,7 @@ def _art(source: object, frame: Transform, folder: Path, notice: Notice) -> ArtF
     if not isinstance(source, str) or source.startswith("data:"):
         return None
     name = one_line(unquote(re.split(r"[/\\]", source.partition("?")[0])[-1]))[:200]
-    if not name.lower().endswith((".png", ".jpg", ".jpeg", ".webp")):
+    if not name.lower().endswith(PICTURE_SUFFIXES):
         notice.leave_out("video or picture", "", bool(name))
         return None
     file = find_picture(name, folder)

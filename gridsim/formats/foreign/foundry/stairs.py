@@ -11,7 +11,7 @@ import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_ENTRIES, MAX_FEET
-from gridsim.formats.foreign.building import one_line
+from gridsim.base.words import one_line
 from gridsim.formats.foreign.foundry.levels import Level, nearest
 from gridsim.formats.foreign.foundry.regions import LEVELS_SCRIPT, Region
 from gridsim.formats.foreign.foundry.scene import Notice, Transform, dig, listing, number

@@ -15,9 +15,9 @@ import numpy as np
 from gridsim.base.arrays import Floats
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_ALTITUDE, MAX_TOKENS
-from gridsim.base.words import few
+from gridsim.base.words import few, one_line
 from gridsim.formats.creatures.editions import GameSystem
-from gridsim.formats.foreign.building import if_any, one_line
+from gridsim.formats.foreign.building import if_any
 from gridsim.formats.foreign.documents import Number
 from gridsim.formats.foreign.foundry.levels import Level
 from gridsim.formats.foreign.foundry.scene import Notice, Transform

@@ -28,16 +28,16 @@ from gridsim.world.creature import (
 from gridsim.world.secrets.seeming import says_secret
 from gridsim.world.squares import split_square_name
 
-# A side called "dungeon level 2" has always been read, so only the first release's keys are
-# refused inside a label. The others are queried.
-_FIRST_NUMBERS = (
+# The keys that are refused inside a label. The others are only queried there, since a side may
+# well be called "dungeon level 2".
+_TELLING_KEYS = (
     "speed|climb speed|swim speed|fly speed|strength|dexterity|acrobatics|athletics|load|height"
     "|reach|range|proficiency|reflex|fortitude|unarmed|perception|history|initiative"
     "|animal handling|survival|nature|deception|investigation|intelligence"
 )
 # The space where a comma is missing, in "side party speed 25".
 RUNS_ON = re.compile(
-    rf" (?=(?:{_FIRST_NUMBERS}) ?[+-]?[0-9]|at [a-z]{{1,3}}[0-9]|size (?:{'|'.join(SIZES)}))",
+    rf" (?=(?:{_TELLING_KEYS}) ?[+-]?[0-9]|at [a-z]{{1,3}}[0-9]|size (?:{'|'.join(SIZES)}))",
     re.IGNORECASE,
 )
 # "Owlbear: at A1, hp 20" is still an owlbear.
@@ -221,4 +221,9 @@ def creature_items(creature: Creature) -> Iterator[tuple[str, object]]:
     """The keys, as typed, and the values in which a creature differs from the default."""
     for key, value in creature.unusual().items():
         if key != "name":
-            yield spoken(key), f"{value:+}" if KEYS[key].holds is Holds.MODIFIER else value
+            yield spoken(key), as_typed(key, value)
+
+
+def as_typed(key: str, value: object) -> object:
+    """A modifier has its sign."""
+    return f"{value:+}" if key in KEYS and KEYS[key].holds is Holds.MODIFIER else value

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text.areas import split_area
-from gridsim.formats.text.editing.draft import Draft, Patch, Patches, edited, one_line
+from gridsim.formats.text.editing.draft import Draft, Patch, Patches, checked_line, edited
 from gridsim.formats.text.syntax.escapes import escape, unescape
 from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.sections import Definition
@@ -68,14 +68,14 @@ def shift(
             shapes.append(shape._replace(corner=moved(shape.corner)))
         elif isinstance(shape, Line):
             shapes.append(Line(moved(shape.start), moved(shape.end)))
-        elif block := shifted(shape, down, across, size):
+        elif block := moved_block(shape, down, across, size):
             shapes.append(block)
     if tuple(shapes) != area.shapes:
         line = area_text(area_words(entry), shapes_text(patch.draft.map, shapes))
         patch.replace(entry, *[line] * bool(shapes))
 
 
-def shifted(block: Block, down: int, across: int, size: tuple[int, int]) -> Block | None:
+def moved_block(block: Block, down: int, across: int, size: tuple[int, int]) -> Block | None:
     """As much of a block as is then on a map of this size."""
     (top, left, floor), (bottom, right, _) = block
     first = Square(max(top + down, 0), max(left + across, 0), floor)
@@ -95,7 +95,7 @@ def area_words(entry: Definition) -> str:
 
 
 def area_text(words: str, shapes: Sequence[str]) -> str:
-    if not (items := split_items(one_line(words))):
+    if not (items := split_items(checked_line(words))):
         raise MapError('An area needs a name, such as "grease".')
     return f"{escape(items[0])}: {', '.join([*shapes, *items[1:]])}"
 

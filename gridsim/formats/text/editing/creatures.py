@@ -9,14 +9,14 @@ from typing import Any
 from gridsim.base.errors import MapError
 from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.creatures.groups import group_of, with_squares_joined
-from gridsim.formats.text.creatures.reading import CREATURE_KEYS, has_numbers
+from gridsim.formats.text.creatures.reading import CREATURE_KEYS, as_typed, has_numbers
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, alike, edited
 from gridsim.formats.text.editing.items import items_of, restated
 from gridsim.formats.text.syntax.escapes import escape, unescape
 from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.sections import Definition
 from gridsim.formats.text.writer import square_text
-from gridsim.world.creature import KEYS, Creature, Holds
+from gridsim.world.creature import KEYS, Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 
@@ -28,7 +28,7 @@ def add_creature(draft: Draft, creature: Creature, like: str = "") -> Draft:
     items: dict[str, Any] = {"like": like.lower() or None}
     for key, value in vars(creature).items():
         if key != "name" and value != getattr(base, key):
-            items[key] = _spelt(key, value)
+            items[key] = as_typed(key, value)
     if not like and not has_numbers(items):  # or its name might be taken for a stock creature's
         items["speed"] = creature.speed
     return _added(draft, creature, restated(map, "", CREATURE_KEYS, items))
@@ -62,7 +62,7 @@ def change_creature(draft: Draft, name: str, changes: Mapping[str, Any]) -> Draf
         if len(members) > 1:
             ways = [at_squares(map, entry, [(new if m == old else m).at for m in members])]
         else:
-            stated = {key: _spelt(key, value) for key, value in changes.items()}
+            stated = {key: as_typed(key, value) for key, value in changes.items()}
             dropped = {key: None for key, value in changes.items() if value == KEYS[key].default}
             stated |= {"at": None} if "at" in dropped else {}
             # A default need not be said, unless a stock creature or a shorthand says otherwise.
@@ -160,10 +160,6 @@ def _names(map: Map) -> set[str]:
 def _line_of(draft: Draft, name: str) -> tuple[Definition, tuple[Creature, ...]]:
     creature = draft.map.creature(name)
     return next(line for line in lines_of(draft) if creature in line[1])
-
-
-def _spelt(key: str, value: object) -> object:
-    return f"{value:+}" if key in KEYS and KEYS[key].holds is Holds.MODIFIER else value
 
 
 def _likeness(creature: Creature, value: str) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from gridsim.base.errors import MapError
 from gridsim.formats.text.floors.reading import grid_of
 from gridsim.formats.text.legend.reading import Legend, read_legend
 from gridsim.formats.text.reader import read_map
-from gridsim.formats.text.syntax.escapes import escape
 from gridsim.formats.text.syntax.sections import (
     PICTURES,
     Definition,
@@ -22,7 +21,7 @@ from gridsim.formats.text.syntax.sections import (
     uncommented,
 )
 from gridsim.formats.text.syntax.squares import Grid
-from gridsim.formats.text.writer import preamble
+from gridsim.formats.text.writer import heading, preamble
 from gridsim.world.areas import without_areas
 from gridsim.world.map import Map
 
@@ -247,15 +246,7 @@ def alike(one: Map, other: Map, *but: str) -> bool:
     )
 
 
-def heading(section: Section) -> str:
-    if not section.floor:
-        return section.heading
-    name = escape(section.floor)
-    # A heading takes these marks for the gap before the name.
-    return f"[{section.kind} {'{#}' * name.startswith(('_', '@', '-'))}{name}]"
-
-
-def one_line(text: str) -> str:
+def checked_line(text: str) -> str:
     """Words that are to stand in a line as they were typed."""
     if not text.isprintable() or uncommented(text) != text:
         raise MapError("That must be one line, with no // in it.")

@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from gridsim.base.errors import MapError
 from gridsim.formats.text.editing.creatures import remove_creature
-from gridsim.formats.text.editing.draft import Draft, Patch, edited, heading
+from gridsim.formats.text.editing.draft import Draft, Patch, edited
 from gridsim.formats.text.editing.heights import flat_entry, unstated
 from gridsim.formats.text.editing.places import remove_link, remove_place
 from gridsim.formats.text.syntax.escapes import escape
 from gridsim.formats.text.syntax.sections import PICTURES, Section
+from gridsim.formats.text.writer import heading
 from gridsim.world.map import Map
 
 

@@ -10,8 +10,10 @@ from numpy.typing import ArrayLike
 from gridsim.base.arrays import Mask
 from gridsim.base.errors import MapError
 from gridsim.base.limits import MAX_HEIGHT
+from gridsim.base.numbers import whole_number
 from gridsim.formats.text.editing.draft import Draft, Patch, Patches, Unpatchable, alike, edited
 from gridsim.formats.text.editing.pictures import alignment, draw
+from gridsim.formats.text.floors.drawing import as_picture, is_level
 from gridsim.formats.text.floors.heights import UNSET, Heights, lay_block
 from gridsim.formats.text.floors.pictures import rows_over
 from gridsim.formats.text.floors.reading import pictured_heights
@@ -20,12 +22,11 @@ from gridsim.formats.text.syntax.escapes import unescape
 from gridsim.formats.text.syntax.sections import Definition, Section, uncommented
 from gridsim.formats.text.writer import floor_suffix
 from gridsim.world.map import Map
-from gridsim.world.shapes import blocks_of
+from gridsim.world.shapes import Block, Window, blocks_of
 from gridsim.world.squares import SQUARE_FEET, Square, block_name
 
 _CELL = re.compile(r" *[^\s,;|\u2502]+(?: (?:ft|feet)\b)?")
 _MOST_BLOCKS = 6  # for one stroke: more are easier to read as a picture
-_LEVELS = np.arange(10) * SQUARE_FEET
 
 
 def set_heights(draft: Draft, floor: int, stroke: Mask, feet: ArrayLike) -> Draft:
@@ -49,16 +50,15 @@ def lay_ramp(draft: Draft, start: Square, end: Square, low: int, high: int) -> D
     ways = ("west", "east")[across > 0], ("north", "south")[down > 0]
     _in_range([low, high])
     ramp = f"{low} to {high} {ways[abs(down) > abs(across)]}"
-    first = Square(min(start.row, end.row), min(start.column, end.column), start.floor)
-    last = Square(first.row + abs(down), first.column + abs(across), start.floor)
+    block = Block.between(start, end._replace(floor=start.floor))
     wanted = draft.pictured.floors[start.floor].heights.copy()
-    lay_block(wanted[_block(first, last)], ramp)
+    lay_block(wanted[block.window], ramp)
     stroke = np.zeros(wanted.shape, bool)
-    stroke[_block(first, last)] = True
+    stroke[block.window] = True
 
     def patches(draft: Draft) -> Iterator[Patch]:
         _drop_blocks(patch := Patch(draft), start.floor, stroke)
-        patch.add("heights", f"{block_text(draft.map, first, last)}: {ramp}")
+        patch.add("heights", f"{block_text(draft.map, block)}: {ramp}")
         yield patch
 
     return _with_heights(draft, patches, start.floor, stroke, wanted)
@@ -76,7 +76,7 @@ def state_heights(
     map = patch.draft.map
     patch.add(
         "heights",
-        *(f"{block_text(map, *block)}: {feet}" for block, feet in _blocks(left, wanted, floor)),
+        *(f"{block_text(map, block)}: {feet}" for block, feet in _blocks(left, wanted, floor)),
     )
 
 
@@ -99,27 +99,13 @@ def flat_entry(draft: Draft, floor: int) -> Definition | None:
     return next((each for each in entries if unescape(each.name).casefold() == name), None)
 
 
-def block_text(map: Map, first: Square, last: Square) -> str:
-    return block_name(first, last) + floor_suffix(map, last.floor)
-
-
-def as_picture(heights: Heights) -> tuple[str, list[str]]:
-    """The kind of picture that holds these heights, and its rows."""
-    if is_level(heights).all():
-        return "levels", ["".join(map(str, row)) for row in (heights // SQUARE_FEET).tolist()]
-    return "elevation", as_feet(heights)
-
-
-def as_feet(heights: Heights) -> list[str]:
-    width = max(len(str(heights.min())), len(str(heights.max())))
-    return [" ".join(f"{feet:{width}}" for feet in row) for row in heights.tolist()]
+def block_text(map: Map, block: Block) -> str:
+    return block_name(*block) + floor_suffix(map, block.first.floor)
 
 
 def _in_range(feet: ArrayLike) -> Heights:
-    if np.abs(feet).max() > MAX_HEIGHT:
-        raise MapError(
-            f"That is too high or too low. Heights are within {MAX_HEIGHT:,} ft of zero."
-        )
+    for extreme in (np.min(feet), np.max(feet)):
+        whole_number("A height", extreme.item(), -MAX_HEIGHT, MAX_HEIGHT, MapError)
     return np.asarray(feet, np.int16)
 
 
@@ -140,15 +126,10 @@ def _with_heights(
     return edited(draft, patches, meant)
 
 
-def _block(first: Square, last: Square) -> tuple[slice, slice]:
-    return np.s_[first.row : last.row + 1, first.column : last.column + 1]
-
-
-def _stated_blocks(draft: Draft, floor: int) -> Iterator[tuple[Definition, tuple[slice, slice]]]:
+def _stated_blocks(draft: Draft, floor: int) -> Iterator[tuple[Definition, Window]]:
     for entry in draft.entries("heights"):
-        first, last = draft.grid.block_of(entry)
-        if first.floor == floor:
-            yield entry, _block(first, last)
+        if (block := draft.grid.block_of(entry)).first.floor == floor:
+            yield entry, block.window
 
 
 def _drop_blocks(patch: Patch, floor: int, stroke: Mask) -> Mask:
@@ -162,16 +143,12 @@ def _drop_blocks(patch: Patch, floor: int, stroke: Mask) -> Mask:
     return covered
 
 
-def _blocks(squares: Mask, heights: Heights, floor: int) -> list[tuple[tuple[Square, Square], int]]:
+def _blocks(squares: Mask, heights: Heights, floor: int) -> list[tuple[Block, int]]:
     return [
-        ((block.first, block.last), feet)
+        (block, feet)
         for feet in np.unique(heights[squares]).tolist()
         for block in blocks_of(squares & (heights == feet), floor)
     ]
-
-
-def is_level(heights: Heights) -> Mask:
-    return np.isin(heights, _LEVELS)
 
 
 def _draw(patch: Patch, floor: int, squares: Mask, wanted: Heights) -> Mask:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gridsim.formats.text.editing.draft import Draft, Patch, Unpatchable
 from gridsim.formats.text.floors.pictures import (
+    BARS,
     PAST_END,
     Alignment,
     read_first_picture,
@@ -18,7 +19,7 @@ from gridsim.formats.text.syntax.sections import Section, uncommented
 
 _STROKES = re.compile("[-+| \u2500-\u2588]")
 _LABEL = re.compile(r"[\s>|]*[0-9]+[.:)]?(?=[\s|])|[\s>]*")
-_BETWEEN = "\t |\u2502\u2503\u2551"
+_BETWEEN = f"\t {BARS}"
 _WIDEST_MARGIN = 40
 _WIDEST_STEP = 4
 

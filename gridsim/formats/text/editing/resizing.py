@@ -10,15 +10,16 @@ from numpy.typing import NDArray
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE
-from gridsim.formats.text.editing.areas import area_entries, shift, shifted
+from gridsim.formats.text.editing.areas import area_entries, moved_block, shift
 from gridsim.formats.text.editing.creatures import at_squares, lines_of
 from gridsim.formats.text.editing.draft import Draft, Patch, edited
-from gridsim.formats.text.editing.heights import as_feet, block_text, is_level, set_heights
+from gridsim.formats.text.editing.heights import block_text, set_heights
 from gridsim.formats.text.editing.items import restated
 from gridsim.formats.text.editing.pictures import alignment, redraw, rows_of, symbols_of
 from gridsim.formats.text.editing.settings import state_art
 from gridsim.formats.text.editing.terrain import standing, symbols
 from gridsim.formats.text.editing.walls import cut
+from gridsim.formats.text.floors.drawing import as_feet, is_level
 from gridsim.formats.text.floors.pictures import rows_over
 from gridsim.formats.text.floors.terrain import having, walkable
 from gridsim.formats.text.places import LINK_KEYS
@@ -164,20 +165,20 @@ def _letters(columns: int, gap: str) -> str:
 
 
 def _clipped(block: Block, margins: Margins, map: Map) -> Block | None:
-    return shifted(block, margins.top, margins.left, margins.shape(map))
+    return moved_block(block, margins.top, margins.left, margins.shape(map))
 
 
 def _move_blocks(patch: Patch, margins: Margins) -> None:
     draft, map = patch.draft, patch.draft.map
     names = set()
     for entry in reversed(draft.entries("heights")):
-        old = Block(*draft.grid.block_of(entry))
+        old = draft.grid.block_of(entry)
         new = _clipped(old, margins, map)
         shortened = new and new != Block(*(margins.moved(each) for each in old))
         if not new or new in names or (shortened and " to " in entry.value and not new.first.floor):
             patch.replace(entry)
         elif new != old:
-            patch.rewrite(entry, name=block_text(map, *new))
+            patch.rewrite(entry, name=block_text(map, new))
         names.add(new)
 
     entries = {entry.line: entry for entry in area_entries(draft)}
@@ -201,12 +202,12 @@ def _move_walls(patch: Patch, margins: Margins) -> None:
         return None if gone else piece._replace(points=points)
 
     for entry in draft.entries("walls"):
-        old = None if FREE_LINE.fullmatch(entry.name) else Block(*draft.grid.block_of(entry))
+        old = None if FREE_LINE.fullmatch(entry.name) else draft.grid.block_of(entry)
         new = old and Block(margins.moved(old.first), margins.moved(old.last))
         if not (old and new and new == _clipped(old, margins, map)):
             cut(patch, entry, moved, resized)
         elif new != old:
-            patch.rewrite(entry, name=block_text(map, *new))
+            patch.rewrite(entry, name=block_text(map, new))
 
 
 def _move_the_rest(patch: Patch, margins: Margins) -> None:

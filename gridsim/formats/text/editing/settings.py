@@ -1,11 +1,10 @@
 """The title, the lines of [map], and the files that a map names."""
 
-import os
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from gridsim.base.files import path_from
 from gridsim.formats.text.backdrop import art_lines, backdrop_line
 from gridsim.formats.text.creatures.reading import CREATURE_KEYS
 from gridsim.formats.text.editing.draft import Draft, Patch, alike, edited
@@ -15,7 +14,7 @@ from gridsim.formats.text.syntax.escapes import escape, escape_prose, unescape
 from gridsim.formats.text.syntax.sections import Definition, uncommented
 from gridsim.formats.text.writer import preamble
 from gridsim.world.art import ArtFile
-from gridsim.world.rule_names import rules_file, shipped_set
+from gridsim.world.rule_names import named_from
 
 
 def set_title(draft: Draft, title: str, notes: str) -> Draft:
@@ -89,19 +88,13 @@ def moved_to(draft: Draft, file: Path) -> Draft:
     """The same map as it must be written in another file, to find its rules, sheets and art."""
     old, new = (draft.source.parent if draft.source else Path()), file.parent
 
-    def from_there(path: Path) -> str:
-        with suppress(ValueError):  # on Windows, another drive
-            return Path(os.path.relpath(path.resolve(), new.resolve())).as_posix()
-        return path.resolve().as_posix()
-
     patch, map = Patch(draft), draft.map
     if old.resolve() != new.resolve():
-        rules = map.settings.rules
-        if rules and not shipped_set(rules, old) and (found := rules_file(rules, old)):
-            _state(patch, "rules", from_there(found))
+        if (rules := map.settings.rules) and (named := named_from(new, rules, old)) != rules:
+            _state(patch, "rules", named)
         for entry in draft.entries("creatures"):
             if sheet := items_of(entry.value, CREATURE_KEYS).get("from"):
-                change = {"from": from_there(old / unescape(sheet))}
+                change = {"from": path_from(new, old / unescape(sheet))}
                 patch.rewrite(entry, value=restated(map, entry.value, CREATURE_KEYS, change))
         if isinstance(map.backdrop, ArtFile):
             state_art(patch, map.backdrop, new)

@@ -8,10 +8,10 @@ from string import ascii_letters
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.base.arrays import Mask
+from gridsim.base.arrays import Mask, greatest
 from gridsim.base.errors import MapError
 from gridsim.base.words import listed
-from gridsim.formats.text.editing.draft import Draft, Patch, Patches, alike, edited, one_line
+from gridsim.formats.text.editing.draft import Draft, Patch, Patches, alike, checked_line, edited
 from gridsim.formats.text.editing.floors import with_picture
 from gridsim.formats.text.editing.heights import state_heights, unstated
 from gridsim.formats.text.editing.pictures import draw, redraw, symbols_of
@@ -41,7 +41,7 @@ def paint(draft: Draft, floor: int, stroke: Mask, symbol: str) -> Draft:
         return draft
     ground = walkable(map.floors[floor].terrain, map.legend)
     opened = np.zeros_like(stroke)
-    if terrain.surface is not Surface.WALL and terrain.surface is not Surface.AIR:
+    if terrain.bears:
         opened = changed & ~ground & unstated(draft, floor)
     heights = _levelled(map.floors[floor].heights, ground, opened)
 
@@ -70,7 +70,7 @@ def paint(draft: Draft, floor: int, stroke: Mask, symbol: str) -> Draft:
 
 def with_symbol(draft: Draft, words: str) -> tuple[Draft, str]:
     """The symbol for a terrain such as "rope bridge, balance 12", which is added if it is new."""
-    words = one_line(words)
+    words = checked_line(words)
     terrain = read_terrain("?", words)
     for symbol, each in draft.legend.items():
         if replace(each, symbol="?") == terrain and symbol != BLANK:
@@ -92,7 +92,7 @@ def with_symbol(draft: Draft, words: str) -> tuple[Draft, str]:
 
 def redefine(draft: Draft, symbol: str, words: str) -> Draft:
     """Give a symbol another meaning, wherever it is drawn."""
-    words = one_line(words)
+    words = checked_line(words)
 
     def patches(draft: Draft) -> Iterator[Patch]:
         patch = Patch(draft)
@@ -158,8 +158,5 @@ def _draw(patch: Patch, floor: int, wanted: Symbols, changed: Mask, way: int) ->
 
 def _levelled(heights: Heights, ground: Mask, opened: Mask) -> Heights:
     """A wall or a gap that was given no height opens at that of the ground beside it."""
-    beside = np.zeros_like(opened)
-    for down, across in DIRECTIONS[::2]:
-        beside |= np.roll(np.pad(opened, 1), (down, across), (0, 1))[1:-1, 1:-1]
-    around = np.sort(heights[ground & beside])
+    around = np.sort(heights[ground & greatest(opened, DIRECTIONS[::2])])
     return np.where(opened, around[(len(around) - 1) // 2], heights) if len(around) else heights

@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import ceil, floor
 
 from gridsim.base.limits import MAX_SIDE
-from gridsim.formats.text.editing.draft import Draft, Patch, alike, edited, one_line
+from gridsim.formats.text.editing.draft import Draft, Patch, alike, checked_line, edited
 from gridsim.formats.text.syntax.sections import Definition
 from gridsim.formats.text.walls.items import read_items
 from gridsim.formats.text.walls.reading import read_entry
@@ -31,7 +31,7 @@ def draw_walls(
     draft: Draft, level: int, lines: Iterable[Sequence[Point]], items: str | None
 ) -> Draft:
     """Put walls along some lines of a floor, in the place of any there. With no `items`, none."""
-    kind = Wall(()) if items is None else read_items(one_line(items))[1]
+    kind = Wall(()) if items is None else read_items(checked_line(items))[1]
     drawn = pieces(
         kind._replace(points=tuple((float(x), float(y)) for x, y in line)) for line in lines
     )

@@ -8,8 +8,9 @@ from string import ascii_letters
 import numpy as np
 from numpy.typing import NDArray
 
+from gridsim.base.arrays import Mask
 from gridsim.base.errors import MapError
-from gridsim.formats.text.floors.heights import unset_height
+from gridsim.formats.text.floors.heights import Heights, unset_height
 from gridsim.formats.text.floors.terrain import having, walkable
 from gridsim.formats.text.legend.reading import BLANK
 from gridsim.world.floor import Floor
@@ -49,16 +50,34 @@ def draw_heights(floor: Floor, legend: Sequence[Terrain]) -> int | tuple[str, li
     kept = ~ground & (heights == unset_height(heights, ground, bool(floor.name)))
     kept &= bool(ground.any()) or not floor.name
     wall = having(floor.terrain, legend, Surface.WALL)
-    if least >= 0 and most <= 9 * SQUARE_FEET and not (heights % SQUARE_FEET).any():
-        codes = (heights // SQUARE_FEET).astype(np.uint32) + ord("0")
-        codes[kept] = np.where(wall[kept], ord("#"), ord("_"))
-        return "levels", _rows(codes)
-    cells = [*map(str, range(least, most + 1)), "_", "#"]
+    return as_picture(heights, kept & wall, kept & ~wall)
+
+
+def as_picture(
+    heights: Heights, walls: Mask | bool = False, gaps: Mask | bool = False
+) -> tuple[str, list[str]]:
+    """The kind of picture that holds these heights, and its rows. `walls` and `gaps` get none."""
+    if not is_level(heights).all():
+        return "elevation", as_feet(heights, walls, gaps)
+    codes = (heights // SQUARE_FEET).astype(np.uint32) + ord("0")
+    codes[walls], codes[gaps] = ord("#"), ord("_")
+    return "levels", _rows(codes)
+
+
+def as_feet(heights: Heights, walls: Mask | bool = False, gaps: Mask | bool = False) -> list[str]:
+    """The rows of an [elevation] picture."""
+    least = int(heights.min())
+    cells = [*map(str, range(least, int(heights.max()) + 1)), "_", "#"]
     width = max(map(len, cells)) + 1
     table = np.array([cell.rjust(width) for cell in cells], f"S{width}")
     indexes = heights.astype(np.int32) - least
-    indexes[kept] = np.where(wall[kept], -1, -2)
-    return "elevation", [table[row].tobytes()[1:].decode() for row in indexes]
+    indexes[walls], indexes[gaps] = -1, -2
+    return [table[row].tobytes()[1:].decode() for row in indexes]
+
+
+def is_level(heights: Heights) -> Mask:
+    """Where a digit of a [levels] picture can say the height."""
+    return np.asarray((heights >= 0) & (heights <= 9 * SQUARE_FEET) & (heights % SQUARE_FEET == 0))
 
 
 def _is_drawable(symbol: str, others: set[str]) -> bool:

@@ -25,7 +25,6 @@ from gridsim.formats.text.syntax.errors import errors_on_line, on_line, quoted
 from gridsim.formats.text.syntax.sections import Names, Section
 from gridsim.formats.text.syntax.squares import Grid
 from gridsim.world.squares import SQUARE_FEET, square_name
-from gridsim.world.terrain import Surface
 
 Heights = NDArray[np.int16]
 
@@ -100,8 +99,8 @@ def lay_blocks(section: Section, grid: Grid, floors: Sequence[Heights]) -> None:
     for entry in section.entries():
         with errors_on_line(entry.line):
             names.claim(entry)
-            first, last = grid.block_of(entry)
-            block = floors[first.floor][first.row : last.row + 1, first.column : last.column + 1]
+            named = grid.block_of(entry)
+            block = floors[named.first.floor][named.window]
             squares += block.size
             if squares > _MAX_BLOCK_SQUARES:
                 raise LimitError("The blocks overlap too much. Use an [elevation] picture.")
@@ -122,8 +121,7 @@ class _Feet(dict[str, int]):
 
 
 def _kept_symbols(legend: Legend) -> list[str]:
-    solid = (Surface.WALL, Surface.AIR)
-    own = [symbol for symbol, terrain in legend.items() if terrain.surface in solid]
+    own = [symbol for symbol, terrain in legend.items() if not terrain.bears]
     return ["#", "_", *(symbol for symbol in own if not symbol.isdigit())]
 
 
@@ -160,7 +158,7 @@ def lay_block(block: Heights, text: str) -> None:
     start, end = values.height(match[1]), values.height(match[2])
     if not match[3]:
         raise MapError(f'A ramp needs the way it runs, as in "{start} to {end} east".')
-    towards = values.one_of("direction", values.COMPASS)("", match[3])
+    towards = values.one_of("direction", values.SIDES)("", match[3])
     along = block if towards in ("east", "west") else block.T
     if along.shape[1] == 1 and start != end:
         raise MapError(f"This ramp is only one square long going {towards}. Check its direction.")

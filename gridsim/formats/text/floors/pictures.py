@@ -14,6 +14,7 @@ from gridsim.formats.text.legend.reading import BLANK, EMOJI_STYLE
 from gridsim.formats.text.syntax.errors import on_line
 from gridsim.formats.text.syntax.sections import Section, TextLine, uncommented
 
+BARS = "|\u2502\u2503\u2551"  # the upright strokes of a table or a frame
 PAST_END = 0  # the code of a square that its row stops short of
 
 _REMARK = re.compile(r"(?<!\S)//(?=\s|[^\W\d]{2,}+ [^\W\d]{2})")

@@ -7,8 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gridsim.base.arrays import Mask
-from gridsim.base.errors import LimitError, MapError
-from gridsim.base.limits import MAX_FLOORS, MAX_SQUARES
+from gridsim.base.errors import MapError
 from gridsim.formats.text.floors.footing import floor_sunken_pits, yields
 from gridsim.formats.text.floors.heights import (
     UNSET,
@@ -35,6 +34,7 @@ from gridsim.formats.text.syntax.mistakes import Mistakes
 from gridsim.formats.text.syntax.sections import PICTURES, Document, Names, Section
 from gridsim.formats.text.syntax.squares import Grid
 from gridsim.world.floor import Floor
+from gridsim.world.map import check_floors
 from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface
 
@@ -65,10 +65,7 @@ def _read_floors(document: Document, legend: Legend, mistakes: Mistakes) -> list
     picture, layout = read_first_picture(first, legend)
     upper = [each for each in document.sections.values() if each.kind == "terrain" and each.floor]
     sections = [first, *upper]
-    if len(sections) > MAX_FLOORS or len(sections) * layout.rows * layout.columns > MAX_SQUARES:
-        raise LimitError(
-            f"The map is over the limit of {MAX_FLOORS} floors and {MAX_SQUARES:,} squares in all."
-        )
+    check_floors(len(sections), (layout.rows, layout.columns))
     strays = Strays(frozenset(legend))
     terrains = [read_terrain_picture(first, picture, legend, strays, mistakes)]
     del picture  # four bytes a square

@@ -11,8 +11,12 @@ from gridsim.world.floor import Floor
 from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface, Terrain
 
+_OR_AIR = ', or put "_" there for open air'  # which only a picture can
 
-def first_clash(floors: Sequence[Floor], legend: Collection[Terrain]) -> tuple[str, str] | None:
+
+def first_clash(
+    floors: Sequence[Floor], legend: Collection[Terrain], drawn: bool = True
+) -> tuple[str, str] | None:
     """The first floor that is not above the ground beneath it, and what to say of it."""
     beneath = np.full(floors[0].heights.shape, UNSET, np.int16)
     for floor in floors:
@@ -22,7 +26,7 @@ def first_clash(floors: Sequence[Floor], legend: Collection[Terrain]) -> tuple[s
             return floor.name, (
                 f"{square_name(*square, floor.name)} is at {floor.heights[square]} ft, which is "
                 f"not above the square under it, at {beneath[square]} ft. Heights count from the "
-                'same zero on every floor. Raise it, or put "_" there for open air.'
+                f"same zero on every floor. Raise it{_OR_AIR * drawn}."
             )
         beneath = np.where(walkable(floor.terrain, legend), floor.heights, beneath)
     return None

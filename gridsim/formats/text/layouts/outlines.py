@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Set
 from textwrap import dedent
 
-from gridsim.formats.text.floors.pictures import without_remark
+from gridsim.formats.text.floors.pictures import BARS, without_remark
 from gridsim.formats.text.legend.reading import BLANK
 from gridsim.formats.text.syntax.sections import Section, TextLine
 
 _STROKE = re.compile("[\u2500-\u2588]")
-_BAR = re.compile("[|\u2502\u2503\u2551]")
+_BAR = re.compile(f"[{BARS}]")
 _RULE = re.compile("[-+\u2500-\u257f]+")
 _LEVEL = " -\u2500\u2501\u2550"  # what may fill the gap between two squares
 

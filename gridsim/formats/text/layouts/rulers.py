@@ -8,15 +8,14 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from gridsim.base.words import counted
-from gridsim.formats.text.floors.pictures import without_remark
+from gridsim.formats.text.floors.pictures import BARS, without_remark
 from gridsim.formats.text.syntax.errors import on_line
 from gridsim.formats.text.syntax.sections import Section, TextLine, uncommented
 from gridsim.world.squares import column_name
 
-_BARS = "|\u2502\u2503\u2551"
 _FRAME = r"\-=+|\u2500-\u257f"
 _RULE = re.compile(rf"(?=.*[-=\u2500\u2501\u2550])[{_FRAME}:\s]+")
-_LABEL = re.compile(rf"[\s{_BARS}]*+([0-9]{{1,4}}+)(?:[.:)](?= ))?")
+_LABEL = re.compile(rf"[\s{BARS}]*+([0-9]{{1,4}}+)(?:[.:)](?= ))?")
 _RENAME = "but gridsim calls the top left square A1. Relabel them, or take the labels off."
 
 
@@ -32,9 +31,9 @@ class Ruler(NamedTuple):
 
 
 def column_labels(text: str) -> Ruler | None:
-    if not re.match(rf"[\s{_BARS}*]*+\w", text):  # a large picture has many long rows to rule out
+    if not re.match(rf"[\s{BARS}*]*+\w", text):  # a large picture has many long rows to rule out
         return None
-    labels = list(re.finditer(rf"[^\s{_BARS}*]+", text))
+    labels = list(re.finditer(rf"[^\s{BARS}*]+", text))
     names = [label[0].upper() for label in labels]
     spans = [label.span() for label in labels]
     if len(names) == 1 and len(name := names[0]) > 1:
@@ -79,7 +78,7 @@ def without_rulers(
     ruled_off = [row for row in rows if not _RULE.fullmatch(row.text) or set(row.text) <= symbols]
     labels = _row_labels(ruled_off) if terrain or ruled or ruler else None
     if labels and not ruler:
-        apart = all(re.match(rf"[\s{_BARS}]|$", each.string[each.end() :]) for each in labels)
+        apart = all(re.match(rf"[\s{BARS}]|$", each.string[each.end() :]) for each in labels)
         known = terrain and all(set(each[1]) <= symbols for each in labels)
         labels = labels if apart and not known and len(labels) > 1 else None
     if not ruled_off or (not ruler and not labels):
@@ -94,7 +93,7 @@ def without_rulers(
         section.kind == "levels" and any(re.search(r"[0-9] +[0-9]{2}", text) for text in cut)
     )
     if in_feet:
-        texts = [re.sub(f"[{_BARS}]", " ", text) for text in cut]
+        texts = [re.sub(f"[{BARS}]", " ", text) for text in cut]
     elif ruler and ruler.spans:
         texts = _under(ruler, line, blanked, cut)
     else:
@@ -180,7 +179,7 @@ def _without_labels(
     if not labels:
         return texts, texts
     pairs = list(zip(texts, labels, strict=True))
-    ends = [re.search(rf"[\s{_BARS}]0*{int(label[1])}$", text) for text, label in pairs]
+    ends = [re.search(rf"[\s{BARS}]0*{int(label[1])}$", text) for text, label in pairs]
     if all(ends):  # the same numbers down the right side
         pairs = [(text.rstrip(digits).rstrip(), label) for text, label in pairs]
     blanked = [" " * label.end() + text[label.end() :] for text, label in pairs]
@@ -194,9 +193,9 @@ def _without_labels(
 
 
 def _unframed(texts: list[str]) -> list[str]:
-    if all(re.match(rf"\s*[{_BARS}]", text) for text in texts):
-        texts = [re.sub(f"[{_BARS}]", " ", text, count=1) for text in texts]
-        if all(text.endswith(tuple(_BARS)) for text in texts):
+    if all(re.match(rf"\s*[{BARS}]", text) for text in texts):
+        texts = [re.sub(f"[{BARS}]", " ", text, count=1) for text in texts]
+        if all(text.endswith(tuple(BARS)) for text in texts):
             texts = [text[:-1] for text in texts]
     return texts
 
@@ -216,7 +215,7 @@ def _under(ruler: Ruler, line: int, blanked: list[str], cut: list[str]) -> list[
 
 def _readings(ruler: Ruler, blanked: list[str], cut: list[str]) -> Iterator[list[str]]:
     """The ways to read the rows, surest first."""
-    for separator in (f"[{_BARS}]", "\t"):
+    for separator in (f"[{BARS}]", "\t"):
         table = [re.split(separator, text.lstrip(" ")) for text in cut]
         skip = not any(cells[0] for cells in table)
         rows = [[cell.strip() or " " for cell in cells[skip:]] for cells in table]

@@ -187,7 +187,7 @@ def _item_if_any(text: str) -> dict[str, Any]:
 
 def _key_first(item: str) -> str:
     words = plain(item[:100])
-    matches = ((re.fullmatch(pattern, words), turned) for pattern, turned in _TURNED)
     if not re.match("[0-9]|d[c0-9]", words):  # spares most maps the compiling
         return item
+    matches = ((re.fullmatch(pattern, words), turned) for pattern, turned in _TURNED)
     return next((match.expand(turned) for match, turned in matches if match), item)

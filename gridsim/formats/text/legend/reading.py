@@ -24,7 +24,7 @@ from gridsim.formats.text.syntax.errors import errors_on_line, quoted
 from gridsim.formats.text.syntax.escapes import unescape
 from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.sections import Section
-from gridsim.world.terrain import BUILT_IN, Surface, Terrain
+from gridsim.world.terrain import BUILT_IN, DOOR_STATES, Surface, Terrain
 
 EMOJI_STYLE = "\ufe0f"  # follows many emoji, unseen
 
@@ -33,7 +33,7 @@ Legend = dict[str, Terrain]
 
 _FILLERS = {Surface.WALL: "\u2588", Surface.AIR: "\u2591", Surface.GROUND: "\u00b7"}
 _SURFACES = {"like", "climb", "swim"}
-_STATES = {"open", "closed", "stuck", "locked"}
+_STATES = set(DOOR_STATES)
 # A name with commas in its brackets.
 _BRACKETED = re.compile(r"(?!name\b)[^,()]*+(?:\([^()]{0,200}+\)[^,()]*+)++(?=,|$)", re.IGNORECASE)
 _MISTYPED = (

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 
 from gridsim.base.errors import MapError
-from gridsim.base.numbers import FEET_UNIT
+from gridsim.base.numbers import DASH, FEET_UNIT
 from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import quoted
 from gridsim.formats.text.syntax.escapes import unescape
-from gridsim.formats.text.syntax.squares import Grid
+from gridsim.formats.text.syntax.squares import NO_COLON, Grid
 from gridsim.world.shapes import Block, Line, Radius, Shape
 from gridsim.world.squares import SQUARE_FEET, Square, block_name, square_name
 
 SHAPES = 'squares like "B3 C4", a block like "C3-D4", "line A1 to F4" or "radius 20 at M8"'
 
 _SQUARE = r"[a-z]{1,4}[0-9]{1,7}\b"
-_TO = r"(?: ?[-\u2010-\u2015\u2212]{1,2} ?| to )"
+_TO = rf"(?: ?{DASH}{{1,2}} ?| to )"
 _FEET = rf"([-+]?[0-9.,]++)[ -]?(?:{FEET_UNIT})?"
 _STARTS = re.compile(rf"(?i)(?:at )?{_SQUARE}|line\b|radius|{_FEET}[ -]radius")
 _SHAPE = re.compile(
@@ -61,9 +61,7 @@ def read_shapes(item: str, grid: Grid, game: GameSystem) -> Iterator[Shape]:
             ends = [square(end) for end in re.split(f"(?i){_TO}", match["ends"])]
             yield from map(Line, ends, ends[1:])
         else:
-            one, other = square(match["first"]), square(match["last"] or match["first"])
-            rows, columns, _ = (sorted(pair) for pair in zip(one, other, strict=True))
-            yield Block(Square(rows[0], columns[0], floor), Square(rows[1], columns[1], floor))
+            yield Block.between(square(match["first"]), square(match["last"] or match["first"]))
 
 
 def shape_text(shape: Shape) -> str:
@@ -77,7 +75,7 @@ def shape_text(shape: Shape) -> str:
 
 def _misshapen(text: str, follows: bool) -> MapError:
     if re.match(rf"(?i){_SQUARE} ?: ?{_SQUARE}", text):
-        return MapError("Put a dash between a block's corners, as in C1-F4, and not a colon.")
+        return MapError(NO_COLON)
     if follows and not is_shape(text):
         return MapError(f"{quoted(text)} is not a square. Is a comma missing before it?")
     return MapError(f"{quoted(text)} is no shape that gridsim knows. Give {SHAPES}.")

@@ -5,13 +5,16 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from gridsim.base.errors import MapError
+from gridsim.base.numbers import DASH
 from gridsim.base.words import did_you_mean
 from gridsim.formats.text.syntax.errors import quoted
 from gridsim.formats.text.syntax.escapes import unescape
 from gridsim.formats.text.syntax.sections import Definition
+from gridsim.world.shapes import Block
 from gridsim.world.squares import Square, split_square_name, square_name
 
-_TO = re.compile(r"(?:[-\u2010-\u2015\u2212]{1,2}| to )(?=\s*+[a-z]{1,4}[0-9])", re.IGNORECASE)
+NO_COLON = "Put a dash between a block's corners, as in C1-F4, and not a colon."
+_TO = rf"(?i)(?:{DASH}{{1,2}}| to )(?=\s*+[a-z]{{1,4}}[0-9])"
 
 
 class Grid(NamedTuple):
@@ -38,20 +41,17 @@ class Grid(NamedTuple):
             raise MapError(f"{text.strip()[:60]} is off the map, which runs from A1 to {last}.")
         return Square(row, column, self.floor(floor) if floor else 0)
 
-    def block_of(self, entry: Definition) -> tuple[Square, Square]:
-        """The top left and bottom right squares of a line named B3, C1-F4 or C1-F4@balcony."""
+    def block_of(self, entry: Definition) -> Block:
+        """The squares of a line named B3, C1-F4 or C1-F4@balcony."""
         text = entry.name
         if ":" in entry.value and split_square_name(entry.value.partition(":")[0]):
-            raise MapError("Put a dash between a block's corners, as in C1-F4, and not a colon.")
+            raise MapError(NO_COLON)
         whole = split_square_name(text)
-        dash = _TO.search(text)
+        dash = re.search(_TO, text)
         if not dash or (whole and unescape(whole[2]).casefold() in self.floors):
             square = self.square(text)
-            return square, square
+            return Block(square, square)
         one, other = self.square(text[: dash.start()]), self.square(text[dash.end() :])
         if one.floor and other.floor and one.floor != other.floor:
             raise MapError(f"{quoted(text)} is on two floors. Give each floor a line of its own.")
-        floor = one.floor or other.floor
-        top, bottom = sorted((one.row, other.row))
-        left, right = sorted((one.column, other.column))
-        return Square(top, left, floor), Square(bottom, right, floor)
+        return Block.between(one, other)

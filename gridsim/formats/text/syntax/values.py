@@ -11,16 +11,16 @@ from gridsim.base.words import did_you_mean, listed
 from gridsim.formats.text.syntax.errors import quoted, unknown
 from gridsim.formats.text.syntax.escapes import unescape
 from gridsim.formats.text.syntax.items import Reader, spoken
+from gridsim.world.squares import COMPASS
 from gridsim.world.tasks import RANK_OF, TASKS
-from gridsim.world.terrain import IMPOSSIBLE, RANKS, Dice, Difficulty, Door
+from gridsim.world.terrain import DOOR_STATES, IMPOSSIBLE, RANKS, Dice, Difficulty, Door
 
-COMPASS = ("north", "east", "south", "west")
+SIDES = COMPASS[::2]  # of a square
 
 _YES, _NO = ("", "yes", "true", "on"), ("no", "false", "off", "none")
-_DOOR_STATES = ("open", "closed", "stuck", "locked")
 
 # A door may be written "door stuck", "stuck door" or "door, stuck".
-DOOR_WORDS = (*_DOOR_STATES, "secret")
+DOOR_WORDS = (*DOOR_STATES, "secret")
 
 
 def number(key: str, text: str, unit: str = "", example: str = "5") -> int | float:
@@ -85,10 +85,9 @@ def difficulty(key: str, text: str) -> Difficulty:
     if word in choices:
         return word
     error = needs(key, text, "a DC such as 15, a rank or a sample task")
-    hint = did_you_mean(word, choices) or f" The ranks are {listed(RANKS)}."
-    if key != "balance" and "Did" not in hint:
-        hint += f" The tasks are {listed(tasks)}."
-    raise MapError(f"{error}{hint}")
+    known = f" The ranks are {listed(RANKS)}."
+    known += f" The tasks are {listed(tasks)}." * (key != "balance")
+    raise MapError(f"{error}{did_you_mean(word, choices) or known}")
 
 
 def dice(key: str, text: str) -> Dice:
@@ -125,7 +124,7 @@ def take_door(values: dict[str, Any], like: Door | None = None) -> Door | None:
     said = {word for key in ("door", *DOOR_WORDS) for word in values.pop(key, ())}
     if not said and force is None:
         return like
-    states: list[Any] = [state for state in _DOOR_STATES if state in said]
+    states: list[Any] = [state for state in DOOR_STATES if state in said]
     if "open" in states[:-1]:
         raise MapError(f"A door cannot be {listed(states)} at once. Keep one.")
     unsaid = (like or Door()).state if force is None else "stuck"

@@ -58,14 +58,14 @@ def _height(key: str, text: str) -> int | None:
 
 def _heading(key: str, text: str) -> str:
     word = re.sub(r"^(?:to|towards?|going) (?:the )?|(?:wards?|bound)$", "", plain(text))
-    if word not in ("", "in", "out", *values.COMPASS):
+    if word not in ("", "in", "out", *values.SIDES):
         raise values.needs(key, text, 'a comma after it, or the way through, as in "one way east"')
     return word
 
 
 _KEYS = Keys(
     {
-        **dict.fromkeys((*values.COMPASS, *_KINDS), values.flag),
+        **dict.fromkeys((*values.SIDES, *_KINDS), values.flag),
         "one_way": _heading,
         "height": _height,
         "climb": lambda _, text: values.difficulty("cliff", text),
@@ -83,7 +83,7 @@ _KEYS = Keys(
 def read_items(text: str) -> Items:
     items = split_items(re.sub(r"(?i)\bhidden\b", "secret", re.sub(r"(?i)\bgate\b", "door", text)))
     stated = _KEYS.read(part for item in items for part in _key_first(item))
-    sides = tuple(index for index, side in enumerate(values.COMPASS) if stated.get(side))
+    sides = tuple(index for index, side in enumerate(values.SIDES) if stated.get(side))
     door = values.take_door(stated)
     door = door._replace(secret=False) if door and stated.get("known") else door
 

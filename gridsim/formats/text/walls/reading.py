@@ -135,7 +135,7 @@ def read_entry(entry: Definition, grid: Grid) -> Iterator[tuple[int, Stretch | N
         wall = run.wall(kind)
         if kind.one_way:
             way = {"": side, "out": side, "in": (side + 2) % 4}.get(heading)
-            wall = _facing(wall, heading if way is None else values.COMPASS[way])
+            wall = _facing(wall, heading if way is None else values.SIDES[way])
         yield first.floor, run, wall
 
 
@@ -163,8 +163,8 @@ def _free_wall(text: str) -> Wall:
 def _facing(wall: Wall, heading: str) -> Wall:
     """A one-way wall, turned so as to let through those who head this way."""
     points = wall.points
-    if heading in values.COMPASS:
-        down, across = DIRECTIONS[2 * values.COMPASS.index(heading)]
+    if heading in values.SIDES:
+        down, across = DIRECTIONS[2 * values.SIDES.index(heading)]
         to_the_right = (points[-1][0] - points[0][0]) * down
         to_the_right -= (points[-1][1] - points[0][1]) * across
     else:  # its right is its inside if it goes round clockwise
