@@ -156,4 +156,6 @@ def main() -> None:
       gridsim edit ravine
       gridsim report ravine
       gridsim route ravine Brakka exit
+
+    "ravine" is an example map. Give your own file's name in its place.
     """

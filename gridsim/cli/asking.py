@@ -61,7 +61,7 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         "--creature",
         "name",
         metavar="NAME",
-        help="Move this creature of the map, when FROM is not where it stands.",
+        help="Move this creature of the map, from a square other than its own.",
     )
     @showing_flags
     @creature_flags()

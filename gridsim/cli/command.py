@@ -10,7 +10,7 @@ from gridsim.cli.output import print_json, say
 
 OWN = "Options"  # the section of a command's own flags
 _FEW = 8  # shared flags, which are as soon explained as named
-_MOST_NAMED = 10  # of one section
+_MOST_NAMED = 11  # of one section
 
 
 class Flag(click.Option):
@@ -79,8 +79,9 @@ def _say_all_help(ctx: click.Context, param: click.Parameter, asked: bool) -> No
 
 
 def _usual_form(flags: str, text: str) -> str:
-    """Of "--dash / --no-dash" the first will do, unless the help speaks of both."""
-    return flags if re.search("[Uu]sually|--no-", text) else flags.partition(" / ")[0]
+    """Of "--dash / --no-dash", the one that its help is about, or both if it says what is usual."""
+    on, _, off = flags.partition(" / ")
+    return off if off and off in text else flags if re.search("[Uu]sually", text) else on
 
 
 def _write_names(title: str, flags: list[str], formatter: click.HelpFormatter) -> None:

@@ -17,7 +17,6 @@ from typing import Any
 
 import click
 
-from gridsim.base.words import listed
 from gridsim.cli.command import Flag
 from gridsim.cli.values import ANY_FEET, FEET, MODIFIER, NUMBER, POUNDS, RANGE, RISK, WHOLE, OneOf
 from gridsim.world.creature import (
@@ -57,18 +56,24 @@ CREATURE: Table = {
     **{name: (bool, shorthand.help) for name, shorthand in SHORTHANDS.items()},
 }
 CREATURE["range"] = RANGE, CREATURE["range"][1]
-_RULES = "The rules (these beat the map's own)"
+_RULES = "The rules"
 RULES: Table = {
     "rules": (str, 'A rule set ("gridsim rules" lists them), or your own .toml file.'),
-    "diagonals": (OneOf(DIAGONALS), f"What a diagonal costs: {listed(DIAGONALS, 'or')}."),
+    "diagonals": (
+        OneOf(DIAGONALS),
+        "What a diagonal costs: flat (5 ft), alternating (5, 10, 5...), exact, or none allowed.",
+    ),
     "jumps": (
         OneOf(("gaps", "all", "none")),
-        "What to jump over. Usually gaps, hazards and rough water.",
+        "What to jump over. Usually gaps, which takes in hazards and rough water.",
     ),
     "actions": (WHOLE, "Pathfinder: the actions to spend each turn. Usually 3."),
     "damage": (NUMBER, "The average damage to accept from drops and hazards. Usually 0."),
     "avoid_attacks": (bool, "Never provoke an opportunity attack."),
-    "secret_doors": (bool, "Everyone knows the secrets, or no one. Usually all but the players."),
+    "secret_doors": (
+        bool,
+        "Everyone knows the secret doors and traps, or no one. Usually all but the players.",
+    ),
 }
 ATTACKING: Table = {
     "attack": (WHOLE, "Pathfinder: which attack of the turn this is. Usually 1."),
@@ -78,7 +83,7 @@ ATTACKING: Table = {
 IMPORTING: Table = {
     "cell_feet": (FEET, "Another tool's map: how wide one of its cells is."),
     "open_doors": (bool, "Universal VTT: portals that are not closed are doors, not windows."),
-    "props": (bool, "Universal VTT: props that block sight block the way. They usually do."),
+    "props": (bool, "Universal VTT: with --no-props, props block only sight."),
     "stuck_doors": (bool, "donjon, Watabou: portcullises and stuck doors must be forced."),
     "blank": (OneOf(("floor", "rock")), "Spreadsheets: what an empty cell is."),
 }
@@ -91,8 +96,10 @@ OPENING: Table = {
 # What the help calls a value, where its type does not say.
 _METAVARS = {
     "area": "TEXT",
+    **dict.fromkeys(("only", "order"), "NAMES"),
+    "dc": "DC",
     "around": "SQUARE",
-    **dict.fromkeys(("floor", "like", "target_like", "paper", "rules", "side"), "NAME"),
+    **dict.fromkeys(("floor", "like", "target_like", "paper", "rules", "side", "who"), "NAME"),
     **dict.fromkeys(("party", "plot"), "FILE"),
 }
 

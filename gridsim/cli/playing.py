@@ -16,11 +16,14 @@ from gridsim.cli.values import WHOLE
 from gridsim.rounds.answers import Played
 
 DICE: Table = {
-    "runs": (WHOLE, "How many times to play it. Usually 200; four times as many halve the margin."),
+    "runs": (WHOLE, "How many times to play it. Usually 200; more give surer chances."),
     "rounds": (WHOLE, "How many rounds. Usually 6 for play, and until it is settled otherwise."),
     "seed": (WHOLE, "Any number. The same one rolls the same dice."),
-    "order": (str, "Who goes first, second and so on, with commas between. Any others roll."),
-    "rolls": (bool, "Try moves that need a roll too. They usually do."),
+    "order": (
+        str,
+        "Who goes first, second and so on, with commas between. The rest roll initiative.",
+    ),
+    "rolls": (bool, "With --no-rolls, no one tries a move that needs a roll."),
 }
 
 

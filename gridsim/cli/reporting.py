@@ -21,10 +21,10 @@ from gridsim.reporting.report import FINDINGS
 
 REPORTING: Table = {
     "only": (str, f"Only these findings, with commas between: {listed(FINDINGS)}."),
-    "rolls": (bool, "Weigh the ways that need a roll too. It usually does."),
+    "rolls": (bool, "With --no-rolls, leave out the ways that need a roll."),
     "runs": (WHOLE, "How many times to play the fight. Usually up to 200."),
     "rounds": (WHOLE, "How many rounds of it to play. Usually 6."),
-    "seed": (WHOLE, "Other dice. Without it, the same map always gives the same report."),
+    "seed": (WHOLE, "Any number, for other dice. Without it, a map always gives the same report."),
 }
 
 
@@ -41,7 +41,7 @@ def report_flags(command: Callable[..., Any]) -> Callable[..., Any]:
         "--approach",
         multiple=True,
         metavar="NAME",
-        help="Show this creature's approaches, rather than one picked for its side.",
+        help="Show this creature's ways to the enemy. Usually one of each side is picked.",
     )
     ruling = {key: flag for key, flag in RULES.items() if key != "rules"}
     options = gathered("options", OWN, REPORTING | ruling)

@@ -28,7 +28,7 @@ PAPER = "letter"
 PICTURES: Table = {
     "plot": (
         click.Path(path_type=Path),
-        "Also save a picture: a .png, .svg or .pdf file, or of a run a .gif.",
+        "Also save a picture: a .png, .svg or .pdf file. A .gif animates play, race or chase.",
     ),
     "pixels": (WHOLE, "For a virtual tabletop: a PNG with this many pixels a square, no margins."),
     "overlay": (bool, "For a virtual tabletop: a PNG of only the answer, on a clear ground."),

@@ -57,13 +57,14 @@ def _calculator(
     name: str,
     calculate: Callable[..., Readout],
     text: str,
+    example: str,
     table: Table,
     needs: str = "",
     usual: str = DEFAULT_SET,
 ) -> None:
     """Add a command whose flags are a calculator's keywords."""
 
-    @calc.command(name, cls=Command, help=text)
+    @calc.command(name, cls=Command, help=f"{text}\n\n\b\n  gridsim calc {name} {example}")
     @gathered("asked", OWN, table)
     @json_flag
     @gathered("ruling", OWN, RULES, ["rules", "actions"])
@@ -104,8 +105,8 @@ def _member(member: Given, rules: str | None) -> Creature:
 _calculator(
     "jump",
     calculators.jump,
-    "How far and how high it jumps, or its odds on a gap or a ledge.\n\n\b\n"
-    "  gridsim calc jump --strength 14 --athletics +3 --gap 15",
+    "How far and how high it jumps, or its odds on a gap or a ledge.",
+    "--strength 14 --athletics +3 --gap 15",
     {
         "gap": (ANY_FEET, "The width of a gap to clear."),
         "ledge": (FEET, "The height of a ledge to catch; in Pathfinder, to land on."),
@@ -118,6 +119,7 @@ _calculator(
     "fall",
     calculators.fall,
     "The damage of a fall.",
+    "--feet 30 --soft 10",
     {
         "feet": (FEET, "How far it falls."),
         **_SOFT,
@@ -130,6 +132,7 @@ _calculator(
     "grab-edge",
     calculators.grab_edge,
     "The chance of catching an edge in a fall. The rules are pf2e unless others are given.",
+    "--dc 20 --reflex +7 --feet 40",
     {
         "dc": (str, f"The Climb DC. {_DC.format('rock wall')} Usually a cliff's."),
         "fallen": (FEET, "How far it has fallen when it passes the edge. Usually 0."),
@@ -140,18 +143,24 @@ _calculator(
     usual="pf2e",
 )
 _calculator(
-    "shove", calculators.shove, "The chance of pushing a creature away.", _TARGET | ATTACKING
+    "shove",
+    calculators.shove,
+    "The chance of pushing a creature away.",
+    "--athletics +5 --target-like orc",
+    _TARGET | ATTACKING,
 )
 _calculator(
     "force-open",
     calculators.force_open,
     "The chance of forcing a door, and the actions that it takes.",
+    "--dc 15 --athletics +5",
     {"dc": (str, f"{_DC.format('iron portcullis')} Usually a stuck door's."), **ATTACKING},
 )
 _calculator(
     "escape",
     calculators.escape,
     "The chance of getting free of a hold, and the actions that it takes.",
+    "--dc 13 --acrobatics +4",
     {"dc": (str, "The DC of the hold: a number, or a rank such as expert."), **ATTACKING},
     needs="dc",
 )
@@ -159,14 +168,20 @@ _calculator(
     "climb",
     calculators.climb,
     "How long a climb takes, and the chance of falling.",
+    "--feet 30 --dc 12 --athletics +3",
     {"feet": (FEET, "How far to climb."), "dc": (str, _DC.format("rope")), **_PACE},
 )
 _calculator(
     "swim",
     calculators.swim,
     "How long a swim takes.",
+    "--feet 60 --dash",
     {"feet": (FEET, "How far to swim."), "dc": (str, _DC.format("stormy sea")), **_PACE},
 )
 _calculator(
-    "prone", calculators.prone, "What standing and crawling cost, and how attacks change.", _PACE
+    "prone",
+    calculators.prone,
+    "What standing and crawling cost, and how attacks change.",
+    "--speed 25",
+    _PACE,
 )

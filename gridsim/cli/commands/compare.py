@@ -17,7 +17,9 @@ from gridsim.reporting.compare import compare as compare_them
 @click.command(cls=Command)
 @click.argument("map_name", metavar="MAP")
 @click.argument("other_name", metavar="[OTHER]", required=False)
-@click.option("--rules", multiple=True, help=f"{RULES['rules'][1]} Give two to compare them.")
+@click.option(
+    "--rules", multiple=True, metavar="NAME", help=f"{RULES['rules'][1]} Give two to compare them."
+)
 @click.option(
     "--creature",
     "names",

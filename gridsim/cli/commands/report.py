@@ -36,6 +36,7 @@ def report(
 
     It plays the opening rounds with everyone moving, and says what to change. Then come the ways
     in, the chokepoints, who is under fire, where a shove hurts and what does not fit.
+
     MAP is a file, or one of the examples that "gridsim maps" lists.
     """
     if watch and output is None:

@@ -17,8 +17,10 @@ from gridsim.world.rule_names import DEFAULT_SET, RULE_SETS
 
 @click.command(cls=Command)
 @click.argument("name", required=False)
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Save it as this file.")
-@click.option("--force", is_flag=True, help="Overwrite that file if it exists.")
+@click.option(
+    "-o", "--output", type=click.Path(path_type=Path), metavar="FILE", help="Save it as this file."
+)
+@click.option("--force", is_flag=True, help="Replace that file if it exists.")
 @json_flag
 def rules(name: str | None, output: Path | None, force: bool, as_json: bool) -> None:
     """List the rule sets, or print one as a commented file to start your own from.

@@ -30,11 +30,13 @@ from gridsim.world.tokens import creature_on
 @click.command(cls=Command)
 @click.argument("map_name", metavar="MAP")
 @click.argument("names", metavar="[SHOVER] TARGET", nargs=-1, required=True)
-@click.option("--direction", help="North, NE, east... Usually straight away from the shover.")
+@click.option(
+    "--direction", metavar="WAY", help="North (the top), NE, east... Usually away from the shover."
+)
 @click.option("--feet", type=FEET, help="With no shover: how far the target is forced. Usually 5.")
 @click.option("--hands-full", is_flag=True, help="The target has no hand free to grab an edge.")
 @gathered("attacking", OWN, ATTACKING)
-@click.option("--plot", type=PICTURES["plot"][0], help=PICTURES["plot"][1])
+@click.option("--plot", type=PICTURES["plot"][0], metavar="FILE", help=PICTURES["plot"][1])
 @json_flag
 @creature_flags()
 @rule_flags("rules", "diagonals", "secret_doors")
