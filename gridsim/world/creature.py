@@ -76,14 +76,16 @@ class Creature:
 
     name: str = _key("", Holds.TEXT)
     at: Square | None = _key(None, Holds.SQUARE)  # its top left square, if it stands on a map
-    side: str = _key("", Holds.TEXT, "Whose side it is on, which makes allies and enemies.")
+    side: str = _key(
+        "", Holds.TEXT, "Whose side it is on, which makes allies and enemies.", "team", "faction"
+    )
     secret: bool = _key(False, Holds.FLAG, "", "hidden")  # the players do not know it is there
     known: bool = _key(False, Holds.FLAG)  # the players' version shows it, whatever its side
 
-    speed: int = _key(30, Holds.FEET, "Walking speed.", "walk")
-    climb_speed: int = _key(0, Holds.FEET, "Climb speed, if it has one.", "climb")
-    swim_speed: int = _key(0, Holds.FEET, "Swim speed, if it has one.", "swim")
-    fly_speed: int = _key(0, Holds.FEET, "Fly speed, if it has one.", "fly")
+    speed: int = _key(30, Holds.FEET, "Walking speed.", "walk", "move", "movement")
+    climb_speed: int = _key(0, Holds.FEET, "Climb speed, if it has one.", "climb", "climbing")
+    swim_speed: int = _key(0, Holds.FEET, "Swim speed, if it has one.", "swim", "swimming")
+    fly_speed: int = _key(0, Holds.FEET, "Fly speed, if it has one.", "fly", "flying")
     strength: int = _key(10, Holds.SCORE, "Strength score, which sets jumps and load.", "str")
     dexterity: int = _key(10, Holds.SCORE, "Dexterity score.", "dex")
     acrobatics: int = _key(0, Holds.MODIFIER, "Acrobatics modifier.")
@@ -151,7 +153,7 @@ class Creature:
     role: str = _key("", Holds.TEXT)
     perception: int = _key(0, Holds.MODIFIER)
     history: int = _key(0, Holds.MODIFIER)
-    initiative: int = _key(0, Holds.MODIFIER)
+    initiative: int = _key(0, Holds.MODIFIER, "", "init")
     animal_handling: int = _key(0, Holds.MODIFIER)
     survival: int = _key(0, Holds.MODIFIER)
     nature: int = _key(0, Holds.MODIFIER)

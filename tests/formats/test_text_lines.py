@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from textwrap import indent
 
 import pytest
 
+from gridsim import MapError
 from gridsim.formats.text import parse_map
+from gridsim.formats.text.editing.draft import Draft
+from gridsim.formats.text.editing.settings import set_setting, set_title
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Wall
 from gridsim.world.map import Link, Settings
@@ -168,3 +172,76 @@ def test_a_name_that_plainly_means_a_terrain_is_not_open_ground(line, like):
     read, meant = (each.terrain_at(each.locate("A1")) for each in (map, parse_map(like)))
     assert (read.surface, read.door, read.difficult) == (meant.surface, meant.door, meant.difficult)
     assert parse_map(map.to_text()) == map
+
+
+ROOM = "[terrain]\n....\n....\n"
+
+
+@pytest.mark.parametrize("above", ["Cave\nrules: pf2e\nDamp.", "Rules: pf2e // ours\nCave\nDamp."])
+def test_rules_among_the_notes_count(above):
+    map = parse_map(f"{above}\n{ROOM}")
+    assert (map.settings.rules, map.title, map.notes) == ("pf2e", "Cave", "Damp.")
+    retitled = set_title(Draft(f"{above}\n{ROOM}"), "Pit", "Dry.")
+    assert (retitled.map.settings.rules, retitled.map.notes) == ("pf2e", "Dry.")
+    assert set_setting(retitled, "rules", "house").map.settings.rules == "house"
+
+
+def test_a_note_that_only_looks_like_a_setting_stays_a_note():
+    assert parse_map(f"Cave\nRules: 5 players at most\n{ROOM}").settings.rules is None
+    assert parse_map(f"Cave\nrules: pf2e\n{ROOM}[map]\nrules: house").settings.rules == "house"
+    noted = replace(parse_map(ROOM), title="diagonals: none", notes="rules: pf2e")
+    assert parse_map(noted.to_text()) == noted
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Pip: at A1, side party.",
+        'Pip: at A1, side "party"',
+        "Pip: at A1, side party # the rogue",
+        "Pip: at A1, team party",
+        "- Pip: at A1, ally",
+        "* **Pip**: at A1, side party",
+    ],
+)
+def test_marks_round_a_name_or_a_side_are_no_part_of_it(line):
+    clean = parse_map(f"{ROOM}[creatures]\nPip: at A1, side party")
+    assert parse_map(f"{ROOM}[creatures]\n{line}") == clean
+
+
+@pytest.mark.parametrize("word", ["party.", '"us"', "a # b", "neutrals", "- Pip", "**Pip**"])
+def test_such_marks_can_still_be_written(word):
+    map = replace(parse_map(ROOM), creatures=(Creature(name=word, side=word, speed=25),))
+    assert parse_map(map.to_text()) == map
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        (f"Cave\n1 square = 10 ft\n{ROOM}", "but every square is 5 ft"),
+        (f"Cave\nPip: at B2, speed 25\n{ROOM}", '"Pip: at B2" is read as a note'),
+        (f"{ROOM}[map]\nplayers: heros\n[creatures]\nPip: side heroes", 'Did you mean "heroes"'),
+        (f"{ROOM}[creatures]\nPip: side us\nOdo: side us (leader)", "count as enemies"),
+    ],
+)
+def test_what_looks_meant_and_has_no_effect_is_told(text, doubt):
+    assert doubt in parse_map(text).assumed
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("[creatures]\nGoblins: at B2 C2 D2", '"Goblin x2: at B2 C2"'),
+        ("[creatures]\nGoblins: at B2, C2", '"Goblin x2: at B2 C2"'),
+        ("[creatures]\nPip: at B2; speed 25", "not semicolons"),
+        ("[creatures]\nPip: speed 25; at B2", "not semicolons"),
+        ("[doors]\nB2: east", "under [walls]"),
+        ("[walls]\nB2: east, locked door DC 15", "force 15"),
+        ("[links]\nladder: from A1 to B2", "with a comma between"),
+        ("[places]\nB2: altar", '"altar: B2"'),
+    ],
+)
+def test_a_likely_slip_is_told_with_its_mend(lines, message):
+    with pytest.raises(MapError) as refusal:
+        parse_map(ROOM + lines)
+    assert message in str(refusal.value)

@@ -10,9 +10,14 @@ from gridsim.base.words import did_you_mean, listed, one_letter_apart
 from gridsim.formats.text.syntax.errors import quoted
 from gridsim.formats.text.syntax.sections import Document
 from gridsim.world.map import Map
+from gridsim.world.sides import is_on
+from gridsim.world.squares import SQUARE_FEET
 
 _MOST = 12  # names that are compared, or told
 _TEAM_MARK = re.compile(r"[0-9]+|\b\w\b")  # "team A" and "team B" are meant to differ
+
+_SCALE = r"(?i)\b(?:(?:square|cell|tile|char\w*)s? ?(?:=|is|are|:)|scale:) ?([0-9]+) ?(?:ft|f..t|')"
+_PLACED = r"(?im)^\w[^:\n]{0,60}: ?at [a-z]{1,2}[0-9]+(?=,|$)"
 
 
 def with_doubts(map: Map, source: Path | None, doubts: Iterable[str]) -> Map:
@@ -28,6 +33,28 @@ def similar_sides(map: Map) -> Iterator[str]:
                 f"The sides {quoted(one)} and {quoted(other)} are one letter apart, and count as "
                 "enemies. If they are one side, spell them alike."
             )
+        elif len({side.casefold().partition(" (")[0] for side in (one, other)}) == 1:
+            yield (
+                f"The sides {quoted(one)} and {quoted(other)} count as enemies. If they are one "
+                "side, put what is in the brackets after //."
+            )
+
+
+def absent_players(map: Map) -> Iterator[str]:
+    side = map.settings.players
+    if side and map.sides and not any(is_on(each, side) for each in map.creatures):
+        yield f"No one is on the players' side, {quoted(side)}.{did_you_mean(side, map.sides)}"
+
+
+def unread_notes(map: Map) -> Iterator[str]:
+    """What the notes say that the map does not do."""
+    notes = f"{map.title}\n{map.notes}"
+    if not re.search("[0-9]", notes):  # spares most maps the compiling
+        return
+    if (scale := re.search(_SCALE, notes)) and scale[1] != str(SQUARE_FEET):
+        yield f"Its notes say {quoted(scale[0])}, but every square is {SQUARE_FEET} ft."
+    if placed := re.search(_PLACED, notes):
+        yield f"{quoted(placed[0])} is read as a note. If it is not, put it under [creatures]."
 
 
 def levels_like_feet(document: Document) -> Iterator[str]:

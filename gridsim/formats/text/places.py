@@ -42,6 +42,8 @@ class Places:
             with errors_on_line(entry.line):
                 name = names.claim(entry)
                 text = entry.value[3:] if entry.value.lower().startswith("at ") else entry.value
+                if split_square_name(name) and text.replace(" ", "").isalpha():
+                    raise MapError(f"The name comes first, as in {quoted(f'{text}: {name}')}.")
                 square, stated = _square_and_items(grid, text.rstrip(","))
                 self.squares[name] = self._not_wall(square)
                 stated = with_secrecy(stated, says_secret(name))
@@ -64,6 +66,7 @@ class Places:
             hint = did_you_mean(text, self.squares) or " Name a square like B3: column, then row."
             if split_square_name(text.split()[0]):
                 hint = " Is a comma missing?"
+            hint = values.SEMICOLONS if ";" in text else hint
             raise MapError(f"{quoted(text)} is not a square or a place.{hint}") from None
         return self._not_wall(square)
 
@@ -88,7 +91,9 @@ def read_links(section: Section, places: Places) -> Iterator[Link]:
             name = names.claim(entry)
             stated = LINK_KEYS.read(split_items(entry.value))
             if not {"from", "to"} <= stated.keys():
-                raise MapError('A link needs both ends, as in "tunnel: from A3, to J3, feet 60".')
+                raise MapError(
+                    'A link needs both ends, with a comma between, as in "tunnel: from A3, to J3".'
+                )
             start, end = places.locate(stated.pop("from")), places.locate(stated.pop("to"))
             if start == end:
                 raise MapError("The link starts and ends in the same square. Change one end.")

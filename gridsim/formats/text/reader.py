@@ -6,23 +6,27 @@ from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SIDE, MAX_SQUARES, MAX_SYMBOLS
 from gridsim.formats.creatures.editions import GameSystem, RulesName
-from gridsim.formats.text.backdrop import art_lines, read_backdrop
+from gridsim.formats.text.backdrop import read_backdrop
 from gridsim.formats.text.creatures.namesakes import with_namesakes
 from gridsim.formats.text.creatures.reading import Stated, read_creatures
 from gridsim.formats.text.creatures.sources import Sources
-from gridsim.formats.text.doubts import levels_like_feet, similar_sides, with_doubts
+from gridsim.formats.text.doubts import (
+    absent_players,
+    levels_like_feet,
+    similar_sides,
+    unread_notes,
+    with_doubts,
+)
 from gridsim.formats.text.floors.footing import with_footing
 from gridsim.formats.text.floors.reading import grid_of, read_floors
 from gridsim.formats.text.legend.reading import read_legend
 from gridsim.formats.text.places import Places, read_links
-from gridsim.formats.text.syntax import values
-from gridsim.formats.text.syntax.errors import errors_on_line, in_file
-from gridsim.formats.text.syntax.items import Keys
+from gridsim.formats.text.settings import read_settings, setting_lines, with_settings_above
+from gridsim.formats.text.syntax.errors import in_file
 from gridsim.formats.text.syntax.mistakes import Mistakes, Read
 from gridsim.formats.text.syntax.sections import (
     Document,
@@ -32,21 +36,9 @@ from gridsim.formats.text.syntax.sections import (
     split_lines,
 )
 from gridsim.formats.text.walls.reading import read_walls
-from gridsim.world.map import DIAGONALS, Map, Settings
+from gridsim.world.map import Map
 from gridsim.world.squares import Square, split_square_name
 from gridsim.world.terrain import Surface, Terrain
-
-SETTINGS = Keys(
-    {
-        "rules": values.words,
-        "diagonals": values.one_of("diagonal rule", DIAGONALS),
-        "slope": values.feet,
-        "cliff": values.difficulty,
-        "players": values.words,
-        # These are read elsewhere, and are here so that a slip is told.
-        **dict.fromkeys(("backdrop", "title", "notes"), values.words),
-    }
-)
 
 
 def parse_map(text: str, source: Path | None = None, *, rules: RulesName = None) -> Map:
@@ -85,7 +77,7 @@ def _read(text: str, bare: str, read: Callable[[Document, Mistakes], Read]) -> R
     lines = split_lines(text)
     try:
         with Mistakes() as mistakes:
-            return read(read_document(lines, bare, mistakes), mistakes)
+            return read(with_settings_above(read_document(lines, bare, mistakes)), mistakes)
     except (MapError, LimitError) as error:
         # Notes and labels can make a picture seem too large, but not many times so.
         if isinstance(error, LimitError) and (
@@ -103,7 +95,7 @@ def _read_party(
     document: Document, mistakes: Mistakes, source: Path | None, game: GameSystem | None
 ) -> list[Stated]:
     # A party needs no more of [map] than its rules, so a mistake there is not its concern.
-    settings = Mistakes().sift(_settings(document), _read_settings)
+    settings = Mistakes().sift(setting_lines(document), read_settings)
     map = Map((), settings=settings, source=source)
     sources = Sources(game or GameSystem.of(map), source)
     lines = mistakes.sift(
@@ -128,7 +120,7 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
         # As open air, a symbol whose line is at fault brings no more mistakes after it.
         if len(name) == 1 and len(legend) < MAX_SYMBOLS:
             legend.setdefault(name, Terrain(name, name, Surface.AIR))
-    settings = mistakes.sift(_settings(document), _read_settings)
+    settings = mistakes.sift(setting_lines(document), read_settings)
     backdrop, floors = None, []
     if areas := document.find("areas"):  # most maps are spared the import
         from gridsim.formats.text.areas import read_areas, with_blank_floors
@@ -180,6 +172,7 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
         backdrop=backdrop,
     )
     doubts = (*document.assumed, *levels_like_feet(document), *similar_sides(map), *by_name)
+    doubts += (*unread_notes(map), *absent_players(map))
     doubts += (*unsure, *(doubt for each in creatures for doubt in each.doubts))
     return with_doubts(map, source, doubts)
 
@@ -196,22 +189,3 @@ def _not_naming(section: Section, places: list[str]) -> Section:
         return section
     use = re.compile(rf"(?i)\b(?:at|from|to) (?:{'|'.join(map(re.escape, places))})\s*(?:,|$)")
     return section.without(number for number, text in section.lines() if use.search(text))
-
-
-def _settings(document: Document) -> Section:
-    """[map], without its lines about the art, the title and the notes."""
-    section = document.section("map")
-    return section.without(line.number for line in (*art_lines(section), *document.word_lines()))
-
-
-def _read_settings(section: Section) -> Settings:
-    stated: dict[str, Any] = {}
-    for number, text in section.lines():
-        with errors_on_line(number):
-            setting = SETTINGS.read([text])
-            if loose := setting.keys() - Settings._fields:
-                raise MapError(f'Put a colon after "{loose.pop()}".')
-            if repeated := setting.keys() & stated.keys():
-                raise MapError(f"{repeated.pop()} is given twice. Remove one of them.")
-            stated |= setting
-    return Settings(**stated)

@@ -12,10 +12,11 @@ from gridsim.base.errors import MapError
 from gridsim.base.numbers import in_full
 from gridsim.formats.creatures.editions import GameSystem
 from gridsim.formats.text.backdrop import backdrop_line, encoded_lines
-from gridsim.formats.text.creatures.reading import RUNS_ON, creature_items, has_numbers
+from gridsim.formats.text.creatures.reading import RUNS_ON, bare_side, creature_items, has_numbers
 from gridsim.formats.text.floors.drawing import draw_heights, draw_terrain, picture_symbols
 from gridsim.formats.text.legend.reading import BLANK, read_terrain
 from gridsim.formats.text.reader import parse_map
+from gridsim.formats.text.settings import setting_in
 from gridsim.formats.text.syntax.escapes import escape, escape_prose
 from gridsim.formats.text.syntax.items import split_items
 from gridsim.formats.text.syntax.secrecy import secrecy_items
@@ -115,9 +116,10 @@ def _setting_lines(map: Map, folder: Path | None) -> Iterator[str]:
 
 
 def preamble(map: Map) -> str:
+    prose = (map.title, *map.notes.split("\n"))
+    lines = ["{#}" * bool(setting_in(line)) + escape_prose(line) for line in prose]
     if not map.notes:
-        return escape_prose(map.title)
-    lines = [escape_prose(line) for line in (map.title, *map.notes.split("\n"))]
+        return lines[0]
     for end in (0, 1, -1):  # where a blank line would be trimmed
         lines[end] = lines[end] or "{#}"
     return "\n".join(lines)
@@ -143,6 +145,7 @@ def entry_text(map: Map, name: str, items: Iterable[tuple[str, object]]) -> str:
         if isinstance(value, tuple):
             return f"{key} {square_text(map, Square(*value))}"
         text = RUNS_ON.sub("{U+0020}", escape(str(value)))
+        text += "{#}" * (key == "side" and bare_side(text) != text)
         return key if value is True else f"{key} {text}"
 
     return f"{name}: {', '.join(spelt(*item) for item in items)}".rstrip()

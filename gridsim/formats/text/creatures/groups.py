@@ -58,5 +58,19 @@ def squares_of(group: Group, at: str, locate: Locate) -> list[Square | None] | N
     return list(map(locate, words))
 
 
+def check_alone(items: list[str], is_key: Callable[[str], object], locate: Locate) -> None:
+    """Refuse a line that has several squares, and no count."""
+    for item in with_squares_joined(items, is_key):
+        words = _words(item[3:]) if item.lower().startswith("at ") else []
+        if len(words) > 1 and not any(map(is_key, words)) and all(map(split_square_name, words)):
+            with suppress(MapError):  # unless they are a place's name
+                locate(item[3:])
+                return
+            raise MapError(
+                f'That is {len(words)} squares. For several alike, write a count, as in "Goblin '
+                'x2: at B2 C2". For a big one, give only its top left square.'
+            )
+
+
 def _words(text: str) -> list[str]:
     return [word for word in text.split() if word.lower() not in ("and", "&")]

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_ENTRIES
 from gridsim.base.numbers import FEET_UNIT, POUNDS_UNIT, plain
-from gridsim.formats.text.creatures.groups import Locate, group_of, squares_of, with_squares_joined
+from gridsim.formats.text.creatures.groups import (
+    Locate,
+    check_alone,
+    group_of,
+    squares_of,
+    with_squares_joined,
+)
 from gridsim.formats.text.creatures.sources import Sources
 from gridsim.formats.text.syntax import values
 from gridsim.formats.text.syntax.errors import errors_on_line, quoted
@@ -49,7 +55,7 @@ _FEET_AND_INCHES = re.compile(
     r"(\"|''|in\.?|inch|inches)?"
 )
 _SIDES = {
-    **dict.fromkeys(("party", "pc", "player", "hero"), "party"),
+    **dict.fromkeys(("party", "pc", "player", "hero", "ally", "friendly"), "party"),
     **dict.fromkeys(("enemy", "enemies", "foe", "hostile", "monster"), "enemies"),
     NEUTRAL: NEUTRAL,
 }
@@ -74,6 +80,14 @@ def _label(key: str, text: str) -> str:
     if match := RUNS_ON.search(text):
         raise MapError(f"Put a comma before {quoted(text[match.end() :])}.")
     return values.words(key, text)
+
+
+def bare_side(text: str) -> str:
+    """Without the quotes, full stop or comment that would make it a side of its own."""
+    if "{" in text:  # it is spelt exactly
+        return text
+    bare = text.partition(" # ")[0].strip('"\u201c\u201d. ') or text
+    return NEUTRAL if bare.casefold() == f"{NEUTRAL}s" else bare
 
 
 def _distance(key: str, text: str) -> float:
@@ -143,7 +157,7 @@ CREATURE_KEYS = Keys(
     {name: _READERS[key.holds] for name, key in KEYS.items() if name != "name"}
     | dict.fromkeys(SHORTHANDS, values.flag)
     | dict.fromkeys(("like", "from", "note", "unmodelled", "attack", "go"), values.words)
-    | {"range": _range},
+    | {"range": _range, "side": lambda key, text: _label(key, bare_side(text))},
     {spelling: name for name, key in KEYS.items() for spelling in key.spellings}
     | {size: f"size {size}" for size in SIZES},
 )
@@ -171,6 +185,8 @@ def _read_line(
 ) -> Iterator[Stated]:
     group, items = group_of(entry.name), with_keys(split_items(entry.value))
     called = [] if group else [names.claim(entry)]
+    if not group:
+        check_alone(items, CREATURE_KEYS.split, locate)
     stated = spelt_out(
         CREATURE_KEYS.read(with_squares_joined(items, CREATURE_KEYS.split) if group else items)
     )

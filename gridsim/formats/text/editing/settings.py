@@ -9,7 +9,7 @@ from gridsim.formats.text.backdrop import art_lines, backdrop_line
 from gridsim.formats.text.creatures.reading import CREATURE_KEYS
 from gridsim.formats.text.editing.draft import Draft, Patch, alike, edited
 from gridsim.formats.text.editing.items import items_of, restated
-from gridsim.formats.text.reader import SETTINGS
+from gridsim.formats.text.settings import SETTINGS
 from gridsim.formats.text.syntax.escapes import escape, escape_prose, unescape
 from gridsim.formats.text.syntax.sections import Definition, uncommented
 from gridsim.formats.text.writer import preamble
@@ -33,7 +33,8 @@ def set_title(draft: Draft, title: str, notes: str) -> Draft:
         if not draft.document.tidied:
             patch, prose = Patch(draft), enumerate(draft.document.preamble, 1)
             lines = [number for number, text in prose if uncommented(text).strip()]
-            for number in range(min(lines, default=1), max(lines, default=0) + 1):
+            settings = dict(draft.document.section("map").gathered)
+            for number in {*range(min(lines, default=1), max(lines, default=0) + 1)} - {*settings}:
                 patch.put(number, *filter(None, [draft.comment(number).strip()]))
             for line in draft.document.word_lines():
                 patch.put(line.number)

@@ -19,7 +19,6 @@ from gridsim.formats.text.layouts.margins import (
 from gridsim.formats.text.layouts.outlines import characters, with_walls, without_grid
 from gridsim.formats.text.layouts.rulers import column_labels, without_rulers
 from gridsim.formats.text.legend.reading import BLANK
-from gridsim.formats.text.syntax.errors import quoted
 from gridsim.formats.text.syntax.escapes import escape, unescape
 from gridsim.formats.text.syntax.mistakes import Mistakes
 from gridsim.formats.text.syntax.sections import (
@@ -29,12 +28,8 @@ from gridsim.formats.text.syntax.sections import (
     TextLine,
     read_document,
 )
-from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import BUILT_IN
 
-_SCALE = re.compile(
-    r"(?i)\b(?:square|cell|tile|char\w*)s? ?(?:=|is|are|:) ?([0-9]+) ?(?:ft|f..t|')"
-)
 _ROW_NUMBER = re.compile(r"\A\s*[0-9]+[ |]")
 _SPARE_WALL = "\u2588"
 
@@ -77,8 +72,6 @@ def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
     assumed += _redraw(sections, legend)
     terrain = sections.get(("terrain", ""), Section("terrain"))
     prose = _prose(notes, next((line.number for line in terrain.lines()), 0))
-    if (scale := _SCALE.search("\n".join(prose))) and scale[1] != str(SQUARE_FEET):
-        assumed.append(f"Its notes say {quoted(scale[0])}, but every square is {SQUARE_FEET} ft.")
     return Document(prose, sections, tuple(dict.fromkeys(assumed)))
 
 

@@ -11,7 +11,7 @@ import unicodedata
 _ESCAPE = re.compile(r"\{(?:U\+([0-9A-F]{4,6})|#[0-9]*)\}")
 # What would be read as an escape, a comment or a section, or be trimmed away.
 _MISREAD = r"\{(?=U\+|#)|(?<![a-z]:)/(?=/)|(?<=/)/(?=/)|^\[|^ | $"
-_MISREAD_IN_NAMES = _MISREAD + r"|[,:=\[\]]|/(?=/)|^#"
+_MISREAD_IN_NAMES = _MISREAD + r"|[,:=\[\]]|/(?=/)|^#|^[-*\u2022](?= )|^\*(?=\*)"
 
 
 def unescape(text: str) -> str:

@@ -27,6 +27,22 @@ EXAMPLES = {
     "backdrop": "",
 }
 _KINDS = (*PICTURES, *EXAMPLES)
+_NAMING = ("places", "creatures", "links")
+# Sections that people expect, and where such things go.
+_ELSEWHERE = {
+    **dict.fromkeys(
+        ("title", "note", "notes", "description"),
+        "The title and notes go at the top of the file, with no heading",
+    ),
+    **dict.fromkeys(
+        ("door", "doors", "windows"),
+        'Draw a door as + in the picture, or put "D2: south, door" under [walls]',
+    ),
+    **dict.fromkeys(
+        ("trap", "traps", "hazards"),
+        'Put a line like "pit trap: C3, depth 10" under [areas]',
+    ),
+}
 
 _HEADER = re.compile(r"\[\s*+([A-Za-z]{3,}+)[\s_:@-]*+([^\[\]]*+)\]\s*+:?\s*+(?://.*)?")
 _WORDS = re.compile(r"(?i)(?:title|name|(notes?|description))\s*+[:=]\s*+(.*)")
@@ -103,7 +119,11 @@ class Section(NamedTuple):
                     f"{quoted(text)} has no colon. A line of {self.heading} looks like "
                     f'"{EXAMPLES[self.kind]}", and a comment starts with // or #.',
                 )
-            yield Definition(number, match[1].rstrip(), match[2].strip())
+            name = match[1].rstrip()
+            if self.kind in _NAMING and name[0] in "-*\u2022":  # as an item of a markdown list
+                name = re.sub(r"^[-*\u2022] +", "", name)
+                name = re.sub(r"^\*\*(.+)\*\*$", r"\1", name)
+            yield Definition(number, name, match[2].strip())
 
 
 class Document(NamedTuple):
@@ -195,7 +215,7 @@ def read_document(lines: tuple[str, ...], bare: str, mistakes: Mistakes) -> Docu
             _check_heading(section, document)
         # Under a misspelt heading the lines are still read, or their absence would be told too.
         kind = section.kind if section.kind in _KINDS else nearest(section.kind, _KINDS)
-        if kind:
+        if kind and section.kind not in _ELSEWHERE:
             floor = floor if kind in PICTURES else ""
             section = section._replace(kind=kind, floor=floor)
             document.sections.setdefault((kind, floor.casefold()), section)
@@ -257,11 +277,8 @@ def _check_heading(section: Section, document: Document) -> None:
             f'There is no section "[{section.kind}]". Put everyone under [creatures], each with '
             f'a side, as in "side {section.kind}".'
         )
-    if section.kind in ("title", "note", "notes", "description"):
-        raise MapError(
-            f'There is no section "[{section.kind}]". The title and notes go at the top of the '
-            "file, with no heading."
-        )
+    if section.kind in _ELSEWHERE:
+        raise MapError(f'There is no section "[{section.kind}]". {_ELSEWHERE[section.kind]}.')
     if section.kind not in _KINDS:
         raise unknown("section", f"[{section.kind}]", (f"[{kind}]" for kind in _KINDS))
     if section.floor and section.kind not in PICTURES:

@@ -15,6 +15,7 @@ from gridsim.world.squares import COMPASS
 from gridsim.world.tasks import RANK_OF, TASKS
 from gridsim.world.terrain import DOOR_STATES, IMPOSSIBLE, RANKS, Dice, Difficulty, Door
 
+SEMICOLONS = " Put commas between items, and not semicolons."
 SIDES = COMPASS[::2]  # of a square
 
 _YES, _NO = ("", "yes", "true", "on"), ("no", "false", "off", "none")
@@ -108,6 +109,10 @@ def door_words(key: str, text: str) -> set[str]:
     """All that an item such as "door stuck secret" or "secret door" says of a door."""
     said = {key, *plain(text).split()}
     if strange := said - {"door", "and", *DOOR_WORDS}:
+        if dc := next(filter(str.isdecimal, sorted(strange)), None):
+            raise MapError(
+                f'A door\'s DC is an item of its own, as in "door stuck, force {dc[:9]}".'
+            )
         raise unknown("kind of door", min(strange), DOOR_WORDS)
     return said
 
@@ -132,4 +137,5 @@ def take_door(values: dict[str, Any], like: Door | None = None) -> Door | None:
 
 
 def needs(key: str, text: str, what: str) -> MapError:
-    return MapError(f"{spoken(key)} needs {what}{f', not {quoted(text)}' if text else ''}.")
+    typed = f", not {quoted(text)}" if text else ""
+    return MapError(f"{spoken(key)} needs {what}{typed}.{SEMICOLONS * (';' in text)}")
