@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,16 @@ from gridsim.tactics.attacks import Pairs, shots, strikes
 from gridsim.world.sight.lines import in_fog
 from gridsim.world.sight.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
+
+
+class Ways(NamedTuple):
+    """What it takes to get to each of some places."""
+
+    feet: Floats
+    dashes: Ints
+    teleports: Ints
+    attacks: Ints  # provoked; or for one that avoids them, whether it Disengages
+    opens: Mask  # whether it ends by opening a thin door
 
 
 class Moves:
@@ -91,15 +102,15 @@ class Moves:
     def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
         return self._graph.layout.by_size(self.creature, self.places)
 
-    def figures(self, places: Ints) -> Floats:
-        """Rows of the feet to each place, the Dashes, the teleports and the attacks provoked."""
+    def ways_to(self, places: Ints) -> Ways:
         labels, ends = self._labels, self._ends[places]
         dashes = labels.dashes[ends] + self._dashes[labels.state[ends]]
-        return np.array([labels.feet[ends], dashes, *np.divmod(labels.attacks[ends], TELEPORTING)])
+        teleports, attacks = np.divmod(labels.attacks[ends], TELEPORTING)
+        return Ways(labels.feet[ends], dashes, teleports, attacks, ~self.places.arrives[places])
 
     def meets(self, places: Ints, targets: Spaces) -> tuple[Mask, Mask]:
         """Whether each place is in its target's squares, and whether the way there may be."""
-        ways, blocks, swept, lowest = self._ways
+        ways, blocks, swept, lowest = self._trails
         corner = np.array(np.unravel_index(targets.cells, self._graph.layout.map.heights.shape))
         beyond = corner + np.array([[1], [targets.span], [targets.span]])
 
@@ -120,7 +131,7 @@ class Moves:
         return inside, inside | hindered
 
     @cached_property
-    def _ways(self) -> tuple[Ints, Ints, Ints, Floats]:
+    def _trails(self) -> tuple[Ints, Ints, Ints, Floats]:
         """The labels from each place back to the start, and then facts by label.
 
         Those are the block that it fills and the box that its move passes through, indexed [least

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import compress, groupby
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +11,14 @@ import numpy as np
 from gridsim.base.arrays import Ints, Mask
 from gridsim.base.words import counted, few, listed
 from gridsim.planning.answers.answer import tidy
+from gridsim.planning.answers.route import dashes_in_words
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import attack_name
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.tactics.attacks import can_shoot
 from gridsim.tactics.covering import CoverDegree, degrees
 from gridsim.tactics.danger import Enemy
-from gridsim.tactics.moves import Moves
+from gridsim.tactics.moves import Moves, Ways
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.sight.lines import has_line
@@ -47,93 +49,111 @@ class Spot(NamedTuple):
         return {key: list(value) if isinstance(value, tuple) else value for key, value in fields}
 
 
+class _Exposure(NamedTuple):
+    """What the enemies can do to it at each of its places."""
+
+    melee: Mask  # [enemy, place]
+    ranged: Mask
+    cover: Ints
+    seen: Mask
+
+
 def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[Spot, ...]:
     """Those from which it can attack, then by fewest threats, then by best cover.
 
     Ties go to fewer threats in melee, fewer attacks provoked, and the shorter move.
     """
-    map, rules, me = planner.known, planner.rules, planner.creature
-    moves, armed = Moves(planner, armed=False, dash=dash), Moves(planner, armed=True)
-    cells, air = moves.places.cell, moves.heights
-    foes = [each for each in planner.others if me.opposes(each)]
-    threats = [enemy.reaching(int(air.max(initial=0))) for enemy in enemies]
+    moves = Moves(planner, armed=False, dash=dash)
+    foes = [each for each in planner.others if planner.creature.opposes(each)]
+    melee, ranged, cover, seen = _exposure(planner, enemies, moves)
+    (strikes, shoots), ways = _attacks(planner, foes, moves)
 
-    melee, ranged = np.zeros((2, len(threats), len(cells)), bool)
-    cover, seen = np.zeros(len(cells), int), np.zeros(len(cells), bool)
-    for some, spaces in moves.by_size():
-        size = me.size if spaces.span == me.span else SIZES[SIZES.index(me.size) - 1]
-        for index, enemy in enumerate(threats):
-            danger = enemy.threatens(replace(me, size=size), spaces)
-            melee[index, some[danger.melee]] = ranged[index, some[danger.ranged]] = True
-        cover[some] = _least_cover(planner, threats, spaces, ranged[:, some])
-        safe = np.flatnonzero(~(melee | ranged)[:, some].any(axis=0))
-        seen[some] = _seen(map, threats, spaces, safe)
-
-    # To attack, it must come by a way that keeps its action: the one that does most.
-    strikes, shoots = np.zeros((2, len(foes), len(cells)), bool)
-    figures, opens = moves.figures(np.arange(len(cells))), np.zeros(len(cells), bool)
-    blows, shots = _attacks(planner, armed, foes)
-    ways = np.lexsort((np.arange(len(armed.nodes)), -shots.sum(axis=0), -blows.sum(axis=0)))
-    ends = armed.among(moves)
-    ways = ways[(blows | shots)[:, ways].any(axis=0) & (ends[ways] >= 0)]
-    ends, firsts = np.unique(ends[ways], return_index=True)
-    ways = ways[firsts]
-    strikes[:, ends], shoots[:, ends] = blows[:, ways], shots[:, ways]
-    figures[:, ends], opens[ends] = armed.figures(ways), ~armed.places.arrives[ways]
-
-    attacks = strikes.any(axis=0) | shoots.any(axis=0)
-    feet, (dashes, teleports, provoked) = figures[0], figures[1:].astype(int)
-    threatened = (melee | ranged).sum(axis=0)
-    ranked = np.lexsort(
-        (cells, feet, teleports, provoked, melee.sum(axis=0), -cover, threatened, ~attacks)
-    )
-    ranked = ranked[np.sort(np.unique(cells[ranked], return_index=True)[1])]
+    cells, harmless = moves.places.cell, ~(strikes | shoots).any(axis=0)
+    merit = harmless, (melee | ranged).sum(axis=0), -cover, melee.sum(axis=0)
+    ranked = np.lexsort((*merit, ways.attacks, ways.teleports, ways.feet, cells)[::-1])
+    ranked = ranked[np.sort(np.unique(cells[ranked], return_index=True)[1])]  # one to a square
 
     def names(creatures: Sequence[Creature], chosen: Mask) -> list[tuple[str, ...]]:
-        return [
-            tuple(each.name for each, is_one in zip(creatures, row, strict=True) if is_one)
-            for row in chosen.T[ranked].tolist()
-        ]
+        every = [each.name for each in creatures]
+        return [tuple(compress(every, row)) for row in chosen.T[ranked].tolist()]
 
-    attackers = [each.creature for each in threats]
+    attackers = [each.creature for each in enemies]
+    provokes = ways.attacks * (not planner.avoid_attacks)
+    figures = moves.heights, ways.dashes > 0, ways.teleports > 0, provokes
     columns = (
-        map.names_at(cells[ranked]),
+        planner.known.names_at(cells[ranked]),
         names(foes, strikes),
         names(foes, shoots),
         names(attackers, melee),
         names(attackers, ranged),
-        [rules.cover.names[degree] for degree in cover[ranked]],
-        [tidy(each) for each in feet[ranked].tolist()],
-        *(each[ranked].tolist() for each in (air, dashes > 0, teleports > 0, provoked)),
+        [planner.rules.cover.names[degree] for degree in cover[ranked]],
+        [tidy(each) for each in ways.feet[ranked].tolist()],
+        *(each[ranked].tolist() for each in figures),
     )
     spots = (Spot._make((*row, "")) for row in zip(*columns, strict=True))
-    more = zip(spots, opens[ranked].tolist(), seen[ranked].tolist(), strict=True)
-    return tuple(spot._replace(text=_in_words(spot, rules, *facts)) for spot, *facts in more)
+    untold = (each[ranked].tolist() for each in (ways.dashes, ways.attacks, ways.opens, seen))
+    return tuple(
+        spot._replace(
+            text=f"{spot.square}{_how(spot, planner, dashes, attacks)}: "
+            f"{_why(spot, planner.rules, opens, in_sight)}."
+        )
+        for spot, dashes, attacks, opens, in_sight in zip(spots, *untold, strict=True)
+    )
 
 
 def advice(spots: Sequence[Spot]) -> list[str]:
     """The best few, with those that are alike on one line; and the safest, if it is not one."""
-    best = spots[:MOST_SPOTS]
-    halves = (spot.text.partition(": ") for spot in best)
-    lines = [
-        f"{listed((where for where, _, _ in alike), 'or')}: {why}"
-        for why, alike in groupby(halves, lambda half: half[2])
-    ]
+    best, lines = spots[:MOST_SPOTS], []
+    parts = ((spot.square, *spot.text.removeprefix(spot.square).split(": ", 1)) for spot in best)
+    for why, alike in groupby(parts, lambda part: part[2]):
+        squares, hows, _ = zip(*alike, strict=True)
+        if len(set(hows)) == 1:
+            lines.append(f"{listed(squares, 'or')}{hows[0]}: {why}")
+        else:
+            lines.append(f"{listed(map(add, squares, hows), 'or')}: {why}")
     safest = min(spots, key=lambda spot: (len({*spot.melee, *spot.ranged}), len(spot.melee)))
-    return lines + [f"Safer, with no attack, is {safest.text}"] * (
-        safest not in best and not (safest.strikes or safest.shoots)
-    )
+    if safest not in best and not (safest.strikes or safest.shoots):
+        lines.append(f"Safer, with no attack, is {safest.text}")
+    return lines
 
 
-def _attacks(planner: Planner, armed: Moves, foes: Sequence[Creature]) -> Mask:
-    """Indexed [strikes or shoots, foe, place]."""
-    map, me = planner.known, planner.creature
-    found = np.zeros((2, len(foes), len(armed.nodes)), bool)
+def _exposure(planner: Planner, enemies: Sequence[Enemy], moves: Moves) -> _Exposure:
+    me, count = planner.creature, len(moves.nodes)
+    enemies = [enemy.reaching(int(moves.heights.max(initial=0))) for enemy in enemies]
+    melee, ranged = np.zeros((2, len(enemies), count), bool)
+    cover, seen = np.zeros(count, int), np.zeros(count, bool)
+    for some, spaces in moves.by_size():
+        size = me.size if spaces.span == me.span else SIZES[SIZES.index(me.size) - 1]
+        for index, enemy in enumerate(enemies):
+            danger = enemy.threatens(replace(me, size=size), spaces)
+            melee[index, some[danger.melee]] = ranged[index, some[danger.ranged]] = True
+        cover[some] = _least_cover(planner, enemies, spaces, ranged[:, some])
+        safe = np.flatnonzero(~(melee | ranged)[:, some].any(axis=0))
+        seen[some] = _seen(planner.known, enemies, spaces, safe)
+    return _Exposure(melee, ranged, cover, seen)
+
+
+def _attacks(planner: Planner, foes: Sequence[Creature], moves: Moves) -> tuple[Mask, Ways]:
+    """Whom it can attack, indexed [strikes or shoots, foe, place]; and its way to each place.
+
+    To attack, it must come by a way that keeps its action. It takes the one that does most.
+    """
+    map, me, armed = planner.known, planner.creature, Moves(planner, armed=True)
+    could = np.zeros((2, len(foes), len(armed.nodes)), bool)
     for some, spaces in () if me.incapacitated else armed.by_size():
         for index, foe in enumerate(foes):
-            found[0, index, some[armed.blows(some, spaces, space_of(map, foe))[0]]] = True
-            found[1, index, some] = can_shoot(map, planner.rules, me, spaces, foe)
-    return found
+            could[0, index, some[armed.blows(some, spaces, space_of(map, foe))[0]]] = True
+            could[1, index, some] = can_shoot(map, planner.rules, me, spaces, foe)
+
+    best, places = np.lexsort(-could.sum(axis=1)[::-1]), armed.among(moves)
+    best = best[could[..., best].any(axis=(0, 1)) & (places[best] >= 0)]
+    places, firsts = np.unique(places[best], return_index=True)
+    found = np.zeros((2, len(foes), len(moves.nodes)), bool)
+    found[..., places] = could[..., best[firsts]]
+    ways = moves.ways_to(np.arange(len(moves.nodes)))
+    for column, attacking in zip(ways, armed.ways_to(best[firsts]), strict=True):
+        column[places] = attacking
+    return found, ways
 
 
 def _seen(map: Map, enemies: Sequence[Enemy], spaces: Spaces, safe: Ints) -> Mask:
@@ -159,11 +179,20 @@ def _least_cover(planner: Planner, enemies: Sequence[Enemy], spaces: Spaces, ran
     return least
 
 
-def _in_words(spot: Spot, rules: RuleSet, opens: bool, seen: bool) -> str:
-    """As in "N18: shoots Goblin 1, behind half cover, and no one can reach it."."""
+def _how(spot: Spot, planner: Planner, dashes: int, attacks: int) -> str:
+    """As in " (10 ft up and with a Dash)", if there is anything to say."""
+    me, disengages = planner.creature, planner.avoid_attacks and attacks > 0
+    bonus_spent = spot.teleport or (disengages and me.bonus_disengage)
+    means = [*dashes_in_words(me, dashes, bonus_spent), *["Disengage"] * disengages]
     how = [f"{spot.altitude} ft up"] * (spot.altitude > 0)
-    how += ["with a Dash"] * spot.dash + ["by teleport"] * spot.teleport
+    how += [f"with {listed(means)}"] if means else []
+    how += ["by teleport"] * spot.teleport
     how += ["where it stands"] * (not (spot.feet or spot.teleport))
+    return f" ({listed(how)})" if how else ""
+
+
+def _why(spot: Spot, rules: RuleSet, opens: bool, seen: bool) -> str:
+    """As in "shoots Goblin 1, behind half cover, and no one can reach it"."""
     parts = []
     if targets := spot.strikes or spot.shoots:
         verb = "opens the door and " * opens + ("attacks" if spot.strikes else "shoots")
@@ -181,4 +210,4 @@ def _in_words(spot: Spot, rules: RuleSet, opens: bool, seen: bool) -> str:
     dangers += [f"{few(shooters)} can {shoot} it"] * bool(shooters)
     danger = ", and ".join(dangers) or "no one can reach it"
     last = f"{'but' if dangers else 'and'} {danger}" if parts else danger
-    return f"{spot.square}{f' ({listed(how)})' * bool(how)}: {', '.join([*parts, last])}."
+    return ", ".join([*parts, last])

@@ -237,3 +237,12 @@ def test_a_square_is_threatened_exactly_when_a_creature_put_there_can_be_attacke
             expected[0].extend([foe.name] * strikes)
             expected[1].extend([foe.name] * shoots)
         assert found.squares.get(map.name(square), ([], [])) == expected, map.name(square)
+
+
+def test_a_spot_tells_a_bonus_dash_and_disengage_for_what_they_are():
+    map = drawn(LANE, hero="O1, speed 10, cunning action, range 60", foe="P1, speed 5")
+    assert "K1 (with a bonus Dash): shoots Foe, provokes 1" in str(threats(map, "Hero"))
+    wary = threats(map, "Hero", avoid_attacks=True)
+    assert "M1 (with Disengage): shoots Foe, and no one can reach it." in str(wary)
+    assert "L1 or K1 (with a Dash and Disengage): no one can reach it." in str(wary)
+    assert not any(spot.provokes for spot in wary.spots)

@@ -231,10 +231,9 @@ class Route(Answer):
         return names.pop() if len(names) == 1 else "a Dash"
 
     def dashes_in(self, turn: Turn) -> tuple[str, ...]:
-        """A turn's Dashes in words. The bonus action goes first, unless it has another use."""
+        """A turn's Dashes in words."""
         spent = any(step.kind is Kind.TELEPORT or step.why == "bonus action" for step in turn.steps)
-        bonus = self.trip.creature.bonus_dash and not spent
-        return (*["a bonus Dash"] * bonus, "a Dash")[: turn.dashes]
+        return dashes_in_words(self.trip.creature, turn.dashes, spent)
 
     def figures(self) -> dict[str, Any]:
         """The route's numbers, without its steps."""
@@ -251,3 +250,8 @@ class Route(Answer):
             "opportunity_attacks": list(self.opportunity_attacks),
             "notes": list(self.notes),
         }
+
+
+def dashes_in_words(creature: Creature, dashes: int, bonus_spent: bool) -> tuple[str, ...]:
+    """Those of one turn. The bonus action goes first, unless it is spent on something else."""
+    return (*["a bonus Dash"] * (creature.bonus_dash and not bonus_spent), "a Dash")[:dashes]
