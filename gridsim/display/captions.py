@@ -1,10 +1,34 @@
-"""A terrain as a key names it."""
+"""Terrains and walls as a key names them, in the words of the rules in play."""
 
+from gridsim.base.errors import GridsimError
+from gridsim.rules.sets.choosing import rules_for
+from gridsim.rules.sets.loading import Rules
+from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.floor import Wall
+from gridsim.world.map import Map
+from gridsim.world.rule_names import DEFAULT_SET
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Surface, Terrain
 
 
-def caption(terrain: Terrain) -> str:
+def rules_to_draw(map: Map, rules: Rules = None) -> RuleSet:
+    """An answer's rules, or else the map's. A map can be drawn without its rules file."""
+    try:
+        return rules if isinstance(rules, RuleSet) else rules_for(map, rules)
+    except GridsimError:
+        return rules_for(map, DEFAULT_SET)
+
+
+def cover_caption(thing: Terrain | Wall, rules: RuleSet) -> str:
+    """Empty if it gives none."""
+    return f"{rules.cover.name_of(thing.cover)} cover" if thing.cover else ""
+
+
+def wall_caption(kind: Wall, rules: RuleSet) -> str:
+    return ", ".join(filter(None, (str(kind), cover_caption(kind, rules))))
+
+
+def caption(terrain: Terrain, rules: RuleSet) -> str:
     """A terrain's name, with what matters about it that the name does not say."""
     door, name = str(terrain.door or ""), terrain.name.casefold()
     facts = [
@@ -16,7 +40,7 @@ def caption(terrain: Terrain) -> str:
         " ".join(filter(None, (str(terrain.damage), terrain.damage_type, "damage")))
         if terrain.damage
         else "",
-        f"{terrain.cover} cover" if terrain.cover else "",
+        cover_caption(terrain, rules),
         "blocks sight" if terrain.obscured else "",
         "transparent" if terrain.transparent else "",
         "secret" if terrain.secret else "",

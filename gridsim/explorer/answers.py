@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgb, to_rgba
 from numpy.typing import NDArray
 
-from gridsim.base.words import figure
+from gridsim.base.words import figure, listed
 from gridsim.display.pictures.answers.bands import ReachBands, feet_or_odds
 from gridsim.display.pictures.answers.fallbacks import in_brief
 from gridsim.display.pictures.answers.heat import HEAT, HEAT_BANDS, share_layers
@@ -44,7 +44,7 @@ def route(question: Question, goal: Where) -> Data:
     text = words(found)
     brief = [
         text.partition("\n")[0],
-        *map(partial(_in_a_line, found.map), found.by_turn),
+        *map(partial(_in_a_line, found), found.by_turn),
         *found.notes,
     ]
     return _drawn(found) | {"words": text, "brief": "\n".join(brief[:_MOST_LINES])}
@@ -170,11 +170,12 @@ def _pattern(name: str, ink: str) -> Strokes:
     return strokes(motifs.pattern(name, ink))
 
 
-def _in_a_line(map: Map, turn: Turn) -> str:
+def _in_a_line(route: Route, turn: Turn) -> str:
     events = dict.fromkeys(each for step in turn.steps for each in events_of(step).values())
     last = turn.steps[-1]
-    move = f"{figure(turn.feet)} ft {'to' if last.arrives else 'towards'} {map.name(last.end)}"
-    said = [move + ", with a Dash" * bool(turn.dashes), *events]
+    goal, dashes = route.map.name(last.end), route.dashes_in(turn)
+    move = f"{figure(turn.feet)} ft {'to' if last.arrives else 'towards'} {goal}"
+    said = [f"{move}, with {listed(dashes)}" if dashes else move, *events]
     return f"Turn {turn.number}: {'; '.join(said)}".replace("\n", "; ")
 
 

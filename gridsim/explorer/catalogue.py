@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
+from functools import lru_cache
 from typing import get_args
 
 from gridsim.base.errors import GridsimError, MapError
 from gridsim.base.files import read_text
 from gridsim.base.limits import MAX_UPLOAD_BYTES
+from gridsim.display.captions import cover_caption
 from gridsim.display.pictures.canvas.stamps import Stroke, lines
 from gridsim.display.pictures.maps.fixtures import ONE_WAY
 from gridsim.display.pictures.style import INK
@@ -19,6 +20,7 @@ from gridsim.formats.loading import shipped_maps
 from gridsim.formats.text.legend.reading import read_terrain
 from gridsim.formats.text.syntax.items import spoken
 from gridsim.formats.text.walls.items import read_items
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import KEYS, SIZES, Holds
 from gridsim.world.map import DIAGONALS
 from gridsim.world.rule_names import RULE_SETS
@@ -59,17 +61,18 @@ _LABELS = {"enters": "Enters in round", "ac": "AC", "hp": "HP"}
 _MOST_FOUND = 30
 
 
-@cache
-def catalogue() -> Data:
-    """All that is the same for every map."""
+@lru_cache(maxsize=8)
+def catalogue(rules: RuleSet) -> Data:
+    """All that is the same for every map. The rules name the degrees of cover."""
     rest = [key for key in KEYS if key not in (*_FIRST, *_OWN_CONTROLS, *_RECORDS)]
     groups = {title: [k for k in rest if KEYS[k].holds in held] for title, held in _GROUPS.items()}
     spells = [name for name, kind in vocabulary().kinds.items() if kind.spell]
     return {
+        "coverNames": rules.cover.names,
         "motifs": fixed_motifs(),
-        "terrains": _terrains(_TERRAINS),
-        "areas": _terrains(dict.fromkeys([*spells[:3], *_AREAS, *spells[3:]])),
-        "walls": [_wall(name, items) for name, items in _WALLS.items()],
+        "terrains": _terrains(_TERRAINS, rules),
+        "areas": _terrains(dict.fromkeys([*spells[:3], *_AREAS, *spells[3:]]), rules),
+        "walls": [_wall(name, items, rules) for name, items in _WALLS.items()],
         "stock": {edition: _stock(edition) for edition in get_args(Edition)},
         "form": [
             (title, [_field(key) for key in keys])
@@ -84,14 +87,14 @@ def catalogue() -> Data:
     }
 
 
-def terrains_like(words: str) -> Data:
+def terrains_like(words: str, rules: RuleSet) -> Data:
     """What the words themselves would mean in a legend, and the known names that contain them."""
     known, typed = vocabulary(), " ".join(words[:200].split())
     names = sorted(
         {name for name in (*known.nouns, *known.kinds) if typed.casefold() in name},
         key=lambda name: (not name.startswith(typed.casefold()), len(name), name),
     )
-    found = _terrains(names[:_MOST_FOUND])
+    found = _terrains(names[:_MOST_FOUND], rules)
     if typed.casefold() not in names:
         try:
             unknown = read_terrain("?", typed).unknown
@@ -99,7 +102,7 @@ def terrains_like(words: str) -> Data:
             if not found:
                 raise
         else:
-            found.insert(len(found) * unknown, *_terrains([typed]))
+            found.insert(len(found) * unknown, *_terrains([typed], rules))
     return {"terrains": found}
 
 
@@ -109,16 +112,16 @@ def sheets_in(block: str) -> tuple[Sheet, ...]:
     raise MapError(f"That is not {KINDS}. Paste all of it, from its name to its actions.")
 
 
-def _terrains(lines: Iterable[str]) -> list[Data]:
+def _terrains(lines: Iterable[str], rules: RuleSet) -> list[Data]:
     found = []
     for words in lines:
         with suppress(MapError):
             terrain = read_terrain("?", words)
-            found.append(terrain_look(terrain) | {"words": words})
+            found.append(terrain_look(terrain, rules) | {"words": words})
     return found
 
 
-def _wall(name: str, items: str) -> Data:
+def _wall(name: str, items: str, rules: RuleSet) -> Data:
     kind = read_items(items).kind
     look = wall_look(kind)
     line = look["motif"] or strokes((Stroke(lines((-0.5, 0, 0.5, 0)), None, INK, 0.14),))
@@ -126,7 +129,7 @@ def _wall(name: str, items: str) -> Data:
         "seen through" * (not kind.bars_sight),
         "walked through" * (not kind.bars_way),
         f"{kind.height} ft" if kind.height else "",
-        f"{kind.cover} cover" if kind.cover else "",
+        cover_caption(kind, rules),
         "click again to turn it" * kind.one_way,
     ]
     picture = [*line, *look["badge"], *strokes(ONE_WAY * kind.one_way)]

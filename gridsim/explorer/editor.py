@@ -122,7 +122,7 @@ class Editor:
     # Messages about the work
 
     def on_catalogue(self) -> Data:
-        return catalogue()
+        return catalogue(self.question.finder.rules)
 
     def on_state(self, since: int = 0) -> Data:
         if self.work.look_at_file():
@@ -160,7 +160,7 @@ class Editor:
         return whole_art(self.work.draft.map)
 
     def on_terrains(self, words: str) -> Data:
-        return terrains_like(words)
+        return terrains_like(words, self.question.finder.rules)
 
     def on_read_block(self, block: str) -> Data:
         found = [each.creature for each in sheets_in(block)]

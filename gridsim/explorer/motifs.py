@@ -10,6 +10,7 @@ from gridsim.display.pictures.maps import motifs
 from gridsim.display.pictures.maps.fixtures import ONE_WAY, wall_pattern
 from gridsim.display.pictures.maps.looks import Look, looks_for
 from gridsim.display.pictures.style import PAPER, RED
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.floor import Wall
 from gridsim.world.terrain import BUILT_IN, Door, Surface, Terrain
 
@@ -40,18 +41,20 @@ def fixed_motifs() -> dict[str, Strokes]:
     return {name: strokes(motif) for name, motif in named.items()}
 
 
-def terrain_looks(legend: tuple[Terrain, ...], used: Sequence[int]) -> list[Data]:
+def terrain_looks(legend: tuple[Terrain, ...], used: Sequence[int], rules: RuleSet) -> list[Data]:
     """Each is drawn as in a plot if it is `used`, and otherwise as if it were alone."""
     near, far = (looks_for(legend, used, textured) for textured in (True, False))
     return [
-        _look(terrain, near[index], far[index]) if index in near else terrain_look(terrain)
+        _look(terrain, near[index], far[index], rules)
+        if index in near
+        else terrain_look(terrain, rules)
         for index, terrain in enumerate(legend)
     ]
 
 
-def terrain_look(terrain: Terrain) -> Data:
+def terrain_look(terrain: Terrain, rules: RuleSet) -> Data:
     legend = (terrain,) if terrain == BUILT_IN[0] else (BUILT_IN[0], terrain)
-    return terrain_looks(legend, range(len(legend)))[-1]
+    return terrain_looks(legend, range(len(legend)), rules)[-1]
 
 
 @lru_cache(maxsize=256)
@@ -65,8 +68,8 @@ def wall_look(kind: Wall) -> Data:
     return {"motif": leaf, "badge": badge, "oneWay": kind.one_way}
 
 
-def _look(terrain: Terrain, look: Look, afar: Look) -> Data:
-    said, surface = caption(terrain), terrain.surface
+def _look(terrain: Terrain, look: Look, afar: Look, rules: RuleSet) -> Data:
+    said, surface = caption(terrain, rules), terrain.surface
     leaf, badge = _door(terrain.door) if terrain.door else (strokes(look.texture), None)
     has_grain = look.texture is motifs.PLANKS or look.texture is motifs.LOGS
     return {

@@ -32,7 +32,7 @@ _MOST_ART_PIXELS = 4096  # along a side, as it is sent
 def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
     """`map` is the draft's under these rules, which shape its areas."""
     used = np.unique([floor.terrain for floor in map.floors]).tolist()
-    looks = terrain_looks(map.legend, used)
+    looks = terrain_looks(map.legend, used, rules)
     for index in (index for index in used if looks[index]["lie"] == "grain"):
         squares = np.stack([floor.terrain == index for floor in map.floors])
         down, across = squares[:, 1:] & squares[:, :-1], squares[..., 1:] & squares[..., :-1]
@@ -60,11 +60,12 @@ def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
         "settings": map.settings._asdict(),
         "rows": map.shape[0],
         "columns": map.shape[1],
+        "coverNames": rules.cover.names,
         "squareFeet": SQUARE_FEET,
         "floors": floors,
         "decks": PanelLayout(map).decks,
         "looks": looks,
-        "slope": map.settings.slope or rules.steps.slope,
+        "slope": rules.steps.slope,
         "steepest": SQUARE_FEET,
         "usualHeight": usual,
         "nextFloor": max([usual, *(int(each.heights.max()) for each in map.floors[1:])]) + _STOREY,
@@ -80,7 +81,7 @@ def sheet(draft: Draft, map: Map, rules: RuleSet) -> Data:
         "edition": GameSystem.of(map).edition,
         "places": [_place(map, name) for name in map.places],
         "links": [link._asdict() for link in map.links],
-        "areas": _areas(draft, map),
+        "areas": _areas(draft, map, rules),
         "art": _art(map),
     }
 
@@ -144,7 +145,7 @@ def _place(map: Map, name: str) -> Data:
     return {"name": name, "at": map.places[name], "shown": how, "secret": how == "secret"}
 
 
-def _areas(draft: Draft, map: Map) -> list[Data]:
+def _areas(draft: Draft, map: Map, rules: RuleSet) -> list[Data]:
     entries = {entry.line: (index, entry) for index, entry in enumerate(area_entries(draft))}
     areas = []
     for area in map.areas:
@@ -152,7 +153,7 @@ def _areas(draft: Draft, map: Map) -> list[Data]:
         for floor, window, mask in area.parts(map.shape):
             squares[floor][window] = mask
         index, entry = entries[area.line]
-        look = terrain_look(area.terrain)
+        look = terrain_look(area.terrain, rules)
         cells = np.flatnonzero(squares).tolist()
         areas.append(look | {"index": index, "words": area_words(entry), "cells": cells})
     return areas

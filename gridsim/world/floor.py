@@ -70,7 +70,6 @@ class Wall(NamedTuple):
 
     def __str__(self) -> str:
         said = self.noun + (f", {self.height} ft high" if self.height else "")
-        said += f", {self.cover} cover" if self.cover else ""
         return f"one-way {said.removeprefix('thin ')}" if self.one_way else said
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gridsim import parse_map
+from gridsim import load_rules, parse_map
 from gridsim.display.captions import caption
 from gridsim.display.pictures.maps import motifs
 from gridsim.display.pictures.maps.looks import PLAIN, looks_for
@@ -61,4 +61,4 @@ def test_every_look_of_the_vocabulary_is_drawn():
     ],
 )
 def test_the_key_says_what_a_name_was_taken_for(line, facts):
-    assert caption(read_terrain("X", line)) == f"{line} ({facts})"
+    assert caption(read_terrain("X", line), load_rules()) == f"{line} ({facts})"

@@ -2,9 +2,10 @@
 
 from matplotlib.figure import Figure
 
-from gridsim import cover, parse_map, picture_bytes, plot, threats
+from gridsim import Pathfinder, cover, parse_map, picture_bytes, plot, threats
 from gridsim.display.terminal import draw
 from gridsim.display.terminal.tactics import cover_overlay, threats_overlay
+from tests.display.pictures import legend
 
 TEXT = """
 [terrain]
@@ -55,3 +56,15 @@ def test_the_players_picture_is_that_of_the_map_without_its_secrets():
 def test_a_table_has_a_row_for_each_square():
     assert threats(MAP, "Vex").to_pandas().iloc[0].tolist() == ["F1", "", "<b>Lout", 1]
     assert cover(MAP, "J1").to_pandas().iloc[0].tolist() == ["A1", "half", 2]
+
+
+def test_a_key_names_cover_as_the_rules_in_play_do():
+    text = TEXT + "[walls]\nG1: east, arrow slit\n"
+    map, own = parse_map(text), parse_map(text + "[map]\nrules: pf2e")
+    reach = Pathfinder(map, rules="pf2e").reach("Vex")
+    for thing in (own, reach, threats(map, "Vex", rules="pf2e")):
+        shown = threats_overlay(thing) if hasattr(thing, "spots") else thing
+        for key in (" ".join(legend(plot(thing, Figure()))), draw(shown)):
+            assert "crates (difficult, standard cover)" in key
+            assert "arrow slit, greater cover" in key
+    assert "arrow slit, three-quarters cover" in legend(plot(map, Figure()))

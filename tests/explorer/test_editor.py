@@ -216,3 +216,16 @@ def test_no_message_does_harm():
 )
 def test_a_message_that_makes_no_sense_is_answered(message):
     assert "failed" not in Client().editor.handle(message)["error"]
+
+
+def test_a_turn_in_brief_tells_a_bonus_dash_from_a_dash():
+    client = Client(FIELD.replace("speed 15", "speed 15, bonus dash"))
+    brief = client.do("point", view="move", at=[0, 5, 0])["brief"]
+    assert "Turn 1: 25 ft to F1, with a bonus Dash" in brief
+
+
+def test_what_is_on_offer_names_cover_as_the_rules_do():
+    client = Client()
+    client.do("setting", key="rules", value="pf2e")
+    offered = str([client.do("catalogue")[key] for key in ("terrains", "walls")])
+    assert "greater cover" in offered and "half cover" not in offered

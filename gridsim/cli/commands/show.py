@@ -1,6 +1,7 @@
 """`gridsim show`."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ from gridsim.cli.command import Command
 from gridsim.cli.flags import Given, map_flags, rule_flags
 from gridsim.cli.showing import Showing, open_shown, showing_flags
 from gridsim.world.map import Map
+from gridsim.world.rule_names import shipped_set
 from gridsim.world.secrets.seeming import as_it_seems
 
 
@@ -30,6 +32,9 @@ def show(map_name: str, ruling: Given, opening: Given, showing: Showing) -> None
     map, _, showing = open_shown(map_name, opening, ruling, showing)
     if ruling.get("secret_doors") is False and not showing.players:
         map = as_it_seems(map)
+    if rules := ruling.get("rules"):  # whose words the key is in
+        named = shipped_set(rules, Path()) or str(Path(rules).resolve())
+        map = replace(map, settings=map.settings._replace(rules=named))
     showing.present(map, lambda: map.notes, data=lambda: _fields(map))
 
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from gridsim.base.errors import QueryError
 from gridsim.base.words import figure
 from gridsim.calc.push import Push
+from gridsim.display.captions import rules_to_draw
 from gridsim.display.pictures.answers.bands import CostBands, ReachBands
 from gridsim.display.pictures.answers.fallbacks import Fallbacks
 from gridsim.display.pictures.answers.heat import heat_overlays
@@ -29,7 +30,7 @@ from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route, Trip
 from gridsim.rounds.answers import Played
-from gridsim.rules.sets.loading import load_rules
+from gridsim.rules.sets.loading import Rules
 from gridsim.tactics.cover import Cover, CoverMap
 from gridsim.tactics.threats import Threats
 from gridsim.world.creature import Creature
@@ -45,6 +46,7 @@ class Composition(NamedTuple):
     overlays: tuple[Overlay, ...] = ()
     trips: tuple[Trip, ...] = ()
     focus: ArrayLike = ()  # the cells that the answer is about
+    rules: Rules = None  # if not those of the trips, or of the map
 
     def with_overlays(self, overlays: Iterable[Overlay]) -> "Composition":
         """With more drawn on it, which may lie anywhere on the map."""
@@ -65,12 +67,12 @@ class Composition(NamedTuple):
         told = len(board.keys)
         if board.finish.tokens:
             draw_places(board)
-        ground = GroundLayers(board)
+        rules = rules_to_draw(self.map, self.trips[0].rules if self.trips else self.rules)
+        ground = GroundLayers(board, rules)
         ground.draw()
         draw_walls(ground)
         draw_links(board)
-        rules = self.trips[0].rules if self.trips else load_rules("house")
-        draw_relief(ground, self.map.settings.slope or rules.steps.slope)
+        draw_relief(ground)
         draw_grid(board, bool(ground.art.any()))
         if brief:
             del board.keys[told:]
@@ -93,7 +95,8 @@ def compose(thing: object, map: Map | None = None, floor: str = "") -> Compositi
             return compose(thing.route)
         case Path():
             subtitle = f"{thing.squares[0]} to {thing.squares[-1]}: {figure(thing.feet)} ft"
-            return Composition(thing.map, subtitle, (Routes([thing], ["path"]),), (), thing.cells)
+            line = Routes([thing], ["path"])
+            return Composition(thing.map, subtitle, (line,), (), thing.cells, thing.trip.rules)
         case Options():
             subtitle, trip = f"{_journey(thing[0])}. {thing.verdict}", thing[0].trip
             return Composition(thing.map, subtitle, (Routes(thing),), (trip,), _cells(*thing))
@@ -101,16 +104,16 @@ def compose(thing: object, map: Map | None = None, floor: str = "") -> Compositi
             bands = ReachBands(thing)
             return Composition(thing.map, thing.text, (bands,), thing.trips, thing.covered.cell)
         case Push():
-            return Composition(thing.map, thing.summary, push_overlays(thing))
+            return Composition(thing.map, thing.summary, push_overlays(thing), rules=thing.rules)
         case Threats():
             subtitle = f"Threats to {thing.who}. {thing.headline}"
             cells = np.append(np.flatnonzero(thing.counts[-1]), _standing(thing.map, *thing.ours))
-            return Composition(thing.map, subtitle, (ThreatBands(thing),), (), cells)
+            return Composition(thing.map, subtitle, (ThreatBands(thing),), (), cells, thing.rules)
         case Cover():
             cells = _standing(thing.map, thing.shooter, thing.victim)
-            return Composition(thing.map, thing.text, cover_overlays(thing), (), cells)
+            return Composition(thing.map, thing.text, cover_overlays(thing), (), cells, thing.rules)
         case CoverMap():
-            return Composition(thing.map, thing.headline, cover_overlays(thing))
+            return Composition(thing.map, thing.headline, cover_overlays(thing), rules=thing.rules)
         case Played():
             return _of_runs(thing)
         case np.ndarray():
@@ -137,7 +140,7 @@ def _of_runs(played: Played) -> Composition:
     used += [map.cell(each.at) for each in map.creatures if each.at]
     margin = f" From {played.runs:,} runs, to within {100 * played.margin:.0f} points."
     subtitle = played.headline + margin * played.rolled
-    return Composition(map, subtitle, heat_overlays(played), (), used)
+    return Composition(map, subtitle, heat_overlays(played), (), used, played.rules)
 
 
 def _cells(*routes: Route) -> list[int]:

@@ -1,5 +1,6 @@
 """A map drawn in text, with an answer on it."""
 
+from gridsim.display.captions import rules_to_draw
 from gridsim.display.terminal.answers import (
     Overlay,
     costs_overlay,
@@ -20,6 +21,7 @@ from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square
 
@@ -32,20 +34,20 @@ def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -
     """The map and its key. One too big for the pen is cropped to the answer, or `around` here."""
     pen = pen or Pen()
     overlay = _overlay(thing)
-    map = overlay.map
-    window = _window(overlay, pen, None if around is None else map.locate(around))
+    map, rules = overlay.map, rules_to_draw(overlay.map, overlay.rules)
+    window = _window(overlay, rules, pen, None if around is None else map.locate(around))
     answer = overlay.marks(window, pen)
     tokens = creature_marks(map, window, pen)
     marks = landmarks(map, window, pen) | answer | tokens
 
     grids = panels(map, window, answer | tokens)
-    walls = [edges(map.floors[panel.floor], panel.window, pen) for panel in grids]
+    walls = [edges(map.floors[panel.floor], panel.window, rules, pen) for panel in grids]
     gaps = set(window.columns) if overlay.spaced else set()
     gaps |= {column for each in walls for _, column in each.west}
     levels = [level_of(map, panel) for panel in grids]
     uneven = (panel for panel, level in zip(grids, levels, strict=True) if level is None)
     heights = relief(map, (square for panel in uneven for square in panel.squares.values()), pen)
-    legend = terrain_marks(map, pen)
+    legend = terrain_marks(map, rules, pen)
 
     lines = [pen.inked(pen.plain(map.title), "1")] if map.title and thing is map else []
     key: list[KeyItem] = []
@@ -98,7 +100,7 @@ def _everywhere(map: Map, centre: Square) -> Window:
     return Window(*(range(middle - reach, middle + reach + 1) for middle in centre[:2]))
 
 
-def _window(overlay: Overlay, pen: Pen, around: Square | None) -> Window:
+def _window(overlay: Overlay, rules: RuleSet, pen: Pen, around: Square | None) -> Window:
     map = overlay.map
     free = pen.width - len(str(map.shape[0])) - 2
     wanted = overlay.extent if around is None else _everywhere(map, around)
@@ -107,7 +109,7 @@ def _window(overlay: Overlay, pen: Pen, around: Square | None) -> Window:
         return framed(map.shape, (pen.height, max(1, free // (SQUARE_WIDTH + 1))), wanted, keep)
     window = framed(map.shape, (pen.height, max(1, free // SQUARE_WIDTH)), wanted, keep)
     # Thin walls take room too, but how much is known only once there is a window to look in.
-    gaps = {column for floor in map.floors for _, column in edges(floor, window, pen).west}
+    gaps = {column for floor in map.floors for _, column in edges(floor, window, rules, pen).west}
     if len(window.columns) * SQUARE_WIDTH + len(gaps) <= free + 1:
         return window
     room = max(1, free // (SQUARE_WIDTH + 1), (free - len(gaps)) // SQUARE_WIDTH)

@@ -13,6 +13,7 @@ from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.rules.costing.moves import Gait, Kind
+from gridsim.rules.sets.loading import Rules
 from gridsim.world.geometry import squares_between
 from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, Square
@@ -30,12 +31,14 @@ class Overlay(NamedTuple):
     extent: Window
     marks: Callable[[Window, Pen], dict[Square, Mark]]
     spaced: bool = False  # whether its marks need a gap between them to be read
+    rules: Rules = None  # if not the map's own
 
 
 def route_overlay(route: Route) -> Overlay:
     start = route.trip.start
     squares = [start, *(step.end for step in route.steps)]
-    return Overlay(route.map, start, extent_of(squares), lambda _, pen: _route_marks(route, pen))
+    extent, rules = extent_of(squares), route.trip.rules
+    return Overlay(route.map, start, extent, lambda _, pen: _route_marks(route, pen), rules=rules)
 
 
 def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
@@ -78,7 +81,7 @@ def path_overlay(path: Path) -> Overlay:
         arrows = {here: _arrow(here, there, pen) for here, there in legs}
         return arrows | {squares[-1]: keyed(" X ", STOP, "Answer", "goal"), squares[0]: _START}
 
-    return Overlay(path.map, squares[0], extent_of(squares), marks)
+    return Overlay(path.map, squares[0], extent_of(squares), marks, rules=path.trip.rules)
 
 
 def reach_overlay(reach: Reach) -> Overlay:
@@ -102,7 +105,7 @@ def reach_overlay(reach: Reach) -> Overlay:
 
     start = reach.trips[0].start
     extent = bounds(np.append(rows, start.row), np.append(columns, start.column))
-    return Overlay(map, start, extent, marks)
+    return Overlay(map, start, extent, marks, rules=reach.trips[0].rules)
 
 
 def _band(count: int, unit: str, dash: str, rolls: bool, pen: Pen) -> Mark:

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gridsim.display.captions import wall_caption
 from gridsim.display.terminal.ground import DOOR_INK
 from gridsim.display.terminal.pen import KeyItem, Mark, Pen
 from gridsim.display.terminal.window import Window
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.squares import COMPASS
 from gridsim.world.walls.barriers import barriers
@@ -33,7 +35,7 @@ class Edges(NamedTuple):
         return pen.glyphs.joints[sum(arm << bit for bit, arm in enumerate(arms))]
 
 
-def edges(floor: Floor, window: Window, pen: Pen) -> Edges:
+def edges(floor: Floor, window: Window, rules: RuleSet, pen: Pen) -> Edges:
     """The sides that a floor's thin walls bar, so that a curved wall is drawn as it plays."""
     # One square more all round, for the walls on the window's own border.
     top, left = window.rows.start - 1, window.columns.start - 1
@@ -58,7 +60,7 @@ def edges(floor: Floor, window: Window, pen: Pen) -> Edges:
             ("south", found.north, crossed[COMPASS.index("north"), 1:, 1:-1]),
             ("north", found.north, crossed[COMPASS.index("south"), :-1, 1:-1]),
         ):
-            mark = _mark(kind, way, pen)
+            mark = _mark(kind, way, rules, pen)
             for row, column in np.argwhere(steps).tolist():
                 marks[top + 1 + row, left + 1 + column] = mark
     return found
@@ -69,10 +71,10 @@ def _strength(kind: Wall) -> tuple[bool, ...]:
     return kind.bars_way, kind.height is None, kind.door is None, kind.stops_movement
 
 
-def _mark(kind: Wall, way: str, pen: Pen) -> Mark:
+def _mark(kind: Wall, way: str, rules: RuleSet, pen: Pen) -> Mark:
     """How a wall or door looks that is crossed by going this way."""
     upright, level = pen.glyphs.joints[1], pen.glyphs.joints[2]
-    sign, ink, meaning = _SIGNS.get(kind.noun, upright), "", str(kind)
+    sign, ink, meaning = _SIGNS.get(kind.noun, upright), "", wall_caption(kind, rules)
     if door := kind.door:
         sign, ink = "S" if door.secret else _DOOR_SIGNS[door.state], DOOR_INK
         meaning = "one-way " * kind.one_way + ("secret door" if door.secret else str(door))

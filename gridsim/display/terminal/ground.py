@@ -7,6 +7,7 @@ from string import ascii_letters, digits
 
 from gridsim.display.captions import caption
 from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Mark, Pen, columns_of
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 from gridsim.world.terrain import BUILT_IN, Surface, Terrain
@@ -15,24 +16,26 @@ DOOR_INK = "1;38;5;172"
 _SURFACE_INKS = {Surface.WALL: "1", Surface.WATER: "38;5;33", Surface.CLIMB: "38;5;134"}
 
 
-def terrain_marks(map: Map, pen: Pen) -> list[Mark]:
+def terrain_marks(map: Map, rules: RuleSet, pen: Pen) -> list[Mark]:
     """A mark for each entry of the map's legend, in the GM's own symbol where it can be shown."""
     taken = {terrain.symbol for terrain in map.legend}
     laid: dict[str, str] = {}  # areas have no symbols, and share one where the key is the same
     marks = []
     for terrain in map.legend:
-        symbol = terrain.symbol or laid.get(caption(terrain)) or _usual_symbol(terrain, map)
+        symbol = terrain.symbol or laid.get(caption(terrain, rules)) or _usual_symbol(terrain, map)
         if not pen.can_write(symbol) or not columns_of(symbol):
             name = terrain.name.removeprefix("wall of ")
             letters = name[:1] + name[:1].swapcase() + name + ascii_letters
             spare = (c for c in letters if c in ascii_letters and c not in taken)
-            symbol = laid[caption(terrain)] = next(spare, "?")
+            symbol = laid[caption(terrain, rules)] = next(spare, "?")
             taken.add(symbol)
         text = symbol if columns_of(symbol) > 1 else f" {symbol}"
         if terrain.surface is Surface.WALL and symbol in "# ":
             text = symbol * SQUARE_WIDTH
         ink = _ink(terrain) if pen.colour else ""
-        entry = KeyItem("Terrain", symbol.strip() or "(blank)", pen.plain(caption(terrain)), ink)
+        entry = KeyItem(
+            "Terrain", symbol.strip() or "(blank)", pen.plain(caption(terrain, rules)), ink
+        )
         marks.append(Mark(text, ink, (entry,)))
     return marks
 

@@ -31,4 +31,4 @@ def push_overlay(push: Push) -> Overlay:
     passed = [map.locate(name) for ending in push.outcomes for name in ending.squares]
     corners = np.array(passed)[:, :2]
     rows, columns = np.concatenate([corners - _SURROUNDINGS, corners + _SURROUNDINGS]).T
-    return Overlay(map, start, bounds(rows, columns), marks)
+    return Overlay(map, start, bounds(rows, columns), marks, rules=push.rules)

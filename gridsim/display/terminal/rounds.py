@@ -32,4 +32,4 @@ def played_overlay(answer: Played) -> Overlay:
         return found | dict.fromkeys(goals, keyed(" X ", STOP, "Answer", "goal"))
 
     centre = map.locate(next(iter(hot))) if hot else next(iter([*goals, *used]))
-    return Overlay(map, centre, extent_of([centre, *goals, *used]), marks, spaced=bool(hot))
+    return Overlay(map, centre, extent_of([centre, *goals, *used]), marks, bool(hot), answer.rules)

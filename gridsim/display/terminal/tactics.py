@@ -31,7 +31,7 @@ def threats_overlay(threats: Threats) -> Overlay:
         return found | {at: Mark(f"@{rank} ", STOP, (key,)) for rank, at in enumerate(best, 1)}
 
     start = threats.ours[0].squares[0]
-    return Overlay(map, start, _round(start), marks)
+    return Overlay(map, start, _round(start), marks, rules=threats.rules)
 
 
 def cover_overlay(cover: Cover | CoverMap) -> Overlay:
@@ -39,7 +39,7 @@ def cover_overlay(cover: Cover | CoverMap) -> Overlay:
     ends = {start: keyed(" @ ", STOP, "Answer", "attacker")}
     if isinstance(cover, Cover):
         ends[cover.victim.squares[0]] = keyed(" X ", STOP, "Answer", "target")
-        return Overlay(map, start, _round(*ends, margin=8), lambda window, pen: ends)
+        return Overlay(map, start, _round(*ends, margin=8), lambda *_: ends, rules=cover.rules)
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
         rules = cover.rules.cover
@@ -58,7 +58,7 @@ def cover_overlay(cover: Cover | CoverMap) -> Overlay:
         hidden = map.squares_at(np.flatnonzero(cover.obscured))
         return found | {square: unseen for square in hidden if square in found} | ends
 
-    return Overlay(map, start, _round(start), marks)
+    return Overlay(map, start, _round(start), marks, rules=cover.rules)
 
 
 def _round(*squares: Square, margin: int = _SURROUNDINGS) -> Window:

@@ -35,9 +35,8 @@ export class App {
   }
 
   async start() {
-    const catalogue = await this.link.send({ do: "catalogue" });
-    if (catalogue.error) return;
-    this.catalogue = catalogue;
+    await this.loadCatalogue();
+    if (!this.catalogue) return;
     await this.edit({ do: "state" });
     if (this.state?.file.blank) this.open("start");
     else if (this.state?.file.lining) this.take(this.tools.at(-1));
@@ -76,6 +75,7 @@ export class App {
     this.layOut();
     if (news) {
       this.loadArt();
+      if (!same(this.catalogue.coverNames, this.sheet.coverNames)) this.loadCatalogue();
       this.answers.refresh();
       this.render();
     }
@@ -98,6 +98,12 @@ export class App {
   /** The spot that is now where an earlier one was. */
   again({ x, y, panel }) {
     return this.sheet.spot({ x: panel.x + x, y: panel.y + y });
+  }
+
+  async loadCatalogue() {
+    const catalogue = await this.link.send({ do: "catalogue" });
+    if (!catalogue.error) this.catalogue = catalogue;
+    this.render();
   }
 
   async loadArt() {

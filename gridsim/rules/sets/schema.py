@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 
 from gridsim.base.limits import MAX_ACTIONS, MAX_DICE, MAX_DIE_SIDES, MAX_FEET, MAX_MODIFIER
 from gridsim.world.map import Diagonals
+from gridsim.world.terrain import CoverGiven
 
 Feet = Annotated[int, Meta(ge=0, le=MAX_FEET)]
 Cost = Annotated[int, Meta(ge=1, le=MAX_FEET)]
@@ -131,6 +132,10 @@ class CoverRules(Struct, frozen=True):
     sizes_larger: Count
     names: tuple[str, str, str, str, str]
     bonuses: tuple[Modifier, Modifier, Modifier]
+
+    def name_of(self, marked: CoverGiven) -> str:
+        """What these rules call the cover that a map marks a thing with."""
+        return self.names[2 if marked == "half" else 3]
 
 
 class ActionRules(Struct, frozen=True):

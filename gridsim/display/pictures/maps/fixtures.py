@@ -8,6 +8,7 @@ from matplotlib.transforms import Affine2D
 
 from gridsim.base.arrays import ranges
 from gridsim.base.words import figure
+from gridsim.display.captions import wall_caption
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.geometry import Segments, arc, beside, heading, joined, middles
 from gridsim.display.pictures.canvas.legend import Swatch
@@ -42,12 +43,13 @@ def draw_walls(ground: GroundLayers) -> None:
     board, layout = ground.board, ground.board.layout
     on_art = [0] if ground.art.any() else []
     if board.finish.walls:
-        _draw_thin_walls(board, on_art, on_art=True)
-    _draw_thin_walls(board, [n for n in layout.panels + layout.decks if n not in on_art])
+        _draw_thin_walls(ground, on_art, on_art=True)
+    _draw_thin_walls(ground, [n for n in layout.panels + layout.decks if n not in on_art])
     _draw_door_squares(ground)
 
 
-def _draw_thin_walls(board: Board, floors: list[int], on_art: bool = False) -> None:
+def _draw_thin_walls(ground: GroundLayers, floors: list[int], on_art: bool = False) -> None:
+    board = ground.board
     pieces: dict[Wall, list[Segments]] = defaultdict(list)
     for index in floors:
         for kind, walls in by_kind(board.map.floors[index].walls).items():
@@ -58,7 +60,7 @@ def _draw_thin_walls(board: Board, floors: list[int], on_art: bool = False) -> N
         if kind.door:
             doors[kind.door._replace(force=None)] += pieces[kind]
         else:
-            _draw_lines(board, kind, np.concatenate(pieces[kind]), on_art)
+            _draw_lines(ground, kind, np.concatenate(pieces[kind]), on_art)
     for door, found in doors.items():
         _draw_doors(board, door, str(door), np.concatenate(found), on_art)
     if one_way := [ends for kind, found in pieces.items() if kind.one_way for ends in found]:
@@ -85,8 +87,9 @@ def _draw_door_squares(ground: GroundLayers) -> None:
             _draw_doors(board, terrain.door, name, ends)
 
 
-def _draw_lines(board: Board, kind: Wall, ends: Segments, on_art: bool) -> None:
+def _draw_lines(ground: GroundLayers, kind: Wall, ends: Segments, on_art: bool) -> None:
     """Each kind has a pattern of its own, as well as a colour."""
+    board = ground.board
     lines, width = joined(ends), max(0.13, 0.7 / board.unit)
     kind = kind._replace(one_way=False)
     if kind.is_solid:
@@ -102,7 +105,7 @@ def _draw_lines(board: Board, kind: Wall, ends: Segments, on_art: bool) -> None:
         board.line(kind.noun, lines, motif[0].fill or motif[0].ink or INK, width, Layer.WALLS)
     else:
         board.stamp(kind.noun, _turned(_slim(motif, on_art), centres, shapes), Layer.WALLS)
-    board.key(str(kind), Swatch(motif=motif))
+    board.key(wall_caption(kind, ground.rules), Swatch(motif=motif))
 
 
 def wall_pattern(kind: Wall) -> Motif:

@@ -16,6 +16,7 @@ from gridsim.display.pictures.maps import motifs
 from gridsim.display.pictures.maps.backdrop import draw_backdrop
 from gridsim.display.pictures.maps.looks import PLAIN, Look, looks_for, paler
 from gridsim.display.pictures.style import INK, LINES_FROM, PAPER, PARCHMENT, TEXTURES_FROM, Layer
+from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.regions import near
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import Surface
@@ -31,8 +32,8 @@ _HATCHED = Look(PAPER, motifs.pattern("hatch", "#26221f78"))
 class GroundLayers:
     """What is seen in each square of the sheet."""
 
-    def __init__(self, board: Board) -> None:
-        self.board = board
+    def __init__(self, board: Board, rules: RuleSet) -> None:
+        self.board, self.rules = board, rules
         self.textured = board.unit >= TEXTURES_FROM
         layout, map = board.layout, board.map
         terrain = np.stack([floor.terrain for floor in map.floors])
@@ -80,7 +81,7 @@ class GroundLayers:
             if self.textured:
                 textures += _laid(look, squares & ~bare, self.heights)
             if (index or look.texture) and len(board.keys) < _MOST_KEYS:
-                board.key(caption(terrain), Swatch(look.colour, look.texture))
+                board.key(caption(terrain, self.rules), Swatch(look.colour, look.texture))
         board.stamp("textures", textures, Layer.TEXTURE)
         board.reserve(middles(self.alone)[:2000], 0.4, 0.5)
         self._colour()

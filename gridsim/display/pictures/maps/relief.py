@@ -24,9 +24,9 @@ _MOST_FIGURES = 100 * 100  # squares
 _HEIGHTS_APART = 3  # squares between two figures for the same height
 
 
-def draw_relief(ground: GroundLayers, slope: int) -> None:
-    """Mark each edge where the ground falls by at least `slope` feet."""
-    board = ground.board
+def draw_relief(ground: GroundLayers) -> None:
+    """Mark each edge where the ground falls by as much as a slope."""
+    board, slope = ground.board, ground.rules.steps.slope
     if board.unit < LINES_FROM:
         _paint_cliffs(ground)
         return
