@@ -1,5 +1,6 @@
 """The `gridsim` process: how it starts, and how Ctrl-C or a crash ends it."""
 
+import gc
 import os
 import signal
 import sys
@@ -28,6 +29,9 @@ def main() -> None:
     if listening:
         signal.signal(signal.SIGINT, _leave)  # while importing, there is nothing to tidy up
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start one for each core
+    # A tenth of a short command's time would go on sweeping its imports for garbage, both as
+    # they are made and as Python leaves.
+    gc.set_threshold(100_000, 50)
     from threading import Timer
 
     from gridsim.cli import main as command
@@ -45,6 +49,7 @@ def main() -> None:
                 sys.excepthook(*sys.exc_info())
         sys.exit(Status.CRASHED)  # Python's own status would say that there is no route
     finally:
+        gc.freeze()
         if interrupted:
             _leave()
         if listening:

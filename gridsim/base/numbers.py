@@ -30,8 +30,8 @@ def plain(text: str) -> str:
 
 def typed_number(text: str, unit: str = "") -> int | float | None:
     """The number in a text, followed or not by a unit that matches the pattern."""
-    match = re.fullmatch(rf"{_NUMBER} ?(?:{unit})?", plain(text))
-    if not match:
+    match = re.fullmatch(rf"{_NUMBER} ?(.*)", plain(text))
+    if not match or (match[3] and not re.fullmatch(unit, match[3])):
         return None
     value = float(match[1] + match[2].replace(",", ""))
     return int(value) if value.is_integer() and abs(value) < 1e15 else value

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from html import escape
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
@@ -47,6 +46,8 @@ class Paged(Tabular):
 
 
 def html_row(tag: str, cells: Iterable[object]) -> str:
+    from html import escape  # which brings a long table of entities
+
     each = (f'<{tag} style="text-align:left">{escape(str(cell))}</{tag}>' for cell in cells)
     return f"<tr>{''.join(each)}</tr>"
 

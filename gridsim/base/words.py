@@ -21,14 +21,19 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that the word is a slip for, or the start of, if there is one."""
-    from difflib import get_close_matches
-
     word = word[:100].casefold()
     spellings = {choice.casefold(): choice for choice in choices}
-    near = get_close_matches(word, spellings, n=1, cutoff=_NEAR)
+    near = close_to(word, spellings, _NEAR)
     if not near and len(word) >= _TELLING:
         near = [each for each in spellings if one_letter_apart(word, each) or each.startswith(word)]
     return spellings[near[0]] if near else None
+
+
+def close_to(word: str, choices: Iterable[str], share: float) -> list[str]:
+    """The choice with the most letters in common with the word, if that is this share or more."""
+    from difflib import get_close_matches
+
+    return get_close_matches(word[:100], choices, n=1, cutoff=share)
 
 
 def one_letter_apart(one: str, other: str) -> bool:

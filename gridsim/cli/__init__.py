@@ -1,6 +1,5 @@
 """The `gridsim` command: a question in, a display out. Knows nothing of the rules."""
 
-import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
@@ -57,15 +56,6 @@ COMMANDS = [name for section in SECTIONS.values() for name in section]
 
 
 class _Commands(click.Group):
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        # A tenth of a short command's time would go on sweeping its imports for garbage, both
-        # as they are made and as Python leaves.
-        gc.set_threshold(100_000, 50)
-        try:
-            return super().__call__(*args, **kwargs)
-        finally:
-            gc.freeze()
-
     def list_commands(self, ctx: click.Context) -> list[str]:
         return COMMANDS
 

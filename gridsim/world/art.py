@@ -18,7 +18,6 @@ from gridsim.base.files import read_bytes, similar_file
 from gridsim.base.limits import MAX_ART_PIXELS, MAX_ART_PIXELS_ACROSS
 from gridsim.world.floor import Floor
 from gridsim.world.regions import near
-from gridsim.world.walls.pieces import in_sight
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -102,6 +101,8 @@ class PaintedOver:
 
     def paint(self) -> Mask:
         """Where the paint goes, in patches that are finer than squares."""
+        from gridsim.world.walls.pieces import in_sight  # every map imports this module
+
         dark, seen = self.dark, self.seen
         fine = int(np.clip((_MOST_PATCHES / dark.size) ** 0.5, 1, _FINEST))
 

@@ -21,9 +21,9 @@ _WIDTH = 120  # of a line of base64
 _KEY = r"(backdrop|grid(?:[ _]size)?|(?:grid[ _])?offset|pixels)\b\s*+[:=]?\s*+"
 _LINE = re.compile(f"(?i){_KEY}(.*)")
 # A file's name may have commas of its own.
-_NEXT_ITEM = re.compile(r"(?i),\s*+(?=(?:grid|offset|pixels)\b[a-z _:=]*+(?:[-+.0-9]|$))")
+_NEXT_ITEM = r"(?i),\s*+(?=(?:grid|offset|pixels)\b[a-z _:=]*+(?:[-+.0-9]|$))"
 _NUMBER = r"([-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:e[-+]?[0-9]++)?)(?:\s*+(?:px|pixels))?"
-_PAIR = re.compile(rf"(?i){_NUMBER}(?:\s*+(?:[x,\u00d7]|by|(?<=\s))\s*+{_NUMBER})?")
+_PAIR = rf"(?i){_NUMBER}(?:\s*+(?:[x,\u00d7]|by|(?<=\s))\s*+{_NUMBER})?"
 _QUOTES = "\"'\u201c\u201d\u2018\u2019"
 
 
@@ -40,7 +40,7 @@ def read_backdrop(document: Document, source: Path | None) -> bytes | ArtFile | 
     pairs: dict[str, tuple[float, float]] = {}
     for number, text in lines:
         with errors_on_line(number):
-            for item in filter(None, map(_LINE.fullmatch, _NEXT_ITEM.split(text))):
+            for item in filter(None, map(_LINE.fullmatch, re.split(_NEXT_ITEM, text))):
                 word = item[1].lower()
                 key = "offset" if "offset" in word else word if word == "backdrop" else "grid"
                 if key in stated:
@@ -63,7 +63,7 @@ def read_backdrop(document: Document, source: Path | None) -> bytes | ArtFile | 
 
 def pixel_pair(key: str, text: str) -> tuple[float, float]:
     """A grid or an offset, across and down. One number stands for both."""
-    match = _PAIR.fullmatch(text.strip())
+    match = re.fullmatch(_PAIR, text.strip())
     least = 1 if key == "grid" else -MAX_ART_PIXELS_ACROSS * 100
     if match and not (
         key == "grid" and re.fullmatch("[0-9]+,[0-9]+", match[0])
@@ -94,8 +94,10 @@ def find_picture(name: str, folder: Path) -> Path:
 
 def file_name(art: ArtFile, folder: Path | None) -> str:
     """How a map that is saved in this folder names its art. With none, how any map can."""
-    name = _NEXT_ITEM.sub(
-        lambda match: "{U+002C}" + match[0][1:], escape_prose(path_from(folder, art.path))
+    name = re.sub(
+        _NEXT_ITEM,
+        lambda match: "{U+002C}" + match[0][1:],
+        escape_prose(path_from(folder, art.path)),
     )
     return f'"{name}"' if name[0] in _QUOTES or name[-1] == "," else name
 

@@ -35,7 +35,6 @@ from gridsim.formats.text.syntax.sections import (
     read_document,
     split_lines,
 )
-from gridsim.formats.text.walls.reading import read_walls
 from gridsim.world.map import Map
 from gridsim.world.squares import Square, split_square_name
 from gridsim.world.terrain import Surface, Terrain
@@ -143,10 +142,12 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
             bare, unsure = mistakes.sift(areas, partial(read_areas, map=bare, game=sources.game))
         floors = list(bare.floors)
     grid = grid_of(bare.shape, (floor.name for floor in floors))
-    walls = mistakes.sift(document.section("walls"), lambda section: read_walls(section, grid))
-    bare = replace(
-        bare, floors=tuple(replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors))
-    )
+    if thin := document.find("walls"):
+        from gridsim.formats.text.walls.reading import read_walls
+
+        walls = mistakes.sift(thin, lambda section: read_walls(section, grid))
+        walled = (replace(floor, walls=tuple(walls[n])) for n, floor in enumerate(floors))
+        bare = replace(bare, floors=tuple(walled))
     names, places = mistakes.sift(
         document.section("places"),
         lambda section: (names := Names(), Places(section, names, grid, bare)),

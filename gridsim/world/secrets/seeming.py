@@ -10,11 +10,10 @@ from gridsim.world.terrain import Door, Surface, Terrain
 
 _SECRET = re.compile(r"\b(?:secret|hidden|concealed)\b", re.IGNORECASE)
 _TRAP = re.compile(r"(?<!s)traps?\b(?![ -]doors?\b)|\btrapped\b", re.IGNORECASE)
-_WAY = re.compile(
-    r"\b(?:passage(?:way)?|tunnel|corridor|crawl(?:way|space)?|path|trail|way|bridge|walkway|ford"
+_WAY = (
+    r"(?i)\b(?:passage(?:way)?|tunnel|corridor|crawl(?:way|space)?|path|trail|way|bridge|walkway|ford"
     r"|causeway|stepping stone|ledge|stair(?:way|case)?|step|opening|gap|entrance|exit|wall|room"
-    r"|chamber|vault|alcove|niche)s?\b",
-    re.IGNORECASE,
+    r"|chamber|vault|alcove|niche)s?\b"
 )
 
 
@@ -50,7 +49,7 @@ def guise(terrain: Terrain) -> Guise | None:
     if terrain.surface is Surface.WALL:
         return Guise.WALL_BESIDE
     harmless = terrain.surface is not Surface.AIR and not terrain.damage
-    if harmless and _WAY.search(terrain.name) and not says_trap(terrain.name):
+    if harmless and re.search(_WAY, terrain.name) and not says_trap(terrain.name):
         return Guise.OBSTACLE
     return Guise.GROUND
 

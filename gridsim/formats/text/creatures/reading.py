@@ -50,7 +50,7 @@ RUNS_ON = re.compile(
 _OWN_NUMBERS = {name for name, key in KEYS.items() if key.range} - {"altitude", "ac", "hp", "level"}
 _OWN_NUMBERS = _OWN_NUMBERS - {"enters"} | {"size", "copied_from"}
 
-_FEET_AND_INCHES = re.compile(
+_FEET_AND_INCHES = (
     rf"(?:([0-9]{{1,9}}) ?{FEET_UNIT}[ -]?)?([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?) ?"
     r"(\"|''|in\.?|inch|inches)?"
 )
@@ -107,7 +107,7 @@ def _pounds(key: str, text: str) -> float:
 
 
 def _height(key: str, text: str) -> float:
-    match = _FEET_AND_INCHES.fullmatch(plain(text))
+    match = re.fullmatch(_FEET_AND_INCHES, plain(text))
     if match and (match[1] or match[3]):
         return int(match[1] or 0) + float(match[2]) / 12
     return values.number(key, text, FEET_UNIT, "5.5 ft or 5'6\"")

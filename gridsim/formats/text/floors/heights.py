@@ -31,9 +31,9 @@ Heights = NDArray[np.int16]
 UNSET = np.iinfo(np.int16).min  # where a wall or chasm keeps its symbol, or nothing is written
 
 _MAX_BLOCK_SQUARES = 64 * MAX_SQUARES
-_RAMP = re.compile(r"(?:from )?(.+?) to ([^a-z]+(?:feet|ft\.?)?),? ?([a-z]*)")
+_RAMP = r"(?:from )?(.+?) to ([^a-z]+(?:feet|ft\.?)?),? ?([a-z]*)"
 _EMPTY_CELL = re.compile(r"(?:^|(?<=,))\s*+(?=,)")
-_IN_FEET = re.compile(r"[0-9]{2}[\s,;]|[\s,;][0-9]{2}|-[0-9]|[0-9] ?(?:ft|feet|')")
+_IN_FEET = r"[0-9]{2}[\s,;]|[\s,;][0-9]{2}|-[0-9]|[0-9] ?(?:ft|feet|')"
 _UNIT = re.compile(r"(?<=[0-9]) (?:ft|feet)\b", re.IGNORECASE)
 
 
@@ -42,7 +42,7 @@ def read_levels(section: Section, layout: Alignment, legend: Legend, walkable: M
         return _read_digits(section, layout, legend, walkable)
     except MapError:
         for number, text in section.lines():
-            if _IN_FEET.search(text) and len(_cells(text, layout.columns)) == layout.columns:
+            if re.search(_IN_FEET, text) and len(_cells(text, layout.columns)) == layout.columns:
                 raise on_line(
                     number,
                     f"These look like feet, but {section.heading} takes one digit a square, 5 ft "
@@ -151,7 +151,7 @@ def _check_covered(section: Section, missing: Mask, lines: list[int]) -> None:
 
 
 def lay_block(block: Heights, text: str) -> None:
-    match = _RAMP.fullmatch(plain(text[:200]))
+    match = re.fullmatch(_RAMP, plain(text[:200]))
     if not match:
         block[:] = values.height(text)
         return

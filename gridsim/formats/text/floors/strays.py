@@ -15,7 +15,7 @@ from gridsim.formats.text.syntax.errors import on_line, quoted
 from gridsim.formats.text.syntax.sections import Section
 from gridsim.world.squares import square_name
 
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORD = r"[^\W\d_]{3,}"
 _SHOWN = 10  # rows that are no rows
 _MOST_BESIDE_WORDS = 15  # unknown symbols: any more are the letters of other words
 
@@ -114,7 +114,7 @@ def count_words(text: str, symbols: Container[str]) -> int:
     text = text[:500]
     real = (
         word
-        for word in _WORD.findall(text)
+        for word in re.findall(_WORD, text)
         if (word[1:].islower() or word.isupper() or not word.isascii())
         and len(set(word.lower())) > 2
         and re.search(r"(?i)[aeiouy]|[^a-z]", word)

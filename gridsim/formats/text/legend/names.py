@@ -21,7 +21,7 @@ STOOD_ON = {"difficult", "tricky", "balance"}
 _ENTERED = {"damage", "cliff", "slippery"}  # these say only that it is neither solid nor bottomless
 _OUT_OF_DEPTH = 5  # feet
 _FOUND = re.compile(r"\b(?:sprung|disarmed|revealed|visible|obvious|known)\b")
-_DEPTH = re.compile(rf"(?<![0-9.,])([0-9]{{1,4}})[ -]?{FEET_UNIT}(?![ -]?(?:wide|long|across))")
+_DEPTH = rf"(?<![0-9.,])([0-9]{{1,4}})[ -]?{FEET_UNIT}(?![ -]?(?:wide|long|across))"
 
 
 def look_up(name: str, symbol: str) -> Terrain | None:
@@ -73,7 +73,7 @@ def _fitted(named: Terrain, name: str, stated: dict[str, Any], lookup: Lookup) -
             named = replace(named, surface=vessel.surface)
     if named.surface is Surface.AIR and "bottomless" in name:
         named = replace(named, depth=None)
-    elif named.surface is Surface.AIR and (feet := _DEPTH.search(name)):
+    elif named.surface is Surface.AIR and (feet := re.search(_DEPTH, name)):
         return replace(named, depth=int(feet[1]), by_name=True)
     floorless = named.surface is Surface.AIR and "depth" not in stated
     cliff_top = named.surface is Surface.CLIMB and "cliff" in stated

@@ -3,12 +3,12 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any
 
 from gridsim.base.errors import LimitError, MapError
 from gridsim.base.limits import MAX_SYMBOLS
 from gridsim.base.numbers import plain
+from gridsim.base.words import close_to
 from gridsim.formats.text.legend.items import BLANK as BLANK
 from gridsim.formats.text.legend.items import read_items, read_symbol, take_bracketed
 from gridsim.formats.text.legend.names import (
@@ -172,7 +172,7 @@ def _check_name(symbol: str, first: str, others: dict[str, Any], lookup: Lookup)
     has_value = bool(re.match(r"[0-9#~^_]|dc\b|greater$", value))
     # "cliff top" and "door frame" are names, but "balance twelve" is meant to ask for a check.
     if has_value or not value or (word in _MISTYPED and word not in ("cliff", "door", "slippery")):
-        close = get_close_matches(word[:100], _MISTYPED, 1, 0.7 if has_value else 0.82)
+        close = close_to(word, _MISTYPED, 0.7 if has_value else 0.82)
         if not close or close[0] in others or "like" in others:
             return
         if (has_value and word in _MISTYPED) or not lookup(first, symbol):
