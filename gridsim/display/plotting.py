@@ -32,6 +32,7 @@ from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes, Sh
 from gridsim.display.pictures.canvas import frame
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.layout import PanelLayout
+from gridsim.display.pictures.canvas.rulers import add_rulers
 from gridsim.display.pictures.composition import Composition, compose
 from gridsim.display.pictures.style import PAPER, Finish
 from gridsim.planning.answers.odds import Odds
@@ -48,7 +49,7 @@ __all__ = ["FORMATS", "Marks", "Routes", "Shade", "picture_bytes", "plot", "save
 # How each is saved: with no date, and for a PNG packed lightly, which is most of its time.
 # matplotlib writes into these, so it gets a copy.
 FORMATS: dict[str, dict[str, Any]] = {
-    "png": {"pil_kwargs": {"compress_level": 4}},
+    "png": {"pil_kwargs": {"compress_level": 2}},
     "svg": {"metadata": {"Date": None}},
     "pdf": {"metadata": {"CreationDate": None}},
 }
@@ -117,7 +118,7 @@ def plot(
         frame.fit_figure(board, figure, *heading, bool(legend), points)
     else:
         frame.fit_axes(board, *heading, bool(legend))
-    frame.letter_axes(board)
+    add_rulers(board)
     board.write_labels()
     return ax
 

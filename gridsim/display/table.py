@@ -14,13 +14,14 @@ from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.frame import show_sheet
 from gridsim.display.pictures.canvas.labels import literal, plain
 from gridsim.display.pictures.canvas.layout import PanelLayout
+from gridsim.display.pictures.canvas.rulers import add_rulers
 from gridsim.display.pictures.composition import Composition
 from gridsim.display.pictures.maps.looks import looks_for
-from gridsim.display.pictures.style import FAINT_INK, PAPER, Finish
+from gridsim.display.pictures.style import PAPER, Finish
 from gridsim.display.plotting import FORMATS, rendered, save_figure, staged
 from gridsim.world.art import USUAL_PIXELS, PaintedOver
 from gridsim.world.map import Map
-from gridsim.world.squares import column_name, square_name
+from gridsim.world.squares import square_name
 from gridsim.world.terrain import Surface
 
 PAPERS = {"letter": (8.5, 11.0), "a4": (210 / 25.4, 297 / 25.4)}  # inches
@@ -84,7 +85,7 @@ def table_png(
     figure = Figure((columns * pixels / dpi, rows * pixels / dpi), dpi)
     layout = PanelLayout(composition.map, only=composition.map.floor_index(floor))
     finish = Finish(tokens, walls, save_ink)
-    _draw(figure, composition, layout, pixels * _INCH / dpi, finish, overlay_only).ax.set_axis_off()
+    _draw(figure, composition, layout, pixels * _INCH / dpi, finish, overlay_only)
     return rendered(figure, "png", "none" if overlay_only else PAPER)
 
 
@@ -170,7 +171,7 @@ def _print_floor(
 ) -> None:
     """A floor is drawn once, and each page is shown its part."""
     ax, figure = board.ax, board.ax.figure.figure
-    ax.tick_params(labeltop=True, labelbottom=False, length=0, labelsize=8, labelcolor=FAINT_INK)
+    add_rulers(board)
     for art in (image for image in ax.images if image.get_gid() == "backdrop"):
         # Packing the pixels is most of the time, and enlarging the art would only add to them.
         figure.set_dpi(float(np.clip(art.get_size()[1] / board.map.shape[1], *_PRINT_DPI)))
@@ -183,9 +184,6 @@ def _print_floor(
         wide, high = (right - left) / tiling.width, (bottom - top) / tiling.height
         x, y = (1 - across / tiling.width) / 2, (1 + down / tiling.height) / 2
         ax.set_position((x, y - high, wide, high))
-        letters, numbers = range(left, right), range(top, bottom)
-        ax.set_xticks([n + 0.5 for n in letters], [column_name(n) for n in letters])
-        ax.set_yticks([n + 0.5 for n in numbers], [str(n + 1) for n in numbers])
         ax.set(xlim=(left, right), ylim=(bottom, top))
         for label in ax.texts:
             x, y = label.get_position()

@@ -62,3 +62,9 @@ def art(colours, size=20, format="PNG"):
     blocks = np.array(colours, np.uint8).repeat(size, 0).repeat(size, 1)
     Image.fromarray(blocks).save(content, format)
     return content.getvalue()
+
+
+def ruler(ax, name):
+    """The "letters" or the "numbers" that are in view, each with its box."""
+    (found,) = parts(ax, name)
+    return list(found.boxes())

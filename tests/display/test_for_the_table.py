@@ -14,7 +14,7 @@ from gridsim.cli import main
 from gridsim.display.pictures.canvas.stamps import boxes
 from gridsim.display.terminal import Pen, draw
 from gridsim.world.squares import column_name
-from tests.display.pictures import art, legend, parts, pixels, words
+from tests.display.pictures import art, legend, parts, pixels, ruler, words
 
 ROOMS = "[terrain]\n......\n....##\n....##\n[walls]\nB1-B2: east\nB3: east, door\n"
 
@@ -116,10 +116,9 @@ def test_a_bridges_edge_is_no_dark_line():
 @pytest.mark.parametrize(("columns", "rows"), [(26, 5), (48, 27), (70, 70), (102, 130)])
 def test_every_column_and_row_is_named_and_can_be_read(columns, rows):
     ax = laid_out(parse_map(("." * columns + "\n") * rows))
-    across, down = ax.get_xticklabels(), ax.get_yticklabels()
-    assert [each.get_text() for each in across] == list(map(column_name, range(columns)))
-    assert len(down) == rows
-    extents = [each.get_window_extent() for each in across]
+    letters, extents = zip(*ruler(ax, "letters"), strict=True)
+    assert letters == tuple(map(column_name, range(columns)))
+    assert len(ruler(ax, "numbers")) == rows
     assert not any(one.overlaps(other) for one, other in combinations(extents, 2))
 
 

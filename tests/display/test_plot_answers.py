@@ -3,7 +3,7 @@ import pytest
 
 from gridsim import Creature, GridsimError, Pathfinder, load_map, parse_map
 from gridsim.display.plotting import Routes
-from tests.display.pictures import drawn, legend, line, named, parts, shaded, stamped, words
+from tests.display.pictures import drawn, legend, line, named, parts, ruler, shaded, stamped, words
 
 SLOPE = "[terrain]\n......\n[levels]\n543210"
 
@@ -94,8 +94,10 @@ def test_a_large_map_closes_in_on_a_small_answer():
     ax = drawn(reach)
     assert ax.get_xlim()[1] < 30
     assert ax.format_coord(*stamped(ax, "tokens")[0]) == "CW100"
-    letters = (each.get_text() for each in ax.get_xticklabels())
-    for x, letter in zip(ax.get_xticks(), letters, strict=True):
+    letters = ruler(ax, "letters")
+    assert len(letters) == ax.get_xlim()[1]
+    for letter, box in letters:
+        x = ax.transData.inverted().transform(box.get_points()).mean(axis=0)[0]
         assert ax.format_coord(x, 0.5).rstrip("0123456789") == letter
     assert sum(map(len, figures(ax))) == len(reach) - 1
     whole = drawn(reach, zoom=False)

@@ -11,7 +11,7 @@ from gridsim.display.pictures.canvas.geometry import joined
 from gridsim.display.pictures.maps import motifs
 from gridsim.display.plotting import Marks, Shade, picture_bytes, save_plot
 from gridsim.world.floor import Floor
-from tests.display.pictures import drawn, legend, line, named, parts, shaded, stamped, words
+from tests.display.pictures import drawn, legend, line, named, parts, ruler, shaded, stamped, words
 
 BRIDGE = "[terrain]\n..~..\n..~..\n..~..\n[terrain bridge]\n_\n__.\n[floors]\nbridge: 10\n"
 STOREYS = "[terrain]\n" + "....\n" * 4 + "[terrain up]\n" + "....\n" * 4 + "[floors]\nup: 10\n"
@@ -26,8 +26,8 @@ def test_the_legend_has_only_what_is_there():
 
 def test_axes_are_lettered_with_a1_at_the_top_left():
     ax = drawn(parse_map("...\n..."))
-    assert [each.get_text() for each in ax.get_xticklabels()] == ["A", "B", "C"]
-    assert [each.get_text() for each in ax.get_yticklabels()] == ["1", "2"]
+    assert [name for name, _ in ruler(ax, "letters")] == ["A", "B", "C"]
+    assert [name for name, _ in ruler(ax, "numbers")] == ["1", "2"]
     assert (ax.get_xlim(), ax.get_ylim()) == ((0, 3), (2, 0))
     assert ax.format_coord(2.5, 1.5) == "C2"
 
@@ -124,7 +124,7 @@ def test_artists_do_not_grow_with_the_map(side):
     ax = drawn(Map((Floor("", terrain, rng.integers(0, 30, (side, side)).astype(np.int16)),)))
     assert len(parts(ax, "ground")) == 1
     assert len(ax.get_children()) < 40
-    assert len(ax.get_xticks()) == {1000: 10}.get(side, side)
+    assert len(ruler(ax, "letters")) == {1000: 10}.get(side, side)
 
 
 def test_names_stay_text():

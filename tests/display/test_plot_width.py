@@ -11,6 +11,7 @@ from PIL import Image
 
 from gridsim import Shade, load_map, parse_map, picture_bytes, plot
 from gridsim.display.pictures.style import INK, ORANGE
+from tests.display.pictures import parts
 
 LONG = "by the chandelier rope at H6 and a jump at I5@upstairs (round 2 at 80%, provokes Thug 2)"
 
@@ -24,7 +25,7 @@ def test_a_long_name_is_whole_and_inside_the_figure(width):
     assert names == [LONG, "party", "gang"]
     assert figure.get_figwidth() == width
     canvas.draw()
-    for text in (ax.title, *ax.get_legend().get_texts(), *ax.get_yticklabels()):
+    for text in (ax.title, *ax.get_legend().get_texts(), *parts(ax, "numbers")):
         box = text.get_window_extent(canvas.get_renderer())
         assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max)
 

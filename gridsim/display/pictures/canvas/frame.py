@@ -1,20 +1,17 @@
-"""What surrounds the map: lettered axes, the names of floors, the heading and the legend."""
+"""What surrounds the map: the names of floors, the heading and the legend."""
 
-from collections.abc import Iterator
-from itertools import count, cycle
 from textwrap import wrap
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import ScaledTranslation
 
 from gridsim.display.pictures.canvas.board import Board
 from gridsim.display.pictures.canvas.labels import literal, plain
 from gridsim.display.pictures.canvas.layout import PanelLayout
 from gridsim.display.pictures.canvas.legend import add_legend
+from gridsim.display.pictures.canvas.rulers import LEAST_SIZE
 from gridsim.display.pictures.style import FAINT_INK, INK, TEXTURES_FROM, Layer
-from gridsim.world.squares import column_name, square_name
 
 # In points.
 _LARGEST_SQUARE = 54
@@ -25,8 +22,7 @@ _LEAST_WIDTH = 430
 _SIDE, _RIM = 34, 4
 _SPARE = 28  # the margin that a usual figure leaves above and below its axes
 _LETTERS = 18
-_TITLE, _SUBTITLE, _TICKS = 13, 9.5, 8
-_LEAST_TICKS = 5.5
+_TITLE, _SUBTITLE = 13, 9.5
 _MOST_NAMED = 180  # squares a side: up to here, a figure grows until each row and column is named
 
 
@@ -37,7 +33,7 @@ def natural_unit(layout: PanelLayout, width: float | None = None) -> float:
         return min(_LARGEST_SQUARE, (width - _numbers(layout)) / columns, MOST_HEIGHT / rows)
     across = _MOST_SHEET[0] * (_MOST_SHEETS if len(layout.panels) > 1 else 1)
     unit = min(_LARGEST_SQUARE, across / columns, _MOST_SHEET[1] / rows)
-    return max(unit, _LEAST_TICKS) if max(rows, columns) <= _MOST_NAMED else unit
+    return max(unit, LEAST_SIZE) if max(rows, columns) <= _MOST_NAMED else unit
 
 
 def unit_in(ax: Axes, layout: PanelLayout) -> float:
@@ -48,46 +44,10 @@ def unit_in(ax: Axes, layout: PanelLayout) -> float:
 
 def show_sheet(ax: Axes, layout: PanelLayout) -> None:
     rows, columns = layout.shape
-    ax.set(xlim=(0, columns), ylim=(rows, 0), aspect="equal", facecolor="none")
-    ax.grid(False)
-    ax.spines[:].set_visible(False)
-    # Left to place the axes' names, though they have none, matplotlib measures every letter.
-    ax.xaxis.set_label_coords(0.5, -0.05)
-    ax.yaxis.set_label_coords(-0.08, 0.5)
-
-
-def letter_axes(board: Board) -> None:
-    """Letters above and numbers to the left, for each panel: every one, if they can be read."""
-    ax, layout = board.ax, board.layout
-    rows, columns = layout.rows, layout.columns
-    lefts, tops = (np.unique(side) for side in layout.origins[layout.panels].T)
-    letters = len(column_name(columns[-1]))
-    fitting = board.unit / (0.8 * letters + 0.25)  # the size at which all fit in one line
-    staggered = _LEAST_TICKS / 2 <= fitting < _LEAST_TICKS
-    if staggered:
-        wide, across = min(2 * fitting, _LEAST_TICKS + 0.5), columns
-    elif fitting >= _LEAST_TICKS:
-        wide, across = min(fitting, _TICKS), columns
-    else:
-        wide, across = _TICKS, columns[:: _stride(board.unit, 5 + 6.5 * letters, len(columns))]
-    high, each = min(board.unit, _TICKS), 1
-    if high < _LEAST_TICKS:
-        high, each = _TICKS, _stride(board.unit, 12, len(rows))
-    down = [row for row in rows if (row + 1) % each == 0 or (row == 0 and each > 2)]
-    ax.tick_params(
-        top=False, bottom=False, left=False, labeltop=True, labelbottom=False, length=0, pad=3
+    ax.set(
+        xlim=(0, columns), ylim=(rows, 0), aspect="equal", facecolor="none", xticks=[], yticks=[]
     )
-    ax.tick_params("x", labelsize=wide, labelcolor=FAINT_INK)
-    ax.tick_params("y", labelsize=high, labelcolor=FAINT_INK)
-    names = [column_name(n) for _ in lefts for n in across]
-    ticks = ax.set_xticks([left + n + 0.5 for left in lefts for n in across], names)
-    raised = ScaledTranslation(0, 1.15 * wide / 72, ax.figure.dpi_scale_trans)
-    for tick, column in zip(ticks, cycle(across)) if staggered else ():
-        if column % 2:
-            tick.label2.set_transform(tick.label2.get_transform() + raised)
-    numbers = [str(n + 1) for _ in tops for n in down]
-    ax.set_yticks([top + n + 0.5 for top in tops for n in down], numbers)
-    ax.format_coord = lambda x, y: _square_at(layout, x, y)  # type: ignore[method-assign]
+    ax.spines[:].set_visible(False)
 
 
 def frame_panels(board: Board) -> None:
@@ -192,18 +152,3 @@ def slot_size(ax: Axes) -> tuple[float, float]:
 def _numbers(layout: PanelLayout) -> float:
     """The least room beside the sheet: for the rows' numbers, and the rim on the other side."""
     return 5.2 * len(str(layout.rows.stop)) + 4 + _RIM
-
-
-def _stride(unit: float, room: float, squares: int) -> int:
-    """The least of 1, 2, 5, 10, 20... squares that leaves room for a label, and not too many."""
-    strides: Iterator[int] = (digit * 10**power for power in count() for digit in (1, 2, 5))
-    return next(n for n in strides if n * unit >= room and (n == 1 or squares / n <= 24))
-
-
-def _square_at(layout: PanelLayout, x: float, y: float) -> str:
-    rows, columns = layout.map.shape
-    for floor in layout.panels:
-        column, row = (x, y) - layout.origins[floor]
-        if 0 <= row < rows and 0 <= column < columns:
-            return square_name(int(row), int(column), layout.map.floors[floor].name)
-    return ""

@@ -1,6 +1,6 @@
 """Words on the map, each put where it hides least."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 from unicodedata import east_asian_width
@@ -49,16 +49,11 @@ class Room(NamedTuple):
 def literal(text: str, weight: str = "normal") -> dict[str, Any]:
     """How to set users' words: in a font for their script, and never as mathematics or TeX."""
     setting = {"parse_math": False, "usetex": False, "weight": weight}
-    if not _doubles(text):
+    if not any(east_asian_width(character) in "WF" for character in text):
         return setting
     installed = fontManager.get_font_names()
     family = [*rcParams["font.family"], *(font for font in _WIDE_FONTS if font in installed)]
     return setting | {"family": family, "weight": "normal"}  # few of them have a bold
-
-
-def _doubles(text: str) -> int:
-    """How many characters are twice as wide as a letter, as Chinese ones are."""
-    return sum(east_asian_width(character) in "WF" for character in text)
 
 
 def plain(text: str, longest: int) -> str:
@@ -67,11 +62,10 @@ def plain(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def text_width(text: str, size: float) -> float:
-    """Roughly, in points. Measuring would cost as much as drawing."""
-    narrow = sum(map(text.count, " iljtfr.,:()'I"))
-    wide = sum(character.isupper() or character in "mw%" for character in text)
-    return size * (0.62 * len(text) - 0.29 * narrow + 0.14 * wide + 0.38 * _doubles(text))
+def widths(lines: Iterable[str]) -> list[float]:
+    """In the usual font, at a size of 1. Laying them out would cost as much as drawing them."""
+    font = findfont(FontProperties())
+    return [sum(_advance(font, character) for character in line) for line in lines]
 
 
 def place_labels(ax: Axes, labels: Sequence[Label], room: Room, unit: float) -> Boxes:
@@ -81,10 +75,10 @@ def place_labels(ax: Axes, labels: Sequence[Label], room: Room, unit: float) -> 
     """
     least = 7 if unit * max(room.shape) > 400 else 6
     size = float(np.clip(unit * 0.3, least, max(9.5, unit * 0.19)))
-    font, written = findfont(FontProperties()), np.empty((0, 4))
+    written = np.empty((0, 4))
     for label in sorted(labels, key=lambda label: label.edge is None)[:_MOST]:
         rows = [plain(row, 34) for row in label.text.split("\n")]
-        width = (1.04 * max(sum(_advance(font, each) for each in row) for row in rows) + 0.7) * size
+        width = (1.04 * max(widths(rows)) + 0.7) * size
         half = np.array([width, (1.2 * len(rows) + 0.5) * size]) / unit / 2
         spots = _spots(label, half, 1.6 * size / unit, np.array(room.shape[::-1]))
         boxes = np.hstack([spots - half, spots + half])

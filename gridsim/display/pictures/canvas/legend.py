@@ -11,7 +11,7 @@ from matplotlib.legend_handler import HandlerBase
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
-from gridsim.display.pictures.canvas.labels import literal, plain, text_width
+from gridsim.display.pictures.canvas.labels import literal, plain, widths
 from gridsim.display.pictures.canvas.stamps import Motif, Stamps, Stroke, box
 from gridsim.display.pictures.style import INK, SOLID, Dashes
 
@@ -44,8 +44,8 @@ def add_legend(
     tries = [(font, len(names)) for font in _FONTS]
     tries += [(_FONTS[-1], count) for count in range(len(names) - 1, 0, -1)]
     for font, count in tries:
-        widths = [_widest(lines, font) + _SWATCH * font for lines in names[:count]]
-        columns = max(n for n in range(1, min(count, 6) + 1) if n == 1 or _wide(widths, n) < width)
+        sizes = [_widest(lines, font) + _SWATCH * font for lines in names[:count]]
+        columns = max(n for n in range(1, min(count, 6) + 1) if n == 1 or _wide(sizes, n) < width)
         rows = [_ROW + _MORE * (len(lines) - 1) for lines in names[:count]]
         height = max(map(sum, _columns(rows, columns))) * font + 2 * _MARGIN
         if height <= most:
@@ -83,11 +83,11 @@ def _wrapped(name: str, room: float) -> list[str]:
 
 
 def _widest(lines: list[str], font: float) -> float:
-    return max((text_width(line, font) for line in lines), default=0)
+    return font * max(widths(lines), default=0)
 
 
-def _wide(widths: list[float], columns: int) -> float:
-    return sum(map(max, _columns(widths, columns)))
+def _wide(sizes: list[float], columns: int) -> float:
+    return sum(map(max, _columns(sizes, columns)))
 
 
 def _columns(sizes: list[float], columns: int) -> list[list[float]]:
