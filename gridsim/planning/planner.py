@@ -29,6 +29,7 @@ from gridsim.rules.costing.creatures import presence
 from gridsim.rules.costing.moves import PASS_WAYPOINT
 from gridsim.rules.dice.risk import ANY_RISK, fewest_faces, risk_limit
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.search.labels.search import Found
 from gridsim.search.labels.searcher import Searcher
 from gridsim.search.position import Position
 from gridsim.search.shortest.flood import Flood
@@ -212,7 +213,7 @@ class Planner:
             reached,
             covered,
             lambda index: route_to(
-                self.searched, automaton, trip, position, labels, int(best[index]), keep=True
+                self.searched, automaton, trip, position, Found(labels, int(best[index])), lazy=True
             ),
         )
 
@@ -383,8 +384,8 @@ class Planner:
         start = self.position(journey)
         trip = Trip(self, journey, dash, most_risk == ANY_RISK, order.get("feet_first", False))
         searcher = self.kept(Searcher, graph, automaton)
-        found = searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else ()
-        return [route_to(graph, automaton, trip, start, *each) for each in found]
+        found = searcher.arrivals(start, goals, most_risk, most_work, **order) if len(goals) else []
+        return [route_to(graph, automaton, trip, start, each) for each in found]
 
     @cached_property
     def _in_air(self) -> dict[Air, Self]:

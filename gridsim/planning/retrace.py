@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from gridsim.planning.answers.answer import tidy
 from gridsim.planning.answers.route import Act, Route, Step, Trip
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.rules.dice.risk import chance_of
-from gridsim.search.labels.label import FIRST, Labels
+from gridsim.search.labels.search import Found, Trail
 from gridsim.search.position import Position, next_piece
 from gridsim.world.squares import SQUARE_FEET
 
@@ -23,43 +23,25 @@ if TYPE_CHECKING:
     from gridsim.playing.policy import Policy
 
 
-class Trail(NamedTuple):
-    """What was chosen at each position of a route, and how it was done."""
-
-    choice: Sequence[int]
-    transition: Sequence[int]
-
-
-def trail_to(labels: Labels, label: int) -> Trail:
-    parent, chain = labels.parent.data, []
-    while label != FIRST:
-        chain.append(label)
-        label = parent[label]
-    order = np.array(chain[::-1], np.intp)
-    return Trail(labels.choice[order].tolist(), labels.transition[order].tolist())
-
-
 def route_to(
     graph: Graph,
     automaton: Automaton,
     trip: Trip,
     start: Position,
-    labels: Labels,
-    label: int,
-    *,
-    keep: bool = False,
+    found: Found,
+    lazy: bool = False,
 ) -> Route:
-    """The route that ends in this label. Unless asked to `keep` the labels, it lets them go."""
-    trail = partial(trail_to, labels, label) if keep else partial(Trail, *trail_to(labels, label))
+    """The route that a search has found. Unless it is `lazy`, it lets the search's labels go."""
+    last, trail = found.last, found.trail if lazy else partial(Trail, *found.trail())
     return Route(
         trip,
-        *_length(automaton, start, int(labels.legs[label])),
-        feet=tidy(labels.feet[label]),
-        chance=float(f"{labels.chance[label]:.14g}"),  # drops the noise of multiplying twentieths
-        rolls=bool(labels.risk[label]),
-        dash=bool(labels.dashes[label]),
-        damage=tidy(labels.damage[label]),
-        prone=automaton.states[labels.state[label]].prone,
+        *_length(automaton, start, last["legs"]),
+        feet=tidy(last["feet"]),
+        chance=float(f"{last['chance']:.14g}"),  # drops the noise of multiplying twentieths
+        rolls=bool(last["risk"]),
+        dash=bool(last["dashes"]),
+        damage=tidy(last["damage"]),
+        prone=automaton.states[last["state"]].prone,
         _retrace=_retracer(graph, automaton, start, trail),
     )
 

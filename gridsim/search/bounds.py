@@ -3,6 +3,7 @@
 The searches forget the rules' states, and take every move at its cheapest.
 """
 
+from functools import cached_property
 from math import hypot, inf
 
 import numpy as np
@@ -30,15 +31,18 @@ class Bounds:
         self._effort = Flood(network.reversed, by_move(least.effort), legs=legs)
         self._evened = Flood(network.reversed, by_move(least.evened)) if pace.slack else None
 
-    def guide(self, start: int, goals: Ints, margin: int = 0, last: int = 0) -> Guide | None:
+    def guide(
+        self, start: int, goals: Ints, margin: int = 0, last: int = 0, *, rolls_count: bool = False
+    ) -> Guide | None:
         """Exact for `margin` legs past the start. None if there is no way from it even so.
 
         With no margin given it takes a few, or less if the journey is shorter than one.
-        `last` is a piece that must be made at the goal, if there is one.
+        `last` is a piece that must be made at the goal, if there is one. Only if `rolls_count`
+        against a way does it find how far it is without them.
         """
         least, pace = self._automaton.least, self._automaton.pace
-        places = self._network.places
-        (row, column), (goal_row, goal_column) = places[start].tolist(), places[goals[0]].tolist()
+        places, goal = self._network.places, goals.item(0)
+        (row, column), (goal_row, goal_column) = places[start].tolist(), places[goal].tolist()
         length = hypot(goal_row - row, goal_column - column) or 1
 
         _, rows, columns = self._network.spots.shape
@@ -46,14 +50,28 @@ class Bounds:
         beyond = margin * pace.leg or _MARGIN * min(pace.leg, SQUARE_FEET * max(length, _MARGIN))
         question = goals, start, beyond
         feet = self._feet.bounds(*question, expected=int(_FLOODS * covered))
-        if feet[start] == inf:
+        if (radius := feet.item(start) + beyond) == inf:
             return None
         first = self._automaton.effort_of(last) if last else 0.0
         effort = self._effort.bounds(*question, first=first)
         evened = self._evened.bounds(*question) if self._evened else feet
+        flood, least_roll = self._without_rolls if rolls_count else (None, 0)
+        without_rolls = flood.bounds(goals, goal, radius) if flood else feet
 
         is_goal = np.zeros(len(self._network), bool)
         is_goal[goals] = True
+        fields = feet, evened, effort, without_rolls, least_roll
         down, across = (goal_row - row) / length, (goal_column - column) / length
         line = row, column, goal_row, goal_column, down, across
-        return Guide(is_goal, feet, evened, effort, least.feet, least.effort, pace, places, *line)
+        return Guide(is_goal, *fields, least.feet, least.effort, pace, places, *line)
+
+    @cached_property
+    def _without_rolls(self) -> tuple[Flood | None, int]:
+        """None if no roll saves any feet. Beside it, the least risk of a roll."""
+        automaton, table = self._automaton, self._automaton.transition_table
+        risks = np.maximum(table.risk, automaton.state_table.owed[table.state])
+        feet = np.full(len(automaton.pieces), inf)
+        np.minimum.at(feet, automaton.piece_of[risks == 0], table.feet[risks == 0])
+        if (feet == automaton.least.feet).all():
+            return None, 0
+        return Flood(self._network.reversed, automaton.by_move(feet)), int(risks[risks > 0].min())

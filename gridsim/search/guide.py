@@ -3,6 +3,8 @@
 from math import ceil, inf
 from typing import NamedTuple
 
+import numpy as np
+
 from gridsim.base.jit import Array
 from gridsim.graph.automaton import MoveTable, StateTable
 from gridsim.graph.pace import Pace
@@ -17,6 +19,8 @@ class Guide(NamedTuple):
     feet: Array  # by node
     evened: Array  # by node: the feet with the diagonals' extra spread evenly
     effort: Array  # by node: whole legs and the part of one, counted backwards from the goal
+    without_rolls: Array  # by node: the feet of a way with no roll at all...
+    least_roll: int  # ...and the least risk of any other
     piece_feet: Array
     piece_effort: Array
     pace: Pace
@@ -27,6 +31,14 @@ class Guide(NamedTuple):
     goal_column: int
     down: float  # the straight line's direction, of length 1
     across: float
+
+
+# For a search with no goal. It has the types of any other, so that both use one compiled kernel.
+_NONE = np.empty(0)
+NO_GUIDE = Guide(
+    np.empty(0, bool), _NONE, _NONE, _NONE, _NONE, 0, _NONE, _NONE, Pace(0.0, 0.0, 0, 0.0, 0.0),
+    np.empty((0, 2), np.int16), 0, 0, 0, 0, 0.0, 0.0,
+)  # fmt: skip
 
 
 def to_go(

@@ -1,4 +1,10 @@
-"""The turn-aware search: expands labels best first, keeping each unless another beats it."""
+"""The turn-aware search: expands labels best first, keeping each unless another dominates it.
+
+Expansion is partial. Most choices would cost a further leg, so they are put off, and the label is
+queued again for when the search has got to routes that long. Usually it never does.
+"""
+
+from math import ceil, inf
 
 from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.graph.automaton import MoveTable, StateTable, TransitionTable
@@ -14,17 +20,18 @@ from gridsim.graph.network import (
     value_at,
 )
 from gridsim.search.guide import SIDESTEP, Guide, bend
-from gridsim.search.labels.dominance import admit
+from gridsim.search.labels.dominance import prevails
 from gridsim.search.labels.heap import pop, push
 from gridsim.search.labels.label import (
     ARRIVAL,
-    BEATEN,
     COUNT,
+    DOMINATED,
     EXPANDED,
     NONE,
+    OPEN,
     QUEUED,
     WORK,
-    Labels,
+    Label,
     Query,
     added,
     bits_in,
@@ -33,7 +40,7 @@ from gridsim.search.labels.ranking import appraise
 from gridsim.search.labels.risk_kernel import RiskLayers
 from gridsim.search.position import next_piece, piece_on_the_spot
 
-_LABEL_WORK = 4  # of making a label, where comparing two is 1
+_LABEL_WORK = 4  # of making a label, where comparing two or looking at a choice is 1
 _SECOND_BEST = 0.05  # crookedness of not keeping to the creature's best gait
 
 
@@ -46,118 +53,123 @@ def advance(
     moves: MoveTable,
     states: StateTable,
     transitions: TransitionTable,
+    guide: Guide,
+    layers: RiskLayers,
     query: Query,
-    guide: Guide | None,
-    layers: RiskLayers | None,
-    labels: Labels,
+    labels: Array,
+    heap: Array,
     newest: Array,
     counters: Array,
     allowance: int,
 ) -> tuple[int, int]:
     """Expand labels, best first, until one rests at the goal or none is left."""
     counters[ARRIVAL], began = NONE, counters[WORK]
+    guided, leg = len(guide.is_goal) > 0, guide.pace.leg + guide.pace.slack
     while counters[WORK] - began < allowance:
         work = counters[WORK] - began
         if not counters[QUEUED]:
             return DONE, work
-        if counters[COUNT] + query.room >= len(labels.node):
+        if counters[COUNT] + query.room >= len(labels):
             return FULL, work
-        label = pop(labels, counters)
-        node, state, pending = labels.node[label], labels.state[label], labels.pending[label]
-        if labels.status[label] == BEATEN:
+        number = pop(heap, labels, counters)
+        label = labels[number]
+        node, state, pending = label.node, label.state, label.pending
+        # The cap on risk may have been lowered since it was queued.
+        if label.status == DOMINATED or added(label.risk, states.owed[state]) > query.most_risk:
             continue
-        if added(labels.risk[label], states.owed[state]) > query.most_risk:
-            continue  # the cap has been tightened since
-        labels.status[label] = EXPANDED
-        if guide is not None and guide.is_goal[node] and states.resting[state] and not pending:
-            counters[ARRIVAL] = label
+        label.status = EXPANDED
+        if guided and guide.is_goal[node] and states.resting[state] and not pending:
+            counters[ARRIVAL] = number
             return DONE, work
 
+        # Efforts, from the start of this leg to the goal.
+        tried, allowed = (label.tried - label.legs) * leg, (label.least_legs - label.legs) * leg
+        put_off = inf
         for choice in range(DISENGAGING, 0 if pending else choices_at(rare, node)):
-            end, move, left = node, labels.move[label], pending
+            end, move, left = node, label.move, pending
             if choice < GO_ON or (choice == GO_ON and not pending):
                 piece = piece_on_the_spot(stops, threats, node, choice, pending)
             else:
                 if choice >= 0:
                     end, move = edge_at(steps, strides, rare, node, choice)
                 piece, left = next_piece(moves, move, pending)
-            enemies = 0 if pending else value_at(threats, node, choice)
+            if not piece:
+                continue
+            if guided:
+                counters[WORK] += 1
+                spent = leg if choice == REST else label.spent + guide.piece_feet[piece]
+                effort = spent + guide.effort[end & INDEX]
+                if effort > allowed:
+                    put_off = min(put_off, effort)
+                if not tried < effort <= allowed:
+                    continue
 
-            for transition in range(
-                transitions.first[state, piece], transitions.first[state, piece + 1]
-            ):
-                if (
-                    enemies
-                    and query.avoid_attacks
-                    and transitions.provokes[transition] | transitions.opens[transition]
-                ):
-                    continue
-                new = counters[COUNT] & INDEX
+            enemies = 0 if pending else value_at(threats, node, choice)
+            crookedness = label.crookedness + SIDESTEP * (0 <= choice < STEPS and choice % 2)
+            if guided and end != node:
+                crookedness += bend(guide, node, end)
+            for each in range(transitions.first[state, piece], transitions.first[state, piece + 1]):
+                newcomer = counters[COUNT] & INDEX
+                new = labels[newcomer]
                 counters[WORK] += _LABEL_WORK
-                if not _follow(labels, label, new, transitions, transition, states, query):
+                if not _follow(label, new, enemies, transitions, each, states, query):
                     continue
-                labels.node[new], labels.move[new], labels.pending[new] = end, move, left
-                labels.depth[new] = labels.depth[label] + (choice != REST)
-                _provoke(labels, label, new, enemies, transitions, transition, states)
-                off = SIDESTEP * (0 <= choice < STEPS and choice % 2)
-                off += _SECOND_BEST * transitions.second_best[transition]
-                if guide is not None and end != node:
-                    off += bend(guide, node, end)
-                labels.crookedness[new] = labels.crookedness[label] + off
-                if appraise(labels, new, moves, states, query, guide, layers) and admit(
-                    labels, new, newest, query, counters
+                new.node, new.move, new.pending = end, move, left
+                new.crookedness = crookedness + _SECOND_BEST * transitions.second_best[each]
+                if prevails(labels, new, newest, query, counters) and appraise(
+                    new, 0, moves, states, query, guide, layers
                 ):
-                    labels.parent[new], labels.choice[new] = label, choice
-                    labels.transition[new] = transition
-                    labels.chance[new] = labels.chance[label] * transitions.chance[transition]
+                    new.parent, new.choice, new.transition = number, choice, each
+                    new.depth = label.depth + (choice != REST)
+                    new.chance = label.chance * transitions.chance[each]
+                    new.status, new.tried = OPEN, -1
+                    new.rival, newest[end] = newest[end], newcomer
                     counters[COUNT] += 1
-                    push(labels, counters, new)
+                    push(heap, labels, counters, newcomer)
+
+        if put_off < inf:
+            label.tried, legs = label.least_legs, label.legs + ceil(put_off / leg)
+            if appraise(label, legs, moves, states, query, guide, layers):
+                push(heap, labels, counters, number)
     return PAUSED, counters[WORK] - began
 
 
 def _follow(
-    labels: Labels,
-    label: int,
-    new: int,
+    label: Label,
+    new: Label,
+    enemies: int,
     transitions: TransitionTable,
-    transition: int,
+    each: int,
     states: StateTable,
     query: Query,
 ) -> bool:
-    """Write the figures after a transition into a new label, if they are within the limits."""
-    legs, feet = transitions.legs[transition], transitions.feet[transition]
-    spent = feet if legs else labels.spent[label] + feet
-    if not transitions.beyond[transition] < spent <= transitions.limit[transition]:
-        return False
-    state = transitions.state[transition]
-    risk = added(labels.risk[label], transitions.risk[transition])
-    damage = labels.damage[label] + transitions.damage[transition]
-    if added(risk, states.owed[state]) > query.most_risk or damage > query.most_damage:
-        return False
-    labels.state[new], labels.spent[new] = state, spent
-    labels.risk[new], labels.damage[new] = risk, damage
-    labels.feet[new] = labels.feet[label] + feet
-    labels.legs[new] = labels.legs[label] + legs
-    labels.dashes[new] = labels.dashes[label] + legs * states.dashes[labels.state[label]]
-    return True
+    """Write the figures after a transition into a new label. False if they are past the limits.
 
+    `enemies` are those that the edge can provoke.
+    """
+    legs, feet = transitions.legs[each], transitions.feet[each]
+    spent = feet if legs else label.spent + feet
+    if not transitions.beyond[each] < spent <= transitions.limit[each]:
+        return False
+    state = transitions.state[each]
+    new.state, new.spent, new.feet, new.legs = state, spent, label.feet + feet, label.legs + legs
+    new.risk = added(label.risk, transitions.risk[each])
+    new.damage = label.damage + transitions.damage[each]
+    new.dashes = label.dashes + legs * states.dashes[label.state]
 
-def _provoke(
-    labels: Labels,
-    label: int,
-    new: int,
-    enemies: int,
-    transitions: TransitionTable,
-    transition: int,
-    states: StateTable,
-) -> None:
-    """Count the attacks of those of these enemies that still have their reaction in this turn."""
-    provoked, attacks = labels.provoked[label], labels.attacks[label]
-    attacks += transitions.reluctance[transition]
-    if enemies and transitions.opens[transition]:
-        provoked, attacks = provoked | enemies, attacks + bits_in(enemies & ~provoked)
-    if provoked and transitions.legs[transition] and not states.action[labels.state[new]]:
-        provoked = 0
-    if enemies and transitions.provokes[transition]:
-        provoked, attacks = provoked | enemies, attacks + bits_in(enemies & ~provoked)
-    labels.provoked[new], labels.attacks[new] = provoked, attacks
+    # Each enemy has one reaction a turn, and a door is opened in the action before the step.
+    provoked, attacks = label.provoked, label.attacks + transitions.reluctance[each]
+    if enemies or provoked:
+        at_the_door, on_the_move = (
+            enemies * transitions.opens[each],
+            enemies * transitions.provokes[each],
+        )
+        if query.avoid_attacks and at_the_door | on_the_move:
+            return False
+        attacks += bits_in(at_the_door & ~provoked)
+        provoked = 0 if legs and not states.action[state] else provoked | at_the_door
+        attacks += bits_in(on_the_move & ~provoked)
+        provoked |= on_the_move
+    new.provoked, new.attacks = provoked, attacks
+    risk = added(new.risk, states.owed[state])
+    return bool(risk <= query.most_risk and new.damage <= query.most_damage)

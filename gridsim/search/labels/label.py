@@ -1,41 +1,47 @@
 """What the turn-aware search works on. A label is one way of reaching a node."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gridsim.base.jit import Array, Counts, Indexes, Longs, Reals
+import numpy as np
+
+from gridsim.base.jit import Array
 
 NONE, FIRST = 0, 1  # label 0 is never used, so that zeroed memory means no label
 COUNT, QUEUED, ARRIVAL, WORK = range(4)  # the counters
-OPEN, EXPANDED, BEATEN = range(3)
-# A rank's columns. The second to fourth are risk, attacks and feet, as the query orders them.
-LEGS, SECOND, THIRD, FOURTH, DASHES, DAMAGE, SHALLOWNESS, CROOKEDNESS, RANKS = range(9)
+OPEN, EXPANDED, DOMINATED = range(3)
 
-
-class Labels(NamedTuple):
-    """By label."""
-
-    node: Indexes
-    state: Indexes
-    move: Indexes  # the one that reached the node, or that is under way
-    parent: Indexes
-    choice: Counts  # from the parent...
-    transition: Indexes  # ...and how it was made
-    rival: Indexes  # the next label at the same node
-    heap: Indexes  # by place in the queue, from 1
-    pending: Counts  # the pieces of `move` still to be paid
-    legs: Counts  # finished
-    dashes: Counts  # in those legs
-    attacks: Counts  # provoked, with the reluctance of each transition
-    provoked: Longs  # a bit for each enemy that has used its reaction in this turn
-    depth: Counts
-    status: Counts
-    risk: Longs
-    spent: Reals  # feet, in this leg
-    feet: Reals
-    damage: Reals
-    chance: Reals
-    crookedness: Reals
-    rank: Reals  # [label, RANKS]: the best that it can still become, compared in order
+_FIELDS = [
+    ("node", np.uint32),
+    ("state", np.uint32),
+    ("move", np.uint32),  # the one that reached the node, or that is under way
+    ("pending", np.int32),  # the pieces of that move still to be paid
+    ("rival", np.uint32),  # the next label at the same node
+    ("legs", np.int32),  # finished
+    ("spent", np.float64),  # feet, in this leg
+    ("feet", np.float64),
+    ("risk", np.int64),
+    ("damage", np.float64),
+    ("dashes", np.int32),  # in the finished legs
+    ("attacks", np.int32),  # provoked, with the reluctance of each transition
+    ("provoked", np.int64),  # a bit for each enemy that has used its reaction in this turn
+    ("chance", np.float64),
+    ("crookedness", np.float64),
+    ("depth", np.int32),
+    ("parent", np.uint32),
+    ("choice", np.int32),  # from the parent...
+    ("transition", np.uint32),  # ...and how it was made
+    ("status", np.int32),
+    ("tried", np.int32),  # the choices that might arrive within so many legs have been made
+    # The best that it can still become. The three are risk, attacks and feet, in the query's order.
+    ("least_legs", np.int32),
+    ("least_dashes", np.int32),
+    ("second", np.float64),
+    ("third", np.float64),
+    ("fourth", np.float64),
+]
+LABEL: Any = np.dtype((np.record, np.dtype(_FIELDS, align=True)))
+Label = Any  # a record of that kind
+Labels = Any  # an array of them
 
 
 class Query(NamedTuple):
@@ -47,6 +53,20 @@ class Query(NamedTuple):
     avoid_attacks: bool
     room: int  # the most labels that one can give rise to
     covers: Array  # [one state, another]: the one is no worse than the other
+
+
+def rank(label: Label) -> tuple[Any, ...]:
+    """Lower is better. Of equals, press on with the furthest and straightest: there may be many."""
+    return (
+        label.least_legs,
+        label.second,
+        label.third,
+        label.fourth,
+        label.least_dashes,
+        label.damage,
+        -label.depth,
+        label.crookedness,
+    )
 
 
 def safer(risk: int, other: int) -> bool:

@@ -4,80 +4,56 @@ from math import inf
 
 from gridsim.graph.automaton import TELEPORTING, MoveTable, StateTable
 from gridsim.search.guide import Guide, least_dashes, to_go
-from gridsim.search.labels.label import (
-    CROOKEDNESS,
-    DAMAGE,
-    DASHES,
-    FOURTH,
-    LEGS,
-    SECOND,
-    SHALLOWNESS,
-    THIRD,
-    Labels,
-    Query,
-    added,
-    safer,
-)
-from gridsim.search.labels.risk_kernel import HOPELESS, RiskLayers, unpacked
+from gridsim.search.labels.label import Label, Query, added, safer
+from gridsim.search.labels.risk_kernel import HOPELESS, RiskLayers, look_up, unpacked
 
 _FAR = 2**16  # feet: even where feet come first, they are no reason to teleport
 
 
 def appraise(
-    labels: Labels,
-    new: int,
+    label: Label,
+    least_legs: int,
     moves: MoveTable,
     states: StateTable,
     query: Query,
-    guide: Guide | None,
-    layers: RiskLayers | None,
+    guide: Guide,
+    layers: RiskLayers,
 ) -> bool:
-    """Work out the best that a label can still become; False if that is not good enough."""
-    state = labels.state[new]
-    legs, dashes, left = int(not states.resting[state]), states.dashes[state], 0.0
-    finished, to_risk = states.resting[state], states.owed[state]
-    if layers is not None:  # the journey is known to need all of its legs
-        legs = query.most_legs - labels.legs[new]
-        cost = _look_up(layers, labels, new, legs)
-        if cost >= HOPELESS or legs < (not finished):
+    """Rank a label that is known to take so many legs in all; False if it is past the limits."""
+    node, state, spent, pending = label.node, label.state, label.spent, label.pending
+    finished, dashes = states.resting[state], states.dashes[state]
+    legs = max(least_legs - label.legs, int(not finished))
+    risk, left = added(label.risk, states.owed[state]), 0.0
+    if len(layers.cost):  # the journey is known to need all of its legs
+        legs = max(legs, query.most_legs - label.legs)
+        cost = 0 if pending else look_up(layers, node, state, spent, legs)
+        if cost >= HOPELESS:
             return False
-        least_risk, units = unpacked(cost)
-        if not safer(least_risk, to_risk) and not query.feet_first:
-            left = units * layers.unit  # if it is to risk no more than that
-        to_risk = max(to_risk, least_risk)
-    risk = added(labels.risk[new], to_risk)
-    if guide is not None:
-        node, spent = labels.node[new], labels.spent[new]
-        move, pending = labels.move[new], labels.pending[new]
-        legs, feet = to_go(guide, moves, states, node, state, spent, move, pending, legs)
+        more_risk, units = unpacked(cost)
+        risk = added(risk, more_risk)
+        left = 0.0 if query.feet_first else units * layers.unit  # if it risks no more than that
+    if risk > query.most_risk:
+        return False
+
+    if len(guide.is_goal):
+        legs, feet = to_go(guide, moves, states, node, state, spent, label.move, pending, legs)
         if feet == inf:
             return False
+        if not risk and spent + guide.without_rolls[node] <= legs * guide.pace.leg:
+            feet = max(feet, guide.without_rolls[node])
+        elif not risk:  # it must roll, if it is to take so few legs
+            risk, left = guide.least_roll, 0.0 if safer(0, guide.least_roll) else left
         left = max(left, feet)
         dashes = max(dashes, least_dashes(guide, spent, left, legs))
         finished = finished and guide.is_goal[node] and not pending
-    if labels.legs[new] + legs > query.most_legs or risk > query.most_risk:
-        return False
-    rank = labels.rank
-    rank[new, LEGS] = labels.legs[new] + legs
-    feet, attacks = labels.feet[new] + left, labels.attacks[new]
-    rank[new, SECOND] = feet + _FAR * (attacks >= TELEPORTING) if query.feet_first else risk
-    rank[new, THIRD] = risk if query.feet_first else attacks
-    rank[new, FOURTH] = attacks if query.feet_first else feet
+
+    feet, attacks = label.feet + left, label.attacks
+    label.least_legs = label.legs + legs
+    if query.feet_first:
+        label.second, label.third = feet + _FAR * (attacks >= TELEPORTING), risk
+        label.fourth = attacks
+    else:
+        label.second, label.third, label.fourth = risk, attacks, feet
     # Ending upright counts for less than any Dash.
-    rank[new, DASHES] = 2 * (labels.dashes[new] + dashes) + (finished and states.prone[state])
-    rank[new, DAMAGE] = labels.damage[new]
-    # Among equals, press on with the furthest and straightest: an open field has very many.
-    rank[new, SHALLOWNESS] = -labels.depth[new]
-    rank[new, CROOKEDNESS] = labels.crookedness[new]
-    return True
-
-
-def _look_up(layers: RiskLayers, labels: Labels, new: int, legs: int) -> int:
-    node = labels.node[new]
-    left = legs * layers.slots_a_leg - int(labels.spent[new] / layers.unit)
-    layer = left - layers.soonest[node]
-    if layer < 0:
-        return HOPELESS
-    known = layer < len(layers.cost) and not labels.pending[new]
-    cost: int = layers.cost[layer, node, labels.state[new]] if known else 0
-    return cost
+    label.least_dashes = 2 * (label.dashes + dashes) + (finished and states.prone[state])
+    return bool(label.least_legs <= query.most_legs)

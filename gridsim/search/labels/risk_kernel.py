@@ -2,11 +2,15 @@
 
 Time is counted in slots: one for each unit of feet that a leg has left, and one for ending it.
 A node has a cell on each layer. Layer 0 is for the time that its least feet take, and each further
-layer for one slot more, so a move leads to no later layer. A cell may hold less than the truth,
-but never more.
+layer for one slot more. A cell has a lane for each state that can occur so far into a leg.
+
+A lane leaves out the risk that its state already owes. It may hold less than the truth but never
+more, so a cell that is not worth filling is left at 0.
 """
 
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from gridsim.base.jit import DONE, INDEX, PAUSED, Array
 from gridsim.graph.automaton import MoveTable
@@ -18,24 +22,27 @@ _FEET_BITS = 16
 
 
 class RiskLayers(NamedTuple):
-    cost: Array  # [layer, node, state]
+    cost: Array  # [layer, node, lane], flattened
     soonest: Array  # by node: the slots of its first layer
-    slots_a_leg: int
+    lane: Array  # [units spent, state]
+    lanes: int
     unit: float
 
 
-class Choices(NamedTuple):
-    """The transitions that fit, from first[spent, piece] to first[spent, piece + 1]."""
+NO_LAYERS = RiskLayers(np.empty(0, int), np.empty(0, int), np.empty((0, 0), int), 0, 0.0)
+
+
+class Arcs(NamedTuple):
+    """The transitions that fit, from first[units spent, piece] to first[units spent, piece + 1]."""
 
     first: Array
-    state: Array
-    then: Array
-    slots: Array
+    lane: Array  # that it is from; one past the last stands for all
+    offset: Array  # of the lane that it leads to, from the next node's cell for the same time
     cost: Array
 
 
 def packed(risk: Any, units: Any) -> Any:
-    """A cell is one number, so that one comparison ranks it: by risk, and then by feet."""
+    """A lane is one number, so that one comparison ranks it: by risk, and then by feet."""
     return (risk >> 1 << _FEET_BITS) + units
 
 
@@ -44,55 +51,85 @@ def unpacked(cost: int) -> tuple[int, int]:
     return risk << 1 | (risk > 0), cost - (risk << _FEET_BITS)
 
 
+def look_up(layers: RiskLayers, node: int, state: int, feet: float, legs: int) -> int:
+    """With so many feet spent in the first of so many legs."""
+    spent = int(feet / layers.unit)
+    cell = _cell(layers, node, legs * len(layers.lane) - spent)
+    if cell < 0:
+        return HOPELESS
+    return int(layers.cost[cell + layers.lane[spent, state]]) if cell < len(layers.cost) else 0
+
+
 def fill(
     steps: Array,
     strides: Array,
     rare: RareMoves,
     stops: Array,
-    is_goal: Array,
     moves: MoveTable,
-    least_slots: Array,
-    resting: Array,
-    owed: Array,
-    choices: Choices,
-    order: Array,
+    least_units: Array,
+    arcs: Arcs,
     layers: RiskLayers,
+    safe_from: Array,
     best: Array,
+    order: Array,
+    spans: Array,
     counters: Array,
     allowance: int,
 ) -> tuple[int, int]:
-    """Fill the cells from counters[0] up to counters[1], layer by layer and soonest node first."""
-    table, soonest = layers.cost, layers.soonest
-    began, stop = counters[0], min(counters[1], counters[0] + allowance)
-    for cell in range(began, stop):
-        layer, node = cell // len(order), order[cell % len(order)]
-        left = soonest[node] + layer
-        spent = -left % layers.slots_a_leg & INDEX
-        # Once it could be safe with a whole leg less, more time is not worth following.
-        settled, earlier = False, layer - layers.slots_a_leg
-        for state in range(len(best)):
-            settled |= earlier >= 0 and table[earlier & INDEX, node, state] >> _FEET_BITS == 0
-            best[state] = 0 if is_goal[node] and resting[state] else HOPELESS
+    """For each time left from counters[0] up, fill the cells of its span of the nodes in `order`.
 
-        for choice in range(REST, REST if settled or not left else choices_at(rare, node)):
-            end, move = node, STAND_PIECE if choice == GO_ON else stops[node]
-            if choice >= 0:
-                end, move = edge_at(steps, strides, rare, node, choice)
-            if not move:
+    `safe_from` is, by node, the least time known to need no risk. `best` is room for one cell.
+    """
+    table, slots_a_leg, every, work = layers.cost, len(layers.lane), layers.lanes & INDEX, 0
+    for left in range(counters[0], len(spans)):
+        if work >= allowance:
+            counters[0] = left
+            return PAUSED, work
+        spent = -left % slots_a_leg & INDEX
+        for place in range(spans[left, 0], spans[left, 1]):
+            node = order[place & INDEX]
+            # Once it could be safe with a whole leg less, more time is not worth following.
+            if not layers.soonest[node] <= left < safe_from[node] + slots_a_leg:
                 continue
-            spare = left - soonest[end & INDEX]
-            if spare < least_slots[move]:
-                continue
-            settled |= moves.leads[move] > 0  # what a move in pieces risks is not followed
-            piece = moves.last[move] & INDEX
-            for each in range(choices.first[spent, piece], choices.first[spent, piece + 1]):
-                then, state = spare - choices.slots[each], choices.state[each]
-                if then >= 0:
-                    later = table[then & INDEX, end & INDEX, choices.then[each]]
-                    best[state] = min(best[state], later + choices.cost[each])
+            work += 1
+            for lane in range(len(best)):
+                best[lane] = HOPELESS
+            for choice in range(REST, choices_at(rare, node) if left else REST):
+                end, move = node, STAND_PIECE if choice == GO_ON else stops[node]
+                if choice >= 0:
+                    end, move = edge_at(steps, strides, rare, node, choice)
+                end, move = end & INDEX, move & INDEX
+                if not move or left - least_units[move] < layers.soonest[end]:
+                    continue
+                if moves.leads[move]:
+                    then = _least_by(layers, end, left - least_units[move])
+                    best[every] = min(best[every], then + least_units[move])
+                    continue
+                cell, piece = _cell(layers, end, left), moves.last[move] & INDEX
+                for arc in range(arcs.first[spent, piece], arcs.first[spent, piece + 1]):
+                    then, lane = cell + arcs.offset[arc], arcs.lane[arc]
+                    if then >= 0:
+                        best[lane] = min(best[lane], table[then & INDEX] + arcs.cost[arc])
 
-        for state in range(len(best)):
-            least = packed(owed[state], soonest[node]) if settled else HOPELESS
-            table[layer, node, state] = min(best[state], least)
-    counters[0] = stop
-    return DONE if stop == counters[1] else PAUSED, stop - began
+            cell = _cell(layers, node, left)
+            for lane in range(every):
+                table[cell + lane & INDEX] = min(best[lane], best[every])
+            if not table[cell] >> _FEET_BITS:
+                safe_from[node] = min(safe_from[node], left)
+    return DONE, work
+
+
+def _cell(layers: RiskLayers, node: int, left: int) -> int:
+    """Where its first lane is. Negative if that is too little time."""
+    cell: int = ((left - layers.soonest[node]) * len(layers.soonest) + node) * layers.lanes
+    return cell
+
+
+def _least_by(layers: RiskLayers, node: int, most_left: int) -> int:
+    """In any state, with at most so much time left. A whole leg less is never better."""
+    least = HOPELESS
+    for left in range(max(layers.soonest[node], most_left + 1 - len(layers.lane)), most_left + 1):
+        cell = _cell(layers, node, left)
+        for lane in range(layers.lanes):
+            least = min(least, layers.cost[cell + lane & INDEX])
+    return least

@@ -4,96 +4,137 @@ On a long slope, nearly every way down is as quick as any other. Only the risk s
 them apart, and that depends on how much time is left.
 """
 
-from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.arrays import Ints
+from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import DONE, run
 from gridsim.graph.automaton import Automaton
-from gridsim.graph.network import Network
+from gridsim.graph.graph import Graph
 from gridsim.rules.dice.risk import ANY_RISK
 from gridsim.search.guide import Guide
-from gridsim.search.labels.risk_kernel import HOPELESS, Choices, RiskLayers, fill, packed, unpacked
+from gridsim.search.labels.risk_kernel import (
+    HOPELESS,
+    Arcs,
+    RiskLayers,
+    fill,
+    look_up,
+    packed,
+    unpacked,
+)
+from gridsim.search.shortest.flood import Flood
 
 _MOST_SLOTS_A_LEG = 64
-_MOST_SLOTS = 1_000  # so that no sum of risks or feet outgrows its part of a cell
-_MOST_CELLS = 1 << 24
+_MOST_SLOTS = 1_000  # so that no sum of risks or feet outgrows its part of a lane
+_MOST_LANES = 1 << 24  # in all
 _LEAST_LAYERS = 32  # with room for fewer, the table is not worth starting
-_WEIGHT = 6  # of a cell, in nodes of a flood
+_FAR = 2**20  # feet, in place of inf
+_WEIGHT = 4  # of a cell, in nodes of a flood
 
 
-def suits(network: Network, automaton: Automaton) -> bool:
-    """Whether there is risk to bound, in a table of modest size."""
-    table, pace = automaton.transition_table, automaton.pace
-    return bool(
-        table.risk.max(initial=0) > 1
-        and pace.leg / pace.unit < _MOST_SLOTS_A_LEG
-        and not (table.feet % pace.unit).any()
-        and _LEAST_LAYERS * len(network) * len(automaton.states) <= _MOST_CELLS
-    )
+class Lanes(NamedTuple):
+    """What the tables for every journey on one graph have in common."""
+
+    lane: Ints  # [units spent, state]
+    width: int
+    arcs: Arcs
 
 
-def choices_of(automaton: Automaton) -> Choices:
-    """The transitions from each state that can occur with each number of units spent."""
-    table, unit = automaton.transition_table, automaton.pace.unit
-    units, pieces = int(automaton.pace.leg // unit), len(automaton.pieces)
-    source, piece = automaton.source_of, automaton.piece_of
+def lanes_of(nodes: int, automaton: Automaton) -> Lanes | None:
+    """None unless there is risk to bound, in a table of modest size."""
+    table, unit, owed = automaton.transition_table, automaton.pace.unit, automaton.state_table.owed
+    slots_a_leg = int(automaton.pace.leg // unit) + 1
+    if table.risk.max(initial=0) <= 1 or slots_a_leg > _MOST_SLOTS_A_LEG or any(table.feet % unit):
+        return None
 
-    spent = np.arange(units + 1)[:, None]
-    after = np.where(table.legs, 0, spent) + (table.feet // unit).astype(int)
+    source, piece, units = automaton.source_of, automaton.piece_of, (table.feet // unit).astype(int)
+    spent = np.arange(slots_a_leg)[:, None]
+    after = np.where(table.legs, 0, spent) + units
     fits = (table.beyond < after * unit) & (after * unit <= table.limit)
-    occurs = np.zeros((units + 1, len(automaton.states)), bool)
+    occurs = np.zeros((slots_a_leg, len(owed)), bool)
     occurs[0, 0], known = True, 0
     while known < (known := occurs.sum()):
-        at, transition = np.nonzero(fits & occurs[:, source])
-        occurs[after[at, transition], table.state[transition]] = True
+        at, each = np.nonzero(fits & occurs[:, source])
+        occurs[after[at, each], table.state[each]] = True
+    lane, width = occurs.cumsum(axis=1) - 1, int(occurs.sum(axis=1).max())
+    if _LEAST_LAYERS * nodes * width > _MOST_LANES:
+        return None
 
-    order = np.lexsort((piece[transition], at))
-    at, transition = at[order], transition[order]
-    slots = after[at, transition] - at + table.legs[transition] * (units + 1)
-    keys = spent * pieces + np.arange(pieces + 1)
-    first = np.searchsorted(at * pieces + piece[transition], keys).astype(np.uint32)
-    states = source[transition].astype(np.uint32), table.state[transition]
-    cost = packed(table.risk, (table.feet // unit).astype(int))
-    return Choices(first, *states, slots, cost[transition])
+    then, pieces = after[at, each], len(automaton.pieces)
+    slots = then - at + table.legs[each] * slots_a_leg
+    cost = packed(table.risk, units) + packed(owed[table.state], 0) - packed(owed[source], 0)
+    offset = lane[then, table.state[each]] - slots * nodes * width
+    arcs = np.stack([at * pieces + piece[each], offset, cost[each], lane[at, source[each]]])
+    group, offset, cost, lanes = _merged(arcs, occurs.sum(axis=1).repeat(pieces), width)
+    first = np.searchsorted(group, spent * pieces + np.arange(pieces + 1)).astype(np.uint32)
+    return Lanes(lane, width, Arcs(first, lanes.astype(np.uint32), offset, cost))
+
+
+def _merged(arcs: Ints, lanes_in_use: Ints, every: int) -> Ints:
+    """Sorted by group. Most moves do the same from every lane, and then one arc stands for all."""
+    arcs = arcs[:, np.lexsort(arcs[::-1])]
+    arcs = arcs[:, np.diff(arcs, prepend=-1).any(axis=0)]
+    leads = np.diff(arcs[:-1], prepend=-1).any(axis=0)
+    alike = leads.cumsum()
+    whole = np.bincount(alike)[alike] == lanes_in_use[arcs[0]]
+    arcs[-1, whole] = every
+    return arcs.compress(leads | ~whole, axis=1)
 
 
 class RiskTable:
-    """For one goal. Layers are added as longer journeys are asked about."""
+    """For one journey. It has only the cells that can be reached in the legs asked about so far."""
 
     def __init__(
-        self, network: Network, stops: Ints, automaton: Automaton, choices: Choices, guide: Guide
+        self, graph: Graph, automaton: Automaton, lanes: Lanes, start: int, guide: Guide
     ) -> None:
-        pace, states, moves = automaton.pace, automaton.state_table, automaton.move_table
-        leads_there = guide.feet < inf
-        soonest = np.where(leads_there, guide.feet / pace.unit, 2**40).astype(np.int64)
+        network, (leg, _, _, slack, unit) = graph.network, automaton.pace
+        self._start, self._legs = start, -1
+        self._units_a_leg = units_a_leg = len(lanes.lane) - 1
+
+        def in_units(feet: Floats) -> Ints:
+            return (np.minimum(feet, _FAR) / unit).astype(int)
+
+        # The fewest units that the legs left must hold, by the feet to go and by their effort.
+        legs, part = np.divmod(-np.minimum(guide.effort, _FAR), leg + slack)
+        to_go = np.maximum(in_units(guide.feet), -legs.astype(int) * units_a_leg - in_units(part))
+        soonest = to_go - (-to_go // units_a_leg)  # with the ends of those legs
+
+        least_feet = automaton.by_move(automaton.least.feet)
+        so_far = in_units(Flood(network, least_feet).field(np.array([start])))
         # Moves that take no time lead to later nodes, so of equals those come first.
-        nodes = np.flatnonzero(leads_there)[::-1]
-        self._order = nodes[np.argsort(soonest[nodes], kind="stable")].astype(np.uint32)
+        order = len(network) - 1 - np.argsort(so_far[::-1], kind="stable")
+        self._order, self._so_far = order.astype(np.uint32), so_far[order]
+        self._through = self._so_far + to_go[order]
 
-        shape = len(network), len(automaton.states)
-        room = np.zeros((_MOST_CELLS // (shape[0] * shape[1]), *shape), np.int64)
-        self.layers = RiskLayers(room, soonest, len(choices.first), pace.unit)
-        feet = np.minimum(automaton.least.feet, 2**20)
-        least_slots: Ints = (
-            (feet[moves.last] + moves.leads * feet[moves.lead]) // pace.unit
-        ).astype(int)
-        graph = network.steps, network.strides, network.rare, stops, guide.is_goal
-        self._question = *graph, moves, least_slots, states.resting, states.owed, choices
-        self._best = np.empty(shape[1], np.int64)
-        self._counters = np.zeros(2, np.int64)
+        layer = len(network) * lanes.width
+        self._most_layers = _MOST_LANES // layer
+        cost = np.zeros(self._most_layers * layer, int)
+        self.layers = RiskLayers(cost, soonest, lanes.lane, lanes.width, unit)
+        safe_from = np.where(guide.is_goal, -_MOST_SLOTS, _MOST_SLOTS)
+        edges = network.steps, network.strides, network.rare, graph.stops
+        moves = automaton.move_table, in_units(least_feet), lanes.arcs
+        self._question = *edges, *moves, self.layers, safe_from, np.empty(lanes.width + 1, int)
 
-    def least_risk(self, start: int, legs: int) -> int | None:
-        """Of getting there in this many legs; None if the table has no room for so many."""
-        layer = legs * self.layers.slots_a_leg - int(self.layers.soonest[start])
-        if layer < 0:
-            return ANY_RISK + 1
-        if layer >= len(self.layers.cost) or legs * self.layers.slots_a_leg >= _MOST_SLOTS:
+    def least_risk(self, legs: int) -> int | None:
+        """Of getting there in so many legs, which are more than before. None if it has no room."""
+        spare = legs * self._units_a_leg - self._through.min()
+        layers = spare + spare // self._units_a_leg + 3
+        if legs * (self._units_a_leg + 1) >= _MOST_SLOTS or layers > self._most_layers:
             return None
-        self._counters[1] = (layer + 1) * len(self._order)
-        progress = self._order, self.layers, self._best, self._counters
+        self._extend(legs)
+        cost = look_up(self.layers, self._start, 0, 0, legs)
+        return unpacked(cost)[0] if cost < HOPELESS else ANY_RISK + 1
+
+    def _extend(self, legs: int) -> None:
+        """A cell can be reached if the feet to its node, and those that it has left, fit in."""
+        units_a_leg = self._units_a_leg
+        slots = np.arange(legs * (units_a_leg + 1) + 2)[:, None]  # the last has a spent leg to end
+        units_left = slots + -slots // (units_a_leg + 1)
+        near = self._through <= legs * units_a_leg
+        so_far = units_a_leg * np.array([self._legs, legs]) - units_left
+        spans = np.searchsorted(self._so_far[near], so_far, "right")
+        progress = self._order[near], spans, np.zeros(1, int)
         while run(fill, *self._question, *progress, weight=_WEIGHT) != DONE:
             continue
-        cost = int(self.layers.cost[layer, start, 0])
-        return unpacked(cost)[0] if cost < HOPELESS else ANY_RISK + 1
+        self._legs = legs
