@@ -1,7 +1,6 @@
 """How long a climb or a swim takes."""
 
 from dataclasses import dataclass, replace
-from itertools import permutations
 from math import ceil
 from typing import Any
 
@@ -18,7 +17,7 @@ from gridsim.calc.outcomes import (
     turns_of,
 )
 from gridsim.rules.arguments import given_creature, given_dc
-from gridsim.rules.costing.moves import Gait, Ground, Way
+from gridsim.rules.costing.moves import Gait, Ground
 from gridsim.rules.costing.prices import Prices
 from gridsim.rules.dice.checks import FACES, Check
 from gridsim.rules.outcomes import Effect, outcome_of
@@ -94,9 +93,9 @@ def _crossing(
     ways = [way for way in step.ways if way.gait is gait]
     # An action is of one kind, and a speed of its own, listed last, is the one to use.
     ways = ways[-1:] if in_actions else ways
-    pace = _squares(ways, turns.speeds) * SQUARE_FEET
+    pace = turns.most_squares(ways) * SQUARE_FEET
     if not pace:
-        dashing = _squares(ways, turns_for(rules, creature, dash=True).speeds)
+        dashing = turns_for(rules, creature, dash=True).most_squares(ways)
         summary = f"It is too slow to {gait} even 5 ft{' without a Dash' if dashing else ''}."
         cost = min((way.feet for way in ways), default=0)
         return Crossing(rules=rules.name, summary=summary, cost=cost, pace=0, check=None, feet=feet)
@@ -150,19 +149,6 @@ def _crossing(
         expected_turns=None if in_actions else expected,
         expected_actions=expected if in_actions else None,
     )
-
-
-def _squares(ways: list[Way], speeds: int) -> int:
-    """The most squares in a turn. One count of feet spent runs through every way used."""
-
-    def in_order(order: tuple[Way, ...]) -> int:
-        squares, spent = 0, 0.0
-        for way in order:
-            more = max(0, int((way.speed * speeds - spent) // way.feet))
-            squares, spent = squares + more, spent + more * way.feet
-        return squares
-
-    return max(map(in_order, permutations(ways)))
 
 
 def _outcomes(turns: Turns, check: Check, pace: int) -> tuple[Outcome, ...]:

@@ -53,8 +53,7 @@ def prone(
 
     def covered(gait: Gait, spent: int = 0) -> int:
         """The feet gained in a turn, or in an action."""
-        squares = (way.speed * turns.speeds - spent) // way.feet if (way := ways.get(gait)) else 0
-        return max(0, int(squares)) * SQUARE_FEET
+        return turns.most_squares([ways[gait]] if gait in ways else [], spent) * SQUARE_FEET
 
     crawl_cost = ways[Gait.CRAWL].feet if ways else 0
     if not ways:

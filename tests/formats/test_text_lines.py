@@ -186,6 +186,11 @@ def test_rules_among_the_notes_count(above):
     assert set_setting(retitled, "rules", "house").map.settings.rules == "house"
 
 
+def test_rules_above_a_labelled_picture_count():
+    map = parse_map("Cave\nrules: pf2e\n[terrain]\n  ABC\n1 ...\n2 ...\n\ndiagonals: none")
+    assert (map.settings[:2], map.title, map.notes) == (("pf2e", "none"), "Cave", "")
+
+
 def test_a_note_that_only_looks_like_a_setting_stays_a_note():
     assert parse_map(f"Cave\nRules: 5 players at most\n{ROOM}").settings.rules is None
     assert parse_map(f"Cave\nrules: pf2e\n{ROOM}[map]\nrules: house").settings.rules == "house"

@@ -4,7 +4,8 @@ A leg is the span in which spare feet are lost: a turn, or one action of a turn.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import permutations
 from math import inf
 from typing import NamedTuple
 
@@ -137,6 +138,18 @@ class Turns(ABC):
             return ()
         dc = state.rushed * self.rules.rush.dc_per_square
         return (skill_check(self.rules, self.creature, Purpose.RUSH, dc),)
+
+    def most_squares(self, ways: Sequence[Way], spent: float = 0) -> int:
+        """The most steps in one leg. One count of feet spent runs through every way used."""
+
+        def in_order(order: tuple[Way, ...]) -> int:
+            squares, feet = 0, spent
+            for way in order:
+                more = max(0, int((way.speed * self.speeds - feet) // way.feet))
+                squares, feet = squares + more, feet + more * way.feet
+            return squares
+
+        return max(map(in_order, permutations(ways)))
 
     def attack_penalty(self, attacks_before: int, free_hand: bool = False) -> int:
         """What is added to an attack that follows so many in its turn."""

@@ -19,6 +19,7 @@ from gridsim.formats.text.layouts.margins import (
 from gridsim.formats.text.layouts.outlines import characters, with_walls, without_grid
 from gridsim.formats.text.layouts.rulers import column_labels, without_rulers
 from gridsim.formats.text.legend.reading import BLANK
+from gridsim.formats.text.settings import with_settings_above
 from gridsim.formats.text.syntax.escapes import escape, unescape
 from gridsim.formats.text.syntax.mistakes import Mistakes
 from gridsim.formats.text.syntax.sections import (
@@ -37,6 +38,8 @@ _SPARE_WALL = "\u2588"
 def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
     lines, around = unfenced(lines, "terrain")
     document = read_document(lines, "terrain", mistakes)
+    if document.find("terrain"):  # or else what is above the first heading is the picture
+        document = with_settings_above(document)
     sections = dict(document.sections)
     notes = [TextLine(number, text) for number, text in enumerate(document.preamble, 1)]
     if not document.find("terrain") and any(map(str.strip, document.preamble)):
@@ -64,9 +67,8 @@ def tidy_map(lines: tuple[str, ...], mistakes: Mistakes) -> Document:
             gathered[kind].append(line)
     legend = legend._replace(gathered=(*legend.gathered, *gathered.pop("legend", ())))
     for kind, entries in gathered.items():
-        sections[kind, ""] = sections.get((kind, ""), Section(kind))._replace(
-            gathered=tuple(entries)
-        )
+        section = sections.get((kind, ""), Section(kind))
+        sections[kind, ""] = section._replace(gathered=(*section.gathered, *entries))
     sections["legend", ""] = legend
     assumed = [said for margins in found for said in margins.assumed]
     assumed += _redraw(sections, legend)
