@@ -34,7 +34,7 @@ def in_the_way(
 ) -> Iterator[tuple[Square, str]]:
     """The squares of a stroke that are needed by what stands on them, and what that is."""
     map, terrain = draft.pictured, draft.legend[symbol]
-    if terrain.surface not in (Surface.WALL, Surface.AIR):
+    if terrain.bears:
         return
     floors, index = list(map.floors), list(draft.legend).index(symbol)
     floors[floor] = replace(floors[floor], terrain=np.where(stroke, index, floors[floor].terrain))

@@ -15,6 +15,7 @@ _ALTERNATIVES = re.compile(r"\b(?:and|or)\b|[/&+;:,]|\s[-\u2013\u2014]+\s")
 _PARTICLE = re.compile(r"-(?=(?:in|up|off)\b)")  # "cave-in" has no preposition in it
 _MEASURE = re.compile(r"[0-9]+[ -]?(?:feet|foot|ft)\b|['\u2019]s\b")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_HOLE_IN_A_WALL = re.compile(r"\b(?:hole|gap)s?(?= in (?:\w+ ){0,2}(?:wall|fence|hedge))")
 _LADEN = ("filled", "lined", "strewn", "covered")
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
 
@@ -102,6 +103,7 @@ def _terrain(name: str, facts: dict[str, Any]) -> Terrain:
 
 @lru_cache(maxsize=1024)
 def _meaning(name: str, symbol: str) -> TerrainKind | None:
+    name = _HOLE_IN_A_WALL.sub("opening", name)
     asides = _BRACKETS.findall(name)
     phrases = _ALTERNATIVES.split(_BRACKETS.sub(" ", name))
     remarks = [word for aside in asides for word in _words(aside)]

@@ -224,6 +224,8 @@ def test_such_marks_can_still_be_written(word):
     ("text", "doubt"),
     [
         (f"Cave\n1 square = 10 ft\n{ROOM}", "but every square is 5 ft"),
+        ("[terrain]\n.L\n[legend]\nL: ledge (10 ft high)", "is level with the rest"),
+        ("[terrain]\n.i\n[legend]\ni: ice (DC 10)", "asks for no roll"),
         (f"Cave\nPip: at B2, speed 25\n{ROOM}", '"Pip: at B2" is read as a note'),
         (f"{ROOM}[map]\nplayers: heros\n[creatures]\nPip: side heroes", 'Did you mean "heroes"'),
         (f"{ROOM}[creatures]\nPip: side us\nOdo: side us (leader)", "count as enemies"),
@@ -240,6 +242,7 @@ def test_what_looks_meant_and_has_no_effect_is_told(text, doubt):
         ("[creatures]\nGoblins: at B2, C2", '"Goblin x2: at B2 C2"'),
         ("[creatures]\nPip: at B2; speed 25", "not semicolons"),
         ("[creatures]\nPip: speed 25; at B2", "not semicolons"),
+        ("[legend]\ni: ice, DC 10", "Say what the DC is for"),
         ("[doors]\nB2: east", "under [walls]"),
         ("[walls]\nB2: east, locked door DC 15", "force 15"),
         ("[links]\nladder: from A1 to B2", "with a comma between"),
@@ -250,3 +253,23 @@ def test_a_likely_slip_is_told_with_its_mend(lines, message):
     with pytest.raises(MapError) as refusal:
         parse_map(ROOM + lines)
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("door (locked, DC 15)", "door, locked, force 15"),
+        ("stuck door, DC 12 Strength", "door, stuck, force 12"),
+        ("cliff (Athletics DC 12)", "cliff, climb 12"),
+        ("river, DC 12", "river, swim 12"),
+        ("plank (DC 10 Acrobatics)", "plank, balance 10"),
+        ("oil (DC 11 Dex save)", "oil, slippery 11"),
+        ("water, 2 ft deep", "water, like w, depth 2"),
+        ("locked chest (DC 15)", "chest"),
+        ("unlit campfire", "ash, like ."),
+        ("hole in the wall", "gap, like ."),
+    ],
+)
+def test_a_legend_line_means_what_it_says(typed, meant):
+    one, other = (parse_map(f"{ROOM}[legend]\nx: {each}").legend[-1] for each in (typed, meant))
+    assert replace(one, name="") == replace(other, name="")

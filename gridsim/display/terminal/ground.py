@@ -97,4 +97,4 @@ def heights_of(map: Map, squares: Iterable[Square]) -> Iterator[int]:
 
 
 def has_height(terrain: Terrain) -> bool:
-    return terrain.surface not in (Surface.WALL, Surface.AIR)
+    return terrain.bears

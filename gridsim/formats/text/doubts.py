@@ -17,6 +17,7 @@ _MOST = 12  # names that are compared, or told
 _TEAM_MARK = re.compile(r"[0-9]+|\b\w\b")  # "team A" and "team B" are meant to differ
 
 _SCALE = r"(?i)\b(?:(?:square|cell|tile|char\w*)s? ?(?:=|is|are|:)|scale:) ?([0-9]+) ?(?:ft|f..t|')"
+_RAISED = r"(?i)[0-9] ?(?:ft|feet|')\.? (?:high|up)\b|\(\+ ?[0-9]+ ?(?:ft|feet|')"
 _PLACED = r"(?im)^\w[^:\n]{0,60}: ?at [a-z]{1,2}[0-9]+(?=,|$)"
 
 
@@ -55,6 +56,21 @@ def unread_notes(map: Map) -> Iterator[str]:
         yield f"Its notes say {quoted(scale[0])}, but every square is {SQUARE_FEET} ft."
     if placed := re.search(_PLACED, notes):
         yield f"{quoted(placed[0])} is read as a note. If it is not, put it under [creatures]."
+
+
+def unread_names(map: Map) -> Iterator[str]:
+    """A height or a DC in a terrain's name, which the terrain does not have."""
+    for index, terrain in enumerate(map.legend):
+        if not terrain.bears or not any(c.isdigit() for c in terrain.name):
+            continue
+        name = quoted(terrain.name)
+        if re.search(_RAISED, terrain.name[:200]) and not any(
+            floor.heights[floor.terrain == index].any() for floor in map.floors
+        ):
+            yield f'{name} is level with the rest. Raise it with "C1-F4: 10" under [heights].'
+        checks = (terrain.climb, terrain.swim, terrain.balance, terrain.cliff, terrain.slippery)
+        if re.search(r"(?i)\bdc ?[0-9]", terrain.name[:200]) and not (any(checks) or terrain.door):
+            yield f'{name} asks for no roll. If crossing it takes one, add "balance 12" or the like.'
 
 
 def levels_like_feet(document: Document) -> Iterator[str]:

@@ -18,6 +18,7 @@ from gridsim.formats.text.doubts import (
     absent_players,
     levels_like_feet,
     similar_sides,
+    unread_names,
     unread_notes,
     with_doubts,
 )
@@ -173,7 +174,7 @@ def _read_map(document: Document, mistakes: Mistakes, source: Path | None, rules
         backdrop=backdrop,
     )
     doubts = (*document.assumed, *levels_like_feet(document), *similar_sides(map), *by_name)
-    doubts += (*unread_notes(map), *absent_players(map))
+    doubts += (*unread_notes(map), *unread_names(map), *absent_players(map))
     doubts += (*unsure, *(doubt for each in creatures for doubt in each.doubts))
     return with_doubts(map, source, doubts)
 

@@ -32,12 +32,16 @@ COVER_ALIASES = {
     "no cover": "cover none",
 }
 _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]{1,200})[)\]]")
+_STRENGTH = "(?:athletics|strength|str)(?: check)?"
 # The ways in which people put an item's value first.
 _TURNED = (
     (rf"([0-9,]+)[ -]?(?:{FEET_UNIT})?[ -](?:deep|down|drop|fall)", r"depth \1"),
     (r"([0-9]*d[0-9]+(?: ?[+-] ?[0-9]+)?(?: (?!damage)[a-z]+)?)(?: damage)?", r"damage \1"),
     (r"([0-9]+(?: [a-z]+)?) damage", r"damage \1"),
     (r"dc ?([0-9]+) (?:to )?(climb|swim|balance|force|slippery)", r"\2 \1"),
+    (r"dc ?([0-9]+) acrobatics(?: check)?|acrobatics(?: check)? dc ?([0-9]+)", r"balance \1\2"),
+    (r"dc ?([0-9]+) dex(?:terity)? save|dex(?:terity)? save dc ?([0-9]+)", r"slippery \1\2"),
+    (rf"dc ?([0-9]+) {_STRENGTH}|{_STRENGTH} dc ?([0-9]+)", r"dc \1\2"),
 )
 
 
@@ -118,6 +122,7 @@ KEYS = Keys(
         "swim": _check_if_any,
         "balance": values.difficulty,
         "cliff": values.difficulty,
+        "dc": values.difficulty,
         "cover": read_cover,
         "slippery": _slippery,
         "slow": _slow,
@@ -187,7 +192,7 @@ def _item_if_any(text: str) -> dict[str, Any]:
 
 def _key_first(item: str) -> str:
     words = plain(item[:100])
-    if not re.match("[0-9]|d[c0-9]", words):  # spares most maps the compiling
+    if not re.match(r"d?[0-9]|.*\bdc", words):  # spares most maps the compiling
         return item
     matches = ((re.fullmatch(pattern, words), turned) for pattern, turned in _TURNED)
     return next((match.expand(turned) for match, turned in matches if match), item)

@@ -19,7 +19,7 @@ Lookup = Callable[[str, str], Terrain | None]
 _GROUND = BY_SYMBOL["."]
 STOOD_ON = {"difficult", "tricky", "balance"}
 _ENTERED = {"damage", "cliff", "slippery"}  # these say only that it is neither solid nor bottomless
-_OUT_OF_DEPTH = 5  # feet
+_WADED, _OUT_OF_DEPTH = (1, 2, 3), 5  # feet
 _FOUND = re.compile(r"\b(?:sprung|disarmed|revealed|visible|obvious|known)\b")
 _DEPTH = rf"(?<![0-9.,])([0-9]{{1,4}})[ -]?{FEET_UNIT}(?![ -]?(?:wide|long|across))"
 
@@ -51,6 +51,8 @@ def implied_base(symbol: str, name: str, stated: dict[str, Any], lookup: Lookup)
     # "bookcase, secret" is a secret bookcase, and "stream, depth 10" a deep stream.
     deep = (stated.get("depth") or 0) >= _OUT_OF_DEPTH
     named = lookup(name + " (secret)" * stated.get("concealed", False) + " (deep)" * deep, symbol)
+    if named and named.surface is Surface.WATER and stated.get("depth") in _WADED:
+        named = lookup(f"{name} (shallow)", symbol)
     entered = bool(stated.keys() & _ENTERED)
     if deepened:
         harm = named or _GROUND

@@ -101,6 +101,8 @@ def _terrain(symbol: str, name: str, said: str, items: dict[str, Any], lookup: L
     """`said` is as much of the name as may have a meaning."""
     stated: dict[str, Any] = {"symbol": symbol, "name": name} | items
     base = stated.pop("like", None) or implied_base(symbol, said, stated, lookup)
+    if "dc" in stated:
+        stated.setdefault(_checked_by(base, stated), stated.pop("dc"))
     doors = [stated[key] for key in ("door", *values.DOOR_WORDS) if key in stated]
     if (doors or "force" in stated) and not _STATES.intersection(set().union(*doors)):
         # "locked gate, force 20"
@@ -116,6 +118,18 @@ def _terrain(symbol: str, name: str, said: str, items: dict[str, Any], lookup: L
         stated["by_name"] = True  # nothing on the line says that it is solid, if it is
     door = door and door._replace(secret=secret)
     return replace(base, door=door, secret=secret and not door, **stated)
+
+
+def _checked_by(base: Terrain, stated: dict[str, Any]) -> str:
+    """The key that a bare "DC 15" stands for."""
+    if {"stuck", "locked"} & {*stated, *stated.get("door", ()), base.door and base.door.state}:
+        return "force"
+    if key := {Surface.CLIMB: "climb", Surface.WATER: "swim"}.get(base.surface):
+        return key
+    raise MapError(
+        "Say what the DC is for: climb 15, swim 15, balance 15, slippery 15, force 15 for a door, "
+        "or cliff 15 for the way up to it."
+    )
 
 
 def _may_be_door(symbol: str, name: str, stated: dict[str, Any], lookup: Lookup) -> bool:
