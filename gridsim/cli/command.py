@@ -39,7 +39,7 @@ class Command(click.Command):
             if isinstance(param, click.Option) and (record := param.get_help_record(ctx)):
                 flags, text = record
                 section = sections.setdefault(getattr(param, "section", OWN), [])
-                section.append((_usual_form(flags, text), text))
+                section.append(_usual_form(flags, text))
         shared = {title: each for title, each in sections.items() if title not in self._explains}
         if ctx.meta.get(__name__) or sum(map(len, shared.values())) <= _FEW:
             shared = {}
@@ -78,10 +78,13 @@ def _say_all_help(ctx: click.Context, param: click.Parameter, asked: bool) -> No
         ctx.exit()
 
 
-def _usual_form(flags: str, text: str) -> str:
+def _usual_form(flags: str, text: str) -> tuple[str, str]:
     """Of "--dash / --no-dash", the one that its help is about, or both if it says what is usual."""
     on, _, off = flags.partition(" / ")
-    return off if off and off in text else flags if re.search("[Uu]sually", text) else on
+    if off and off in text:
+        text = text.removeprefix(f"With {off}, ")
+        return off, text[0].upper() + text[1:]
+    return flags if "usually" in text.lower() else on, text
 
 
 def _write_names(title: str, flags: list[str], formatter: click.HelpFormatter) -> None:

@@ -30,7 +30,7 @@ class TerrainKind(NamedTuple):
     unmodelled: str
 
 
-class Change(NamedTuple):
+class KindChange(NamedTuple):
     """Words that make some kinds into another."""
 
     of: frozenset[str]
@@ -43,7 +43,7 @@ class Change(NamedTuple):
 class Vocabulary(NamedTuple):
     kinds: dict[str, TerrainKind]
     nouns: dict[str, dict[str, str]]  # each noun's kind by symbol, and by "" for any other
-    changes: tuple[Change, ...]
+    changes: tuple[KindChange, ...]
     adjectives: frozenset[str]
     vague: frozenset[str]
     prepositions: frozenset[str]
@@ -74,7 +74,7 @@ def vocabulary() -> Vocabulary:
         spell = facts.pop("spell", False)
         kinds[name] = TerrainKind(_terrain(name, facts), look, lies, spell, unmodelled)
     changes = tuple(
-        Change(
+        KindChange(
             frozenset(each["of"]),
             _set(each, "by"),
             _set(each, "made_of"),

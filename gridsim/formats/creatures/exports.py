@@ -14,7 +14,7 @@ from gridsim.base.limits import (
 from gridsim.formats.creatures import pathbuilder
 from gridsim.formats.creatures.figures import Figures
 from gridsim.formats.creatures.foundry import dnd5e, pf2e
-from gridsim.formats.creatures.tree import Tree
+from gridsim.formats.creatures.tree import ExportTree
 
 _JSON = r'\s{0,999}(?:\[\s{0,999})?\{\s{0,999}"'
 _JSON_SHEET = r'"type" ?: ?"(?:npc|character|familiar|vehicle|hazard)"|"(?:build|abilities)" ?: ?\{'
@@ -33,12 +33,12 @@ def read_exports(text: str) -> list[Figures]:
         return []
     if len(text) > MAX_EXPORT_CHARACTERS:
         raise _too_large()
-    document = Tree(_json(text) if is_json else _yaml(text))
+    document = ExportTree(_json(text) if is_json else _yaml(text))
     members = document.each() if isinstance(document.value, list) else [document]
     return [figures for member in members if (figures := _figures(member))]
 
 
-def _figures(export: Tree) -> Figures | None:
+def _figures(export: ExportTree) -> Figures | None:
     if export["build"] or export["proficiencies.classDC"]:
         return pathbuilder.read(export["build"] or export)
     system, kind = export["system"] or export["data"], export["type"].text
@@ -48,7 +48,7 @@ def _figures(export: Tree) -> Figures | None:
     if kind not in ("npc", "character"):
         raise MapError(f'It is a Foundry "{kind[:40]}". Export an NPC or a character.')
     items = [
-        Tree({"system": item["data"].value, **item.value})  # "data" until Foundry 10
+        ExportTree({"system": item["data"].value, **item.value})  # "data" until Foundry 10
         for item in export["items"].each()
         if isinstance(item.value, dict)
     ]

@@ -4,7 +4,7 @@ from gridsim.formats.creatures import pathfinder
 from gridsim.formats.creatures.attacks import Attack
 from gridsim.formats.creatures.figures import Figures, lacking
 from gridsim.formats.creatures.traits import SheetFeature
-from gridsim.formats.creatures.tree import Tree, wholes
+from gridsim.formats.creatures.tree import ExportTree, wholes
 from gridsim.world.creature import SIZES, modifier_of
 
 # The export names a weapon and no more, so these are the common ones.
@@ -31,7 +31,7 @@ _WEAPONS = {
 }
 
 
-def read(build: Tree) -> Figures:
+def read(build: ExportTree) -> Figures:
     name, level, size = build["name"].text.strip(), build["level"].whole, build["size"].number
     scores = wholes({each: build["abilities"][each] for each in pathfinder.ATTRIBUTES})
     needed = {
@@ -88,6 +88,6 @@ def read(build: Tree) -> Figures:
     )
 
 
-def _names(rows: Tree) -> list[str]:
+def _names(rows: ExportTree) -> list[str]:
     """The first member of each row, which is its name."""
     return [name for row in rows.each() for name in row.words[:1]]

@@ -10,31 +10,31 @@ _LONGEST = 2_000  # characters that are read of any text
 
 
 @dataclass(frozen=True)
-class Tree:
+class ExportTree:
     """A part of a JSON or YAML document. What is absent, or of another shape, reads as nothing."""
 
     value: object = None
 
-    def __getitem__(self, path: str) -> "Tree":
+    def __getitem__(self, path: str) -> "ExportTree":
         value = self.value
         for key in path.split("."):
             value = value.get(key) if isinstance(value, dict) else None
-        return Tree(value)
+        return ExportTree(value)
 
     def __bool__(self) -> bool:
         return self.value not in (None, "", "null", [], {})  # YAML's scalars all come as text
 
-    def each(self) -> list["Tree"]:
+    def each(self) -> list["ExportTree"]:
         """The members of a list, or the values of a mapping."""
         if isinstance(self.value, list | dict) and len(self.value) > MAX_MEMBERS:
             raise LimitError(f"It has a list of over {MAX_MEMBERS:,} things, which no sheet has.")
         if isinstance(self.value, list):
-            return [Tree(value) for value in self.value]
+            return [ExportTree(value) for value in self.value]
         return list(self.named().values())
 
-    def named(self) -> dict[str, "Tree"]:
+    def named(self) -> dict[str, "ExportTree"]:
         pairs = self.value.items() if isinstance(self.value, dict) else ()
-        return {key: Tree(value) for key, value in pairs}
+        return {key: ExportTree(value) for key, value in pairs}
 
     @property
     def text(self) -> str:
@@ -64,6 +64,6 @@ class Tree:
         return int(self.number or 0)
 
 
-def wholes(found: dict[str, Tree]) -> dict[str, int]:
+def wholes(found: dict[str, ExportTree]) -> dict[str, int]:
     """Those that are numbers."""
     return {key: tree.whole for key, tree in found.items() if tree.number is not None}

@@ -45,7 +45,7 @@ class _Rect(msgspec.Struct):
     rotunda: bool = False
 
 
-class _Door(Point):
+class _Opening(Point):
     type: Whole = 1
 
 
@@ -55,9 +55,9 @@ class _Note(msgspec.Struct):
     ref: str | int = ""
 
 
-class _Dungeon(msgspec.Struct):
+class _OnePage(msgspec.Struct):
     rects: list[_Rect]
-    doors: list[_Door] | None = None
+    doors: list[_Opening] | None = None
     water: list[Point] | None = None
     notes: list[_Note] | None = None
     columns: list[msgspec.Raw] | None = None
@@ -67,7 +67,7 @@ class _Dungeon(msgspec.Struct):
 
 def parse(text: str, choices: ImportChoices) -> Map:
     choices.allow("a Watabou dungeon", "cell_feet", "stuck_doors")
-    file = decode(text, _Dungeon, "a Watabou dungeon")
+    file = decode(text, _OnePage, "a Watabou dungeon")
     scale = choices.scale()
     rects = [rect for rect in file.rects if rect.w > 0 and rect.h > 0]
     if not rects:

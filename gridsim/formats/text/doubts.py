@@ -70,7 +70,7 @@ def unread_names(map: Map) -> Iterator[str]:
             yield f'{name} is level with the rest. Raise it with "C1-F4: 10" under [heights].'
         checks = (terrain.climb, terrain.swim, terrain.balance, terrain.cliff, terrain.slippery)
         if re.search(r"(?i)\bdc ?[0-9]", terrain.name[:200]) and not (any(checks) or terrain.door):
-            yield f'{name} asks for no roll. If crossing it takes one, add "balance 12" or the like.'
+            yield f'{name} asks for no roll. If crossing it takes one, add it, as in "climb 12".'
 
 
 def levels_like_feet(document: Document) -> Iterator[str]:

@@ -7,7 +7,7 @@ from gridsim.formats.creatures.figures import SKILLS, Figures, lacking
 from gridsim.formats.creatures.foundry.dnd5e_values import Values
 from gridsim.formats.creatures.foundry.shared import SIZE_CODES, description, of_type
 from gridsim.formats.creatures.traits import SheetFeature, Use
-from gridsim.formats.creatures.tree import Tree
+from gridsim.formats.creatures.tree import ExportTree
 from gridsim.world.creature import SPEEDS
 
 _SKILL_CODES = {
@@ -24,7 +24,7 @@ _UNARMOURED = {
 }
 
 
-def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
+def read(actor: ExportTree, system: ExportTree, items: list[ExportTree]) -> Figures:
     values, name = Values(actor, system, items), actor["name"].text
     is_character = actor["type"].text == "character"
     size, speeds = SIZE_CODES.get(system["traits.size"].text), _speeds(values)
@@ -72,7 +72,7 @@ def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
     )
 
 
-def _feet(amount: float, units: Tree) -> int:
+def _feet(amount: float, units: ExportTree) -> int:
     return round(amount * 5 / 1.5 if units.text == "m" else amount)  # as the metric books have it
 
 
@@ -91,7 +91,7 @@ def _speeds(values: Values) -> dict[str, int]:
     }
 
 
-def _checks(values: Values, actor: Tree) -> dict[str, int]:
+def _checks(values: Values, actor: ExportTree) -> dict[str, int]:
     def flagged(flag: str) -> bool:
         return actor[f"flags.dnd5e.{flag}"].is_true or bool(
             values.changed_to(f"flags.dnd5e.{flag}")
@@ -124,7 +124,7 @@ def _checks(values: Values, actor: Tree) -> dict[str, int]:
     return checks
 
 
-def _armour_class(values: Values, items: list[Tree]) -> int:
+def _armour_class(values: Values, items: list[ExportTree]) -> int:
     way = values.changed_to("attributes.ac.calc") or values.system["attributes.ac.calc"].text
     if way == "flat" or (not way and values.system["attributes.ac.value"]):
         return values.whole("attributes.ac.flat") or values.whole("attributes.ac.value")
@@ -156,7 +156,7 @@ def _hit_points(values: Values) -> int:
         return most
     rolled = 0
     for each in values.classes:
-        die = Tree((each["system.hd.denomination"] or each["system.hitDice"]).text[1:]).whole
+        die = ExportTree((each["system.hd.denomination"] or each["system.hitDice"]).text[1:]).whole
         for step in of_type(each["system.advancement"].each(), "HitPoints"):
             fixed = {"max": die, "avg": die // 2 + 1}
             rolled += sum(fixed.get(roll.text, roll.whole) for roll in step["value"].each())
@@ -166,14 +166,14 @@ def _hit_points(values: Values) -> int:
     return rolled + values.level * each_level + values.whole("attributes.hp.bonuses.overall")
 
 
-def _feature(feat: Tree) -> SheetFeature:
+def _feature(feat: ExportTree) -> SheetFeature:
     # Activities came with dnd5e 4. Before that, an item had their fields itself.
     activity = next(iter(feat["system.activities"].each()), feat["system"])
     use = _USES.get(activity["activation.type"].text, Use.TRAIT)
     return SheetFeature(feat["name"].text, description(feat, activity["range.value"].text), use)
 
 
-def _attacks(item: Tree, is_character: bool) -> Iterator[Attack]:
+def _attacks(item: ExportTree, is_character: bool) -> Iterator[Attack]:
     system = item["system"]
     old = _ACTION_TYPES.get(system["actionType"].text)
     uses = [
@@ -181,7 +181,7 @@ def _attacks(item: Tree, is_character: bool) -> Iterator[Attack]:
         for each in of_type(system["activities"].each(), "attack")
     ]
     if not uses and (old or (item["type"].text == "weapon" and not system["activities"])):
-        uses = [(old or "", Tree())]
+        uses = [(old or "", ExportTree())]
     properties = system["properties"].words
     for how, its_range in uses:
         own = system["range"]

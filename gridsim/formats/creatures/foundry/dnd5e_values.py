@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from gridsim.formats.creatures.figures import proficiency
 from gridsim.formats.creatures.foundry.shared import of_type
-from gridsim.formats.creatures.tree import Tree
+from gridsim.formats.creatures.tree import ExportTree
 from gridsim.world.creature import modifier_of
 
 # An active effect's modes, by their numbers.
@@ -24,17 +24,17 @@ _MOST_CHANGES = 20  # to one number
 class Values:
     """Reads an actor's numbers by path, and keeps a list of what it could not work out."""
 
-    def __init__(self, actor: Tree, system: Tree, items: list[Tree]) -> None:
+    def __init__(self, actor: ExportTree, system: ExportTree, items: list[ExportTree]) -> None:
         self.system, self.classes = system, of_type(items, "class")
         self.level = sum(each["system.levels"].whole for each in self.classes)
         self.proficiency = proficiency(max(self.level, system["details.cr"].whole))
         self.unused: list[str] = []
-        self._race = next(iter(of_type(items, "race")), Tree())["system"]
+        self._race = next(iter(of_type(items, "race")), ExportTree())["system"]
         self._changes = _changes(actor, items)
         self._scales = _scales(self.classes)
         self._known: dict[str, float | None] = {}
 
-    def stored(self, path: str) -> Tree:
+    def stored(self, path: str) -> ExportTree:
         """What the export has at a path. A speed that it lacks is its race's."""
         own = self.system[path]
         if own or not path.startswith("attributes.movement."):
@@ -97,11 +97,11 @@ class Values:
         return self._scales.get(path.removesuffix(".value"))
 
 
-def _mode(change: Tree) -> str:
+def _mode(change: ExportTree) -> str:
     return change["mode"].text or _MODE_NAMES.get(change["type"].text, "")
 
 
-def _changes(actor: Tree, items: list[Tree]) -> dict[str, list[tuple[str, Tree]]]:
+def _changes(actor: ExportTree, items: list[ExportTree]) -> dict[str, list[tuple[str, ExportTree]]]:
     """The changes of the effects in force, with those effects' names, by the path they change."""
     effects = actor["effects"].each()
     for item in filter(_in_use, items):
@@ -115,13 +115,13 @@ def _changes(actor: Tree, items: list[Tree]) -> dict[str, list[tuple[str, Tree]]
     return {path: sorted(each, key=lambda one: _mode(one[1])) for path, each in changes.items()}
 
 
-def _in_use(item: Tree) -> bool:
+def _in_use(item: ExportTree) -> bool:
     system = item["system"]
     unattuned = system["attunement"].text in ("required", "1") and not system["attuned"].is_true
     return not unattuned and (system["equipped"].is_true or not system["equipped"])
 
 
-def _scales(classes: list[Tree]) -> dict[str, float]:
+def _scales(classes: list[ExportTree]) -> dict[str, float]:
     """What grows with a class's level, such as "scale.monk.unarmored-movement"."""
     scales = {}
     for each in classes:
@@ -130,8 +130,8 @@ def _scales(classes: list[Tree]) -> dict[str, float]:
             name = step["configuration.identifier"].text or step["title"].text
             rows = step["configuration.scale"].named()
             reached = max(
-                (at for at in rows if Tree(at).whole <= level),
-                key=lambda at: Tree(at).whole,
+                (at for at in rows if ExportTree(at).whole <= level),
+                key=lambda at: ExportTree(at).whole,
                 default="",
             )
             value = rows[reached]["value"].number if reached else 0

@@ -6,10 +6,10 @@ from gridsim.formats.creatures.figures import Figures, lacking
 from gridsim.formats.creatures.foundry import pf2e_character
 from gridsim.formats.creatures.foundry.shared import SIZE_CODES, description, of_type
 from gridsim.formats.creatures.traits import SheetFeature
-from gridsim.formats.creatures.tree import Tree, wholes
+from gridsim.formats.creatures.tree import ExportTree, wholes
 
 
-def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
+def read(actor: ExportTree, system: ExportTree, items: list[ExportTree]) -> Figures:
     name = actor["name"].text
     if actor["type"].text == "character":
         return pf2e_character.read(name, system, items)
@@ -55,24 +55,24 @@ def read(actor: Tree, system: Tree, items: list[Tree]) -> Figures:
     )
 
 
-def _checks(system: Tree, items: list[Tree]) -> dict[str, int]:
+def _checks(system: ExportTree, items: list[ExportTree]) -> dict[str, int]:
     # Older versions keep each skill as an item, and Perception among the attributes.
     lores = {each["name"].text.lower(): each["system.mod.value"] for each in of_type(items, "lore")}
     checks = {
         check: system[f"skills.{check}.base"]
         or system[f"saves.{check}.value"]
-        or lores.get(check, Tree())
+        or lores.get(check, ExportTree())
         for check in pathfinder.CHECKS
     }
     perception = system["perception.mod"] or system["attributes.perception.value"]
     return wholes(checks | {"perception": perception})
 
 
-def _traits(item: Tree) -> str:
+def _traits(item: ExportTree) -> str:
     return " ".join(item["system.traits.value"].words)
 
 
-def _strike(item: Tree) -> Attack:
+def _strike(item: ExportTree) -> Attack:
     far = (item["system.range.increment"] or item["system.range.max"]).whole
     traits = _traits(item) + f" range {far}" * bool(far)
     ranged = item["system.weaponType.value"].text == "ranged" or "range" in traits

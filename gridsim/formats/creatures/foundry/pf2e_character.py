@@ -9,13 +9,13 @@ from gridsim.formats.creatures.figures import Figures, lacking
 from gridsim.formats.creatures.foundry.pf2e_rules import RuleElements
 from gridsim.formats.creatures.foundry.shared import SIZE_CODES, of_type
 from gridsim.formats.creatures.traits import SheetFeature
-from gridsim.formats.creatures.tree import Tree, wholes
+from gridsim.formats.creatures.tree import ExportTree, wholes
 from gridsim.world.creature import SPEEDS, modifier_of
 
 _SAVES = ("fortitude", "reflex")
 
 
-def read(name: str, system: Tree, items: list[Tree]) -> Figures:
+def read(name: str, system: ExportTree, items: list[ExportTree]) -> Figures:
     ancestry, calling = (_only(items, kind) for kind in ("ancestry", "class"))
     level = system["details.level.value"].whole
     modifiers = _modifiers(system, items, level)
@@ -33,13 +33,13 @@ def read(name: str, system: Tree, items: list[Tree]) -> Figures:
         for each in of_type(items, "armor")
         if each["system.category"].text != "shield"
     )
-    armour = next((each for each in armours if each["equipped.inSlot"].is_true), Tree())
+    armour = next((each for each in armours if each["equipped.inSlot"].is_true), ExportTree())
     rules = RuleElements(items, level, armoured=armour["category"].text not in ("", "unarmored"))
     # Before the remaster, an armour asked for a score.
     asked = _plain(armour["strength"])
     strong = modifiers["str"] >= (modifier_of(asked) if asked > 7 else asked)
 
-    def bonus(statistic: str, *ranks: Tree) -> int:
+    def bonus(statistic: str, *ranks: ExportTree) -> int:
         rank = max(rules.rank(statistic), *(each.whole for each in ranks))
         return pathfinder.trained(rank, level)
 
@@ -102,16 +102,16 @@ def read(name: str, system: Tree, items: list[Tree]) -> Figures:
     )
 
 
-def _only(items: list[Tree], kind: str) -> Tree:
-    return next(iter(of_type(items, kind)), Tree())["system"]
+def _only(items: list[ExportTree], kind: str) -> ExportTree:
+    return next(iter(of_type(items, kind)), ExportTree())["system"]
 
 
-def _plain(number: Tree) -> int:
+def _plain(number: ExportTree) -> int:
     """A number that older versions wrap in {"value": ...}."""
     return (number["value"] or number).whole
 
 
-def _modifiers(system: Tree, items: list[Tree], level: int) -> dict[str, int]:
+def _modifiers(system: ExportTree, items: list[ExportTree], level: int) -> dict[str, int]:
     typed = {each: system["abilities"][each] for each in pathfinder.ATTRIBUTES}
     if given := wholes({key: each["mod"] for key, each in typed.items()}):
         return given
@@ -129,7 +129,7 @@ def _modifiers(system: Tree, items: list[Tree], level: int) -> dict[str, int]:
         (_only(items, "class")["keyAbility.selected"] or system["details.keyability.value"]).text
     )
     for at, chosen in build["boosts"].named().items():
-        boosts += chosen.words if Tree(at).whole <= level else []
+        boosts += chosen.words if ExportTree(at).whole <= level else []
     net = Counter(boosts)
     net.subtract(flaws + ancestry["voluntary.flaws"].words)
     # Past +4, it takes two boosts to gain one.
@@ -139,7 +139,7 @@ def _modifiers(system: Tree, items: list[Tree], level: int) -> dict[str, int]:
     return modifiers
 
 
-def _chosen(slots: Tree) -> list[str]:
+def _chosen(slots: ExportTree) -> list[str]:
     """The attribute in each slot for a boost or a flaw: the one selected, or its only option."""
     return [
         slot["selected"].text or (options[0] if len(options := slot["value"].words) == 1 else "")
@@ -147,7 +147,7 @@ def _chosen(slots: Tree) -> list[str]:
     ]
 
 
-def _weapon(item: Tree) -> Attack:
+def _weapon(item: ExportTree) -> Attack:
     far = _plain(item["system.range"])
     traits = " ".join(item["system.traits.value"].words) + f" range {far}" * bool(far)
     if item["system.equipped.carryType"].text != "held":

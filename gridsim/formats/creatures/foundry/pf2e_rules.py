@@ -3,17 +3,17 @@
 import re
 from collections import defaultdict
 
-from gridsim.formats.creatures.tree import Tree
+from gridsim.formats.creatures.tree import ExportTree
 
 
 class RuleElements:
     """Reads the items' rule elements, and keeps a list of those that it could not apply."""
 
-    def __init__(self, items: list[Tree], level: int, *, armoured: bool) -> None:
+    def __init__(self, items: list[ExportTree], level: int, *, armoured: bool) -> None:
         self.unused: list[str] = []
         self._level, self._armoured = level, armoured
         self._ranks: dict[str, int] = defaultdict(int)
-        self._rules: dict[tuple[str, str], list[tuple[Tree, Tree]]] = defaultdict(list)
+        self._rules: dict[tuple[str, str], list[tuple[ExportTree, ExportTree]]] = defaultdict(list)
         for item in filter(_in_use, items):
             self._read(item)
 
@@ -34,7 +34,7 @@ class RuleElements:
         untyped = sum(by_type.pop("untyped", []))
         return untyped + sum(max(0, *each) + min(0, *each) for each in by_type.values())
 
-    def _read(self, item: Tree) -> None:
+    def _read(self, item: ExportTree) -> None:
         system = item["system"]
         rules = system["rules"].each()
         ranks = [(skill, 1) for skill in system["trainedSkills.value"].words]
@@ -70,12 +70,12 @@ class RuleElements:
                     self.unused.append(item["name"].text[:60])
         return values
 
-    def _applies(self, rule: Tree) -> bool:
+    def _applies(self, rule: ExportTree) -> bool:
         """Whether it holds whatever the character is doing."""
         always = {"not": "self:armored"} if not self._armoured else "self:armored"
         return all(term.value == always for term in rule["predicate"].each())
 
-    def _amount(self, value: Tree) -> int | None:
+    def _amount(self, value: ExportTree) -> int | None:
         for bracket in value["brackets"].each():
             if bracket["start"].whole <= self._level <= (bracket["end"].whole or self._level):
                 value = bracket["value"]
@@ -88,10 +88,10 @@ class RuleElements:
             text = step[2] if self._level >= int(step[1]) else step[3]
         if text == "@actor.level":
             return self._level
-        return None if Tree(text).number is None else Tree(text).whole
+        return None if ExportTree(text).number is None else ExportTree(text).whole
 
 
-def _in_use(item: Tree) -> bool:
+def _in_use(item: ExportTree) -> bool:
     equipped = item["system.equipped"]
     if "invested" in item["system.traits.value"].words:
         return equipped["invested"].is_true

@@ -3,7 +3,7 @@
 import re
 
 from gridsim.formats.creatures.markup import plain_lines
-from gridsim.formats.creatures.tree import Tree
+from gridsim.formats.creatures.tree import ExportTree
 from gridsim.world.creature import SIZES
 
 SIZE_CODES = dict(zip(("tiny", "sm", "med", "lg", "huge", "grg"), SIZES, strict=True))
@@ -16,7 +16,7 @@ _LINKS = (
 )
 
 
-def description(item: Tree, far: str = "") -> str:
+def description(item: ExportTree, far: str = "") -> str:
     """An item's description as plain words. `far` is the range that it may look up."""
     text = item["system.description.value"].text
     text = re.sub(r"\[\[lookup @range\.value[^\[\]]{0,99}\]\]", lambda _: far[:9], text)
@@ -25,5 +25,5 @@ def description(item: Tree, far: str = "") -> str:
     return " ".join(plain_lines(text))
 
 
-def of_type(items: list[Tree], *types: str) -> list[Tree]:
+def of_type(items: list[ExportTree], *types: str) -> list[ExportTree]:
     return [item for item in items if item["type"].text in types]

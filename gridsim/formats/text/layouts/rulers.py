@@ -19,7 +19,7 @@ _LABEL = re.compile(rf"[\s{BARS}]*+([0-9]{{1,4}}+)(?:[.:)](?= ))?")
 _RENAME = "but gridsim calls the top left square A1. Relabel them, or take the labels off."
 
 
-class Ruler(NamedTuple):
+class ColumnLabels(NamedTuple):
     """A line of labels for the columns."""
 
     spans: list[tuple[int, int]]  # where each is; none if only some columns have one
@@ -30,7 +30,7 @@ class Ruler(NamedTuple):
         return self.first.isalpha()
 
 
-def column_labels(text: str) -> Ruler | None:
+def column_labels(text: str) -> ColumnLabels | None:
     if not re.match(rf"[\s{BARS}*]*+\w", text):  # a large picture has many long rows to rule out
         return None
     labels = list(re.finditer(rf"[^\s{BARS}*]+", text))
@@ -39,14 +39,14 @@ def column_labels(text: str) -> Ruler | None:
     if len(names) == 1 and len(name := names[0]) > 1:
         cycles = (ascii_uppercase, digits, digits[1:] + "0")
         if any((cycle * len(name)).startswith(name) for cycle in cycles):
-            return Ruler([(at, at + 1) for at in range(*spans[0])], name[0])
+            return ColumnLabels([(at, at + 1) for at in range(*spans[0])], name[0])
     elif len(names) > 1 and all(name.isdecimal() and len(name) < 5 for name in names):
         numbers = list(map(int, names))
         steps = {b - a for a, b in pairwise(numbers)}
         if numbers[0] <= 1 and steps <= {1, -9}:
-            return Ruler(spans, names[0])
+            return ColumnLabels(spans, names[0])
         if steps <= {4, 5} or steps <= {9, 10}:
-            return Ruler([], names[0])
+            return ColumnLabels([], names[0])
     elif len(names) > 1 and len(names[0]) == 1 and names[0] in ascii_uppercase:
         start = ascii_uppercase.index(names[0])
         # Past Z, labels a space apart run together.
@@ -57,7 +57,7 @@ def column_labels(text: str) -> Ruler | None:
             columns.append((at[-len(letters)], at[-len(letters)] + len(name)))
             letters = letters[len(name) :]
         if not letters:
-            return Ruler(columns, names[0])
+            return ColumnLabels(columns, names[0])
     return None
 
 
@@ -110,7 +110,7 @@ def without_rulers(
 
 def _take_ruler(
     rows: list[TextLine], symbols: Set[str], numbers: bool
-) -> tuple[Ruler | None, int, list[TextLine]]:
+) -> tuple[ColumnLabels | None, int, list[TextLine]]:
     """The labels above or below the rows, their line, and the rows without them."""
     found, line = None, 0
     for step in (1, -1):
@@ -145,7 +145,7 @@ def _row_labels(rows: list[TextLine]) -> list[re.Match[str]] | None:
 
 
 def _check_names(
-    ruler: Ruler | None, line: int, rows: list[TextLine], labels: list[re.Match[str]] | None
+    ruler: ColumnLabels | None, line: int, rows: list[TextLine], labels: list[re.Match[str]] | None
 ) -> list[str]:
     """Refuse labels that would give a square's name to another square."""
     if ruler and ruler.lettered and ruler.first != "A":
@@ -165,7 +165,7 @@ def _check_names(
     return []
 
 
-def _is_frame(rule: str, ruler: Ruler, rows: list[TextLine]) -> bool:
+def _is_frame(rule: str, ruler: ColumnLabels, rows: list[TextLine]) -> bool:
     """Whether a line with no squares in it is there for show, and is no wall under the labels."""
     strokes = rule.strip()
     starts_outside = len(rule) - len(rule.lstrip()) < ruler.spans[0][0]
@@ -200,7 +200,7 @@ def _unframed(texts: list[str]) -> list[str]:
     return texts
 
 
-def _under(ruler: Ruler, line: int, blanked: list[str], cut: list[str]) -> list[str]:
+def _under(ruler: ColumnLabels, line: int, blanked: list[str], cut: list[str]) -> list[str]:
     """The rows with one character for each label."""
     for texts in _readings(ruler, blanked, cut):
         if max(map(len, texts)) == len(ruler.spans):
@@ -213,7 +213,7 @@ def _under(ruler: Ruler, line: int, blanked: list[str], cut: list[str]) -> list[
     )
 
 
-def _readings(ruler: Ruler, blanked: list[str], cut: list[str]) -> Iterator[list[str]]:
+def _readings(ruler: ColumnLabels, blanked: list[str], cut: list[str]) -> Iterator[list[str]]:
     """The ways to read the rows, surest first."""
     for separator in (f"[{BARS}]", "\t"):
         table = [re.split(separator, text.lstrip(" ")) for text in cut]
