@@ -92,7 +92,7 @@ def _ending_with_status() -> Iterator[None]:
     try:
         yield
     except NoRoute as error:
-        warn(error)
+        warn(f"{error} The flag is --{error.needs.replace('_', '-')}." if error.needs else error)
         raise Exit(Status.NO_ROUTE) from None
     except GridsimError as error:
         warn(f"Error: {error}")

@@ -226,6 +226,7 @@ def test_such_marks_can_still_be_written(word):
         (f"Cave\n1 square = 10 ft\n{ROOM}", "but every square is 5 ft"),
         ("[terrain]\n.L\n[legend]\nL: ledge (10 ft high)", "is level with the rest"),
         ("[terrain]\n.i\n[legend]\ni: ice (DC 10)", "asks for no roll"),
+        ("[terrain]\n.#.\n[areas]\nrubble: B1", 'add "through walls"'),
         (f"Cave\nPip: at B2, speed 25\n{ROOM}", '"Pip: at B2" is read as a note'),
         (f"{ROOM}[map]\nplayers: heros\n[creatures]\nPip: side heroes", 'Did you mean "heroes"'),
         (f"{ROOM}[creatures]\nPip: side us\nOdo: side us (leader)", "count as enemies"),

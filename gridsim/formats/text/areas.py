@@ -1,7 +1,7 @@
 """The [areas] section, and an area tried on a map that is already open."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -121,7 +121,8 @@ def read_areas(section: Section, map: Map, game: GameSystem) -> Laid:
                 doubts += _doubts(terrain, game)
             terrain, lies = meanings[name, *items]
             areas.append(Area(terrain, drawn, lies, number))
-    return Laid(_stacked(bare, areas), doubts)
+    laid = _stacked(bare, areas)
+    return Laid(laid, [*doubts, *_lost_in_walls(laid, laid.areas[len(map.areas) :])])
 
 
 def with_room(map: Map) -> Map:
@@ -173,6 +174,19 @@ def _doubts(terrain: Terrain, game: GameSystem) -> Iterator[str]:
             )
         if kind.spell and terrain.by_name and game.is_pathfinder:
             yield f"{name} has fifth edition's effects. For Pathfinder's, give it items."
+
+
+def _lost_in_walls(map: Map, areas: Sequence[Area]) -> Iterator[str]:
+    added = [area for area in areas if area.lies is Lies.ON_TOP and not area.terrain.unknown]
+    if not added:
+        return
+    solid = map.having(Surface.WALL)
+    for area in added:
+        if all(solid[floor][window][mask].all() for floor, window, mask in area.parts(map.shape)):
+            yield (
+                f"The area {printable(quoted(area.terrain.name))} changes nothing, since it is "
+                'all in walls. To make a breach, add "through walls".'
+            )
 
 
 def _entries(section: Section) -> Iterator[tuple[int, str]]:
