@@ -74,6 +74,7 @@ MAX_ART_PIXELS_ACROSS = 32_768
 MAX_REPORT_PAIRS = 2_000  # of a creature and an enemy
 MAX_REPORT_WORK = 100_000_000  # squares, times the creatures and pairs searched over them
 MAX_WORK_FOR_A_PAIR = MAX_WORK // 10  # in weighing the rolls between a creature and an enemy
+MAX_WORK_FOR_A_CHANCE = MAX_WORK_FOR_A_PLAN // 16  # in weighing what one way's failures cost
 MAX_SIGHT_WORK = 150_000_000  # squares crossed by all the lines of sight
 MAX_CUT_SQUARES = 45_000  # of ground, in a search for chokepoints
 MAX_CHOKEPOINT = 8  # squares: anything wider is open ground

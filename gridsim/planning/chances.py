@@ -26,6 +26,7 @@ from gridsim.search.best_play.solver import Aim, Solver
 from gridsim.search.best_play.tables import DAMAGE, LATE, NEVER, PRONE, TURNS
 
 _PLACES = 12  # decimal places, beyond which sums of chances are only rounding
+_ARRIVING = Aim(np.empty(0, int))  # `_policy` gives it the journey's goals
 
 
 class HopelessError(LimitError):
@@ -37,7 +38,7 @@ def best_play(
 ) -> Plan | None:
     """None if it cannot arrive."""
     trip = Trip(_with_air_to_play(planner, journey, dash, upright), journey, dash, any_risk=True)
-    policy = _policy(trip, by, upright)
+    policy = _policy(trip, _ARRIVING._replace(by=by, upright=upright))
     if policy is None or not _rounded(1 - policy.worth[0, NEVER]):
         return None
     line = policy.line()
@@ -55,7 +56,7 @@ def best_play(
     )
 
 
-def keeping_to(route: Route) -> Policy:
+def keeping_to(route: Route, aim: Aim = _ARRIVING, most_work: int | None = None) -> Policy:
     """It keeps to the route until a roll upsets it, and plays its best from there."""
     trip = route.trip
     if trip.journey.goal is None:  # it is one of a reach's
@@ -64,7 +65,7 @@ def keeping_to(route: Route) -> Policy:
     acts = route.acts
     if route.rolls and (whole := trip.planner.in_whole_sky) is not trip.planner:
         trip, acts = replace(trip, planner=whole), acts_in(whole, route)
-    policy = _policy(trip, acts=acts)
+    policy = _policy(trip, aim, acts, most_work)
     assert policy is not None  # as the route itself is a way
     return policy
 
@@ -72,6 +73,11 @@ def keeping_to(route: Route) -> Policy:
 def exact_odds(route: Route) -> Odds:
     policy = keeping_to(route)
     return Odds(route, *_figures(policy, route), astray=mishap_secrets(route, policy))
+
+
+def chance_in_time(route: Route, most_work: int) -> float:
+    """Of arriving in the route's own turns, making the best of any roll that fails."""
+    return _rounded(1 - keeping_to(route, _by(route.turns), most_work).worth[0, LATE])
 
 
 def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
@@ -86,6 +92,10 @@ def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
     return Odds(route, *figures, runs, story, astray=mishap_secrets(route, policy))
 
 
+def _by(turn: int) -> Aim:
+    return _ARRIVING._replace(by=turn, gives_up=True)
+
+
 def _with_air_to_play(planner: Planner, journey: Journey, dash: bool, upright: bool) -> Planner:
     """If no luck can beat a sure route, best play takes just as long, and needs no more air."""
     space = planner.airspace(journey, rolls_fail=True)
@@ -94,21 +104,21 @@ def _with_air_to_play(planner: Planner, journey: Journey, dash: bool, upright: b
         return sure.trip.planner
     if space and sure and not (upright and sure.prone):
         near = space.within(space.feet_in(sure.turns * space.legs_a_turn, dash))
-        lucky = sure.turns > 1 and _policy(Trip(near, journey, dash, True), sure.turns - 1)
+        lucky = sure.turns > 1 and _policy(Trip(near, journey, dash, True), _by(sure.turns - 1))
         if not lucky or not _rounded(1 - lucky.worth[0, LATE]):
             return near
     return planner.in_whole_sky
 
 
 def _policy(
-    trip: Trip, by: int | None = None, upright: bool = False, acts: Sequence[Act] = ()
+    trip: Trip, aim: Aim, acts: Sequence[Act] = (), most_work: int | None = None
 ) -> Policy | None:
     planner, journey = trip.planner.failing, trip.journey
     graph, goals = planner.staged(journey)
     automaton = planner.automaton(trip.may_dash, journey=journey, rolls_fail=True)
     solver = planner.kept(Solver, graph, automaton, planner.graphs.falls)
-    script = automaton.script(acts)
-    memory = solver.solve(planner.position(journey), Aim(goals, by, upright), script)
+    question = planner.position(journey), aim._replace(goals=goals), automaton.script(acts)
+    memory = solver.solve(*question, most_work=most_work)
     return memory and Policy(solver, memory)
 
 

@@ -4,25 +4,30 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from gridsim.base.words import counted, figure, listed, whole_percent
+from gridsim.base.words import counted, figure, listed
 from gridsim.planning.answers.route import Route
 from gridsim.reporting.detours import different_ways
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.exposure import Fire
 from gridsim.reporting.finding import Difference, Finding, Table, named
-from gridsim.reporting.meeting import Meeting, on_time, sensible, soonest
+from gridsim.reporting.meeting import Meeting, OnTime, sensible, soonest
 from gridsim.world.creature import Creature
 
 
 class Approach(NamedTuple):
     route: Route  # its `turns` is the round of the attack
     by: str  # what tells it from the others
-    chance: float  # of attacking by then
+    on_time: OnTime
     under_fire: dict[int, list[str]]  # each turn that ends in enemies' sight, with their names
 
     @property
+    def chance(self) -> float:
+        """Of attacking by then."""
+        return self.on_time.chance
+
+    @property
     def when(self) -> str:
-        return f"round {self.route.turns}{f' at {whole_percent(self.chance)}' * (self.chance < 1)}"
+        return f"round {self.route.turns}{f' at {self.on_time.words}' * (self.chance < 1)}"
 
     @property
     def risks(self) -> list[str]:
@@ -58,7 +63,7 @@ class Advance(NamedTuple):
     def figures(self) -> list[tuple[float, ...]]:
         return sorted(
             (route.turns, chance, route.damage, len(route.opportunity_attacks), len(under_fire))
-            for route, _, chance, under_fire in self.approaches
+            for route, _, (chance, _), under_fire in self.approaches
         )
 
 
@@ -112,11 +117,11 @@ class Approaches(Finding):
     def to_dict(self) -> dict[str, Any]:
         rows = [
             {"from": creature.name, "to": enemy.name, "by": by, "round": route.turns}
-            | {"feet": route.feet, "chance": chance, "damage": route.damage}
+            | {"feet": route.feet, **on_time.to_dict(), "damage": route.damage}
             | {"checks": [check.called for check in route.checks], "squares": route.squares}
             | {"under_fire": len(under_fire), "provokes": list(route.opportunity_attacks)}
             for creature, enemy, approaches, _ in self.advances
-            for route, by, chance, under_fire in approaches
+            for route, by, on_time, under_fire in approaches
         ]
         return {"approaches": rows, "approaches_note": " ".join(self.lines())}
 
@@ -139,7 +144,7 @@ def find_approaches(
     for meeting in encounter.each(Approaches.title, chosen):
         tracks = sorted(different_ways(encounter, meeting), key=lambda track: soonest(track.route))
         ways = (
-            Approach(e.route, e.called(tracks), on_time(e.route), fire.turns_under(e.route))
+            Approach(e.route, e.called(tracks), OnTime.of(e.route), fire.turns_under(e.route))
             for e in tracks
         )
         advances.append(Advance(meeting.creature, meeting.enemy, tuple(ways), meeting.blocked))

@@ -4,16 +4,42 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_WORK_FOR_A_CHANCE
 from gridsim.base.words import whole_percent
 from gridsim.planning.answers.route import Route
-from gridsim.planning.chances import exact_odds
+from gridsim.planning.chances import chance_in_time
 from gridsim.world.creature import Creature
 
 _LIKELY = 0.5  # the least chance that a player would plan on
 _MOST_GAMBLES = 2  # that a table shows for a pair
+
+
+class OnTime(NamedTuple):
+    """The chance of attacking by a route's round. A failed roll may cost less than a turn."""
+
+    chance: float
+    at_least: bool = False  # whether failures were too many to weigh, and so counted as late
+
+    @classmethod
+    def of(cls, route: Route) -> "OnTime":
+        try:
+            return cls(1 if route.chance == 1 else chance_in_time(route, MAX_WORK_FOR_A_CHANCE))
+        except LimitError:
+            return cls(route.chance, at_least=True)
+
+    @property
+    def words(self) -> str:
+        return whole_percent(self.chance) + " or more" * self.at_least
+
+    def or_else(self, other: "OnTime") -> "OnTime":
+        chance = max(self.chance, other.chance)
+        return OnTime(chance, self.at_least and chance < 1)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"chance": self.chance} | ({"at_least": True} if self.at_least else {})
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,32 +59,29 @@ class Meeting:
         """The likeliest way to attack in each earlier round."""
         return [route for route in self.routes if route.chance < 1]
 
-    @cached_property
+    @property
     def chances(self) -> dict[int, float]:
         """Of having attacked by each of those rounds."""
-        best = accumulate(map(on_time, self.gambles), max)
-        return {route.turns: chance for route, chance in zip(self.gambles, best, strict=True)}
+        return {round: each.chance for round, each in self._on_time.items()}
 
     @property
     def words(self) -> str:
-        gambles = list(self.chances.items())[-_MOST_GAMBLES:]
-        rolled = ", ".join(f"{round} at {whole_percent(chance)}" for round, chance in gambles)
+        gambles = list(self._on_time.items())[-_MOST_GAMBLES:]
+        rolled = ", ".join(f"{round} at {each.words}" for round, each in gambles)
         words = f"{self.round or 'only by rolling'} ({rolled})" if rolled else self.round or "never"
         return f"{words}{', once the way is clear' * self.blocked}"
 
     def to_dict(self) -> dict[str, Any]:
-        rolls = [{"round": round, "chance": chance} for round, chance in self.chances.items()]
+        rolls = [{"round": round} | each.to_dict() for round, each in self._on_time.items()]
         names = {"from": self.creature.name, "to": self.enemy.name}
         blocked = {"blocked": True} if self.blocked else {}
         return names | {"round": self.round, "with_rolls": rolls} | blocked
 
-
-def on_time(route: Route) -> float:
-    """The chance of attacking by the route's round. A failed roll may cost less than a turn."""
-    try:
-        return 1 if route.chance == 1 else round(exact_odds(route).chance_by(route.turns), 9)
-    except LimitError:
-        return route.chance
+    @cached_property
+    def _on_time(self) -> dict[int, OnTime]:
+        """A way to attack in an earlier round is also a way to attack by a later one."""
+        best = accumulate(map(OnTime.of, self.gambles), lambda early, late: late.or_else(early))
+        return {route.turns: each for route, each in zip(self.gambles, best, strict=True)}
 
 
 def sensible(routes: Sequence[Route]) -> Route:

@@ -96,6 +96,13 @@ def test_a_roll_that_costs_only_an_action_may_be_tried_again():
     assert data["approaches"][0]["chance"] == rolled["chance"]
 
 
+def test_a_chance_that_is_too_much_work_is_told_as_a_lower_bound(monkeypatch):
+    monkeypatch.setattr("gridsim.reporting.meeting.MAX_WORK_FOR_A_CHANCE", 1)
+    found = meeting("A....X", levels("432100"), A="acrobatics +5")
+    assert found.words == "2 (1 at 90% or more)"
+    assert found.to_dict()["with_rolls"] == [{"round": 1, "chance": 0.9, "at_least": True}]
+
+
 def test_contact_across_floors():
     more = """
         Y: at A1@loft, side them

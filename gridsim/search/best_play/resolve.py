@@ -174,6 +174,10 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
     if not (arrived or at.attacked):
         legs, feet = _least(game, guide, at, legs)
 
+    turns = -(-(states.action[at.state] + legs) // guide.pace.legs_a_turn)
+    if game.gives_up and turns > at.turns:
+        feet = inf
+
     new = counters[POSITIONS] & INDEX
     counters[POSITIONS] = new + 1
     positions.chain[new], memory.buckets[bucket] = memory.buckets[bucket], new
@@ -184,7 +188,6 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
         worth[new, part] = worth[LOST, part] if feet == inf else 0.0
     if feet == inf:  # as good as lost, but it is somewhere
         return int(new)
-    turns = -(-(states.action[at.state] + legs) // guide.pace.legs_a_turn)
     dashes = least_dashes(guide, at.spent, feet, legs) - states.dashes[at.state]
     worth[new, LATE], worth[new, TURNS], worth[new, LEGS] = turns > at.turns, turns, legs
     worth[new, EFFORT] = feet + game.dash_effort * max(0, dashes)

@@ -54,6 +54,7 @@ class Aim(NamedTuple):
     by: int | None = None  # the deadline, in turns
     upright: bool = False
     attack: bool = False  # whether it must attack from a goal; the automaton must have that move
+    gives_up: bool = False  # once it is sure to be late, so that only the deadline is weighed
 
 
 class Solver:
@@ -141,7 +142,9 @@ class Solver:
         if guide is None:
             return None
         steps = np.array([(0, 0), *script, (0, -1)])
-        game = self.game._replace(upright=aim.upright, attack=attack, script=steps)
+        game = self.game._replace(
+            upright=aim.upright, attack=attack, script=steps, gives_up=aim.gives_up
+        )
         turns = PAST if aim.by is None else aim.by
         start = start._replace(turns=turns, step=int(bool(script)))
         memory = _memory(start, len(self.graph.network), spare)

@@ -126,6 +126,7 @@ class Game(NamedTuple):
     upright: bool  # whether it must stand to arrive
     attack: int  # the piece with which it must attack there, or 0
     script: Array  # [step]: the choice and the transition of a route, from row 1
+    gives_up: bool = False  # once it is sure to be late
 
 
 _KINDS = (float, int, int, bool, int, float, bool, bool, bool, bool, bool, int, int, int)
