@@ -19,15 +19,16 @@ def shifted(layer: NDArray[Any], down: int, across: int, outside: int = 0) -> ND
     if not down and not across:
         return layer
     rows, columns = layer.shape[-2:]
-    result = np.full(layer.shape, outside, layer.dtype)
-    if abs(down) < rows and abs(across) < columns:
-        to = np.s_[
-            ..., max(-down, 0) : rows - max(down, 0), max(-across, 0) : columns - max(across, 0)
-        ]
-        of = np.s_[
-            ..., max(down, 0) : rows + min(down, 0), max(across, 0) : columns + min(across, 0)
-        ]
-        result[to] = layer[of]
+    if abs(down) >= rows or abs(across) >= columns:
+        return np.full(layer.shape, outside, layer.dtype)
+    # One copy of it all as a line, in which what wraps round an edge is then covered.
+    result, stride = np.empty(layer.shape, layer.dtype), down * columns + across
+    to, of, count = max(-stride, 0), max(stride, 0), layer.size - abs(stride)
+    result.ravel()[to : to + count] = layer.ravel()[of : of + count]
+    if down:
+        result[..., slice(-down, None) if down > 0 else slice(-down), :] = outside
+    if across:
+        result[..., slice(-across, None) if across > 0 else slice(-across)] = outside
     return result
 
 

@@ -103,7 +103,7 @@ def _build(
     draft = Draft(stances, prices)
     add_steps(draft)
     stairs = add_stairs(draft)
-    uneven = map.heights.any() or stances.site.air.any() or stances.site.pit.any()
+    uneven = stances.site.is_hilly or stances.site.air.any() or stances.site.pit.any()
     tops = {}
     if stances.site.wall_kinds:
         add_vaults(draft)

@@ -43,9 +43,9 @@ class Site:
         self.wall = self.where(lambda terrain: terrain.surface is Surface.WALL)
         self.air = self.where(lambda terrain: terrain.surface is Surface.AIR)
         self.shut = self.where(lambda terrain: terrain.shut)
+        self.solid = self.wall | self.shut
         self.height = _overwritten(map.heights, self.air, ABYSS)
-        # How high each square stands in the way of a diagonal past its corner.
-        self.obstacle = _overwritten(self.height, self.wall | self.shut, SKY)
+        self.is_hilly = bool(np.count_nonzero(map.heights))
 
         # What each step crosses, [direction, floor, row, column]: 0, a door or THIN_WALL.
         self.doors: list[Door | None] = [None]
@@ -61,6 +61,11 @@ class Site:
             if fact(self.grounds[index].terrain):
                 mask |= self.ground == index
         return mask
+
+    @cached_property
+    def obstacle(self) -> Ints:
+        """How high each square stands in the way of a diagonal past its corner."""
+        return _overwritten(self.height, self.solid, SKY)
 
     @cached_property
     def tallest(self) -> Ints:

@@ -27,7 +27,9 @@ class Stances:
         self.plane = self.shape[1] * self.shape[2]
         self.block: Offsets = list(product(range(span), range(span)))
 
-        self.fits = ~(greatest(site.wall, self.block, outside=True) | self._split_by_walls())
+        self.fits = ~greatest(site.wall, self.block, outside=True)
+        if span > 1 and site.crossed is not None:
+            self.fits &= ~self._split_by_walls(site.crossed)
         self.height = greatest(site.height, self.block, ABYSS)
         self.footing = self.height > ABYSS
         self.standable = self.fits & self.footing
@@ -53,7 +55,7 @@ class Stances:
         """The same, for one who is above whatever thin walls with a height are inside it."""
         if self.span == 1 or not self.site.wall_kinds:
             return self.open
-        blocked = greatest(self.site.wall | self.site.shut, self.block, outside=True)
+        blocked = greatest(self.site.solid, self.block, outside=True)
         clear: Mask = ~blocked & (self.fits | (self.walls_inside < SKY))
         return clear
 
@@ -126,6 +128,20 @@ class Stances:
         ahead = {1: self.span, -1: -1}
         behind = {1: 0, -1: self.span - 1}
         return [(ahead[down], behind[across]), (behind[down], ahead[across])]
+
+    def rounds_corners(self, direction: int) -> Mask:
+        """Where a diagonal step on one floor gets past both of its corners."""
+        corners = self.corners(direction)
+        if not self.site.is_hilly:
+            return ~greatest(self.site.solid, corners)
+        ahead = shifted(self.height, *DIRECTIONS[direction])
+        return clears(greatest(self.site.obstacle, corners), np.maximum(self.height, ahead))
+
+    def pinched(self, direction: int) -> Mask:
+        """Where it has a wall or a shut door at both."""
+        one, other = (shifted(self.site.solid, *at) for at in self.corners(direction))
+        both: Mask = one & other
+        return both
 
     def neighbours(self, cells: Ints, direction: int) -> tuple[Mask, Ints]:
         """Which of these cells have a neighbour on the map in this direction, and its cell."""
@@ -226,11 +242,8 @@ class Stances:
         down, across = DIRECTIONS[direction]
         return [at for at in self.block if (at[0] + down, at[1] + across) not in self.block]
 
-    def _split_by_walls(self) -> Mask | bool:
+    def _split_by_walls(self, crossed: Ints) -> Mask:
         """What a big creature walks through splits nothing: a door, a low or one-way wall."""
-        crossed = self.site.crossed
-        if crossed is None or self.span == 1:
-            return False
         both_ways = {
             way: np.minimum(crossed[way], shifted(crossed[(way + 4) % 8], *DIRECTIONS[way]))
             == THIN_WALL

@@ -1,16 +1,16 @@
 """Steps to a neighbouring square: on one floor, and from one floor to another."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import permutations
 
 import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, distinct, shifted
 from gridsim.graph.draft import Draft
-from gridsim.graph.network import Edges
-from gridsim.graph.site import SKY, THIN_WALL
-from gridsim.graph.stances import Stances, clears
+from gridsim.graph.network import Edges, joined
+from gridsim.graph.site import THIN_WALL
+from gridsim.graph.stances import Stances
 from gridsim.rules.costing.moves import BARRED, Ground, Move
 from gridsim.rules.costing.prices import Prices
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
@@ -21,43 +21,47 @@ _SLOPES = 3  # level, uphill, downhill
 
 def add_steps(draft: Draft) -> None:
     """Fill the dense table. Most steps are numbered by arithmetic on whole layers."""
-    stances = draft.stances
-    hilly = bool(stances.site.map.heights.any())
-    first_moves = [_list_plain_steps(draft, diagonal, hilly) for diagonal in (False, True)]
+    stances, rules = draft.stances, draft.prices.rules.steps
+    hilly = stances.site.is_hilly
+    first_moves = [_list_plain_steps(draft, diagonal) for diagonal in (False, True)]
     kind = np.min_scalar_type(len(draft.moves)).type
-    slope = draft.prices.rules.steps.slope
-    for direction, offset in enumerate(DIRECTIONS):
-        if direction % 2 and draft.prices.rules.steps.diagonals == "none":
-            continue
-        there = shifted(stances.height, *offset) if hilly else stances.height
-        allowed = stances.standable & shifted(stances.standable, *offset)
+    for direction in range(0, 8, 2 if rules.diagonals == "none" else 1):
+        offset, diagonal = DIRECTIONS[direction], direction % 2
+        allowed = shifted(stances.standable, *offset)
+        allowed &= stances.standable
         moves = shifted(stances.entered[direction], *offset).astype(kind, copy=False)
-        moves = moves * kind(_SLOPES) + kind(first_moves[direction % 2])
-        special = np.zeros_like(allowed)
+        moves *= kind(_SLOPES)
+        moves += kind(first_moves[diagonal])
+        special = []  # masks of the steps that meet more than ground and a slope
         if hilly:
-            rise = there - stances.height
-            moves += rise >= slope
-            moves += (rise <= -slope) * kind(2)
-            special |= np.abs(rise) > SQUARE_FEET
+            rise = shifted(stances.height, *offset) - stances.height
+            moves += rise >= rules.slope
+            moves += (rise <= -rules.slope) * kind(2)
+            cliffs = np.abs(rise) > SQUARE_FEET
+            if diagonal and not rules.diagonal_cliffs:
+                allowed &= ~cliffs
+            else:
+                special.append(cliffs)
         if stances.crossed:
             allowed &= stances.crossed[direction] != THIN_WALL
-            special |= (stances.tallest if stances.site.wall_kinds else stances.crossed)[
-                direction
-            ] > 0
-        if direction % 2:
-            one, other = (shifted(stances.site.obstacle, *at) for at in stances.corners(direction))
-            if stances.span > 1:
-                pinched = allowed & (np.minimum(one, other) == SKY)
-            allowed &= clears(np.maximum(one, other), np.maximum(stances.height, there))
-        draft.set_steps(slice(None), direction, (moves * allowed).ravel())
-        _set_special_steps(draft, allowed & special, direction, squeezed=False)
-        if direction % 2 and stances.span > 1:
+            met = stances.tallest if stances.site.wall_kinds else stances.crossed
+            special.append(met[direction] > 0)
+        pinched = allowed & stances.pinched(direction) if diagonal and stances.span > 1 else None
+        if diagonal:
+            allowed &= stances.rounds_corners(direction)
+        moves *= allowed.view(np.uint8)
+        draft.set_steps(slice(None), direction, moves.ravel())
+        if special:
+            _set_special_steps(draft, allowed & reduce(np.logical_or, special), direction)
+        if pinched is not None:
             _set_special_steps(draft, pinched, direction, squeezed=True)
 
 
 def add_stairs(draft: Draft) -> list[Edges]:
     """Add the steps between floors, and return them by direction."""
     stances = draft.stances
+    if stances.shape[0] == 1:
+        return [joined()] * 8
     stairs = []
     for direction in range(8):
         start, end = between_floors(stances, direction)
@@ -167,12 +171,9 @@ def cliff_dcs(
     return dcs, np.array([dcs.index(each) for each in dcs])[which]
 
 
-def _set_special_steps(draft: Draft, mask: Mask, direction: int, *, squeezed: bool) -> None:
+def _set_special_steps(draft: Draft, mask: Mask, direction: int, squeezed: bool = False) -> None:
     stances = draft.stances
-    cliffs_only = not (stances.crossed or squeezed)
-    if direction % 2 and cliffs_only and not draft.prices.rules.steps.diagonal_cliffs:
-        draft.steps[:, direction] *= ~mask.ravel()
-    elif mask.any():
+    if mask.any():
         start = np.flatnonzero(mask)
         down, across = DIRECTIONS[direction]
         end = start + down * stances.shape[2] + across
@@ -183,7 +184,7 @@ def _set_special_steps(draft: Draft, mask: Mask, direction: int, *, squeezed: bo
         draft.set_steps(start, direction, moves)
 
 
-def _list_plain_steps(draft: Draft, diagonal: bool, hilly: bool) -> int:
+def _list_plain_steps(draft: Draft, diagonal: bool) -> int:
     """List a move for each set of grounds and each slope, and return the first one's index."""
     stances = draft.stances
     first = len(draft.moves)
@@ -197,7 +198,7 @@ def _list_plain_steps(draft: Draft, diagonal: bool, hilly: bool) -> int:
         surfaces = {ground.terrain.surface for ground in entered}
         solid = Surface.WALL in surfaces or (stances.span == 1 and Surface.AIR in surfaces)
         for rise in (0, slope, -slope):
-            used = index in met and not solid and (hilly or not rise)
+            used = index in met and not solid and (stances.site.is_hilly or not rise)
             pricing = partial(draft.prices.step, rise=rise, diagonal=diagonal)
             draft.moves.append(pricing(entered) if used else BARRED, pricing)
     return first
