@@ -34,7 +34,7 @@ class Turnless:
         return (np.arange(len(self.conditions))[:, None] * len(self.graph.network) + nodes).ravel()
 
     @cached_property
-    def pace(self) -> tuple[int, float]:
+    def pace(self) -> tuple[float, float]:
         """The least that a square can cost, and the least that a diagonal adds."""
         moves = self.graph.moves * len(self.conditions)
         least = self.cost[[move.kind in STEP_KINDS for move in moves]].min(initial=inf)
@@ -45,7 +45,16 @@ class Turnless:
             squares = apart.max(axis=1) + slant * apart.min(axis=1)
             least = (self.cost[move[squares > 0]] / squares[squares > 0]).min(initial=least)
         straight = floor(least) if least < inf else 0
-        return straight, float(straight * slant)
+        return float(straight), float(straight * slant)
+
+    @property
+    def is_even(self) -> bool:
+        """Whether it has only ordinary steps, and each costs no more than its pace."""
+        if self.shift is not None or len(self.network.rare_moves):
+            return False
+        straight, slant = self.pace
+        costs = {cost for move, cost in zip(self.graph.moves, self.cost, strict=True) if move.ways}
+        return costs <= {straight, straight + slant}
 
 
 def turnless(graph: Graph, most_damage: float, avoid_attacks: bool) -> Turnless:

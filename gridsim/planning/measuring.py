@@ -50,4 +50,4 @@ class Measure:
 
     @cached_property
     def _astar(self) -> AStar:
-        return AStar(self._flood, *self.turnless.pace)
+        return AStar(self._flood, *self.turnless.pace, self.turnless.is_even)

@@ -80,8 +80,6 @@ def paths(rng):
 
         others = {name: all_of(find) for name, find in peers.path_finders(map).items()}
         ours = all_of(Pathfinder(map, diagonals="flat").path)
-        for _ in range(8):  # long enough for its landmarks to be surveyed
-            ours()
         rows.append(against_fastest(f"40 `path`s, {file.stem}", ours, others, 1 / 3, runs=5))
         yield rows[-1]
         cold += timed(

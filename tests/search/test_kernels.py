@@ -5,6 +5,7 @@ import subprocess
 import sys
 from math import inf
 from pathlib import Path
+from unittest.mock import Mock
 
 import networkx
 import numpy as np
@@ -18,8 +19,8 @@ from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.search.labels import searcher
-from gridsim.search.shortest import flood
-from gridsim.world.squares import Square
+from gridsim.search.shortest import astar, astar_kernel, flood
+from gridsim.world.squares import Square, square_name
 from tests.benchmarks import scenes
 
 DATA = Path(os.environ.get("GRIDSIM_TEST_DATA", "none"))
@@ -95,22 +96,70 @@ def test_working_in_bands_changes_nothing(monkeypatch, diagonals):
     assert figures(finder.route("A1", "T20")) == figures(finder.reach("A1", turns=20)["T20"])
 
 
-@pytest.mark.parametrize("reversible", [False, True])
-def test_paths_stay_shortest_once_landmarks_guide_them(reversible):
+def walked(finder, graph, start, goal):
+    """The feet of a path, which must be those of its steps, or inf if there is none."""
+    try:
+        path = finder.path(start, goal)
+    except NoRoute:
+        return inf
+    assert networkx.path_weight(graph, path.squares, "weight") == pytest.approx(path.feet)
+    assert [path.squares[0], path.squares[-1]] == [start, goal]
+    return path.feet
+
+
+def thin_walls(rng):
+    sides = rng.choice(["north", "east"], 150)
+    lines = (f"{square_name(*rng.integers(30, size=2))}: {side}" for side in sides)
+    return "[walls]\n" + "\n".join(lines)
+
+
+@pytest.mark.parametrize("diagonals", ["flat", "exact"])
+@pytest.mark.parametrize(
+    ("symbols", "shares", "more", "leaps"),
+    [
+        (".#", (0.97, 0.03), lambda _: "", True),
+        (".#", (0.65, 0.35), lambda _: "", True),
+        (".#", (0.95, 0.05), thin_walls, True),
+        (".#:", (0.7, 0.2, 0.1), lambda _: "", False),
+        (".#", (0.8, 0.2), lambda _: "[links]\nchute: from A1, to AD30, feet 15, one way", False),
+        (".#_", (0.7, 0.1, 0.2), lambda _: "", False),
+    ],
+)
+def test_paths_are_shortest_with_jump_points_or_not(
+    monkeypatch, symbols, shares, more, leaps, diagonals
+):
+    monkeypatch.setattr(astar, "TABLE_SIZED", 0)
+    leapt = Mock(wraps=astar_kernel.leap)
+    monkeypatch.setattr(astar_kernel, "leap", leapt)
     rng = np.random.default_rng(2)
-    terrain = scenes.mixed_terrain(40, rng, (0.45, 0.15, 0.05, 0.35))
-    drop = "[links]\nchute: from A1, to AN40, feet 15, one way"
-    finder = Pathfinder(scenes.drawn(terrain, scenes.rolling_levels(40, rng), drop))
-    if reversible:
-        finder = Pathfinder(scenes.drawn(np.where(terrain == b"#", terrain, b".")))
-    free = [tuple(square) for square in np.argwhere(terrain != b"#").tolist()]
-    for start, goal in rng.integers(len(free), size=(150, 2)):
-        feet = finder.costs(free[start])[free[goal]]
-        if feet < inf:
-            assert finder.path(free[start], free[goal]).feet == feet
-        else:
-            with pytest.raises(NoRoute):
-                finder.path(free[start], free[goal])
+    terrain = rng.choice(np.array(list(symbols), "S1"), (30, 30), p=shares)
+    terrain[0, 0] = terrain[-1, -1] = b"."
+    finder = Pathfinder(scenes.drawn(terrain, more=more(rng)), diagonals=diagonals, jumps="none")
+    graph = finder.to_networkx()
+    with patience(10**12):
+        for start in rng.choice(list(graph), 4).tolist():
+            lengths = networkx.single_source_dijkstra_path_length(graph, start)
+            for goal in rng.choice(list(graph), 8).tolist():
+                assert walked(finder, graph, start, goal) == pytest.approx(lengths.get(goal, inf))
+    assert leapt.called == leaps
+
+
+def test_a_large_open_map_keeps_to_the_line_too():
+    finder = Pathfinder(scenes.drawn(np.full((150, 150), b".")))
+    assert finder.path("A1", "G3").squares == ["A1", "B1", "C2", "D2", "E2", "F3", "G3"]
+
+
+def test_a_flood_outgrows_its_first_frontier(monkeypatch):
+    map = scenes.hills(40, np.random.default_rng(6))
+    roomy, frontier, rooms = Pathfinder(map).costs("T20"), flood._frontier, []
+
+    def cramped(waiting, room):
+        rooms.append(room if rooms else 520)
+        return frontier(waiting, rooms[-1])
+
+    monkeypatch.setattr(flood, "_frontier", cramped)
+    assert np.array_equal(Pathfinder(map).costs("T20"), roomy)
+    assert len(rooms) > 1
 
 
 def test_a_path_over_open_ground_keeps_to_the_line():

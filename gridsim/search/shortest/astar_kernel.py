@@ -1,178 +1,171 @@
-"""A* over a ring of buckets, each of which holds a span of estimated feet, the newest on top.
+"""A* with two piles of nodes: the most promising, newest on top, and the rest in no order.
 
-A node whose feet are lowered is simply opened again, so no order of work can be wrong.
+A node whose feet are lowered is simply expanded again, so no order of work can be wrong.
 """
 
-from math import ceil
+from math import inf
 from typing import NamedTuple
 
 from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
-from gridsim.search.shortest.relaxation import Weighted, relax
+from gridsim.search.shortest.heuristic import (
+    Box,
+    Heuristic,
+    box_round,
+    least_to_go,
+    off_line,
+    place,
+)
+from gridsim.search.shortest.jump_points import ANY, Grid, leap
+from gridsim.search.shortest.relaxation import BATCH, Weighted, relax
+from gridsim.world.squares import DIRECTIONS
 
-RING = 256  # buckets; a node beyond them is put in the last
-BATCH = 64  # nodes expanded at a time, so that their reads from memory overlap
-FIELDS = 16  # of landmarks
-NONE = 0  # entry 0 is never used
-NEVER = 2**62  # in place of a bucket
-_SOURCE = 32  # bits by which a lowered node's source is shifted
+NEAR, FAR, LOWERED, WORK, LEAPING, TRAIL = range(6)  # a search's counters
+
+_WIDTH = 1.0  # feet: a node whose estimate is within this of the least is near
 _RAMP = 1024  # work by which the batches grow by one
+_SCANNED = 16  # squares that a leap looks at, to a unit of work
+_SOURCE = 1 << 32  # what a lowered node's source is multiplied by
+_HEADINGS = tuple(
+    DIRECTIONS.index((down, across)) if down or across else ANY
+    for down in (-1, 0, 1)
+    for across in (-1, 0, 1)
+)
 
-BUCKET, LAST_BUCKET, LOWERED, FREE, WAITING, WORK, LOWEST, HIGHEST = range(8)  # the counters
 
+class Search(NamedTuple):
+    """Room for one search. Before it begins, `feet` is all inf and the counters are 0."""
 
-class Tree(NamedTuple):
-    """The best ways so far, by node. Only `feet` means anything where it is inf."""
-
-    feet: Array
+    feet: Array  # these two by node
     came_from: Array
-    is_open: Array  # whether it has been lowered since it was last expanded
-
-
-class Frontier(NamedTuple):
-    """Nodes waiting to be expanded: a linked list for each bucket, and one of unused entries."""
-
-    top: Array  # by bucket
-    node: Array  # by entry
-    below: Array
-    batch: Array
-    lowered: Array  # the nodes that one batch has found a shorter way to, each with its source
+    trail: Array  # the nodes of the path found, backwards
+    lowered: Array  # each node whose feet have been lowered, with its source
+    near: Array
+    far: Array
+    estimates: Array  # of the whole path's feet, for those in `far`
     counters: Array
-
-
-class Heuristic(NamedTuple):
-    """Where the nodes lie, and the least that it can cost to go from one to another."""
-
-    extra_places: Array  # of the nodes past the first floor's
-    plane: int
-    columns: int
-    straight: float  # for a square
-    slant: float  # added for a diagonal
-    unit: float  # the feet in a bucket, and in one of a landmark's numbers
-    landmarks: Array  # [node, field], or empty
-
-
-class Goal(NamedTuple):
-    """Its nodes in order, the box round them, and where the straight line to it starts."""
-
-    nodes: Array
-    landmarks: Array  # [least or most, field]
-    top: int
-    left: int
-    bottom: int
-    right: int
-    start_row: int
-    start_column: int
+    least: Array  # one number: the feet that no path can beat, and at last the path's
 
 
 def astar(
     graph: Weighted,
+    grid: Grid,
     heuristic: Heuristic,
-    goal: Goal,
-    tree: Tree,
-    frontier: Frontier,
+    start: int,
+    goals: Array,
+    search: Search,
     allowance: int,
 ) -> tuple[int, int]:
-    """Grow the tree from the frontier, until it has the shortest way to any node of the goal."""
-    (feet, came_from, is_open), (top, nodes, below, batch, lowered, counters) = tree, frontier
-    bucket, last_bucket, count = counters[BUCKET], counters[LAST_BUCKET], counters[LOWERED]
-    free, waiting, work = counters[FREE], counters[WAITING], counters[WORK]
-    lowest, highest = counters[LOWEST], counters[HIGHEST]
-    per_foot = 1 / heuristic.unit
-    status, began, taken = DONE, work, 0
+    """Find the shortest path to any of the goals, which are in order.
+
+    With a grid that has exits, it takes to jump points if the straight way is blocked.
+    """
+    feet, came_from, _, lowered, near, far, estimates, counters, _ = search
+    nears, fars, count = counters[NEAR], counters[FAR], counters[LOWERED]
+    work, leaping, least = counters[WORK], counters[LEAPING], search.least[0]
+    box, nearest = box_round(heuristic, goals), goals[0]
+    for goal in goals:
+        nearest = goal if feet[goal] < feet[nearest] else nearest
+    status, began = DONE, work
     while True:
-        # File the nodes just lowered, which at first are only the start.
-        straightest = -1
-        for index in range(count):
-            source, end = lowered[index] >> _SOURCE, lowered[index] & INDEX
-            came_from[end], is_open[end] = source, True
-            lowest, highest = min(lowest, end), max(highest, end)
-            to_go = _estimate(heuristic, goal, end)
-            if to_go == 0 and _is_among(goal.nodes, end):
-                last_bucket = min(last_bucket, ceil(feet[end] * per_foot))
-            level = int((feet[end] + to_go) * per_foot)
-            bucket = min(bucket, level)
-            slot = min(level, bucket + RING - 1) & (RING - 1)
-
-            entry, free, above = free, below[free & INDEX], top[slot]
-            nodes[entry & INDEX] = end
-            if taken == 1 and level == bucket:
-                # Of equally promising steps, the one nearest the straight line goes on top.
-                off_line = _off_line(heuristic, goal, source, end)
-                if 0 <= straightest <= off_line:
-                    below[entry], below[above] = below[above], entry
-                    continue
-                straightest = off_line
-            below[entry & INDEX], top[slot] = above, entry
-        waiting, count = waiting + count, 0
-
-        while waiting and top[bucket & (RING - 1)] == NONE:
-            bucket += 1
-        if not waiting or bucket >= last_bucket:
+        if not count:
+            feet[start], came_from[start], lowered[0], near[0] = 0, start, start, start
+            nears, fars, count, least = 1, 0, 1, least_to_go(heuristic, box, start)
+            nearest = start if _is_among(goals, start) else nearest
+        if not nears:
+            least, waiting, fars = inf, fars, 0
+            for index in range(waiting):
+                least = estimates[index] if estimates[index] < least else least
+            for index in range(waiting):
+                nears, fars = _pile(search, far[index], estimates[index], least, nears, fars)
+        if feet[nearest] <= least:
             break
-        if work - began >= allowance or waiting + len(lowered) >= len(below) - 1:
+        if work - began >= allowance or count + graph.room >= len(lowered):
             status = PAUSED if work - began >= allowance else FULL
             break
 
         # It goes one node at a time, for as long as that may lead straight to the goal.
-        most = min(BATCH, 1 + work // _RAMP)
-        entry, taken = top[bucket & (RING - 1)], 0
-        while entry != NONE and taken < most:
-            node = batch[taken & INDEX] = nodes[entry]
-            taken, is_open[node], waiting = taken + is_open[node], False, waiting - 1
-            below[entry], free, entry = free, entry, below[entry]
-        top[bucket & (RING - 1)], work = entry, work + taken
-        for index in range(taken):
-            count = relax(graph, feet, batch[index], batch[index] << _SOURCE, lowered, count)
+        taken, first = min(nears, BATCH, 1 + work // _RAMP), count
+        nears, work = nears - taken, work + taken
+        batch = near[nears : nears + taken]
+        if leaping:
+            for node in batch:
+                if feet[node] + least_to_go(heuristic, box, node) < least:
+                    continue  # it has been lowered and expanded since it was piled
+                arrival = _heading(heuristic, came_from[node], node)
+                count, seen = leap(
+                    grid, goals[0], feet, node, arrival, node * _SOURCE, lowered, count
+                )
+                work += seen // _SCANNED
+        else:
+            count = relax(graph, feet, batch, _SOURCE, lowered, count)
 
-    counters[BUCKET], counters[LAST_BUCKET], counters[LOWERED] = bucket, last_bucket, count
-    counters[FREE], counters[WAITING], counters[WORK] = free, waiting, work
-    counters[LOWEST], counters[HIGHEST] = lowest, highest
+        older = nears
+        for index in range(first, count):
+            node = lowered[index & INDEX] & INDEX
+            came_from[node], to_go = lowered[index & INDEX] >> 32, least_to_go(heuristic, box, node)
+            if to_go == 0 and feet[node] < feet[nearest] and _is_among(goals, node):
+                nearest = node
+            nears, fars = _pile(search, node, feet[node] + to_go, least, nears, fars)
+        if taken == 1 and nears > older + 1 and not leaping:
+            _put_straightest_last(heuristic, start, box, came_from, near[older:nears])
+        if nears == older and not leaping and len(grid.exits) and len(goals) == 1:
+            leaping, count = 1, _forget(search, count)
+
+    if status == DONE:
+        least = feet[nearest]
+        if least < inf:
+            counters[TRAIL] = _trace(grid, heuristic, search, start, nearest, leaping)
+        count = _forget(search, count)
+    counters[NEAR], counters[FAR], counters[LOWERED] = nears, fars, count
+    counters[WORK], counters[LEAPING], search.least[0] = work, leaping, least
     return status, work - began
 
 
-def trace(came_from: Array, start: int, trail: Array, allowance: int) -> tuple[int, int]:
-    """Lengthen a trail back to the start. Its first entry is the index of its last."""
-    for work in range(allowance):
-        node = trail[trail[0]]
-        if node == start:
-            return DONE, work
-        trail[0] += 1
-        trail[trail[0]] = came_from[node]
-    return PAUSED, allowance
+def _pile(
+    search: Search, node: int, estimate: float, least: float, nears: int, fars: int
+) -> tuple[int, int]:
+    """Put a node on both piles, which takes no branch, and count it on one."""
+    is_near = estimate < least + _WIDTH
+    search.near[nears & INDEX] = search.far[fars & INDEX] = node
+    search.estimates[fars & INDEX] = estimate
+    return nears + is_near, fars + 1 - is_near
 
 
-def _estimate(heuristic: Heuristic, goal: Goal, node: int) -> float:
-    """The feet to go are at least those of a straight line, and those that a landmark sees."""
-    row, column = place(heuristic, node)
-    down = max(goal.top - row, row - goal.bottom, 0)
-    across = max(goal.left - column, column - goal.right, 0)
-    least: float = heuristic.straight * max(down, across) + heuristic.slant * min(down, across)
-    if len(heuristic.landmarks):
-        seen = 0
-        for field in range(FIELDS):
-            here = heuristic.landmarks[node, field]
-            seen = max(seen, goal.landmarks[0, field] - here, here - goal.landmarks[1, field])
-        least = max(least, seen * heuristic.unit)
-    return least
+def _put_straightest_last(
+    heuristic: Heuristic, start: int, goal: Box, came_from: Array, nodes: Array
+) -> None:
+    best, least = 0, 2 * _SOURCE
+    for index in range(len(nodes)):
+        off = off_line(heuristic, start, goal, came_from[nodes[index]], nodes[index])
+        if off < least:
+            best, least = index, off
+    nodes[best], nodes[-1] = nodes[-1], nodes[best]
 
 
-def place(heuristic: Heuristic, node: int) -> tuple[int, int]:
-    """A node's row and column. Dividing is quicker than waiting for memory."""
-    if node < heuristic.plane:
-        row = node // (heuristic.columns & INDEX)
-        return row, node - row * heuristic.columns
-    extra = node - heuristic.plane
-    return heuristic.extra_places[extra, 0], heuristic.extra_places[extra, 1]
+def _trace(
+    grid: Grid, heuristic: Heuristic, search: Search, start: int, node: int, leaping: int
+) -> int:
+    """Fill in the trail back from this node, with the squares leapt over. Returns its length."""
+    search.trail[0], length = node, 1
+    while node != start:
+        source = search.came_from[node]
+        stride = grid.strides[_heading(heuristic, source, node)] if leaping else node - source
+        while node != source:
+            node -= stride
+            search.trail[length], length = node, length + 1
+    return length
 
 
-def _off_line(heuristic: Heuristic, goal: Goal, source: int, node: int) -> int:
-    """How far a step strays from the straight line. Backing away from the goal is far worse."""
+def _forget(search: Search, count: int) -> int:
+    for index in range(count):
+        search.feet[search.lowered[index] & INDEX] = inf
+    return 0
+
+
+def _heading(heuristic: Heuristic, source: int, node: int) -> int:
     (row, column), (from_row, from_column) = place(heuristic, node), place(heuristic, source)
-    down, across = row - goal.start_row, column - goal.start_column
-    area = down * (goal.left - goal.start_column) - across * (goal.top - goal.start_row)
-    backs = abs(row - goal.top) > abs(from_row - goal.top)
-    backs |= abs(column - goal.left) > abs(from_column - goal.left)
-    return abs(area) + INDEX * backs
+    down, across = min(max(row - from_row, -1), 1), min(max(column - from_column, -1), 1)
+    return _HEADINGS[3 * down + across + 4]
 
 
 def _is_among(ordered: Array, node: int) -> bool:

@@ -42,7 +42,7 @@ class Flood:
         feet[starts] = first
         band_bits = max(_BAND_BITS, size.bit_length() - _MOST_BANDS_BITS)
         question = self.graph, int(goal), float(beyond), band_bits, feet
-        frontier = _frontier(starts, 2 * len(starts) + 32 * isqrt(size))
+        frontier = _frontier(starts, 2 * len(starts) + self.graph.room + 32 * isqrt(size))
         while (
             status := run(flood, *question, frontier, weight=self.weight, expected=expected)
         ) != DONE:

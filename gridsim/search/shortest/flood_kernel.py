@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
-from gridsim.search.shortest.relaxation import Weighted, relax
+from gridsim.search.shortest.relaxation import BATCH, Weighted, relax
 from gridsim.world.squares import SQUARE_FEET
 
 # A big map is cut into bands of rows, and the one with the nearest node goes so many rounds on
@@ -59,11 +59,13 @@ def flood(
                 taken, left = taken + near, left + 1 - near
             waiting, work = left, work + taken
 
-            for index in range(taken):
-                if waiting + taken + graph.most_choices < len(nodes):
-                    waiting = relax(graph, feet, batch[index], 0, nodes, waiting)
-                else:
-                    nodes[waiting], waiting, status = batch[index], waiting + 1, FULL
+            for first in range(0, taken, BATCH):
+                some = batch[first : min(first + BATCH, taken)]
+                if waiting + taken + graph.room < len(nodes):
+                    waiting = relax(graph, feet, some, 0, nodes, waiting)
+                    continue
+                for node in some:
+                    nodes[waiting], waiting, status = node, waiting + 1, FULL
             if status == DONE and work >= allowance:
                 status = PAUSED
             if status != DONE or radius >= feet[goal] + beyond:

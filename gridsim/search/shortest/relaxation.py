@@ -1,4 +1,4 @@
-"""Relaxing the edges out of a node: the step that the flood and A* have in common."""
+"""Relaxing the edges out of some nodes: the step that the flood and A* have in common."""
 
 from math import floor
 from typing import NamedTuple
@@ -8,6 +8,8 @@ import numpy as np
 from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import INDEX, Array
 from gridsim.graph.network import STEPS, Network, RareMoves
+
+BATCH = 64  # the most nodes relaxed at a time
 
 
 class Legs(NamedTuple):
@@ -19,7 +21,7 @@ class Legs(NamedTuple):
 
 
 NO_LEGS = Legs(0.0, np.empty(0, bool), np.empty(0))
-NO_SHIFT = np.empty(0, np.int64)
+_NO_SHIFT = np.empty(0, np.int64)
 
 
 class Weighted(NamedTuple):
@@ -29,53 +31,59 @@ class Weighted(NamedTuple):
     strides: tuple[int, ...]
     margin: int  # the longest stride
     rare: RareMoves
-    most_choices: int
+    room: int  # the most edges out of a batch
     cost: Array  # by move, and inf for the barred one
     shift: Array  # by move: added to the node where a step ends
     legs: Legs
 
     @classmethod
     def of(cls, network: Network, cost: Floats, shift: Ints | None, legs: Legs) -> "Weighted":
-        strides, topology = tuple(network.strides.tolist()), network.topology
-        rare = RareMoves(topology.first, topology.end, network.rare_moves)
-        edges = network.steps, strides, max(strides), rare, topology.most_choices
-        return cls(*edges, cost, NO_SHIFT if shift is None else shift, legs)
+        strides, room = tuple(network.strides.tolist()), BATCH * network.topology.most_choices
+        edges = network.steps, strides, max(strides), network.rare, room
+        return cls(*edges, cost, _NO_SHIFT if shift is None else shift, legs)
 
 
-def relax(graph: Weighted, feet: Array, node: int, tag: int, lowered: Array, count: int) -> int:
-    """Add to `lowered` each neighbour that is nearer by way of this node, plus the `tag`.
+def relax(graph: Weighted, feet: Array, batch: Array, tag: int, lowered: Array, count: int) -> int:
+    """Lower the feet of the batch's neighbours, where the way through it is shorter.
 
-    It has `count` entries before, and the number returned after.
+    Each is added to the `count` entries of `lowered`, plus `tag` times the node that it came from.
+    Returns the new count.
     """
     steps, strides, margin, rare, _, cost, shift, legs = graph
-    here = feet[node]
-    # A barred step costs inf, so only near the array's ends must it be kept from leaving.
-    careful = len(shift) > 0 or not margin <= node < len(feet) - margin
-    for direction in range(STEPS):
-        move, end = steps[node, direction], node + strides[direction]
-        if careful:
-            end = node if not move else end + shift[move] if len(shift) else end
-        there = _after(here, move, cost[move], legs) if legs.length else here + cost[move]
-        count = _lower(feet, end, there, tag, lowered, count)
+    for node in batch:
+        here, source = feet[node], node * tag
+        # A barred step costs inf, so only near the array's ends must it be kept from leaving.
+        if len(shift) or not margin <= node < len(feet) - margin:
+            for direction in range(STEPS):
+                move = steps[node, direction]
+                end = node + (strides[direction] + (shift[move] if len(shift) else 0)) * (move > 0)
+                count = lower(feet, end, _after(here, move, cost, legs), source, lowered, count)
+        else:
+            for direction in range(STEPS):
+                there = _after(here, steps[node, direction], cost, legs)
+                count = lower(feet, node + strides[direction], there, source, lowered, count)
     if len(rare.move):
-        for edge in range(rare.first[node], rare.first[node + 1]):
-            move = rare.move[edge]
-            there = _after(here, move, cost[move], legs) if legs.length else here + cost[move]
-            count = _lower(feet, rare.end[edge] + 0, there, tag, lowered, count)
+        for node in batch:
+            for edge in range(rare.first[node] & INDEX, rare.first[node + 1] & INDEX):
+                there = _after(feet[node], rare.move[edge], cost, legs)
+                count = lower(feet, rare.end[edge] & INDEX, there, node * tag, lowered, count)
     return count
 
 
-def _after(here: float, move: int, cost: float, legs: Legs) -> float:
-    leg = floor(here / legs.length) * legs.length
-    earliest: float = leg + legs.closed[move] + cost
-    there = max(here + cost, earliest)
-    return earliest + legs.length if (there > leg + legs.length) & legs.whole[move] else there
-
-
-def _lower(feet: Array, end: int, there: float, tag: int, lowered: Array, count: int) -> int:
-    """Without a branch, which the processor would guess wrong for most nodes."""
+def lower(feet: Array, end: int, there: float, source: int, lowered: Array, count: int) -> int:
+    """One edge, without a branch, which the processor would guess wrong for most of them."""
     before = feet[end & INDEX]
     shorter: bool = there < before
     feet[end & INDEX] = there if shorter else before
-    lowered[count & INDEX] = end + tag
+    lowered[count & INDEX] = source + end
     return count + shorter
+
+
+def _after(here: float, move: int, cost: Array, legs: Legs) -> float:
+    feet: float = cost[move]
+    if not legs.length:
+        return here + feet
+    leg = floor(here / legs.length) * legs.length
+    earliest: float = leg + legs.closed[move] + feet
+    there = max(here + feet, earliest)
+    return earliest + legs.length if (there > leg + legs.length) & legs.whole[move] else there
