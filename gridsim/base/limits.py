@@ -28,6 +28,7 @@ MAX_WORK_A_NODE = 250  # ...and so many more for each node
 MAX_WORK_FOR_ADVICE = 30_000_000  # for a search that only adds a remark to an answer
 MAX_POSITIONS = 1_000_000  # in one search for best play
 MAX_WORK_FOR_A_PLAN = 24_000_000  # choices listed or weighed: about a second
+MAX_WORK_FOR_A_VERDICT = MAX_WORK_FOR_A_PLAN // 4  # on the odds of all the rows of `options`
 MAX_EXPECTED_TURNS = 1_000_000
 MAX_STATES = 2_000
 MAX_EXPORTED_NODES = 1_100_000

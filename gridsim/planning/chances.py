@@ -70,8 +70,8 @@ def keeping_to(route: Route, aim: Aim = _ARRIVING, most_work: int | None = None)
     return policy
 
 
-def exact_odds(route: Route) -> Odds:
-    policy = keeping_to(route)
+def exact_odds(route: Route, most_work: int | None = None) -> Odds:
+    policy = keeping_to(route, most_work=most_work)
     return Odds(route, *_figures(policy, route), astray=mishap_secrets(route, policy))
 
 

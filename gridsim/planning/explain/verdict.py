@@ -6,6 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from gridsim.base.errors import LimitError
+from gridsim.base.limits import MAX_WORK_FOR_A_VERDICT
 from gridsim.base.words import counted, figure, listed, percent
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.route import Route
@@ -80,7 +81,9 @@ def _on_the_best_gamble(
     route = best.odds.route
     gamble = doing(route) + (" with a Dash" if route.trip.may_dash else "")
     if best.row is None:
-        gamble = f"Best play (see plan) beats every row: {gamble[0].lower()}{gamble[1:]}"
+        weighed = sum(each.row is not None for each in gambles) == len(routes) - len(sure)
+        claim = "beats every row" if weighed else "does best"
+        gamble = f"Best play (see plan) {claim}: {gamble[0].lower()}{gamble[1:]}"
     elif len(routes) - len(sure) > 1:
         gamble += f" (row {best.row})"
     stakes = list(_stakes(best))
@@ -110,21 +113,40 @@ def _on_the_best_gamble(
 def _gambles(
     planner: Planner, journey: Journey, routes: Sequence[Route], sure: Sequence[Route]
 ) -> Iterator[_Gamble]:
-    """Each row that can fail, and best play where it beats every row."""
+    """The rows that can fail, and best play where it beats them."""
     rivals: list[tuple[float, float | None]] = []
     for dash in dash_choices(planner.rules):
         against = next((each for each in sure if each.trip.may_dash <= dash), None)
         rivals += [(0, against.turns)] if against else []
-        for row, route in enumerate(routes, 1):
-            if route.chance < 1 and route.trip.may_dash == dash:
-                with suppress(HopelessError):
-                    odds = exact_odds(route)
-                    rivals.append((odds.never, odds.expected_turns))
-                    yield _Gamble(row, odds, against)
+        plan = None
         with suppress(HopelessError):
             plan = best_play(planner, journey, dash)
-            if plan and plan.route.rolls and all(_beats(plan, *rival) for rival in rivals):
-                yield _Gamble(None, plan, against)
+        for row, odds in sorted(_weighed(routes, dash, _beats_all(plan, rivals)).items()):
+            rivals.append((odds.never, odds.expected_turns))
+            yield _Gamble(row, odds, against)
+        if plan and _beats_all(plan, rivals):
+            yield _Gamble(None, plan, against)
+
+
+def _weighed(routes: Sequence[Route], dash: bool, hurried: bool) -> dict[int, Odds]:
+    """By row, from the safest. Where best play can speak for the rest, only while that is quick."""
+    risky = {row: route for row, route in enumerate(routes, 1) if route.chance < 1}
+    weighed = {}
+    for row in (row for row in reversed(risky) if risky[row].trip.may_dash == dash):
+        most_work = MAX_WORK_FOR_A_VERDICT // len(risky) if hurried else None
+        try:
+            weighed[row] = exact_odds(risky[row], most_work)
+        except HopelessError:
+            continue
+        except LimitError:
+            if hurried:
+                break
+            raise
+    return weighed
+
+
+def _beats_all(plan: Odds | None, rivals: Sequence[tuple[float, float | None]]) -> bool:
+    return bool(plan and plan.route.rolls and all(_beats(plan, *rival) for rival in rivals))
 
 
 def _beats(plan: Odds, never: float, turns: float | None) -> bool:
