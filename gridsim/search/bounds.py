@@ -8,7 +8,7 @@ from math import hypot, inf
 
 import numpy as np
 
-from gridsim.base.arrays import Ints
+from gridsim.base.arrays import Floats, Ints
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.network import Network
 from gridsim.search.guide import Guide
@@ -21,14 +21,18 @@ _FLOODS = 4  # that a question usually takes, with its advice
 
 
 class Bounds:
-    def __init__(self, network: Network, automaton: Automaton) -> None:
+    """One that is `rough` spares the search for effort where that would add little to the feet."""
+
+    def __init__(self, network: Network, automaton: Automaton, rough: bool = False) -> None:
         self._network, self._automaton = network, automaton
         last, _, leads, _ = automaton.move_table
         least, pace, by_move = automaton.least, automaton.pace, automaton.by_move
         whole = leads == 0
         legs = Legs(pace.leg + pace.slack, whole, least.closed[last] * whole)
-        self._feet = Flood(network.reversed, by_move(least.feet))
-        self._effort = Flood(network.reversed, by_move(least.effort), legs=legs)
+        feet, effort = by_move(least.feet), by_move(least.effort)
+        self._feet = Flood(network.reversed, feet)
+        spared = rough and np.array_equal(feet, effort) and _fill_legs(feet, legs)
+        self._effort = None if spared else Flood(network.reversed, effort, legs=legs)
         self._evened = Flood(network.reversed, by_move(least.evened)) if pace.slack else None
 
     def guide(
@@ -53,7 +57,7 @@ class Bounds:
         if (radius := feet.item(start) + beyond) == inf:
             return None
         first = self._automaton.effort_of(last) if last else 0.0
-        effort = self._effort.bounds(*question, first=first)
+        effort = self._effort.bounds(*question, first=first) if self._effort else feet
         evened = self._evened.bounds(*question) if self._evened else feet
         flood, least_roll = self._without_rolls if rolls_count else (None, 0)
         without_rolls = flood.bounds(goals, goal, radius) if flood else feet
@@ -75,3 +79,9 @@ class Bounds:
         if (feet == automaton.least.feet).all():
             return None, 0
         return Flood(self._network.reversed, automaton.by_move(feet)), int(risks[risks > 0].min())
+
+
+def _fill_legs(feet: Floats, legs: Legs) -> bool:
+    """Whether a run of any one move fills a leg, so that feet are lost only as ground changes."""
+    made = legs.whole & (feet > 0) & (feet < inf)
+    return not (legs.closed[made].any() or (legs.length % feet[made]).any())

@@ -135,6 +135,7 @@ class RiskTable:
         so_far = units_a_leg * np.array([self._legs, legs]) - units_left
         spans = np.searchsorted(self._so_far[near], so_far, "right")
         progress = self._order[near], spans, np.zeros(1, int)
-        while run(fill, *self._question, *progress, weight=_WEIGHT) != DONE:
-            continue
+        cells = int(np.diff(spans).sum())
+        while run(fill, *self._question, *progress, weight=_WEIGHT, expected=cells) != DONE:
+            cells = 0
         self._legs = legs

@@ -114,7 +114,7 @@ class Searcher:
 
     @cached_property
     def _bounds(self) -> Bounds:
-        return Bounds(self._graph.network, self._automaton)
+        return Bounds(self._graph.network, self._automaton, rough=True)
 
     @cached_property
     def _lanes(self) -> Lanes | None:
