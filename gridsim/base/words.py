@@ -59,6 +59,12 @@ def few(names: Iterable[str], most: int = 3, last: str = "and", rest: str = "mor
     return listed(every, last)
 
 
+def the(name: str) -> str:
+    """A name as in a sentence: "the gate", but "Brakka" and "room 2" as they are."""
+    proper = name[:1].isupper() or name[-1:].isdigit() or name.startswith("the ")
+    return name if proper else f"the {name}"
+
+
 def counted(number: float, noun: str) -> str:
     """A number with its noun: "1 turn", "2 turns"."""
     return f"{figure(number)} {noun}{'' if number == 1 else 's'}"

@@ -12,9 +12,11 @@ from gridsim.graph.nodes import Nodes
 from gridsim.planning.answers.route import Route
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
-from gridsim.rules.costing.moves import ATTACK
+from gridsim.rules.costing.moves import ATTACK, Kind
 from gridsim.rules.dice.risk import risk_limit
 from gridsim.world.creature import Creature
+
+_OFF_A_BRINK = (Kind.JUMP, Kind.LEDGE, Kind.DROP, Kind.CLIFF, Kind.CLIMB)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +55,23 @@ class Attacker(Planner):
         enemies = self.enemies
         return np.array([len(self.graph.network) - len(enemies) + enemies.index(target)])
 
-    def attacks(self, journey: Journey, dash: bool, risk: float, most_work: int) -> list[Route]:
-        """The soonest attack within the risk, and then each soonest one that is safer."""
-        routes = self._routes(journey, dash, risk_limit(risk), most_work, ever_safer=True)
+    def attacks(
+        self, journey: Journey, dash: bool, risk: float, most_work: int, by: int | None = None
+    ) -> list[Route]:
+        """The soonest attack within the risk, and each soonest one that is safer, `by` a round."""
+        limit = {"most_legs": by * max(1, self.rules.turn.actions)} if by else {}
+        routes = self._routes(journey, dash, risk_limit(risk), most_work, ever_safer=True, **limit)
         # Where a turn is several actions, a safer route may attack in the same round.
         return list({route.turns: route for route in routes}.values())
 
-    def avoiding(self, cells: Mask) -> "Attacker":
-        """The same, but that it never moves on from these cells."""
+    def avoiding(self, cells: Mask, brinks: Mask) -> "Attacker":
+        """The same, but that it never moves on from these cells, nor jumps or climbs from those."""
         old, detour = self.graph.network, self.but()
-        open_ = ~cells[self.graph.layout.cell_of(np.arange(len(old)))]
-        graph = replace(self.graph, network=old.leaving_only(open_))
+        cell = self.graph.layout.cell_of(np.arange(len(old)))
+        on_foot = np.array([move.kind not in _OFF_A_BRINK for move in self.graph.moves])
+        steps, (start, _, moves) = old.steps * ~cells[cell, None], old.edges
+        steps[brinks[cell]] *= on_foot[steps[brinks[cell]]]
+        moves = moves * ~cells[cell[start]] * (on_foot[moves] | ~brinks[cell[start]])
+        graph = replace(self.graph, network=replace(old, steps=steps, rare_moves=moves))
         vars(detour).update(graph=graph, graphs=self.graphs, sky=None)
         return detour

@@ -348,7 +348,7 @@ class Planner:
         return nodes.compress(facts.arrives | (facts.span == layout.span))
 
     def _routes(
-        self, journey: Journey, dash: bool, most_risk: int, most_work: int, **order: bool
+        self, journey: Journey, dash: bool, most_risk: int, most_work: int, **order: Any
     ) -> list[Route]:
         def search(planner: Planner) -> list[Route]:
             return planner._search(journey, dash, most_risk, most_work, order)
@@ -377,7 +377,7 @@ class Planner:
         return not (low.graph.can_stop(nodes).any() if len(nodes) else self.fits(goal))
 
     def _search(
-        self, journey: Journey, dash: bool, most_risk: int, most_work: int, order: dict[str, bool]
+        self, journey: Journey, dash: bool, most_risk: int, most_work: int, order: dict[str, Any]
     ) -> list[Route]:
         graph, goals = self.staged(journey)
         automaton = self.automaton(dash, fewest_faces(most_risk), journey)

@@ -1,5 +1,6 @@
 """A policy played with dice."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -51,9 +52,13 @@ def _first_run(policy: Policy, dice: "np.random.Generator") -> Tally:
         branch = branches[dice.choice(len(branches), p=[each.chance for each in branches])]
         hurt = _damage(branch, 1, dice)
         if len(story) < _LONGEST_STORY:
-            story += (
-                f"Turn {turn}: {line}." for line in _told(policy, position, branch, hurt, dice)
-            )
+            for words in _told(policy, position, branch, hurt, dice):
+                line = f"Turn {turn}: {words}."
+                # Of the squares that it only walks through, the last says it all.
+                walking = re.compile(rf"Turn {turn}: reaches [^,]*")
+                if story and walking.fullmatch(story[-1]) and walking.fullmatch(line):
+                    story.pop()
+                story.append(line)
         position, turn, damage = branch.then, turn + branch.turns, damage + hurt
         _check_length(turn)
     if not policy.has_arrived(position):

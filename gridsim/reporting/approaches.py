@@ -11,6 +11,9 @@ from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.exposure import Fire
 from gridsim.reporting.finding import Difference, Finding, Table, named
 from gridsim.reporting.meeting import Meeting, OnTime, sensible, soonest
+from gridsim.reporting.opening import SLOW
+from gridsim.rounds.doors import Doors
+from gridsim.rounds.features import Features
 from gridsim.world.creature import Creature
 
 
@@ -50,6 +53,13 @@ class Advance(NamedTuple):
     enemy: Creature
     approaches: tuple[Approach, ...]
     blocked: bool  # by other creatures, until they move
+    asked: bool  # for by name
+
+    @property
+    def matters(self) -> bool:
+        """One short and safe way is no news."""
+        first, *others = self.approaches
+        return self.asked or bool(others) or first.chance < 1 or first.route.turns >= SLOW
 
     @property
     def called(self) -> str:
@@ -58,6 +68,10 @@ class Advance(NamedTuple):
     @property
     def words(self) -> str:
         return listed((each.words for each in self.approaches), "or")
+
+    @property
+    def in_brief(self) -> str:
+        return listed((f"{each.by} ({each.when})" for each in self.approaches), "or")
 
     @property
     def figures(self) -> list[tuple[float, ...]]:
@@ -70,10 +84,7 @@ class Advance(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Approaches(Finding):
     key, title = "approaches", "Approaches"
-    about = (
-        "The ways that a player might weigh to an enemy that stands still. The odds of attacking "
-        "in time count making up for a failed roll."
-    )
+    about = "To an enemy that stands still. The odds count making up for a failed roll."
 
     advances: tuple[Advance, ...]
     left_out: Mapping[Creature, str]  # why anyone who was asked for has none
@@ -84,7 +95,7 @@ class Approaches(Finding):
 
     @property
     def matters(self) -> bool:
-        return bool(self or self.left_out)
+        return bool(self.left_out) or any(each.matters for each in self.advances)
 
     def lines(self) -> list[str]:
         if self or self.left_out:
@@ -101,7 +112,7 @@ class Approaches(Finding):
                 ],
                 advance.called + ", once the way is clear" * advance.blocked,
             )
-            for advance in self.advances
+            for advance in [each for each in self.advances if each.matters] or self.advances
         ]
 
     def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
@@ -110,9 +121,14 @@ class Approaches(Finding):
             was, now = old.get(name), new.get(name)
             same_aim = not was or was.enemy.name in both
             if same_aim and (was and was.figures) != (now and now.figures):
-                before, later = (each.words if each else "none" for each in (was, now))
+                odds = [each and [one[:2] for one in each.figures] for each in (was, now)]
+                slight = odds[0] == odds[1]
+                before, later = (
+                    "none" if not each else each.words if slight else each.in_brief
+                    for each in (was, now)
+                )
                 told = f"{name} now gets to {now.enemy.name} {later}." if now else ""
-                yield Difference(f"{name}'s ways", before, later, 0.05, told)
+                yield Difference(f"{name}'s ways", before, later, 0.05 * (not slight), told)
 
     def to_dict(self) -> dict[str, Any]:
         rows = [
@@ -120,7 +136,7 @@ class Approaches(Finding):
             | {"feet": route.feet, **on_time.to_dict(), "damage": route.damage}
             | {"checks": [check.called for check in route.checks], "squares": route.squares}
             | {"under_fire": len(under_fire), "provokes": list(route.opportunity_attacks)}
-            for creature, enemy, approaches, _ in self.advances
+            for creature, enemy, approaches, *_ in self.advances
             for route, by, on_time, under_fire in approaches
         ]
         return {"approaches": rows, "approaches_note": " ".join(self.lines())}
@@ -141,13 +157,18 @@ def find_approaches(
             movers = [each for each in side if not each.hold and _is_there(each)]
             chosen += filter(None, [_telling(encounter, movers)])
     advances = []
+    attackers = (encounter.attacker(each.creature) for each in chosen)
+    graphs = dict.fromkeys(each.near_ground.graphs.while_rolls_pass.terrain for each in attackers)
+    features = Features(encounter.map, Doors(encounter.map), graphs)
     for meeting in encounter.each(Approaches.title, chosen):
-        tracks = sorted(different_ways(encounter, meeting), key=lambda track: soonest(track.route))
+        tracks = different_ways(encounter, meeting, features)
+        tracks.sort(key=lambda track: soonest(track.route))
         ways = (
             Approach(e.route, e.called(tracks), OnTime.of(e.route), fire.turns_under(e.route))
             for e in tracks
         )
-        advances.append(Advance(meeting.creature, meeting.enemy, tuple(ways), meeting.blocked))
+        asked = any(creature == meeting.creature for creature, _ in pairs)
+        advances.append(Advance(meeting.creature, meeting.enemy, (*ways,), meeting.blocked, asked))
     return Approaches(tuple(advances), left_out, tuple(encounter.unweighed))
 
 
@@ -156,7 +177,9 @@ def _telling(
 ) -> Meeting | None:
     """The pair that says most about the ground: a fighter, and the nearest enemy a walk away."""
     close = None
-    for creature in sorted(creatures, key=lambda each: bool(each.range) and not each.melee):
+    for creature in sorted(creatures, key=_shoots):
+        if close and _shoots(creature) and not _shoots(close.creature):
+            break
         enemies = [enemy] if enemy else encounter.enemies(creature)
         for target in list(filter(_is_there, enemies)) or enemies:
             if (meeting := encounter.meeting(creature, target)).routes:
@@ -166,6 +189,10 @@ def _telling(
                 if not close and (route.feet or route.squares[1:]):
                     close = meeting
     return close
+
+
+def _shoots(creature: Creature) -> bool:
+    return bool(creature.range) and not creature.melee
 
 
 def _is_there(creature: Creature) -> bool:

@@ -1,10 +1,10 @@
 """Chokepoints: the fewest squares that seal one side from another."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
 from itertools import combinations
-from math import ceil, dist, inf
+from math import ceil, dist
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,12 +12,11 @@ import numpy as np
 from gridsim.base.arrays import Ints
 from gridsim.base.limits import MAX_CHOKEPOINT, MAX_CUT_SQUARES
 from gridsim.base.words import listed
-from gridsim.graph.network import Edges, Network, Spots, joined, no_steps
-from gridsim.reporting.encounter import Encounter
+from gridsim.reporting.cuts import Cuts
+from gridsim.reporting.encounter import Encounter, on_foot
 from gridsim.reporting.finding import Difference, Finding, Lead, Weight, sentence, the_side
 from gridsim.reporting.reachability import Reachability
 from gridsim.reporting.square_set import SquareSet
-from gridsim.search.shortest.flood import Flood
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
@@ -25,10 +24,9 @@ from gridsim.world.terrain import BUILT_IN
 from gridsim.world.walls.barriers import segments
 
 _MOST_TOLD = 4  # of the narrow places between two sides
-_NARROW = 2  # squares
+_NARROW, _WIDE = 2, 5  # squares
 _EVERY_WAY = "every way"
 _HAIR = 0.01  # of a square
-_SOURCE, _SINK = -1, -2
 
 
 class Chokepoint(NamedTuple):
@@ -62,7 +60,6 @@ class Chokepoint(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Chokepoints(Finding):
     key, title = "chokepoints", "Chokepoints"
-    about = "The fewest squares that seal one side from another."
 
     found: tuple[Chokepoint, ...]
     nothing: str  # what to say if none was found
@@ -73,9 +70,11 @@ class Chokepoints(Finding):
 
     @property
     def matters(self) -> bool:
-        """A gap of half the map's width holds no one up."""
+        """A gap that a party cannot fill, or of half the map's width, holds no one up."""
         gaps = ((len(each.area), min(each.area.map.shape)) for each in self.found)
-        return self.joined is False or any(n <= max(_NARROW, across // 2) for n, across in gaps)
+        return self.joined is False or any(
+            n <= _NARROW or n < min(_WIDE, across / 2) for n, across in gaps
+        )
 
     def lines(self) -> list[str]:
         return [_told(each) for each in self.by_sides()] or [self.nothing]
@@ -96,6 +95,8 @@ class Chokepoints(Finding):
             )
             sizes = [min(map(len, each), default=0) for each in (old, new)]
             size = 2 if self.joined != after.joined else 0.3 if sizes[0] == sizes[1] else 1
+            if self.joined == after.joined and min(n or _WIDE for n in sizes) > _NARROW:
+                size = 0.1 * (self.matters or after.matters)
             size *= None not in (self.joined, after.joined)
             told = after.lines()[0]
             told = f"Now {told[0].lower()}{told[1:]}"
@@ -131,23 +132,28 @@ def find_chokepoints(encounter: Encounter) -> Chokepoints:
         ours, theirs = (encounter.sides[side] for side in sides)
         ends = _cells(map, ours), _cells(map, theirs)
         for safe in (True, False)[: 1 + encounter.rolls]:
-            steps = _steps(encounter, ours, theirs, safe)
-            if count := separate_ways(*steps, *ends, widest + 1):
+            cuts = Cuts(*_steps(encounter, ours, theirs, safe), map.shape)
+            if cuts.width(*ends, 1):
                 joined = True
-                if count <= widest:
-                    ways = _ways(encounter, [*ours, *theirs], safe)
-                    for cut in narrowest(map, Cuts(*steps, widest), ends):
-                        found.append(Chokepoint(sides, SquareSet(map, np.array(cut)), ways))
+                for cut in narrowest(map, cuts, ends, widest):
+                    ways = _ways(ours + theirs, safe and _is_passed(encounter, ours, theirs, cut))
+                    found.append(Chokepoint(sides, SquareSet(map, np.array(cut)), ways))
                 break
     if joined:
         return Chokepoints(tuple(found), "No narrow place lies between the sides.", joined)
     harmless = " harmless" * bool(map.layer(lambda each: each.damage is not None).any())
-    way = _ways(encounter, encounter.creatures, not encounter.rolls).removeprefix("every")
+    pairs_of = ((encounter.sides[ours], encounter.sides[theirs]) for ours, theirs in pairs)
+    by_rolls = not encounter.rolls and any(_is_passed(encounter, *each, []) for each in pairs_of)
+    way = _ways(encounter.creatures, by_rolls).removeprefix("every")
     return Chokepoints((), f"No{harmless}{way} joins the sides.")
 
 
 def _told(series: Sequence[Chokepoint], ending: str = "") -> str:
+    """Of many that are not narrow, the one in the middle says as much as all."""
+    if len(series[0].area) > _NARROW:
+        series = [series[len(series) // 2]]
     first, places = series[0], [each.where for each in series[:_MOST_TOLD]]
+    first = first._replace(ways=max((each.ways for each in series), key=len))
     more = f"; and {len(series) - _MOST_TOLD} more like these" * (len(series) > _MOST_TOLD)
     return sentence(
         f"{first.between}, {first.ways} goes through {'; then '.join(places)}{more}{ending}"
@@ -157,21 +163,26 @@ def _told(series: Sequence[Chokepoint], ending: str = "") -> str:
 def _walkers(
     encounter: Encounter, side: Sequence[Creature], safe: bool
 ) -> dict[Reachability, list[Square]]:
-    """Each kind of creature, and where it starts. A big one has no way that a Medium one lacks."""
+    """Each kind of creature, and where it starts."""
     starts: dict[Reachability, list[Square]] = defaultdict(list)
     for each in side:
-        walker = replace(
-            each, size="medium" if each.span > 1 else each.size, fly_speed=0, teleport=0
-        )
-        starts[encounter.reachability(walker, encounter.damage, safe)].extend(each.squares)
+        starts[encounter.reachability(on_foot(each), encounter.damage, safe)].extend(each.squares)
     return starts
 
 
-def _ways(encounter: Encounter, creatures: Sequence[Creature], safe: bool) -> str:
-    both = zip(*(_walkers(encounter, creatures, each) for each in (True, False)), strict=True)
-    rolls = safe and any((sure.possible != lucky.possible).any() for sure, lucky in both)
+def _ways(creatures: Sequence[Creature], passed_by_rolls: bool) -> str:
     flies = any(creature.fly_speed for creature in creatures)
-    return f"{_EVERY_WAY}{' on foot' * flies}{' that needs no roll' * rolls}"
+    return f"{_EVERY_WAY}{' on foot' * flies}{' that needs no roll' * passed_by_rolls}"
+
+
+def _is_passed(
+    encounter: Encounter, ours: Sequence[Creature], theirs: Sequence[Creature], cut: list[int]
+) -> bool:
+    """Whether rolls open a way round these cells."""
+    map, (starts, ends) = encounter.map, _steps(encounter, ours, theirs, safe=False)
+    left = ~np.isin(starts, cut)
+    cuts = Cuts(starts[left], ends[left], map.shape)
+    return bool(cuts.width(_cells(map, ours), _cells(map, theirs), 1))
 
 
 def _steps(
@@ -191,98 +202,6 @@ def _cells(map: Map, side: Sequence[Creature]) -> set[int]:
     return {map.cell(square) for creature in side for square in creature.squares}
 
 
-def separate_ways(starts: Ints, ends: Ints, sources: Set[int], sinks: Set[int], most: int) -> int:
-    """How many ways that share no cell are easily found, up to `most`. No cut is smaller.
-
-    On open ground this takes a fraction of the time of a flow. `starts` must be in order.
-    """
-    size = 1 + max(int(starts.max(initial=0)), int(ends.max(initial=0)), *sources, *sinks)
-    firsts, used = np.searchsorted(starts, np.arange(size + 1)), np.zeros(size, bool)
-    steps, spots = no_steps(size), Spots((1, 1, size), starts[:0])
-    for found in range(most):
-        free = ~used[starts]
-        backwards = joined(Edges(ends[free], starts[free], np.ones(free.sum())))
-        network = Network.of(steps, np.zeros(8, np.int64), backwards, spots)
-        left = Flood(network, np.array([inf, 1])).field(np.array(list(sinks)))
-        cell = min(sources, key=left.__getitem__)
-        if left[cell] == inf:
-            return found
-        while left[cell] > 1:
-            onward = ends[firsts[cell] : firsts[cell + 1]]
-            cell = int(onward[left[onward].argmin()])
-            used[cell] = True
-    return most
-
-
-class Cuts:
-    """Each cell is an entrance, 2 x cell, joined to an exit, 2 x cell + 1, by an edge to cut."""
-
-    def __init__(self, starts: Ints, ends: Ints, widest: int) -> None:
-        import networkx
-
-        self._widest = widest
-        # Built as networkx's residual network, with every edge's reverse, to save it a copy.
-        self._flows: Any = networkx.DiGraph(inf=3 * (widest + 1))
-        self._flows.add_nodes_from((_SOURCE, _SINK))
-        self._join(zip((2 * starts + 1).tolist(), (2 * ends).tolist(), strict=True))
-        self._join(((2 * cell, 2 * cell + 1) for cell in {*starts.tolist(), *ends.tolist()}), 1)
-
-    def between(self, sources: Set[int], sinks: Set[int]) -> Iterator[list[list[int]]]:
-        """The minimum cuts from the sources on, in runs that lie one right behind another.
-
-        Cells once given as sources or sinks stay so, and are never cut.
-        """
-        from networkx.algorithms.flow import edmonds_karp
-
-        self._join((2 * cell, 2 * cell + 1) for cell in sources | sinks)
-        self._join((_SOURCE, 2 * cell) for cell in sources)
-        self._join((2 * cell + 1, _SINK) for cell in sinks)
-        flows = self._flows
-        edmonds_karp(flows, _SOURCE, _SINK, residual=flows, cutoff=self._widest + 1)
-        if not 0 < flows.graph["flow_value"] <= self._widest:
-            return
-        behind: set[int] = set()
-        run: list[list[int]] = []
-        fresh = self._spread([_SOURCE], behind)
-        while _SINK not in behind:
-            cut = sorted(n // 2 for n in fresh if n % 2 == 0 and n + 1 not in behind)
-            if run and len(fresh) > 2 * len(cut):
-                yield run
-                run = []
-            run.append(cut)
-            fresh = self._spread([2 * cell + 1 for cell in cut], behind)
-        yield run
-
-    def pocket(self, cell: int, cut: Set[int], most: int) -> tuple[set[int], set[int]] | None:
-        """The cells that the cut fences in with this one, and its fence; None if over `most`."""
-        inside, fence, frontier = {cell}, set(), [cell]
-        for here in frontier:  # which grows
-            for node in (*self._flows[2 * here], *self._flows[2 * here + 1]):
-                if node // 2 in cut:
-                    fence.add(node // 2)
-                elif node >= 0 and node // 2 not in inside:
-                    inside.add(node // 2)
-                    frontier.append(node // 2)
-            if len(inside) > most:
-                return None
-        return inside, fence
-
-    def _join(self, edges: Iterable[tuple[int, int]], capacity: int | None = None) -> None:
-        edges = list(edges)
-        self._flows.add_edges_from(edges, capacity=capacity or self._widest + 1)
-        self._flows.add_edges_from(((end, start) for start, end in edges), capacity=0)
-
-    def _spread(self, starts: list[int], behind: set[int]) -> list[int]:
-        """Add the nodes that more flow could get to, and return those added."""
-        behind.update(starts)
-        for node in starts:  # which grows
-            for other, edge in self._flows[node].items():
-                if edge["flow"] < edge["capacity"] and other not in behind:
-                    behind.add(other)
-                    starts.append(other)
-        return starts
-
-
 def doorways(map: Map) -> set[Square]:
     """The squares on either side of each door in a thin wall."""
     found: set[Square] = set()
@@ -296,7 +215,9 @@ def doorways(map: Map) -> set[Square]:
     return found
 
 
-def narrowest(map: Map, cuts: Cuts, ends: tuple[set[int], set[int]]) -> list[list[int]]:
+def narrowest(
+    map: Map, cuts: Cuts, ends: tuple[set[int], set[int]], widest: int
+) -> list[list[int]]:
     """Each narrowest place from one side's cells to the other's, which swallow any rings."""
     standing, doors = [set(cells) for cells in ends], doorways(map)
 
@@ -308,7 +229,7 @@ def narrowest(map: Map, cuts: Cuts, ends: tuple[set[int], set[int]]) -> list[lis
                 if pocket and 4 * len(pocket[0]) <= len(pocket[1]) ** 2:
                     yield side, pocket[0] | pocket[1]
 
-    while runs := list(cuts.between(*ends)):
+    while runs := list(cuts.between(*ends, widest)):
         real = [[cut for cut in run if not any(rings(cut))] for run in runs]
         if any(real):
             return [_most_telling(map, run, doors) for run in real if run]

@@ -1,8 +1,8 @@
 """Finds other ways to an enemy, by putting roadblocks on those already known."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -12,93 +12,107 @@ from gridsim.planning.answers.route import Route
 from gridsim.planning.attacking import Attacker
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.meeting import Meeting, sensible
-from gridsim.reporting.track import Track
+from gridsim.reporting.obstacles import Obstacles
+from gridsim.reporting.track import SHORTCUTS, Track
+from gridsim.rounds.features import Features, Part
 from gridsim.world.squares import Square
 
 _MOST_WAYS = 3
 _WORTH_TRYING = 0.2  # the least chance that a player would take
 _MOST_DELAY = 1  # round behind the first way
 _FAILURE = 2  # the rounds that a failed roll is taken to cost
-_MOST_SEARCHES = 24  # for one creature
-_MOST_WIDENINGS = 4  # of one roadblock
-_MOST_TIGHTENINGS = 3  # of one detour
+_MOST_SEARCHES = 8  # for one creature
+_MOST_GAPS = 3  # that are blocked on one way
 _AROUND = list(product((-1, 0, 1), repeat=2))
 
 
-def different_ways(encounter: Encounter, meeting: Meeting) -> list[Track]:
+class Roadblock(NamedTuple):
+    """A whole feature that may not be used, or else a line across a gap."""
+
+    squares: frozenset[Square]
+    feature: Part | None = None
+
+    def stops(self, track: Track) -> bool:
+        if self.feature:
+            return any(map(self.feature.is_one_with, track.features))
+        return not self.squares.isdisjoint(track.squares[1:])
+
+
+def different_ways(encounter: Encounter, meeting: Meeting, features: Features) -> list[Track]:
     """The route that a player would take, and up to two that really differ from it."""
-    return _Search(encounter, meeting).run()
+    return _Detours(encounter, meeting, features).found()
 
 
-class _Search:
-    def __init__(self, encounter: Encounter, meeting: Meeting) -> None:
-        self._encounter, self._meeting = encounter, meeting
-        self._kept = [Track(sensible(meeting.routes))]
-        self._least = min(_WORTH_TRYING, self._kept[0].route.chance)
-        self._searches = 0
+class _Detours:
+    def __init__(self, encounter: Encounter, meeting: Meeting, features: Features) -> None:
+        self._encounter, self._meeting, self._features = encounter, meeting, features
+        self._first = Track(sensible(meeting.routes), features)
+        self._kept, self._seen = [self._first], [self._first]
+        self._least = min(_WORTH_TRYING, self._first.route.chance)
+        self._obstacles = Obstacles(encounter.map, len(self._first.squares))
 
-    def run(self) -> list[Track]:
-        """Widen a roadblock on each way until the best route left is another way."""
-        kept = self._kept
-        self._keep(self._meeting.routes, detours=False)
-        blocked, spots = self._round([]), [track.spots for track in kept]
-        while any(spots) and len(kept) < _MOST_WAYS and self._searches < _MOST_SEARCHES:
-            trying, wider = [each.pop(0) for each in spots if each], blocked
-            for _ in range(_MOST_WIDENINGS):
-                wider = wider | self._round(trying)
-                if not (routes := self._avoiding(wider)):
-                    break
-                if found := self._keep(routes, detours=True):
-                    blocked = wider
-                    spots += [track.spots for track in found]
-                    break
-                detour = Track(sensible(routes))
-                trying = [detour.nearest(spot) for spot in trying]
-        return kept
-
-    def _keep(self, routes: Sequence[Route], detours: bool) -> list[Track]:
-        """Keep those that are new, the safest first, and return them."""
-        kept, before = self._kept, len(self._kept)
-        for track in map(Track, reversed(routes)):
-            if len(kept) < _MOST_WAYS and self._is_new(track):
-                kept += filter(self._is_worth_it, self._tightened(track) if detours else [track])
-        return kept[before:]
-
-    def _is_worth_it(self, track: Track) -> bool:
-        first, route = self._kept[0].route, track.route
-        delay = route.turns - first.turns + _FAILURE * (first.chance - route.chance)
-        return route.chance >= self._least and delay <= _MOST_DELAY
-
-    def _tightened(self, detour: Track) -> list[Track]:
-        """The detour pulled tight with the roadblocks gone; none if it is then an old way."""
-        for pulls in range(_MOST_TIGHTENINGS):
-            old = detour.route
-            routes = self._avoiding(~self._round(detour.squares))
-            route = next((each for each in routes if each.chance >= old.chance), old)
-            if (route.turns, route.feet) >= (old.turns, old.feet):
+    def found(self) -> list[Track]:
+        """Each way that turns up is blocked too, on top of the roadblocks that led to it."""
+        self._weigh(self._meeting.routes)
+        queue, searches = [frozenset[Roadblock]()], 0
+        for blocks in queue:  # which grows
+            if len(self._kept) == _MOST_WAYS or searches == _MOST_SEARCHES:
                 break
-            if not self._is_new(Track(route)):
-                return [detour] * bool(pulls)
-            detour = Track(route)
-        return [detour]
+            if not (track := self._way_round(blocks)):
+                searches += 1
+                self._weigh(self._avoiding(blocks))
+            if track := track or self._way_round(blocks):
+                further = (blocks | {each} for each in self._roadblocks(track))
+                queue += [each for each in further if each not in queue]
+        return self._kept
 
-    def _is_new(self, track: Track) -> bool:
-        return all(map(track.differs, self._kept))
+    def _way_round(self, blocks: frozenset[Roadblock]) -> Track | None:
+        return next((each for each in self._seen if not any(b.stops(each) for b in blocks)), None)
 
-    def _round(self, squares: Sequence[Square]) -> Mask:
-        """These squares and their neighbours."""
+    def _roadblocks(self, track: Track) -> Iterator[Roadblock]:
+        for feature in sorted(track.features, key=lambda each: each.kind in SHORTCUTS):
+            whole = filter(feature.is_one_with, self._features.parts)
+            yield Roadblock(frozenset(at for each in whole for at in each.squares), feature)
+        blocked = {at for each in track.features for at in each.squares}
+        gaps = [line for line in self._obstacles.gaps(track.squares) if line[0] not in blocked]
+        yield from (Roadblock(frozenset(line)) for line in gaps[:_MOST_GAPS])
+
+    def _weigh(self, routes: Sequence[Route]) -> None:
+        """Keep those that are new, the safest first."""
+        for route in filter(self._is_worth_it, reversed(routes)):
+            self._seen.append(track := Track(route, self._features))
+            same = [old for old in self._kept if not self._is_new(track, old)]
+            if not same and len(self._kept) < _MOST_WAYS:
+                self._kept.append(track)
+            elif len(same) == 1 and track.runs_beside(same[0]) and _swims(same[0]) > _swims(track):
+                self._kept[self._kept.index(same[0])] = track  # the ford, not the swim along it
+
+    def _is_new(self, track: Track, old: Track) -> bool:
+        return not track.only_adds_to(old) and track.differs(old, self._obstacles)
+
+    def _is_worth_it(self, route: Route) -> bool:
+        first = self._first.route
+        delay = route.turns - first.turns + _FAILURE * (first.chance - route.chance)
+        return route is not first and route.chance >= self._least and delay <= _MOST_DELAY
+
+    def _avoiding(self, blocks: frozenset[Roadblock]) -> list[Route]:
         map = self._encounter.map
-        mask = np.zeros(map.heights.shape, bool)
-        mask.flat[[map.cell(square) for square in squares]] = True
-        return greatest(mask, _AROUND)
-
-    def _avoiding(self, blocked: Mask) -> list[Route]:
-        encounter, creature, enemy = self._encounter, self._meeting.creature, self._meeting.enemy
-        cells = blocked.flatten()
-        cells[encounter.map.cell(creature.squares[0])] = False
-        self._searches += 1
-        attacker = cast(Attacker, self._kept[0].route.trip.planner)
+        barred, brinks = np.zeros((2, *map.heights.shape), bool)
+        for squares, feature in blocks:
+            layer: Mask = brinks if feature and feature.kind in SHORTCUTS else barred
+            layer.flat[[map.cell(at) for at in squares]] = True
+        barred.flat[map.cell(self._first.squares[0])] = False
+        # A jump or a climb may start on any floor.
+        brinks[:] = greatest(brinks.any(axis=0), _AROUND)
+        attacker = cast(Attacker, self._first.route.trip.planner)
+        first = self._first.route
+        latest = first.turns + int(_MOST_DELAY + _FAILURE * (1 - first.chance))
         try:
-            return encounter.attacks(attacker.avoiding(cells), enemy, self._least)
+            detour = attacker.avoiding(barred.ravel(), brinks.ravel())
+            return self._encounter.attacks(detour, self._meeting.enemy, self._least, latest)
         except LimitError:  # one way fewer is no reason to lose the report
             return []
+
+
+def _swims(track: Track) -> bool:
+    return any(each.kind == "swim" for each in track.features)

@@ -1,13 +1,14 @@
 """What was changed between two versions of a map, leaving out what is only spelt differently."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
-from gridsim.base.words import listed
-from gridsim.reporting.finding import named, sentence, the, verb
+from gridsim.base.words import listed, the
+from gridsim.reporting.finding import named, sentence, verb
 from gridsim.reporting.square_set import SquareSet
 from gridsim.world.creature import Creature
 from gridsim.world.floor import Floor
@@ -88,11 +89,22 @@ def _ground(old: Map, was: Floor, new: Map, index: int) -> Iterator[str]:
         return SquareSet.of(new, whole)
 
     pairs = was.terrain[window].astype(int) * len(new.legend) + now.terrain[window]
+    covered = defaultdict(list)  # by what is there now, each pair and what was there
     for pair in np.unique(pairs).tolist():
         first, second = old.legend[pair // len(new.legend)], new.legend[pair % len(new.legend)]
-        if keys := _keys(_meaning(first), _meaning(second)):
-            told = f"has {keys}" if first.name == second.name else f"is now {second.name}"
-            yield sentence(f"{the(first.name)} at {area(pairs == pair)} {told}")
+        if not (keys := _keys(_meaning(first), _meaning(second))):
+            continue
+        if first.name == second.name:
+            yield sentence(f"{the(first.name)} at {area(pairs == pair)} has {keys}")
+        else:
+            name = "a " * bool(second.door) + second.name.removesuffix(f" on {first.name}")
+            covered[name].append((pair, first))
+    for name, ((pair, first), *more) in covered.items():
+        where = area(np.isin(pairs, [pair, *(other for other, _ in more)]))
+        if more:
+            yield f"There is now {name} at {where}."
+        else:
+            yield sentence(f"{the(first.name)} at {where} is now {name}")
     rise = now.heights[window].astype(int) - was.heights[window]
     for feet, way in ((rise, "higher"), (-rise, "lower")):
         if (most := feet.max()) > 0:

@@ -121,11 +121,13 @@ class Encounter:
             )
         return self._attackers[creature]
 
-    def attacks(self, attacker: Attacker, enemy: Creature, least: float = 0) -> list[Route]:
+    def attacks(
+        self, attacker: Attacker, enemy: Creature, least: float = 0, by: int | None = None
+    ) -> list[Route]:
         """The soonest attack with this chance at `least`, then each soonest one that is safer."""
         journey = Journey(attacker.creature.squares[0], enemy)
         if self.rolls and not self.unweighed:
-            return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR)
+            return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR, by)
         return list(filter(None, [attacker.route(journey, self._dash)]))
 
     def enemies(self, creature: Creature) -> list[Creature]:
@@ -172,3 +174,9 @@ class Encounter:
             return "it has no walking speed", ""
         error = no_route(planner, journey, self._dash, float(self.rolls))
         return error.reason, error.remedy * (error.needs != "risk")  # a report has no risk to allow
+
+
+def on_foot(creature: Creature) -> Creature:
+    """It as the ground sees it. A big one has no way that a Medium one lacks."""
+    size = "medium" if creature.span > 1 else creature.size
+    return replace(creature, size=size, fly_speed=0, teleport=0)

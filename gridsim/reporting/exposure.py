@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -20,6 +21,8 @@ from gridsim.world.creature import Creature
 from gridsim.world.melee import cells_near, height_of
 from gridsim.world.sight.spaces import Spaces, space_of, spaces_of
 from gridsim.world.squares import SQUARE_FEET
+
+_SLIGHT = 0.1  # of the ground: a change to less of it is a detail
 
 
 class Fire:
@@ -94,7 +97,6 @@ class Field(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Exposure(Finding):
     key, title = "exposure", "Exposure"
-    about = "What each creature with a range can shoot at from where it starts."
 
     fields: tuple[Field, ...]
     ground: int  # squares, in all
@@ -110,7 +112,9 @@ class Exposure(Finding):
             (shooter.name, f"{len(area) / max(self.ground, 1):.0%}", named(targets) or "no one")
             for shooter, area, targets in self.fields
         ]
-        return [Table(("shooter", "ground covered", "targets at the start"), rows)] * bool(rows)
+        return [Table(("shooter", "ground in its sights", "targets at the start"), rows)] * bool(
+            rows
+        )
 
     def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
         old, new = ({one.shooter.name: one for one in each.fields} for each in (self, after))
@@ -122,7 +126,9 @@ class Exposure(Finding):
                     gained, lost = len(now.area - was.area), len(was.area - now.area)
                     sizes[1] += f" ({gained} new, {lost} gone)" * bool(gained and lost)
                 words = f"{name} now covers {sizes[1]} instead of {sizes[0]}."
-                yield Difference(f"{name} covers", sizes[0], sizes[1], 0.1, words)
+                moved = len(now.area - was.area) + len(was.area - now.area) if was and now else inf
+                size = 0.1 * (moved > _SLIGHT * self.ground)
+                yield Difference(f"{name} covers", sizes[0], sizes[1], size, words)
             hit, hits = (sorted(both & set(each.targets if each else ())) for each in (was, now))
             if hit != hits:
                 before, later = (named(each) or "no one" for each in (hit, hits))

@@ -19,14 +19,18 @@ from gridsim.reporting.finding import (
     sentence,
     verb,
 )
-from gridsim.reporting.opening import OFTEN, leads, usually, whereabouts
+from gridsim.reporting.opening import OFTEN, leads, whereabouts
 from gridsim.reporting.square_set import SquareSet
 from gridsim.rounds.answers import ByRound, Play
 from gridsim.rounds.play import play
+from gridsim.rounds.words import tables, usually
 from gridsim.world.geometry import steps_apart
 
-_MOST_ROUNDS, _MOST_FEATURES = 6, 6  # in a table
+_MOST_FEATURES = 6  # in a table
+_SELDOM = 0.05  # of runs
+_SHIFT = 0.3  # of runs: a smaller change of share may tip the usual round, and not move it
 _MOVED = 3  # squares
+_START, _ATTACK, _ARRIVE = ("start", "started"), ("first attack", "attacked"), ("arrive", "arrived")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,23 +67,14 @@ class Fight(Finding):
     def tables(self) -> list[Table]:
         if not self.play:
             return []
-        leaving = self.play.arrives_by
-        series = {name: by for name, by in self.play.attacks_by.items() if name not in leaving}
-        series |= {f"{name} (has left)": by for name, by in leaving.items()}
-        changing = (
-            n for each in series.values() for n in range(1, len(each)) if each[n] > each[n - 1]
-        )
-        rounds = min(max(changing, default=0) + 1, _MOST_ROUNDS)
-        heads = ("by round", *map(str, range(1, rounds + 1)))
-        attacks = [(name, *map(whole_percent, shares[:rounds])) for name, shares in series.items()]
         used = [
             (each.name, whole_percent(each.share), named(each.by, most=2))
             for each in self.play.features[:_MOST_FEATURES]
-            if each.share
+            if each.share >= _SELDOM
         ]
         return [
-            Table(heads, attacks, "Who has attacked"),
-            *[Table(("way", "runs", "by"), used, "What is used most")] * bool(used),
+            *(Table(heads, rows) for heads, *rows in tables(self.play)),
+            *[Table(("Way used", "runs", "by"), used)] * bool(used),
         ]
 
     def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:
@@ -101,9 +96,9 @@ class _Versions:
 
     def differences(self, both: Set[str]) -> Iterator[Difference]:
         old, new = self._old, self._new
-        yield from self._by_round("start", {"melee": old.melee_by}, {"melee": new.melee_by}, 3)
-        yield from self._by_round("first attack", old.attacks_by, new.attacks_by, 1)
-        yield from self._by_round("leave", old.arrives_by, new.arrives_by, 2)
+        yield from self._by_round(_START, {"melee": old.melee_by}, {"melee": new.melee_by}, 3)
+        yield from self._by_round(_ATTACK, old.attacks_by, new.attacks_by, 1)
+        yield from self._by_round(_ARRIVE, old.arrives_by, new.arrives_by, 2)
         yield from self._place()
         yield from self._features()
         for name in sorted(new.attacks_by.keys() - old.attacks_by.keys()):
@@ -119,16 +114,21 @@ class _Versions:
                 )
 
     def _by_round(
-        self, do: str, old: dict[str, ByRound], new: dict[str, ByRound], weight: float
+        self,
+        verbs: tuple[str, str],
+        old: dict[str, ByRound],
+        new: dict[str, ByRound],
+        weight: float,
     ) -> Iterator[Difference]:
         """Those whose usual round moves alike share a sentence."""
-        alike, gaps = defaultdict(list), {}
+        (do, done), alike, gaps = verbs, defaultdict(list), {}
         for name in sorted(old.keys() & new.keys()):
             gaps[name] = [abs(a - b) for a, b in zip(old[name], new[name], strict=True)]
             if max(gaps[name]) > self._margin:
                 was, now = usually(old[name]), usually(new[name])
-                alike[was, now, name if was == now else ""].append(name)
-        for (was, now, _), names in alike.items():
+                moves = was != now and max(gaps[name]) >= _SHIFT
+                alike[was, now, "" if moves else name].append(name)
+        for (was, now, alone), names in alike.items():
             size = weight * sum(gap for name in names for gap in gaps[name] if gap > self._margin)
             usual = (
                 f"{named(names)} now usually {verb(names, do + 's', do)} {_when(now, self._new)}"
@@ -136,9 +136,9 @@ class _Versions:
             usual += f", instead of {_when(was, self._old)}"
             for name in names:
                 index = gaps[name].index(max(gaps[name]))
-                what = f"{name} {do}s by round {index + 1}"
+                what = f"{name} has {done} by round {index + 1}"
                 for row in self._share(what, old[name][index], new[name][index], 0):
-                    words = row.sentence if was == now else sentence(usual)
+                    words = row.sentence if alone else sentence(usual)
                     yield row._replace(size=size, sentence=words)
 
     def _place(self) -> Iterator[Difference]:
@@ -164,7 +164,7 @@ class _Versions:
                 e.share for e, its in old if e.kind == feature.kind and len(area - its) < len(area)
             ]
             was = min(same, key=lambda share: abs(share - feature.share), default=0)
-            yield from self._share(f"the {feature.name} is used", was, feature.share, 1)
+            yield from self._share(f"someone uses the {feature.name}", was, feature.share, 1)
 
     def _share(self, what: str, was: float, now: float, weight: float) -> Iterator[Difference]:
         if (gap := abs(now - was)) > self._margin:

@@ -51,7 +51,7 @@ class Finding(ABC):
 
     key: ClassVar[str]
     title: ClassVar[str]
-    about: ClassVar[str]  # what it measures, in a sentence
+    about: ClassVar[str] = ""  # what it takes for granted, if its words do not say
 
     def __repr__(self) -> str:
         return printable(f"<{type(self).__name__}: {' '.join(self.lines())}>")
@@ -96,11 +96,6 @@ def named(names: Iterable[str], last: str = "and", most: int = 5) -> str:
 
 def verb(subjects: Sequence[object], one: str, many: str) -> str:
     return one if len(subjects) == 1 else many
-
-
-def the(name: str) -> str:
-    proper = name[:1].isupper() or name[-1:].isdigit() or name.startswith("the ")
-    return name if proper else f"the {name}"
 
 
 def the_side(side: str) -> str:

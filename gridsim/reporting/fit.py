@@ -10,14 +10,17 @@ import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, greatest
 from gridsim.base.words import counted, listed
+from gridsim.reporting.chokepoints import doorways
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.finding import Difference, Finding, Lead, Weight, named, sentence
 from gridsim.reporting.lint import LintWarning, lint
 from gridsim.reporting.reachability import Reachability
 from gridsim.reporting.square_set import SquareSet
 from gridsim.world.creature import Creature
+from gridsim.world.regions import regions
 
 _MOST_WARNINGS = 6  # that are spelt out
+_LEAST_ROOM = 4  # squares
 _UNDONE = {
     "no one can reach": "someone can now reach",
     "there is a likely slip at": "there is no longer a likely slip at",
@@ -33,6 +36,7 @@ class Misfit(NamedTuple):
     creature: Creature
     barred: SquareSet
     squeezed: SquareSet
+    hindered: bool  # or it only cannot get into a nook, or between two trees that it can go round
 
     @property
     def who(self) -> str:
@@ -55,7 +59,6 @@ class Trap(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit(Finding):
     key, title = "fit", "Fit and traps"
-    about = "Where creatures can go at all, given time and luck."
 
     misfits: tuple[Misfit, ...]
     unreachable: SquareSet
@@ -64,6 +67,10 @@ class Fit(Finding):
 
     def __bool__(self) -> bool:
         return any((self.misfits, self.unreachable, self.traps, self.slips))
+
+    @property
+    def matters(self) -> bool:
+        return any((self.unreachable, self.traps, self.slips, *(e.hindered for e in self.misfits)))
 
     def lines(self) -> list[str]:
         lines = [slip.words for slip in self.slips[:_MOST_WARNINGS]]
@@ -110,7 +117,7 @@ class Fit(Finding):
         return {
             "fit": [
                 {"size": big.size, "creature": big.name, "barred": [*no], "squeezed": [*tight]}
-                for big, no, tight in self.misfits
+                for big, no, tight, _ in self.misfits
             ],
             "unreachable": list(self.unreachable),
             "traps": [{"creatures": list(who), "squares": list(area)} for who, area in self.traps],
@@ -127,7 +134,7 @@ class Fit(Finding):
         areas["", "there is a likely slip at"] = SquareSet.at(self.unreachable.map, slips)
         for trap in self.traps:
             areas |= {(name, "cannot get back from"): trap.area for name in trap.creatures}
-        for creature, barred, squeezed in self.misfits:
+        for creature, barred, squeezed, _ in self.misfits:
             areas[creature.name, "is too big to get to"] = barred
             areas[creature.name, "must squeeze in"] = squeezed
         return areas
@@ -152,7 +159,10 @@ def find_fit(encounter: Encounter) -> Fit:
             barred = small.filled(everywhere) & ground & ~filled
             squeezed = _tight(reachability, creature, nodes) & ground
             areas = SquareSet.of(map, barred), SquareSet.of(map, squeezed)
-            misfits += [Misfit(creature, *areas)] * any(areas)
+            if any(areas):
+                misfits.append(
+                    Misfit(creature, *areas, _is_hindered(reachability, creature, *areas))
+                )
     return Fit(
         tuple(misfits),
         SquareSet.of(map, ground & ~reached),
@@ -169,6 +179,22 @@ def _reachable(encounter: Encounter, creature: Creature) -> tuple[Reachability, 
     reachability = encounter.reachability(creature, at_all=True)
     home = reachability.graph.layout.arrivals(creature.squares[0])[:1]
     return reachability, home, reachability.onward(home)
+
+
+def _is_hindered(
+    reachability: Reachability, creature: Creature, barred: SquareSet, squeezed: SquareSet
+) -> bool:
+    """Whether it must squeeze at a door, or is kept from a room or a place unless it squeezes."""
+    map, graph = barred.map, reachability.graph
+    doors = doorways(map)
+    if any(map.terrain_at(at).door or at in doors for at in squeezed.squares):
+        return True
+    home = graph.layout.arrivals(creature.squares[0])[:1]
+    roomy = reachability.onward(home, np.array([not move.squeezed for move in graph.moves]))
+    beyond = reachability.filled(reachability.onward(home)) & ~reachability.filled(roomy)
+    beyond = (beyond | barred.mask) & map.standing_room()
+    rooms = (np.bincount(regions(floor)[floor]).max(initial=0) for floor in beyond)
+    return max(rooms) >= _LEAST_ROOM or bool(_places(SquareSet.of(map, beyond)))
 
 
 def _tight(reachability: Reachability, creature: Creature, nodes: Mask) -> Mask:

@@ -21,7 +21,7 @@ from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 
-_MOST_ROWS = 12
+_MOST_ROWS = 6
 
 
 class Peril(NamedTuple):
@@ -49,13 +49,16 @@ class Ledge(NamedTuple):
 @dataclass(frozen=True, eq=False, repr=False)
 class Ledges(Finding):
     key, title = "ledges", "Ledges"
-    about = "Where one plain shove sends a Medium creature over a drop or into a hazard."
 
     found: tuple[Ledge, ...]  # the worst first; a square is in only one
     fought_on: SquareSet  # where blows are often struck
 
     def __bool__(self) -> bool:
         return bool(self.found)
+
+    @property
+    def matters(self) -> bool:
+        return any(each.peril.damage for each in self.found)
 
     def lines(self) -> list[str]:
         if not self:
@@ -67,8 +70,9 @@ class Ledges(Finding):
         ]
 
     def tables(self) -> list[Table]:
-        rows = [(str(each.peril), str(each.area)) for each in self.found[:_MOST_ROWS]]
-        if more := self.found[_MOST_ROWS:]:
+        told = [each for each in self.found if each.peril.damage] or self.found
+        rows = [(str(each.peril), str(each.area)) for each in told[:_MOST_ROWS]]
+        if more := told[_MOST_ROWS:]:
             rows.append(("lesser ones", counted(sum(len(each.area) for each in more), "square")))
         return [Table(("one shove from", "where"), rows)] * bool(rows)
 
@@ -141,14 +145,14 @@ def find_ledges(encounter: Encounter, fought_on: SquareSet) -> Ledges:
             which, kinds = distinct(step.feet[hurts], terrain.take(step.end[hurts]))
             for number, kind in enumerate(kinds):
                 origins[peril_of(*kind)].append(step.origin[hurts][which == number])
+    # Whoever starts in a hazard needs no shove.
+    standing = [each for each in encounter.creatures if each.span == 1 and not each.fly_speed]
+    standing = [each for each in standing if not map.terrain_at(each.squares[0]).damage]
     found, left = [], np.ones(map.heights.size, bool)
     for peril in sorted(origins, key=lambda peril: (-peril.damage, -(peril.fall or 0), peril.what)):
         cells = np.unique(np.concatenate(origins[peril]))
         if len(cells := cells[left[cells]]):
             left[cells] = False
-            standing = (
-                each for each in encounter.creatures if each.span == 1 and not each.fly_speed
-            )
             names = tuple(each.name for each in standing if map.cell(each.squares[0]) in cells)
             found.append(Ledge(peril, SquareSet(map, cells), names))
     return Ledges(tuple(found), fought_on)

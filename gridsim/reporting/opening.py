@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
-from gridsim.base.words import counted, listed
+from gridsim.base.words import counted, few, the
+from gridsim.reporting.crossings import between_sides
 from gridsim.reporting.encounter import Encounter
-from gridsim.reporting.finding import Lead, Weight, foremost, named, sentence, the, the_side, verb
+from gridsim.reporting.finding import Lead, Weight, foremost, named, sentence, the_side, verb
 from gridsim.rounds.answers import Feature, Jam, Play
+from gridsim.rounds.features import UNBUILT, Part
+from gridsim.rounds.words import USUALLY, how_long, turns_lost, usually
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import steps_apart
-from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.squares import SQUARE_FEET, Square
 
-USUALLY, OFTEN = 0.5, 0.25  # of runs
+OFTEN = 0.25  # of runs
 SLOW = 3  # a first attack in this round means two rounds of only walking
 
 _SELDOM, _HARDLY = 0.4, 0.05
 _LOST = 0.75  # rounds a run, on average, that a jam must cost
 _MOST_NAMED = 3
 _NEAR = 2  # squares
-_BUILT = ("bridge", "door", "ford", "link")  # the features that someone drew to be used
+_APART = 4  # squares, between two melees
+_RIVAL = 0.6  # of the thickest melee's share, for another to be named
 _SLOWING = ("climb", "swim", "door", "ford")
 # How many of each kind in a run are worth a word, what one is called, and what to do about it.
 _MISHAPS = {
@@ -55,26 +58,37 @@ def leads(play: Play, encounter: Encounter) -> Iterator[Lead]:
     for waiting, lead in _unanswered(play, first):
         told.update(waiting)
         yield lead
-    jams = [each for each in play.jams if each.share * each.turns >= _LOST]
+    jams = [each for each in play.jams if turns_lost(each) >= _LOST]
     if jams:
         yield _jammed(jams)
     told.update(each.who for each in jams)
+    # One whose quarry leaves is not late: it has been outrun.
+    told.update(each.name for each in fighters if _hunts_a_leaver(play, each))
     if opens:
-        yield from _idle(play, opens, {e: at for e, at in first.items() if e.name not in told})
+        rest = {each: round for each, round in first.items() if each.name not in told}
+        yield from _idle(play, opens, rest)
+        yield from _left_out(
+            play, [e.name for e, at in rest.items() if at and at - e.enters < SLOW - 1]
+        )
     yield from _leavers(play)
     yield from _mishaps(play)
     if opens:
-        yield from _unused(play)
-
-
-def usually(shares: Sequence[float]) -> int | None:
-    """The round by which it has happened in half the runs."""
-    return next((number for number, share in enumerate(shares, 1) if share >= USUALLY), None)
+        yield from _unused(play, encounter)
 
 
 def whereabouts(play: Play) -> str:
-    """As in "near H6, by the bridge"."""
-    map, square = play.map, play.map.locate(play.thickest)
+    """As in "near H6, by the bridge". Initiative may put the melee in either of two places."""
+    top = play.map.locate(play.thickest)
+    shares = {play.map.locate(name): share for name, share in play.melee_squares.items()}
+    apart = (at for at in shares if at.floor != top.floor or steps_apart(at, top) > _APART)
+    rival = max(apart, key=shares.__getitem__, default=None)
+    if rival and shares[rival] >= max(OFTEN, _RIVAL * shares[top]):
+        return f"{_near(play, top, ' ({})')} and {_near(play, rival, ' ({})')}"
+    return _near(play, top)
+
+
+def _near(play: Play, square: Square, landmark: str = ", {}") -> str:
+    map = play.map
     marks = [(at, the(place)) for place, at in map.places.items()]
     for each in play.features:
         if each.kind in ("bridge", "door", "ford") and each.share >= OFTEN:
@@ -85,7 +99,7 @@ def whereabouts(play: Play) -> str:
         if steps_apart(square, at) <= _NEAR
         and abs(map.height_at(at) - map.height_at(square)) <= SQUARE_FEET
     ]
-    return f"near {map.name(square)}" + (f", by {min(near)[1]}" if near else "")
+    return f"near {map.name(square)}" + (landmark.format(f"by {min(near)[1]}") if near else "")
 
 
 def _has_no_way(play: Play, creature: Creature) -> bool:
@@ -133,9 +147,9 @@ def _pace(play: Play, begins: int, opens: int | None, fighters: Sequence[Creatur
 
 
 def _jammed(jams: Sequence[Jam]) -> Lead:
-    worst = max(jams, key=lambda each: each.share * each.turns)
+    worst = max(jams, key=turns_lost)
     words = f"{worst.who} is stuck behind {named(worst.behind[:2])} at {worst.square}"
-    words += f" {_in(worst.share)}, for {counted(round(worst.turns), 'round')}"
+    words += f" {_in(worst.share)}, {how_long(worst)}"
     if too := [each.who for each in jams if each is not worst]:
         words += f", and {named(too)} also {verb(too, 'waits', 'wait')}"
     return Lead(Weight.IDLE, f"{words}: widen the way there, or add another.")
@@ -186,6 +200,23 @@ def _idle(play: Play, opens: int, first: dict[Creature, int | None]) -> Iterator
         yield Lead(Weight.IDLE, f"{named(names)} {words}: {remedy}.")
 
 
+def _left_out(play: Play, names: Sequence[str]) -> Iterator[Lead]:
+    """Those who usually fight, but often do not."""
+    shares = {name: 1 - play.attacks_by[name][-1] for name in names}
+    late = {each.name for each in play.cast if each.enters + SLOW > play.rounds}
+    if idle := [name for name in names if shares[name] >= OFTEN and name not in late]:
+        least, most = (_in(pick(shares[name] for name in idle)) for pick in (min, max))
+        often = least + " or more" * (least != most)
+        words = f"{named(idle)} {verb(idle, 'makes', 'make')} no attack at all {often}"
+        them = verb(idle, idle[0], "them")
+        yield Lead(Weight.IDLE, f"{words}: give {them} a way to wherever the fight goes.")
+
+
+def _hunts_a_leaver(play: Play, creature: Creature) -> bool:
+    quarry = play.map.find_creature(creature.attack)
+    return bool(quarry and quarry.go and usually(play.arrives_by[quarry.name]))
+
+
 def _leavers(play: Play) -> Iterator[Lead]:
     for creature in [each for each in play.cast if each.go][:2]:
         name, goal = creature.name, the(creature.go)
@@ -195,8 +226,14 @@ def _leavers(play: Play) -> Iterator[Lead]:
             yield Lead(Weight.IDLE, f"{name} usually cannot get to {goal} {words}.")
             continue
         words = f"{name} usually gets to {goal} by round {round}"
+        provoked = sum(e.share for e in play.mishaps if (e.who, e.kind) == (name, "attack"))
         if (attacked := play.attacked_by[name][-1]) < USUALLY:
-            words += " without being attacked: if that should be stoppable, put someone in the way"
+            words += (
+                ", for no more than opportunity attacks"
+                if provoked >= OFTEN
+                else " without being attacked"
+            )
+            words += ": if that should be stoppable, put someone in the way"
         else:
             words += f', but is attacked first {_in(attacked)}: "chase" gives the odds of a catch'
         yield Lead(Weight.PACE, f"{words}.")
@@ -216,26 +253,23 @@ def _mishaps(play: Play) -> Iterator[Lead]:
             yield Lead(Weight.DANGER, f"{words}: {remedy}.")
 
 
-def _unused(play: Play) -> Iterator[Lead]:
-    unused = [e for e in play.features if e.kind in _BUILT and e.share < _HARDLY and not e.secret]
-    unused = [each for each in unused if _is_on_the_way(play, each)]
+def _unused(play: Play, encounter: Encounter) -> Iterator[Lead]:
+    built = [each for each in play.features if each.kind not in UNBUILT and not each.secret]
+    used = [_part(play, each) for each in built if each.share >= _HARDLY]
+    idle = (_part(play, each) for each in built if each.share < _HARDLY)
+    parts = [each for each in idle if not any(map(each.is_one_with, used))]
+    doors = [each for each in parts if each.kind in ("door", "link")]
+    names = {each.name for each in {*parts} - {*doors} | {*between_sides(encounter, doors)}}
+    unused = [each for each in built if each.name in names]
     who = "Hardly anyone" if any(each.share for each in unused) else "No one"
-    if len(unused) > _MOST_NAMED:
-        kinds = listed(sorted({f"{each.kind}s" for each in unused}))
-        words = f"{who} uses {len(unused)} of the map's {kinds}"
-        yield Lead(Weight.DETAIL, f"{words}: start someone further off, if they should matter.")
-    elif unused:
-        what, it = listed((f"the {e.name}" for e in unused), "or"), verb(unused, "it", "each")
-        remedy = f"make {it} the quickest way to something, or cut it"
+    if unused:
+        what = few((f"the {each.name}" for each in unused), _MOST_NAMED - 1, "or", "other ways")
+        remedy = f"make {verb(unused, 'it', 'each')} the quickest way to something, or cut it"
         yield Lead(Weight.GROUND, f"{who} uses {what}: {remedy}.")
 
 
-def _is_on_the_way(play: Play, feature: Feature) -> bool:
-    """As the crow flies between two enemies. A door to some far room is there for later."""
-    at = play.map.locate(feature.squares[0])
-    pairs = [(a.squares[0], b.squares[0]) for a, b in combinations(play.cast, 2) if a.opposes(b)]
-    detours = (steps_apart(a, at) + steps_apart(at, b) - 1.5 * steps_apart(a, b) for a, b in pairs)
-    return feature.kind in ("bridge", "ford") or min(detours, default=0) <= _NEAR
+def _part(play: Play, feature: Feature) -> Part:
+    return Part(feature.kind, feature.name, list(map(play.map.locate, feature.squares)))
 
 
 def _in(share: float) -> str:

@@ -5,7 +5,7 @@ from math import inf
 
 import numpy as np
 
-from gridsim.base.arrays import Ints, Mask, greatest
+from gridsim.base.arrays import Floats, Ints, Mask, greatest
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Network
 from gridsim.rules.costing.moves import Move
@@ -38,13 +38,19 @@ class Reachability:
             ]
         )
 
-    def onward(self, starts: Ints) -> Mask:
-        """The nodes that it can get to from these."""
-        return self._flood(self.graph.network, starts)
+    def onward(self, starts: Ints, which: Mask | bool = True) -> Mask:
+        """The nodes that it can get to from these, by any or these moves."""
+        return self._flood(self.graph.network, starts, which) < inf
 
     def back(self, ends: Ints) -> Mask:
         """The nodes from which it can get to these."""
-        return self._flood(self.graph.network.reversed, ends)
+        return self._flood(self.graph.network.reversed, ends) < inf
+
+    def moves_from(self, squares: Iterable[Square]) -> Floats:
+        """By cell, the fewest moves that get there from any of these squares."""
+        layout = self.graph.layout
+        starts = np.concatenate([layout.arrivals(square)[:1] for square in squares])
+        return self._flood(self.graph.network, starts)[: layout.map.heights.size]
 
     def roams(self, ground: Mask) -> bool:
         """Whether it can get from any of these squares to any other, and fill each unsqueezed."""
@@ -75,7 +81,7 @@ class Reachability:
         ends = np.concatenate([start + network.strides[direction], network.edges.end[rare]])
         return layout.cell_of(starts), layout.cell_of(ends)
 
-    def _flood(self, network: Network, starts: Ints) -> Mask:
+    def _flood(self, network: Network, starts: Ints, which: Mask | bool = True) -> Floats:
         if not len(starts):
-            return np.zeros(len(network), bool)
-        return Flood(network, np.where(self.possible, 1.0, inf)).field(starts) < inf
+            return np.full(len(network), inf)
+        return Flood(network, np.where(self.possible & which, 1.0, inf)).field(starts)

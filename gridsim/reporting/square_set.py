@@ -12,7 +12,7 @@ from gridsim.base.words import counted, listed
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square, block_name
 
-_MOST_BLOCKS = 3  # that are named
+_MOST_BLOCKS = 5  # that are named
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,20 +11,24 @@ import numpy as np
 from gridsim.base.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.site import THIN_WALL, Site, is_far_below
+from gridsim.planning.answers.route import Route
 from gridsim.rounds.doors import Doors, Step, beside, steps_across
 from gridsim.rules.costing.moves import Kind
-from gridsim.world.geometry import squares_between
+from gridsim.world.geometry import squares_between, steps_apart
 from gridsim.world.map import Map
 from gridsim.world.regions import near, regions
 from gridsim.world.secrets.seeming import guise, is_hidden
-from gridsim.world.squares import DIRECTIONS, Square
+from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square, block_name
 from gridsim.world.terrain import IMPOSSIBLE, Surface, Terrain
+
+UNBUILT = ("climb", "jump", "swim")  # the kinds of feature that no one put there to be used
 
 _BRIDGE = re.compile(r"(?i)(?:bridge|gang(?:way|plank)|catwalk|causeway|stepping.stone)s?\b")
 _FORD = re.compile(r"(?i)\bfords?\b")
 _WIDEST_BRIDGE = 3  # squares, of one that is known only by what is on both sides of it
 _STRAIGHT = DIRECTIONS[::2]
 _NONE = -1
+_SLOPES = (Kind.UPHILL, Kind.DOWNHILL)
 _SCALING = (Kind.CLIFF, Kind.LEDGE, Kind.DROP)
 
 
@@ -33,15 +38,25 @@ class Part(NamedTuple):
     squares: Sequence[Square]
     secret: bool = False
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def is_one_with(self, other: "Part") -> bool:
+        """Whether it is the other, or both are leaves of one door."""
+        if not self.kind == other.kind == "door":
+            return self == other
+        pairs = zip(self.squares, other.squares, strict=False)
+        return all(a.floor == b.floor and steps_apart(a, b) <= 1 for a, b in pairs)
+
 
 class Features:
     """Numbered from the doors, which keep their own numbers. Jumps are those of these graphs."""
 
     def __init__(self, map: Map, doors: Doors, graphs: Iterable[TerrainGraph]) -> None:
-        self._map, site = map, Site(map)
+        self._map, self._doors, site, graphs = map, doors, Site(map), list(graphs)
         self.parts = [
-            Part("door", f"{name} {self._extent(squares, wall)}", squares, is_hidden(door))
-            for name, door, squares, wall in doors.every
+            Part("door", self._name(name, at, wall), at, is_hidden(door))
+            for name, door, at, wall in doors.every
         ]
         self._links: dict[Step, int] = {}
         for link in map.links:
@@ -55,11 +70,13 @@ class Features:
                 climbable = wall.height and wall.bars_way and not (wall.door or wall.is_low)
                 if climbable and (steps := list(steps_across(map, floor, index))):
                     self._walls |= dict.fromkeys(steps, len(self.parts))
-                    name = f"{wall.noun} {self._extent(beside(steps), index)}"
+                    name = self._name(wall.noun, beside(steps), index)
                     self.parts.append(Part("climb", name, beside(steps)))
 
-        # By cell, the part that is underfoot, whose top this is, and that is jumped over here.
-        self._ground, self._tops, self._gaps = np.full((3, *site.shape), _NONE, np.int32)
+        # By cell, the part that is underfoot, whose top this is, that is jumped over here, and
+        # that leads from here to a higher floor.
+        layers = np.full((4, *site.shape), _NONE, np.int32)
+        self._ground, self._tops, self._gaps, self._stairs = layers
         water = site.where(lambda terrain: terrain.surface is Surface.WATER)
         steep = site.where(lambda terrain: terrain.surface is Surface.CLIMB)
         firm = ~(site.wall | site.air | site.pit | water | steep)
@@ -72,8 +89,9 @@ class Features:
         self._add("ford", fords & firm, self._ground)
         self._add("swim", water, self._ground)
         self._add("climb", steep, self._ground)
-        self._add("climb", _cliff_tops(site) & ~steep, self._tops, "cliff")
+        self._add("climb", cliff_tops(site) & ~steep, self._tops, "cliff")
         self._add("jump", _jumped(map, graphs), self._gaps, "gap")
+        self._add("link", _stairs(map, graphs, bridges) & ~steep, self._stairs, "stairs")
 
     def used(
         self, kind: Kind, starts: Sequence[Square], ends: Sequence[Square], rises: bool
@@ -82,6 +100,8 @@ class Features:
         layers = [(self._ground, ends)] * (kind is not Kind.FLY)
         if kind in _SCALING:
             layers.append((self._tops, ends if rises else starts))
+        if kind in _SLOPES and starts[0].floor != ends[0].floor:
+            layers.append((self._stairs, starts if rises else ends))
         if kind is Kind.JUMP:
             over = (at for pair in zip(starts, ends, strict=False) for at in squares_between(*pair))
             layers.append((self._gaps, list(over)))
@@ -90,6 +110,22 @@ class Features:
             crossed = self._links if kind is Kind.LINK else self._walls
             used.add(crossed.get((starts[0], ends[0]), _NONE))
         return used - {_NONE}
+
+    def along(self, route: Route) -> dict[Part, Square]:
+        """Those that a route uses, doors too, and where it comes to each."""
+        found: dict[Part, Square] = {}
+        starts, height = [route.trip.start], self._map.height_at(route.trip.start)
+        for step in route.steps:
+            if step.arrives and step.start != step.end:
+                row, column, floor = step.end
+                block = product(range(row, row + step.span), range(column, column + step.span))
+                ends = [Square(*at, floor) for at in block]
+                used = self.used(step.kind, starts, ends, step.altitude > height)
+                for number in sorted({*used, *self._doors.passed(starts, ends)}, reverse=True):
+                    part = self.parts[number]
+                    found.setdefault(part, step.start if part.kind == "jump" else step.end)
+                starts, height = ends, step.altitude
+        return found
 
     def _add(self, kind: str, mask: Mask, layer: Ints, plain: str = "") -> None:
         for floor in np.flatnonzero(mask.any(axis=(1, 2))).tolist():
@@ -100,23 +136,25 @@ class Features:
             for some in np.split(cells[order], np.flatnonzero(np.diff(numbers[order])) + 1):
                 layer.flat[some], squares = len(self.parts), self._map.squares_at(some)
                 terrain = Counter(map(self._map.terrain_at, squares)).most_common(1)[0][0]
-                name = f"{_called(terrain, kind, plain)} {self._extent(squares)}"
+                name = self._name(_called(terrain, kind, plain), squares)
                 self.parts.append(Part(kind, name, squares, guise(terrain) is not None))
 
-    def _extent(self, squares: Sequence[Square], wall: int | None = None) -> str:
-        first, last = self._map.name(squares[0]), self._map.name(squares[-1])
-        if wall is not None and len(squares) == len({first, last}):
-            return f"between {first} and {last}"
-        return f"at {first}" if first == last else f"from {first} to {last}"
+    def _name(self, noun: str, squares: Sequence[Square], wall: int | None = None) -> str:
+        """With the block that holds it, as "from A1 to C9" would read as a way over it."""
+        if wall is not None and len(squares) == 2:
+            return f"{noun} between {self._map.name(squares[0])} and {self._map.name(squares[1])}"
+        rows, columns, floors = zip(*squares, strict=True)
+        corners = Square(min(rows), min(columns)), Square(max(rows), max(columns))
+        return f"{noun} at {block_name(*corners, self._map.floors[floors[0]].name)}"
 
 
 def _called(terrain: Terrain, kind: str, plain: str) -> str:
     """`plain` is the name of a cliff or a gap, where its terrain is beside the point."""
     if kind == "jump":
         telling = terrain.damage or terrain.surface is not Surface.GROUND
-        return f"jump over the {terrain.name}" if telling and terrain.symbol != "_" else plain
+        return f"jump over the {terrain.name if telling else plain}"
     if plain:
-        return plain if terrain.cliff is None else terrain.name
+        return terrain.name if kind == "climb" and terrain.cliff is not None else plain
     return kind if terrain.symbol in (".", "w") and not _FORD.search(terrain.name) else terrain.name
 
 
@@ -136,19 +174,37 @@ def _spans(site: Site, firm: Mask, gap: Mask) -> Mask:
         for floor in np.flatnonzero(narrow.any(axis=(1, 2))).tolist():
             numbers, joins = regions(narrow[floor]), narrow[floor]
             for sign in (1, -1):
-                onward = shifted((firm & ~narrow).max(axis=0), sign * across, sign * down)
+                ground, height = (
+                    shifted(each, sign * across, sign * down)
+                    for each in (firm & ~narrow, site.height)
+                )
+                level = np.abs(height - site.height[floor]) <= SQUARE_FEET
+                onward = ground[floor] | (ground & level).any(axis=0)
                 joins = joins & np.isin(numbers, numbers[narrow[floor] & onward])
             found[floor] |= joins
     return found
 
 
-def _cliff_tops(site: Site) -> Mask:
+def cliff_tops(site: Site) -> Mask:
     ground = ~(site.wall | site.air | site.pit)
     tops = np.zeros_like(ground)
     for step in _STRAIGHT:
         tops |= shifted(ground, *step) & is_far_below(shifted(site.height, *step), site.height)
     usual = site.map.settings.cliff
     return tops & ground & site.where(lambda each: (each.cliff or usual) != IMPOSSIBLE)
+
+
+def _stairs(map: Map, graphs: Iterable[TerrainGraph], bridges: Mask) -> Mask:
+    """The squares from which a step up leads to another floor, unless onto a bridge."""
+    tops = np.zeros(map.heights.shape, bool)
+    per_floor = tops[0].size
+    for graph in graphs if len(map.floors) > 1 else ():
+        edges, _ = graph.network.edges_of(
+            np.array([m.kind is Kind.UPHILL for m in graph.moves.moves])
+        )
+        start, end = graph.layout.cell_of(edges.start), graph.layout.cell_of(edges.end)
+        tops.flat[start[(start // per_floor != end // per_floor) & ~bridges.take(end)]] = True
+    return tops
 
 
 def _jumped(map: Map, graphs: Iterable[TerrainGraph]) -> Mask:

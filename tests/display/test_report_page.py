@@ -18,7 +18,7 @@ MORE = f"{NAMES[0]}: at A1, side <b>\n{NAMES[1]}: at G3, side $y$, range 30\n"
 @pytest.fixture(scope="module")
 def found():
     map = drawn("...#... ....... ...#...", MORE + levels("2222222 2222222 0222222"))
-    return report(map, runs=20)
+    return report(map, runs=20, approach=NAMES[:2])
 
 
 @pytest.fixture(scope="module")

@@ -117,6 +117,41 @@ def test_an_open_field_has_one_approach():
     assert [each.words for each in approaches(FIELD)] == ["on foot (round 2)"]
 
 
+@pytest.mark.parametrize(
+    ("middle", "ways"),
+    [
+        ("......... A...T...X .........", 1),
+        ("....TT... A...TT..X .........", 1),
+        ("..T...T.. A..T.T..X ....T....", 1),
+        ("...uuu... A..uuu..X ...uuu...", 1),
+        ("...___... A..___..X ...___...", 2),
+    ],
+)
+def test_the_two_sides_of_a_tree_are_one_way_and_those_of_a_pit_are_two(middle, ways):
+    legend = "[legend]\nT: tree\nu: undergrowth, difficult"
+    assert len(approaches(f"......... {middle} .........", legend, jumps="none")) == ways
+
+
+def test_a_thin_wall_has_two_ends():
+    assert len(approaches("....... ....... A.....X ....... .......", "[walls]\nD2-D4: east")) == 2
+
+
+def test_a_river_is_one_jump_wherever_it_is_jumped():
+    river = " ".join(["....__...."] * 3 + ["A...bb...X"] + ["....__...."] * 3)
+    names = [each.by for each in approaches(river, "[legend]\nb: bridge")]
+    assert sorted(name.split(" at ")[0] for name in names) == ["by a jump", "by the bridge"]
+
+
+def test_a_double_door_is_one_way():
+    (way,) = approaches("...#... A..+..X ...+... ...#...")
+    assert way.by.startswith("by the closed door at D")
+
+
+def test_a_roll_elsewhere_does_not_weaken_a_chokepoint():
+    found = told(drawn("D..#... ...#... .A...X. ...#...", "[legend]\nD: gate, door stuck"))
+    assert found == "Between us and them, every way goes through D3."
+
+
 def test_ways_that_share_a_door_can_still_differ():
     rooms = "..#........ ..#...#.... A.+...#..X. ..#...#.... ..#........"
     first, second = (set(each.route.squares) for each in approaches(rooms))

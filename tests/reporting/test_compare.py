@@ -89,7 +89,7 @@ def test_it_leads_with_the_edit_and_its_three_biggest_effects():
     edit, *effects = compare(river(), river(RIVER.replace("b", "~")), runs=60).summary
     assert edit == "The bridge at E3 is now rapids."
     assert len(effects) == 3
-    assert any("is used in 100% of runs" in each for each in effects)
+    assert any("uses the jump over the rapids at E1-E5 in 100% of runs" in each for each in effects)
 
 
 def test_who_starts_on_a_ledge_is_a_fact():

@@ -64,6 +64,19 @@ def test_only_the_sizes_on_the_map_meet_a_narrow_door():
     assert set(huge["barred"]) == beyond
 
 
+@pytest.mark.parametrize(
+    ("picture", "hindered"),
+    [
+        ("A..... ...... ...#.. ......", False),  # between a pillar and the edge
+        ("A..#... ....... ...#...", True),
+        ("A..#... ...+... ...#... ....... .......", True),  # though there is a way round
+    ],
+)
+def test_a_squeeze_matters_only_at_a_door_or_on_the_only_way_to_a_room(picture, hindered):
+    found = report(drawn(picture, A="large"), only="fit").fit
+    assert (bool(found.misfits), found.matters) == (True, hindered)
+
+
 @pytest.mark.parametrize("rules", ["house", "5e-2024", "pf2e"])
 @pytest.mark.parametrize(
     ("picture", "walls", "squeezes"),
@@ -141,7 +154,7 @@ def test_an_area_says_where_it_is():
         return str(SquareSet(map, np.array(cells, int)))
 
     assert told(1, 2, 6, 7, 14) == "B1-C2 and E3"
-    assert told(0, 2, 4, 11) == "4 squares within A1-E3"
+    assert told(0, 2, 4, 6, 8, 12) == "6 squares within A1-E3"
 
 
 def test_a_secret_door_that_no_one_knows_is_wall():

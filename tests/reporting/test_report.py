@@ -64,7 +64,9 @@ def test_both_sides_close_the_gap():
             {"X": "range 300"},
             "Attacks on us start in round 1, usually with none in",
         ),
-        ("A.......X..", {"X": "go K1"}, "X usually gets to K1 by round 1 without being attacked"),
+        ("A.......X..", {"X": "go K1"}, "X usually gets to K1 by round 1, for no more than opp"),
+        ("A#X.", {"X": "go D1"}, "X usually gets to D1 by round 1 without being attacked"),
+        ("AB.....X", {"X": "hold"}, "until someone drops or makes room"),
     ],
 )
 def test_what_a_game_master_would_act_on(picture, numbers, start):
@@ -83,10 +85,32 @@ def test_the_pace_counts_from_when_an_enemy_enters():
     assert late.startswith("No enemy is on the map before round 9")
 
 
-def test_a_way_that_no_one_takes_is_named():
-    sentences = said("A.....X ###.### ###+### ###.###")
-    assert sentences[1].startswith("No one uses the closed door at D3: ")
-    assert len(said("A.X.......+.")) == 1  # that one leads away from the fight
+@pytest.mark.parametrize(
+    ("picture", "more", "unused"),
+    [
+        ("A.....X ...#... ...+...", "", "the closed door at D3"),
+        ("A.....X ....... .......", "[walls]\nD2-D3: east\nD3: east, door", "the closed door bet"),
+        ("A.....X", "[links]\ntunnel: from B1, to F1, feet 60", "the tunnel"),
+        ("A.....X ###.### ###+### ###.###", "", None),  # to an empty room
+        ("A.X.......+.", "", None),  # away from the fight
+        ("A..#... ...+..X ...+... ...#...", "", None),  # the other leaf of a double door
+    ],
+)
+def test_a_way_between_the_sides_that_no_one_takes_is_named(picture, more, unused):
+    found = [each for each in said(picture, more) if " uses " in each]
+    assert len(found) == bool(unused)
+    assert all(each.startswith(f"No one uses {unused}") for each in found)
+
+
+def test_one_who_is_often_left_out_is_named():
+    # When X goes first, the fight is out of the archer's range.
+    sentences = said("A......X.Y", A="initiative +4", Y="range 15, hold")
+    assert sentences[1].startswith("Y makes no attack at all in about ")
+
+
+def test_a_melee_in_two_places_names_both():
+    (first,) = said(f"AX{'.' * 10}BY", **dict.fromkeys("ABXY", "hold"))
+    assert re.search(r"thickest near [MN]1 and near [AB]1: ", first)
 
 
 def test_a_likely_fall_is_named_with_its_odds():

@@ -167,10 +167,8 @@ def test_features_that_are_never_used_are_listed():
     links = "[links]\nferry: from A5, to G5, feet 100"
     answer = play(drawn(terrain, "Ann: at A2, go G2", more=links))
     shares = used(answer)
-    assert shares.pop(("bridge", "bridge from C2 to E2")) == 1 and not any(shares.values())
-    assert {("ford", "ford from C4 to E4"), ("door", "closed door at B6"), ("link", "ferry")} < {
-        *shares
-    }
+    assert shares.pop(("bridge", "bridge at C2-E2")) == 1 and not any(shares.values())
+    assert {("ford", "ford at C4-E4"), ("door", "closed door at B6"), ("link", "ferry")} < {*shares}
 
 
 def test_a_climb_a_wall_and_a_jump_are_features():
@@ -180,7 +178,7 @@ def test_a_climb_a_wall_and_a_jump_are_features():
     assert used(play(map)) == {
         ("climb", "wall between A1 and B1"): 1,
         ("climb", "cliff at G1"): 1,
-        ("jump", "gap at D1"): 1,
+        ("jump", "jump over the chasm at D1"): 1,
     }
 
 

@@ -14,12 +14,12 @@ _MOST_COLUMNS = 6  # besides the first: a wider table is split
 _MOST_ROWS = 12
 
 
-class Section(NamedTuple):
+class Chapter(NamedTuple):
     title: str
     lines: Sequence[str]
-    about: str = ""  # empty for a section of one line
+    about: str = ""
     tables: Sequence[Table] = ()
-    findings: Sequence[Finding] = ()  # to draw: one from each of the outline's reports
+    findings: Sequence[Finding] = ()  # to draw, one from each report; none for one line
 
 
 class Outline(NamedTuple):
@@ -28,7 +28,7 @@ class Outline(NamedTuple):
     summary: Sequence[str]
     secrets: Sequence[str]
     caveats: Sequence[str]
-    sections: Sequence[Section]
+    chapters: Sequence[Chapter]
     reports: Sequence[Report]
     labels: Sequence[str] = ("",)
 
@@ -38,7 +38,7 @@ def outline(thing: Paged) -> Outline:
         reports = thing.before, thing.after
         changed = [pair for pair in thing.pairs if pair[0].key in thing.differences]
         if thing.before.is_whole:
-            changed = [pair for pair in changed if pair[0].key != Contact.key] or changed
+            changed = [pair for pair in changed if _is_news(thing, pair[0])] or changed
         return Outline(
             thing.before.map.title or "Comparison",
             "Before: {}. After: {}.".format(*thing.labels),
@@ -64,19 +64,24 @@ def outline(thing: Paged) -> Outline:
     )
 
 
-def _found(finding: Finding, said: Sequence[str]) -> Section:
+def _found(finding: Finding, said: Sequence[str]) -> Chapter:
     if not finding:
-        return Section(finding.title, finding.lines())
+        return Chapter(finding.title, finding.lines())
     tables = [part for table in finding.tables() for part in _narrowed(table)]
     lines = [line for line in finding.lines() if line not in said]
-    return Section(finding.title, lines, finding.about, tables, [finding])
+    return Chapter(finding.title, lines, finding.about, tables, [finding])
 
 
-def _changed(comparison: Comparison, before: Finding, after: Finding) -> Section:
+def _is_news(comparison: Comparison, finding: Finding) -> bool:
+    sizes = (each.size for each in comparison.differences[finding.key])
+    return finding.key != Contact.key and any(sizes)
+
+
+def _changed(comparison: Comparison, before: Finding, after: Finding) -> Chapter:
     rows = [each[:3] for each in comparison.differences[before.key]]
     lines = [f"The {_MOST_ROWS} biggest changes, of {len(rows):,}."] * (len(rows) > _MOST_ROWS)
     table = Table(("", *comparison.labels), rows[:_MOST_ROWS])
-    return Section(before.title, lines, after.about, [table], [before, after])
+    return Chapter(before.title, lines, after.about, [table], [before, after])
 
 
 def _narrowed(table: Table) -> list[Table]:

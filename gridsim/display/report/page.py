@@ -12,7 +12,7 @@ from gridsim.display.animation import as_player
 from gridsim.display.html import NARROW, NOTEBOOK, WIDE, Size, inline_picture, rendered
 from gridsim.display.pictures.answers.overlays import Overlay
 from gridsim.display.report.figures import figures
-from gridsim.display.report.outline import Outline, Section, outline
+from gridsim.display.report.outline import Chapter, Outline, outline
 from gridsim.reporting.finding import Table
 from gridsim.world.map import Map
 
@@ -53,16 +53,16 @@ def check_name(path: Path) -> None:
 
 
 def _rendered(template: str, thing: Paged, sizes: Sequence[Size], progress: Progress | None) -> str:
-    page, sections = outline(thing), []
-    for done, section in enumerate(page.sections):
+    page, chapters = outline(thing), []
+    for done, chapter in enumerate(page.chapters):
         if progress:
-            progress("Pictures", done, len(page.sections))
-        sections.append((section, _pictures(page, section, sizes)))
+            progress("Pictures", done, len(page.chapters))
+        chapters.append((chapter, _pictures(page, chapter, sizes)))
     play = page.reports[0].play if len(page.reports) == 1 else None
     return rendered(
         template,
         page=page,
-        sections=sections,
+        chapters=chapters,
         maps=_heat_maps(page, sizes),
         run=as_player(play, sizes) if play else "",
         is_broad=_is_broad,
@@ -90,9 +90,9 @@ def _are_small(page: Outline) -> bool:
     return all(each.map.shape[1] <= _SMALL for each in page.reports)
 
 
-def _pictures(page: Outline, section: Section, sizes: Sequence[Size]) -> list[Picture]:
+def _pictures(page: Outline, chapter: Chapter, sizes: Sequence[Size]) -> list[Picture]:
     """Each figure in every version, one after another. A version without it has its bare map."""
-    drawn = list(map(figures, section.findings))
+    drawn = list(map(figures, chapter.findings))
     half, pictures = _are_small(page), []
     for title in dict.fromkeys(title for each in drawn for title in each):
         for report, label, its in zip(page.reports, page.labels, drawn, strict=True):

@@ -35,16 +35,17 @@ def as_text(thing: Paged, pen: Pen | None = None) -> str:
     lines += [line for each in page.secrets for line in wrapped(each, "", "")]
     if len(page.reports) == 1 and (play := page.reports[0].play):
         lines += ["", draw(play, pen)]
-    for section in page.sections:
-        if not section.about:
-            first, *rest = wrapped(f"{section.title}: {' '.join(section.lines)}", "")
-            lines += ["", first.replace(section.title, pen.inked(section.title, _BOLD), 1), *rest]
+    for chapter in page.chapters:
+        if not chapter.findings:
+            first, *rest = wrapped(f"{chapter.title}: {' '.join(chapter.lines)}", "")
+            lines += ["", first.replace(chapter.title, pen.inked(chapter.title, _BOLD), 1), *rest]
             continue
-        lines += ["", pen.inked(section.title, _BOLD)]
-        lines += [pen.inked(line, _FAINT) for line in wrapped(section.about)]
-        lines += [line for each in section.lines for line in wrapped(each, "  - ", "    ")]
-        for table in section.tables:
-            lines += ["", *wrapped(table.caption), *_table(table, max(width, pen.width))]
+        lines += ["", pen.inked(chapter.title, _BOLD)]
+        lines += [pen.inked(line, _FAINT) for line in wrapped(chapter.about)]
+        lines += [line for each in chapter.lines for line in wrapped(each, "  - ", "    ")]
+        for number, table in enumerate(chapter.tables):
+            lines += [""] * bool(number or chapter.about or chapter.lines)
+            lines += [*wrapped(table.caption), *_table(table, max(width, pen.width))]
     return "\n".join(lines)
 
 

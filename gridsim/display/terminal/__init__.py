@@ -2,7 +2,7 @@
 
 from gridsim.display.captions import rules_to_draw
 from gridsim.display.terminal.answers import (
-    Overlay,
+    TextOverlay,
     costs_overlay,
     path_overlay,
     reach_overlay,
@@ -27,7 +27,7 @@ from gridsim.world.squares import Square
 
 __all__ = ["Drawable", "Pen", "costs_overlay", "draw"]
 
-Drawable = Map | Answer | Overlay
+Drawable = Map | Answer | TextOverlay
 
 
 def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -> str:
@@ -70,9 +70,9 @@ def draw(thing: Drawable, pen: Pen | None = None, around: Where | None = None) -
     return "\n".join((*lines, "", *key_lines(key, pen), *_cropping(map, window)))
 
 
-def _overlay(thing: Drawable) -> Overlay:
+def _overlay(thing: Drawable) -> TextOverlay:
     match thing:
-        case Overlay():
+        case TextOverlay():
             return thing
         case Route():
             return route_overlay(thing)
@@ -91,7 +91,7 @@ def _overlay(thing: Drawable) -> Overlay:
             assert isinstance(thing, Played)
             return played_overlay(thing)
     start = next((each.at for each in thing.creatures if each.at), Square(0, 0))
-    return Overlay(thing, start, _everywhere(thing, start), lambda window, pen: {})
+    return TextOverlay(thing, start, _everywhere(thing, start), lambda window, pen: {})
 
 
 def _everywhere(map: Map, centre: Square) -> Window:
@@ -100,7 +100,7 @@ def _everywhere(map: Map, centre: Square) -> Window:
     return Window(*(range(middle - reach, middle + reach + 1) for middle in centre[:2]))
 
 
-def _window(overlay: Overlay, rules: RuleSet, pen: Pen, around: Square | None) -> Window:
+def _window(overlay: TextOverlay, rules: RuleSet, pen: Pen, around: Square | None) -> Window:
     map = overlay.map
     free = pen.width - len(str(map.shape[0])) - 2
     wanted = overlay.extent if around is None else _everywhere(map, around)

@@ -23,7 +23,7 @@ _BANDS = (WALK, filled(152), filled(110))  # turns or actions, in rotation
 _START = keyed(" @ ", STOP, "Answer", "start")
 
 
-class Overlay(NamedTuple):
+class TextOverlay(NamedTuple):
     """An answer as the drawing needs it."""
 
     map: Map
@@ -34,11 +34,13 @@ class Overlay(NamedTuple):
     rules: Rules = None  # if not the map's own
 
 
-def route_overlay(route: Route) -> Overlay:
+def route_overlay(route: Route) -> TextOverlay:
     start = route.trip.start
     squares = [start, *(step.end for step in route.steps)]
     extent, rules = extent_of(squares), route.trip.rules
-    return Overlay(route.map, start, extent, lambda _, pen: _route_marks(route, pen), rules=rules)
+    return TextOverlay(
+        route.map, start, extent, lambda _, pen: _route_marks(route, pen), rules=rules
+    )
 
 
 def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
@@ -73,7 +75,7 @@ def _route_marks(route: Route, pen: Pen) -> dict[Square, Mark]:
     return marks
 
 
-def path_overlay(path: Path) -> Overlay:
+def path_overlay(path: Path) -> TextOverlay:
     squares = path.map.squares_at(path.cells)
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
@@ -81,10 +83,10 @@ def path_overlay(path: Path) -> Overlay:
         arrows = {here: _arrow(here, there, pen) for here, there in legs}
         return arrows | {squares[-1]: keyed(" X ", STOP, "Answer", "goal"), squares[0]: _START}
 
-    return Overlay(path.map, squares[0], extent_of(squares), marks, rules=path.trip.rules)
+    return TextOverlay(path.map, squares[0], extent_of(squares), marks, rules=path.trip.rules)
 
 
-def reach_overlay(reach: Reach) -> Overlay:
+def reach_overlay(reach: Reach) -> TextOverlay:
     map, reached = reach.map, reach.covered
     _, rows, columns = np.unravel_index(reached.cell, (len(map.floors), *map.shape))
     by_action = reach.trips[0].rules.turn.actions > 0
@@ -105,7 +107,7 @@ def reach_overlay(reach: Reach) -> Overlay:
 
     start = reach.trips[0].start
     extent = bounds(np.append(rows, start.row), np.append(columns, start.column))
-    return Overlay(map, start, extent, marks, rules=reach.trips[0].rules)
+    return TextOverlay(map, start, extent, marks, rules=reach.trips[0].rules)
 
 
 def _band(count: int, unit: str, dash: str, rolls: bool, pen: Pen) -> Mark:
@@ -124,7 +126,7 @@ def _band(count: int, unit: str, dash: str, rolls: bool, pen: Pen) -> Mark:
     return Mark(text, need.ink, (KeyItem("Answer", "1, 2...", f"{unit}s to get there"), *need.key))
 
 
-def costs_overlay(map: Map, start: Square, floors: list[NDArray[Any]]) -> Overlay:
+def costs_overlay(map: Map, start: Square, floors: list[NDArray[Any]]) -> TextOverlay:
     """`floors` has the feet to each square, an array for each floor."""
     reached = np.any([np.isfinite(feet) for feet in floors], axis=0)
     reached[start.row, start.column] = True
@@ -143,7 +145,7 @@ def costs_overlay(map: Map, start: Square, floors: list[NDArray[Any]]) -> Overla
         return found | {start: _START}
 
     extent = bounds(np.flatnonzero(reached.any(axis=1)), np.flatnonzero(reached.any(axis=0)))
-    return Overlay(map, start, extent, marks, spaced=True)
+    return TextOverlay(map, start, extent, marks, spaced=True)
 
 
 def _arrow(here: Square, there: Square, pen: Pen, dashing: bool = False) -> Mark:

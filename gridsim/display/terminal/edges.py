@@ -18,7 +18,7 @@ _SIGNS = {"window": "0", "bars": "8", "arrow slit": "!", "curtain": ")", "screen
 _SIGNS |= {"low wall": "i", "fence": "x", "wall": "I", "wall of force": "%"}
 
 
-class Edges(NamedTuple):
+class EdgeMarks(NamedTuple):
     """Marks by the (row, column) of the square to the east of each, or to the south."""
 
     west: dict[tuple[int, int], Mark]
@@ -35,7 +35,7 @@ class Edges(NamedTuple):
         return pen.glyphs.joints[sum(arm << bit for bit, arm in enumerate(arms))]
 
 
-def edges(floor: Floor, window: Window, rules: RuleSet, pen: Pen) -> Edges:
+def edges(floor: Floor, window: Window, rules: RuleSet, pen: Pen) -> EdgeMarks:
     """The sides that a floor's thin walls bar, so that a curved wall is drawn as it plays."""
     # One square more all round, for the walls on the window's own border.
     top, left = window.rows.start - 1, window.columns.start - 1
@@ -47,7 +47,7 @@ def edges(floor: Floor, window: Window, rules: RuleSet, pen: Pen) -> Edges:
             points = tuple((x - left, y - top) for x, y in wall.points)
             kinds.setdefault(wall.kind, []).append(Wall(points))
 
-    found = Edges({}, {})
+    found = EdgeMarks({}, {})
     for kind in sorted(kinds, key=_strength):
         # A one-way wall is drawn as the steps that it bars, with an arrow against them.
         walls = tuple(wall._replace(one_way=kind.one_way) for wall in kinds[kind])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gridsim.calc.push import Push
-from gridsim.display.terminal.answers import ROLL, STOP, WALK, Overlay
+from gridsim.display.terminal.answers import ROLL, STOP, WALK, TextOverlay
 from gridsim.display.terminal.pen import Mark, Pen, keyed
 from gridsim.display.terminal.window import Window, bounds
 from gridsim.world.squares import COMPASS, Square
@@ -11,7 +11,7 @@ from gridsim.world.squares import COMPASS, Square
 _SURROUNDINGS = 8  # squares to show on each side, where the map has to be cropped
 
 
-def push_overlay(push: Push) -> Overlay:
+def push_overlay(push: Push) -> TextOverlay:
     map = push.map
     start = map.locate(push.start)
 
@@ -31,4 +31,4 @@ def push_overlay(push: Push) -> Overlay:
     passed = [map.locate(name) for ending in push.outcomes for name in ending.squares]
     corners = np.array(passed)[:, :2]
     rows, columns = np.concatenate([corners - _SURROUNDINGS, corners + _SURROUNDINGS]).T
-    return Overlay(map, start, bounds(rows, columns), marks, rules=push.rules)
+    return TextOverlay(map, start, bounds(rows, columns), marks, rules=push.rules)

@@ -1,6 +1,7 @@
 """The heat map of everyone moving."""
 
-from gridsim.display.terminal.answers import DASH, ROLL, STOP, WALK, Overlay, extent_of
+from gridsim.display.terminal.answers import DASH, ROLL, STOP, WALK, TextOverlay, extent_of
+from gridsim.display.terminal.ground import terrain_marks
 from gridsim.display.terminal.pen import KeyItem, Mark, Pen, keyed
 from gridsim.display.terminal.window import Window
 from gridsim.rounds.answers import Chase, Play, Played, Race
@@ -9,7 +10,7 @@ from gridsim.world.squares import Square
 _FAINT = 0.05  # a share of runs that is not worth a mark
 
 
-def played_overlay(answer: Played) -> Overlay:
+def played_overlay(answer: Played) -> TextOverlay:
     """Where the blows fall, or the catches; and where else anyone goes."""
     map, hot, meaning = answer.map, dict[str, float](), ""
     if isinstance(answer, Play):
@@ -22,8 +23,17 @@ def played_overlay(answer: Played) -> Overlay:
     goals = [map.locate(answer.goal_square)] if isinstance(answer, Race | Chase) else []
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
-        walked = keyed(f" {pen.glyphs.walk}", WALK, "Answer", "walked on")
-        found = {square: walked for square, share in used.items() if share >= _FAINT}
+        walked, legend = (
+            keyed(f" {pen.glyphs.walk}", WALK, "Answer", "walked on"),
+            terrain_marks(map, answer.rules, pen),
+        )
+        found = {}
+        for square in (square for square, share in used.items() if share >= _FAINT):
+            found[square] = walked
+            # A door or a bridge is still seen.
+            if symbol := int(map.floors[square.floor].terrain[square[:2]]):
+                text, _, its = legend[symbol]
+                found[square] = Mark(pen.glyphs.walk + text.strip()[:1], WALK, walked.key + its)
         key = (KeyItem("Answer", "5, 10...", meaning),)
         for name, share in hot.items():
             if share >= _FAINT:
@@ -32,4 +42,6 @@ def played_overlay(answer: Played) -> Overlay:
         return found | dict.fromkeys(goals, keyed(" X ", STOP, "Answer", "goal"))
 
     centre = map.locate(next(iter(hot))) if hot else next(iter([*goals, *used]))
-    return Overlay(map, centre, extent_of([centre, *goals, *used]), marks, bool(hot), answer.rules)
+    return TextOverlay(
+        map, centre, extent_of([centre, *goals, *used]), marks, bool(hot), answer.rules
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from gridsim.display.terminal.edges import Edges
+from gridsim.display.terminal.edges import EdgeMarks
 from gridsim.display.terminal.pen import SQUARE_WIDTH, KeyItem, Mark, Pen, columns_of
 from gridsim.display.terminal.window import Window
 from gridsim.world.squares import column_name
@@ -15,7 +15,11 @@ _AS_GIVEN = ("Heights", "Floors")  # the other groups are in alphabetical order
 
 
 def grid_lines(
-    cells: Mapping[tuple[int, int], Mark], walls: Edges, window: Window, gaps: set[int], pen: Pen
+    cells: Mapping[tuple[int, int], Mark],
+    walls: EdgeMarks,
+    window: Window,
+    gaps: set[int],
+    pen: Pen,
 ) -> list[str]:
     """A floor's squares. `gaps` are the columns with room for a thin wall to their west."""
     margin = len(str(window.rows.stop)) + 1

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gridsim.display.terminal.answers import DASH, ROLL, STOP, WALK, Overlay
+from gridsim.display.terminal.answers import DASH, ROLL, STOP, WALK, TextOverlay
 from gridsim.display.terminal.pen import KeyItem, Mark, Pen, filled, keyed
 from gridsim.display.terminal.window import Window, bounds
 from gridsim.tactics.cover import Cover, CoverMap
@@ -14,7 +14,7 @@ _SURROUNDINGS = 60  # squares to show on each side, if there is room
 _COVER_INKS = (WALK, filled(152), DASH, ROLL, filled(245))
 
 
-def threats_overlay(threats: Threats) -> Overlay:
+def threats_overlay(threats: Threats) -> TextOverlay:
     map = threats.map
     best = [map.locate(spot.square) for spot in threats.spots[:MOST_SPOTS] if threats.dangers]
 
@@ -31,15 +31,15 @@ def threats_overlay(threats: Threats) -> Overlay:
         return found | {at: Mark(f"@{rank} ", STOP, (key,)) for rank, at in enumerate(best, 1)}
 
     start = threats.ours[0].squares[0]
-    return Overlay(map, start, _round(start), marks, rules=threats.rules)
+    return TextOverlay(map, start, _round(start), marks, rules=threats.rules)
 
 
-def cover_overlay(cover: Cover | CoverMap) -> Overlay:
+def cover_overlay(cover: Cover | CoverMap) -> TextOverlay:
     map, start = cover.map, cover.shooter.squares[0]
     ends = {start: keyed(" @ ", STOP, "Answer", "attacker")}
     if isinstance(cover, Cover):
         ends[cover.victim.squares[0]] = keyed(" X ", STOP, "Answer", "target")
-        return Overlay(map, start, _round(*ends, margin=8), lambda *_: ends, rules=cover.rules)
+        return TextOverlay(map, start, _round(*ends, margin=8), lambda *_: ends, rules=cover.rules)
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
         rules = cover.rules.cover
@@ -58,7 +58,7 @@ def cover_overlay(cover: Cover | CoverMap) -> Overlay:
         hidden = map.squares_at(np.flatnonzero(cover.obscured))
         return found | {square: unseen for square in hidden if square in found} | ends
 
-    return Overlay(map, start, _round(start), marks, rules=cover.rules)
+    return TextOverlay(map, start, _round(start), marks, rules=cover.rules)
 
 
 def _round(*squares: Square, margin: int = _SURROUNDINGS) -> Window:

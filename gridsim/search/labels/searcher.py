@@ -41,12 +41,13 @@ class Searcher:
         *,
         feet_first: bool = False,
         ever_safer: bool = False,
+        most_legs: int = _ANY_LEGS,
     ) -> list[Found]:
         """The best arrival at any goal and, if asked, each best one that is strictly safer."""
         guide = self._bounds.guide(start.node, goals, rolls_count=not feet_first)
         if guide is None:
             return []
-        query = self._query(most_risk, feet_first=feet_first, capped=ever_safer)
+        query = self._query(most_risk, most_legs, feet_first, capped=ever_safer)
         spell = _TABLE_AFTER * max(len(self._graph.network), _SMALL) * len(self._automaton.states)
         pause_at = spell if start == Position(start.node) else inf
         wide, table, legs = self._search(start, guide, NO_LAYERS, most_work), None, 0
@@ -58,6 +59,8 @@ class Searcher:
             if not found:
                 # It has grown too wide, so each number of legs is tried with a table of risks.
                 table, legs = table or self._table(start, guide), max(legs, wide.fewest_legs)
+                if legs > most_legs:
+                    break
                 if not table or (risk := table.least_risk(legs)) is None:
                     pause_at = inf
                     continue
