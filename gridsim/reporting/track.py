@@ -48,8 +48,8 @@ class Track:
         unshared = [*self._beyond(other), *other._beyond(self)]
         if self.costs.keys() != other.costs.keys():
             return True
-        if self.runs_beside(other):
-            return False
+        if any(each.kind == "swim" for each in unshared) and self.runs_beside(other):
+            return False  # along the edge of a ford
         if any(each.kind not in SHORTCUTS for each in unshared):
             return True
         if unshared and not (self.is_as_good_as(other) or other.is_as_good_as(self)):

@@ -1,5 +1,6 @@
 """`route`, `options`, `reach`, `odds`, `path` and `costs`."""
 
+import itertools
 from pathlib import Path
 
 import pytest
@@ -71,7 +72,7 @@ def test_a_route_is_summed_up_then_drawn_explained_and_advised_on():
         ("options hillfort Pip gate", "A Dash saves a turn. Rushing (row 3) saves a turn 70% of"),
         ("odds hillfort Pip gate --risk any", "Pip, J4 to J14: 2.3 turns on average.\n"),
         ("odds hillfort Pip gate", "Pip, J4 to J14: 3 turns, 65 ft, with no roll that can fail.\n"),
-        ("race hillfort Pip gate --runs 1", "Pip gets to gate"),
+        ("race hillfort Pip gate --runs 1", "Pip gets to the gate"),
     ],
 )
 def test_an_answer_leads_with_what_was_asked(line, lead):
@@ -167,7 +168,8 @@ def test_odds_exact_and_with_seeded_dice():
     assert rolled == ask(f"{line} --simulate 400 --seed 3")
     assert (rolled["runs"], rolled["prone"]) == (400, pytest.approx(0.5, abs=0.1))
     story = ask(f"{line} --narrate --seed 3")["story"]
-    assert story
+    walks = [each.split(":")[0] if ": reaches " in each else None for each in story]
+    assert any(walks) and not any(a and a == b for a, b in itertools.pairwise(walks))
     assert "\n".join(story) in run(f"{line} --narrate --seed 3").stdout
 
 
