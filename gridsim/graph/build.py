@@ -15,10 +15,10 @@ from gridsim.graph.jumps import Jumps, hops
 from gridsim.graph.network import TABLE_SIZED, Edges, Network, Spots, joined
 from gridsim.graph.nodes import NodeLayout, together
 from gridsim.graph.occupancy import Occupancy
-from gridsim.graph.site import Site, ground_at
-from gridsim.graph.sky import Air, Headroom, Sky, headroom
+from gridsim.graph.site import ground_at
+from gridsim.graph.sky import Air, Sky, headroom
 from gridsim.graph.squeezing import add_squeezes
-from gridsim.graph.stances import Stances
+from gridsim.graph.stances import Stances, stances_for
 from gridsim.graph.steps import add_stairs, add_steps
 from gridsim.graph.wall_tops import add_vaults, add_wall_tops
 from gridsim.rules.costing.moves import RESERVED
@@ -66,8 +66,10 @@ class Graphs:
 
 def sky_for(map: Map, rules: RuleSet, flier: Creature, others: Sequence[Creature]) -> Sky:
     """Kept with the map, as its graphs are."""
-    skies = map.cache.get(Sky, lambda: lru_cache(_MOST_SKIES)(partial(_sky, _bare(map))))
-    sky: Sky = skies(flier.span, rules, flier.altitude, headroom(rules, flier, others))
+    skies = map.cache.get(Sky, lambda: lru_cache(_MOST_SKIES)(Sky))
+    sky: Sky = skies(
+        stances_for(map, flier.span), rules, flier.altitude, headroom(rules, flier, others)
+    )
     return sky
 
 
@@ -83,23 +85,19 @@ def graphs_for(
             len(kept) >= _MOST_KEPT or sum(each.size for each in kept.values()) > _MOST_SIZE_KEPT
         ):
             del kept[next(iter(kept))]
-        found = kept[key] = Graphs(_build(_bare(map), rules, creature, may_fall, flight))
+        stances = stances_for(map, creature.span)
+        found = kept[key] = Graphs(_build(stances, rules, creature, may_fall, flight))
     return found
 
 
-def _bare(map: Map) -> Map:
-    return map.cache.get(Map, lambda: Map(map.floors, map.legend, links=map.links))
-
-
-def _sky(map: Map, span: int, rules: RuleSet, aloft: int, room: Headroom) -> Sky:
-    return Sky(Stances(Site(map), span), rules, aloft, room)
-
-
 def _build(
-    map: Map, rules: RuleSet, creature: Creature, may_fall: bool, flight: tuple[Sky, Air] | None
+    stances: Stances,
+    rules: RuleSet,
+    creature: Creature,
+    may_fall: bool,
+    flight: tuple[Sky, Air] | None,
 ) -> TerrainGraph:
-    prices = Prices(rules, creature)
-    stances = flight[0].stances if flight else Stances(Site(map), creature.span)
+    map, prices = stances.site.map, Prices(rules, creature)
     draft = Draft(stances, prices)
     add_steps(draft)
     stairs = add_stairs(draft)
@@ -137,7 +135,7 @@ def _build(
         used = np.zeros(len(draft.moves), bool)
         used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
         draft.moves.keep_only(used)
-    return with_openings(TerrainGraph(creature, prices, layout, network, draft.moves), stances)
+    return with_openings(TerrainGraph(creature, prices, stances, layout, network, draft.moves))
 
 
 def _add_links(draft: Draft, layout: NodeLayout) -> None:

@@ -70,7 +70,7 @@ class Detours(NamedTuple):
 def rates_of(graph: TerrainGraph) -> Rates:
     """Read off the moves themselves, so that they hold for any rules and any creature."""
     start, end, move = graph.network.every_edge()
-    kinds = np.array([each.kind for each in graph.moves.moves])
+    kinds = graph.moves.kinds()
     feet = np.array([_least_feet(each) for each in graph.moves.moves])
     some = ((feet < inf) & (kinds != Kind.LINK) & (kinds != Kind.FLY))[move]
     start, end, layout = start[some], end[some], graph.layout

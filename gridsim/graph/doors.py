@@ -13,12 +13,13 @@ from gridsim.graph.stances import Stances
 from gridsim.graph.steps import between_floors, higher_end
 
 
-def with_openings(terrain: TerrainGraph, stances: Stances) -> TerrainGraph:
+def with_openings(terrain: TerrainGraph) -> TerrainGraph:
     """From each node on foot beside such a door, a move to one where the door stands open.
 
     Nothing leads on from there, so it is of use only as a goal.
     """
-    layout, moves, doors = terrain.layout, terrain.moves, stances.site.doors
+    stances, layout, moves = terrain.stances, terrain.layout, terrain.moves
+    doors = stances.site.doors
     if len(doors) == 1 or terrain.creature.no_hands:
         return terrain
     ahead = defaultdict(list)

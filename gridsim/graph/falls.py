@@ -12,8 +12,7 @@ from gridsim.base.errors import LimitError
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import STEPS, Edges, EdgeTable, joined
 from gridsim.graph.nodes import Nodes, together
-from gridsim.graph.site import ABYSS, Site, is_far_below
-from gridsim.graph.stances import Stances
+from gridsim.graph.site import ABYSS, is_far_below
 from gridsim.rules.costing.abilities import leap_feet
 from gridsim.rules.costing.airborne import landed_on
 from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED, Ground, Kind, Move
@@ -55,6 +54,7 @@ class Falls:
 
     def __init__(self, terrain: TerrainGraph) -> None:
         self._terrain, self._layout, self._prices = terrain, terrain.layout, terrain.prices
+        self._stances = terrain.stances
         self.landings = [FallEnding()]
         self._falls = [np.array([[STAYS], [STAYS], [0], [0], [0], [1]])]
         self._entries: list[Ints] = [np.empty((3, 0), np.int64)]
@@ -62,7 +62,7 @@ class Falls:
         self._hanging: list[Nodes] = []
         self._pull_ups: list[Edges] = []
         self._dcs = {each: self._by_move(_dc_for(each)) for each in (*PURPOSES, Purpose.FORCE)}
-        self._kinds = np.array([move.kind for move in terrain.moves.moves])
+        self._kinds = terrain.moves.kinds()
 
         for purpose, add in zip(PURPOSES, (self._balances, self._climbs, self._jumps), strict=True):
             edges, choices = terrain.network.edges_of(self._dcs[purpose] > _NO_EDGE)
@@ -307,10 +307,6 @@ class Falls:
 
     def _by_move(self, fact: Callable[[Move], int]) -> Ints:
         return np.array(list(map(fact, self._terrain.moves.moves)))
-
-    @cached_property
-    def _stances(self) -> Stances:
-        return Stances(Site(self._layout.map), self._layout.span)
 
     @cached_property
     def _climbing(self) -> Mask:

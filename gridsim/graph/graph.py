@@ -9,8 +9,9 @@ import numpy as np
 
 from gridsim.base.arrays import Ints, Mask
 from gridsim.graph.move_list import MoveList
-from gridsim.graph.network import Edges, EdgeTable, Network
+from gridsim.graph.network import Edge, Edges, EdgeTable, Network
 from gridsim.graph.nodes import NodeLayout, Nodes
+from gridsim.graph.stances import Stances
 from gridsim.rules.costing.moves import END_PIECE, Move
 from gridsim.rules.costing.prices import Prices
 from gridsim.rules.sets.schema import RuleSet
@@ -23,20 +24,21 @@ class TerrainGraph:
 
     creature: Creature  # one of them
     prices: Prices
+    stances: Stances
     layout: NodeLayout
     network: Network
     moves: MoveList
 
 
 class Attacks(NamedTuple):
-    """The edges that provoke one enemy, each a node and a choice there."""
+    """The edges that provoke one enemy."""
 
     enemy: str
-    edges: set[tuple[int, int]]
+    edges: set[Edge]
     table: Ints  # the same, as a row of nodes and a row of choices
 
     @classmethod
-    def of(cls, enemy: str, edges: set[tuple[int, int]]) -> "Attacks":
+    def of(cls, enemy: str, edges: set[Edge]) -> "Attacks":
         return cls(enemy, edges, np.fromiter(chain.from_iterable(edges), np.intp).reshape(-1, 2).T)
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gridsim.base.arrays import Mask
 from gridsim.base.errors import LimitError
 from gridsim.rules.costing.moves import BARRED, RESERVED, Ground, Move
@@ -43,6 +46,9 @@ class MoveList:
         self.moves.append(move)
         self.pricings.append(pricing)
         return len(self) - 1
+
+    def kinds(self) -> NDArray[np.str_]:
+        return np.array([move.kind for move in self.moves])
 
     def keep_only(self, used: Mask) -> None:
         self.moves = [move if keep else BARRED for move, keep in zip(self.moves, used, strict=True)]

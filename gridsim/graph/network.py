@@ -1,6 +1,6 @@
 """The graph as plain arrays, which is all that a search sees of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -18,6 +18,8 @@ DISENGAGING, REST, GO_ON = -3, -2, -1
 STEPS = 8
 
 TABLE_SIZED = 20_000  # nodes
+
+Edge = tuple[int, int]  # a node, and a choice there
 
 
 class Edges(NamedTuple):
@@ -55,8 +57,9 @@ class EdgeTable(NamedTuple):
         """An edge that is listed more than once gets all of its bits."""
         row = np.zeros(size, np.uint32)
         row[nodes] = np.arange(1, len(nodes) + 1)
-        values = np.zeros((len(nodes) + 1, int(choices.max(initial=0)) + 1 - GO_ON), np.int64)
-        np.bitwise_or.at(values, (row[nodes], choices - GO_ON), bits)
+        width = int(choices.max(initial=0)) + 1 - GO_ON
+        values = np.zeros((len(nodes) + 1, width), np.int64)
+        np.bitwise_or.at(values.ravel(), row[nodes] * np.intp(width) + (choices - GO_ON), bits)
         return cls(row, values)
 
     def resized(self, size: int, copies: int = 1) -> "EdgeTable":
@@ -118,6 +121,12 @@ class Topology:
     spots: Spots
     order: Ints  # by edge, its place in the list that was sorted
 
+    @classmethod
+    def of(cls, size: int, start: Ints, end: Ints, spots: Spots) -> "Topology":
+        narrow = start.astype(np.min_scalar_type(size))  # NumPy sorts two bytes far faster
+        order = np.argsort(narrow, kind="stable")
+        return cls(size, start[order], end[order], spots, order.astype(np.int32))
+
     @cached_property
     def first(self) -> Ints:
         first = np.zeros(self.size + 1, np.int32)
@@ -130,10 +139,9 @@ class Topology:
         return STEPS + (int(np.diff(self.first).max()) if len(self.start) else 0)
 
     @cached_property
-    def reversed(self) -> tuple["Topology", Ints]:
-        """The edges turned round, and where each of those is among these."""
-        order = np.argsort(self.end, kind="stable").astype(np.int32)
-        return Topology(self.size, self.end[order], self.start[order], self.spots, order), order
+    def reversed(self) -> "Topology":
+        """The same edges, each turned round."""
+        return Topology.of(self.size, self.end, self.start, self.spots)
 
     @cached_property
     def places(self) -> Ints:
@@ -159,11 +167,8 @@ class Network:
         cls, steps: Ints, strides: Ints, edges: Edges, spots: Spots, like: "Network | None" = None
     ) -> "Network":
         """One that is `like` it was made of the same edges at other prices, and saves the sort."""
-        if like:
-            return cls(steps, strides, edges.move[like.topology.order], like.topology)
-        order = np.argsort(edges.start, kind="stable").astype(np.int32)
-        start, end, move = (column[order] for column in edges)
-        return cls(steps, strides, move, Topology(len(steps), start, end, spots, order))
+        topology = like.topology if like else Topology.of(len(steps), edges.start, edges.end, spots)
+        return cls(steps, strides, edges.move.take(topology.order), topology)
 
     def __len__(self) -> int:
         return len(self.steps)
@@ -192,8 +197,8 @@ class Network:
             count = max(0, len(self) - abs(stride))
             start, end = max(-stride, 0), max(stride, 0)
             steps[end : end + count, direction] = self.steps[start : start + count, direction]
-        topology, order = self.topology.reversed
-        return Network(steps, -self.strides, self.rare_moves[order], topology)
+        topology = self.topology.reversed
+        return Network(steps, -self.strides, self.rare_moves.take(topology.order), topology)
 
     def edge(self, node: int, choice: int) -> tuple[int, int]:
         return edge_at(self.steps, self.strides, self.rare, node, choice)
@@ -218,6 +223,20 @@ class Network:
         rare = Edges._make(column[which] for column in self.edges)
         choices = STEPS + which - self.topology.first[rare.start]
         return joined(steps, rare), np.concatenate([direction, choices])
+
+    def repriced(self, moves: Mapping[Edge, int], count: int) -> "Network":
+        """With other moves on a few edges. There are now `count` moves in all."""
+        if not moves:
+            return self
+        steps = self.steps.astype(np.promote_types(self.steps.dtype, np.min_scalar_type(count)))
+        rare_moves = self.rare_moves.copy()
+        dense, rare, first = steps.data, rare_moves.data, self.topology.first.data
+        for (node, choice), move in moves.items():
+            if choice < STEPS:
+                dense[node, choice] = move
+            else:
+                rare[first[node] + choice - STEPS] = move
+        return Network(steps, self.strides, rare_moves, self.topology)
 
     def extended(self, cells: Ints, edges: Edges, like: "Network | None" = None) -> "Network":
         """With a further node in each of these cells, and more edges after those it has."""

@@ -105,6 +105,11 @@ class Site:
         return crossed
 
 
+def site_of(map: Map) -> Site:
+    """Kept with the map's terrain, and so made from a copy that has nothing else."""
+    return map.cache.get(Site, lambda: Site(Map(map.floors, map.legend, links=map.links)))
+
+
 def ground_at(map: Map, square: Square, altitude: int | None = None) -> Ground:
     """One square, to a creature whose feet are this high."""
     if altitude is not None and is_far_below(map.height_at(square), altitude):

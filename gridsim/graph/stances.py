@@ -6,9 +6,10 @@ from itertools import product
 import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, distinct, greatest, shifted
-from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site, is_far_below
+from gridsim.graph.site import ABYSS, SKY, THIN_WALL, Site, is_far_below, site_of
 from gridsim.rules.costing.moves import Ground
 from gridsim.world.heights import ceilings
+from gridsim.world.map import Map
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface
 
@@ -278,6 +279,11 @@ class Stances:
                 self.sets.append(tuple(self.site.grounds[index] for index in sorted(both)))
             joined.append(self._members[both])
         return np.array(joined, np.min_scalar_type(len(self.sets)))[which]
+
+
+def stances_for(map: Map, span: int) -> Stances:
+    """Kept with the map's terrain, for every creature of the size."""
+    return map.cache.get((Stances, span), lambda: Stances(site_of(map), span))
 
 
 def clears(obstacle: Ints, altitude: Ints) -> Mask:

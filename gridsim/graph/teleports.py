@@ -9,8 +9,6 @@ from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_TELEPORTS
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import Edges
-from gridsim.graph.site import Site
-from gridsim.graph.stances import Stances
 from gridsim.rules.costing.airborne import teleport
 from gridsim.world.geometry import distances_in_space
 from gridsim.world.sight.spaces import spaces_of
@@ -26,7 +24,7 @@ def teleports(terrain: TerrainGraph) -> Edges:
         (*key, creature.height), lambda: _in_sight(terrain, diagonals)
     )
 
-    stances = Stances(Site(layout.map), creature.span)
+    stances = terrain.stances
     lands = (stances.standable & stances.open).take(end)
     which, kinds = distinct(stances.filled.take(end[lands]))
     moves = [terrain.moves.number(teleport(stances.sets[index])) for (index,) in kinds]

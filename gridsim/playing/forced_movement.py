@@ -10,8 +10,8 @@ import numpy as np
 
 from gridsim.base.arrays import Ints, Mask
 from gridsim.graph.falls import BOTTOMLESS
-from gridsim.graph.site import ABYSS, THIN_WALL, Site, is_far_below
-from gridsim.graph.stances import Stances, clears
+from gridsim.graph.site import ABYSS, THIN_WALL, is_far_below
+from gridsim.graph.stances import clears, stances_for
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
 from gridsim.world.geometry import squares_within
@@ -54,7 +54,7 @@ class Pushing:
 
     def __init__(self, map: Map, rules: RuleSet, creature: Creature) -> None:
         self.map, self.rules, self.creature = map, rules, creature
-        self.stances = Stances(Site(map), creature.span)
+        self.stances = stances_for(map, creature.span)
         self.occupants = {
             square: other
             for other in map.creatures

@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from gridsim.graph.network import GO_ON, choices_at
-from gridsim.graph.occupancy import Edge
+from gridsim.graph.network import GO_ON, Edge, choices_at
 from gridsim.playing.policy import Branch, Policy
 from gridsim.rounds.doors import Numbers
 from gridsim.rounds.features import Features
