@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gridsim.graph.detours import Rates, rates_of
-from gridsim.graph.doors import with_openings
-from gridsim.graph.draft import Draft
+from gridsim.graph.doors import add_openings
+from gridsim.graph.draft import GraphDraft
 from gridsim.graph.flight import add_flight
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.jumps import Jumps, hops
-from gridsim.graph.network import TABLE_SIZED, Edges, Network, Spots, joined
+from gridsim.graph.network import Edges
 from gridsim.graph.nodes import NodeLayout, together
 from gridsim.graph.occupancy import Occupancy
 from gridsim.graph.site import ground_at
@@ -21,18 +21,18 @@ from gridsim.graph.squeezing import add_squeezes
 from gridsim.graph.stances import Stances, stances_for
 from gridsim.graph.steps import add_stairs, add_steps
 from gridsim.graph.wall_tops import add_vaults, add_wall_tops
-from gridsim.rules.costing.moves import RESERVED
 from gridsim.rules.costing.prices import Prices, hazard
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature, movement_of
 from gridsim.world.map import Map
-from gridsim.world.squares import DIRECTIONS
 
 if TYPE_CHECKING:
     from gridsim.graph.falls import Falls
 
 _MOST_KEPT, _MOST_SIZE_KEPT = 32, 8_000_000  # of one map's graphs, besides the newest
 _MOST_SKIES = 8
+
+Flight = tuple[Sky, Air]
 
 
 class Graphs:
@@ -74,7 +74,7 @@ def sky_for(map: Map, rules: RuleSet, flier: Creature, others: Sequence[Creature
 
 
 def graphs_for(
-    map: Map, rules: RuleSet, creature: Creature, may_fall: bool, flight: tuple[Sky, Air] | None
+    map: Map, rules: RuleSet, creature: Creature, may_fall: bool, flight: Flight | None
 ) -> Graphs:
     """Built once, and found again from any copy of the map that has the same terrain."""
     kept: dict[Hashable, Graphs] = map.cache.get(Graphs, dict)
@@ -85,60 +85,41 @@ def graphs_for(
             len(kept) >= _MOST_KEPT or sum(each.size for each in kept.values()) > _MOST_SIZE_KEPT
         ):
             del kept[next(iter(kept))]
-        stances = stances_for(map, creature.span)
-        found = kept[key] = Graphs(_build(stances, rules, creature, may_fall, flight))
+        stances, prices = stances_for(map, creature.span), Prices(rules, creature)
+        found = kept[key] = Graphs(_build(stances, prices, creature, may_fall, flight))
     return found
 
 
 def _build(
-    stances: Stances,
-    rules: RuleSet,
-    creature: Creature,
-    may_fall: bool,
-    flight: tuple[Sky, Air] | None,
+    stances: Stances, prices: Prices, creature: Creature, may_fall: bool, flight: Flight | None
 ) -> TerrainGraph:
-    map, prices = stances.site.map, Prices(rules, creature)
-    draft = Draft(stances, prices)
+    site, draft = stances.site, GraphDraft(stances, prices)
     add_steps(draft)
-    stairs = add_stairs(draft)
-    uneven = stances.site.is_hilly or stances.site.air.any() or stances.site.pit.any()
-    tops = {}
-    if stances.site.wall_kinds:
+    stairs, tops = add_stairs(draft), {}
+    if site.wall_kinds:
         add_vaults(draft)
         tops = {direction: add_wall_tops(draft, direction, may_fall) for direction in (0, 2, 4, 6)}
-    if (
-        uneven
-        or tops
-        or any(hops(prices, stances.site.grounds[n].terrain) for n in stances.site.present)
-    ):
+    uneven = site.is_hilly or site.air.any() or site.pit.any()
+    if uneven or tops or any(hops(prices, site.grounds[index].terrain) for index in site.present):
         Jumps(draft, stairs, tops, may_fall).add()
-    if creature.span > 1:
+    if stances.span > 1:
         add_squeezes(draft)
 
-    altitude, usable, lands = stances.height.ravel(), stances.standable.flatten(), None
+    altitude, usable, lands = stances.height.ravel(), stances.standable.ravel(), None
     if flight:
+        sky, air = flight
+        add_flight(draft, sky, air)
         harmless = np.array([not hazard(grounds).average for grounds in stances.sets])
         lands = (stances.firm & harmless[stances.filled]).ravel()
-        add_flight(draft, *flight)
-        altitude, usable = flight[0].low.ravel(), usable | flight[0].feet.ravel()
+        altitude, usable = sky.low.ravel(), usable | sky.feet.ravel()
 
-    layout = NodeLayout(map, creature.span, altitude, usable, together(*draft.extras), lands)
+    layout = NodeLayout(site.map, stances.span, altitude, usable, together(*draft.extras), lands)
     _add_links(draft, layout)
-
-    strides = np.array([down * map.shape[1] + across for down, across in DIRECTIONS])
-    steps = draft.steps
-    if extra := len(layout) - layout.cells:
-        steps = np.concatenate([steps, np.zeros((extra, 8), steps.dtype)])
-    spots = Spots(stances.shape, layout.extras.cell)
-    network = Network.of(steps, strides, joined(*draft.edges), spots)
-    if len(network) <= TABLE_SIZED:  # or compiling moves that no edge has is most of the work
-        used = np.zeros(len(draft.moves), bool)
-        used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
-        draft.moves.keep_only(used)
-    return with_openings(TerrainGraph(creature, prices, stances, layout, network, draft.moves))
+    layout = add_openings(draft, layout)
+    return TerrainGraph(creature, prices, stances, layout, draft.network(layout), draft.moves)
 
 
-def _add_links(draft: Draft, layout: NodeLayout) -> None:
+def _add_links(draft: GraphDraft, layout: NodeLayout) -> None:
     for link in layout.map.links:
         pricing = partial(draft.prices.link, link)
         for start, end in ((link.start, link.end), (link.end, link.start))[: 2 - link.one_way]:

@@ -6,22 +6,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from gridsim.graph.graph import TerrainGraph
-from gridsim.graph.network import Edges
+from gridsim.graph.draft import GraphDraft
+from gridsim.graph.nodes import NodeLayout
 from gridsim.graph.site import THIN_WALL
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import between_floors, higher_end
 
 
-def with_openings(terrain: TerrainGraph) -> TerrainGraph:
+def add_openings(draft: GraphDraft, layout: NodeLayout) -> NodeLayout:
     """From each node on foot beside such a door, a move to one where the door stands open.
 
-    Nothing leads on from there, so it is of use only as a goal.
+    Nothing leads on from there, so it is of use only as a goal. Returns the layout with those.
     """
-    stances, layout, moves = terrain.stances, terrain.layout, terrain.moves
-    doors = stances.site.doors
-    if len(doors) == 1 or terrain.creature.no_hands:
-        return terrain
+    stances, doors = draft.stances, draft.stances.site.doors
+    if len(doors) == 1 or draft.prices.creature.no_hands:
+        return layout
     ahead = defaultdict(list)
     for cell, beyond, door in _doorways(Stances(stances.site, 1) if layout.span > 1 else stances):
         ahead[cell].append((beyond, door))
@@ -31,8 +30,8 @@ def with_openings(terrain: TerrainGraph) -> TerrainGraph:
     beside = np.isin(cells, list(ahead))
 
     def opening(door: int) -> int:
-        move = terrain.prices.opening(doors[door])
-        return moves.number(move, lambda _: move)
+        move = draft.prices.opening(doors[door])
+        return draft.moves.number(move, lambda _: move)
 
     numbers = {door: opening(door) for door in range(1, len(doors))}
     starts, taken, openings = list[int](), list[int](), dict[int, tuple[int, int]]()
@@ -41,13 +40,10 @@ def with_openings(terrain: TerrainGraph) -> TerrainGraph:
             openings[len(layout) + len(starts)] = cell, beyond
             starts.append(node)
             taken.append(numbers[door])
-    edges = Edges(*np.array([starts, list(openings), taken], np.intp))
-    added = layout.facts(edges.start)._replace(arrives=np.zeros(len(starts), bool))
-    return replace(
-        terrain,
-        layout=replace(layout.extended(added), openings=openings),
-        network=terrain.network.extended(added.cell, edges),
-    )
+    start, end, moves = np.array([starts, list(openings), taken], np.intp)
+    draft.add_edges(start, end, moves)
+    added = layout.facts(start)._replace(arrives=np.zeros(len(starts), bool))
+    return replace(layout.extended(added), openings=openings)
 
 
 def _doorways(stances: Stances) -> Iterator[tuple[int, int, int]]:

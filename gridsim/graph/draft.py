@@ -10,14 +10,24 @@ from gridsim.base.arrays import Ints, distinct
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_RARE_MOVES
 from gridsim.graph.move_list import MoveList
-from gridsim.graph.network import Edges, check_size, no_steps
-from gridsim.graph.nodes import Nodes
+from gridsim.graph.network import (
+    STEPS,
+    TABLE_SIZED,
+    Edges,
+    Network,
+    Spots,
+    check_size,
+    joined,
+    no_steps,
+)
+from gridsim.graph.nodes import NodeLayout, Nodes
 from gridsim.graph.stances import Sets, Stances
-from gridsim.rules.costing.moves import Move
+from gridsim.rules.costing.moves import RESERVED, Move
 from gridsim.rules.costing.prices import Prices
+from gridsim.world.squares import DIRECTIONS
 
 
-class Draft:
+class GraphDraft:
     """The first nodes are the map's cells. Altitudes, squeezes and run-ups add more."""
 
     def __init__(self, stances: Stances, prices: Prices) -> None:
@@ -95,3 +105,17 @@ class Draft:
         span = np.full(len(cells), stances.span, np.int8)
         self.extras.append(Nodes(cells, altitudes, span, arrives, arrives | can_stop))
         return np.arange(first, self.node_count)
+
+    def network(self, layout: NodeLayout) -> Network:
+        """The finished one, with a node for each of the layout's."""
+        shape = self.stances.shape
+        strides = np.array([down * shape[2] + across for down, across in DIRECTIONS])
+        steps, extra = self.steps, layout.extras.cell
+        if len(extra):
+            steps = np.concatenate([steps, np.zeros((len(extra), STEPS), steps.dtype)])
+        network = Network.of(steps, strides, joined(*self.edges), Spots(shape, extra))
+        if len(network) <= TABLE_SIZED:  # or compiling moves that no edge has is most of the work
+            used = np.zeros(len(self.moves), bool)
+            used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True
+            self.moves.keep_only(used)
+        return network

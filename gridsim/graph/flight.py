@@ -5,14 +5,14 @@ from itertools import product
 
 import numpy as np
 
-from gridsim.graph.draft import Draft
+from gridsim.graph.draft import GraphDraft
 from gridsim.graph.sky import Air, Sky
 from gridsim.rules.costing.airborne import flight
 from gridsim.rules.costing.prices import OPEN_GROUND
 from gridsim.world.squares import SQUARE_FEET
 
 
-def add_flight(draft: Draft, sky: Sky, air: Air) -> None:
+def add_flight(draft: GraphDraft, sky: Sky, air: Air) -> None:
     stances, altitudes = draft.stances, np.array(air.altitudes, np.int32)
     first, count, inside = (each.ravel() for each in sky.columns(air))
     grounds = np.flatnonzero(sky.feet.ravel() & inside & np.isin(sky.low, altitudes).ravel())

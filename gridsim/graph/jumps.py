@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, shifted
-from gridsim.graph.draft import Draft
+from gridsim.graph.draft import GraphDraft
 from gridsim.graph.network import Edges
 from gridsim.graph.site import ABYSS
 from gridsim.graph.wall_tops import WallTops
@@ -35,7 +35,7 @@ class Jumps:
     """Adds the moves that leave the ground. `stairs` are the steps between floors."""
 
     def __init__(
-        self, draft: Draft, stairs: list[Edges], tops: dict[int, WallTops], may_fall: bool
+        self, draft: GraphDraft, stairs: list[Edges], tops: dict[int, WallTops], may_fall: bool
     ) -> None:
         self._draft, self._stairs, self._tops, self._may_fall = draft, stairs, tops, may_fall
         self._stances = stances = draft.stances

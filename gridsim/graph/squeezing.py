@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, greatest, shifted
-from gridsim.graph.draft import Draft
+from gridsim.graph.draft import GraphDraft
 from gridsim.graph.site import THIN_WALL
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import between_floors, higher_end, price_steps
@@ -15,7 +15,7 @@ from gridsim.world.squares import DIRECTIONS
 _AROUND = list(product((0, -1), repeat=2))
 
 
-def add_squeezes(draft: Draft) -> None:
+def add_squeezes(draft: GraphDraft) -> None:
     """Add the steps that only the smaller block can make, and the ways into and out of them."""
     full = draft.stances
     small = Stances(full.site, full.span - 1)
@@ -46,7 +46,7 @@ def add_squeezes(draft: Draft) -> None:
 
 
 def _add_spreads(
-    draft: Draft, small: Stances, start: Ints, nodes: Ints, offset: tuple[int, ...]
+    draft: GraphDraft, small: Stances, start: Ints, nodes: Ints, offset: tuple[int, ...]
 ) -> None:
     """Spreading out pays for the new squares and all on the way, so a squeeze gains no ground."""
     full, direction = draft.stances, DIRECTIONS.index((offset[0] or 1, offset[1] or 1))

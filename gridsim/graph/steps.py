@@ -7,7 +7,7 @@ from itertools import permutations
 import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, distinct, shifted
-from gridsim.graph.draft import Draft
+from gridsim.graph.draft import GraphDraft
 from gridsim.graph.network import Edges, joined
 from gridsim.graph.site import THIN_WALL
 from gridsim.graph.stances import Stances
@@ -19,7 +19,7 @@ from gridsim.world.terrain import Difficulty, Surface
 _SLOPES = 3  # level, uphill, downhill
 
 
-def add_steps(draft: Draft) -> None:
+def add_steps(draft: GraphDraft) -> None:
     """Fill the dense table. Most steps are numbered by arithmetic on whole layers."""
     stances, rules = draft.stances, draft.prices.rules.steps
     hilly = stances.site.is_hilly
@@ -57,7 +57,7 @@ def add_steps(draft: Draft) -> None:
             _set_special_steps(draft, pinched, direction, squeezed=True)
 
 
-def add_stairs(draft: Draft) -> list[Edges]:
+def add_stairs(draft: GraphDraft) -> list[Edges]:
     """Add the steps between floors, and return them by direction."""
     stances = draft.stances
     if stances.shape[0] == 1:
@@ -94,7 +94,7 @@ def higher_end(stances: Stances, start: Ints, end: Ints) -> Ints:
 
 
 def price_steps(
-    draft: Draft,
+    draft: GraphDraft,
     leaving: Stances,
     start: Ints,
     entering: Stances,
@@ -171,7 +171,9 @@ def cliff_dcs(
     return dcs, np.array([dcs.index(each) for each in dcs])[which]
 
 
-def _set_special_steps(draft: Draft, mask: Mask, direction: int, squeezed: bool = False) -> None:
+def _set_special_steps(
+    draft: GraphDraft, mask: Mask, direction: int, squeezed: bool = False
+) -> None:
     stances = draft.stances
     if mask.any():
         start = np.flatnonzero(mask)
@@ -184,7 +186,7 @@ def _set_special_steps(draft: Draft, mask: Mask, direction: int, squeezed: bool 
         draft.set_steps(start, direction, moves)
 
 
-def _list_plain_steps(draft: Draft, diagonal: bool) -> int:
+def _list_plain_steps(draft: GraphDraft, diagonal: bool) -> int:
     """List a move for each set of grounds and each slope, and return the first one's index."""
     stances = draft.stances
     first = len(draft.moves)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.arrays import Ints
-from gridsim.graph.draft import Draft
+from gridsim.graph.draft import GraphDraft
 from gridsim.graph.site import ABYSS, SKY, THIN_WALL, is_far_below
 from gridsim.graph.stances import Stances
 from gridsim.graph.steps import between_floors, cliff_dcs, higher_end, price_steps
@@ -27,7 +27,7 @@ class WallTops(NamedTuple):
     node: Ints
 
 
-def add_vaults(draft: Draft) -> None:
+def add_vaults(draft: GraphDraft) -> None:
     """A shut gate in a low wall may be stepped over, as well as opened."""
     stances = draft.stances
     for direction in range(8):
@@ -44,7 +44,7 @@ def add_vaults(draft: Draft) -> None:
         draft.add_edges(start, end, moves)
 
 
-def add_wall_tops(draft: Draft, direction: int, may_fall: bool) -> WallTops:
+def add_wall_tops(draft: GraphDraft, direction: int, may_fall: bool) -> WallTops:
     """Add the climbs up and down, and the drops. The nodes are over the squares climbed from."""
     stances, prices = draft.stances, draft.prices
     start, end, top, kind = _crossings(stances, direction)
