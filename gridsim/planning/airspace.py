@@ -7,7 +7,7 @@ way that short could use the air that was left out. Otherwise it is asked again 
 from collections.abc import Callable
 from functools import reduce
 from math import ceil, inf
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -17,14 +17,12 @@ from gridsim.graph.pace import HALF_THE_EXTRA
 from gridsim.graph.sky import Air
 from gridsim.planning.answers.route import Route
 from gridsim.planning.journey import Journey, Target
+from gridsim.planning.planner import Planner
 from gridsim.rules.costing.moves import Kind
 from gridsim.world.creature import Creature
 from gridsim.world.melee import height_of
 from gridsim.world.squares import SQUARE_FEET, Square
 from gridsim.world.terrain import Surface
-
-if TYPE_CHECKING:
-    from gridsim.planning.planner import Planner
 
 Answer = TypeVar("Answer")
 
@@ -34,7 +32,7 @@ _GROWTH = 1.25  # of the feet allowed, from one try to the next
 class Airspace:
     """For one journey. With `rolls_fail`, a fall is a way too, and costs nothing."""
 
-    def __init__(self, planner: "Planner", journey: Journey, rolls_fail: bool = False) -> None:
+    def __init__(self, planner: Planner, journey: Journey, rolls_fail: bool = False) -> None:
         assert planner.sky
         self._planner, self._sky, self._journey = planner, planner.sky, journey
         self._low = low = planner.near_ground
@@ -73,11 +71,11 @@ class Airspace:
         sooner = self.feet_in(route.legs - 1, route.trip.may_dash)
         return _ranks_by_feet(route) and not (route.damage or route.prone) and least > sooner
 
-    def within(self, feet: float) -> "Planner":
+    def within(self, feet: float) -> Planner:
         """With all the air that a best way of so many feet could use."""
         return self._planner.flying_in(self._air(feet))
 
-    def for_shots(self, feet: float, above: int) -> "Planner":
+    def for_shots(self, feet: float, above: int) -> Planner:
         """With every altitude within so many feet, up to `above` the highest ground at least."""
         return self._planner.flying_in(self._sky.for_shots(self._detours(feet), above))
 
@@ -90,7 +88,7 @@ class Airspace:
         )
 
     def settle(
-        self, ask: Callable[["Planner"], tuple[Answer, float]], exists: Callable[["Planner"], bool]
+        self, ask: Callable[[Planner], tuple[Answer, float]], exists: Callable[[Planner], bool]
     ) -> Answer:
         """`ask` gives an answer, and the most feet that a better one could have, or inf."""
         sky, tried, doubted = self._sky, None, True
@@ -108,7 +106,7 @@ class Airspace:
                     return answer
                 doubted = False
 
-    def costs(self, ask: Callable[["Planner"], Floats]) -> Floats:
+    def costs(self, ask: Callable[[Planner], Floats]) -> Floats:
         """Rising as late as it can, it gets everywhere. Rising sooner may suit a few cells."""
         sky, flying_in = self._sky, self._planner.flying_in
         if sky.whole in (sky.sloped, sky.near_ground):
@@ -172,6 +170,13 @@ class Airspace:
         if lands is not None and lands[map.cell(goal)] and not self._journey.aloft:
             return ground
         return ground._replace(altitudes=(ground.altitudes[0], ENDLESS))
+
+
+def airspace(planner: Planner, journey: Journey, rolls_fail: bool = False) -> Airspace | None:
+    """None unless it has a sky so great that it pays to use only a part."""
+    if planner.sky is None or planner.sky.is_small or journey.midway:
+        return None
+    return Airspace(planner, journey, rolls_fail)
 
 
 def _ranks_by_feet(route: Route) -> bool:

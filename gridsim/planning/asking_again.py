@@ -15,7 +15,7 @@ from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach, best_of
-from gridsim.planning.answers.route import Route, Trip
+from gridsim.planning.answers.route import MapTrip, Route
 from gridsim.planning.journey import Target
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.world.creature import Creature
@@ -61,7 +61,7 @@ def costs_as_players(costs: Floats, map: Map, floor: str) -> tuple[Floats, Map]:
     return costs[:rows, :columns], known
 
 
-def _first_trip(answer: Asked) -> Trip:
+def _first_trip(answer: Asked) -> MapTrip:
     match answer:
         case Reach():
             return answer.trips[0]
@@ -101,7 +101,7 @@ def _again(answer: Asked, known: Map) -> Any:
     return finder.simulate(route, answer.runs, seed=0) if answer.runs else finder.odds(route)
 
 
-def _finder(trip: Trip, known: Map) -> Pathfinder:
+def _finder(trip: MapTrip, known: Map) -> Pathfinder:
     planner = trip.planner
     standing = known.find_creature(planner.creature.name)
     return Pathfinder(
@@ -114,6 +114,6 @@ def _finder(trip: Trip, known: Map) -> Pathfinder:
     )
 
 
-def _name(trip: Trip, target: Target) -> str:
+def _name(trip: MapTrip, target: Target) -> str:
     """Names carry over to the players' map, where floors may have other numbers."""
     return target.name if isinstance(target, Creature) else trip.map.name(target)

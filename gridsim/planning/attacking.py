@@ -12,8 +12,10 @@ from gridsim.graph.nodes import Nodes
 from gridsim.planning.answers.route import Route
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
+from gridsim.planning.routing import routes
 from gridsim.rules.costing.moves import ATTACK, Kind
 from gridsim.rules.dice.risk import risk_limit
+from gridsim.search.labels.searcher import ANY_LEGS, Criteria
 from gridsim.world.creature import Creature
 
 _OFF_A_BRINK = (Kind.JUMP, Kind.LEDGE, Kind.DROP, Kind.CLIFF, Kind.CLIMB)
@@ -59,10 +61,11 @@ class Attacker(Planner):
         self, journey: Journey, dash: bool, risk: float, most_work: int, by: int | None = None
     ) -> list[Route]:
         """The soonest attack within the risk, and each soonest one that is safer, `by` a round."""
-        limit = {"most_legs": by * max(1, self.rules.turn.actions)} if by else {}
-        routes = self._routes(journey, dash, risk_limit(risk), most_work, ever_safer=True, **limit)
+        most_legs = by * max(1, self.rules.turn.actions) if by else ANY_LEGS
+        criteria = Criteria(risk_limit(risk), most_legs, most_work, ever_safer=True)
+        found = routes(self, journey, dash, criteria)
         # Where a turn is several actions, a safer route may attack in the same round.
-        return list({route.turns: route for route in routes}.values())
+        return list({route.turns: route for route in found}.values())
 
     def avoiding(self, cells: Mask, brinks: Mask) -> "Attacker":
         """The same, but that it never moves on from these cells, nor jumps or climbs from those."""

@@ -9,13 +9,15 @@ import numpy as np
 
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_EXPECTED_TURNS, MAX_TURNS
+from gridsim.planning.airspace import airspace
 from gridsim.planning.answers.odds import Odds
 from gridsim.planning.answers.plan import Fallback, Plan
-from gridsim.planning.answers.route import Act, Route, Trip
+from gridsim.planning.answers.route import Act, MapTrip, Route
 from gridsim.planning.explain.secrets import mishap_secrets
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
 from gridsim.planning.retrace import acts_in, route_along
+from gridsim.planning.routing import best_route, quick_route
 from gridsim.playing.events import mishap
 from gridsim.playing.policy import Branch, Policy
 from gridsim.playing.simulation import simulate
@@ -37,12 +39,12 @@ def best_play(
     planner: Planner, journey: Journey, dash: bool, by: int | None = None, upright: bool = False
 ) -> Plan | None:
     """None if it cannot arrive."""
-    trip = Trip(_with_air_to_play(planner, journey, dash, upright), journey, dash, any_risk=True)
+    trip = MapTrip(_with_air_to_play(planner, journey, dash, upright), journey, dash, any_risk=True)
     policy = _policy(trip, _ARRIVING._replace(by=by, upright=upright))
     if policy is None or not _rounded(1 - policy.worth[0, NEVER]):
         return None
     line = policy.line()
-    if not (policy.has_arrived(line[-1]) or planner.route(journey, dash, 1)):
+    if not (policy.has_arrived(line[-1]) or best_route(planner, journey, dash, 1)):
         return None  # it could get there only by falling
     route = _route(policy, line, trip)
     return Plan(
@@ -98,20 +100,20 @@ def _by(turn: int) -> Aim:
 
 def _with_air_to_play(planner: Planner, journey: Journey, dash: bool, upright: bool) -> Planner:
     """If no luck can beat a sure route, best play takes just as long, and needs no more air."""
-    space = planner.airspace(journey, rolls_fail=True)
-    sure = space and planner.route(journey, dash)
+    space = airspace(planner, journey, rolls_fail=True)
+    sure = space and best_route(planner, journey, dash)
     if space and sure and space.is_best_play(sure):
         return sure.trip.planner
     if space and sure and not (upright and sure.prone):
         near = space.within(space.feet_in(sure.turns * space.legs_a_turn, dash))
-        lucky = sure.turns > 1 and _policy(Trip(near, journey, dash, True), _by(sure.turns - 1))
+        lucky = sure.turns > 1 and _policy(MapTrip(near, journey, dash, True), _by(sure.turns - 1))
         if not lucky or not _rounded(1 - lucky.worth[0, LATE]):
             return near
     return planner.in_whole_sky
 
 
 def _policy(
-    trip: Trip, aim: Aim, acts: Sequence[Act] = (), most_work: int | None = None
+    trip: MapTrip, aim: Aim, acts: Sequence[Act] = (), most_work: int | None = None
 ) -> Policy | None:
     planner, journey = trip.planner.failing, trip.journey
     graph, goals = planner.staged(journey)
@@ -137,12 +139,12 @@ def _figures(policy: Policy, route: Route) -> tuple[Any, ...]:
     return tuple(arrived_by), _expected(never, turns), *map(_rounded, (never, damage, prone))
 
 
-def _route(policy: Policy, line: list[int], trip: Trip) -> Route:
+def _route(policy: Policy, line: list[int], trip: MapTrip) -> Route:
     """Where no roll can upset it, `route` ranks its equals more finely, so it is that one."""
     found = route_along(policy, line, trip)
     branches = (branch for position in line for branch in policy.branches(position))
     if all(branch.result.outcome == PASSED for branch in branches):
-        sure = trip.planner.quick_route(trip.journey, trip.may_dash, 0)
+        sure = quick_route(trip.planner, trip.journey, trip.may_dash, 0)
         if sure and all(getattr(sure, key) == getattr(found, key) for key in _WORTH):
             return sure
     return found
@@ -151,7 +153,7 @@ def _route(policy: Policy, line: list[int], trip: Trip) -> Route:
 _WORTH = ("turns", "actions", "damage", "prone")
 
 
-def _fallbacks(policy: Policy, line: list[int], trip: Trip) -> Iterator[Fallback]:
+def _fallbacks(policy: Policy, line: list[int], trip: MapTrip) -> Iterator[Fallback]:
     turn = 1
     for position in line:
         branches = list(policy.branches(position))
@@ -177,7 +179,7 @@ def _fallback(
     check: Check,
     happens: str,
     same: list[Branch],
-    trip: Trip,
+    trip: MapTrip,
 ) -> Fallback:
     branch, chance = same[0], sum(each.chance for each in same)
     then = branch.then

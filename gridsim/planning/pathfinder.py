@@ -19,7 +19,10 @@ from gridsim.planning.explain import advice
 from gridsim.planning.explain.obstacles import no_route, unfit
 from gridsim.planning.explain.secrets import cost_secrets
 from gridsim.planning.journey import Journey, Target
+from gridsim.planning.paths import costs_from, shortest_path
 from gridsim.planning.planner import Planner
+from gridsim.planning.reaching import reach_from
+from gridsim.planning.routing import best_route, ever_safer
 from gridsim.rules.sets.choosing import map_under, rules_for
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import checked_dash, dash_choices
@@ -96,7 +99,7 @@ class Pathfinder:
             raise QueryError(f'prefer must be "odds" or "feet", not {prefer!r}.{hint}')
         dash, risk = self._checked_dash(dash), accepted_risk(risk)
         planner, journey = self._journey(start, goal, via, damage)
-        if route := planner.route(journey, dash, risk, feet_first=prefer == "feet"):
+        if route := best_route(planner, journey, dash, risk, feet_first=prefer == "feet"):
             return route
         raise no_route(planner, journey, dash, risk)
 
@@ -140,7 +143,7 @@ class Pathfinder:
         planner, journey = self._journey(start, goal, via, damage)
         dashes = dash_choices(self.rules)
         routes = advice.unbeaten(
-            [route for dash in dashes for route in planner.ever_safer(journey, dash)]
+            [route for dash in dashes for route in ever_safer(planner, journey, dash)]
         )
         if not routes:
             raise no_route(planner, journey, dashes[-1], 1)
@@ -166,10 +169,13 @@ class Pathfinder:
             side = [self.creature if each.name == self.creature.name else each for each in side]
             planners = [self.planner_for(each, damage) for each in side]
             return best_of(
-                [each.reach(self._start(each, each.creature.name), *limits) for each in planners]
+                [
+                    reach_from(each, self._start(each, each.creature.name), *limits)
+                    for each in planners
+                ]
             )
         planner = self._planner_from(start, damage)
-        return planner.reach(self._start(planner, start), *limits)
+        return reach_from(planner, self._start(planner, start), *limits)
 
     def path(
         self,
@@ -181,7 +187,7 @@ class Pathfinder:
     ) -> Path:
         """The least feet in one unbroken move, with no turns and no rolls. Raises NoRoute."""
         planner, journey = self._journey(start, goal, via, damage)
-        if path := planner.path(journey):
+        if path := shortest_path(planner, journey):
             return path
         raise no_route(planner, journey, False, None)
 
@@ -190,7 +196,7 @@ class Pathfinder:
     ) -> Floats:
         """The feet of the `path` to every square of a floor, by [row, column]; inf if none."""
         index, planner = self.map.floor_index(floor or 0), self._planner_from(start, damage)
-        costs: Floats = planner.costs(self._start(planner, start))[index]
+        costs: Floats = costs_from(planner, self._start(planner, start))[index]
         return costs
 
     def cost_secrets(self, start: Where) -> tuple[str, ...]:
@@ -202,7 +208,7 @@ class Pathfinder:
         """The weighted graph, as a networkx DiGraph whose shortest paths are the `costs`."""
         from gridsim.graph.export import to_networkx
 
-        return to_networkx(self.planner_for(self.creature, None).turnless)
+        return to_networkx(self.planner_for(self.creature, None).measure.turnless)
 
     def odds(self, route: Route) -> Odds:
         """The exact chances, keeping to the route until a roll upsets it and then playing best."""

@@ -11,7 +11,8 @@ from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import GO_ON, choices_at
 from gridsim.planning.answers.answer import tidy
-from gridsim.planning.answers.route import Act, Route, Step, Trip
+from gridsim.planning.answers.route import Act, MapTrip, Route, Step
+from gridsim.planning.planner import Planner
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.rules.dice.risk import chance_of
 from gridsim.search.labels.search import Found, Trail
@@ -19,14 +20,13 @@ from gridsim.search.position import Position, next_piece
 from gridsim.world.squares import SQUARE_FEET
 
 if TYPE_CHECKING:
-    from gridsim.planning.planner import Planner
     from gridsim.playing.policy import Policy
 
 
 def route_to(
     graph: Graph,
     automaton: Automaton,
-    trip: Trip,
+    trip: MapTrip,
     start: Position,
     found: Found,
     lazy: bool = False,
@@ -46,7 +46,7 @@ def route_to(
     )
 
 
-def route_along(policy: "Policy", line: Sequence[int], trip: Trip) -> Route:
+def route_along(policy: "Policy", line: Sequence[int], trip: MapTrip) -> Route:
     """The route through these positions of a policy."""
     automaton, start = policy.automaton, policy.position(line[0])
     trail = Trail(policy.choice[line[:-1]].tolist(), policy.transition[line[:-1]].tolist())
@@ -66,7 +66,7 @@ def route_along(policy: "Policy", line: Sequence[int], trip: Trip) -> Route:
     )
 
 
-def acts_in(planner: "Planner", route: Route) -> tuple[Act, ...]:
+def acts_in(planner: Planner, route: Route) -> tuple[Act, ...]:
     """The route's acts, with their choices as they are numbered in a graph with more air."""
     journey, acts = route.trip.journey, []
     old, new = (each.staged(journey)[0] for each in (route.trip.planner, planner))

@@ -17,6 +17,7 @@ from gridsim.planning.explain.obstacles import check_footing, no_route
 from gridsim.planning.journey import Journey
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.planning.planner import Planner
+from gridsim.planning.routing import best_route, connects
 from gridsim.reporting.meeting import Meeting
 from gridsim.reporting.reachability import Reachability
 from gridsim.rules.turns.model import dash_choices
@@ -128,7 +129,7 @@ class Encounter:
         journey = Journey(attacker.creature.squares[0], enemy)
         if self.rolls and not self.unweighed:
             return attacker.attacks(journey, self._dash, 1 - least, MAX_WORK_FOR_A_PAIR, by)
-        return list(filter(None, [attacker.route(journey, self._dash)]))
+        return list(filter(None, [best_route(attacker, journey, self._dash)]))
 
     def enemies(self, creature: Creature) -> list[Creature]:
         """The nearest as the crow flies first."""
@@ -170,7 +171,7 @@ class Encounter:
         planner = self.planner(creature).but(others=(enemy,))
         journey = Journey(creature.squares[0], enemy)
         walking = planner.but(creature=replace(creature, speed=Creature.speed))
-        if not (creature.speed or planner.connects(journey)) and walking.connects(journey):
+        if not (creature.speed or connects(planner, journey)) and connects(walking, journey):
             return "it has no walking speed", ""
         error = no_route(planner, journey, self._dash, float(self.rolls))
         return error.reason, error.remedy * (error.needs != "risk")  # a report has no risk to allow

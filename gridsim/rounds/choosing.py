@@ -10,6 +10,7 @@ import numpy as np
 
 from gridsim.base.arrays import greatest
 from gridsim.base.words import listed
+from gridsim.planning.paths import costs_from
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Cover, Goal, Need, can_attack
@@ -126,7 +127,7 @@ class Chooser:
         graph = mover.graph([cast.standing(body, cast.knows[who]) for body in others])
         if graph.can_stop(np.array([mover.node(token.spot)]))[0]:
             return token
-        feet = mover.alone.costs(mover.creature.squares[0]).ravel()
+        feet = costs_from(mover.alone, mover.creature.squares[0]).ravel()
         feet = np.where(graph.can_stop(np.arange(len(feet))), feet, inf)
         return token._replace(spot=mover.spot(int(feet.argmin()))) if feet.min() < inf else None
 

@@ -36,9 +36,16 @@ class Bounds:
         self._evened = Flood(network.reversed, by_move(least.evened)) if pace.slack else None
 
     def guide(
-        self, start: int, goals: Ints, margin: int = 0, last: int = 0, *, rolls_count: bool = False
+        self,
+        start: int,
+        goals: Ints,
+        margin: int = 0,
+        last: int = 0,
+        *,
+        most_legs: float = inf,
+        rolls_count: bool = False,
     ) -> Guide | None:
-        """Exact for `margin` legs past the start. None if there is no way from it even so.
+        """Exact for `margin` legs past the start. None if it has no way of `most_legs`.
 
         With no margin given it takes a few, or less if the journey is shorter than one.
         `last` is a piece that must be made at the goal, if there is one. Only if `rolls_count`
@@ -54,13 +61,13 @@ class Bounds:
         beyond = margin * pace.leg or _MARGIN * min(pace.leg, SQUARE_FEET * max(length, _MARGIN))
         question = goals, start, beyond
         feet = self._feet.bounds(*question, expected=int(_FLOODS * covered))
-        if (radius := feet.item(start) + beyond) == inf:
+        if (least_feet := feet.item(start)) == inf or least_feet > most_legs * pace.leg:
             return None
         first = self._automaton.effort_of(last) if last else 0.0
         effort = self._effort.bounds(*question, first=first) if self._effort else feet
         evened = self._evened.bounds(*question) if self._evened else feet
         flood, least_roll = self._without_rolls if rolls_count else (None, 0)
-        without_rolls = flood.bounds(goals, goal, radius) if flood else feet
+        without_rolls = flood.bounds(goals, goal, least_feet + beyond) if flood else feet
 
         is_goal = np.zeros(len(self._network), bool)
         is_goal[goals] = True

@@ -23,7 +23,7 @@ def entry_costs(map):
 
 def scipy_field(map):
     """On the very same edges as gridsim's, for a map with no heights or chasms."""
-    graph = Planner(map, rules_for(map), Creature(), (), 0, False, True).turnless
+    graph = Planner(map, rules_for(map), Creature(), (), 0, False, True).measure.turnless
     steps, size = graph.network.steps, len(graph.network)
     start, direction = np.nonzero(steps)
     end = start + graph.network.strides[direction]

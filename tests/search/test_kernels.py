@@ -17,6 +17,7 @@ from gridsim.base.jit import patience
 from gridsim.formats.foreign.movingai import read_scenarios
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
+from gridsim.planning.routing import best_route, ever_safer
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.search.labels import searcher
 from gridsim.search.shortest import astar, astar_kernel, flood
@@ -50,7 +51,7 @@ def test_bounds_never_change_an_answer(creature, ruling):
         for goal in rng.choice(list(reach), 12).tolist():
             trip = reach[goal].trip  # of which a flier's may end in the air
             journey = trip.journey._replace(goal=finder.map.locate(goal), aloft=True)
-            assert figures(trip.planner.route(journey, **query)) == figures(reach[goal])
+            assert figures(best_route(trip.planner, journey, **query)) == figures(reach[goal])
 
 
 @pytest.mark.parametrize("creature", CREATURES[:2])
@@ -178,7 +179,7 @@ def test_too_much_work_is_refused_with_what_to_narrow():
     map = scenes.long_slope(60, np.random.default_rng(1))
     planner = Planner(map, rules_for(map), CREATURES[0], (), 0, False, True)
     with pytest.raises(LimitError, match="Narrow it"):
-        planner.ever_safer(Journey(Square(0, 0), Square(59, 59)), True, most_work=1_000)
+        ever_safer(planner, Journey(Square(0, 0), Square(59, 59)), True, most_work=1_000)
 
 
 def test_it_compiles_where_the_cache_cannot_be_written():

@@ -28,7 +28,7 @@ from gridsim.planning.answers.options import Options
 from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.plan import Plan
 from gridsim.planning.answers.reach import Reach
-from gridsim.planning.answers.route import Route, Trip
+from gridsim.planning.answers.route import MapTrip, Route
 from gridsim.rounds.answers import Played
 from gridsim.rules.sets.loading import Rules
 from gridsim.tactics.cover import Cover, CoverMap
@@ -44,7 +44,7 @@ class Composition(NamedTuple):
     map: Map
     subtitle: str = ""
     overlays: tuple[Overlay, ...] = ()
-    trips: tuple[Trip, ...] = ()
+    trips: tuple[MapTrip, ...] = ()
     focus: ArrayLike = ()  # the cells that the answer is about
     rules: Rules = None  # if not those of the trips, or of the map
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gridsim.base.words import figure
 from gridsim.planning.answers.answer import Answer, secret_fields
-from gridsim.planning.answers.route import Trip
+from gridsim.planning.answers.route import MapTrip
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 
@@ -19,7 +19,7 @@ from gridsim.world.map import Map
 class Path(Answer):
     """One unbroken move, with no turns and no rolls."""
 
-    trip: Trip
+    trip: MapTrip
     feet: float
     _retrace: Callable[[], NDArray[np.integer]]
     note: str = ""  # what it takes besides feet

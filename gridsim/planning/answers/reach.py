@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gridsim.base.errors import SquareError
 from gridsim.base.words import counted, listed
 from gridsim.planning.answers.answer import Answer, risk_of
-from gridsim.planning.answers.route import Route, Trip
+from gridsim.planning.answers.route import MapTrip, Route
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map, Where
 from gridsim.world.squares import Square
@@ -33,7 +33,7 @@ class Reached(NamedTuple):
 class Reach(Answer, Mapping[str, Route]):
     """Each square where a turn can end, by name, with its best route."""
 
-    trips: tuple[Trip, ...]  # one for a creature, several for a side
+    trips: tuple[MapTrip, ...]  # one for a creature, several for a side
     turns: int
     reached: Reached  # by the top left square of a big creature
     covered: Reached  # every square that its space can cover, which is what is shaded

@@ -84,7 +84,7 @@ class Turn(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Trip:
+class MapTrip:
     """Who travels, where, and under which rules."""
 
     planner: "Planner"
@@ -114,7 +114,7 @@ class Trip:
 class Route(Answer):
     """The best way somewhere. `print(route)` explains it turn by turn."""
 
-    trip: Trip
+    trip: MapTrip
     turns: int
     actions: int | None  # where a turn is a number of actions
     feet: float

@@ -9,9 +9,11 @@ from gridsim.planning.answers.route import Route
 from gridsim.planning.explain.obstacles import can_hurt
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
+from gridsim.planning.routing import quick_route
 from gridsim.rules.dice.checks import Purpose
 from gridsim.rules.sets.loading import adjusted
 from gridsim.rules.turns.model import dash_choices
+from gridsim.search.labels.searcher import ANY_LEGS
 
 _DOINGS = {
     Purpose.RUSH: "rushing",
@@ -50,14 +52,22 @@ def hints(planner: Planner, journey: Journey, routes: Sequence[Route]) -> Iterat
         others["With a drop or a hazard, and its damage"] = planner.but(damage=inf)
     dashes = dash_choices(planner.rules)
     for means, other in others.items():
-        plain = other.quick_route(journey, False, 0)
+        plain = quick_route(other, journey, False, 0)
         for dash, risk in product(dashes, (0, 1)):
-            route = other.quick_route(journey, dash, risk) if dash or risk else plain
+            route, legs = plain, _to_beat(routes, dash) - 1
+            if dash or risk:
+                route = quick_route(other, journey, dash, risk, most_legs=legs)
             if route and route in unbeaten([*routes, route]):
                 yield f"{means}: {route.summary}."
                 break
         else:
             yield from _only_feet(means, plain, routes[-1])
+
+
+def _to_beat(routes: Sequence[Route], dash: bool) -> int:
+    """The legs of the quickest sure route that Dashes no more than that."""
+    sure = (route for route in routes if route.chance == 1 and route.trip.may_dash <= dash)
+    return min((route.legs for route in sure), default=ANY_LEGS + 1)
 
 
 def _only_feet(means: str, route: Route | None, plain: Route) -> Iterator[str]:
@@ -69,12 +79,14 @@ def _only_feet(means: str, route: Route | None, plain: Route) -> Iterator[str]:
 def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
     """What a roll or a Dash would gain over this route; empty if nothing."""
     dash, said = route.trip.may_dash, []
-    if not dash and route.actions is None and route.turns > 1:
-        dashing = planner.quick_route(journey, True, 1 - route.chance)
-        if dashing and dashing.turns < route.turns:
-            said.append(f"With a {'second ' * route.dash}Dash: {_brief(dashing)}.")
-    rolling = None if route.trip.any_risk else planner.quick_route(journey, dash, 1)
-    if rolling and rolling.legs < route.legs:
+
+    def sooner(dash: bool, risk: float) -> Route | None:
+        legs = route.legs - 1
+        return quick_route(planner, journey, dash, risk, most_legs=legs) if legs > 0 else None
+
+    if not dash and route.actions is None and (dashing := sooner(True, 1 - route.chance)):
+        said.append(f"With a {'second ' * route.dash}Dash: {_brief(dashing)}.")
+    if not route.trip.any_risk and (rolling := sooner(dash, 1)):
         said.append(f"With {'more risk' if route.chance < 1 else 'a roll'}: {_brief(rolling)}.")
     elif not route.rolls:
         said.append(feet_saved(planner, journey, route))
@@ -83,7 +95,7 @@ def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
 
 def feet_saved(planner: Planner, journey: Journey, route: Route) -> str:
     """Says how many feet a roll would save, where it saves no time; empty if none."""
-    shortest = planner.quick_route(journey, route.trip.may_dash, 1, feet_first=True)
+    shortest = quick_route(planner, journey, route.trip.may_dash, 1, feet_first=True)
     if shortest and shortest.rolls and shortest.feet < route.feet:
         return f"{doing(shortest)} saves {figure(route.feet - shortest.feet)} ft but no turn."
     return ""

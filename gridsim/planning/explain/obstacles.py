@@ -16,6 +16,7 @@ from gridsim.planning.answers.route import Route
 from gridsim.planning.explain.secrets import called, unknown_way
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
+from gridsim.planning.routing import connects, ever_safer, quick_route
 from gridsim.rules.costing.abilities import top_speed
 from gridsim.rules.costing.creatures import an_attack
 from gridsim.rules.costing.moves import Move
@@ -88,7 +89,7 @@ def _reasons(
     if not top_speed(planner.creature):
         yield "its speed is 0"
 
-    connected = planner.connects(journey)
+    connected = connects(planner, journey)
     if not connected and (way := unknown_way(planner, journey, dash_choices(planner.rules)[-1])):
         yield f"it does not know of {way}", "Allow secret doors.", "secret_doors"
     if connected:
@@ -128,7 +129,7 @@ def _limits(planner: Planner, journey: Journey, dash: bool, risk: float | None) 
                 "risk",
             )
         with suppress(LimitError):
-            route = planner.ever_safer(journey, dash, MAX_WORK_FOR_ADVICE)[-1]
+            route = ever_safer(planner, journey, dash, MAX_WORK_FOR_ADVICE)[-1]
         yield f"it takes a roll ({route.summary})", f"Allow {_risk_for(route)}.", "risk"
     may_dash = not dash and dash_choices(planner.rules)[-1]
     if may_dash and (route := _tried(planner, journey, True, 1)):
@@ -214,7 +215,7 @@ def _has_chasms(planner: Planner) -> bool:
 
 
 def _tried(planner: Planner, journey: Journey, dash: bool, risk: float) -> Route | None:
-    return None if unfit(planner, journey.start) else planner.quick_route(journey, dash, risk)
+    return None if unfit(planner, journey.start) else quick_route(planner, journey, dash, risk)
 
 
 def _name(planner: Planner, target: Target) -> str:

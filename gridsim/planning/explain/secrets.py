@@ -12,7 +12,10 @@ from gridsim.planning.answers.path import Path
 from gridsim.planning.answers.reach import Reach
 from gridsim.planning.answers.route import Route
 from gridsim.planning.journey import Journey
+from gridsim.planning.paths import costs_from, shortest_path
 from gridsim.planning.planner import Planner
+from gridsim.planning.reaching import reach_from
+from gridsim.planning.routing import quick_route
 from gridsim.rules.costing.moves import Kind
 from gridsim.world.floor import Floor, Wall
 from gridsim.world.map import Map
@@ -55,8 +58,8 @@ def route_secrets(route: Route) -> tuple[str, ...]:
         return ()
     found = list(secrets_met(route))
     if trip.journey.goal and not trip.journey.midway and (other := _otherwise(planner, trip.start)):
-        rival = other.quick_route(
-            trip.journey, trip.may_dash, route.risk, feet_first=trip.feet_first
+        rival = quick_route(
+            other, trip.journey, trip.may_dash, route.risk, feet_first=trip.feet_first
         )
         if rival and rival.squares != route.squares:
             gain = rival.summary * ((rival.turns, rival.feet) < (route.turns, route.feet))
@@ -95,7 +98,7 @@ def path_secrets(path: Path) -> tuple[str, ...]:
     if not _has_any(planner):
         return ()
     found = list(_met(planner, _path_hops(path)))
-    if (other := _otherwise(planner, trip.start)) and (rival := other.path(trip.journey)):
+    if (other := _otherwise(planner, trip.start)) and (rival := shortest_path(other, trip.journey)):
         gain = f"{figure(rival.feet)} ft" * (rival.feet < path.feet)
         found += _passed_up(planner, _path_hops(path), _path_hops(rival), gain)
     return tuple(found)
@@ -106,7 +109,7 @@ def reach_secrets(reach: Reach) -> tuple[str, ...]:
     if not _has_any(planner):
         return ()
     otherwise = [
-        other.reach(trip.start, reach.turns, trip.may_dash, reach.risk).reached.cell
+        reach_from(other, trip.start, reach.turns, trip.may_dash, reach.risk).reached.cell
         if (other := _otherwise(trip.planner, trip.start))
         else cells
         for trip in reach.trips
@@ -117,18 +120,18 @@ def reach_secrets(reach: Reach) -> tuple[str, ...]:
 def cost_secrets(planner: Planner, start: Square) -> tuple[str, ...]:
     if not _has_any(planner):
         return ()
-    costs, other = planner.costs(start), _otherwise(planner, start)
+    costs, other = costs_from(planner, start), _otherwise(planner, start)
     cells = np.flatnonzero(np.isfinite(costs))
     if other is None:
         return tuple(_among(planner, cells, cells))
-    rival = other.costs(start)
+    rival = costs_from(other, start)
     return tuple(_among(planner, cells, np.flatnonzero(np.isfinite(rival) & (rival <= costs))))
 
 
 def unknown_way(planner: Planner, journey: Journey, dash: bool) -> str:
     """The secrets that would get it there, if it knew of them. Empty if none would."""
     other = None if planner.secret_doors else _otherwise(planner, journey.start)
-    route = other and other.quick_route(journey, dash, 1)
+    route = other and quick_route(other, journey, dash, 1)
     return _some(_ways(planner.map, _route_hops(route))) if route else ""
 
 

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +23,17 @@ _TABLE_AFTER = (
     2  # work for each node and state, past which a table of risks is likely to repay itself
 )
 _SMALL = 1_000  # nodes: with fewer, setting the table up is most of its cost
-_ANY_LEGS = 2**30
+ANY_LEGS = 2**30
+
+
+class Criteria(NamedTuple):
+    """Which routes are wanted."""
+
+    most_risk: int
+    most_legs: int = ANY_LEGS
+    most_work: int = MAX_WORK
+    feet_first: bool = False  # whether fewer feet outrank a better chance
+    ever_safer: bool = False  # after the best, each best one that is strictly safer
 
 
 class Searcher:
@@ -32,22 +43,16 @@ class Searcher:
         self._graph, self._automaton = graph, automaton
         self._spare: list[Ints] = []
 
-    def arrivals(
-        self,
-        start: Position,
-        goals: Ints,
-        most_risk: int,
-        most_work: int,
-        *,
-        feet_first: bool = False,
-        ever_safer: bool = False,
-        most_legs: int = _ANY_LEGS,
-    ) -> list[Found]:
-        """The best arrival at any goal and, if asked, each best one that is strictly safer."""
-        guide = self._bounds.guide(start.node, goals, rolls_count=not feet_first)
+    def arrivals(self, start: Position, goals: Ints, criteria: Criteria) -> list[Found]:
+        """The best ways to any of the goals."""
+        if not len(goals):
+            return []
+        guide = self._bounds.guide(
+            start.node, goals, most_legs=criteria.most_legs, rolls_count=not criteria.feet_first
+        )
         if guide is None:
             return []
-        query = self._query(most_risk, most_legs, feet_first, capped=ever_safer)
+        query, most_work = self._query(criteria), criteria.most_work
         spell = _TABLE_AFTER * max(len(self._graph.network), _SMALL) * len(self._automaton.states)
         pause_at = spell if start == Position(start.node) else inf
         wide, table, legs = self._search(start, guide, NO_LAYERS, most_work), None, 0
@@ -59,7 +64,7 @@ class Searcher:
             if not found:
                 # It has grown too wide, so each number of legs is tried with a table of risks.
                 table, legs = table or self._table(start, guide), max(legs, wide.fewest_legs)
-                if legs > most_legs:
+                if legs > criteria.most_legs:
                     break
                 if not table or (risk := table.least_risk(legs)) is None:
                     pause_at = inf
@@ -72,7 +77,7 @@ class Searcher:
                 legs, pause_at = legs + 1, pause_at + spell / 2
                 continue
             arrivals.append(found)
-            if not ever_safer:
+            if not criteria.ever_safer:
                 break
             last = found.last
             legs, query = last["legs"] + 1, query._replace(most_risk=limit_below(last["risk"]))
@@ -84,7 +89,7 @@ class Searcher:
     ) -> tuple[Labels, Ints]:
         """Every unbeaten label that ends a leg on a node, or is in one of `states`, best first."""
         search = self._search(start, NO_GUIDE, NO_LAYERS, MAX_WORK)
-        search.run(self._query(most_risk, most_legs))
+        search.run(self._query(Criteria(most_risk, most_legs)))
         self._spare.append(search.cleared())
         labels = search.labels
         states = self._automaton.state_table.resting if states is None else states
@@ -98,17 +103,13 @@ class Searcher:
         lanes = self._lanes
         return lanes and RiskTable(self._graph, self._automaton, lanes, start.node, guide)
 
-    def _query(
-        self,
-        most_risk: int,
-        most_legs: int = _ANY_LEGS,
-        feet_first: bool = False,
-        capped: bool = False,
-    ) -> Query:
-        automaton = self._automaton
+    def _query(self, criteria: Criteria) -> Query:
+        automaton, (most_risk, most_legs, _, feet_first, ever_safer) = self._automaton, criteria
         room = (self._graph.network.topology.most_choices + 2) * automaton.most_transitions
         limits = most_risk, automaton.most_damage, most_legs, automaton.avoid_attacks
-        return Query(feet_first, capped or most_risk < ANY_RISK, *limits, room, automaton.covers)
+        return Query(
+            feet_first, ever_safer or most_risk < ANY_RISK, *limits, room, automaton.covers
+        )
 
     def _search(self, start: Position, guide: Guide, layers: RiskLayers, most_work: int) -> Search:
         """The array by node is wiped and kept, so a short search costs only what it visits."""

@@ -19,7 +19,7 @@ from gridsim.display.pictures.canvas.stamps import (
     polygon,
 )
 from gridsim.display.pictures.style import BLUE, FAINT_INK, INK, PAPER, PURPLE, Layer
-from gridsim.planning.answers.route import Trip
+from gridsim.planning.answers.route import MapTrip
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import marked
@@ -40,7 +40,7 @@ _ASIDE = ((1, -1), (-1, 1), (1, 1), (-1, -1))
 _MOST_SIDES = 8  # in the legend
 
 
-def draw_tokens(board: Board, trips: Sequence[Trip]) -> None:
+def draw_tokens(board: Board, trips: Sequence[MapTrip]) -> None:
     """The map's creatures, with those that move where they start."""
     movers = [replace(trip.creature, at=trip.start) for trip in trips]
     moving = {mover.name for mover in movers}
