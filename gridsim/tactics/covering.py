@@ -21,6 +21,7 @@ from gridsim.world.terrain import CoverGiven
 _WAIST = SQUARE_FEET / 2
 _HIDDEN = 1 / 3, 3 / 4  # the shares of a target's height that are half and three-quarters cover
 _BATCH = 1 << 13  # pairs of places worked on at once
+_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])  # of an attacker's space, as x and y
 
 
 class CoverDegree(IntEnum):
@@ -60,12 +61,18 @@ def degrees(
     `between` are the creatures that may be in the way, and `size` is that of the larger of the two.
     """
     exposed = has_line(map, LineOf.EFFECT, attackers, targets)
-    found, pairs = np.full(len(exposed), CoverDegree.TOTAL), np.flatnonzero(exposed)
-    for first in range(0, len(pairs), _BATCH):
-        some = pairs[first : first + _BATCH]
-        ends = (each.take(some % len(each.cells)) for each in (attackers, targets))
-        screens = _LinesOfAttack(map, rules, *ends).screens(between, size)
-        found[some] = np.max([each.degrees for each in screens], axis=0).min(axis=(1, 2))
+    found = np.where(exposed, CoverDegree.THREE_QUARTERS, CoverDegree.TOTAL)
+    # Most targets are in the open, which one corner of the attacker's is enough to show.
+    for corners in _CORNERS[:1], _CORNERS[1:]:
+        doubtful = np.flatnonzero(exposed & (found > CoverDegree.NONE))
+        for first in range(0, len(doubtful), _BATCH):
+            some = doubtful[first : first + _BATCH]
+            ends = (each.take(some % len(each.cells)) for each in (attackers, targets))
+            screens = _LinesOfAttack(map, rules, *ends, corners).screens(between, size)
+            least = np.max([each.degrees for each in screens], axis=0).min(axis=(1, 2))
+            found[some] = np.minimum(found[some], least)
+        if rules.cover.lines == "centre":
+            break
     return found
 
 
@@ -78,7 +85,7 @@ def giver(
     size: str,
 ) -> tuple[Obstacles | Sequence[Creature], int]:
     """What gives one target such cover as it has, as an index among its kind."""
-    lines = _LinesOfAttack(map, rules, attacker, target)
+    lines = _LinesOfAttack(map, rules, attacker, target, _CORNERS)
     if not has_line(map, LineOf.EFFECT, attacker, target)[0]:
         return solids(map), lines.in_the_middle()
     screens = list(lines.screens(between, size))
@@ -90,21 +97,23 @@ def giver(
 class _LinesOfAttack:
     """Those from each point that an attacker may choose to each square that it may aim at."""
 
-    def __init__(self, map: Map, rules: RuleSet, attackers: Spaces, targets: Spaces) -> None:
+    def __init__(
+        self, map: Map, rules: RuleSet, attackers: Spaces, targets: Spaces, corners: Ints
+    ) -> None:
         self._map, self._rules = map, rules.cover
         self._ones, self._others = ones, others = outlines(map, attackers), outlines(map, targets)
         self._rise = others.feet - ones.feet
         self._leaning = Spared(ones.span / 2, others.span / 2, True)
         self._beside = self._leaning._replace(margin=1.0)
         if rules.cover.lines == "centre":
-            self._starts, self._centres = ones.points[:, -1:], others.points[:, -1:]
+            self._starts, self._centres = ones.points.T[:, -1:], others.points.T[:, -1:]
             self._corners = self._centres[:, :, None]
             return
-        self._starts = ones.points[:, [0, ones.span, -2 - ones.span, -2]]
+        self._starts = ones.points.T[:, corners @ (ones.span, ones.span * (ones.span + 1))]
         down, across = np.divmod(np.arange(others.span**2), others.span)
         side = others.span + 1
-        self._corners = others.points[:, (down * side + across)[:, None] + [0, 1, side, side + 1]]
-        self._centres = others.points[:, -1:] + np.column_stack([across, down]) + 1 - side / 2
+        self._corners = others.points.T[:, (down * side + across)[:, None] + [0, 1, side, side + 1]]
+        self._centres = others.points.T[:, -1:] + np.column_stack([across, down]) + 1 - side / 2
 
     def screens(self, between: Sequence[Creature], size: str) -> Iterator[Screen]:
         for cover, degree in _MARKED.items():
@@ -121,17 +130,17 @@ class _LinesOfAttack:
     def in_the_middle(self) -> int:
         """What blocks the line from the middle of one head to the other, of a single pair."""
         ones, others = self._ones, self._others
-        middles = ones.points[:, -1:, None], others.points[:, -1:, None]
+        middles = ones.points.T[:, -1:, None], others.points.T[:, -1:, None]
         line = self._lines(middles[0], ones.heads, middles[1], others.heads)
         return int(blockers(solids(self._map), line, self._leaning._replace(leaning=False)).item())
 
     def _seams(self, cover: CoverGiven, lines: Floats, clear: Mask) -> Screen:
         """Of the lines that are `clear` of low things, those that slip between one and a wall."""
-        things, met = low_things(self._map, cover, walled=True), np.full(clear.shape, CLEAR)
+        things = low_things(self._map, cover, walled=True)
         assert things
-        met[clear] = blockers(things, lines[clear], self._beside)
+        met = blockers(things, lines, self._beside, clear)
         stopped = met != CLEAR
-        stopped[stopped] = blockers(solids(self._map), lines[stopped], self._beside) == CLEAR
+        stopped &= blockers(solids(self._map), lines, self._beside, stopped) == CLEAR
         return Screen(stopped * _MARKED[cover], met, things)
 
     def _walls(self) -> Screen:
@@ -140,9 +149,9 @@ class _LinesOfAttack:
         met = blockers(things, self._to_corners(ones.heads, others.heads), self._leaning)
         if things.floors > 1:  # and so a line may pass under what stops it higher up
             for start, end in [*product((ones.heads, ones.feet), (others.heads, others.feet))][1:]:
-                hidden = met != CLEAR
-                lower = blockers(things, self._to_corners(start, end)[hidden], self._leaning)
-                met[hidden] = np.where(lower == CLEAR, CLEAR, met[hidden])
+                if (hidden := met != CLEAR).any():
+                    lower = blockers(things, self._to_corners(start, end), self._leaning, hidden)
+                    met[lower == CLEAR] = CLEAR
         blocked = np.count_nonzero(met != CLEAR, axis=-1)
         return Screen((blocked > 0) * CoverDegree.HALF + (blocked > 2), met.max(axis=-1), things)
 
@@ -150,18 +159,20 @@ class _LinesOfAttack:
         """Whatever hides a target from the feet up, or from the head down, but not all of it."""
         things, others = solids(self._map), self._others
 
-        def hiding(share: float) -> Ints:
-            height = others.feet + share * (others.heads - others.feet)
-            return blockers(things, self._to_centres(self._ones.heads, height), self._beside)
+        def hiding(share: float | Floats, where: Mask | None = None) -> Ints:
+            lines[..., 7] = feet + share * (heads - feet)
+            return blockers(things, lines, self._beside, where)
 
-        head, (half, most) = hiding(1), [hiding(share) for share in _HIDDEN]
-        shows = head == CLEAR
-        if things.floors > 1:
-            half, most = np.where(shows, (half, most), [hiding(1 - share) for share in _HIDDEN])
-            shows |= hiding(0) == CLEAR
-        return Screen(
-            (shows & (half != CLEAR)) * (CoverDegree.HALF + (most != CLEAR)), half, things
-        )
+        feet, heads = others.feet[:, None, None], others.heads[:, None, None]
+        lines = self._to_centres(self._ones.heads, others.heads)
+        # Only a floor can hide its head, and leave its feet in view.
+        upwards = hiding(1) == CLEAR if things.floors > 1 else np.True_
+        half, most = (np.where(upwards, share, 1 - share) for share in _HIDDEN)
+        met = hiding(half)
+        if not (partly := met != CLEAR).any():
+            return Screen(np.zeros_like(met), met, things)
+        partly &= hiding(np.where(upwards, 1.0, 0.0), partly) == CLEAR
+        return Screen(partly * (CoverDegree.HALF + (hiding(most, partly) != CLEAR)), met, things)
 
     def _past_low_things(self) -> Floats:
         """On the level, at the waist. From above, from the eye. From below, the last 5 ft."""
@@ -218,7 +229,7 @@ class _LinesOfAttack:
         """Between points and at heights that are given by pair, as `blockers` takes them."""
         lines = np.empty((*np.broadcast_shapes(starts.shape, ends.shape)[:-1], 10))
         lines[..., 0:2], lines[..., 5:7] = starts, ends
-        middles = self._ones.points[:, -1], self._others.points[:, -1]
+        middles = self._ones.points.T[:, -1], self._others.points.T[:, -1]
         facts = np.column_stack([start, middles[0], end, middles[1]])
         lines[..., [2, 3, 4, 7, 8, 9]] = facts.reshape(len(facts), *[1] * (lines.ndim - 2), 6)
         return lines

@@ -115,7 +115,7 @@ class Threats(Answer):
         """The squares that one creature can get to this turn, best first. A side has none."""
         if not self.creature:
             return ()
-        planner = self._planner(self._present, self.creature, self._ruling)
+        planner = _planner(self._finder(self._present, self._ruling), self.creature)
         return best_spots(planner, self._enemies, self.dash)
 
     @cached_property
@@ -262,15 +262,19 @@ class Threats(Answer):
         # They take an opportunity attack if they must, and the players' side stays as it was.
         settings = self.map.settings._replace(players=players_side(self.map, self.ours[0]))
         lifted = replace(self.map, creatures=others, settings=settings)
-        ruling = self._ruling | {"avoid_attacks": False}
+        finder = self._finder(lifted, self._ruling | {"avoid_attacks": False})
         able = (each for each in foes if not each.incapacitated)
-        return [Enemy(self._planner(lifted, each, ruling), self.risk) for each in able]
+        return [Enemy(_planner(finder, each), self.risk) for each in able]
 
-    def _planner(self, map: Map, creature: Creature, ruling: Ruling) -> Planner:
+    def _finder(self, map: Map, ruling: Ruling) -> Pathfinder:
         ruling = ruling | {"diagonals": self.rules.steps.diagonals}
-        planner = Pathfinder(map, creature, rules=self.rules, **ruling).planner_for(creature, None)
-        check_footing(planner)
-        return planner
+        return Pathfinder(map, rules=self.rules, **ruling)
+
+
+def _planner(finder: Pathfinder, creature: Creature) -> Planner:
+    planner = finder.planner_for(creature, None)
+    check_footing(planner)
+    return planner
 
 
 def _named(map: Map, who: str) -> str:

@@ -19,9 +19,13 @@ OPEN, ROOTED, STOPPED = range(3)
 
 MARGIN = 1e-4  # squares or feet, by which a beam is taken to be wider and higher than it is
 _SLANT = 0.01  # squares: a beam with less headway than this runs along the grid's lines
+_ROUNDING = 1e-9
+_NOTHING = inf, -inf
 
 Point = tuple[float, float, float, float]  # x, y, and the heights of the feet and head there
 Box = tuple[float, float, float, float, float, float]  # west, north, feet, east, south, head
+Spread = tuple[float, float]  # the least and the greatest slope of a beam's lines, on plan
+Slopes = tuple[float, float, float, float]  # its `Spread` going east or west, then north or south
 
 
 class Skyline(NamedTuple):
@@ -73,8 +77,11 @@ def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
     return Skyline(bases, east, south, len(least) > 0, slabs, holes)
 
 
-def beam(skyline: Skyline, point: Point, box: Box) -> int:
-    """OPEN, unless every line from the point into the box is surely blocked."""
+def beam(skyline: Skyline, point: Point, box: Box, slopes: Slopes) -> tuple[int, Slopes]:
+    """OPEN, unless every line from the point into the box is surely blocked; and what is left.
+
+    `slopes` are what was left of the beam to a box round this one.
+    """
     x, y, feet, head = point
     west, north, bottom, east, south, top = box
     level = 0
@@ -87,21 +94,21 @@ def beam(skyline: Skyline, point: Point, box: Box) -> int:
             holes = skyline.holes
             inside = holes[floor, down, right] + holes[floor, up, left]
             if inside == holes[floor, down, left] + holes[floor, up, right]:
-                return STOPPED
+                return STOPPED, slopes
     across, along, rise = (west - x, east - x), (north - y, south - y), top - head
     # A solid square stands across the beam's longer way too. A thin wall may not.
     wide = max(across[0], -across[1]) > max(along[0], -along[1])
-    if (
-        (wide or skyline.thin) and _closes(skyline.east, level, x, y, head, rise, across, along)
-    ) or (
-        (skyline.thin or not wide)
-        and _closes(skyline.south, level, y, x, head, rise, along, across)
-    ):
-        return STOPPED if level else ROOTED
-    return OPEN
+    eastward, southward = slopes[:2], slopes[2:]
+    if wide or skyline.thin:
+        eastward = _narrowed(skyline.east, level, x, y, head, rise, across, along, eastward)
+    if eastward[0] <= eastward[1] and (skyline.thin or not wide):
+        southward = _narrowed(skyline.south, level, y, x, head, rise, along, across, southward)
+    if eastward[0] > eastward[1] or southward[0] > southward[1]:
+        return STOPPED if level else ROOTED, slopes
+    return OPEN, eastward + southward
 
 
-def _closes(
+def _narrowed(
     crests: Array,
     level: int,
     along: float,
@@ -110,15 +117,19 @@ def _closes(
     rise: float,
     length: tuple[float, float],
     width: tuple[float, float],
-) -> bool:
-    """Whether a beam narrows to nothing as it crosses the grid's lines of one direction."""
+    spread: Spread,
+) -> Spread:
+    """What is left of a beam once it has crossed the grid's lines of one direction."""
     (near, far), (left, right) = length, width
     way, line = 1, int(along) + 1
     if near < 0:
         near, far, way, line = -far, -near, -1, ceil(along) - 1
     if near < _SLANT:
-        return False
-    left, right = left / (near if left < 0 else far), right / (near if right > 0 else far)
+        return spread
+    left = max(spread[0], left / (near if left < 0 else far))
+    right = min(spread[1], right / (near if right > 0 else far))
+    if left > right + _ROUNDING:
+        return _NOTHING
     rise /= near if rise > 0 else far
     gone, z = (line - along) * way, z + MARGIN
     while gone < near:
@@ -128,9 +139,9 @@ def _closes(
         while first <= last and crests[level & INDEX, line & INDEX, first] > height:
             left, first = (first - aside) / gone if gone > _SLANT else left, (first + 1) & INDEX
         if first > last:
-            return True
+            return _NOTHING
         while crests[level & INDEX, line & INDEX, last] > height:
             last = (last - 1) & INDEX
             right = (last - aside) / gone if gone > _SLANT else right
         line, gone = line + way, gone + 1
-    return False
+    return min(left, right) - MARGIN, max(left, right) + MARGIN

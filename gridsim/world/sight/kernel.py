@@ -9,6 +9,9 @@ says which side of a wall a corner is on.
 from math import floor
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from gridsim.base.arrays import Ints
 from gridsim.base.jit import DONE, PAUSED, Array
 from gridsim.world.sight.obstacles import Obstacles
 from gridsim.world.squares import SQUARE_FEET
@@ -41,7 +44,12 @@ class Outlines(NamedTuple):
     columns: Array
     feet: Array
     heads: Array
-    points: Array  # [space, point, x or y]: the corners of its squares, and then its middle
+    points: Array  # [x or y, point, space]: the corners of its squares, and then its middle
+
+
+def corner_steps(span: int) -> Ints:
+    """From a space's top left corner to each of its corners, indexed [x or y, corner, 1]."""
+    return np.array(np.divmod(np.arange((span + 1) ** 2), span + 1))[::-1, :, None]
 
 
 def look(
@@ -131,11 +139,11 @@ def joins(
 def _end(outlines: Outlines, space: int, point: int, at_feet: int) -> End:
     points, middle = outlines.points, (outlines.span + 1) ** 2
     return (
-        points[space, point, 0],
-        points[space, point, 1],
+        points[0, point, space],
+        points[1, point, space],
         outlines.feet[space] if at_feet else outlines.heads[space],
-        points[space, middle, 0],
-        points[space, middle, 1],
+        points[0, middle, space],
+        points[1, middle, space],
     )
 
 

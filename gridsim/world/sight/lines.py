@@ -5,7 +5,7 @@ of one to a corner of any square of the other. It may run from head or foot to h
 Creatures do not block it. One that is in fog neither sees nor is seen.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf
 from typing import Any
 
@@ -18,10 +18,10 @@ from gridsim.base.limits import MAX_FEET, MAX_SIGHT_LINES
 from gridsim.world.geometry import distances_in_space
 from gridsim.world.map import Map
 from gridsim.world.sight import kernel
-from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
+from gridsim.world.sight.kernel import CLEAR, Outlines, Spared, corner_steps
 from gridsim.world.sight.obstacles import LineOf, Obstacles, fog_tops, solids
-from gridsim.world.sight.spaces import Spaces
-from gridsim.world.sight.viewshed import MEMORIES, quadtree_of, scan, scenery_of
+from gridsim.world.sight.spaces import Spaces, has_fog_or_curtains
+from gridsim.world.sight.viewshed import memory_for, quadtree_of, scan, scenery_of, shared_corners
 from gridsim.world.squares import SQUARE_FEET
 
 Range = tuple[int, str]  # feet, and how diagonals count
@@ -45,12 +45,12 @@ def has_line(
     `pairs` has rows of two indexes, if the places are not to be taken in step.
     """
     if pairs is None:
-        indexes = (np.arange(len(each.cells)) for each in (ones, others))
-        pairs = np.column_stack(np.broadcast_arrays(*indexes))
+        pairs = np.empty((*np.broadcast_shapes(ones.cells.shape, others.cells.shape), 2), np.intp)
+        pairs[:, 0], pairs[:, 1] = np.arange(len(ones.cells)), np.arange(len(others.cells))
     here, there, found = outlines(map, ones), outlines(map, others), np.zeros(len(pairs), bool)
     question = here, there, pairs, _rises(*within, map.shape)
     _run(kernel.look, solids(map, line), *question, found, expected=_LINES_A_PAIR * len(found))
-    if LineOf.SIGHT in line:
+    if LineOf.SIGHT in line and has_fog_or_curtains(map):
         found &= ~(in_fog(map, ones)[pairs[:, 0]] | in_fog(map, others)[pairs[:, 1]])
     return found
 
@@ -64,59 +64,78 @@ def shooters(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints
         big = max(lookouts.span, targets.span) > 1
         scenery = map.cache.get((scenery_of, big), lambda: scenery_of(map, things, big))
         ones, others = outlines(map, lookouts.take(able)), outlines(map, targets.take(exposed))
-        question = scenery, ones, quadtree_of(ones), others, _rises(*within, map.shape)
-        memory, some = np.full((things.area, len(MEMORIES)), -inf), found[exposed]
-        _run(scan, things, *question, memory, some, expected=_LINES_A_PAIR * len(some))
+        tree, some = quadtree_of(things, scenery, ones, targets.span), found[exposed]
+        corners, rises = shared_corners(things, scenery, others), _rises(*within, map.shape)
+        question = scenery.skyline, ones, tree, others, corners, rises, memory_for(scenery, tree)
+        _run(scan, things, *question, some, expected=_LINES_A_PAIR * len(some))
         found[exposed] = np.where(some < 0, -1, able[some])
     return found
 
 
 def in_fog(map: Map, spaces: Spaces) -> Mask:
     """Whether it has some part of it in fog over each of its squares."""
-    if not any(terrain.obscured for terrain in map.legend):
+    if not has_fog_or_curtains(map):
         return np.zeros(len(spaces.cells), bool)
-    fog = map.layer(lambda terrain: terrain.obscured)
-    tops = map.cache.get(in_fog, lambda: np.where(fog, fog_tops(map), -inf))
-    span, rows, columns, feet, heads, _ = outlines(map, spaces)
-    down, across = np.divmod(np.arange(span**2), span)
-    rows, columns = rows[:, None] + down, columns[:, None] + across
-    under = np.s_[:, rows.clip(max=map.shape[0] - 1), columns.clip(max=map.shape[1] - 1)]
-    reaches = map.heights[under] <= heads[:, None]
-    reaches[0] = True  # on the first floor it fills any chasm
-    return np.asarray((reaches & (feet[:, None] < tops[under])).any(axis=0).all(axis=1))
+
+    def fog() -> Floats:
+        tops = np.where(map.layer(lambda terrain: terrain.obscured), fog_tops(map), -inf)
+        bottoms = map.heights.astype(float)
+        bottoms[0] = -inf  # on the first floor it fills any chasm
+        return np.array([bottoms, tops]).reshape(2, len(tops), -1)
+
+    bottoms, tops = map.cache.get(in_fog, fog).take(_squares_under(map, spaces), axis=2)
+    inside = (bottoms <= _heads(map, spaces)) & (spaces.altitudes < tops)
+    return np.asarray(inside.any(axis=0).all(axis=0))
 
 
 def outlines(map: Map, spaces: Spaces) -> Outlines:
     """A creature stoops under a low ceiling, and keeps to its own side of a wall in its square."""
-    things, span = solids(map), spaces.span
-    _, rows, columns = np.unravel_index(np.asarray(spaces.cells, np.intp), map.heights.shape)
-    feet = np.array(spaces.altitudes, float)
-    heads = feet + spaces.height
-    for floor in range(1, things.floors):
-        down, across = np.divmod(np.arange(span**2), span)
-        under = (rows[:, None] + down + 1).clip(max=map.shape[0]) * things.width
-        under += (columns[:, None] + across + 1).clip(max=map.shape[1])
-        bottoms, tops = (each[under + floor * things.area] for each in things[3:5])
-        ceiling = np.where((bottoms > feet[:, None]) & (tops >= bottoms), bottoms, inf).min(axis=1)
-        heads = np.minimum(heads, ceiling - _STOOP)
-
-    # As complex numbers, x and y are added in one pass.
-    corners = (complex(x, y) for y in range(span + 1) for x in range(span + 1))
-    offsets = np.array([*corners, complex(span, span) / 2])
-    points = ((columns + 1j * rows)[:, None] + offsets)[..., None].view(float)
+    things, span, (rows, columns) = solids(map), spaces.span, map.shape
+    corners = np.empty((2, len(spaces.cells)), np.intp)
+    np.divmod(spaces.cells % (rows * columns), columns, out=(corners[1], corners[0]))
+    feet, heads = spaces.altitudes.astype(float), _heads(map, spaces)
+    points = corners[:, None] + _steps_to_points(span)
     if span > 1:
-        points = np.minimum(points, map.shape[::-1])
+        points = np.minimum(points, [[[columns]], [[rows]]])
     if things.cuts_squares:
-        _pull_in(things, points, heads)
-    return Outlines(span, rows.copy(), columns.copy(), feet, heads, points)
+        _pull_in(things, points.T, heads)
+    return Outlines(span, corners[1], corners[0], feet, heads, points)
 
 
-def blockers(things: Obstacles, lines: Floats, spared: Spared) -> Ints:
-    """What blocks each line, or CLEAR."""
-    met = np.empty(lines.shape[:-1], np.intp)
-    question = np.ascontiguousarray(lines).reshape(-1, 10), spared
-    _run(kernel.follow, things, *question, met.ravel(), expected=met.size)
-    return met
+def blockers(things: Obstacles, lines: Floats, spared: Spared, where: Mask | None = None) -> Ints:
+    """What blocks each line, or CLEAR. Given `where`, the others are not followed."""
+    chosen = np.ascontiguousarray(lines).reshape(-1, 10) if where is None else lines[where]
+    met = np.empty(len(chosen), np.intp)
+    _run(kernel.follow, things, chosen, spared, met, expected=len(met))
+    if where is None:
+        return met.reshape(lines.shape[:-1])
+    every = np.full(where.shape, CLEAR)
+    every[where] = met
+    return every
+
+
+def _heads(map: Map, spaces: Spaces) -> Floats:
+    heads: Floats = spaces.altitudes + float(spaces.height)
+    if len(map.floors) == 1:
+        return heads
+    floors = map.cache.get(_heads, lambda: np.where(map.open_air, inf, map.heights)[1:])
+    over = floors.reshape(len(floors), -1).take(_squares_under(map, spaces), axis=1)
+    return np.minimum(heads, np.where(over > spaces.altitudes, over, inf).min(axis=(0, 1)) - _STOOP)
+
+
+def _squares_under(map: Map, spaces: Spaces) -> Ints:
+    """Flat indexes into one floor, [square, space]. Off the map, the nearest on it stands in."""
+    rows, columns = map.shape
+    if spaces.span == 1:
+        return spaces.cells[None] % (rows * columns)
+    row, column = np.divmod(spaces.cells % (rows * columns), columns)
+    across, down = corner_steps(spaces.span - 1)
+    return np.ravel_multi_index((row + down, column + across), map.shape, mode="clip")
+
+
+@cache
+def _steps_to_points(span: int) -> Floats:
+    return np.append(corner_steps(span), np.full((2, 1, 1), span / 2), axis=1)
 
 
 def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
@@ -124,7 +143,7 @@ def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
     space, point = np.indices(points.shape[:2]).reshape(2, -1)
     for share in (0.5, 0.5, 0.5, 0):
         middle, corner, head = points[space, -1], points[space, point], heads[space]
-        # The line memory short, as the corner may be on a wall.
+        # The line stops short, as the corner may be on a wall.
         near = corner + (middle - corner) * 2**-20
         lines = np.column_stack([middle, head, middle, near, head, near])
         cut = blockers(things, lines, Spared(inf, 0.0, True)) != CLEAR
