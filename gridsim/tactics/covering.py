@@ -67,8 +67,8 @@ def degrees(
         doubtful = np.flatnonzero(exposed & (found > CoverDegree.NONE))
         for first in range(0, len(doubtful), _BATCH):
             some = doubtful[first : first + _BATCH]
-            ends = (each.take(some % len(each.cells)) for each in (attackers, targets))
-            screens = _LinesOfAttack(map, rules, *ends, corners).screens(between, size)
+            ones, others = (each.take(some % len(each.cells)) for each in (attackers, targets))
+            screens = _LinesOfAttack(map, rules, ones, others, corners).screens(between, size)
             least = np.max([each.degrees for each in screens], axis=0).min(axis=(1, 2))
             found[some] = np.minimum(found[some], least)
         if rules.cover.lines == "centre":

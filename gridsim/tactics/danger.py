@@ -11,13 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.arrays import Ints, Mask
+from gridsim.base.limits import MAX_SIDE
+from gridsim.planning.explain.obstacles import check_footing
 from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import presence
 from gridsim.tactics.attacks import shoots
 from gridsim.tactics.moves import Moves
 from gridsim.world.creature import Creature
 from gridsim.world.melee import height_of
-from gridsim.world.sight.spaces import Spaces
+from gridsim.world.sight.spaces import Spaces, spaces_of
 from gridsim.world.squares import SQUARE_FEET
 
 
@@ -28,6 +30,12 @@ class Danger(NamedTuple):
     ranged: Ints
 
 
+class _Zone(NamedTuple):
+    victim: Creature
+    ground: Mask
+    danger: Danger  # in cells
+
+
 class Enemy:
     """One that moves first, and keeps its action."""
 
@@ -35,13 +43,40 @@ class Enemy:
         self.creature = planner.creature
         self._planner = planner.charging if planner.creature.aggressive else planner
         self._risk = risk
+        self._zone: _Zone | None = None
+        check_footing(self._planner)
         self.moves = Moves(self._planner, armed=True, risk=risk, air=air)
 
     def reaching(self, air: int) -> "Enemy":
         """The same, ready for targets that are so many feet above the ground."""
         return Enemy(self._planner, self._risk, air) if air and self.creature.fly_speed else self
 
+    def zone(self, victim: Creature, ground: Mask) -> Danger:
+        """The cells of this ground in which it could attack someone who stood there."""
+        me, cells = self.creature, self.moves.places.cell
+        most = max(me.reach, me.range) // SQUARE_FEET
+        near = np.zeros_like(ground)
+        rows, columns = (
+            slice(max(0, each.min(initial=MAX_SIDE) - most), each.max(initial=0) + most + me.span)
+            for each in np.unravel_index(cells, ground.shape)[1:]
+        )
+        near[:, rows, columns] = ground[:, rows, columns]
+        cells = np.flatnonzero(near)
+        places = spaces_of(victim, cells, self._planner.map.heights.take(cells).astype(int))
+        danger = Danger(*(cells[each] for each in self._threatens(victim, places)))
+        self._zone = _Zone(victim, ground, danger)
+        return danger
+
     def threatens(self, victim: Creature, places: Spaces) -> Danger:
+        """Places on the ground are looked up, if they are part of its last `zone`."""
+        zone, heights = self._zone, self._planner.map.heights
+        if zone and zone.victim == victim:
+            standing = places.altitudes == heights.take(places.cells)
+            if (standing & zone.ground.take(places.cells)).all():
+                return Danger(*(np.flatnonzero(np.isin(places.cells, at)) for at in zone.danger))
+        return self._threatens(victim, places)
+
+    def _threatens(self, victim: Creature, places: Spaces) -> Danger:
         map, rules, me = self._planner.known, self._planner.rules, self.creature
         # It may end in the victim's squares if they can share, or if it is beneath the victim.
         shares = places.altitudes >= map.heights.take(places.cells) + SQUARE_FEET

@@ -22,7 +22,7 @@ from gridsim.world.sight.spaces import Spaces
 from gridsim.world.squares import SQUARE_FEET
 
 
-class Ways(NamedTuple):
+class Effort(NamedTuple):
     """What it takes to get to each of some places."""
 
     feet: Floats
@@ -102,11 +102,11 @@ class Moves:
     def by_size(self) -> Iterator[tuple[Ints, Spaces]]:
         return self._graph.layout.by_size(self.creature, self.places)
 
-    def ways_to(self, places: Ints) -> Ways:
+    def effort_to(self, places: Ints) -> Effort:
         labels, ends = self._labels, self._ends[places]
         dashes = labels.dashes[ends] + self._dashes[labels.state[ends]]
         teleports, attacks = np.divmod(labels.attacks[ends], TELEPORTING)
-        return Ways(labels.feet[ends], dashes, teleports, attacks, ~self.places.arrives[places])
+        return Effort(labels.feet[ends], dashes, teleports, attacks, ~self.places.arrives[places])
 
     def meets(self, places: Ints, targets: Spaces) -> tuple[Mask, Mask]:
         """Whether each place is in its target's squares, and whether the way there may be."""

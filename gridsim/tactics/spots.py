@@ -18,7 +18,7 @@ from gridsim.rules.sets.schema import RuleSet
 from gridsim.tactics.attacks import can_shoot
 from gridsim.tactics.covering import CoverDegree, degrees
 from gridsim.tactics.danger import Enemy
-from gridsim.tactics.moves import Moves, Ways
+from gridsim.tactics.moves import Effort, Moves
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.sight.lines import has_line
@@ -66,11 +66,11 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
     moves = Moves(planner, armed=False, dash=dash)
     foes = [each for each in planner.others if planner.creature.opposes(each)]
     melee, ranged, cover, seen = _exposure(planner, enemies, moves)
-    (strikes, shoots), ways = _attacks(planner, foes, moves)
+    (strikes, shoots), effort = _attacks(planner, foes, moves)
 
     cells, harmless = moves.places.cell, ~(strikes | shoots).any(axis=0)
     merit = harmless, (melee | ranged).sum(axis=0), -cover, melee.sum(axis=0)
-    ranked = np.lexsort((*merit, ways.attacks, ways.teleports, ways.feet, cells)[::-1])
+    ranked = np.lexsort((*merit, effort.attacks, effort.teleports, effort.feet, cells)[::-1])
     ranked = ranked[np.sort(np.unique(cells[ranked], return_index=True)[1])]  # one to a square
 
     def names(creatures: Sequence[Creature], chosen: Mask) -> list[tuple[str, ...]]:
@@ -78,8 +78,8 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
         return [tuple(compress(every, row)) for row in chosen.T[ranked].tolist()]
 
     attackers = [each.creature for each in enemies]
-    provokes = ways.attacks * (not planner.avoid_attacks)
-    figures = moves.heights, ways.dashes > 0, ways.teleports > 0, provokes
+    provokes = effort.attacks * (not planner.avoid_attacks)
+    figures = moves.heights, effort.dashes > 0, effort.teleports > 0, provokes
     columns = (
         planner.known.names_at(cells[ranked]),
         names(foes, strikes),
@@ -87,11 +87,11 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
         names(attackers, melee),
         names(attackers, ranged),
         [planner.rules.cover.names[degree] for degree in cover[ranked]],
-        [tidy(each) for each in ways.feet[ranked].tolist()],
+        [tidy(each) for each in effort.feet[ranked].tolist()],
         *(each[ranked].tolist() for each in figures),
     )
     spots = (Spot._make((*row, "")) for row in zip(*columns, strict=True))
-    untold = (each[ranked].tolist() for each in (ways.dashes, ways.attacks, ways.opens, seen))
+    untold = (each[ranked].tolist() for each in (effort.dashes, effort.attacks, effort.opens, seen))
     return tuple(
         spot._replace(
             text=f"{spot.square}{_how(spot, planner, dashes, attacks)}: "
@@ -133,8 +133,8 @@ def _exposure(planner: Planner, enemies: Sequence[Enemy], moves: Moves) -> _Expo
     return _Exposure(melee, ranged, cover, seen)
 
 
-def _attacks(planner: Planner, foes: Sequence[Creature], moves: Moves) -> tuple[Mask, Ways]:
-    """Whom it can attack, indexed [strikes or shoots, foe, place]; and its way to each place.
+def _attacks(planner: Planner, foes: Sequence[Creature], moves: Moves) -> tuple[Mask, Effort]:
+    """Whom it can attack, indexed [strikes or shoots, foe, place]; and what it takes to get there.
 
     To attack, it must come by a way that keeps its action. It takes the one that does most.
     """
@@ -150,10 +150,10 @@ def _attacks(planner: Planner, foes: Sequence[Creature], moves: Moves) -> tuple[
     places, firsts = np.unique(places[best], return_index=True)
     found = np.zeros((2, len(foes), len(moves.nodes)), bool)
     found[..., places] = could[..., best[firsts]]
-    ways = moves.ways_to(np.arange(len(moves.nodes)))
-    for column, attacking in zip(ways, armed.ways_to(best[firsts]), strict=True):
+    effort = moves.effort_to(np.arange(len(moves.nodes)))
+    for column, attacking in zip(effort, armed.effort_to(best[firsts]), strict=True):
         column[places] = attacking
-    return found, ways
+    return found, effort
 
 
 def _seen(map: Map, enemies: Sequence[Enemy], spaces: Spaces, safe: Ints) -> Mask:

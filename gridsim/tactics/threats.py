@@ -17,11 +17,9 @@ from gridsim.planning.arguments import accepted_risk, switch
 from gridsim.planning.explain.obstacles import check_footing
 from gridsim.planning.keywords import Ruling
 from gridsim.planning.pathfinder import Pathfinder
-from gridsim.planning.planner import Planner
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.rules.turns.model import checked_dash
 from gridsim.tactics.danger import Danger, Enemy
-from gridsim.tactics.ground import standing_near
 from gridsim.tactics.spots import Spot, advice, best_spots
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -89,15 +87,7 @@ class Threats(Answer):
         victim = self.creature
         if not victim or victim.span > 1:
             victim = Creature(name=self.who, side=self.ours[0].side)
-        found = {}
-        for enemy in self._enemies:
-            feet = max(enemy.creature.reach, enemy.creature.range)
-            near = enemy.moves.places.cell
-            places = standing_near(self.map, self.ground, victim, near, feet, enemy.creature.span)
-            found[enemy.creature.name] = Danger(
-                *(places.cells[each] for each in enemy.threatens(victim, places))
-            )
-        return found
+        return {each.creature.name: each.zone(victim, self.ground) for each in self._enemies}
 
     @cached_property
     def squares(self) -> Mapping[str, Threat]:
@@ -115,7 +105,8 @@ class Threats(Answer):
         """The squares that one creature can get to this turn, best first. A side has none."""
         if not self.creature:
             return ()
-        planner = _planner(self._finder(self._present, self._ruling), self.creature)
+        planner = self._finder(self._present, self._ruling).planner_for(self.creature, None)
+        check_footing(planner)
         return best_spots(planner, self._enemies, self.dash)
 
     @cached_property
@@ -264,17 +255,11 @@ class Threats(Answer):
         lifted = replace(self.map, creatures=others, settings=settings)
         finder = self._finder(lifted, self._ruling | {"avoid_attacks": False})
         able = (each for each in foes if not each.incapacitated)
-        return [Enemy(_planner(finder, each), self.risk) for each in able]
+        return [Enemy(finder.planner_for(each, None), self.risk) for each in able]
 
     def _finder(self, map: Map, ruling: Ruling) -> Pathfinder:
         ruling = ruling | {"diagonals": self.rules.steps.diagonals}
         return Pathfinder(map, rules=self.rules, **ruling)
-
-
-def _planner(finder: Pathfinder, creature: Creature) -> Planner:
-    planner = finder.planner_for(creature, None)
-    check_footing(planner)
-    return planner
 
 
 def _named(map: Map, who: str) -> str:

@@ -42,7 +42,8 @@ class Skyline(NamedTuple):
 def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
     squares = things.floors * things.area
     bottoms, tops = (
-        each[:squares].reshape(things.floors, -1, things.width) for each in things[3:5]
+        each[:squares].reshape(things.floors, -1, things.width)
+        for each in (things.bottoms, things.tops)
     )
     doors = np.pad(stood_in, ((0, 0), (1, 1), (1, 1)))
     heights = [

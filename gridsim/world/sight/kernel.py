@@ -7,7 +7,7 @@ says which side of a wall a corner is on.
 """
 
 from math import floor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from gridsim.world.squares import SQUARE_FEET
 
 CLEAR = -1
 LEFT, RIGHT, BOTH = 1, 2, 3
+# The columns of a contact: where along the line it begins and ends, on which sides, and with what.
+_FIRST, _LAST, _SIDES, _THING = range(4)
 _TOUCH = 1e-9  # squares, or shares of a line: this near is touching, so that rounding opens no gap
 _LIFT = 2**-16  # feet: a line that is level with the top of a thing passes over it
 
@@ -70,7 +72,9 @@ def look(
             done[0] = pair
             return PAUSED, work
         one, other = pairs[pair, 0], pairs[pair, 1]
-        for line in range(-1, mine * theirs if in_range(ones, one, others, other, rises) else -1):
+        if not in_range(ones, one, others, other, rises):
+            continue
+        for line in range(-1, mine * theirs):  # their middles first
             here, there = (mine, theirs) if line < 0 else (line // theirs, line % theirs)
             work += 1
             if joins(things, ones, one, here, others, other, there, contacts):
@@ -100,15 +104,15 @@ def follow(
 
 def in_range(ones: Outlines, one: int, others: Outlines, other: int, rises: Array) -> bool:
     """`rises` has the most squares of height that are, by the rows and columns between them."""
-    down = _gap(others.rows[other] - ones.rows[one], ones.span, others.span)
-    across = _gap(others.columns[other] - ones.columns[one], ones.span, others.span)
+    down = int(_gap(float(others.rows[other] - ones.rows[one]), ones.span, others.span))
+    across = int(_gap(float(others.columns[other] - ones.columns[one]), ones.span, others.span))
     rise = _gap((others.feet[other] - ones.feet[one]) / SQUARE_FEET, ones.span, others.span)
     return bool(down < rises.shape[0] and across < rises.shape[1] and rise <= rises[down, across])
 
 
-def _gap(apart: Any, span: int, other_span: int) -> Any:
+def _gap(apart: float, span: int, other_span: int) -> float:
     """The squares between the nearest parts of two spaces, along one axis."""
-    return max(0, apart - span + 1, -apart - other_span + 1)
+    return max(0.0, apart - span + 1, -apart - other_span + 1)
 
 
 def joins(
@@ -131,7 +135,7 @@ def joins(
         if met == CLEAR:
             return True
         rooted = things.bottoms[met] <= min(ones.feet[one], others.feet[other])
-        if things.floors == 1 or (rooted and contacts[0, 2] == BOTH):
+        if things.floors == 1 or (rooted and contacts[0, _SIDES] == BOTH):
             return False  # what hides their heads hides their feet
     return False
 
@@ -162,33 +166,33 @@ def _trace(things: Obstacles, line: Line, spared: Spared, contacts: Array) -> in
     beside = 1 if dx == 0 and x == column else things.width if dy == 0 and y == row else 0
     column -= dx < 0 and x == column
     row -= dy < 0 and y == row
-    enters, count = 0.0, 0
+    floors, width, area, bottoms, tops = things[:5]
+    enters, count, lanes = 0.0, 0, 2 if beside else 1
     while True:
         to_x = (column + (dx > 0) - x) / dx if dx else 2.0
         to_y = (row + (dy > 0) - y) / dy if dy else 2.0
         leaves = min(to_x, to_y, 1.0)
-        here = (row + 1) * things.width + column + 1
-        low, high = z + dz * enters, z + dz * leaves
-        low, high = min(low, high), max(low, high)
-        for storey in range(things.floors):
-            for lane in range(2 if beside else 1):
-                square = storey * things.area + here - lane * beside
-                bottom, top = things.bottoms[square], things.tops[square]
+        here = (row + 1) * width + column + 1
+        low, high = z + dz * (leaves if dz < 0 else enters), z + dz * (enters if dz < 0 else leaves)
+        for storey in range(floors):
+            for lane in range(lanes):
+                square = storey * area + here - lane * beside
+                bottom, top = bottoms[square], tops[square]
                 if low < top and high >= bottom:
                     own = _is_spared(things, square, line, spared)
                     if own and (spared.leaning or low >= bottom):  # a doorway still has a floor
                         continue
                     if own or not beside or bottom == top:
-                        contacts[0, 2] = float(BOTH)
+                        contacts[0, _SIDES] = float(BOTH)
                         return square
                     side = LEFT if (dx > 0 or dy < 0) != lane else RIGHT
                     first, last = _while_between(line, bottom, top, enters, leaves)
                     count = _noted(contacts, count, first, last, side, square)
         for index in range(things.firsts[here], things.firsts[here + 1]):
             before, count = count, _meet_wall(things, index, line, spared, contacts, count)
-            if count > before and contacts[count - 1, 2] == BOTH:
-                contacts[0, 2] = float(BOTH)
-                return int(contacts[count - 1, 3])
+            if count > before and contacts[count - 1, _SIDES] == BOTH:
+                contacts[0, _SIDES] = float(BOTH)
+                return int(contacts[count - 1, _THING])
         if leaves == 1:
             break
         if to_x == to_y:
@@ -207,15 +211,15 @@ def _meet_corner(
 ) -> int:
     """Note the squares round a corner of the grid that the line passes, so far along it."""
     x, y, z, dx, dy, dz = line[:6]
+    floors, width, area, bottoms, tops = things[:5]
     z += dz * share
-    north_west = floor(y + dy * share + 0.5) * things.width + floor(x + dx * share + 0.5)
+    north_west = floor(y + dy * share + 0.5) * width + floor(x + dx * share + 0.5)
     for quarter in range(4):
         down, across = quarter >> 1, quarter & 1
-        here = north_west + down * things.width + across
-        for storey in range(things.floors):
-            square = storey * things.area + here
-            is_there = things.bottoms[square] <= z < things.tops[square]
-            if is_there and not _is_spared(things, square, line, spared):
+        here = north_west + down * width + across
+        for storey in range(floors):
+            square = storey * area + here
+            if bottoms[square] <= z < tops[square] and not _is_spared(things, square, line, spared):
                 side = _side(line, share, across - 0.5, down - 0.5)
                 count = _noted(contacts, count, share, share, side, square)
     return count
@@ -229,7 +233,9 @@ def _meet_wall(
     piece, ends = things.touching[index], things.ends
     ax, ay, bx, by = ends[piece, 0] - x, ends[piece, 1] - y, ends[piece, 2] - x, ends[piece, 3] - y
     a_off, b_off = dx * ay - dy * ax, dx * by - dy * bx
-    if min(a_off, b_off) > _TOUCH or max(a_off, b_off) < -_TOUCH or not (dx or dy):
+    if (a_off > _TOUCH and b_off > _TOUCH) or (a_off < -_TOUCH and b_off < -_TOUCH):
+        return count
+    if not (dx or dy):
         return count
     apart = max(abs((ax + bx) / 2 - line[6]), abs((ay + by) / 2 - line[7]))
     if spared.margin and apart < spared.start + spared.margin:
@@ -298,8 +304,8 @@ def _while_between(
 
 
 def _noted(contacts: Array, count: int, first: float, last: float, side: int, thing: int) -> int:
-    contacts[count, 0], contacts[count, 1] = first, last
-    contacts[count, 2], contacts[count, 3] = float(side), float(thing)
+    contacts[count, _FIRST], contacts[count, _LAST] = first, last
+    contacts[count, _SIDES], contacts[count, _THING] = float(side), float(thing)
     return count + 1
 
 
@@ -307,7 +313,7 @@ def _pinched(contacts: Array, count: int) -> int:
     """An obstacle among contacts that join up from the line's left to its right, or CLEAR."""
     for unsorted in range(1, count):
         n = unsorted
-        while n and contacts[n, 0] < contacts[n - 1, 0]:
+        while n and contacts[n, _FIRST] < contacts[n - 1, _FIRST]:
             for field in range(4):
                 contacts[n, field], contacts[n - 1, field] = (
                     contacts[n - 1, field],
@@ -316,9 +322,9 @@ def _pinched(contacts: Array, count: int) -> int:
             n -= 1
     reached, sides = -1.0, 0
     for n in range(count):
-        if contacts[n, 0] > reached + _TOUCH:
+        if contacts[n, _FIRST] > reached + _TOUCH:
             sides = 0
-        reached, sides = max(reached, contacts[n, 1]), sides | int(contacts[n, 2])
+        reached, sides = max(reached, contacts[n, _LAST]), sides | int(contacts[n, _SIDES])
         if sides == BOTH:
-            return int(contacts[n, 3])
+            return int(contacts[n, _THING])
     return CLEAR

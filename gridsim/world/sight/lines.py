@@ -120,17 +120,16 @@ def _heads(map: Map, spaces: Spaces) -> Floats:
         return heads
     floors = map.cache.get(_heads, lambda: np.where(map.open_air, inf, map.heights)[1:])
     over = floors.reshape(len(floors), -1).take(_squares_under(map, spaces), axis=1)
-    return np.minimum(heads, np.where(over > spaces.altitudes, over, inf).min(axis=(0, 1)) - _STOOP)
+    ceilings = np.where(over > spaces.altitudes, over, inf).min(axis=(0, 1))
+    return np.asarray(np.minimum(heads, ceilings - _STOOP))
 
 
 def _squares_under(map: Map, spaces: Spaces) -> Ints:
     """Flat indexes into one floor, [square, space]. Off the map, the nearest on it stands in."""
     rows, columns = map.shape
-    if spaces.span == 1:
-        return spaces.cells[None] % (rows * columns)
     row, column = np.divmod(spaces.cells % (rows * columns), columns)
     across, down = corner_steps(spaces.span - 1)
-    return np.ravel_multi_index((row + down, column + across), map.shape, mode="clip")
+    return np.asarray(np.ravel_multi_index((row + down, column + across), map.shape, mode="clip"))
 
 
 @cache

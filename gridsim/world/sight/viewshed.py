@@ -18,8 +18,9 @@ from gridsim.world.sight.kernel import Outlines, corner_steps, in_range, joins
 from gridsim.world.sight.obstacles import Obstacles
 
 _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
+_BITS = np.arange(MAX_SIDE.bit_length())
 # Each number with a zero between its bits, so that a row and a column can be interleaved.
-_Z_ORDER = sum((np.arange(MAX_SIDE + 8) >> bit & 1) << 2 * bit for bit in range(16))
+_Z_ORDER = (np.arange(2 * MAX_SIDE)[:, None] >> _BITS & 1) @ 4**_BITS
 
 
 class Scenery(NamedTuple):
