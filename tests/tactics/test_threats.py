@@ -9,6 +9,7 @@ import pytest
 from gridsim import Creature, Pathfinder, QueryError, SquareError, parse_map, play, threats
 from gridsim.planning.attacking import Attacker
 from gridsim.planning.journey import Journey
+from gridsim.planning.routing import best_route
 from gridsim.tactics.attacks import can_shoot
 from gridsim.tactics.moves import Moves
 from gridsim.world.sight.spaces import space_of
@@ -226,7 +227,7 @@ def test_a_square_is_threatened_exactly_when_a_creature_put_there_can_be_attacke
         for foe in foes:
             finder = Pathfinder(replace(map, creatures=(victim, *foes)), foe, rules=rules)
             planner = finder.planner_for(foe, None)
-            route = Attacker.of(planner).route(Journey(foe.at, victim), risk=risk)
+            route = best_route(Attacker.of(planner), Journey(foe.at, victim), risk=risk)
             moves = Moves(planner, armed=True, risk=risk)
             shoots = any(
                 can_shoot(map, finder.rules, foe, at, victim).any()
