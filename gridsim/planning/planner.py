@@ -154,6 +154,8 @@ class Planner:
         graph = self.searched
         goals = graph.in_every_copy(self.goals(journey))
         goals = goals.compress(graph.can_stop(goals)) if stopping else goals
+        if not journey.via:
+            return graph, goals
         waypoints = list(map(graph.in_every_copy, self.waypoints(journey)))
         return graph.through(waypoints), goals + len(waypoints) * len(graph.network)
 

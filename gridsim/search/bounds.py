@@ -17,7 +17,7 @@ from gridsim.search.shortest.relaxation import Legs
 from gridsim.world.squares import SQUARE_FEET
 
 _MARGIN = 3
-_FLOODS = 4  # that a question usually takes, with its advice
+_FLOODS = 6  # that a question usually takes, with its advice
 
 
 class Bounds:

@@ -12,12 +12,12 @@ def prevails(labels: Array, new: Label, newest: Array, query: Query, counters: A
     while number != NONE:
         counters[WORK] += 1
         rival = labels[number]
-        wins = _dominates(new, rival, query)
-        if _dominates(rival, new, query):
-            straighter = new.crookedness < rival.crookedness
-            if not (wins and straighter and rival.status == OPEN):
+        loses = _dominates(rival, new, query)
+        # Of equals, the straighter is kept, unless the other has been built on.
+        may_win = not loses or (new.crookedness < rival.crookedness and rival.status == OPEN)
+        if not (may_win and _dominates(new, rival, query)):
+            if loses:
                 return False
-        if not wins:
             before = number
         else:
             rival.status = DOMINATED

@@ -1,34 +1,37 @@
 """The labels still to be expanded, as a binary heap ordered by rank and then by age."""
 
+from typing import Any
+
 from gridsim.base.jit import INDEX, Array
 from gridsim.search.labels.label import QUEUED, rank
 
 
 def push(heap: Array, labels: Array, counters: Array, label: int) -> None:
     counters[QUEUED] += 1
-    place = counters[QUEUED] & INDEX
-    while place > 1 and _before(labels, label, heap[place >> 1]):
-        heap[place] = heap[place >> 1]
-        place >>= 1
-    heap[place] = label
+    _rise(heap, labels, counters[QUEUED], label)
 
 
 def pop(heap: Array, labels: Array, counters: Array) -> int:
+    """The gap sinks to the bottom and the last label rises from there, as it seldom rises far."""
     best: int = heap[1]
-    last = heap[counters[QUEUED]]
-    counters[QUEUED] -= 1
-    place, size = 1, counters[QUEUED]
+    place, size = 1, counters[QUEUED] - 1
     while 2 * place <= size:
         child = 2 * place & INDEX
-        if child < size and _before(labels, heap[child + 1], heap[child]):
+        if child < size and _key(labels, heap[child + 1]) < _key(labels, heap[child]):
             child += 1
-        if not _before(labels, heap[child], last):
-            break
-        heap[place] = heap[child]
-        place = child
-    heap[place] = last
+        heap[place], place = heap[child], child
+    counters[QUEUED] = size
+    _rise(heap, labels, place, heap[size + 1])
     return best
 
 
-def _before(labels: Array, one: int, other: int) -> bool:
-    return (*rank(labels[one]), one) < (*rank(labels[other]), other)
+def _rise(heap: Array, labels: Array, place: int, label: int) -> None:
+    key = _key(labels, label)
+    while place > 1 and key < _key(labels, heap[place >> 1 & INDEX]):
+        heap[place & INDEX] = heap[place >> 1 & INDEX]
+        place >>= 1
+    heap[place & INDEX] = label
+
+
+def _key(labels: Array, label: int) -> tuple[Any, ...]:
+    return (*rank(labels[label]), label)
