@@ -32,6 +32,12 @@ def test_the_verdict_says_when_best_play_beats_every_row():
     assert "Best play" not in finder(".......", "3210000").options("A1", "G1").verdict
 
 
+def test_the_verdict_makes_no_claim_about_rows_that_it_did_not_weigh(monkeypatch):
+    monkeypatch.setattr("gridsim.planning.explain.verdict.MAX_WORK_FOR_A_VERDICT", 5)
+    verdict = finder(".....", "32100").options("A1", "E1").verdict
+    assert "Best play (see plan) does best: rushing saves a turn even if a roll fails" in verdict
+
+
 def test_a_fallback_has_its_chance_its_mishap_and_the_way_on():
     ditch = finder(".......", "2220222", creature={"strength": 4})
     (fallback,) = ditch.plan("A1", "G1").fallbacks

@@ -72,6 +72,14 @@ def test_the_table_of_risks_never_changes_an_answer(monkeypatch, scene, ruling, 
     assert answers(0) == answers(10**6)
 
 
+def test_the_table_of_risks_leaves_little_to_search():
+    map = scenes.long_slope(30, np.random.default_rng(1))
+    planner = Planner(map, rules_for(map), Creature(), (), 0, False, True)
+    routes = ever_safer(planner, Journey(Square(0, 0), Square(29, 29)), False, most_work=40_000)
+    assert len(routes) > 4
+    assert routes[-1].chance == 1
+
+
 def test_compiled_and_plain_kernels_agree():
     def answers():
         finder = Pathfinder(scenes.hills(14, np.random.default_rng(5)), CREATURES[0])
