@@ -97,6 +97,10 @@ class Approaches(Finding):
     def matters(self) -> bool:
         return bool(self.left_out) or any(each.matters for each in self.advances)
 
+    @property
+    def worth_showing(self) -> Sequence[Advance]:
+        return [each for each in self.advances if each.matters] or self.advances
+
     def lines(self) -> list[str]:
         if self or self.left_out:
             return [*self.left_out.values(), *self.unweighed]
@@ -112,7 +116,7 @@ class Approaches(Finding):
                 ],
                 advance.called + ", once the way is clear" * advance.blocked,
             )
-            for advance in [each for each in self.advances if each.matters] or self.advances
+            for advance in self.worth_showing
         ]
 
     def differences(self, after: Self, both: Set[str]) -> Iterator[Difference]:

@@ -72,9 +72,12 @@ class Track:
         return self.route.turns <= other.route.turns and self.route.chance >= other.route.chance
 
     def only_adds_to(self, other: "Track") -> bool:
-        """Whether it takes all that the other does and more, and gains nothing by it."""
-        more = bool(other.features) and any(self._beyond(other)) and not any(other._beyond(self))
-        return more and other.is_as_good_as(self)
+        """Whether it is the other with a further feature or gamble, and gains nothing by it."""
+        own = list(self._beyond(other))
+        more = bool(other.features) and not any(other._beyond(self))
+        rash = self.route.chance < other.route.chance and self._gaps(other).max() <= _NEAR
+        rash = rash and all(each.kind in UNBUILT for each in own)
+        return bool(own and (more or rash)) and other.is_as_good_as(self)
 
     def called(self, tracks: Sequence["Track"]) -> str:
         """A few words that tell it from the other tracks."""

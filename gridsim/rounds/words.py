@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import singledispatch
 
-from gridsim.base.words import counted, few, figure, listed, the, whole_percent
+from gridsim.base.words import counted, few, figure, in_columns, listed, the, whole_percent
 from gridsim.rounds.answers import ByRound, Chase, Feature, Jam, Play, Played, Race, StoryTurn
 from gridsim.rounds.features import UNBUILT
 
@@ -137,7 +137,7 @@ def told(answer: Played) -> str:
     ]
     parts = (
         [answer.headline],
-        *map(_aligned, tables(answer)),
+        *(in_columns(each, right=range(1, len(each[0]))) for each in tables(answer)),
         findings,
         ["One typical run:", answer.story_text] * bool(answer.story),
         [f"Tactics: {answer.tactics}", _margin(answer)],
@@ -174,11 +174,6 @@ def secrets(answer: Played) -> Iterator[str]:
     hidden = [each.name for each in answer.map.creatures if each.secret and each.at]
     if hidden and isinstance(answer, Play):
         yield f"Hidden, and unnoticed until it moves or attacks: {listed(hidden)}."
-
-
-def _aligned(table: Sequence[Sequence[str]]) -> list[str]:
-    width = max(len(name) for name, *_ in table)
-    return [f"{name:{width}}{''.join(f'{cell:>6}' for cell in row)}" for name, *row in table]
 
 
 def _findings(answer: Played) -> Iterator[str]:

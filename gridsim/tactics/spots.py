@@ -101,20 +101,40 @@ def best_spots(planner: Planner, enemies: Sequence[Enemy], dash: bool) -> tuple[
     )
 
 
-def advice(spots: Sequence[Spot]) -> list[str]:
-    """The best few, with those that are alike on one line; and the safest, if it is not one."""
+def advice(spots: Sequence[Spot], melee: Sequence[str], ranged: Sequence[str]) -> list[str]:
+    """The best few, with those that are alike on one line; and the safest, if it is not one.
+
+    `melee` and `ranged` are the enemies who threaten it where it stands.
+    """
     best, lines = spots[:MOST_SPOTS], []
-    parts = ((spot.square, *spot.text.removeprefix(spot.square).split(": ", 1)) for spot in best)
-    for why, alike in groupby(parts, lambda part: part[2]):
-        squares, hows, _ = zip(*alike, strict=True)
+    now = last = {*melee}, {*ranged} - {*melee}
+
+    def briefly(spot: Spot) -> str:
+        """Enemies who were just named are not named again."""
+        nonlocal last
+        before, last = last, ({*spot.melee}, {*spot.ranged} - {*spot.melee})
+        gains, but, _ = _parts(spot)[1].partition(", but ")
+        if but and last in (now, before):
+            return f"{gains}, under the same threats{' as now' * (last == now)}."
+        return _parts(spot)[1]
+
+    for _, alike in groupby(best, lambda spot: _parts(spot)[1]):
+        first, *others = alike
+        squares, hows = zip(*((e.square, _parts(e)[0]) for e in (first, *others)), strict=True)
         if len(set(hows)) == 1:
-            lines.append(f"{listed(squares, 'or')}{hows[0]}: {why}")
+            lines.append(f"{listed(squares, 'or')}{hows[0]}: {briefly(first)}")
         else:
-            lines.append(f"{listed(map(add, squares, hows), 'or')}: {why}")
+            lines.append(f"{listed(map(add, squares, hows), 'or')}: {briefly(first)}")
     safest = min(spots, key=lambda spot: (len({*spot.melee, *spot.ranged}), len(spot.melee)))
     if safest not in best and not (safest.strikes or safest.shoots):
-        lines.append(f"Safer, with no attack, is {safest.text}")
+        where = safest.square + _parts(safest)[0]
+        lines.append(f"Safer, with no attack, is {where}: {briefly(safest)}")
     return lines
+
+
+def _parts(spot: Spot) -> list[str]:
+    """Of its text, how it gets there and why it should."""
+    return spot.text.removeprefix(spot.square).split(": ", 1)
 
 
 def _exposure(planner: Planner, enemies: Sequence[Enemy], moves: Moves) -> _Exposure:

@@ -163,12 +163,11 @@ class Threats(Answer):
 
     @property
     def text(self) -> str:
-        lines = [self.headline]
-        if self._enemies:
-            lines += self._where_they_stand()
+        standing = self._where_they_stand() if self._enemies else []
+        lines = [*standing, self.headline] if self.creature else [self.headline, *standing]
         if self._enemies and self.spots:
             lines += ["", f"The best squares for {self.who} this turn:"]
-            lines += [f"  {line}" for line in advice(self.spots)]
+            lines += [f"  {line}" for line in advice(self.spots, *self.standing[self.who])]
         return "\n".join(lines)
 
     @property

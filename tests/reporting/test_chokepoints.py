@@ -142,6 +142,12 @@ def test_a_river_is_one_jump_wherever_it_is_jumped():
     assert sorted(name.split(" at ")[0] for name in names) == ["by a jump", "by the bridge"]
 
 
+def test_a_needless_swim_beside_a_bridge_is_no_way():
+    river = "...~~~.. A..bbX.. ...~~~.."
+    (way,) = approaches(river, "[legend]\n~: river, swim 8\nb: bridge")
+    assert way.chance == 1
+
+
 def test_a_double_door_is_one_way():
     (way,) = approaches("...#... A..+..X ...+... ...#...")
     assert way.by.startswith("by the closed door at D")

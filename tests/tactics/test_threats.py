@@ -53,6 +53,14 @@ def test_how_far_a_charge_goes(map, wishes, nearest):
     assert by(threats(map, "Hero", **wishes)).split()[0] == nearest
 
 
+def test_a_creature_is_told_its_own_danger_first_and_each_enemy_once():
+    shots = "[terrain]\n" + "." * 20 + "\n[creatures]\nHero: at A1, side a, range 120\n"
+    shots += "Foe: at T1, side b, range 120"
+    text = str(threats(parse_map(shots), "Hero"))
+    assert text.startswith("Where it stands, Hero can be shot by Foe.\n")
+    assert "under the same threats as now" in text and "Foe can shoot" not in text
+
+
 def test_a_side_is_lifted_off_the_map():
     found = threats(drawn(LANE, "Pal: side party, at M1"), "PARTY")
     assert by(found).split()[0] == "I1"

@@ -8,7 +8,7 @@ import numpy as np
 from gridsim.base.arrays import Mask
 from gridsim.display.pictures.answers.overlays import Marks, Overlay, Routes, Shade
 from gridsim.display.pictures.style import BLUE, INK, ORANGE, PINK, PURPLE, RED, SKY, YELLOW
-from gridsim.reporting.approaches import Approaches
+from gridsim.reporting.approaches import Advance, Approaches
 from gridsim.reporting.chokepoints import Chokepoint, Chokepoints
 from gridsim.reporting.exposure import Exposure, Field
 from gridsim.reporting.finding import Finding, named, the_side
@@ -26,14 +26,15 @@ _LOOKS: tuple[Look, ...] = ((RED, "cross"), (ORANGE, "hatch"), (YELLOW, "dots"),
 _MARKS: tuple[tuple[str, Shape], ...] = ((RED, "square"), (PURPLE, "diamond"), (BLUE, "triangle"))
 
 
-def figures(finding: Finding) -> dict[str, Sequence[Overlay]]:
+def figures(finding: Finding, compared: bool = False) -> dict[str, Sequence[Overlay]]:
+    """By their titles. What is no news alone may be news beside another version."""
     match finding:
         case Exposure():
             return dict(_exposure(finding))
         case Chokepoints():
             return dict(_chokepoints(finding))
         case Approaches():
-            return dict(_approaches(finding))
+            return dict(_approaches(finding.advances if compared else finding.worth_showing))
         case Fit():
             return dict(_fit(finding))
         case Ledges() if finding:
@@ -65,8 +66,8 @@ def _marked(chokepoint: Chokepoint, number: int) -> Marks:
     return Marks(chokepoint.area.squares, chokepoint.where, *_MARKS[number % len(_MARKS)])
 
 
-def _approaches(approaches: Approaches) -> Iterator[Figure]:
-    for advance in approaches.advances:
+def _approaches(advances: Sequence[Advance]) -> Iterator[Figure]:
+    for advance in advances:
         names = [f"{n}. {each.by} ({each.when})" for n, each in enumerate(advance.approaches, 1)]
         yield advance.called, [Routes([each.route for each in advance.approaches], names)]
 

@@ -92,7 +92,7 @@ def _are_small(page: Outline) -> bool:
 
 def _pictures(page: Outline, chapter: Chapter, sizes: Sequence[Size]) -> list[Picture]:
     """Each figure in every version, one after another. A version without it has its bare map."""
-    drawn = list(map(figures, chapter.findings))
+    drawn = [figures(each, compared=len(page.reports) > 1) for each in chapter.findings]
     half, pictures = _are_small(page), []
     for title in dict.fromkeys(title for each in drawn for title in each):
         for report, label, its in zip(page.reports, page.labels, drawn, strict=True):

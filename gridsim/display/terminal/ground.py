@@ -93,8 +93,4 @@ def relief(map: Map, squares: Iterable[Square], pen: Pen) -> dict[int, Mark]:
 
 
 def heights_of(map: Map, squares: Iterable[Square]) -> Iterator[int]:
-    return (map.height_at(square) for square in squares if has_height(map.terrain_at(square)))
-
-
-def has_height(terrain: Terrain) -> bool:
-    return terrain.bears
+    return (map.height_at(square) for square in squares if map.terrain_at(square).bears)

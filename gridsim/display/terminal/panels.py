@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.display.terminal.ground import has_height, heights_of
+from gridsim.display.terminal.ground import heights_of
 from gridsim.display.terminal.pen import SQUARE_WIDTH, Mark, columns_of
 from gridsim.display.terminal.window import Window, bounds
 from gridsim.world.map import Map
@@ -62,6 +62,6 @@ def cell(
     index = int(map.floors[square.floor].terrain[square.row, square.column])
     text, ink, key = mark or legend[index]
     if columns_of(text) < SQUARE_WIDTH:
-        digit = digits.get(map.height_at(square)) if has_height(map.legend[index]) else None
+        digit = digits.get(map.height_at(square)) if map.legend[index].bears else None
         text, key = (text + digit.text, key + digit.key) if digit else (f"{text} ", key)
     return Mark(text, ink, key)
