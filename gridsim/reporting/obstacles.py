@@ -69,39 +69,50 @@ class Obstacles:
     def gaps(self, way: Sequence[Square]) -> list[list[Square]]:
         """Where a way passes between two obstacles, as a line across each gap, narrowest first."""
         flat = len(self._map.floors) == 1 and not self._map.links
-        narrowest: dict[frozenset[int], list[Square]] = {}
+        narrowest: dict[frozenset[int], tuple[int, Square, int, int]] = {}
         for before, square, after in zip(way, way[1:], way[2:], strict=False):
-            for axis, (down, across) in enumerate(_AXES):
+            for axis in (0, 1):
                 if (before[axis] - square[axis]) * (after[axis] - square[axis]) >= 0:
                     continue  # it only touches this line
-                halves = [self._as_far_as(square, s * down, s * across) for s in (1, -1)]
-                ends = frozenset(end for end, _ in halves)
-                line = [square, *halves[0][1], *halves[1][1]]
-                seals = ends <= self._outer or (len(ends) == 1 and _THIN not in ends)
-                if not (flat and seals) and len(line) < len(narrowest.get(ends, [*line, square])):
-                    narrowest[ends] = line
-        return sorted(narrowest.values(), key=len)
+                (one, back), (other, on) = (self._as_far_as(square, axis, by) for by in (-1, 1))
+                ends, gap = frozenset((one, other)), (back + 1 + on, square, axis, back)
+                if not (flat and (ends <= self._outer or one == other != _THIN)):  # or it seals
+                    narrowest[ends] = min(gap, narrowest.get(ends, gap))
+        return [_line(*gap) for gap in sorted(narrowest.values())]
 
-    def _as_far_as(self, start: Square, down: int, across: int) -> tuple[int, list[Square]]:
-        """The first obstacle this way, and the squares up to its far side."""
-        rows, columns = self._map.shape
-        line, met = list[Square](), 0
+    def _as_far_as(self, start: Square, axis: int, by: int) -> tuple[int, int]:
+        """The first obstacle beside a way along this axis, and the squares to its far side."""
         row, column, floor = start
-        while 0 <= (row := row + down) < rows and 0 <= (column := column + across) < columns:
-            number = self._numbers.item(floor, row, column)
-            if (met and number != met) or (number and self._solid.item(floor, row, column)):
-                return met or number, line
-            line.append(Square(row, column, floor))
-            if self._beside.item(floor, row, column):
-                return _THIN, line
-            met = number
-        return met or _EDGE, line
+        line = np.s_[floor, :, column] if axis else np.s_[floor, row, :]
+        numbers, solid, beside = (
+            each[line][start[1 - axis] :: by][1:]
+            for each in (self._numbers, self._solid, self._beside)
+        )
+        near, thin = _first(numbers > 0), _first(beside)
+        if thin < near:
+            return _THIN, thin + 1
+        if near == len(numbers):
+            return _EDGE, near
+        depth = 0 if solid[near] else _first(numbers[near:] != numbers[near])
+        return int(numbers[near]), near + depth
 
     def _are_big(self, numbers: Ints, built: Mask) -> Mask:
         """By number, given that of each square and whether it is wall."""
         squares, walls = np.bincount(numbers), np.bincount(numbers, built)
         big: Mask = ((squares >= _LEAST_OTHER) | (walls >= _LEAST_WALL)) & (squares >= self._least)
         return big
+
+
+def _first(mask: Mask) -> int:
+    """Its length, if none is marked."""
+    return int(mask.argmax()) if mask.any() else len(mask)
+
+
+def _line(length: int, through: Square, axis: int, back: int) -> list[Square]:
+    """That square first."""
+    (row, column, floor), (down, across) = through, _AXES[axis]
+    offsets = sorted(range(-back, length - back), key=abs)
+    return [Square(row + n * down, column + n * across, floor) for n in offsets]
 
 
 def _numbered(*masks: Mask) -> Ints:
