@@ -20,7 +20,7 @@ def between_sides(encounter: Encounter, parts: Sequence[Part]) -> list[Part]:
         return []
     map, moves = encounter.map, []
     for side in encounter.sides.values():
-        walker = encounter.reachability(on_foot(side[0]))
+        walker = encounter.reachability(on_foot(side[0]), encounter.damage)
         moves.append(walker.moves_from(each.squares[0] for each in side))
     pairs = list(combinations(moves, 2))
     return [each for each in parts if any(_leads_on(map, each, *pair) for pair in pairs)]

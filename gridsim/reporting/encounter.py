@@ -47,7 +47,7 @@ class Encounter:
         self.players = players_side(map)
         self._progress = progress
         self._planners: dict[Creature, Planner] = {}
-        self._alone: dict[tuple[Hashable, bool], Planner] = {}
+        self._alone: dict[tuple[Hashable, bool, float], Planner] = {}
         self._reachabilities: dict[tuple[Hashable, bool, float, bool], Reachability] = {}
         self._attackers: dict[Creature, Attacker] = {}
         self.met: dict[tuple[Creature, Creature], Meeting] = {}
@@ -102,11 +102,14 @@ class Encounter:
         knows = self._secret_doors is not False if at_all else self.knows(creature)
         knows |= as_it_seems(self.map) is self.map
         if (kind, knows, damage, safe) not in self._reachabilities:
-            alone = Planner(self.map, self.rules, creature, (), inf, False, knows)
-            alone = self._alone.setdefault((kind, knows), alone)
-            found = Reachability(alone.near_ground.graph, damage, safe)
-            if alone.sky and not found.roams(self.ground):
-                found = Reachability(alone.anywhere.graph, damage, safe)
+            # The graph that play has built will do, unless falls or the upper air lead somewhere.
+            for harm, high in ((self.damage, False), (damage, False), (damage, True)):
+                alone = Planner(self.map, self.rules, creature, (), harm, False, knows)
+                alone = self._alone.setdefault((kind, knows, harm), alone)
+                graph = (alone.anywhere if high else alone.near_ground).graph
+                found = Reachability(graph, damage, safe)
+                if high or (harm == damage and not alone.sky) or found.roams(self.ground):
+                    break
             self._reachabilities[kind, knows, damage, safe] = found
         return self._reachabilities[kind, knows, damage, safe]
 

@@ -66,7 +66,7 @@ class Track:
         """Whether it is as quick and as safe, and never more than a step away."""
         floors = [{square.floor for square in each.squares} for each in (self, other)]
         alike = self.is_as_good_as(other) and other.is_as_good_as(self) and floors[0] == floors[1]
-        return alike and max(self._gaps(other).max(), other._gaps(self).max()) <= 1
+        return alike and self._apart(other) <= 1
 
     def is_as_good_as(self, other: "Track") -> bool:
         return self.route.turns <= other.route.turns and self.route.chance >= other.route.chance
@@ -75,7 +75,7 @@ class Track:
         """Whether it is the other with a further feature or gamble, and gains nothing by it."""
         own = list(self._beyond(other))
         more = bool(other.features) and not any(other._beyond(self))
-        rash = self.route.chance < other.route.chance and self._gaps(other).max() <= _NEAR
+        rash = self.route.chance < other.route.chance and self._apart(other) <= _NEAR
         rash = rash and all(each.kind in UNBUILT for each in own)
         return bool(own and (more or rash)) and other.is_as_good_as(self)
 
@@ -115,6 +115,10 @@ class Track:
                 return f"by {the(name)} at {self.map.name(place)}"
         furthest = np.flatnonzero(gaps == gaps.max())
         return f"by way of {self.map.name(self.squares[furthest[len(furthest) // 2]])}"
+
+    def _apart(self, other: "Track") -> int:
+        """In squares, at most."""
+        return int(max(self._gaps(other).max(), other._gaps(self).max()))
 
     def _gaps(self, other: "Track") -> Ints:
         """How far each of its squares is from the other track."""
