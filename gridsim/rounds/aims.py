@@ -75,7 +75,7 @@ def own_aim(map: Map, creatures: Sequence[Creature], creature: Creature) -> Aim:
             raise SquareError('They are not enemies. Give one of them another "side".')
     except SquareError as error:
         raise QueryError(f'{creature.name} has "{key} {name[:60]}". {error}') from None
-    return WAITING if creature.incapacitated else aim
+    return aim if (aim.targets or aim.place) and not creature.incapacitated else WAITING
 
 
 def _meant(map: Map, name: str) -> str:

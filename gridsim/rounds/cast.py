@@ -1,8 +1,8 @@
 """Who is on the map and what they are out to do: all that stays the same from run to run."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from gridsim.graph.automaton import Compiler
@@ -16,7 +16,7 @@ from gridsim.rounds.mover import Mover, standing
 from gridsim.rounds.scene import UPPER_AIR, Body, Token
 from gridsim.rules.dice.checks import FACES
 from gridsim.rules.turns.model import dash_choices
-from gridsim.world.creature import Creature, movement_of
+from gridsim.world.creature import Creature, figure_of, movement_of
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.secrets.seeming import as_it_seems
@@ -48,12 +48,16 @@ class Cast:
         self._compilers: dict[Hashable, Compiler] = {}  # which serve whatever doors are open
         self.movers = lru_cache(_MOST_MAPS)(self._movers)
         self.standing = lru_cache(_MOST_CREATURES)(self._standing)
-        self.nameless = lru_cache(_MOST_CREATURES)(self._nameless)
+        # One that stays put is another kind of goal, so it is not taken for one that moves.
+        looks = [(figure_of(each), aim.stays) for each, aim in zip(creatures, aims, strict=True)]
+        firsts = {look: who for who, look in reversed([*enumerate(looks)])}
+        self._figures = {who: figure for (figure, _), who in firsts.items()}
+        self._figure = [firsts[look] for look in looks]
 
         movers = self.movers(frozenset())
-        self.tokens = [self._first_token(each) for each in movers]
+        self.tokens = [*starmap(_first_token, zip(movers, creatures, strict=True))]
         self.bodies = [mover.body(token) for mover, token in zip(movers, self.tokens, strict=True)]
-        starting = (body for body in self.bodies if creatures[body.who].enters == 1)
+        starting = (body for who, body in enumerate(self.bodies) if creatures[who].enters == 1)
         self.first_cells = {cell for body in starting for cell in self.cells(body)}
         walking = (movers[who].alone for who in self.players if not aims[who].holds)
         terrains = dict.fromkeys(each.graphs.while_rolls_pass.terrain for each in walking)
@@ -61,7 +65,7 @@ class Cast:
 
     def moves(self, target: object) -> bool:
         """Whether it is a creature that may not stay where it is."""
-        return isinstance(target, Body) and not self.aims[target.who].stays
+        return isinstance(target, Body) and not self.aims[target.figure].stays
 
     def cells(self, body: Body) -> list[int]:
         across = range(body.span)
@@ -71,24 +75,28 @@ class Cast:
         return self.map.name(self.map.squares_at([cell])[0])
 
     def _movers(self, opened: Numbers) -> list[Mover]:
-        map, movers, twins = self.doors.left_open(opened - {UPPER_AIR}), [], dict[Hashable, Mover]()
+        """By creature. Those that are alike have the same one, and so share all that it learns."""
+        map, movers, alike = self.doors.left_open(opened - {UPPER_AIR}), [], dict[Hashable, Mover]()
         for who, (creature, aim) in enumerate(zip(self.creatures, self.aims, strict=True)):
-            others = tuple(each for each in self.creatures if each is not creature)
             wishes = self._damage, self._avoid_attacks, self.knows[who]
-            planner = Planner(map, self.rules, creature, others, *wishes, rolls_fail=True)
+            everyone = tuple(self.creatures)  # for a flier's sky, which a flock then shares
+            planner = Planner(map, self.rules, creature, everyone, *wishes, rolls_fail=True)
             if aim.targets:
                 planner = planner.towards(self.creatures[aim.targets[0]])
             upper = None
             if planner.sky:
                 lower, upper = planner.sky.for_fights(height_of(planner.known, creature))
                 planner = planner.flying_in(upper if UPPER_AIR in opened else lower)
-            mover = Mover(who, planner, self.doors, self._compiler(planner.creature))
-            mover.keeps_low = planner.air not in (None, upper)
+            figure, sky = self._figure[who], (planner.sky, planner.air, upper)
+            ways = movement_of(planner.creature), creature.reach, creature.range, wishes, sky
+            if (mover := alike.get((ways, figure))) is None:
+                mover = Mover(who, figure, planner, self.doors, self._compiler(planner.creature))
+                mover.keeps_low = planner.air not in (None, upper)
+                mover.twin = alike.setdefault(ways, mover)
+                shots = creature.size, creature.height, creature.range, self.knows[who]
+                mover.peer = alike.setdefault(shots, mover)
+                alike[ways, figure] = mover
             movers.append(mover)
-            mover.peer = twins.setdefault((creature.size, creature.range, self.knows[who]), mover)
-            if not creature.fly_speed:  # a flier's nodes depend on who else there is
-                alike = movement_of(planner.creature), creature.reach, creature.range, wishes
-                mover.twin = twins.setdefault(alike, mover)
         return movers
 
     def _compiler(self, creature: Creature) -> Compiler:
@@ -102,12 +110,10 @@ class Cast:
     def _standing(self, body: Body, knows: bool) -> Creature:
         """To one who knows the secrets, or does not. Doors make no difference to heights."""
         map = self.map if knows else as_it_seems(self.map)
-        return standing(map, self.creatures[body.who], body)
+        return standing(map, self._figures[body.figure], body)
 
-    def _nameless(self, body: Body, knows: bool) -> Creature:
-        return replace(self.standing(body, knows), name="")
 
-    def _first_token(self, mover: Mover) -> Token:
-        creature, square = mover.creature, mover.creature.squares[0]
-        check_footing(mover.alone)
-        return Token(mover.spot(mover.alone.start_node(square)), creature.prone)
+def _first_token(mover: Mover, creature: Creature) -> Token:
+    planner = mover.planner.among((), creature=creature)
+    check_footing(planner)
+    return Token(mover.spot(planner.start_node(creature.squares[0])), creature.prone)

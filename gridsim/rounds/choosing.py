@@ -1,6 +1,6 @@
 """What a creature does with its turn, given its aim."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from math import inf
@@ -18,7 +18,7 @@ from gridsim.rounds.mover import Mover
 from gridsim.rounds.policies import Policies
 from gridsim.rounds.scene import UPPER_AIR, Body, Scene, Token
 from gridsim.rounds.solving import Start
-from gridsim.rounds.targets import Choice, Targets
+from gridsim.rounds.targets import Actor, Choice, Targets
 from gridsim.world.squares import SQUARE_FEET, Square
 
 _MOST_KEPT, _MOST_FIELDS = 16_384, 512
@@ -33,6 +33,12 @@ class Held(NamedTuple):
 
     cell: int
     by: tuple[int, ...]
+
+
+class Attack(NamedTuple):
+    whom: int
+    body: Body
+    ranged: bool
 
 
 class Chooser:
@@ -51,7 +57,7 @@ class Chooser:
         choice, mover = self._choice(scene, who, last), self._cast.movers(scene.opened)[who]
         if mover.keeps_low and choice.turns:
             me, place = scene.bodies[who], self._cast.aims[who].place
-            goals = [place] if place else [body for _, body in self._near(scene, me)]
+            goals = [place] if place else [body for _, body in self._near(scene, who)]
             if any(self._gains(mover, me, goal, choice.turns) for goal in goals):
                 scene.opened |= {UPPER_AIR}
                 return self._choice(scene, who, STAY)
@@ -64,7 +70,7 @@ class Chooser:
 
     def _choice(self, scene: Scene, who: int, last: Choice) -> Choice:
         cast, token, me = self._cast, scene.tokens[who], scene.bodies[who]
-        aim, mover, near = cast.aims[who], cast.movers(scene.opened)[who], self._near(scene, me)
+        aim, mover, near = cast.aims[who], cast.movers(scene.opened)[who], self._near(scene, who)
         fights = aim.intent is Intent.ATTACK
         shoots = fights and mover.creature.range > 0 and (aim.holds or not mover.creature.melee)
         blow = self._in_reach(mover, me, near, ranged=False) if token.is_settled else None
@@ -77,57 +83,60 @@ class Chooser:
         start = Start(
             mover, token, scene.jammed, mover.creature.teleport > 0 and not token.teleported
         )
-        others = [body for body in scene.bodies.values() if body.who != who and not body.linked]
+        others = [body for each, body in scene.bodies.items() if each != who and not body.linked]
+        actor = Actor(who, me, start, last)
         if target:
             here = Goal(Need.STRIKE, frozenset({mover.node(token.spot)})) if token.prone else None
             choice = Choice(here and self._policies.best(start, here, others), targets=(target,))
             return choice if blow else self._into_cover(start, choice, others)
         if not fights:
             goals = [Goal(Need.BE, aim.place)] if aim.place else _goals(Need.BE, near)
-            choice = self._targets.soonest(start, me, goals, others, last)
+            choice = self._targets.soonest(actor, goals, others)
             flees = aim.intent is Intent.FLEE
             return self._out_of_reach(scene, start, choice, others) if flees else choice
-        closing = (
-            None if shoots else self._against(start, me, _goals(Need.STRIKE, near), others, last)
-        )
+        closing = None if shoots else self._against(actor, _goals(Need.STRIKE, near), others)
         if closing and not (
             mover.creature.range and (not closing.policy or closing.policy.blocked)
         ):
             return closing
-        choice = self._against(start, me, _goals(Need.SHOOT, near), others, last)
+        choice = self._against(actor, _goals(Need.SHOOT, near), others)
         if closing:
             choice = choice._replace(turns=max(choice.turns, closing.turns))
         if _is_now(choice):
             return self._into_cover(start, choice, others) if shoots else choice
         return closing if closing and not closing.no_way else choice
 
-    def attacked(self, mover: Mover, me: Body, choice: Choice) -> tuple[Body | None, bool]:
-        """Whom it attacks once it has got to its goal, and whether that is a shot."""
-        apart, targets = self._targets.apart, choice.targets
-        near = sorted([(apart(me.cell, me.span, body.cell, body.span), body) for body in targets])
-        if struck := self._in_reach(mover, me, near, ranged=False):
-            return struck, False
+    def attack(self, scene: Scene, who: int, choice: Choice) -> Attack | None:
+        """The one that it makes once it has got to its goal."""
+        mover, me, targets = self._cast.movers(scene.opened)[who], scene.bodies[who], choice.targets
+        struck = self._in_reach(mover, me, self._targets.nearest_first(me, targets), ranged=False)
         shoots = (choice.goal is None or choice.goal.need is Need.SHOOT) and not targets[0].linked
-        return targets[0] if shoots else None, shoots
+        if not (struck or shoots):
+            return None
+        place, bodies = (struck or targets[0])[:-1], scene.bodies  # it may have reacted since
+        whom = next(n for n in self._seen(scene, who) if bodies[n][:-1] == place)
+        return Attack(whom, bodies[whom], not struck)
 
-    def held_up(self, me: Body, allies: Sequence[Body]) -> Held:
+    def held_up(self, me: Body, allies: Mapping[int, Body]) -> Held:
         """Behind those of these that it has ended beside; or else where the first one stands."""
-        apart = self._targets.apart
-        near = sorted((apart(me.cell, me.span, each.cell, each.span), each.who) for each in allies)
-        beside = tuple(who for squares, who in near if squares <= _BESIDE)
-        return Held(me.cell, beside) if beside else Held(allies[0].cell, (allies[0].who,))
+        near = sorted((self._targets.apart(me, body), who) for who, body in allies.items())
+        beside, first = (
+            tuple(who for squares, who in near if squares <= _BESIDE),
+            next(iter(allies)),
+        )
+        return Held(me.cell, beside) if beside else Held(allies[first].cell, (first,))
 
     def entry(self, scene: Scene, who: int) -> Token | None:
         """Where a latecomer comes on: its own square, or else the nearest that is free."""
         cast, token = self._cast, self._cast.tokens[who]
         mover, cell = cast.movers(scene.opened)[who], token.spot.cell % self._plane
         others = [body for body in scene.bodies.values() if not body.linked]
-        if not any(cell in self._policies.around(who, body)[0] for body in others):
+        if not any(cell in self._policies.around(mover.who, body)[0] for body in others):
             return token
         graph = mover.graph([cast.standing(body, cast.knows[who]) for body in others])
         if graph.can_stop(np.array([mover.node(token.spot)]))[0]:
             return token
-        feet = costs_from(mover.alone, mover.creature.squares[0]).ravel()
+        feet = costs_from(mover.alone, cast.creatures[who].squares[0]).ravel()
         feet = np.where(graph.can_stop(np.arange(len(feet))), feet, inf)
         return token._replace(spot=mover.spot(int(feet.argmin()))) if feet.min() < inf else None
 
@@ -136,9 +145,11 @@ class Chooser:
         return self._policies.solving.searches
 
     def notes(self) -> tuple[str, ...]:
-        if not (simplified := sorted(self._policies.solving.simplified)):
+        cast, simplified = self._cast, self._policies.solving.simplified
+        if not simplified:
             return ()
-        names = listed(self._cast.creatures[who].name for who in simplified)
+        movers = cast.movers(frozenset())
+        names = listed(cast.creatures[n].name for n in cast.players if movers[n].who in simplified)
         return (f"Best play was past the limit on work for {names}, so a simpler way stood in.",)
 
     def _into_cover(self, start: Start, choice: Choice, others: Sequence[Body]) -> Choice:
@@ -167,12 +178,13 @@ class Chooser:
         if not (plain and choice.goal) or plain.blocked:
             return choice
         hoped = plain.played(lambda: 0.0, cast.features, cast.map)
-        enemies = [body for body in others if cast.aims[body.who].intent is Intent.CATCH]
+        chasing = (who for who in scene.bodies if cast.aims[who].intent is Intent.CATCH)
+        enemies = [who for who in chasing if not scene.bodies[who].linked]
         movers = cast.movers(scene.opened)
         for moving in (True, False) if hoped.body and not hoped.done else ():
             shunned = frozenset[int]().union(
                 *(
-                    self._danger(start.mover.who, movers[each.who], scene.tokens[each.who], moving)
+                    self._danger(start.mover.who, movers[each], scene.tokens[each], moving)
                     for each in enemies
                 )
             )
@@ -200,42 +212,37 @@ class Chooser:
         apart = range(1 - reach - layout.span, reach + cast.creatures[who].span)
         return frozenset(np.flatnonzero(greatest(there, product(apart, repeat=2))).tolist())
 
-    def _against(
-        self,
-        start: Start,
-        me: Body,
-        goals: Sequence[Goal],
-        others: Sequence[Body],
-        last: Choice,
-    ) -> Choice:
+    def _against(self, actor: Actor, goals: Sequence[Goal], others: Sequence[Body]) -> Choice:
         """Its soonest target; and any allies but for whom it would attack, or get nearer."""
-        choice = self._targets.soonest(start, me, goals, others, last)
+        choice = self._targets.soonest(actor, goals, others)
         policy, creatures = choice.policy, self._cast.creatures
         if choice.no_way or _is_now(choice):
             return choice
-        enemies = [body for body in others if creatures[body.who].opposes(start.mover.creature)]
+        enemies = [body for body in others if creatures[body.figure].opposes(creatures[actor.who])]
         stuck = policy is None or (policy.blocked and not policy.worth.turns)
-        free = self._targets.soonest(start, me, goals, enemies, last, inf if stuck else 1)
+        free = self._targets.soonest(actor, goals, enemies, inf if stuck else 1)
         if free.policy and not free.policy.blocked and (stuck or _is_now(free)):
             allies = [body for body in others if body not in enemies]
             end = free.policy.policy.square(free.policy.policy.line(free.policy.first)[-1])
-            cell, apart = self._cast.map.cell(end), self._targets.apart
-            behind = self._policies.in_the_way(free.policy, allies)
-            ranked = sorted((apart(cell, me.span, body.cell, body.span), body) for body in behind)
+            there = actor.body._replace(cell=self._cast.map.cell(end))
+            ranked = self._targets.nearest_first(
+                there, self._policies.in_the_way(free.policy, allies)
+            )
             return choice._replace(behind=tuple(body for _, body in ranked))
         return choice
 
-    def _near(self, scene: Scene, me: Body) -> list[tuple[int, Body]]:
-        """Its targets, nearest first, with how many squares off they are."""
-        cast, apart = self._cast, self._targets.apart
-        aim, named = cast.aims[me.who], cast.creatures[me.who].attack
-        unaware = aim.intent is Intent.ATTACK and not (cast.knows[me.who] or named)
-        return sorted(
-            [
-                (apart(me.cell, me.span, body.cell, body.span), body)
-                for each in aim.targets
-                if (body := scene.bodies.get(each)) and not (unaware and each in scene.hidden)
-            ]
+    def _seen(self, scene: Scene, who: int) -> list[int]:
+        """Those of its targets that are on the map, and that it knows to be."""
+        cast, bodies = self._cast, scene.bodies
+        aim, named = cast.aims[who], cast.creatures[who].attack
+        unaware = aim.intent is Intent.ATTACK and not (cast.knows[who] or named)
+        hidden = scene.hidden if unaware else ()
+        return [each for each in aim.targets if each in bodies and each not in hidden]
+
+    def _near(self, scene: Scene, who: int) -> list[tuple[int, Body]]:
+        bodies = scene.bodies
+        return self._targets.nearest_first(
+            bodies[who], map(bodies.__getitem__, self._seen(scene, who))
         )
 
     def _in_reach(
@@ -252,7 +259,7 @@ class Chooser:
     def _can_attack(
         self, mover: Mover, place: tuple[int, int, int], whom: tuple[Any, ...], ranged: bool
     ) -> bool:
-        me, other = Body(mover.who, *place), Body(*whom)
+        me, other = Body(mover.figure, *place), Body(*whom)
         target = self._cast.standing(other, mover.planner.secret_doors)
         return not other.linked and can_attack(mover, me, target, ranged)
 

@@ -1,4 +1,4 @@
-"""One creature on the map as it knows it, with some doors open: its nodes, and its graphs."""
+"""Creatures that move and fight alike, with some doors open: their nodes, and their graphs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,8 +29,13 @@ from gridsim.world.squares import SQUARE_FEET
 
 
 class Mover:
-    def __init__(self, who: int, planner: Planner, doors: Doors, compiler: Compiler) -> None:
-        self.who, self.creature, self.rules = who, planner.creature, planner.rules
+    """The planner is that of the first of them, which is `who`."""
+
+    def __init__(
+        self, who: int, figure: int, planner: Planner, doors: Doors, compiler: Compiler
+    ) -> None:
+        self.who, self.figure = who, figure
+        self.creature, self.rules = planner.creature, planner.rules
         self.planner, self._doors, self._compiler = planner, doors, compiler
         self.map = planner.known
         self.top_speed = max(1, top_speed(slowed(self.rules, self.creature)))
@@ -130,15 +135,15 @@ class Mover:
     def body(self, token: Token) -> Body:
         here, there = token.spot, token.heading
         if there is None:
-            return Body(self.who, here.cell, here.altitude, here.span)
+            return Body(self.figure, here.cell, here.altitude, here.span)
         graph, node = self.alone.graph, self.node(here)
         move = graph.moves[graph.network.edge(node, self._choice(node, token))[1]]
         if move.kind is Kind.LINK:
-            return Body(self.who, there.cell, there.altitude, there.span, linked=True)
+            return Body(self.figure, there.cell, there.altitude, there.span, linked=True)
         foot, rise = min(here, there, key=lambda end: end.altitude), there.altitude - here.altitude
         climbed = SQUARE_FEET * (move.leads + 1 - token.pending)
         return Body(
-            self.who, foot.cell, here.altitude + climbed * (1 if rise > 0 else -1), foot.span
+            self.figure, foot.cell, here.altitude + climbed * (1 if rise > 0 else -1), foot.span
         )
 
     def doors_passed(self, start: int, end: int) -> list[int]:

@@ -37,7 +37,7 @@ def play(
     """
     creatures = on_the_map(map)
     aims = [own_aim(map, creatures, each) for each in creatures]
-    if not any(aim.targets or aim.place for aim in aims):
+    if not any(each.go or each.opposes(other) for each in creatures for other in creatures):
         trouble = "has only one side" if creatures else "has no creature on it"
         raise QueryError(
             f"The map {trouble}, so there is no fight to play. Give creatures a square and two "
@@ -65,16 +65,16 @@ class _Tally:
     def add(self, turns: Sequence[Taken]) -> None:
         firsts: dict[tuple[str, int | None], int] = {}
         fighting, jammed = set[Body](), set[int]()
-        for number, who, before, _, turn, _, target, ranged, leaves, held in reversed(turns):
+        for number, who, before, _, turn, _, _, attack, leaves, held in reversed(turns):
             body = (turn and turn.body) or before
             if leaves:
                 firsts["arrives", who] = number
-            elif target:
-                firsts["attacks", who] = firsts["attacked", target.who] = number
-                self._attacks[who, ranged] += 1
-                if not ranged:
-                    firsts["melee", None] = firsts["struck", target.who] = number
-                    fighting.update((body, target))
+            elif attack:
+                firsts["attacks", who] = firsts["attacked", attack.whom] = number
+                self._attacks[who, attack.ranged] += 1
+                if not attack.ranged:
+                    firsts["melee", None] = firsts["struck", attack.whom] = number
+                    fighting.update((body, attack.body))
             elif held:
                 jammed.add(who)
                 self._waits[who][held.cell] += 1

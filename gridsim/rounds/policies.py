@@ -153,5 +153,5 @@ class Policies:
                 for across in range(max(0, column - before), min(columns, column + after))
             )
 
-        reach = cast.creatures[body.who].reach // SQUARE_FEET
+        reach = cast.creatures[body.figure].reach // SQUARE_FEET
         return within(0), within(reach) if self.solving.threatens(who, body) else frozenset()

@@ -90,7 +90,7 @@ def chase(
 
     def settles(taken: Taken) -> bool:
         lost = taken.who == who and taken.turn and not taken.turn.body
-        return bool(taken.leaves or taken.target or lost)
+        return bool(taken.leaves or taken.attack or lost)
 
     simulation = Simulation(map, creatures, aims, runs, rounds, seed, order, **options)
     escapes, caught, lost = Counter[int](), Counter[int](), 0
@@ -98,9 +98,9 @@ def chase(
     for turns in simulation.each_run("Chasing", settles):
         if not (turns and settles(last := turns[-1])):
             continue
-        if last.target:
+        if last.attack:
             caught[last.round] += 1
-            catches[last.who, last.target.cell] += 1
+            catches[last.who, last.attack.body.cell] += 1
         elif last.leaves:
             escapes[last.round] += 1
         else:

@@ -1,12 +1,12 @@
 """One run: initiative, and then turn after turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
-from gridsim.rounds.choosing import STAY, Chooser, Held
+from gridsim.rounds.choosing import STAY, Attack, Chooser, Held
 from gridsim.rounds.scene import Body, Scene
 from gridsim.rounds.targets import Choice
 from gridsim.rounds.turns import Hurt, Turn
@@ -22,8 +22,8 @@ class Taken(NamedTuple):
     choice: Choice
     turn: Turn | None  # None if it stays where it is
     hurts: Sequence[Hurt]
-    target: Body | None  # that it attacks, or catches
-    ranged: bool
+    provoked: Mapping[Body, Sequence[int]]  # whose each body is
+    attack: Attack | None  # or a catch
     leaves: bool  # it has arrived
     held: Held | None
 
@@ -90,24 +90,28 @@ class Run:
             before = scene.bodies[who] = before._replace(reacts=True)
         choice = self._chooser.choice(scene, who, self._last[who])
         intent = cast.aims[who].intent
-        turn, hurts, body, done = None, [], before, bool(choice.targets)
+        behind = {
+            ally: body for body in choice.behind for ally in scene.owners(body) if ally != who
+        }
+        turn, hurts, provoked, body, done = None, [], {}, before, bool(choice.targets)
         self._last[who] = STAY
         if choice.policy:
             turn = choice.policy.played(self._dice[who], cast.features, cast.map)
-            hurts, done = self._apply(who, turn), turn.done and not choice.far
+            provoked = {enemy: scene.owners(enemy) for enemy, _ in turn.provoked}
+            hurts, done = self._apply(who, turn, provoked), turn.done and not choice.far
             body = turn.body or before
             if turn.onward and not turn.jammed:
                 self._last[who] = choice._replace(policy=turn.onward)
         leaves = done and intent in (Intent.GO, Intent.FLEE)
-        target, ranged = None, False
+        attack = None
         if leaves:
             del scene.bodies[who]
         elif done and choice.targets:
-            target, ranged = self._chooser.attacked(cast.movers(scene.opened)[who], body, choice)
-        if target or body.cell != before.cell:
+            attack = self._chooser.attack(scene, who, choice)
+        if attack or body.cell != before.cell:
             scene.hidden.discard(who)
-        held = self._chooser.held_up(body, choice.behind) if choice.behind and not target else None
-        return Taken(number, who, before, choice, turn, hurts, target, ranged, leaves, held)
+        held = self._chooser.held_up(body, behind) if behind and not attack else None
+        return Taken(number, who, before, choice, turn, hurts, provoked, attack, leaves, held)
 
     def _keep_footing(self) -> None:
         scene = self.scene
@@ -117,7 +121,7 @@ class Run:
                 scene.tokens[who] = mover.footed(token)
                 scene.bodies[who] = mover.body(scene.tokens[who])._replace(reacts=body.reacts)
 
-    def _apply(self, who: int, turn: Turn) -> list[Hurt]:
+    def _apply(self, who: int, turn: Turn, provoked: Mapping[Body, Sequence[int]]) -> list[Hurt]:
         scene, hurts = self.scene, []
         scene.tokens[who] = turn.token
         if turn.body:
@@ -128,10 +132,11 @@ class Run:
             scene.opened |= turn.opened
             scene.jammed = (scene.jammed | turn.jammed) - scene.opened
             self._keep_footing()
-        for enemy, cell in turn.provoked:
-            scene.bodies[enemy] = scene.bodies[enemy]._replace(reacts=False)
-            scene.hidden.discard(enemy)
-            hurts.append(Hurt("attack", f"provokes {self._cast.creatures[enemy].name}", cell))
+        for body, cell in turn.provoked:
+            for enemy in provoked[body]:
+                scene.bodies[enemy] = scene.bodies[enemy]._replace(reacts=False)
+                scene.hidden.discard(enemy)
+                hurts.append(Hurt("attack", f"provokes {self._cast.creatures[enemy].name}", cell))
         for hurt in turn.hurts:
             if hurt.kind != "trap" or hurt.cell not in scene.sprung:
                 hurts.append(hurt)

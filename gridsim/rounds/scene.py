@@ -36,9 +36,12 @@ class Token(NamedTuple):
 
 
 class Body(NamedTuple):
-    """A creature as the others meet it. A climber hangs over the foot of its cliff."""
+    """A creature as the others meet it. A climber hangs over the foot of its cliff.
 
-    who: int
+    It does not say whose it is, so what is worked out for one goblin serves the next.
+    """
+
+    figure: int  # the first creature that the others cannot tell from this one
     cell: int
     altitude: int
     span: int
@@ -56,6 +59,10 @@ class Scene:
     jammed: Numbers = frozenset()
     hidden: set[int] = field(default_factory=set)  # until it moves or attacks
     sprung: set[int] = field(default_factory=set)  # the cells of traps
+
+    def owners(self, body: Body) -> list[int]:
+        """Only those that share a square can be more than one."""
+        return [who for who, each in self.bodies.items() if each == body]
 
     def snapshot(self) -> object:
         return (*self.tokens, *self.bodies.values(), self.opened, len(self.hidden))

@@ -14,7 +14,6 @@ from gridsim.base.limits import (
     MAX_PLAYERS,
     MAX_RUNS,
     MAX_TURNS,
-    MAX_WORK,
 )
 from gridsim.base.numbers import whole_number
 from gridsim.base.progress import Progress
@@ -59,7 +58,9 @@ class Simulation:
         self.runs = whole_number("runs", runs, 1, MAX_RUNS)
         self._most_rounds = None if rounds is None else whole_number("rounds", rounds, 1, MAX_TURNS)
         self.rounds = self._most_rounds or 1  # the most that any run has taken
-        self._budget = inf if budget is None else whole_number("budget", budget, 0, MAX_WORK)
+        self._budget = (
+            inf if budget is None else whole_number("budget", budget, 0, MAX_PLAYED_TURNS)
+        )
         self._seed = randrange(_SEEDS) if seed is None else seed
         self._order = None if order is None else numbers_of(map, creatures, order, "order")
         _check_work(map, len(creatures), self.runs * self.rounds * len(creatures))
@@ -145,7 +146,7 @@ class Simulation:
 
     def _count(self, turns: Iterable[Taken]) -> None:
         cells, facts, firsts = set(self.cast.first_cells), set[Any](), dict[int, int]()
-        for number, who, before, choice, turn, hurts, target, _, leaves, _ in turns:
+        for number, who, before, choice, turn, hurts, _, attack, leaves, _ in turns:
             cells.add(before.cell)
             if turn:
                 cells |= turn.cells
@@ -158,7 +159,7 @@ class Simulation:
                 self._damage[who, kind, what] += damage
             if choice.no_way:
                 facts.add(("no way", who))
-            if (target or leaves) and who not in firsts:
+            if (attack or leaves) and who not in firsts:
                 facts.add(("succeeds", (who, number, leaves and not firsts)))
                 firsts[who] = number
         self._cells.update(cells)

@@ -121,7 +121,8 @@ class Solving:
     def threatens(self, who: int, body: Body) -> bool:
         creatures = self._cast.creatures
         return (
-            body.reacts and presence(self._cast.rules, creatures[who], creatures[body.who]).attacks
+            body.reacts
+            and presence(self._cast.rules, creatures[who], creatures[body.figure]).attacks
         )
 
     def _solved(self, solver: Solver, start: Position, aim: Aim, work: int | None) -> Policy | None:
@@ -150,8 +151,7 @@ class Solving:
     def _new_solver(
         self, mover: Mover, may_teleport: bool, prone: bool, among: tuple[Body, ...]
     ) -> Solver:
-        # With no names, enemies who are as hard to tumble through make the same moves.
-        others = [self._cast.nameless(body, mover.planner.secret_doors) for body in among]
+        others = [self._cast.standing(body, mover.planner.secret_doors) for body in among]
         graph = mover.graph(others, may_teleport)
         like = self._alone(mover, may_teleport, prone, ()) if among else None
         return Solver(graph, mover.automaton(graph, prone), mover.alone.graphs.falls, True, like)

@@ -10,6 +10,7 @@ from gridsim.playing.events import mishap
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.answers import StoryTurn
 from gridsim.rounds.cast import Cast
+from gridsim.rounds.mover import standing
 from gridsim.rounds.running import Taken
 from gridsim.rounds.turns import Act, Turn, TurnPolicy
 from gridsim.rules.costing.moves import Gait, Kind
@@ -38,7 +39,7 @@ def story(cast: Cast, turns: Sequence[Taken]) -> tuple[tuple[StoryTurn, ...], ..
 def _told(cast: Cast, taken: Taken, prone: bool) -> StoryTurn:
     turn, creature = taken.turn, cast.creatures[taken.who]
     body = turn.body if turn else taken.before
-    after = replace(cast.standing(body or taken.before, True), prone=prone)
+    after = replace(standing(cast.map, creature, body or taken.before), prone=prone)
     path = [taken.before.cell, *(turn.path[1:] if turn else ())]
     path += [body.cell] if body and body.cell != path[-1] else []
     doors = (cast.doors.every[door].squares for door in sorted(turn.opened if turn else ()))
@@ -48,8 +49,8 @@ def _told(cast: Cast, taken: Taken, prone: bool) -> StoryTurn:
         creature.name,
         tuple(map(cast.names, path)),
         after if body and not taken.leaves else replace(after, at=None, altitude=0),
-        cast.creatures[taken.target.who].name if taken.target else None,
-        taken.ranged,
+        cast.creatures[taken.attack.whom].name if taken.attack else None,
+        bool(taken.attack and taken.attack.ranged),
         tuple(cast.map.name(next((at for at in passed if at in each), each[0])) for each in doors),
         f"{listed(_doings(cast, taken))}.",
     )
@@ -59,13 +60,12 @@ def _doings(cast: Cast, taken: Taken) -> list[str]:
     choice, aim, names = taken.choice, cast.aims[taken.who], [each.name for each in cast.creatures]
     doings = ["enters"] * (taken.round == cast.creatures[taken.who].enters > 1)
     if taken.turn and choice.policy:
-        doings += _movement(cast, choice.policy, taken.turn)
+        doings += _movement(cast, taken, choice.policy, taken.turn)
     doings += [f"{what} at {cast.names(at)}" for kind, what, at, _ in taken.hurts if kind == "trap"]
-    if taken.target:
-        verb = (
-            "catches" if aim.intent is Intent.CATCH else "shoots at" if taken.ranged else "attacks"
-        )
-        return [*doings, f"{verb} {names[taken.target.who]}"]
+    if taken.attack:
+        whom, _, ranged = taken.attack
+        verb = "catches" if aim.intent is Intent.CATCH else "shoots at" if ranged else "attacks"
+        return [*doings, f"{verb} {names[whom]}"]
     if taken.leaves:
         return [*doings, "gets away" if aim.intent is Intent.FLEE else "arrives"]
     if taken.held:
@@ -75,11 +75,11 @@ def _doings(cast: Cast, taken: Taken) -> list[str]:
     return doings or ["holds its ground" if aim.holds else "waits"]
 
 
-def _movement(cast: Cast, policy: TurnPolicy, turn: Turn) -> list[str]:
+def _movement(cast: Cast, taken: Taken, policy: TurnPolicy, turn: Turn) -> list[str]:
     """Moves of one kind in a row are told as one."""
     acts, _ = policy.acts(turn.picks)
     walks = _WALKING[any(act.branch.result.paid.state.dashes for act in acts)]
-    told = [each for act in acts for each in _doing(cast, policy, act, walks)]
+    told = [each for act in acts for each in _doing(cast, taken, policy, act, walks)]
     words, here = list[str](), f"to {cast.names(turn.path[0])}"
     for verb, same in groupby(told, key=itemgetter(0)):
         *_, (_, where) = same
@@ -90,10 +90,12 @@ def _movement(cast: Cast, policy: TurnPolicy, turn: Turn) -> list[str]:
     return words
 
 
-def _doing(cast: Cast, policy: TurnPolicy, act: Act, walks: str) -> Iterator[tuple[str, str]]:
+def _doing(
+    cast: Cast, taken: Taken, policy: TurnPolicy, act: Act, walks: str
+) -> Iterator[tuple[str, str]]:
     """Each thing that it does, and for a move where that gets to."""
     _, then, _, piece, result, *_ = act.branch
-    for enemy in act.provokes:
+    for enemy in (who for body in act.provokes for who in taken.provoked[body]):
         yield f"provokes {cast.creatures[enemy].name}", ""
     if piece.kind in (Kind.STAND, Kind.DISENGAGE):
         yield "stands up" if piece.kind is Kind.STAND else "Disengages", ""

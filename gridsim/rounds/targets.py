@@ -4,11 +4,11 @@ Within two turns of a goal that is exact best play. From further off, an enemy w
 then, so it plays its best for a point two turns along the way, and that is far quicker to find.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
 from math import ceil, inf, prod
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,15 @@ class Choice(NamedTuple):
     turns: float = 0  # the most that a way which it would rather take could last
 
 
+class Actor(NamedTuple):
+    """The creature whose turn it is."""
+
+    who: int
+    body: Body
+    start: Start
+    last: Choice  # what is left of its last turn's
+
+
 class _Option(NamedTuple):
     rank: tuple[bool, Worth]  # those that are blocked come last
     choice: Choice
@@ -58,7 +67,6 @@ class Targets:
             cast.map.cell(at) for link in cast.map.links for at in (link.start, link.end)
         ]
         fields = min(_MOST_KEPT, _MOST_SQUARES_KEPT // cast.map.heights.size + 2)
-        self.apart = lru_cache(4 * _MOST_KEPT)(self._squares_apart)
         self._crow = lru_cache(_MOST_KEPT)(self._as_the_crow_flies)
         self._afoot = lru_cache(_MOST_KEPT)(self._over_the_ground)
         self._effort = lru_cache(2)(Mover.effort_from)
@@ -68,15 +76,10 @@ class Targets:
         self._first = lru_cache(_MOST_KEPT)(self._first_plan)
 
     def soonest(
-        self,
-        start: Start,
-        me: Body,
-        goals: Sequence[Goal],
-        others: Sequence[Body],
-        last: Choice,
-        within: float = inf,
+        self, actor: Actor, goals: Sequence[Goal], others: Sequence[Body], within: float = inf
     ) -> Choice:
         """Goals are tried in order of the least that they could take, refined as needed."""
+        _, me, start, last = actor
         mover, spot = start.mover, start.token.heading or start.token.spot
         queue = sorted((self._crow(mover, me, goal), False, n) for n, goal in enumerate(goals))
         best = _Option((True, Worth(never=1)), Choice(no_way=True))
@@ -93,7 +96,7 @@ class Targets:
                 continue
             bare = last.policy if last.goal == goal and not last.far else None
             bare = bare if bare and bare.mover is mover else None
-            if far and not (bare := self._from_afar(start, goal, others, bare)):
+            if far and not (bare := self._from_afar(actor, goal, others, bare)):
                 worth, like = self._estimate(mover, me, spot, goal)
                 if like and (False, worth) < best.rank:
                     best = _Option((False, worth), Choice(goal=like, far=True))
@@ -111,6 +114,15 @@ class Targets:
         goal = self._waypoint(mover, spot, best.choice.goal)
         return Choice(self._policies.best(start.on_foot, goal, others), goal, far=True, turns=turns)
 
+    def apart(self, one: Body, other: Body) -> int:
+        return self._apart(one.cell, one.span, other.cell, other.span)
+
+    def nearest_first(self, me: Body, bodies: Iterable[Body]) -> list[tuple[int, Body]]:
+        """Each with how many squares off it is. Equals keep their order."""
+        apart, (_, cell, _, span, *_) = self._apart, me
+        found = [(apart(cell, span, body.cell, body.span), body) for body in bodies]
+        return sorted(found, key=itemgetter(0))
+
     def _in_a_crowd(
         self, start: Start, me: Body, goals: Sequence[Goal], others: Sequence[Body]
     ) -> _Option | None:
@@ -121,8 +133,7 @@ class Targets:
         goal = Goal(Need.STRIKE, frozenset(nodes.tolist()))
 
         def by_way_of(body: Body) -> int:
-            _, cell, _, span, _, _ = body
-            return self.apart(cell, span, me.cell, 1) + self.apart(cell, span, nearest.cell, 1)
+            return self.apart(body, me) + self.apart(body, nearest)
 
         most = by_way_of(me) + _THRONG
         among = tuple(sorted(body for body in others if by_way_of(body) <= most))
@@ -131,10 +142,10 @@ class Targets:
         return _option(policy, bare, goal, goals) if bare else None
 
     def _from_afar(
-        self, start: Start, goal: Goal, others: Sequence[Body], bare: TurnPolicy | None
+        self, actor: Actor, goal: Goal, others: Sequence[Body], bare: TurnPolicy | None
     ) -> TurnPolicy | None:
         """The exact policy on the bare terrain, for a goal that stays put, if it can be had."""
-        cast, who = self._cast, start.mover.who
+        cast, (who, _, start, _) = self._cast, actor
         if cast.moves(goal.target):
             return None
         first, positions = self._first(who, goal)
@@ -156,7 +167,7 @@ class Targets:
         try:
             policy = solving.policy(start, aim, most_work=work)
         except LimitError:
-            solving.simplified.add(who)
+            solving.simplified.add(mover.who)
             return None, inf
         return policy, solving.positions if policy else inf
 
@@ -164,13 +175,13 @@ class Targets:
         """Or to the nearest link."""
         creature, (need, target) = mover.creature, goal
         if isinstance(target, Body):
-            feet = SQUARE_FEET * self.apart(me.cell, me.span, target.cell, target.span)
+            feet = SQUARE_FEET * self.apart(me, target)
             feet -= max(creature.reach, creature.range * (need is Need.SHOOT))
         else:
             assert not isinstance(target, frozenset)
-            feet = SQUARE_FEET * self.apart(me.cell, me.span, mover.map.cell(target), 1)
+            feet = SQUARE_FEET * self._apart(me.cell, me.span, mover.map.cell(target), 1)
         for cell in self._links:
-            feet = min(feet, SQUARE_FEET * (self.apart(me.cell, me.span, cell, 1) - 1))
+            feet = min(feet, SQUARE_FEET * (self._apart(me.cell, me.span, cell, 1) - 1))
         return _least(mover, feet - creature.teleport, need)
 
     def _over_the_ground(self, start: Start, goal: Goal) -> Worth:
@@ -197,7 +208,7 @@ class Targets:
             stand_in = self._stand_in(mover, me, target)
             anchor = Goal(need, stand_in)
             feet = SQUARE_FEET * (
-                self.apart(me.cell, 1, target.cell, 1) - self.apart(me.cell, 1, stand_in.cell, 1)
+                self._apart(me.cell, 1, target.cell, 1) - self._apart(me.cell, 1, stand_in.cell, 1)
             )
         ways = self._ways(mover.twin, anchor)
         if not ways or (effort := ways.effort.item(mover.node(spot))) == inf:
@@ -206,20 +217,19 @@ class Targets:
         return Worth(turns=max(AHEAD + 1, effort / ways.turn), effort=effort), anchor
 
     def _stand_in(self, mover: Mover, me: Body, target: Body) -> Body:
-        """Where it started, or the middle of a tile: there are few of those to find the ways to."""
-        apart, layout = self.apart(me.cell, 1, target.cell, 1), mover.alone.graph.layout
+        """The middle of a tile, if that is near enough: there are few to find the ways to."""
+        apart, layout = self._apart(me.cell, 1, target.cell, 1), mover.alone.graph.layout
         side = 1 << max(0, (2 * apart // _ASTRAY).bit_length() - 1)
         row, column = divmod(target.cell % self._plane, self._columns)
         rows, columns = mover.map.shape
         down = min(row // side * side + side // 2, rows - 1) - row
         across = min(column // side * side + side // 2, columns - 1) - column
         cell = target.cell + down * columns + across
-        middle = Body(mover.twin.who, cell, layout.altitude.item(cell), 1)
-        for body in (self._cast.bodies[target.who], *[middle] * bool(layout.usable[cell])):
-            if body != target and self.apart(body.cell, 1, target.cell, 1) * _ASTRAY <= apart:
-                ways = self._ways(mover.twin, Goal(Need.STRIKE, body))
-                if ways and ways.effort[target.cell] * _ASTRAY_ON_FOOT <= SQUARE_FEET * apart:
-                    return body
+        if layout.usable[cell] and self._apart(cell, 1, target.cell, 1) * _ASTRAY <= apart:
+            middle = Body(mover.twin.figure, cell, layout.altitude.item(cell), 1)
+            ways = self._ways(mover.twin, Goal(Need.STRIKE, middle))
+            if ways and ways.effort[target.cell] * _ASTRAY_ON_FOOT <= SQUARE_FEET * apart:
+                return middle
         return target
 
     def _ways_to(self, mover: Mover, goal: Goal) -> Ways | None:
@@ -231,7 +241,7 @@ class Targets:
         assert ways
         return Goal(Need.BE, frozenset({ways.waypoint(mover.node(spot))}))
 
-    def _squares_apart(self, cell: int, span: int, other: int, theirs: int) -> int:
+    def _apart(self, cell: int, span: int, other: int, theirs: int) -> int:
         """Between the nearest squares of two blocks, seen from above."""
         row, column = divmod(cell % self._plane, self._columns)
         down, across = divmod(other % self._plane, self._columns)

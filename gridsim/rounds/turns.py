@@ -54,7 +54,7 @@ class Act(NamedTuple):
     branch: Branch
     start: int  # nodes; the same if it goes nowhere
     end: int
-    provokes: tuple[int, ...]
+    provokes: tuple[Body, ...]
     only_door: bool  # the turn's last action was on a door, and the step through is yet to come
 
     @property
@@ -75,7 +75,7 @@ class Turn(NamedTuple):
     cells: frozenset[int]  # all that it was in
     features: Numbers
     hurts: tuple[Hurt, ...]
-    provoked: tuple[tuple[int, int], ...]  # each enemy, and the cell where
+    provoked: tuple[tuple[Body, int], ...]  # each enemy, and the cell where
     opened: Numbers
     jammed: Numbers
     done: bool  # it arrived, or attacked
@@ -167,7 +167,7 @@ class TurnPolicy:
         only_door = opens and not taken.state.action
         stirs = taken.provokes and not (failed and failed.purpose in _ROLLED_FIRST)
         threats = self.among.items() if (opens or stirs) and not at.pending else ()
-        provokes = tuple(body.who for body, edges in threats if (start % size, choice) in edges)
+        provokes = tuple(body for body, edges in threats if (start % size, choice) in edges)
         return Act(number, branch, start % size, end % size, provokes, only_door)
 
     def _turn(
@@ -176,7 +176,7 @@ class TurnPolicy:
         policy, mover = self.policy, self.mover
         layout, number = policy.graph.layout, self.first
         nodes, hurts = [policy.position(number).node % len(layout)], list[Hurt]()
-        used, opened, jammed, provoked = set[int](), set[int](), set[int](), dict[int, int]()
+        used, opened, jammed, provoked = set[int](), set[int](), set[int](), dict[Body, int]()
         lost = attacked = cut_short = False
         for act in acts:
             branch, result = act.branch, act.branch.result

@@ -250,10 +250,20 @@ _BESIDE_MOVEMENT = frozenset(
 )
 # The same for all creatures that move alike, which can share a graph.
 movement_of = attrgetter(*(key for key in KEYS if key not in _BESIDE_MOVEMENT))
+# All that matters to one who passes a creature or attacks it, besides where it is.
+_FIGURE = (
+    *("side", "size", "height", "swarm", "reflex"),
+    *("reach", "reaction", "reacted", "incapacitated"),
+)
 _CIRCUMSTANCES = frozenset(
     {"name", "at", "side", "secret", "known", "note", "role", "load", "encumbered", "crowbar"}
     | {"prone", "altitude", "dragging", "incapacitated", "reacted", *AIMS}
 )
+
+
+def figure_of(creature: Creature) -> Creature:
+    """The same for all creatures that others cannot tell apart, wherever they stand."""
+    return Creature(**{key: getattr(creature, key) for key in _FIGURE})
 
 
 def modifier_of(score: int) -> int:

@@ -5,12 +5,14 @@
 
 import sys
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from gridsim import Creature, SquareError, parse_map
 from gridsim.rounds.aims import WAITING, Aim, Intent, on_the_map, own_aim
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.choosing import Chooser
+from gridsim.rounds.mover import standing
 from gridsim.rounds.running import Run
 from gridsim.world.squares import Square
 from tests.brute.board import Spot
@@ -49,7 +51,7 @@ class Referee:
     def check(self, taken, bodies, token, opened):
         """`bodies`, `token` and `opened` are as they were before the turn."""
         cast, who = self.cast, taken.who
-        others = [cast.standing(body, True) for body in bodies.values() if not body.linked]
+        others = [self.standing(each, body) for each, body in bodies.items() if not body.linked]
         me = cast.creatures[who]
         me = replace(me, altitude=HEADROOM * bool(me.fly_speed))
         map = replace(cast.doors.left_open(opened), creatures=tuple(others))
@@ -63,8 +65,8 @@ class Referee:
             ends = (end for start in starts for end in self.endings(play, start, taken))
             self.positions[who] = [end[0] for end in ends if self.fits(play, end, taken)]
             assert self.positions[who], "No turn by the rulings ends so."
-        elif taken.target and not taken.ranged:
-            assert any(self.reaches(play, each.place, taken.target) for each in starts)
+        elif taken.attack and not taken.attack.ranged:
+            assert any(self.reaches(play, each.place, taken.attack) for each in starts)
 
     def start(self, solver, last, token):
         board, spot, place = solver.board, self.spot(solver.board, token.spot), last.place
@@ -112,7 +114,7 @@ class Referee:
 
     def fits(self, play, end, taken):
         (position, provoked, is_over), turn = end, taken.turn
-        names = {self.cast.creatures[enemy].name for enemy, _ in turn.provoked}
+        names = {self.cast.creatures[enemy].name for enemy in chain(*taken.provoked.values())}
         if position == LOST or turn.body is None:
             return position == LOST and turn.body is None
         token, place, memory = turn.token, position.place, position.memory
@@ -124,9 +126,9 @@ class Referee:
             return False
         if not place.crossing and place._replace(ajar=None) != self.spot(play.board, token.spot):
             return False
-        if not taken.target:
+        if not taken.attack:
             return True
-        if not (taken.ranged or self.reaches(play, place, taken.target)):
+        if not (taken.attack.ranged or self.reaches(play, place, taken.attack)):
             return False
         if self.cast.aims[taken.who].intent is Intent.CATCH:
             return True
@@ -134,8 +136,12 @@ class Referee:
             return not is_over and position.actions < play.game.actions
         return not (is_over or memory.action_used or play.turn.dashes_by_action(memory))
 
-    def reaches(self, play, place, target):
-        return play.board.can_reach(place, self.cast.standing(target, True))
+    def reaches(self, play, place, attack):
+        return play.board.can_reach(place, self.standing(attack.whom, attack.body))
+
+    def standing(self, who, body):
+        """With all its keys, and not only those that the engine takes to matter."""
+        return standing(self.cast.map, self.cast.creatures[who], body)
 
 
 def partways(move):
