@@ -36,13 +36,13 @@ def play(
     no more runs are begun; and `progress(task, done, parts)`.
     """
     creatures = on_the_map(map)
-    aims = [own_aim(map, creatures, each) for each in creatures]
     if not any(each.go or each.opposes(other) for each in creatures for other in creatures):
         trouble = "has only one side" if creatures else "has no creature on it"
         raise QueryError(
             f"The map {trouble}, so there is no fight to play. Give creatures a square and two "
             'sides, as in "Goblin: at C3, side foes", or somewhere to go, as in "go exit".'
         )
+    aims = [own_aim(map, creatures, each) for each in creatures]
     rounds = whole_number("rounds", rounds, 1, MAX_TURNS)
     simulation = Simulation(map, creatures, aims, runs, rounds, seed, order, **options)
     tally = _Tally(simulation)
