@@ -155,8 +155,8 @@ class Chooser:
     def _into_cover(self, start: Start, choice: Choice, others: Sequence[Body]) -> Choice:
         """Where it can get there and shoot in this turn, with no roll, harm or attack to fear."""
         if nodes := self._cover(start.mover.twin, start.token, _as_target(choice.targets[0])):
-            policy = self._policies.best(start.on_foot, Goal(Need.SHOOT, nodes), others)
-            if policy and _is_now(Choice(policy)) and policy.is_safe:
+            policy = self._policies.best(start.on_foot, Goal(Need.SHOOT, nodes, 1), others)
+            if policy and policy.is_safe:
                 return Choice(policy, targets=choice.targets)
         return choice
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import auto
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ class Need(Word):
 class Goal(NamedTuple):
     need: Need
     target: Body | Square | frozenset[int]  # the last are nodes
+    most_turns: float = inf  # on average, past which it is of no interest
 
 
 def nodes_for(mover: Mover, need: Need, target: Creature | Square) -> Ints:

@@ -24,7 +24,7 @@ from gridsim.rounds.turns import TurnPolicy, Worth
 from gridsim.rounds.ways import AHEAD, Ways
 from gridsim.rules.costing.moves import END_PIECE
 from gridsim.search.best_play.solver import Aim
-from gridsim.world.squares import SQUARE_FEET
+from gridsim.world.squares import SQUARE_FEET, Square
 
 _MOST_KEPT = 8192
 _MANY = 5  # creatures in the way, past which it is quicker to take them all than one by one
@@ -63,7 +63,8 @@ class Policies:
                 yield body
 
     def aim(self, mover: Mover, goal: Goal) -> Aim:
-        return Aim(self.nodes(mover.twin, goal), attack=goal.need is not Need.BE)
+        nodes = self.nodes(mover.twin, goal.need, goal.target)
+        return Aim(nodes, attack=goal.need is not Need.BE, most_turns=goal.most_turns)
 
     def _make(
         self, start: Start, goal: Goal, among: tuple[Body, ...], shunned: frozenset[int]
@@ -76,7 +77,7 @@ class Policies:
         except LimitError:
             policy = self._round_about(start, aim, among)
             policy = policy or self.solving.policy(start, aim, among, shunned)
-        if not among or shunned or (policy and not policy.worth.never):
+        if not among or shunned or goal.most_turns < inf or (policy and not policy.worth.never):
             return policy
         bare = self._made(start, goal, (), shunned)
         # No one leaps a chasm to get round a creature that will have moved by then.
@@ -131,8 +132,7 @@ class Policies:
                 return found
         return None
 
-    def _goal_nodes(self, mover: Mover, goal: Goal) -> Ints:
-        need, target = goal
+    def _goal_nodes(self, mover: Mover, need: Need, target: Body | Square | frozenset[int]) -> Ints:
         if isinstance(target, frozenset):
             return np.array(sorted(target), np.intp)
         if isinstance(target, Body):

@@ -129,7 +129,7 @@ class Targets:
         """Few scenes come twice there, so one search for all the goals beats one for each."""
         policies, nearest = self._policies, goals[0].target
         assert isinstance(nearest, Body)
-        nodes = np.concatenate([policies.nodes(start.mover.twin, goal) for goal in goals])
+        nodes = np.concatenate([policies.nodes(start.mover.twin, *goal[:2]) for goal in goals])
         goal = Goal(Need.STRIKE, frozenset(nodes.tolist()))
 
         def by_way_of(body: Body) -> int:
@@ -173,7 +173,7 @@ class Targets:
 
     def _as_the_crow_flies(self, mover: Mover, me: Body, goal: Goal) -> Worth:
         """Or to the nearest link."""
-        creature, (need, target) = mover.creature, goal
+        creature, (need, target, _) = mover.creature, goal
         if isinstance(target, Body):
             feet = SQUARE_FEET * self.apart(me, target)
             feet -= max(creature.reach, creature.range * (need is Need.SHOOT))
@@ -187,7 +187,7 @@ class Targets:
     def _over_the_ground(self, start: Start, goal: Goal) -> Worth:
         """With every roll passed. It says nothing past two turns, nor of one that can teleport."""
         mover, token, _, may_teleport = start
-        nodes = self._policies.nodes(mover.twin, goal)
+        nodes = self._policies.nodes(mover.twin, goal.need, goal.target)
         if not len(nodes):
             return Worth(never=1)
         if may_teleport:
@@ -202,7 +202,7 @@ class Targets:
         self, mover: Mover, me: Body, spot: Spot, goal: Goal
     ) -> tuple[Worth, Goal | None]:
         """The turns that it will take; and a goal much like this one, unless there is no way."""
-        need, target = goal
+        need, target, _ = goal
         anchor, feet = goal, 0
         if isinstance(target, Body):
             stand_in = self._stand_in(mover, me, target)
@@ -233,7 +233,7 @@ class Targets:
         return target
 
     def _ways_to(self, mover: Mover, goal: Goal) -> Ways | None:
-        nodes = self._policies.nodes(mover.twin, goal)
+        nodes = self._policies.nodes(mover.twin, goal.need, goal.target)
         return Ways(self._policies.solving.on_foot(mover), nodes) if len(nodes) else None
 
     def _further_on(self, mover: Mover, spot: Spot, goal: Goal) -> Goal:

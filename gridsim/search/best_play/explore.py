@@ -37,13 +37,14 @@ def explore(
     memory: Memory,
     visit: int,
     margin: float,
+    most_turns: float,
     room: int,
     allowance: int,
 ) -> tuple[int, int]:
     """Work down the stack. A position is marked with this `visit` while on it, and once done.
 
-    Choices up to `margin` turns worse than the best are followed too. `room` is the most outcomes
-    that one position can have.
+    Choices up to `margin` turns worse than the best are followed too, and none that takes over
+    `most_turns` from the start. `room` is the most outcomes that one position can have.
     """
     positions, choices, outcomes = memory.positions, memory.choices, memory.outcomes
     counters, scratch, cap, work = memory.counters, memory.scratch, positions.cap, 0
@@ -51,7 +52,7 @@ def explore(
         find(game, guide, memory, position_at(positions.row, LOST))
     if positions.mark[START] != visit:  # this pass is yet to begin
         copy(positions.worth, START, cap, 1)
-        cap[1, TURNS] += DEEPER + margin
+        cap[1, TURNS] = min(cap[1, TURNS] + DEEPER + margin, most_turns)
     while counters[DEPTH] and positions.worth[START, UNSEEN]:
         if work >= allowance:
             return PAUSED, work

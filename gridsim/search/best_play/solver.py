@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import count
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ from gridsim.search.best_play.tables import (
     LOST,
     NEVER,
     POSITIONS,
+    TURNS,
     UNSEEN,
     WORTH,
     Choices,
@@ -45,6 +47,7 @@ _MARGIN = 30
 # Policy iteration begins after so many passes, or so many in a row that find nothing new.
 _PASSES, _IDLE_PASSES = 16, 2
 _LEAST_MARGIN = 0.25  # turns
+_ROUNDING = 1e-6  # turns
 _CHOICES_A_POSITION, _OUTCOMES_A_POSITION = 10, 14
 _WEIGHT = 2  # of a unit of the kernels' work, in nodes of a flood
 
@@ -55,6 +58,7 @@ class Aim(NamedTuple):
     upright: bool = False
     attack: bool = False  # whether it must attack from a goal; the automaton must have that move
     gives_up: bool = False  # once it is sure to be late, so that only the deadline is weighed
+    most_turns: float = inf  # on average; a way that is slower, or may never arrive, is then no way
 
 
 class Solver:
@@ -151,11 +155,13 @@ class Solver:
         run = _Run(game, guide, memory, self.room, most_work or MAX_WORK_FOR_A_PLAN)
         wider, idle = 0.0, 0
         for visit in count(1):
-            idle = 0 if run.explore(visit, wider) else idle + 1
+            idle = 0 if run.explore(visit, wider, aim.most_turns + 2 * _ROUNDING) else idle + 1
             if not run.is_exact and (idle >= _IDLE_PASSES or visit >= _PASSES):
                 run.iterate()
                 # The wider it has had to look to close the gap, the wider it looks next time.
                 wider = max(2 * wider, _LEAST_MARGIN)
+            if aim.most_turns < inf and run.takes_over(aim.most_turns + _ROUNDING):
+                return None
             if run.is_exact:
                 break
         return run.memory
@@ -170,13 +176,18 @@ class _Run:
     def is_exact(self) -> bool:
         return not self.memory.positions.worth[START, UNSEEN]
 
-    def explore(self, visit: int, margin: float) -> bool:
+    def takes_over(self, turns: float) -> bool:
+        """Whether it is known to, or to be at risk of never arriving."""
+        worth = self.memory.positions.worth
+        return bool(worth[START, NEVER] or worth[START, TURNS] > turns)
+
+    def explore(self, visit: int, margin: float, most_turns: float) -> bool:
         """Raise the start's bound. False if that met no new position, or was given up."""
         positions, counters = self.memory.positions, self.memory.counters
         counters[DEPTH], positions.stack[1], before = 1, START, counters[POSITIONS]
         counters[IDLE] = 0
         question = self._game, self._guide, self.memory
-        self._finish(explore, *question, visit, margin, self._room)
+        self._finish(explore, *question, visit, margin, most_turns, self._room)
         return bool(counters[POSITIONS] > before and not counters[DEPTH])
 
     def iterate(self) -> None:
