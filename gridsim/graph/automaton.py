@@ -107,6 +107,11 @@ class Automaton:
     def piece_of(self) -> Array:
         return self._slots % len(self.pieces)
 
+    @cached_property
+    def most_results(self) -> int:
+        """Of one transition."""
+        return max(map(len, self.results), default=1)
+
     def by_move(self, by_piece: Array) -> Array:
         """Each move's total of something that its pieces have."""
         last, lead, leads, _ = self.move_table
@@ -167,7 +172,7 @@ class Compiler:
         rolls_fail: bool = False,
         avoid_attacks: bool = False,
     ) -> None:
-        self._turns = turns = turns_for(rules, creature, dash, disengage=avoid_attacks)
+        self.turns = turns = turns_for(rules, creature, dash, disengage=avoid_attacks)
         self._fewest_faces, self._most_damage = fewest_faces, float(most_damage)
         self._rolls_fail, self._avoid_attacks = rolls_fail, avoid_attacks
         self._odds, self._hardest, self._owed = (
@@ -211,9 +216,9 @@ class Compiler:
             dashes=np.array([state.dashes for state in states], np.int32),
             owed=np.array([self._odds(self._owed(state))[0] for state in states], np.int64),
         )
-        pace, least = pace_of(self._turns, pieces, list(self._paces.values()))
+        pace, least = pace_of(self.turns, pieces, list(self._paces.values()))
         return Automaton(
-            self._turns,
+            self.turns,
             states,
             pieces,
             [self._transitions[serial] for serial in serials.tolist()],
@@ -236,7 +241,7 @@ class Compiler:
         harmless = [each for each in priced if each[2] <= self._most_damage]
         for source, state in enumerate(self._states):  # which grows as new ones are met
             for index, piece, damage in harmless[self._done[source] :]:
-                for each in filter(self._is_allowed, self._turns.transitions(state, piece)):
+                for each in filter(self._is_allowed, self.turns.transitions(state, piece)):
                     rows += source, index, damage, *self._add(state, index, piece, each)
             self._done[source] = len(harmless)
             if len(self._states) > MAX_STATES:
@@ -258,7 +263,7 @@ class Compiler:
         self._risks.append(risk)
         self._paces[index, each.feet, each.limit, each.way and each.way.feet] = index, each
         if self._rolls_fail:
-            self._results.append(tuple(results(self._turns, state, piece, each)))
+            self._results.append(tuple(results(self.turns, state, piece, each)))
             for result in self._results[-1] if checks else ():
                 self._number(result.paid.state)
                 if result.falls:
@@ -273,7 +278,7 @@ class Compiler:
             each.provokes,
             bool(each.legs and piece.door),
             _RELUCTANCE.get(piece.kind, 0),
-            self._turns.is_second_best(each.way),
+            self.turns.is_second_best(each.way),
         )
 
     def _number(self, state: State) -> int:
@@ -292,7 +297,7 @@ class Compiler:
 
         last = jammed = move._replace(lead=None, leads=0)
         if move.force and move.force.degrees and self._rolls_fail:
-            penalty = self._turns.rules.actions.jam_penalty
+            penalty = self.turns.rules.actions.jam_penalty
             jammed = last._replace(force=move.force.adjusted(-penalty))
         return number(last), number(move.lead or RESERVED[0]), move.leads, number(jammed)
 

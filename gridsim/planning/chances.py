@@ -24,11 +24,11 @@ from gridsim.playing.simulation import simulate
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.dice.risk import chance_of
 from gridsim.rules.outcomes import PASSED
-from gridsim.search.best_play.solver import Aim, Solver
+from gridsim.search.best_play.solver import Objective, Solver
 from gridsim.search.best_play.tables import DAMAGE, LATE, NEVER, PRONE, TURNS
 
 _PLACES = 12  # decimal places, beyond which sums of chances are only rounding
-_ARRIVING = Aim(np.empty(0, int))  # `_policy` gives it the journey's goals
+_ARRIVING = Objective(np.empty(0, int))  # `_policy` gives it the journey's goals
 
 
 class HopelessError(LimitError):
@@ -58,7 +58,9 @@ def best_play(
     )
 
 
-def keeping_to(route: Route, aim: Aim = _ARRIVING, most_work: int | None = None) -> Policy:
+def keeping_to(
+    route: Route, objective: Objective = _ARRIVING, most_work: int | None = None
+) -> Policy:
     """It keeps to the route until a roll upsets it, and plays its best from there."""
     trip = route.trip
     if trip.journey.goal is None:  # it is one of a reach's
@@ -67,7 +69,7 @@ def keeping_to(route: Route, aim: Aim = _ARRIVING, most_work: int | None = None)
     acts = route.acts
     if route.rolls and (whole := trip.planner.in_whole_sky) is not trip.planner:
         trip, acts = replace(trip, planner=whole), acts_in(whole, route)
-    policy = _policy(trip, aim, acts, most_work)
+    policy = _policy(trip, objective, acts, most_work)
     assert policy is not None  # as the route itself is a way
     return policy
 
@@ -94,7 +96,7 @@ def simulated_odds(route: Route, runs: int, seed: int | None) -> Odds:
     return Odds(route, *figures, runs, story, astray=mishap_secrets(route, policy))
 
 
-def _by(turn: int) -> Aim:
+def _by(turn: int) -> Objective:
     return _ARRIVING._replace(by=turn, gives_up=True)
 
 
@@ -113,13 +115,13 @@ def _with_air_to_play(planner: Planner, journey: Journey, dash: bool, upright: b
 
 
 def _policy(
-    trip: MapTrip, aim: Aim, acts: Sequence[Act] = (), most_work: int | None = None
+    trip: MapTrip, objective: Objective, acts: Sequence[Act] = (), most_work: int | None = None
 ) -> Policy | None:
     planner, journey = trip.planner.failing, trip.journey
     graph, goals = planner.staged(journey)
     automaton = planner.automaton(trip.may_dash, journey=journey, rolls_fail=True)
     solver = planner.kept(Solver, graph, automaton, planner.graphs.falls)
-    question = planner.position(journey), aim._replace(goals=goals), automaton.script(acts)
+    question = planner.position(journey), objective._replace(goals=goals), automaton.script(acts)
     memory = solver.solve(*question, most_work=most_work)
     return memory and Policy(solver, memory)
 

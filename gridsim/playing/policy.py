@@ -61,6 +61,7 @@ class Policy:
         met = np.array(order)
         chosen = positions.best[met].astype(np.intp)
         self.worth, self._rows = positions.worth[met], positions.row[met]
+        self.nodes: list[int] = self._rows[:, 0].astype(np.intp).tolist()
         self.choice, self.transition = choices.choice[chosen], choices.transition[chosen]
         self.is_over = chosen == 0
         begins, ends = (choices.first[chosen + each].astype(np.intp) for each in (0, 1))
@@ -80,7 +81,7 @@ class Policy:
 
     def square(self, number: int) -> Square:
         layout = self.graph.layout
-        return layout.squares(self.position(number).node % len(layout))[0]
+        return layout.squares(self.nodes[number] % len(layout))[0]
 
     def is_prone(self, number: int) -> bool:
         return self.automaton.states[self.position(number).state].prone

@@ -13,7 +13,7 @@ from gridsim.base.words import listed
 from gridsim.planning.paths import costs_from
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
-from gridsim.rounds.goals import Cover, Goal, Need, can_attack
+from gridsim.rounds.goals import FiringPositions, Goal, Need, can_attack
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.policies import Policies
 from gridsim.rounds.scene import UPPER_AIR, Body, Scene, Token
@@ -167,8 +167,8 @@ class Chooser:
         here = token.is_settled and mover.node(token.spot) in nodes
         return frozenset() if here else nodes
 
-    def _new_cover(self, mover: Mover, target: Body) -> Cover:
-        return Cover(self._cast.standing(target, mover.planner.secret_doors))
+    def _new_cover(self, mover: Mover, target: Body) -> FiringPositions:
+        return FiringPositions(self._cast.standing(target, mover.planner.secret_doors))
 
     def _out_of_reach(
         self, scene: Scene, start: Start, choice: Choice, others: Sequence[Body]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.graph import TerrainGraph
+from gridsim.graph.nodes import NodeLayout
 from gridsim.graph.site import THIN_WALL, Site, is_far_below
 from gridsim.planning.answers.route import Route
 from gridsim.rounds.doors import Doors, Step, beside, steps_across
@@ -28,6 +30,7 @@ _FORD = re.compile(r"(?i)\bfords?\b")
 _WIDEST_BRIDGE = 3  # squares, of one that is known only by what is on both sides of it
 _STRAIGHT = DIRECTIONS[::2]
 _NONE = -1
+_MOST_KEPT = 16_384
 _SLOPES = (Kind.UPHILL, Kind.DOWNHILL)
 _SCALING = (Kind.CLIFF, Kind.LEDGE, Kind.DROP)
 
@@ -54,6 +57,7 @@ class Features:
 
     def __init__(self, map: Map, doors: Doors, graphs: Iterable[TerrainGraph]) -> None:
         self._map, self._doors, site, graphs = map, doors, Site(map), list(graphs)
+        self.on_edge = lru_cache(_MOST_KEPT)(self._on_edge)
         self.parts = [
             Part("door", self._name(name, at, wall), at, is_hidden(door))
             for name, door, at, wall in doors.every
@@ -110,6 +114,10 @@ class Features:
             crossed = self._links if kind is Kind.LINK else self._walls
             used.add(crossed.get((starts[0], ends[0]), _NONE))
         return used - {_NONE}
+
+    def _on_edge(self, kind: Kind, layout: NodeLayout, start: int, end: int) -> set[int]:
+        rises = layout.place(end)[1] > layout.place(start)[1]
+        return self.used(kind, layout.squares(start), layout.squares(end), rises)
 
     def along(self, route: Route) -> dict[Part, Square]:
         """Those that a route uses, doors too, and where it comes to each."""

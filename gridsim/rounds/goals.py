@@ -46,7 +46,7 @@ def nodes_for(mover: Mover, need: Need, target: Creature | Square) -> Ints:
     return np.union1d(nodes, _shooting(mover, np.flatnonzero(near), target))
 
 
-class Cover:
+class FiringPositions:
     """Where one target can be shot from, with cover from it that is not a creature.
 
     It serves all shooters of one size and range, and works out each place once.

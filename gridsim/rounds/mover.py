@@ -16,8 +16,7 @@ from gridsim.planning.airspace import Airspace
 from gridsim.planning.journey import Journey, Target
 from gridsim.planning.planner import Planner
 from gridsim.rounds.doors import Doors, Numbers
-from gridsim.rounds.scene import Body, Spot, Token
-from gridsim.rules.costing.abilities import slowed, top_speed
+from gridsim.rounds.scene import Body, Token, Whereabouts
 from gridsim.rules.costing.moves import ATTACK, BARRED, END_PIECE, Kind
 from gridsim.rules.turns.model import State
 from gridsim.search.position import Position
@@ -38,7 +37,7 @@ class Mover:
         self.creature, self.rules = planner.creature, planner.rules
         self.planner, self._doors, self._compiler = planner, doors, compiler
         self.map = planner.known
-        self.top_speed = max(1, top_speed(slowed(self.rules, self.creature)))
+        self.turns = compiler.turns
         self.twin = self  # the first that moves and attacks as it does, and so has the same goals
         self.peer = self  # the first of its size and range, and so with the same shots and cover
         self.keeps_low = False  # whether it is a flier with only the air near the ground
@@ -85,16 +84,16 @@ class Mover:
             self._automaton = self._compiler.automaton([*met, ATTACK], start)
         return self._automaton
 
-    def spot(self, node: int) -> Spot:
+    def spot(self, node: int) -> Whereabouts:
         layout = self.alone.graph.layout
         place = layout.place(node)
         if node in layout.openings:  # by its next turn the door is open on the map
-            return Spot(*place, True, 0)
+            return Whereabouts(*place, True, 0)
         arrives = node < layout.cells or bool(layout.extras.arrives[node - layout.cells])
-        spot = Spot(*place, arrives, 0)
+        spot = Whereabouts(*place, arrives, 0)
         return spot if arrives else spot._replace(twins=self._nodes_like(spot).index(node))
 
-    def node(self, spot: Spot) -> int:
+    def node(self, spot: Whereabouts) -> int:
         """Or the nearest like it, where an open door has left it no need to squeeze."""
         if like := self._nodes_like(spot):
             return like[min(spot.twins, len(like) - 1)]
@@ -163,7 +162,7 @@ class Mover:
         feet = turns * pace.legs_a_turn * (pace.leg + pace.slack)
         return space.may_pass(above, Box.at(row, column, me.altitude), goal, feet)
 
-    def effort_from(self, spot: Spot, turns: int) -> tuple[Floats, float]:
+    def effort_from(self, spot: Whereabouts, turns: int) -> tuple[Floats, float]:
         """The least that it takes to get to each node alone; and what one turn has to spend.
 
         Past so many turns it is only known to be more.
@@ -191,7 +190,7 @@ class Mover:
         over: Ints = nodes[owners[cells == cell]]
         return over.compress(layout.ends(over))
 
-    def _nodes_like(self, spot: Spot) -> list[int]:
+    def _nodes_like(self, spot: Whereabouts) -> list[int]:
         layout = self.alone.graph.layout
         return [
             node

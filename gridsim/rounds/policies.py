@@ -23,7 +23,7 @@ from gridsim.rounds.solving import Solving, Start
 from gridsim.rounds.turns import TurnPolicy, Worth
 from gridsim.rounds.ways import AHEAD, Ways
 from gridsim.rules.costing.moves import END_PIECE
-from gridsim.search.best_play.solver import Aim
+from gridsim.search.best_play.solver import Objective
 from gridsim.world.squares import SQUARE_FEET, Square
 
 _MOST_KEPT = 8192
@@ -62,21 +62,21 @@ class Policies:
             if not (cells.isdisjoint(filled) and stirs.isdisjoint(threatened)):
                 yield body
 
-    def aim(self, mover: Mover, goal: Goal) -> Aim:
+    def objective(self, mover: Mover, goal: Goal) -> Objective:
         nodes = self.nodes(mover.twin, goal.need, goal.target)
-        return Aim(nodes, attack=goal.need is not Need.BE, most_turns=goal.most_turns)
+        return Objective(nodes, attack=goal.need is not Need.BE, most_turns=goal.most_turns)
 
     def _make(
         self, start: Start, goal: Goal, among: tuple[Body, ...], shunned: frozenset[int]
     ) -> TurnPolicy | None:
-        aim = self.aim(start.mover, goal)
+        objective = self.objective(start.mover, goal)
         fleeting = self._cast.moves(goal.target) or (among and goal.need is not Need.BE)
         limit = _QUICK if fleeting else None
         try:
-            policy = self.solving.policy(start, aim, among, shunned, limit)
+            policy = self.solving.policy(start, objective, among, shunned, limit)
         except LimitError:
-            policy = self._round_about(start, aim, among)
-            policy = policy or self.solving.policy(start, aim, among, shunned)
+            policy = self._round_about(start, objective, among)
+            policy = policy or self.solving.policy(start, objective, among, shunned)
         if not among or shunned or goal.most_turns < inf or (policy and not policy.worth.never):
             return policy
         bare = self._made(start, goal, (), shunned)
@@ -85,12 +85,14 @@ class Policies:
             return policy
         return self._closing_up(start, bare, among)
 
-    def _round_about(self, start: Start, aim: Aim, among: tuple[Body, ...]) -> TurnPolicy | None:
+    def _round_about(
+        self, start: Start, objective: Objective, among: tuple[Body, ...]
+    ) -> TurnPolicy | None:
         """For a point on the way, if that is many turns long even with every roll passed."""
         mover, token, _, may_teleport = start
         solver = self.solving.solver(start, among)
         graph, first = solver.graph, mover.node(token.heading or token.spot)
-        goals = aim.goals.compress(graph.can_stop(aim.goals))
+        goals = objective.goals.compress(graph.can_stop(objective.goals))
         if not len(goals) or may_teleport:
             return None
         ways, most = Ways(solver, goals, first), AHEAD + 1
@@ -103,11 +105,11 @@ class Policies:
         ):
             return None
         policy = self.solving.policy(
-            start, Aim(np.array([ways.waypoint(first)])), among, one_way=True
+            start, Objective(np.array([ways.waypoint(first)])), among, one_way=True
         )
         if policy is None or policy.worth.never:
             return None
-        effort = ways.effort.item(first) + mover.attack_effort * aim.attack
+        effort = ways.effort.item(first) + mover.attack_effort * objective.attack
         policy.far, policy.worth = True, Worth(turns=effort / ways.turn, effort=effort)
         cells = graph.layout.cell_of(np.array(way)) % mover.map.heights[0].size
         policy.footprint[0].update(cells.tolist())
@@ -126,7 +128,7 @@ class Policies:
             if moves and not graph.network.edge(at.node, at.choice if at.pending else choice)[1]:
                 break
         for node in reversed(dict.fromkeys(free)):
-            found = self.solving.policy(start, Aim(np.array([node])), among)
+            found = self.solving.policy(start, Objective(np.array([node])), among)
             if found and found.worth.never <= bare.worth.never:
                 found.blocked = True
                 return found

@@ -9,7 +9,7 @@ from gridsim.rounds.cast import Cast
 from gridsim.rounds.choosing import STAY, Attack, Chooser, Held
 from gridsim.rounds.scene import Body, Scene
 from gridsim.rounds.targets import Choice
-from gridsim.rounds.turns import Hurt, Turn
+from gridsim.rounds.turns import Hurt, PlayedTurn
 from gridsim.rules.dice.checks import FACES
 
 
@@ -20,7 +20,7 @@ class Taken(NamedTuple):
     who: int
     before: Body
     choice: Choice
-    turn: Turn | None  # None if it stays where it is
+    turn: PlayedTurn | None  # None if it stays where it is
     hurts: Sequence[Hurt]
     provoked: Mapping[Body, Sequence[int]]  # whose each body is
     attack: Attack | None  # or a catch
@@ -121,7 +121,9 @@ class Run:
                 scene.tokens[who] = mover.footed(token)
                 scene.bodies[who] = mover.body(scene.tokens[who])._replace(reacts=body.reacts)
 
-    def _apply(self, who: int, turn: Turn, provoked: Mapping[Body, Sequence[int]]) -> list[Hurt]:
+    def _apply(
+        self, who: int, turn: PlayedTurn, provoked: Mapping[Body, Sequence[int]]
+    ) -> list[Hurt]:
         scene, hurts = self.scene, []
         scene.tokens[who] = turn.token
         if turn.body:

@@ -8,7 +8,7 @@ from gridsim.rounds.doors import Numbers
 UPPER_AIR = -1  # is opened as a door is, once a flier needs it: that too makes another graph
 
 
-class Spot(NamedTuple):
+class Whereabouts(NamedTuple):
     """A node, in terms that outlast its graph: opening a door makes another."""
 
     cell: int
@@ -21,9 +21,11 @@ class Spot(NamedTuple):
 class Token(NamedTuple):
     """What a creature's next turn starts from."""
 
-    spot: Spot
+    spot: Whereabouts
     prone: bool = False
-    heading: Spot | None = None  # the far end of a cliff or link that it is part way along...
+    heading: Whereabouts | None = (
+        None  # the far end of a cliff or link that it is part way along...
+    )
     pending: int = 0  # ...and the pieces left
     displaced: bool = False  # a failed roll left it where it could not have stopped
     teleported: bool = False

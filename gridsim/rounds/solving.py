@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ from gridsim.rounds.turns import TurnPolicy
 from gridsim.rounds.ways import Ways
 from gridsim.rules.costing.creatures import presence
 from gridsim.rules.costing.moves import END_PIECE, PAUSE_PIECE
-from gridsim.search.best_play.solver import Aim, Solver, blank_memory
+from gridsim.search.best_play.solver import Objective, Solver, blank_memory
 from gridsim.search.best_play.tables import POSITIONS
 from gridsim.search.position import Position
 from gridsim.world.regions import near
@@ -46,6 +46,7 @@ class Solving:
     def __init__(self, cast: Cast) -> None:
         self._cast, self._memory = cast, blank_memory()
         self._alone = lru_cache(_MOST_KEPT)(self._new_solver)
+        self._attacks = cache(self._makes_attacks)
         self._among: dict[Hashable, tuple[Solver, int]] = {}
         self._size = 0
         self.searches = 0
@@ -76,7 +77,7 @@ class Solving:
     def policy(
         self,
         start: Start,
-        aim: Aim,
+        objective: Objective,
         among: tuple[Body, ...] = (),
         shunned: frozenset[int] = frozenset(),
         most_work: int | None = None,
@@ -89,7 +90,7 @@ class Solving:
         mover, token, jammed, may_teleport = start
         solver = self.solver(start, among)
         graph = solver.graph
-        goals = graph.in_every_copy(aim.goals)
+        goals = graph.in_every_copy(objective.goals)
         goals = goals.compress(graph.can_stop(goals))
         if not len(goals):
             return None
@@ -97,16 +98,17 @@ class Solving:
         places = graph.network.places  # the straightest way is judged by the first
         nearest = np.square(places[goals] - places[position.node], dtype=int).sum(axis=1).argmin()
         goals[[0, nearest]] = goals[[nearest, 0]]
-        aim = aim._replace(goals=goals)
-        solver = _like(solver, _shunning(graph, shunned, goals)) if shunned else solver
+        objective = objective._replace(goals=goals)
+        if shunned:
+            solver = solver.repriced(_shunning(graph, shunned, goals), solver.automaton)
         try:
             search = self._along_one_way if one_way else partial(self._solved, work=most_work)
-            policy = search(solver, position, aim)
+            policy = search(solver, position, objective)
         except LimitError:
             if most_work:
                 raise
             self.simplified.add(mover.who)
-            policy = self._along_one_way(solver, position, aim)
+            policy = self._along_one_way(solver, position, objective)
         if policy is None:
             return None
         policy.graph = mover.graph((), may_teleport)  # the same edges, and no copy to keep
@@ -119,31 +121,36 @@ class Solving:
         return found if found.worth.never < 1 else None
 
     def threatens(self, who: int, body: Body) -> bool:
-        creatures = self._cast.creatures
-        return (
-            body.reacts
-            and presence(self._cast.rules, creatures[who], creatures[body.figure]).attacks
-        )
+        return body.reacts and self._attacks(who, body.figure)
 
-    def _solved(self, solver: Solver, start: Position, aim: Aim, work: int | None) -> Policy | None:
+    def _makes_attacks(self, who: int, figure: int) -> bool:
+        creatures = self._cast.creatures
+        return presence(self._cast.rules, creatures[who], creatures[figure]).attacks
+
+    def _solved(
+        self, solver: Solver, start: Position, objective: Objective, work: int | None
+    ) -> Policy | None:
         wide = (work or 0) >= MAX_WORK_FOR_A_TURN or len(solver.graph.network) <= _SMALL
         margin = (_WIDE_MARGIN if wide else _MARGIN) * solver.automaton.pace.legs_a_turn
         work, self.searches = work or MAX_WORK_FOR_A_TURN, self.searches + 1
-        memory = solver.solve(start, aim, most_work=work, margin=margin, spare=self._memory)
+        memory = solver.solve(start, objective, most_work=work, margin=margin, spare=self._memory)
         return memory and Policy(solver, memory)
 
-    def _along_one_way(self, solver: Solver, start: Position, aim: Aim) -> Policy | None:
+    def _along_one_way(
+        self, solver: Solver, start: Position, objective: Objective
+    ) -> Policy | None:
         """Best play on that way and the squares beside it; or failing that on the way alone."""
         graph, layout = solver.graph, solver.graph.layout
         first = graph.network.edge(start.node, start.choice)[0] if start.pending else start.node
         way = np.zeros(len(graph.network), bool)
-        way[[start.node, *dict(Ways(solver, aim.goals, first).onward(first))]] = True
+        way[[start.node, *dict(Ways(solver, objective.goals, first).onward(first))]] = True
         above, cells = np.zeros(layout.map.shape, bool), _cells_from_above(graph)
         above.flat[cells[way]] = True
         for nodes in (near(above).take(cells), way):
-            narrow = _like(solver, replace(graph, network=graph.network.leaving_only(nodes)))
+            network = graph.network.leaving_only(nodes)
+            narrow = solver.repriced(replace(graph, network=network), solver.automaton)
             try:
-                return self._solved(narrow, start, aim, MAX_WORK_FOR_A_PLAN)
+                return self._solved(narrow, start, objective, MAX_WORK_FOR_A_PLAN)
             except LimitError:
                 continue
         return None
@@ -153,12 +160,10 @@ class Solving:
     ) -> Solver:
         others = [self._cast.standing(body, mover.planner.secret_doors) for body in among]
         graph = mover.graph(others, may_teleport)
-        like = self._alone(mover, may_teleport, prone, ()) if among else None
-        return Solver(graph, mover.automaton(graph, prone), mover.alone.graphs.falls, True, like)
-
-
-def _like(solver: Solver, graph: Graph) -> Solver:
-    return Solver(graph, solver.automaton, solver.falls, eager=True, like=solver)
+        automaton = mover.automaton(graph, prone)
+        if among:
+            return self._alone(mover, may_teleport, prone, ()).repriced(graph, automaton)
+        return Solver(graph, automaton, mover.alone.graphs.falls, eager=True)
 
 
 def _cells_from_above(graph: Graph) -> Ints:

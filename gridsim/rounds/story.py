@@ -12,7 +12,7 @@ from gridsim.rounds.answers import StoryTurn
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.mover import standing
 from gridsim.rounds.running import Taken
-from gridsim.rounds.turns import Act, Turn, TurnPolicy
+from gridsim.rounds.turns import PlayedAct, PlayedTurn, TurnPolicy
 from gridsim.rules.costing.moves import Gait, Kind
 
 _VERBS = {
@@ -75,7 +75,7 @@ def _doings(cast: Cast, taken: Taken) -> list[str]:
     return doings or ["holds its ground" if aim.holds else "waits"]
 
 
-def _movement(cast: Cast, taken: Taken, policy: TurnPolicy, turn: Turn) -> list[str]:
+def _movement(cast: Cast, taken: Taken, policy: TurnPolicy, turn: PlayedTurn) -> list[str]:
     """Moves of one kind in a row are told as one."""
     acts, _ = policy.acts(turn.picks)
     walks = _WALKING[any(act.branch.result.paid.state.dashes for act in acts)]
@@ -91,7 +91,7 @@ def _movement(cast: Cast, taken: Taken, policy: TurnPolicy, turn: Turn) -> list[
 
 
 def _doing(
-    cast: Cast, taken: Taken, policy: TurnPolicy, act: Act, walks: str
+    cast: Cast, taken: Taken, policy: TurnPolicy, act: PlayedAct, walks: str
 ) -> Iterator[tuple[str, str]]:
     """Each thing that it does, and for a move where that gets to."""
     _, then, _, piece, result, *_ = act.branch

@@ -19,7 +19,7 @@ from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Goal, Need
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.policies import Policies
-from gridsim.rounds.scene import Body, Spot
+from gridsim.rounds.scene import Body, Whereabouts
 from gridsim.rounds.solving import Start
 from gridsim.rounds.turns import TurnPolicy, Worth
 from gridsim.rounds.ways import AHEAD, Ways
@@ -160,12 +160,12 @@ class Targets:
         cast, solving = self._cast, self._policies.solving
         mover, going = cast.movers(frozenset())[who], sum(bool(each.place) for each in cast.aims)
         work = max(MAX_WORK_FOR_A_TURN, MAX_WORK_FOR_A_PLAN // going if cast.aims[who].place else 0)
-        start, aim = (
+        start, objective = (
             Start(mover, cast.tokens[who], frozenset(), mover.creature.teleport > 0),
-            self._policies.aim(mover, goal),
+            self._policies.objective(mover, goal),
         )
         try:
-            policy = solving.policy(start, aim, most_work=work)
+            policy = solving.policy(start, objective, most_work=work)
         except LimitError:
             solving.simplified.add(mover.who)
             return None, inf
@@ -196,10 +196,10 @@ class Targets:
         feet = float(effort[nodes].min())
         least = feet + mover.attack_effort * (goal.need is not Need.BE)
         turns = ceil(min(least / turn, AHEAD))
-        return Worth(turns=turns, legs=turns, effort=0 if mover.rules.turn.actions else feet)
+        return Worth(turns=turns, legs=turns, effort=0 if mover.turns.in_actions else feet)
 
     def _estimated(
-        self, mover: Mover, me: Body, spot: Spot, goal: Goal
+        self, mover: Mover, me: Body, spot: Whereabouts, goal: Goal
     ) -> tuple[Worth, Goal | None]:
         """The turns that it will take; and a goal much like this one, unless there is no way."""
         need, target, _ = goal
@@ -236,7 +236,7 @@ class Targets:
         nodes = self._policies.nodes(mover.twin, goal.need, goal.target)
         return Ways(self._policies.solving.on_foot(mover), nodes) if len(nodes) else None
 
-    def _further_on(self, mover: Mover, spot: Spot, goal: Goal) -> Goal:
+    def _further_on(self, mover: Mover, spot: Whereabouts, goal: Goal) -> Goal:
         ways = self._ways(mover.twin, goal)
         assert ways
         return Goal(Need.BE, frozenset({ways.waypoint(mover.node(spot))}))
@@ -258,7 +258,7 @@ def _option(
 
 
 def _least(mover: Mover, feet: float, need: Need) -> Worth:
-    actions, feet = mover.rules.turn.actions, max(0, feet)
-    moves = ceil(feet / mover.top_speed) + (need is not Need.BE)
-    turns = max(1, ceil(moves / (actions or 2 + mover.creature.bonus_dash)))
-    return Worth(turns=turns, legs=moves if actions else turns, effort=feet)
+    model, feet = mover.turns, max(0, feet)
+    moves = ceil(feet / max(1, model.top_speed)) + (need is not Need.BE)
+    turns = max(1, ceil(moves / (model.legs_a_turn * model.speeds)))
+    return Worth(turns=turns, legs=moves if model.in_actions else turns, effort=feet)

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+import numpy as np
+
 from gridsim.graph.network import GO_ON, Edge, choices_at
 from gridsim.playing.policy import Branch, Policy
 from gridsim.rounds.doors import Numbers
@@ -47,7 +49,7 @@ class Hurt(NamedTuple):
     damage: float = 0
 
 
-class Act(NamedTuple):
+class PlayedAct(NamedTuple):
     """One choice of a policy, and what came of it."""
 
     position: int
@@ -66,7 +68,7 @@ class Act(NamedTuple):
         )
 
 
-class Turn(NamedTuple):
+class PlayedTurn(NamedTuple):
     """All that comes of one."""
 
     token: Token
@@ -104,27 +106,27 @@ class TurnPolicy:
         self._teleported, self.among = teleported, among
         self.worth = Worth._make(policy.worth[first, NEVER:UNSEEN].round(9).tolist())
         # By the branches taken so far: the turn, or the running chances of the next roll's.
-        self._known: dict[tuple[int, ...], Turn | list[float]] = {}
+        self._known: dict[tuple[int, ...], PlayedTurn | list[float]] = {}
 
     @property
     def is_safe(self) -> bool:
         """Whether no roll can fail, with no harm and no attack provoked."""
         return not (self.worth.failures or self.worth.damage) and self.worth.effort < ATTACK_EFFORT
 
-    def played(self, die: Callable[[], float], features: Features, truth: Map) -> Turn:
+    def played(self, die: Callable[[], float], features: Features, truth: Map) -> PlayedTurn:
         """`truth` is the map with its secrets."""
         picks: tuple[int, ...] = ()
         while True:
             if (known := self._known.get(picks)) is None:
                 acts, chances = self.acts(picks)
                 known = self._known[picks] = chances or self._turn(acts, picks, features, truth)
-            if isinstance(known, Turn):
+            if isinstance(known, PlayedTurn):
                 return known
             picks += (bisect(known, die()),)
 
-    def acts(self, picks: Sequence[int]) -> tuple[list[Act], list[float]]:
+    def acts(self, picks: Sequence[int]) -> tuple[list[PlayedAct], list[float]]:
         """To the end of the turn; or else to the first roll past these, with its chances."""
-        policy, number, acts, left = self.policy, self.first, list[Act](), list(picks)
+        policy, number, acts, left = self.policy, self.first, list[PlayedAct](), list(picks)
         while not policy.is_over[number] and not (acts and acts[-1].branch.turns):
             branches = list(policy.branches(number))
             if len(branches) > 1 and not left:
@@ -156,7 +158,7 @@ class TurnPolicy:
                     stirs.update(layout.map.cell(square) % plane for square in over)
         return stirs.union(cells), stirs
 
-    def _act(self, number: int, branch: Branch) -> Act:
+    def _act(self, number: int, branch: Branch) -> PlayedAct:
         policy, size = self.policy, len(self.policy.graph.layout)
         at, choice = policy.position(number), policy.choice.item(number)
         taken = policy.automaton.transitions[policy.transition.item(number)]
@@ -168,14 +170,14 @@ class TurnPolicy:
         stirs = taken.provokes and not (failed and failed.purpose in _ROLLED_FIRST)
         threats = self.among.items() if (opens or stirs) and not at.pending else ()
         provokes = tuple(body for body, edges in threats if (start % size, choice) in edges)
-        return Act(number, branch, start % size, end % size, provokes, only_door)
+        return PlayedAct(number, branch, start % size, end % size, provokes, only_door)
 
     def _turn(
-        self, acts: list[Act], picks: tuple[int, ...], features: Features, truth: Map
-    ) -> Turn:
+        self, acts: list[PlayedAct], picks: tuple[int, ...], features: Features, truth: Map
+    ) -> PlayedTurn:
         policy, mover = self.policy, self.mover
-        layout, number = policy.graph.layout, self.first
-        nodes, hurts = [policy.position(number).node % len(layout)], list[Hurt]()
+        layout, number, size = policy.graph.layout, self.first, len(policy.graph.layout)
+        nodes, hurts = [policy.nodes[number] % size], list[Hurt]()
         used, opened, jammed, provoked = set[int](), set[int](), set[int](), dict[Body, int]()
         lost = attacked = cut_short = False
         for act in acts:
@@ -192,13 +194,11 @@ class TurnPolicy:
             if act.start != act.end and not (
                 result.failed and result.failed.purpose in _ROLLED_FIRST
             ):
-                starts, ends = layout.squares(act.start), layout.squares(act.end)
-                rises = layout.place(act.end)[1] > layout.place(act.start)[1]
-                used |= features.used(branch.piece.kind, starts, ends, rises)
+                used |= features.on_edge(branch.piece.kind, layout, act.start, act.end)
                 used.update(doors * result.made)
-            if (node := policy.position(number).node % len(layout)) != nodes[-1]:
+            if (node := policy.nodes[number] % size) != nodes[-1]:
                 nodes.append(node)
-                if not mover.planner.secret_doors and branch.piece.kind is not Kind.FLY:
+                if mover.map is not mover.planner.map and branch.piece.kind is not Kind.FLY:
                     hurts += _traps(mover, truth, layout.squares(node))
             if result.failed or branch.piece.damage:
                 hurts += _hurts(policy, act, node)
@@ -206,11 +206,12 @@ class TurnPolicy:
         at = policy.position(number)
         token = mover.token(at, policy.automaton.states[at.state].prone, self._teleported)
         over = lost or cut_short or policy.is_over[number] or self.among or self.far
-        return Turn(
+        path = tuple(cell for cell, _ in groupby(layout.place(node)[0] for node in nodes))
+        return PlayedTurn(
             token,
             None if lost else mover.body(token),
-            tuple(cell for cell, _ in groupby(layout.place(node)[0] for node in nodes)),
-            frozenset(layout.map.cell(square) for node in nodes for square in layout.squares(node)),
+            path,
+            frozenset(layout.cells_under(np.array(nodes))[0].tolist() if layout.span > 1 else path),
             frozenset(used),
             tuple(hurts),
             tuple(provoked.items()),
@@ -223,7 +224,7 @@ class TurnPolicy:
         )
 
 
-def _hurts(policy: Policy, act: Act, node: int) -> Iterator[Hurt]:
+def _hurts(policy: Policy, act: PlayedAct, node: int) -> Iterator[Hurt]:
     """Of an act that leaves the creature at this node."""
     layout, (_, then, _, piece, result, landing, fallen, _) = policy.graph.layout, act.branch
     cell, before = layout.place(node)[0], layout.place(act.start)[0]

@@ -1,9 +1,10 @@
 """One run of the search for best play, and the memory for its positions."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import count
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from gridsim.base.limits import MAX_POSITIONS, MAX_WORK_FOR_A_PLAN
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.falls import Falls, FallTable
 from gridsim.graph.graph import Graph
-from gridsim.graph.network import Edges, Network, RareMoves, joined
+from gridsim.graph.network import Edges, Network, joined
 from gridsim.rules.costing.moves import ATTACK
 from gridsim.search.best_play import iterate, tables
 from gridsim.search.best_play.explore import START, explore
@@ -48,11 +49,12 @@ _MARGIN = 30
 _PASSES, _IDLE_PASSES = 16, 2
 _LEAST_MARGIN = 0.25  # turns
 _ROUNDING = 1e-6  # turns
+_NO_CELLS = np.empty(0, np.int32)
 _CHOICES_A_POSITION, _OUTCOMES_A_POSITION = 10, 14
 _WEIGHT = 2  # of a unit of the kernels' work, in nodes of a flood
 
 
-class Aim(NamedTuple):
+class Objective(NamedTuple):
     goals: Ints
     by: int | None = None  # the deadline, in turns
     upright: bool = False
@@ -65,70 +67,60 @@ class Solver:
     """Best play on one graph, under an automaton whose rolls can fail.
 
     One that is `eager` grudges lagging in place of Dashes, so it gets as far as it can each turn.
-    One that it is `like` has the same edges at other prices, and lends it what they share.
     """
 
     def __init__(
-        self,
-        graph: Graph,
-        automaton: Automaton,
-        falls: Falls,
-        eager: bool = False,
-        like: "Solver | None" = None,
+        self, graph: Graph, automaton: Automaton, falls: Falls, eager: bool = False
     ) -> None:
-        dash_effort = 0.0 if eager else DASH_EFFORT
-        self.graph, self.automaton, self.falls = graph, automaton, falls
-        network, size = graph.network, len(falls.graph.network)
-        copies = network.spots.copies
-        each = len(network) // copies
+        self.falls, self._dash_effort = falls, 0.0 if eager else DASH_EFFORT
+        copies = graph.network.spots.copies
+        self._copy_size = each = len(graph.network) // copies
         start, end, move = falls.shortcuts
-        shortcuts = joined(*(Edges(start + n * each, end + n * each, move) for n in range(copies)))
-        self._shortened: Network = network
-        if len(start):
-            no_cells = np.empty(0, np.int32)
-            self._shortened = network.extended(
-                no_cells, shortcuts, like._shortened if like else None
-            )
-        self._bounds = Bounds(self._shortened, automaton)
-        if like:
-            fall_table, landings = like.game.falls, like.game.landings
-        else:
-            fall_table = (
-                falls.table if len(network) == size else _resized(falls.table, each, copies)
-            )
-            landings = tables.landing_table(falls.landings)
-        self.game: Game = Game(
+        self._shortcuts = joined(
+            *(Edges(start + n * each, end + n * each, move) for n in range(copies))
+        )
+        self._fall_table = _resized(falls.table, each, copies)
+        self._landings = tables.landing_table(falls.landings)
+        self._most_landings = int((falls.table.last - falls.table.first).max())
+        self._shortened: Network | None = None
+        self._price(graph, automaton)
+
+    def repriced(self, graph: Graph, automaton: Automaton) -> Self:
+        """For a graph with the same edges at other prices."""
+        solver = copy(self)
+        solver._price(graph, automaton)
+        return solver
+
+    def _price(self, graph: Graph, automaton: Automaton) -> None:
+        self.graph, self.automaton, network = graph, automaton, graph.network
+        if len(self._shortcuts.start):
+            self._shortened = network.extended(_NO_CELLS, self._shortcuts, self._shortened)
+        self._bounds = Bounds(self._shortened or network, automaton)
+        self.game = Game(
             network.steps,
             network.strides,
-            RareMoves(network.topology.first, network.topology.end, network.rare_moves),
+            network.rare,
             graph.stops,
             graph.threats,
             automaton.move_table,
             automaton.state_table,
             automaton.transition_table,
-            tables.result_table(automaton, dash_effort),
-            fall_table,
-            landings,
-            each,
+            tables.result_table(automaton, self._dash_effort),
+            self._fall_table,
+            self._landings,
+            self._copy_size,
             automaton.most_damage,
             automaton.avoid_attacks,
-            dash_effort,
-            DASH_EFFORT - dash_effort,
-            False,
-            0,
-            np.zeros((1, 2), int),
+            self._dash_effort,
+            DASH_EFFORT - self._dash_effort,
         )
-        if like and like.automaton is automaton:
-            self.room: int = like.room  # for the outcomes of one position
-        else:
-            most = (network.topology.most_choices + 2) * automaton.most_transitions
-            results, ends = np.diff(self.game.results.first), fall_table.last - fall_table.first
-            self.room = int(most * results.max(initial=1) * ends.max())
+        choices = (network.topology.most_choices + 2) * automaton.most_transitions
+        self._room = choices * automaton.most_results * self._most_landings  # for one's outcomes
 
     def solve(
         self,
         start: Position,
-        aim: Aim,
+        objective: Objective,
         script: Sequence[tuple[int, int]] = (),
         *,
         most_work: int | None = None,
@@ -140,27 +132,29 @@ class Solver:
         With a `script` of choices and transitions, it keeps to those until a roll upsets it.
         The bounds are exact for `margin` legs past the start. `spare` is written over.
         """
-        attack = self.automaton.pieces.index(ATTACK) if aim.attack else 0
-        question = start.node, aim.goals, margin, attack
-        guide = self._bounds.guide(*question) if len(aim.goals) else None
+        attack = self.automaton.pieces.index(ATTACK) if objective.attack else 0
+        question = start.node, objective.goals, margin, attack
+        guide = self._bounds.guide(*question) if len(objective.goals) else None
         if guide is None:
             return None
         steps = np.array([(0, 0), *script, (0, -1)])
         game = self.game._replace(
-            upright=aim.upright, attack=attack, script=steps, gives_up=aim.gives_up
+            upright=objective.upright, attack=attack, script=steps, gives_up=objective.gives_up
         )
-        turns = PAST if aim.by is None else aim.by
+        turns = PAST if objective.by is None else objective.by
         start = start._replace(turns=turns, step=int(bool(script)))
         memory = _memory(start, len(self.graph.network), spare)
-        run = _Run(game, guide, memory, self.room, most_work or MAX_WORK_FOR_A_PLAN)
+        run = _Run(game, guide, memory, self._room, most_work or MAX_WORK_FOR_A_PLAN)
         wider, idle = 0.0, 0
         for visit in count(1):
-            idle = 0 if run.explore(visit, wider, aim.most_turns + 2 * _ROUNDING) else idle + 1
+            idle = (
+                0 if run.explore(visit, wider, objective.most_turns + 2 * _ROUNDING) else idle + 1
+            )
             if not run.is_exact and (idle >= _IDLE_PASSES or visit >= _PASSES):
                 run.iterate()
                 # The wider it has had to look to close the gap, the wider it looks next time.
                 wider = max(2 * wider, _LEAST_MARGIN)
-            if aim.most_turns < inf and run.takes_over(aim.most_turns + _ROUNDING):
+            if objective.most_turns < inf and run.takes_over(objective.most_turns + _ROUNDING):
                 return None
             if run.is_exact:
                 break
@@ -253,6 +247,8 @@ def _memory(start: Position, nodes: int, spare: Memory | None) -> Memory:
 
 def _resized(falls: FallTable, size: int, copies: int) -> FallTable:
     """For a graph with more nodes, or with a copy of them for each stage of a journey."""
+    if (size, copies) == (len(falls.grounded), 1):
+        return falls
     grounded = np.concatenate(
         [falls.grounded, np.arange(len(falls.grounded), size, dtype=np.int32)]
     )

@@ -123,9 +123,9 @@ class Game(NamedTuple):
     avoid_attacks: bool
     dash_effort: float
     lag_effort: float  # for each foot that is still to go when a leg ends
-    upright: bool  # whether it must stand to arrive
-    attack: int  # the piece with which it must attack there, or 0
-    script: Array  # [step]: the choice and the transition of a route, from row 1
+    upright: bool = False  # whether it must stand to arrive
+    attack: int = 0  # the piece with which it must attack there, or 0
+    script: Array = None  # [step]: the choice and the transition of a route, from row 1
     gives_up: bool = False  # once it is sure to be late
 
 
