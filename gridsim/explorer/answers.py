@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_hex, to_rgb, to_rgba
+from matplotlib.colors import to_rgba
 from numpy.typing import NDArray
 
 from gridsim.base.words import figure, listed
@@ -16,7 +16,6 @@ from gridsim.display.pictures.answers.overlays import Shade
 from gridsim.display.pictures.answers.route_marks import events_of
 from gridsim.display.pictures.answers.tactics import ThreatBands, cover_overlays
 from gridsim.display.pictures.maps import motifs
-from gridsim.display.pictures.style import PARCHMENT
 from gridsim.explorer.motifs import Data, Strokes, strokes
 from gridsim.explorer.question import Question
 from gridsim.planning.answers.answer import Answer
@@ -152,15 +151,13 @@ def _heat(map: Map, shares: Mapping[str, float]) -> Data:
 
 
 def _shade(shade: Shade) -> Data:
-    tint = np.array(to_rgb(shade.colour))
-    ink = to_hex(tuple(tint * 0.45))
     return {
         "name": shade.legend,
         "colour": shade.colour,
         "opacity": shade.opacity * 0.8,
-        "ink": ink,
-        "motif": _pattern(shade.pattern, ink + "60"),
-        "swatch": to_hex(tint * shade.opacity + np.array(to_rgb(PARCHMENT)) * (1 - shade.opacity)),
+        "ink": shade.ink,
+        "motif": _pattern(shade.pattern, shade.ink + "60"),
+        "swatch": shade.on_parchment(shade.opacity),
         "cells": np.flatnonzero(np.asarray(shade.squares)).tolist(),
     }
 

@@ -21,6 +21,7 @@ from gridsim.formats.text.legend.reading import read_terrain
 from gridsim.formats.text.syntax.items import spoken
 from gridsim.formats.text.walls.items import read_items
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.world.art import PICTURE_SUFFIXES
 from gridsim.world.creature import KEYS, SIZES, Holds
 from gridsim.world.map import DIAGONALS
 from gridsim.world.rule_names import RULE_SETS
@@ -80,6 +81,7 @@ def catalogue(rules: RuleSet) -> Data:
         ],
         "rules": RULE_SETS,
         "diagonals": DIAGONALS,
+        "pictures": PICTURE_SUFFIXES,
         "largestUpload": MAX_UPLOAD_BYTES,
         "examples": [
             (name, read_text(file).partition("\n")[0]) for name, file in shipped_maps().items()

@@ -15,7 +15,7 @@ from gridsim.base.errors import FileError, GridsimError, MapError, QueryError
 from gridsim.base.files import read_text
 from gridsim.base.words import few, listed
 from gridsim.explorer.catalogue import sheets_in
-from gridsim.explorer.opening import PICTURES, USUAL_SIZE, blank_text, picture_text
+from gridsim.explorer.opening import USUAL_SIZE, blank_text, picture_text
 from gridsim.explorer.sheet import art_frame, shown
 from gridsim.explorer.standing import in_the_way
 from gridsim.explorer.work import check_size
@@ -37,7 +37,7 @@ from gridsim.formats.text.editing.draft import Draft
 from gridsim.formats.text.editing.resizing import Margins, resize
 from gridsim.formats.text.editing.walls import draw_walls
 from gridsim.rules.sets.loading import Rules
-from gridsim.world.art import ArtFile, pixel_size
+from gridsim.world.art import PICTURE_SUFFIXES, ArtFile, pixel_size
 from gridsim.world.creature import KEYS, Creature
 from gridsim.world.map import Link, Map
 from gridsim.world.rule_names import RULE_SETS
@@ -272,7 +272,7 @@ class Edits:
 
     def picture(self, name: str, content: bytes, afresh: bool = False) -> None:
         """It is stored beside the map, which takes the picture's size."""
-        if (suffix := Path(name := _plain_name(name)).suffix.lower()) not in PICTURES:
+        if (suffix := Path(name := _plain_name(name)).suffix.lower()) not in PICTURE_SUFFIXES:
             raise FileError("A picture is a PNG, JPEG or WebP file.")
         pixel_size(content)
         beside = self._folder / f"{name.removesuffix(suffix)}.txt"

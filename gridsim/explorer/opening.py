@@ -15,9 +15,9 @@ from gridsim.formats.loading import load_map, shipped_maps
 from gridsim.formats.text.backdrop import backdrop_line, find_picture
 from gridsim.formats.text.editing.draft import Draft
 from gridsim.formats.text.syntax.escapes import escape_prose
+from gridsim.world.art import PICTURE_SUFFIXES
 from gridsim.world.map import Map
 
-PICTURES = (".png", ".jpg", ".jpeg", ".webp")
 USUAL_SIZE = 24, 16
 
 
@@ -27,7 +27,7 @@ def open_work(what: Map | str | PathLike[str] | None, **importing: Any) -> Work:
         return Work(Draft(blank_text(*USUAL_SIZE), Path.cwd() / "untitled.txt"), "untitled")
     if isinstance(what, Map):
         return _of_map(what)
-    if isinstance(what, str | PathLike) and Path(what).suffix.lower() in PICTURES:
+    if isinstance(what, str | PathLike) and Path(what).suffix.lower() in PICTURE_SUFFIXES:
         picture = find_picture(str(what), Path())
         file = picture.with_suffix(".txt")
         return Work(Draft(picture_text(picture, file.parent), file), picture.name)

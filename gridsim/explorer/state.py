@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from gridsim.base.limits import MAX_FEET, MAX_TURNS
 from gridsim.explorer.motifs import Data
-from gridsim.explorer.opening import PICTURES, USUAL_SIZE, blank_text
+from gridsim.explorer.opening import USUAL_SIZE, blank_text
 from gridsim.explorer.question import Question
 from gridsim.explorer.work import Work, free_file
+from gridsim.world.art import PICTURE_SUFFIXES
 
 _LONGEST_NAME = 40
 
@@ -30,7 +31,7 @@ def file_state(work: Work) -> Data:
         "trouble": work.trouble,
         # These two say what the page should open with.
         "blank": not written and work.draft.text == blank_text(*USUAL_SIZE),
-        "lining": work.origin.lower().endswith(PICTURES) and not work.unsaved,
+        "lining": work.origin.lower().endswith(PICTURE_SUFFIXES) and not work.unsaved,
     }
 
 

@@ -1,5 +1,6 @@
 // The answers: which are asked for, and the panel that shows them.
 
+import { BLUE, PINNED } from "./colours.js";
 import { button, check, legend, lines, menu, note, number, row, segments } from "./controls.js";
 import { h } from "./dom.js";
 import { box, disc } from "./pen.js";
@@ -53,19 +54,12 @@ export class Answers {
   /** Ask about the square under the pointer, or with a drawing tool about the pinned one. */
   point() {
     const { app, view, plan } = this;
-    const {
-      spot,
-      sheet,
-      state: { question },
-    } = app;
+    const { spot, sheet } = app;
+    const { question } = app.state;
     const thing = spot && sheet.thingAt(spot);
     const own = thing?.name === question.name && !question.start;
-    const free =
-      app.tool.asks &&
-      spot?.inside &&
-      !app.stage.gesture &&
-      !own &&
-      !same(spot.square, question.origin);
+    const pointing = app.tool.asks && spot?.inside && !app.stage.gesture;
+    const free = pointing && !own && !same(spot.square, question.origin);
     const at = free ? (thing?.kind === "creature" ? thing.name : spot.square) : null;
     if (same(at, this.asked)) return;
     this.asked = at;
@@ -82,50 +76,39 @@ export class Answers {
   }
 
   draw(pen) {
-    const {
-      sheet,
-      state: {
-        question: { start, goal },
-      },
-    } = this.app;
+    const { sheet } = this.app;
+    const { start, goal } = this.app.state.question;
     if (this.view === "play") return this.story.draw(pen);
     if (start) {
       const { x, y } = sheet.middle(start);
-      pen.cased(disc(x, y, 0.3), "#0072b2", pen.atLeast(0.12, 2));
+      pen.cased(disc(x, y, 0.3), BLUE, pen.atLeast(0.12, 2));
     }
     if (goal) {
       const { x, y } = sheet.corner(goal);
-      frame(pen, box(x + 0.04, y + 0.04, 0.92, 0.92), "#7cc4f2");
+      frame(pen, box(x + 0.04, y + 0.04, 0.92, 0.92), PINNED);
     }
   }
 
   panel() {
     const { app, view, shading } = this;
-    const tabs = h(
-      "div.tabs",
-      {},
-      segments("Answers", VIEWS, view, (chosen) => this.show(chosen)),
-    );
+    const tabs = segments("Answers", VIEWS, view, (chosen) => this.show(chosen));
     const caveats = app.state.caveats.map((line) => h("p.caveat", {}, line));
-    if (view === "play")
-      return [
-        tabs,
-        this.story.controls(),
-        h("div.words", { key: view, tabindex: 0 }, this.story.words(), caveats),
-      ];
+    const waiting = ["shading", "point"].some((lane) => app.link.isRunning(lane));
+    const words =
+      view === "play"
+        ? this.story.words()
+        : [
+            h("p.summary", {}, shading?.error ?? shading?.summary ?? "Working it out…"),
+            legend(shading),
+            h("div.pointed", {}, this.words()),
+          ];
     return [
-      tabs,
-      this.controls(),
+      h("div.tabs", {}, tabs),
+      view === "play" ? this.story.controls() : this.controls(),
       h(
         "div.words",
-        {
-          key: view,
-          tabindex: 0,
-          class: ["shading", "point"].some((lane) => app.link.isRunning(lane)) && "waiting",
-        },
-        h("p.summary", {}, shading?.error ?? shading?.summary ?? "Working it out…"),
-        legend(shading),
-        h("div.pointed", {}, this.words()),
+        { key: view, tabindex: 0, class: waiting && view !== "play" && "waiting" },
+        words,
         caveats,
       ),
     ];
@@ -156,7 +139,7 @@ export class Answers {
       const name = question.creatures[index];
       const creature = app.sheet.creatures.find((each) => each.name === name);
       // One with no square is picked as well, so that a click places it.
-      if (creature && !creature.at) app.take(app.tools[0]);
+      if (creature && !creature.at) app.take(app.tools.select);
       if (creature && (!creature.at || app.picked)) app.picked = { kind: "creature", name };
       app.edit({ do: "choose", index });
     };

@@ -22,7 +22,7 @@ export class App {
     this.isPage = this.fillsPage = isPage;
     this.link = new Link(send, () => this.render());
     this.tools = makeTools();
-    this.tool = this.tools[0];
+    this.tool = this.tools.select;
     this.answers = new Answers(this);
     this.unanswered = []; // for each stroke that Python has yet to answer, a way to draw it
     this.render();
@@ -39,7 +39,7 @@ export class App {
     if (!this.catalogue) return;
     await this.edit({ do: "state" });
     if (this.state?.file.blank) this.open("start");
-    else if (this.state?.file.lining) this.take(this.tools.at(-1));
+    else if (this.state?.file.lining) this.take(this.tools.art);
     if (this.fillsPage && !this.dialog) this.stage.element.focus();
   }
 
@@ -148,12 +148,15 @@ export class App {
     this.render();
   }
 
-  /** A function that sets one of an object's values, for a control. */
-  setter(object, key) {
-    return (value) => {
-      object[key] = value;
-      this.changed();
-    };
+  /** Change some of a tool's or a dialog's own values. */
+  set(object, changes) {
+    Object.assign(object, changes);
+    this.changed();
+  }
+
+  /** For a control, a function that sets one such value. An empty field gives `blank`. */
+  setter(object, key, blank = null) {
+    return (value) => this.set(object, { [key]: value ?? blank });
   }
 
   open(name, values = {}) {

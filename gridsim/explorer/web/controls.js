@@ -54,6 +54,15 @@ export function segments(label, choices, value, choose) {
   );
 }
 
+/** Usual words for a text field, a click away. Letter case does not tell them apart. */
+export function chips(names, chosen, choose) {
+  const chip = (name) =>
+    button(name, () => choose(name), {
+      "aria-pressed": name.toLowerCase() === chosen.toLowerCase(),
+    });
+  return h("div.chips", {}, names.map(chip));
+}
+
 export const field = (label, control, title) =>
   h("label.field", { title }, h("span", {}, label), control);
 
@@ -134,17 +143,12 @@ export function lines(words) {
     const cells = line.trim().split(/ {2,}/);
     if (cells.length > 2) {
       if (blocks.at(-1)?.tag !== "table") blocks.push(h("table"));
-      blocks.at(-1).children.push(
-        h(
-          "tr",
-          {},
-          cells.map((cell) => h("td", {}, cell)),
-        ),
-      );
-    } else if (cells[0])
-      blocks.push(
-        h("p", { class: !index ? "first" : line.startsWith(" ") && "detail" }, line.trim()),
-      );
+      const columns = cells.map((cell) => h("td", {}, cell));
+      blocks.at(-1).children.push(h("tr", {}, columns));
+    } else if (cells[0]) {
+      const kind = index === 0 ? "first" : line.startsWith(" ") && "detail";
+      blocks.push(h("p", { class: kind }, line.trim()));
+    }
   });
   return blocks;
 }

@@ -15,7 +15,6 @@ import {
 } from "./controls.js";
 import { h } from "./dom.js";
 import { chooseFile, download, upload } from "./files.js";
-import { PICTURES } from "./tool-art.js";
 
 export function dialog(app) {
   const own = app.dialog;
@@ -55,12 +54,15 @@ export function dialog(app) {
 
 /** A picture goes under the map. Another tool's map takes the place of one that has no file. */
 export async function openFile(app, file, afresh = app.dialog?.name === "start") {
-  const picture = PICTURES.split(",").some((end) => file.name.toLowerCase().endsWith(end));
+  const picture = app.catalogue.pictures.some((end) => file.name.toLowerCase().endsWith(end));
   const reply = await upload(app, picture ? { do: "picture", afresh } : { do: "import_map" }, file);
   if (reply.error) return;
   app.open(null);
-  if (picture) app.take(app.tools.at(-1));
+  if (picture) app.take(app.tools.art);
 }
+
+/** What follows a new map or floor, unless it was refused. */
+const paint = (app) => (reply) => reply.error || app.take(app.tools.terrain.afresh());
 
 const KEYS = [
   ["V T H W C", "Select, Terrain, Height, Wall, Creature"],
@@ -90,9 +92,7 @@ const DIALOGS = {
       title: app.state.file.unsaved
         ? "Start another map, in place of this unsaved one"
         : "Start a map",
-      submit: async () =>
-        (await send({ do: "blank", columns, rows, solid: ground === "#" })).error ||
-        app.take(app.tools[1].afresh()),
+      submit: () => send({ do: "blank", columns, rows, solid: ground === "#" }).then(paint(app)),
       body: [
         h(
           "section",
@@ -116,14 +116,14 @@ const DIALOGS = {
             "A picture…",
             "PNG, JPEG or WebP. Its grid is found for you.",
             false,
-            open(PICTURES),
+            open(app.catalogue.pictures),
           ),
           choice(
             null,
             "Another tool's map…",
             "Dungeondraft, Foundry, donjon, Watabou, a spreadsheet",
             false,
-            open(""),
+            open([]),
           ),
           note("Or drop the file here."),
         ),
@@ -157,9 +157,7 @@ const DIALOGS = {
     return {
       title: "Add a floor",
       action: "Add",
-      submit: async () =>
-        (await send({ do: "add_floor", name: own.floor, feet: own.feet })).error ||
-        app.take(app.tools[1].afresh()),
+      submit: () => send({ do: "add_floor", name: own.floor, feet: own.feet }).then(paint(app)),
       body: [
         row(
           text("Name", own.floor, app.setter(own, "floor"), { required: true }),
@@ -297,7 +295,8 @@ const DIALOGS = {
       action: "Read it",
       async submit() {
         const { creatures } = await send({ do: "read_block", block: own.block ?? "" });
-        if (creatures) own.tool.paste(creatures.map((each) => ({ ...each, block: own.block })));
+        if (creatures)
+          app.tools.creature.paste(creatures.map((each) => ({ ...each, block: own.block })));
         app.changed();
       },
       body: [
@@ -381,7 +380,7 @@ const DIALOGS = {
           "Tabletop picture",
           "A PNG with no margins, to line up in a virtual tabletop.",
           row(
-            number("Pixels a square", pixels, (value) => app.setter(own, "pixels")(value ?? 70), {
+            number("Pixels a square", pixels, app.setter(own, "pixels", 70), {
               min: 1,
             }),
             floors.length > 1 && menu("Floor", floors, floor, app.setter(own, "floor")),

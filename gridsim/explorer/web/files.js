@@ -29,7 +29,9 @@ export async function upload(app, message, file) {
   return app.edit({ ...message, name: file.name, content: url.slice(url.lastIndexOf(",") + 1) });
 }
 
-export function chooseFile(accept, chosen) {
+/** With no suffixes, a file of any kind. */
+export function chooseFile(suffixes, chosen) {
+  const accept = suffixes.join();
   const input = Object.assign(document.createElement("input"), { type: "file", accept });
   input.onchange = () => input.files[0] && chosen(input.files[0]);
   input.click();

@@ -1,8 +1,10 @@
 // The Select tool's panel: all that is on the map, or a form for the thing that is picked.
 
+import { PARCHMENT } from "./colours.js";
 import {
   button,
   check,
+  chips,
   choice,
   fold,
   iconButton,
@@ -56,9 +58,7 @@ export function inspector(app) {
 
 export function sideField(app, side, change) {
   const sides = new Set([...app.sheet.sides, ...Object.values(app.sheet.usualSides)]);
-  const chip = (name) =>
-    button(name, () => change(name), { "aria-pressed": name.toLowerCase() === side.toLowerCase() });
-  return [text("Side", side, change), h("div.chips", {}, [...sides].slice(0, 8).map(chip))];
+  return [text("Side", side, change), chips([...sides].slice(0, 8), side, change)];
 }
 
 export const linkFields = (link, change) => [
@@ -75,10 +75,8 @@ export const linkFields = (link, change) => [
 ];
 
 function roster(app) {
-  const {
-    sheet,
-    catalogue: { motifs },
-  } = app;
+  const { sheet } = app;
+  const { motifs } = app.catalogue;
   const entry = (kind, picture, thing, detail) =>
     choice(picture, thing.name, detail, false, () =>
       app.pick({ kind, name: kind === "area" ? thing.index : thing.name }),
@@ -91,7 +89,7 @@ function roster(app) {
       each,
       each.at ? each.facts : "Not on the map: click to place it",
     );
-  const mark = (motif) => swatch("#ede1c3", motif);
+  const mark = (motif) => swatch(PARCHMENT, motif);
   const sideOf = (each) => each.values.side.toLowerCase();
   const sides = [...new Set(sheet.creatures.map(sideOf))].map((side) =>
     sheet.creatures.filter((each) => sideOf(each) === side),
@@ -118,8 +116,7 @@ function roster(app) {
       sheet.areas.map((each) => entry("area", swatch(each.colour, each.motif), each, each.facts)),
     ),
   ].filter(Boolean);
-  const start = (icon, label) =>
-    button(label, () => app.take(app.tools.find((tool) => tool.icon === icon)));
+  const start = (id, label) => button(label, () => app.take(app.tools[id]));
   return [
     h("h2", {}, "On this map"),
     groups.length
@@ -170,7 +167,7 @@ const FORMS = {
       menu(
         "To the players it is",
         [
-          ["", "shown if theirs"],
+          ["", "hidden, unless on their side"],
           ["known", "known"],
           ["secret", "a secret"],
         ],
@@ -218,12 +215,10 @@ function aim({ sheet }, { values }, changes) {
     Object.keys(none).every(
       (key) => String(aim[key]).toLowerCase() === String(values[key]).toLowerCase(),
     );
-  if (!aims.some(is)) aims.push([values.go ? `Go to ${values.go}` : `Attack ${values.attack}`, {}]);
-  const index = aims.findIndex(is);
-  return menu(
-    "Aim",
-    aims.map(([label], n) => [n, label]),
-    index < 0 ? aims.length - 1 : index,
-    (n) => changes(aims[n][1]),
-  );
+  let index = aims.findIndex(is);
+  // One that was typed in the file may be none of these.
+  if (index < 0)
+    index = aims.push([values.go ? `Go to ${values.go}` : `Attack ${values.attack}`, {}]) - 1;
+  const labels = aims.map(([label], n) => [n, label]);
+  return menu("Aim", labels, index, (n) => changes(aims[n][1]));
 }

@@ -8,15 +8,12 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 
 export function onKeyDown(app, event) {
   event.stopPropagation();
-  if (
-    app.state &&
-    !app.dialog &&
-    !event.altKey &&
-    handle(app, event, event.composedPath()[0]) !== false
-  ) {
+  if (app.dialog) {
+    // Or the browser would offer to save the page.
+    if ((event.ctrlKey || event.metaKey) && event.key === "s") event.preventDefault();
+  } else if (app.state && !event.altKey && handle(app, event, event.composedPath()[0]) !== false) {
     event.preventDefault();
-  } else if (app.dialog && (event.ctrlKey || event.metaKey) && event.key === "s")
-    event.preventDefault();
+  }
 }
 
 /** Returns false for a key that is left to the browser. */
@@ -38,7 +35,7 @@ function handle(app, event, target) {
   if (isLetter) stage.element.focus({ preventScroll: true });
   else if (typing || target.matches("select")) return false;
 
-  const tool = app.tools.find((each) => each.key === key);
+  const tool = Object.values(app.tools).find((each) => each.key === key);
   const view = Object.keys(VIEWS)[Number(key) - 1];
   if (tool) return app.take(tool);
   if (view) return app.answers.show(view);
@@ -67,7 +64,7 @@ function escape(app, target) {
     return stage.element.focus({ preventScroll: true });
   }
   if (stage.cancel() || app.tool.escape?.(app)) return app.changed();
-  if (app.tool !== app.tools[0]) return app.take(app.tools[0]);
+  if (app.tool !== app.tools.select) return app.take(app.tools.select);
   if (state.question.goal || state.question.start) return app.ask({ goal: null, start: null });
   return app.pick(null);
 }

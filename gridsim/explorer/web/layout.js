@@ -23,7 +23,7 @@ export function layout(app) {
     h(
       "nav",
       { "aria-label": "Tools" },
-      app.tools.map((tool) => toolButton(app, tool)),
+      Object.values(app.tools).map((tool) => toolButton(app, tool)),
     ),
     h(
       "aside.options",
@@ -38,7 +38,7 @@ export function layout(app) {
         tabindex: 0,
         role: "application",
         "aria-label": "Map",
-        "data-tool": app.tool.icon,
+        "data-tool": app.tool.id,
       }),
       ready && [floors(app), zoom(app), status(app)],
       app.notice &&
@@ -131,7 +131,7 @@ function toolButton(app, tool) {
     "aria-keyshortcuts": tool.key,
     off: !app.sheet,
   };
-  return button([icon(tool.icon), tool.name], () => app.take(tool), props);
+  return button([icon(tool.id), tool.name], () => app.take(tool), props);
 }
 
 function floors(app) {

@@ -1,13 +1,11 @@
 // Drawing Python's answers: shaded squares with their figures, and routes.
 
-import { disc, INK, line, region } from "./pen.js";
+import { BLUE, GREEN, INK, RED } from "./colours.js";
+import { disc, line, region } from "./pen.js";
 
 const FIGURES_FROM = 22; // pixels a square
 const PATTERNS_FROM = 12;
 const MOST_LABELS = 8;
-const BLUE = "#0072b2";
-const GREEN = "#00805d";
-const RED = "#d55e00";
 
 export function drawShades(pen, sheet, answer, strength) {
   for (const shade of answer.shades ?? []) {

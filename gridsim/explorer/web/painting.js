@@ -15,7 +15,7 @@ export class Brush {
   size = 1;
 
   controls(app) {
-    const oninput = (event) => app.setter(this, "size")(Number(event.target.value));
+    const oninput = (event) => app.set(this, { size: Number(event.target.value) });
     const slider = h("input", {
       type: "range",
       min: 1,
@@ -86,7 +86,7 @@ export class Brush {
       const changed = [...added, ...dropped];
       const layers = ["ground", layer === "heights" ? "middle" : "top"];
       if (changed.length)
-        app.stage.redraw(layers, sheet.panels.length > 1 ? null : round(sheet, panel, changed));
+        app.stage.redraw(layers, sheet.panels.length > 1 ? null : boxRound(sheet, panel, changed));
     };
     preview(app.sheet);
     extend(start);
@@ -115,16 +115,12 @@ export const measure = (pen, words, x, y) =>
   pen.text(words, x, y - 13 / pen.scale, { colour: "#fff", plate: "#16181ce0" });
 
 /** A box round some cells, and the neighbours whose edges they change. */
-function round(sheet, panel, cells) {
+function boxRound(sheet, panel, cells) {
   let [left, top, right, bottom] = [Infinity, Infinity, 0, 0];
   for (const cell of cells) {
     const [row, column] = sheet.square(cell);
-    [left, top, right, bottom] = [
-      Math.min(left, column),
-      Math.min(top, row),
-      Math.max(right, column),
-      Math.max(bottom, row),
-    ];
+    [left, right] = [Math.min(left, column), Math.max(right, column)];
+    [top, bottom] = [Math.min(top, row), Math.max(bottom, row)];
   }
   return [panel.x + left - 2, panel.y + top - 2, panel.x + right + 3, panel.y + bottom + 3];
 }

@@ -47,3 +47,9 @@ export class Palette {
     return h("div.list", {}, [["Chosen", listed ? [] : [chosen]], ...groups].map(group));
   }
 }
+
+/** A terrain as it is now listed, since an edit may have given it a symbol or other facts. */
+export function latest(terrain, listed) {
+  const alike = (key) => terrain[key] && listed.find((each) => each[key] === terrain[key]);
+  return alike("caption") || alike("symbol") || alike("words") || terrain;
+}

@@ -1,7 +1,7 @@
 // Drawing on a canvas in squares. Motifs are the plots' own: lists of [path, fill, ink, width].
 
-export const INK = "#26221f";
-export const ACCENT = "#ffb547";
+import { INK } from "./colours.js";
+
 const FONT = "system-ui, sans-serif";
 const paths = new Map();
 

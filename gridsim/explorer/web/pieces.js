@@ -1,11 +1,11 @@
 // Drawing what stands on the ground: thin walls, places, links, tokens, and the rulers.
 
-import { ACCENT, box, INK, line, region } from "./pen.js";
+import { ACCENT, INK, PURPLE } from "./colours.js";
+import { box, line, region } from "./pen.js";
 import { columnName } from "./sheet.js";
 
 const NAMES_FROM = 20; // pixels a square
 const FAINT = 0.3;
-const PURPLE = "#5d2e8c";
 const LABEL = { size: 10, colour: "#fff", plate: "#26221fcc" };
 
 export function drawWalls(pen, sheet, motifs) {
@@ -96,7 +96,7 @@ export function drawTokens(pen, sheet, moved, named) {
     const size = pen.atLeast(creature.size, 15);
     const alpha = point.faint ? FAINT : creature.secret ? 0.65 : 1;
     pen.faded(alpha, () => pen.motif(creature.motif, point.x, point.y, size));
-    if (!point.faint) placed.push([creature, point, size]);
+    if (!point.faint) placed.push([creature, point, Math.max(size, creature.span)]);
   }
   for (const [creature, { x, y }, size] of placed) {
     const states = pen.scale >= NAMES_FROM && creature.states.join(", ");

@@ -47,10 +47,8 @@ export class Stage {
   }
 
   fit() {
-    const {
-      camera,
-      app: { sheet },
-    } = this;
+    const { camera } = this;
+    const { sheet } = this.app;
     const width = camera.width - MARGIN.left - MARGIN.right;
     const height = camera.height - MARGIN.top - MARGIN.bottom;
     camera.scale = this.whole(
@@ -82,10 +80,8 @@ export class Stage {
   }
 
   pan(across, down) {
-    const {
-      camera,
-      app: { sheet },
-    } = this;
+    const { camera } = this;
+    const { sheet } = this.app;
     const kept = (at, size, room) => Math.max(60 - size * camera.scale, Math.min(room - 60, at));
     camera.x = kept(camera.x + across, sheet.width, camera.width);
     camera.y = kept(camera.y + down, sheet.height, camera.height);
@@ -114,11 +110,8 @@ export class Stage {
 
   draw() {
     const { app, camera, stale } = this;
-    const {
-      sheet,
-      tool,
-      catalogue: { motifs },
-    } = app;
+    const { sheet, tool } = app;
+    const { motifs } = app.catalogue;
     const [ground, middle, top] = this.pens;
     this.stale = new Set();
     if (stale.has("ground"))
@@ -162,7 +155,7 @@ export class Stage {
     this.element.setPointerCapture(event.pointerId);
     const spot = app.sheet.spot(this.pointOf(event));
     const press = { other: event.button === 2, shift: event.shiftKey, alt: event.altKey };
-    const panning = event.button === 1 || app.spaceHeld || !(spot.near || app.tool.anywhere);
+    const panning = event.button === 1 || app.spaceHeld || !spot.near;
     this.begun = spot;
     this.from = event;
     this.gesture = (panning ? { pans: true } : app.tool.down(app, spot, press)) ?? {};

@@ -1,5 +1,6 @@
 // The opening rounds: their heat map, one run played out on the map, and the report's sentences.
 
+import { BLUE, RED } from "./colours.js";
 import { iconButton, legend, lines, note, segments } from "./controls.js";
 import { h } from "./dom.js";
 import { drawWay } from "./overlays.js";
@@ -98,18 +99,13 @@ export class Story {
     if (!turn) return;
     const { sheet } = this.app;
     const path = this.path(turn);
-    drawWay(pen, path, "#0072b2", pen.atLeast(0.1, 2));
+    drawWay(pen, path, BLUE, pen.atLeast(0.1, 2));
     const target = sheet.creatures.find((each) => each.name === turn.target);
     const at =
       target &&
       (this.moved().get(target.name) ?? (target.at && sheet.middle(target.at, target.span)));
-    if (at && !(this.time % 1))
-      pen.cased(
-        line(path.at(-1), at),
-        "#d55e00",
-        pen.atLeast(0.08, 2),
-        turn.ranged ? [1.5, 2] : [],
-      );
+    if (!at || this.time % 1) return;
+    pen.cased(line(path.at(-1), at), RED, pen.atLeast(0.08, 2), turn.ranged ? [1.5, 2] : []);
   }
 
   seek(time) {
@@ -122,7 +118,7 @@ export class Story {
     if (this.time >= this.turns.length) this.time = 0;
     const running = (this.running = {});
     let [index, begun] = [Math.floor(this.time), performance.now()];
-    const frame = (now) => {
+    const advance = (now) => {
       const turn = this.turns[index];
       if (this.running !== running) return;
       if (!turn) return this.seek(this.turns.length);
@@ -131,9 +127,9 @@ export class Story {
       if (now - begun > moving + TURN_TIME) [index, begun] = [index + 1, now];
       this.app.stage.redraw(["top"]);
       this.app.render();
-      requestAnimationFrame(frame);
+      requestAnimationFrame(advance);
     };
-    requestAnimationFrame(frame);
+    requestAnimationFrame(advance);
   }
 
   controls() {
@@ -175,22 +171,23 @@ export class Story {
     );
   }
 
+  findings() {
+    const { report } = this;
+    if (!report)
+      return note(`That is from ${FIRST_RUNS} runs. Playing more, and checking the map…`);
+    if (report.error) return note(report.error);
+    const items = report.sentences.map((each) => h("li", {}, each));
+    return h("ul", {}, items);
+  }
+
   words() {
-    const { played, report } = this;
+    const { played } = this;
     if (this.stale || !played) return note("Playing the opening rounds…");
     return [
       legend(this.app.answers.shading),
       played.error ? note(played.error) : h("p.first", {}, played.headline),
       h("h3", {}, "From the report"),
-      report
-        ? report.error
-          ? note(report.error)
-          : h(
-              "ul",
-              {},
-              report.sentences.map((each) => h("li", {}, each)),
-            )
-        : note(`That is from ${FIRST_RUNS} runs. Playing more, and checking the map…`),
+      this.findings(),
       !played.error && [h("h3", {}, "The rounds"), lines(`\n${played.words}`)],
     ];
   }

@@ -1,18 +1,15 @@
 // The Picture tool: lay the map over a picture, and line its squares up with the picture's.
 
 import { button, note, number, row } from "./controls.js";
-import { chooseFile, upload } from "./files.js";
 import { h } from "./dom.js";
+import { chooseFile, upload } from "./files.js";
 import { box } from "./pen.js";
 import { frame } from "./pieces.js";
-
-export const PICTURES = ".png,.jpg,.jpeg,.webp";
 
 export function artTool() {
   const options = { count: 3 };
   return {
     name: "Picture",
-    icon: "art",
     key: "i",
     hint: ({ sheet }) =>
       sheet.art
@@ -52,7 +49,8 @@ export function artTool() {
     },
     panel(app) {
       const { art, columns } = app.sheet;
-      const choose = () => chooseFile(PICTURES, (file) => upload(app, { do: "picture" }, file));
+      const choose = () =>
+        chooseFile(app.catalogue.pictures, (file) => upload(app, { do: "picture" }, file));
       if (!art) {
         return [
           h("h2", {}, "Picture"),
@@ -75,12 +73,10 @@ export function artTool() {
           { min: 1 },
         ),
         note("Or zoom in, and drag a box round some of them:"),
-        number(
-          "Squares along the box",
-          options.count,
-          (count) => app.setter(options, "count")(count ?? 3),
-          { min: 1, max: 30 },
-        ),
+        number("Squares along the box", options.count, app.setter(options, "count", 3), {
+          min: 1,
+          max: 30,
+        }),
         note("Or give its pixels:"),
         number(
           "Pixels a square",
@@ -92,11 +88,7 @@ export function artTool() {
           number("Left edge", art.offset[0], (x) => set({ offset: [x ?? 0, art.offset[1]] }), fine),
           number("Top edge", art.offset[1], (y) => set({ offset: [art.offset[0], y ?? 0] }), fine),
         ),
-        button(
-          "It fits: trace the walls",
-          () => app.take(app.tools.find((tool) => tool.icon === "wall")),
-          { class: "primary" },
-        ),
+        button("It fits: trace the walls", () => app.take(app.tools.wall), { class: "primary" }),
         row(
           button("Replace…", choose),
           button("Remove", () => app.edit({ do: "remove_picture" })),

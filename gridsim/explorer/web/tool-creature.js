@@ -37,7 +37,6 @@ export function creatureTool() {
 
   return {
     name: "Creature",
-    icon: "creature",
     key: "c",
     hint: () =>
       `Click to place ${options.chosen.label ? "a player character" : options.chosen.name}, as often as you like`,
@@ -67,7 +66,8 @@ export function creatureTool() {
           at: square(app, spot),
         });
         // A character's numbers are still to be given.
-        if (!reply.error && options.chosen === CHARACTER && app.tool.paste) app.take(app.tools[0]);
+        if (!reply.error && options.chosen === CHARACTER && app.tool === app.tools.creature)
+          app.take(app.tools.select);
       },
     }),
     panel(app) {
@@ -97,7 +97,7 @@ export function creatureTool() {
           !found.length && note("The SRD has none like that. Paste its stat block."),
         ),
         sideField(app, side(app), app.setter(options.sides, role())),
-        button("Paste a stat block…", () => app.open("paste", { tool: this })),
+        button("Paste a stat block…", () => app.open("paste")),
       ];
     },
   };

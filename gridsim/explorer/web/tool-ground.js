@@ -3,7 +3,7 @@
 import { check, iconButton, note, number, row, segments } from "./controls.js";
 import { h } from "./dom.js";
 import { Brush, drawBlock, measure } from "./painting.js";
-import { Palette } from "./palette.js";
+import { latest, Palette } from "./palette.js";
 
 /** A stroke of one terrain, which need not be in the legend yet. */
 export function terrainStroke(app, brush, spot, press, terrain, secret = false) {
@@ -28,16 +28,10 @@ export function terrainTool() {
     options.terrain ??= own.find(
       (each) => each.symbol === (rock || app.state.question.floor ? "." : "#"),
     );
-    const { symbol, caption } = options.terrain;
-    return (
-      own.find((each) => each.caption === caption) ??
-      own.find((each) => each.symbol === symbol) ??
-      options.terrain
-    );
+    return latest(options.terrain, [...own, ...app.catalogue.terrains]);
   };
   return {
     name: "Terrain",
-    icon: "terrain",
     key: "t",
     /** For a new map or floor, the likeliest first stroke. */
     afresh() {
@@ -51,10 +45,8 @@ export function terrainTool() {
     down(app, spot, press) {
       if (press.alt) {
         const { caption } = app.sheet.look(spot.floor, app.sheet.index(spot.square));
-        return app.setter(
-          options,
-          "terrain",
-        )(app.state.map.palette.find((each) => each.caption === caption) ?? options.terrain);
+        const under = app.state.map.palette.find((each) => each.caption === caption);
+        return app.set(options, { terrain: under ?? options.terrain });
       }
       const terrain = press.other ? nothing(app, spot) : chosen(app);
       return terrainStroke(app, brush, spot, press, terrain, options.secret && !press.other);
@@ -119,7 +111,6 @@ export function heightTool() {
 
   return {
     name: "Height",
-    icon: "height",
     key: "h",
     hint: () =>
       options.mode === "ramp"
@@ -150,8 +141,7 @@ export function heightTool() {
       });
     },
     panel(app) {
-      const feet = (label, key) =>
-        number(label, options[key], (value) => app.setter(options, key)(value ?? 0));
+      const feet = (label, key) => number(label, options[key], app.setter(options, key, 0));
       return [
         h("h2", {}, "Height"),
         segments("Mode", MODES, options.mode, app.setter(options, "mode")),

@@ -1,27 +1,20 @@
 // The Area, Place and Link tools.
 
-import { button, check, note, number, segments, text } from "./controls.js";
+import { check, chips, note, number, segments, text } from "./controls.js";
 import { h } from "./dom.js";
 import { linkFields, SHOWN } from "./inspector.js";
 import { drawBlock, measure } from "./painting.js";
-import { Palette } from "./palette.js";
+import { latest, Palette } from "./palette.js";
 import { disc, line } from "./pen.js";
 import { drawPicked, frame } from "./pieces.js";
 import { same } from "./sheet.js";
 
 const cursor = (app, pen, spot) => spot.inside && drawPicked(pen, app.sheet, [spot.square]);
 
-const chips = (names, chosen, choose) =>
-  h(
-    "div.chips",
-    {},
-    names.map((name) => button(name, () => choose(name), { "aria-pressed": name === chosen })),
-  );
-
 export function areaTool() {
   const palette = new Palette();
   const options = { terrain: null, shape: "radius", feet: 20, secret: false };
-  const chosen = (app) => options.terrain ?? app.catalogue.areas[0];
+  const chosen = (app) => latest(options.terrain ?? app.catalogue.areas[0], app.catalogue.areas);
   const centre = ({ rows, columns }, spot) => [
     Math.max(0, Math.min(rows - 1, Math.round(spot.y))),
     Math.max(0, Math.min(columns - 1, Math.round(spot.x))),
@@ -36,7 +29,6 @@ export function areaTool() {
 
   return {
     name: "Area",
-    icon: "area",
     key: "a",
     hint: () =>
       options.shape === "radius"
@@ -76,7 +68,7 @@ export function areaTool() {
     },
     panel(app) {
       const choose = app.setter(options, "terrain");
-      const radius = (feet) => app.setter(options, "feet")(feet ?? options.feet);
+      const radius = app.setter(options, "feet", options.feet);
       return [
         h("h2", {}, "Areas and spells"),
         segments(
@@ -107,7 +99,6 @@ export function placeTool() {
   const options = { name: "exit", shown: "" };
   return {
     name: "Place",
-    icon: "place",
     key: "p",
     hint: () => `Click a square to call it "${options.name}"`,
     cursor,
@@ -134,20 +125,24 @@ export function placeTool() {
 export function linkTool() {
   const options = { name: "stairs", feet: 10, climb: null, one_way: false, secret: false };
   const USUAL = {
-    stairs: [10, null],
-    ladder: [20, null],
-    rope: [20, 10],
-    tunnel: [30, null],
-    portal: [5, null],
+    stairs: { feet: 10 },
+    ladder: { feet: 20 },
+    rope: { feet: 20, climb: 10 },
+    tunnel: { feet: 30 },
+    portal: { feet: 5 },
   };
   let start = null;
   return {
     name: "Link",
-    icon: "link",
     key: "l",
     hint: () => (start ? "Now click its other end, on any floor" : "Click one end, then the other"),
     taken: () => (start = null),
-    escape: () => start && !(start = null),
+    /** Whether there was a first end to let go of. */
+    escape() {
+      const begun = start !== null;
+      start = null;
+      return begun;
+    },
     cursor,
     draw(app, pen) {
       if (!start || !app.sheet.floors[start[2]]) return;
@@ -169,11 +164,7 @@ export function linkTool() {
       };
     },
     panel(app) {
-      const usual = (name) =>
-        app.setter(
-          Object.assign(options, { feet: USUAL[name][0], climb: USUAL[name][1] }),
-          "name",
-        )(name);
+      const usual = (name) => app.set(options, { name, climb: null, ...USUAL[name] });
       return [
         h("h2", {}, "Stairs, ladders and portals"),
         text("Name", options.name, app.setter(options, "name")),

@@ -1,5 +1,6 @@
 // The Select and Erase tools.
 
+import { ERASING } from "./colours.js";
 import { note } from "./controls.js";
 import { h } from "./dom.js";
 import { find, inspector, remove } from "./inspector.js";
@@ -9,8 +10,6 @@ import { drawPicked, frame } from "./pieces.js";
 import { same } from "./sheet.js";
 import { nothing, terrainStroke } from "./tool-ground.js";
 import { outlineWall, rubbing } from "./tool-wall.js";
-
-const RED = "#ff7a6b";
 
 function outlineArea(pen, sheet, area, colour) {
   const corners = area.cells.map((cell) => sheet.corner(sheet.square(cell)));
@@ -78,7 +77,6 @@ export function selectTool() {
 
   return {
     name: "Select",
-    icon: "select",
     key: "v",
     asks: true,
     hint(app) {
@@ -130,17 +128,16 @@ export function eraseTool() {
   };
   return {
     name: "Erase",
-    icon: "erase",
     key: "e",
     hint: () => "Click a thing to remove it · drag along walls, or over terrain",
     onKey: (app, key) => brush.onKey(app, key),
     cursor(app, pen, spot) {
       const { wall, thing } = target(app, spot);
-      if (wall) return outlineWall(pen, spot, wall, RED);
+      if (wall) return outlineWall(pen, spot, wall, ERASING);
       if (!thing) return brush.cursor(pen, spot);
-      if (!thing.at) return outlineArea(pen, app.sheet, find(app, thing), RED);
+      if (!thing.at) return outlineArea(pen, app.sheet, find(app, thing), ERASING);
       const { x, y } = app.sheet.corner(thing.at);
-      return frame(pen, box(x, y, thing.span ?? 1, thing.span ?? 1), RED);
+      return frame(pen, box(x, y, thing.span ?? 1, thing.span ?? 1), ERASING);
     },
     down(app, spot, press) {
       const { wall, thing } = press.shift ? {} : target(app, spot);

@@ -1,14 +1,14 @@
 // The Wall tool: thin walls, doors and windows.
 
+import { ACCENT, PARCHMENT } from "./colours.js";
 import { choice, segments, swatch, text } from "./controls.js";
 import { h } from "./dom.js";
 import { measure } from "./painting.js";
-import { ACCENT, disc, line } from "./pen.js";
+import { disc, line } from "./pen.js";
 import { frame } from "./pieces.js";
 import { between } from "./shapes.js";
 import { same } from "./sheet.js";
 
-const GROUND = "#ede1c3";
 const FINE = 10; // points along a square, for tracing a picture
 const CLOSE = 0.3; // squares
 
@@ -85,7 +85,6 @@ export function wallTool() {
 
   return {
     name: "Wall",
-    icon: "wall",
     key: "w",
     hint: () =>
       "Drag, or click a side · Shift for a room · Alt leaves the grid · right button erases",
@@ -142,9 +141,9 @@ export function wallTool() {
     },
     panel(app) {
       const entry = (kind, index) => {
-        const choose = () => app.setter(Object.assign(options, { more: "" }), "kind")(index);
+        const choose = () => app.set(options, { kind: index, more: "" });
         return choice(
-          swatch(GROUND, kind.picture),
+          swatch(PARCHMENT, kind.picture),
           kind.name,
           kind.facts,
           index === options.kind,

@@ -57,19 +57,25 @@ class Shade:
     pattern: Literal["", "hatch", "dots", "cross"] = ""
     opacity: float = 0.5
 
+    @property
+    def ink(self) -> str:
+        """The darker colour of its outline and its pattern."""
+        return to_hex(tuple(np.multiply(to_rgb(self.colour), 0.45)))
+
+    def on_parchment(self, opacity: float) -> str:
+        return to_hex(np.dot([opacity, 1 - opacity], [to_rgb(self.colour), to_rgb(PARCHMENT)]))
+
     def draw(self, board: Board) -> None:
         layers = _as_layers(board.map, self.squares)
         seen, under = board.layout.spread(layers), board.layout.beneath(layers)
         if not (seen.any() or under.any()):
             return
-        tint = np.array(to_rgb(self.colour))
         # From afar there is no pattern to go by, so the colour must be stronger.
         opacity = self.opacity if board.unit >= TEXTURES_FROM else self.opacity**0.5
         opacity *= _OVER_ART if board.map.backdrop else 1
         opacity *= _SAVING_INK if board.finish.save_ink else 1
-        dark = to_hex(tuple(tint * 0.45))
+        dark, swatch = self.ink, self.on_parchment(opacity)
         texture = motifs.pattern(self.pattern, dark + "80") * (board.unit >= TEXTURES_FROM)
-        swatch = to_hex(tint * opacity + np.array(to_rgb(PARCHMENT)) * (1 - opacity))
         fill = [to_rgba(self.colour, opacity)]
         if board.map.backdrop and opacity:  # which may be dark, or of the shade's own colour
             board.paint("wash", seen.astype(np.uint8), [to_rgba(PAPER, _WASH)], Layer.SHADE)

@@ -64,7 +64,7 @@ _HOP = (Stroke(Path(arc(np.array([-0.6, 0.25]), np.array([0.6, 0.25]), 0.4)), No
 def draw_routes(board: Board, routes: Sequence[Route | ShortestPath], names: Sequence[str]) -> None:
     """Routes side by side, each in its own pen. A lone route changes pen where it Dashes."""
     alone = len(routes) == 1
-    size = min(board.at_least(_LEAST_SIZE), _MOST_SIZE / board.unit)
+    size = _size_of_marks(board)
     marks = RouteMarks(board, size if alone else 0.8 * size)
     for name, pen in zip(names, cycle(PENS)):
         board.key(name, pen.swatch)
@@ -81,8 +81,12 @@ def draw_routes(board: Board, routes: Sequence[Route | ShortestPath], names: Seq
 
 def draw_line(board: Board, steps: Sequence[Step], pen: LineStyle) -> bool:
     """Some steps as a thin line with no marks. False if none of them goes anywhere."""
-    size = 0.7 * min(board.at_least(_LEAST_SIZE), _MOST_SIZE / board.unit)
+    size = 0.7 * _size_of_marks(board)
     return _Trace(board, pen, 0.2 * size * np.array([-0.6, 1]), size).steps(steps)
+
+
+def _size_of_marks(board: Board) -> float:
+    return min(board.at_least(_LEAST_SIZE), _MOST_SIZE / board.unit)
 
 
 class _Trace:

@@ -125,7 +125,12 @@ class GroundLayers:
         return np.zeros_like(squares) if self.board.finish.walls else squares & self.art
 
     def _toned(self, colours: NDArray[np.float64], tone: ArrayLike) -> NDArray[np.float64]:
-        return _toned(colours, np.multiply(tone, 0.25 if self.board.finish.save_ink else 1))
+        """Darker for a tone down to -1, and lighter for one up to 1."""
+        tone = np.multiply(tone, 0.25 if self.board.finish.save_ink else 1)
+        darker, lighter = np.clip(-tone, 0, 1), np.clip(tone, 0, 1)
+        toned = colours * (1 - darker * (1 - _LOWEST))
+        paleness = colours.mean(axis=1, keepdims=True) ** 3
+        return np.asarray(toned + (1 - toned) * 0.8 * paleness * lighter)
 
     def _backing(self, sheet: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """A pillar stands in the water, or on the ground, that is round it."""
@@ -180,15 +185,6 @@ def trace(board: Board, name: str, lines: Segments) -> None:
     width = float(np.clip(0.03, 0.55 / board.unit, 1.1 / board.unit))
     board.line(f"{name}' lining", lines, PAPER + "68", 2.6 * width, Layer.WALLS, cap="round")
     board.line(name, lines, INK + "e0", width, Layer.WALLS, cap="round")
-
-
-def _toned(colours: NDArray[np.float64], tone: ArrayLike) -> NDArray[np.float64]:
-    """Darker for a tone down to -1, and lighter for one up to 1."""
-    darker, lighter = np.clip(np.negative(tone), 0, 1), np.clip(tone, 0, 1)
-    toned = colours * (1 - darker * (1 - _LOWEST))
-    return np.asarray(
-        toned + (1 - toned) * 0.8 * colours.mean(axis=1, keepdims=True) ** 3 * lighter
-    )
 
 
 def _faded(colours: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -93,7 +93,7 @@ def token(board: Board, creature: Creature) -> Motif:
 def token_parts(map: Map, creature: Creature) -> tuple[Motif, float]:
     """A token one square across, and how many squares across it is drawn."""
     parts = _blank(map, _other_sides(map), creature) + _initials(creature)
-    return parts, creature.span * _SCALES.get(creature.size, 1)
+    return parts, _squares_across(creature)
 
 
 def _other_sides(map: Map) -> list[str]:
@@ -109,7 +109,11 @@ def _blank(map: Map, others: list[str], creature: Creature, mover: bool = False)
 
 
 def _size(board: Board, creature: Creature) -> float:
-    return max(creature.span * _SCALES.get(creature.size, 1), 11 / board.unit)
+    return max(_squares_across(creature), 11 / board.unit)
+
+
+def _squares_across(creature: Creature) -> float:
+    return creature.span * _SCALES.get(creature.size, 1)
 
 
 def _initials(creature: Creature) -> Motif:
