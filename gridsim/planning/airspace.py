@@ -49,13 +49,13 @@ class Airspace:
         self._goal = ANYWHERE if journey.goal is None else self._near(journey.goal)
         self._rolls_fail = rolls_fail
         self._saved = self._shortcuts()
-        self.legs_a_turn = planner.rules.turn.actions or 1
+        self.legs_a_turn = planner.legs_a_turn
 
     def feet_in(self, legs: int, dash: bool) -> float:
         """The most that so many legs can cover, as the rates count it."""
         me, low = self._planner.creature, self._low.failing if self._rolls_fail else self._low
-        pace = low.automaton(dash, rolls_fail=self._rolls_fail).pace
-        leg = max(pace.leg, me.fly_speed * (1 + dash + me.bonus_dash))
+        automaton = low.automaton(dash, rolls_fail=self._rolls_fail)
+        leg = max(automaton.pace.leg, me.fly_speed * automaton.turns.speeds)
         return legs * leg + HALF_THE_EXTRA * ceil(legs / self.legs_a_turn)
 
     def feet_to_beat(self, route: Route) -> float:

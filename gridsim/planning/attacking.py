@@ -61,7 +61,7 @@ class Attacker(Planner):
         self, journey: Journey, dash: bool, risk: float, most_work: int, by: int | None = None
     ) -> list[Route]:
         """The soonest attack within the risk, and each soonest one that is safer, `by` a round."""
-        most_legs = by * max(1, self.rules.turn.actions) if by else ANY_LEGS
+        most_legs = by * self.legs_a_turn if by else ANY_LEGS
         criteria = Criteria(risk_limit(risk), most_legs, most_work, ever_safer=True)
         found = routes(self, journey, dash, criteria)
         # Where a turn is several actions, a safer route may attack in the same round.

@@ -16,6 +16,7 @@ from gridsim.graph.sky import Air, Sky
 from gridsim.planning.journey import Journey, Target
 from gridsim.rules.costing.creatures import presence
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.rules.turns.model import turns_for
 from gridsim.search.position import Position
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
@@ -129,6 +130,10 @@ class Planner:
             isinstance(goal, Creature) and self.creature.aggressive and self.creature.opposes(goal)
         )
         return self.charging if charges else self
+
+    @cached_property
+    def legs_a_turn(self) -> int:
+        return turns_for(self.rules, self.creature).legs_a_turn
 
     @property
     def may_disengage(self) -> bool:

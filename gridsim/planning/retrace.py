@@ -150,6 +150,7 @@ def _steps(graph: Graph, automaton: Automaton, start: Position, acts: Sequence[A
             span=span,
             move=piece,
             way=taken.way,
+            bonus_spent=taken.state.bonus,
         )
         passes = piece.door and piece.kind is not Kind.DOOR
         steps += _with_door(graph, step, before, enemies) if passes else [step]

@@ -12,33 +12,28 @@ from gridsim.graph.pace import Pace
 # Crookedness, in squares off the line. The small one settles ties on the line itself, so that a
 # flier with height to gain goes straight up and not to and fro.
 SIDESTEP, BACKING = 0.01, 1_000
+_EMPTY = np.empty(0)
 
 
 class Guide(NamedTuple):
-    is_goal: Array
-    feet: Array  # by node
-    evened: Array  # by node: the feet with the diagonals' extra spread evenly
-    effort: Array  # by node: whole legs and the part of one, counted backwards from the goal
-    without_rolls: Array  # by node: the feet of a way with no roll at all...
-    least_roll: int  # ...and the least risk of any other
-    piece_feet: Array
-    piece_effort: Array
-    pace: Pace
-    places: Array
-    start_row: int
-    start_column: int
-    goal_row: int
-    goal_column: int
-    down: float  # the straight line's direction, of length 1
-    across: float
+    """The defaults are for a search with no goal, and have the types that a kernel is built for."""
 
-
-# For a search with no goal. It has the types of any other, so that both use one compiled kernel.
-_NONE = np.empty(0)
-NO_GUIDE = Guide(
-    np.empty(0, bool), _NONE, _NONE, _NONE, _NONE, 0, _NONE, _NONE, Pace(0.0, 0.0, 0, 0.0, 0.0),
-    np.empty((0, 2), np.int16), 0, 0, 0, 0, 0.0, 0.0,
-)  # fmt: skip
+    is_goal: Array = np.empty(0, bool)
+    feet: Array = _EMPTY  # by node
+    evened: Array = _EMPTY  # by node: the feet with the diagonals' extra spread evenly
+    effort: Array = _EMPTY  # by node: whole legs and the part of one, counted back from the goal
+    without_rolls: Array = _EMPTY  # by node: the feet of a way with no roll at all...
+    least_roll: int = 0  # ...and the least risk of any other
+    piece_feet: Array = _EMPTY
+    piece_effort: Array = _EMPTY
+    pace: Pace = Pace(0.0, 0.0, 0, 0.0, 0.0)
+    places: Array = np.empty((0, 2), np.int16)
+    start_row: int = 0
+    start_column: int = 0
+    goal_row: int = 0
+    goal_column: int = 0
+    down: float = 0.0  # the straight line's direction, of length 1
+    across: float = 0.0
 
 
 def to_go(

@@ -75,7 +75,7 @@ def test_the_table_of_risks_never_changes_an_answer(monkeypatch, scene, ruling, 
 def test_the_table_of_risks_leaves_little_to_search():
     map = scenes.long_slope(30, np.random.default_rng(1))
     planner = Planner(map, rules_for(map), Creature(), (), 0, False, True)
-    routes = ever_safer(planner, Journey(Square(0, 0), Square(29, 29)), False, most_work=40_000)
+    routes = ever_safer(planner, Journey(Square(0, 0), Square(29, 29)), False, most_work=18_000)
     assert len(routes) > 4
     assert routes[-1].chance == 1
 

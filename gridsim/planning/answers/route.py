@@ -42,6 +42,7 @@ class Step(NamedTuple):
     span: int  # how many squares across it is there, which is fewer in a squeeze
     move: Move  # the rules' own record of the step...
     way: Way | None  # ...and of how it was made
+    bonus_spent: bool = False  # whether the turn's bonus action has gone on something but a Dash
 
     @property
     def risky_checks(self) -> tuple[Check, ...]:
@@ -50,7 +51,7 @@ class Step(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         fields = self._asdict()
-        for private in ("start", "end", "span", "move", "way"):
+        for private in ("start", "end", "span", "move", "way", "bonus_spent"):
             del fields[private]
         checks = list(map(check_to_dict, self.checks))
         return fields | {"checks": checks, "provokes": list(self.provokes)}
@@ -232,8 +233,7 @@ class Route(Answer):
 
     def dashes_in(self, turn: Turn) -> tuple[str, ...]:
         """A turn's Dashes in words."""
-        spent = any(step.kind is Kind.TELEPORT or step.why == "bonus action" for step in turn.steps)
-        return dashes_in_words(self.trip.creature, turn.dashes, spent)
+        return dashes_in_words(self.trip.creature, turn.dashes, turn.steps[-1].bonus_spent)
 
     def figures(self) -> dict[str, Any]:
         """The route's numbers, without its steps."""

@@ -13,7 +13,7 @@ def push(heap: Array, labels: Array, counters: Array, label: int) -> None:
 
 def pop(heap: Array, labels: Array, counters: Array) -> int:
     """The gap sinks to the bottom and the last label rises from there, as it seldom rises far."""
-    best: int = heap[1]
+    best: int = heap[1] & INDEX
     place, size = 1, counters[QUEUED] - 1
     while 2 * place <= size:
         child = 2 * place & INDEX
@@ -21,7 +21,7 @@ def pop(heap: Array, labels: Array, counters: Array) -> int:
             child += 1
         heap[place], place = heap[child], child
     counters[QUEUED] = size
-    _rise(heap, labels, place, heap[size + 1])
+    _rise(heap, labels, place, heap[size + 1] & INDEX)
     return best
 
 

@@ -22,7 +22,7 @@ def appraise(
     """Rank a label that is known to take so many legs in all; False if it is past the limits."""
     node, state, spent, pending = label.node, label.state, label.spent, label.pending
     finished, dashes = states.resting[state], states.dashes[state]
-    legs = max(least_legs - label.legs, int(not finished))
+    legs = max(least_legs - label.legs, 0 if finished else 1)
     risk, left = added(label.risk, states.owed[state]), 0.0
     if len(layers.cost):  # the journey is known to need all of its legs
         legs = max(legs, query.most_legs - label.legs)

@@ -1,5 +1,6 @@
 """The questions that the turn-aware search answers."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from math import inf
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.rules.dice.risk import ANY_RISK, limit_below
 from gridsim.search.bounds import Bounds
-from gridsim.search.guide import NO_GUIDE, Guide
+from gridsim.search.guide import Guide
 from gridsim.search.labels.label import DOMINATED, FIRST, Labels, Query, rank
 from gridsim.search.labels.risk_kernel import NO_LAYERS, RiskLayers
 from gridsim.search.labels.risk_table import Lanes, RiskTable, lanes_of
@@ -50,45 +51,13 @@ class Searcher:
         guide = self._bounds.guide(
             start.node, goals, most_legs=criteria.most_legs, rolls_count=not criteria.feet_first
         )
-        if guide is None:
-            return []
-        query, most_work = self._query(criteria), criteria.most_work
-        spell = _TABLE_AFTER * max(len(self._graph.network), _SMALL) * len(self._automaton.states)
-        pause_at = spell if start == Position(start.node) else inf
-        wide, table, legs = self._search(start, guide, NO_LAYERS, most_work), None, 0
-        arrivals: list[Found] = []
-        while query.most_risk > 0:
-            found = wide.run(query, pause_at)
-            if not found and wide.is_over:
-                break
-            if not found:
-                # It has grown too wide, so each number of legs is tried with a table of risks.
-                table, legs = table or self._table(start, guide), max(legs, wide.fewest_legs)
-                if legs > criteria.most_legs:
-                    break
-                if not table or (risk := table.least_risk(legs)) is None:
-                    pause_at = inf
-                    continue
-                if risk <= query.most_risk:
-                    narrow = self._search(start, guide, table.layers, most_work)
-                    found = narrow.run(query._replace(most_legs=legs))
-                    self._spare.append(narrow.cleared())
-            if not found:  # only the wide search can show that no number of legs will do
-                legs, pause_at = legs + 1, pause_at + spell / 2
-                continue
-            arrivals.append(found)
-            if not criteria.ever_safer:
-                break
-            last = found.last
-            legs, query = last["legs"] + 1, query._replace(most_risk=limit_below(last["risk"]))
-        self._spare.append(wide.cleared())
-        return arrivals
+        return list(self._guided(start, guide, criteria)) if guide else []
 
     def rests(
         self, start: Position, most_legs: int, most_risk: int, states: Mask | None = None
     ) -> tuple[Labels, Ints]:
         """Every unbeaten label that ends a leg on a node, or is in one of `states`, best first."""
-        search = self._search(start, NO_GUIDE, NO_LAYERS, MAX_WORK)
+        search = self._search(start, Guide(), NO_LAYERS, MAX_WORK)
         search.run(self._query(Criteria(most_risk, most_legs)))
         self._spare.append(search.cleared())
         labels = search.labels
@@ -98,6 +67,35 @@ class Searcher:
         found = np.flatnonzero(rests[FIRST:]) + FIRST
         labels = labels.view(np.recarray)
         return labels, found[np.lexsort([column[found] for column in rank(labels)][::-1])]
+
+    def _guided(self, start: Position, guide: Guide, criteria: Criteria) -> Iterator[Found]:
+        """Once the search has grown wide, each number of legs is first tried with a table."""
+        query, table, legs = self._query(criteria), None, 0
+        spell = _TABLE_AFTER * max(len(self._graph.network), _SMALL) * len(self._automaton.states)
+        pause_at = spell if start == Position(start.node) else inf
+        wide = self._search(start, guide, NO_LAYERS, criteria.most_work)
+        while query.most_risk > 0 and legs <= query.most_legs:
+            found = wide.run(query, pause_at)
+            if not found and wide.is_over:
+                break
+            if not found:
+                table, legs = table or self._table(start, guide), max(legs, wide.fewest_legs)
+                if not table or (risk := table.least_risk(legs)) is None:
+                    pause_at = inf
+                    continue
+                if risk <= query.most_risk:
+                    narrow = self._search(start, guide, table.layers, criteria.most_work)
+                    found = narrow.run(query._replace(most_legs=legs))
+                    self._spare.append(narrow.cleared())
+            if not found:  # only the wide search can show that no number of legs will do
+                legs, pause_at = legs + 1, pause_at + spell / 2
+                continue
+            yield found
+            if not criteria.ever_safer:
+                break
+            last = found.last
+            legs, query = last["legs"] + 1, query._replace(most_risk=limit_below(last["risk"]))
+        self._spare.append(wide.cleared())
 
     def _table(self, start: Position, guide: Guide) -> RiskTable | None:
         lanes = self._lanes
