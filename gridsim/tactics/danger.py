@@ -117,7 +117,7 @@ class Enemy:
 
     def _with_someone_at(self, victim: Creature, place: Spaces) -> tuple[bool, bool]:
         map = self._planner.known
-        there = replace(victim, at=map.squares_at(place.cells)[0], altitude=0, reach=0)
+        there = replace(victim, at=map.squares_at(place.cells)[0], altitude=0, reacted=True)
         there = replace(there, altitude=max(0, place.altitudes.item() - height_of(map, there)))
         planner = self._planner.but(others=(*self._planner.others, there))
         moves = Moves(planner, armed=True, risk=self._risk)

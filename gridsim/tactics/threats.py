@@ -249,7 +249,8 @@ class Threats(Answer):
                 f"{self.who} has {len(foes):,} enemies, over the limit of {MAX_ENEMIES}. "
                 "Leave out those that are far away."
             )
-        # They take an opportunity attack if they must, and the players' side stays as it was.
+        # No opportunity attack would stop them, and the players' side stays as it was.
+        others = tuple(replace(each, reacted=True) for each in others)
         settings = self.map.settings._replace(players=players_side(self.map, self.ours[0]))
         lifted = replace(self.map, creatures=others, settings=settings)
         finder = self._finder(lifted, self._ruling | {"avoid_attacks": False})

@@ -62,3 +62,10 @@ def test_every_look_of_the_vocabulary_is_drawn():
 )
 def test_the_key_says_what_a_name_was_taken_for(line, facts):
     assert caption(read_terrain("X", line), load_rules()) == f"{line} ({facts})"
+
+
+def test_a_stone_bridge_is_paved_and_a_plain_one_has_planks():
+    for name, texture in (("stone bridge", motifs.SETTS), ("bridge", motifs.PLANKS)):
+        map = parse_map(f"[terrain]\n.B\n[legend]\nB: {name}")
+        index = int(map.floors[0].terrain[0, 1])
+        assert looks_for(map.legend, [0, index], textured=True)[index].texture is texture

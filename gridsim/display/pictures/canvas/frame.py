@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gridsim.display.pictures.canvas.board import Board
-from gridsim.display.pictures.canvas.labels import literal, plain
+from gridsim.display.pictures.canvas.labels import literal, plain, widths
 from gridsim.display.pictures.canvas.layout import PanelLayout
 from gridsim.display.pictures.canvas.legend import add_legend
 from gridsim.display.pictures.canvas.rulers import LEAST_SIZE
@@ -65,6 +65,9 @@ def frame_panels(board: Board) -> None:
         board.ax.text(
             x, y, name, size=_SUBTITLE, ha="center", va="center", color=INK, **literal(name, "bold")
         )
+        half = 0.6 * widths([name])[0] * _SUBTITLE / board.unit
+        along = np.column_stack([np.linspace(x - half, x + half, len(name)), [y] * len(name)])
+        board.reserve(along, _SUBTITLE / board.unit, 12)
 
 
 def draw_grid(board: Board, on_art: bool) -> None:

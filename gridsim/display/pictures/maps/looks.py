@@ -183,4 +183,7 @@ def _by_name(terrain: Terrain, table: Looks) -> list[Look]:
         return table["shallows"] if terrain.symbol == "w" else []
     from gridsim.world.vocabulary import looks
 
-    return [look for name in looks(terrain.name, terrain.symbol) for look in table.get(name, ())]
+    names = looks(terrain.name, terrain.symbol)
+    if names[:1] == ["boards"] and {"crag", "paving"} & {*names} and "paving" in table:
+        names = ["paving"]  # a stone bridge has no planks
+    return [look for name in names for look in table.get(name, ())]
