@@ -12,7 +12,7 @@ from gridsim.planning.answers.route import Route
 from gridsim.planning.attacking import Attacker
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.meeting import Meeting, sensible
-from gridsim.reporting.obstacles import Obstacles
+from gridsim.reporting.obstructions import Obstructions
 from gridsim.reporting.track import SHORTCUTS, Track
 from gridsim.rounds.features import Features, Part
 from gridsim.world.squares import Square
@@ -49,7 +49,7 @@ class _Detours:
         self._first = Track(sensible(meeting.routes), features)
         self._kept, self._seen = [self._first], [self._first]
         self._least = min(_WORTH_TRYING, self._first.route.chance)
-        self._obstacles = Obstacles(encounter.map, len(self._first.squares))
+        self._obstructions = Obstructions(encounter.map, len(self._first.squares))
 
     def found(self) -> list[Track]:
         """Each way that turns up is blocked too, on top of the roadblocks that led to it."""
@@ -74,7 +74,7 @@ class _Detours:
             whole = filter(feature.is_one_with, self._features.parts)
             yield Roadblock(frozenset(at for each in whole for at in each.squares), feature)
         blocked = {at for each in track.features for at in each.squares}
-        gaps = [line for line in self._obstacles.gaps(track.squares) if line[0] not in blocked]
+        gaps = [line for line in self._obstructions.gaps(track.squares) if line[0] not in blocked]
         yield from (Roadblock(frozenset(line)) for line in gaps[:_MOST_GAPS])
 
     def _weigh(self, routes: Sequence[Route]) -> None:
@@ -88,7 +88,7 @@ class _Detours:
                 self._kept[self._kept.index(same[0])] = track  # the ford, not the swim along it
 
     def _is_new(self, track: Track, old: Track) -> bool:
-        return not track.only_adds_to(old) and track.differs(old, self._obstacles)
+        return not track.only_adds_to(old) and track.differs(old, self._obstructions)
 
     def _is_worth_it(self, route: Route) -> bool:
         first = self._first.route

@@ -7,8 +7,6 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 from gridsim.base.words import few, printable
 
-_MOST_SENTENCES = 5
-
 
 class Weight(IntEnum):
     """How much a remark matters. The report opens with the first few in this order."""
@@ -83,10 +81,6 @@ class Finding(ABC):
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
         """Its keys of the report's plain data."""
-
-
-def foremost(leads: Iterable[Lead]) -> list[str]:
-    return [lead.sentence for lead in sorted(leads, key=lambda lead: lead.weight)][:_MOST_SENTENCES]
 
 
 def named(names: Iterable[str], last: str = "and", most: int = 5) -> str:

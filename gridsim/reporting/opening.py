@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gridsim.base.words import counted, few, the
 from gridsim.reporting.crossings import between_sides
 from gridsim.reporting.encounter import Encounter
-from gridsim.reporting.finding import Lead, Weight, foremost, named, sentence, the_side, verb
+from gridsim.reporting.finding import Lead, Weight, named, sentence, the_side, verb
 from gridsim.rounds.answers import Feature, Jam, Play
 from gridsim.rounds.features import UNBUILT, Part
 from gridsim.rounds.words import USUALLY, how_long, turns_lost, usually
@@ -31,11 +31,6 @@ _MISHAPS = {
     "fall": (0.2, "fall", "have the fall ready, or lower the DC"),
     "hazard": (0.25, "such hurt", "have the damage ready"),
 }
-
-
-def opening(play: Play) -> list[str]:
-    """At most five sentences, the weightiest first."""
-    return foremost(leads(play, Encounter(play.map, True, None, rules=play.rules)))
 
 
 def leads(play: Play, encounter: Encounter) -> Iterator[Lead]:

@@ -17,7 +17,7 @@ from gridsim.reporting.contact import Contact
 from gridsim.reporting.encounter import Encounter
 from gridsim.reporting.exposure import Exposure, Fire, find_exposure
 from gridsim.reporting.fight import Fight, find_fight
-from gridsim.reporting.finding import Finding, foremost
+from gridsim.reporting.finding import Finding
 from gridsim.reporting.fit import Fit, find_fit
 from gridsim.reporting.ledges import Ledges, find_ledges
 from gridsim.reporting.secrets import secrets_in
@@ -32,6 +32,7 @@ _KINDS = Fight, Contact, Approaches, Chokepoints, Exposure, Ledges, Fit
 FINDINGS = tuple(each.key for each in _KINDS)
 
 RUNS = 200
+_MOST_SENTENCES = 5
 _SEARCHES = 300  # after which no more runs are begun, unless their number is given
 
 
@@ -74,8 +75,9 @@ class Report(Paged):
     @cached_property
     def summary(self) -> list[str]:
         """What matters most, in at most five sentences."""
-        leads = foremost(lead for finding in self.findings for lead in finding.leads())
-        return leads or self.findings[0].lines()[:1]
+        leads = [lead for finding in self.findings for lead in finding.leads()]
+        leads.sort(key=lambda lead: lead.weight)
+        return [lead.sentence for lead in leads[:_MOST_SENTENCES]] or self.findings[0].lines()[:1]
 
     def to_rows(self) -> list[dict[str, Any]]:
         """The table of contact: a row for each creature and enemy."""

@@ -8,7 +8,7 @@ import numpy as np
 from gridsim.base.arrays import Ints
 from gridsim.base.words import listed, the
 from gridsim.planning.answers.route import Route
-from gridsim.reporting.obstacles import Obstacles
+from gridsim.reporting.obstructions import Obstructions
 from gridsim.rounds.features import UNBUILT, Features, Part
 from gridsim.rules.costing.moves import Gait, Kind
 from gridsim.world.geometry import steps_apart
@@ -43,7 +43,7 @@ class Track:
                 costs.setdefault(the(terrain.name), step.end)
         return costs
 
-    def differs(self, other: "Track", obstacles: Obstacles) -> bool:
+    def differs(self, other: "Track", obstructions: Obstructions) -> bool:
         """Whether it crosses something else, or goes round the other side of an obstacle."""
         unshared = [*self._beyond(other), *other._beyond(self)]
         if self.costs.keys() != other.costs.keys():
@@ -60,7 +60,7 @@ class Track:
         if not unshared and long > _MOST_STRETCH * short + _NEAR:
             return False  # the long way round the same things
         shared = (at for each in self.features if each in other.features for at in each.squares)
-        return obstacles.lies_between(self.squares, other.squares, shared)
+        return obstructions.lies_between(self.squares, other.squares, shared)
 
     def runs_beside(self, other: "Track") -> bool:
         """Whether it is as quick and as safe, and never more than a step away."""

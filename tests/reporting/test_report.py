@@ -5,10 +5,9 @@ import re
 
 import pytest
 
-from gridsim import GridsimError, compare, load_map, play, report
+from gridsim import GridsimError, compare, load_map, report
 from gridsim.base.errors import LimitError
 from gridsim.formats.loading import shipped_maps
-from gridsim.reporting.opening import opening
 from gridsim.world.squares import square_name
 from tests.reporting.encounters import drawn, levels
 
@@ -31,11 +30,6 @@ def test_every_example_opens_with_at_most_five_sentences(name):
 
 def test_the_same_map_gives_the_same_report():
     assert report(drawn(ROAD)).to_dict() == report(drawn(ROAD)).to_dict()
-
-
-def test_the_sentences_come_from_a_play_alone():
-    map = drawn("B#A...X")
-    assert opening(play(map, seed=0)) == report(map, only="play").summary
 
 
 def test_both_sides_close_the_gap():

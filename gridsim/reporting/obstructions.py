@@ -19,7 +19,7 @@ _AXES = (0, 1), (1, 0)
 _EDGE, _THIN = -1, -2  # what a gap may end at, besides an obstacle's number
 
 
-class Obstacles:
+class Obstructions:
     """Walls, water, chasms, hazards and cliffs, as they matter to a way of so many squares."""
 
     def __init__(self, map: Map, length: int) -> None:
@@ -67,7 +67,7 @@ class Obstacles:
         return bool(self._are_big(self._numbers.take(cells), self._built.take(cells)).any())
 
     def gaps(self, way: Sequence[Square]) -> list[list[Square]]:
-        """Where a way passes between two obstacles, as a line across each gap, narrowest first."""
+        """Where a way passes between two of them, as a line across each gap, narrowest first."""
         flat = len(self._map.floors) == 1 and not self._map.links
         narrowest: dict[frozenset[int], tuple[int, Square, int, int]] = {}
         for before, square, after in zip(way, way[1:], way[2:], strict=False):
