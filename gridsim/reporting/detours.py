@@ -1,6 +1,7 @@
 """Finds other ways to an enemy, by putting roadblocks on those already known."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple, cast
 
@@ -48,7 +49,6 @@ class _Detours:
         self._encounter, self._meeting, self._features = encounter, meeting, features
         self._first = Track(sensible(meeting.routes), features)
         self._kept, self._seen = [self._first], [self._first]
-        self._least = min(_WORTH_TRYING, self._first.route.chance)
         self._obstructions = Obstructions(encounter.map, len(self._first.squares))
 
     def found(self) -> list[Track]:
@@ -73,8 +73,8 @@ class _Detours:
         for feature in sorted(track.features, key=lambda each: each.kind in SHORTCUTS):
             whole = filter(feature.is_one_with, self._features.parts)
             yield Roadblock(frozenset(at for each in whole for at in each.squares), feature)
-        blocked = {at for each in track.features for at in each.squares}
-        gaps = [line for line in self._obstructions.gaps(track.squares) if line[0] not in blocked]
+        crossed = {at for each in track.features for at in each.squares}
+        gaps = self._obstructions.gaps(track.squares, crossed)
         yield from (Roadblock(frozenset(line)) for line in gaps[:_MOST_GAPS])
 
     def _weigh(self, routes: Sequence[Route]) -> None:
@@ -91,9 +91,13 @@ class _Detours:
         return not track.only_adds_to(old) and track.differs(old, self._obstructions)
 
     def _is_worth_it(self, route: Route) -> bool:
+        return route is not self._first.route and route.chance >= self._least(route.turns)
+
+    def _least(self, round: int) -> float:
+        """The chance that makes an attack in this round worth weighing beside the first way."""
         first = self._first.route
-        delay = route.turns - first.turns + _FAILURE * (first.chance - route.chance)
-        return route is not first and route.chance >= self._least and delay <= _MOST_DELAY
+        as_good = first.chance + (round - first.turns - _MOST_DELAY) / _FAILURE
+        return max(as_good, min(_WORTH_TRYING, first.chance))
 
     def _avoiding(self, blocks: frozenset[Roadblock]) -> list[Route]:
         map = self._encounter.map
@@ -105,13 +109,14 @@ class _Detours:
         # A jump or a climb may start on any floor.
         brinks[:] = greatest(brinks.any(axis=0), _AROUND)
         attacker = cast(Attacker, self._first.route.trip.planner)
-        first = self._first.route
-        latest = first.turns + int(_MOST_DELAY + _FAILURE * (1 - first.chance))
-        try:
-            detour = attacker.avoiding(barred.ravel(), brinks.ravel())
-            return self._encounter.attacks(detour, self._meeting.enemy, self._least, latest)
-        except LimitError:  # one way fewer is no reason to lose the report
-            return []
+        detour, round = attacker.avoiding(barred.ravel(), brinks.ravel()), self._first.route.turns
+        with suppress(LimitError):  # one way fewer is no reason to lose the report
+            # A later round allows less risk, which keeps each search narrow.
+            while (least := self._least(round)) <= 1:
+                if routes := self._encounter.attacks(detour, self._meeting.enemy, least, round):
+                    return routes
+                round += 1
+        return []
 
 
 def _swims(track: Track) -> bool:

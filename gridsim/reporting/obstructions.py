@@ -1,6 +1,6 @@
 """The things on a map that are big enough for the ways round them to differ."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 
@@ -66,17 +66,25 @@ class Obstructions:
         cells = np.setdiff1d(inside(self._numbers > 0), [self._map.cell(at) for at in but])
         return bool(self._are_big(self._numbers.take(cells), self._built.take(cells)).any())
 
-    def gaps(self, way: Sequence[Square]) -> list[list[Square]]:
-        """Where a way passes between two of them, as a line across each gap, narrowest first."""
+    def gaps(self, way: Sequence[Square], crossed: Set[Square]) -> list[list[Square]]:
+        """Where a way passes between two of them, as a line across each gap, narrowest first.
+
+        One that the way crosses, on or over these squares, has no gap to speak of.
+        """
         flat = len(self._map.floors) == 1 and not self._map.links
+        rows, columns, _ = np.array([*crossed], int).reshape(-1, 3).T
+        under = self._numbers[:, rows, columns] * ~self._solid[:, rows, columns]
+        passable = {*under.ravel().tolist()}
         narrowest: dict[frozenset[int], tuple[int, Square, int, int]] = {}
         for before, square, after in zip(way, way[1:], way[2:], strict=False):
             for axis in (0, 1):
-                if (before[axis] - square[axis]) * (after[axis] - square[axis]) >= 0:
-                    continue  # it only touches this line
+                turns = (before[axis] - square[axis]) * (after[axis] - square[axis]) >= 0
+                if turns or square in crossed:
+                    continue  # it only touches this line, or a feature is in the gap
                 (one, back), (other, on) = (self._as_far_as(square, axis, by) for by in (-1, 1))
                 ends, gap = frozenset((one, other)), (back + 1 + on, square, axis, back)
-                if not (flat and (ends <= self._outer or one == other != _THIN)):  # or it seals
+                seals = flat and (ends <= self._outer or one == other != _THIN)
+                if not (seals or ends & passable):
                     narrowest[ends] = min(gap, narrowest.get(ends, gap))
         return [_line(*gap) for gap in sorted(narrowest.values())]
 
