@@ -157,7 +157,10 @@ def _unanswered(play: Play, first: dict[Creature, int | None]) -> Iterator[tuple
         sides[creature.side.casefold()].append(creature)
     for side in sides.values():
         hit = min(filter(None, (usually(play.attacked_by[e.name]) for e in side)), default=None)
-        answer = min(filter(None, map(first.get, side)), default=None)
+        # Each of them may seldom be the first to answer, where one of them usually does.
+        foes = [e for e in play.cast if e.opposes(side[0])] if len(sides) == 2 else []
+        answers = *map(first.get, side), *(usually(play.attacked_by[e.name]) for e in foes)
+        answer = min(filter(None, answers), default=None)
         if hit and (answer or play.rounds + 1) - hit >= SLOW - 1:
             back = (
                 f"until round {answer}"
@@ -178,7 +181,8 @@ def _idle(play: Play, opens: int, first: dict[Creature, int | None]) -> Iterator
         when = round or play.rounds + 1
         early = play.attacks_by[creature.name][: creature.enters + SLOW - 2]
         waits = early[-1] < _SELDOM and when - creature.enters + 1 >= SLOW
-        if waits and when - opens > (opens >= SLOW):
+        # One that holds is well placed if the fight comes to it in the end.
+        if waits and when - opens > (opens >= SLOW) and not (creature.hold and round):
             late[creature.hold].append((when, creature.name))
     for holds, idlers in sorted(late.items()):
         names, soonest = [name for _, name in sorted(idlers, reverse=True)], min(idlers)[0]

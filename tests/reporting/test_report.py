@@ -102,6 +102,23 @@ def test_one_who_is_often_left_out_is_named():
     assert sentences[1].startswith("Y makes no attack at all in about ")
 
 
+def test_a_side_has_answered_once_any_of_it_usually_has():
+    # Whoever of the three goes first gets the one square beside X.
+    picture = f"A{'.' * 13}#... B{'.' * 14}X.Y C{'.' * 13}#..."
+    found = report(
+        drawn(picture, "[walls]\nN1-N3: east\nN2: east, door open", X="hold", Y="range 300"),
+        only="play",
+    )
+    assert max(found.play.attacks_by[name][1] for name in "ABC") < 0.5
+    assert not any("none in return" in each for each in found.summary)
+
+
+def test_one_that_holds_where_the_fight_comes_is_not_idle():
+    picture = f"BY{'.' * 31} A{'.' * 31}X"
+    sentences = said(picture, A="attack X", X="hold")
+    assert not any("X holds" in each for each in sentences)
+
+
 def test_a_melee_in_two_places_names_both():
     (first,) = said(f"AX{'.' * 10}BY", **dict.fromkeys("ABXY", "hold"))
     assert re.search(r"thickest near [MN]1 and near [AB]1: ", first)

@@ -41,7 +41,7 @@ def outline(thing: Paged) -> Outline:
             changed = [pair for pair in changed if _is_news(thing, pair[0])] or changed
         return Outline(
             thing.before.map.title or "Comparison",
-            "Before: {}. After: {}.".format(*thing.labels),
+            "Before: {}. After: {}".format(*thing.labels),
             thing.summary,
             list(dict.fromkeys(thing.before.secrets + thing.after.secrets)),
             thing.caveats,
