@@ -28,7 +28,8 @@ Range = tuple[int, str]  # feet, and how diagonals count
 
 _ANY_RANGE = 10 * MAX_FEET, "flat"
 _STOOP = 0.5  # feet under a low ceiling
-_LINE = 6  # what following one is worth, as `jit` counts work, with one floor and no thin walls
+# What following one is worth, as `jit` counts work; and how much more with floors or thin walls.
+_LINE, _WITH_FLOORS, _WITH_WALLS = 2.5, 1.5, 2.5
 _LINES_A_PAIR = 5  # about, since most are settled by the first and the hidden take all 17
 
 
@@ -152,7 +153,7 @@ def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
 
 def _run(work: Any, things: Obstacles, *arguments: Any, expected: int) -> None:
     scratch = np.empty((things.most_contacts, 4)), np.zeros(1, np.intp)
-    weight = _LINE * (3 if things.floors > 1 else 1) * (2 if len(things.ends) else 1)
+    weight = _LINE * _WITH_FLOORS ** (things.floors > 1) * _WITH_WALLS ** bool(len(things.ends))
     status, lines = None, 0
     while expected and status != DONE:
         status, more = metered(work, things, *arguments, *scratch, weight=weight, expected=expected)
