@@ -19,12 +19,12 @@ from gridsim.graph.network import (
     check_size,
     joined,
     no_steps,
+    strides_for,
 )
 from gridsim.graph.nodes import NodeLayout, Nodes
 from gridsim.graph.stances import Sets, Stances
 from gridsim.rules.costing.moves import RESERVED, Move
 from gridsim.rules.costing.prices import Prices
-from gridsim.world.squares import DIRECTIONS
 
 
 class GraphDraft:
@@ -109,11 +109,10 @@ class GraphDraft:
     def network(self, layout: NodeLayout) -> Network:
         """The finished one, with a node for each of the layout's."""
         shape = self.stances.shape
-        strides = np.array([down * shape[2] + across for down, across in DIRECTIONS])
         steps, extra = self.steps, layout.extras.cell
         if len(extra):
             steps = np.concatenate([steps, np.zeros((len(extra), STEPS), steps.dtype)])
-        network = Network.of(steps, strides, joined(*self.edges), Spots(shape, extra))
+        network = Network.of(steps, strides_for(shape[2]), joined(*self.edges), Spots(shape, extra))
         if len(network) <= TABLE_SIZED:  # or compiling moves that no edge has is most of the work
             used = np.zeros(len(self.moves), bool)
             used[network.steps] = used[network.rare_moves] = used[: len(RESERVED)] = True

@@ -11,6 +11,7 @@ from gridsim.base.arrays import Ints, Mask
 from gridsim.base.errors import LimitError
 from gridsim.base.limits import MAX_NODES
 from gridsim.rules.costing.moves import PASS_WAYPOINT, RESERVED
+from gridsim.world.squares import DIRECTIONS
 
 # A choice is what to do at a node: Disengage; end the leg; stand, or go on with the move under
 # way; then, from 0, take one of its eight steps or of its rare moves.
@@ -101,6 +102,11 @@ def no_steps(nodes: int) -> Ints:
     one has room for any move from the first. A larger one is quicker in bytes, while they will do.
     """
     return np.zeros((nodes, STEPS), np.uint16 if nodes <= TABLE_SIZED else np.uint8)
+
+
+def strides_for(columns: int) -> Ints:
+    """By direction, what a step adds to a cell's number."""
+    return np.array([down * columns + across for down, across in DIRECTIONS])
 
 
 def check_size(nodes: int) -> None:

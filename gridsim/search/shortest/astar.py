@@ -10,7 +10,7 @@ from gridsim.graph.network import TABLE_SIZED
 from gridsim.search.shortest.astar_kernel import TRAIL, Search, astar
 from gridsim.search.shortest.flood import Flood
 from gridsim.search.shortest.heuristic import Heuristic
-from gridsim.search.shortest.jump_points import Grid, exits_of
+from gridsim.search.shortest.jump_points import NO_GRID, grid_of
 
 
 class AStar:
@@ -25,10 +25,8 @@ class AStar:
         plane = rows * columns
         later = network.places[plane:] if len(network) > plane else np.empty((0, 2), np.int16)
         self._heuristic = Heuristic(plane, columns, later, straight, slant)
-        leaps = even and slant < straight and len(network) > TABLE_SIZED
-        exits = exits_of(network) if leaps else None
-        exits = np.empty(0, np.uint8) if exits is None else exits
-        self._grid = Grid(exits, flood.graph.strides, straight, straight + slant)
+        leaps = even and len(network) > TABLE_SIZED  # a smaller one is soon searched anyway
+        self._grid = grid_of(network, straight, straight + slant) if leaps else NO_GRID
         self._spare: list[Search] = []
 
     def path(self, start: int, goals: Ints) -> tuple[float, Ints] | None:
@@ -48,11 +46,10 @@ class AStar:
         room = 2 * self._flood.graph.room + 64 * isqrt(size)
         return Search(
             feet=np.full(size, inf),
-            came_from=np.empty(size, np.int32),
             trail=np.empty(size, np.int32),
             lowered=np.empty(room, np.int64),
-            near=np.empty(room, np.uint32),
-            far=np.empty(room, np.uint32),
+            near=np.empty(room, np.int64),
+            far=np.empty(room, np.int64),
             estimates=np.empty(room),
             counters=np.empty(TRAIL + 1, np.int64),
             least=np.empty(1),

@@ -10,105 +10,130 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.jit import INDEX, Array
-from gridsim.graph.network import STEPS, Network
-from gridsim.search.shortest.relaxation import lower
+from gridsim.graph.network import STEPS, Network, strides_for
+from gridsim.search.shortest.relaxation import NODE, SOURCE, lower
 
-ANY = STEPS  # in place of the direction that the start was reached in
 _STRAIGHT, _ALL = 0b01010101, 0b11111111  # directions, as bits
-_LONGEST = 32  # diagonal leap, beyond which the heuristic should be asked again
+_TURNS = NODE + 1  # in an entry, what the directions to go on in are multiplied by
+ANY_TURN = _ALL * _TURNS
+_LONGEST = 32  # diagonal leap, after which the heuristic is asked again
+_PADDING = 72  # of a row, or on a map 1,024 wide a column's squares would evict each other
 
 
 class Grid(NamedTuple):
-    exits: Array  # by node, a bit for each direction that has a step
-    strides: tuple[int, ...]
-    straight: float
+    """A square is a node's index in `exits`, whose rows are padded."""
+
+    exits: Array  # by square, a bit for each direction that has a step
+    strides: tuple[int, ...]  # between squares
+    columns: int
+    straight: float  # the cost of a step
     diagonal: float
 
 
-def exits_of(network: Network) -> Array | None:
-    """None if there is a diagonal with no way round it on one side, as past a chasm's corner."""
-    strides, size = network.strides.tolist(), len(network)
-    margin = max(strides)
-    exits = np.packbits(network.steps, bitorder="little")
-    # In a diagonal's bit, each of these has the straight step on one side of it.
-    left, right = (np.pad(exits << by | exits >> STEPS - by, margin) for by in (1, STEPS - 1))
-    ways_round = (left & right)[margin:-margin] | _STRAIGHT
-    for diagonal in range(1, STEPS, 2):
-        to_left, to_right = strides[diagonal - 1], strides[(diagonal + 1) % STEPS]
-        onward: Array = right[margin + to_left :][:size] & left[margin + to_right :][:size]
-        onward |= _ALL ^ 1 << diagonal
-        ways_round &= onward
-    return None if (exits & ~ways_round).any() else exits
+NO_GRID = Grid(np.empty(0, np.uint8), (0,) * STEPS, 0, 0.0, 0.0)
+
+
+def grid_of(network: Network, straight: float, diagonal: float) -> Grid:
+    """For one whose every step costs one of these. `NO_GRID` if jump points would not be exact."""
+    if not straight <= diagonal < 2 * straight:
+        return NO_GRID
+    columns = network.spots.shape[-1]
+    rows = np.packbits(network.steps, bitorder="little").reshape(-1, columns)
+    exits = np.pad(rows, ((0, 0), (0, _PADDING))).ravel()
+    strides = tuple(strides_for(columns + _PADDING).tolist())
+    grid = Grid(exits, strides, columns, straight, diagonal)
+    return grid if _has_ways_round(grid) else NO_GRID
 
 
 def leap(
-    grid: Grid,
-    goal: int,
-    feet: Array,
-    node: int,
-    arrival: int,
-    source: int,
-    lowered: Array,
-    count: int,
+    grid: Grid, goal: int, feet: Array, entry: int, lowered: Array, count: int
 ) -> tuple[int, int]:
-    """As `relax`, for one node and the jump points next after it. Also counts the squares seen."""
-    exits, strides = grid.exits, grid.strides
-    turns, seen = exits[node] & _turns(grid, node, arrival), 0
-    for direction in range(STEPS):
-        if turns >> direction & 1:
-            if direction % 2:
-                steps, looked = _diagonal(grid, goal, node, direction)
-                there = feet[node] + steps * grid.diagonal
-            else:
-                steps, looked = _straight(grid, goal, node, direction)
-                there = feet[node] + steps * grid.straight
-            count = lower(feet, node + steps * strides[direction], there, source, lowered, count)
-            seen += looked
+    """As `relax`, from one entry to the jump points next after it. Also counts the squares seen."""
+    node, turns, seen = entry & NODE, entry // _TURNS & _ALL, 0
+    start, goal = _square(grid, node), _square(grid, goal)
+    while turns:
+        direction, turns = _lowest_bit(turns), turns & (turns - 1)
+        if direction % 2:
+            (steps, looked), each = _diagonal(grid, goal, start, direction), grid.diagonal
+        else:
+            (steps, looked), each = _straight(grid, goal, start, direction), grid.straight
+        if steps:
+            end = start + steps * grid.strides[direction]
+            tag = node * SOURCE + _turns(grid, end, direction) * _TURNS
+            count = lower(feet, _node(grid, end), feet[node] + steps * each, tag, lowered, count)
+        seen += looked
     return count, seen
 
 
-def _turns(grid: Grid, node: int, arrival: int) -> int:
-    """A bit for each direction that is worth going on in."""
-    if arrival == ANY:
-        return _ALL
-    if arrival % 2:
-        return _rotated(0b111, arrival - 1)
-    behind = grid.exits[(node - grid.strides[arrival]) & INDEX]
-    left, right = ~behind >> (arrival - 1) % STEPS & 1, ~behind >> (arrival + 1) & 1
-    return _rotated(0b00011 * left | 0b00100 | 0b11000 * right, arrival - 2)
-
-
-def _straight(grid: Grid, goal: int, node: int, direction: int) -> tuple[int, int]:
+def _straight(grid: Grid, goal: int, square: int, direction: int) -> tuple[int, int]:
     """The steps to the goal or past a corner, or 0 for a dead end; and the squares seen."""
-    stride, here, steps = grid.strides[direction], grid.exits[node & INDEX], 0
+    stride, here, steps = grid.strides[direction], grid.exits[square & INDEX], 0
     left, right = (direction - 2) % STEPS, (direction + 2) % STEPS
     while here >> direction & 1:
-        node, steps, behind = node + stride, steps + 1, here
-        here = grid.exits[node & INDEX]
-        if node == goal:
+        square, steps, behind = square + stride, steps + 1, here
+        here = grid.exits[square & INDEX]
+        if square == goal:
             return steps, steps
         if behind == _ALL:  # the usual case, kept quick
             continue
+        # It can step aside here, where no diagonal from the square behind leads.
         if (here >> left & ~behind >> (left + 1) | here >> right & ~behind >> (direction + 1)) & 1:
             return steps, steps
     return 0, steps
 
 
-def _diagonal(grid: Grid, goal: int, node: int, direction: int) -> tuple[int, int]:
+def _diagonal(grid: Grid, goal: int, square: int, direction: int) -> tuple[int, int]:
     """The same, to where going straight on would find either."""
     steps = seen = 0
-    while grid.exits[node & INDEX] >> direction & 1:
-        node, steps = node + grid.strides[direction], steps + 1
-        if node == goal or steps == _LONGEST:
+    while grid.exits[square & INDEX] >> direction & 1:
+        square, steps = square + grid.strides[direction], steps + 1
+        if square == goal or steps == _LONGEST:
             return steps, seen
         for side in (direction - 1, (direction + 1) % STEPS):
-            found, looked = _straight(grid, goal, node, side)
+            found, looked = _straight(grid, goal, square, side)
             seen += looked
             if found:
                 return steps, seen
     return 0, seen
 
 
+def _turns(grid: Grid, square: int, arrival: int) -> int:
+    """A bit for each direction that is worth going on in."""
+    exits: int = grid.exits[square & INDEX]
+    if arrival % 2:
+        return exits & _rotated(0b111, arrival - 1)
+    behind = grid.exits[(square - grid.strides[arrival]) & INDEX]
+    left, right = ~behind >> (arrival - 1) % STEPS & 1, ~behind >> (arrival + 1) & 1
+    return exits & _rotated(0b00011 * left | 0b00100 | 0b11000 * right, arrival - 2)
+
+
+def _has_ways_round(grid: Grid) -> bool:
+    """Whether every diagonal has both. One past the corner of a chasm, say, does not."""
+    exits, strides, margin = grid.exits, grid.strides, max(grid.strides)
+    # In a diagonal's bit, each of these has the straight step on one side of it.
+    left, right = (np.pad(exits << by | exits >> (STEPS - by), margin) for by in (1, STEPS - 1))
+    ways_round = (left & right)[margin:-margin] | _STRAIGHT
+    for diagonal in range(1, STEPS, 2):
+        by_left, by_right = (margin + strides[(diagonal + turn) % STEPS] for turn in (-1, 1))
+        onward: Array = right[by_left:][: len(exits)] & left[by_right:][: len(exits)]
+        onward |= _ALL ^ 1 << diagonal
+        ways_round &= onward
+    return not (exits & ~ways_round).any()
+
+
+def _square(grid: Grid, node: int) -> int:
+    return node + (node & INDEX) // (grid.columns & INDEX) * _PADDING
+
+
+def _node(grid: Grid, square: int) -> int:
+    return square - (square & INDEX) // ((grid.columns + _PADDING) & INDEX) * _PADDING
+
+
 def _rotated(directions: int, by: int) -> int:
     moved = directions << by % STEPS
     return moved & _ALL | moved >> STEPS
+
+
+def _lowest_bit(bits: int) -> int:
+    bit = bits & -bits
+    return (bit & 0b10101010 > 0) + 2 * (bit & 0b11001100 > 0) + 4 * (bit & 0b11110000 > 0)

@@ -9,7 +9,10 @@ from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import INDEX, Array
 from gridsim.graph.network import STEPS, Network, RareMoves
 
-BATCH = 64  # the most nodes relaxed at a time
+BATCH = 64  # the most nodes relaxed at a time, so that their reads from memory overlap
+
+# An entry is a node, in these bits. A* adds the node that it came from, times `SOURCE`.
+NODE, SOURCE = 2**28 - 1, 2**36
 
 
 class Legs(NamedTuple):
@@ -46,11 +49,12 @@ class Weighted(NamedTuple):
 def relax(graph: Weighted, feet: Array, batch: Array, tag: int, lowered: Array, count: int) -> int:
     """Lower the feet of the batch's neighbours, where the way through it is shorter.
 
-    Each is added to the `count` entries of `lowered`, plus `tag` times the node that it came from.
+    Each gets an entry after the `count` in `lowered`, with `tag` times its source added.
     Returns the new count.
     """
     steps, strides, margin, rare, _, cost, shift, legs = graph
-    for node in batch:
+    for entry in batch:
+        node = entry & NODE
         here, source = feet[node], node * tag
         # A barred step costs inf, so only near the array's ends must it be kept from leaving.
         if len(shift) or not margin <= node < len(feet) - margin:
@@ -63,7 +67,8 @@ def relax(graph: Weighted, feet: Array, batch: Array, tag: int, lowered: Array, 
                 there = _after(here, steps[node, direction], cost, legs)
                 count = lower(feet, node + strides[direction], there, source, lowered, count)
     if len(rare.move):
-        for node in batch:
+        for entry in batch:
+            node = entry & NODE
             for edge in range(rare.first[node] & INDEX, rare.first[node + 1] & INDEX):
                 there = _after(feet[node], rare.move[edge], cost, legs)
                 count = lower(feet, rare.end[edge] & INDEX, there, node * tag, lowered, count)
