@@ -18,6 +18,7 @@ from gridsim.rules.sets.choosing import map_under, rules_for
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
+from gridsim.world.geometry import directions
 from gridsim.world.map import Map
 from gridsim.world.melee import MeleeRange, height_of
 from gridsim.world.squares import COMPASS, DIRECTIONS, SQUARE_FEET
@@ -128,7 +129,7 @@ def _heading(rules: RuleSet, typed: str) -> int:
             f"The directions are {listed(COMPASS)}; north is the top of the map."
         )
     direction = (COMPASS + _INITIALS).index(word) % len(COMPASS)
-    if direction % 2 and rules.steps.diagonals == "none":
+    if direction not in directions(rules.steps.diagonals):
         raise QueryError("These rules have no diagonals. Give north, east, south or west.")
     return direction
 

@@ -175,11 +175,8 @@ class Compiler:
         self.turns = turns = turns_for(rules, creature, dash, disengage=avoid_attacks)
         self._fewest_faces, self._most_damage = fewest_faces, float(most_damage)
         self._rolls_fail, self._avoid_attacks = rolls_fail, avoid_attacks
-        self._odds, self._hardest, self._owed = (
-            cache(_odds),
-            cache(_fewest_faces),
-            cache(turns.owed),
-        )
+        self._odds, self._hardest = cache(_odds), cache(_fewest_faces)
+        self._owed = cache(turns.owed)
         self._states, self._state_numbers = [start or turns.start], {start or turns.start: 0}
         self._pieces = {move: number for number, move in enumerate(RESERVED)}
         self._done: Counter[int] = Counter()  # by state, the pieces that it has been tried with
@@ -282,9 +279,8 @@ class Compiler:
         )
 
     def _number(self, state: State) -> int:
-        if (number := self._state_numbers.setdefault(state, len(self._states))) == len(
-            self._states
-        ):
+        number = self._state_numbers.setdefault(state, len(self._states))
+        if number == len(self._states):
             self._states.append(state)
         return number
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.arrays import Ints, Mask, distinct
+from gridsim.base.arrays import Ints, Mask, distinct, ranges
 from gridsim.base.errors import LimitError
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import STEPS, Edges, EdgeTable, joined
@@ -32,7 +32,9 @@ STAYS = -1  # in place of a node: where the creature was
 BOTTOMLESS = -1  # in place of feet
 
 _NO_EDGE, _SURE_EDGE = -2, -1  # in place of a DC to Grab an Edge
+_NO_ROLL = _NO_EDGE  # in place of a move's DC; a climb's is also that of its edge
 _DOOR_BITS = 52
+_PER_SQUARE, _PER_FOOT = 1 << 26, 1 << 44  # in ranking the places where a climb could begin
 
 
 class FallTable(NamedTuple):
@@ -65,7 +67,7 @@ class Falls:
         self._kinds = terrain.moves.kinds()
 
         for purpose, add in zip(PURPOSES, (self._balances, self._climbs, self._jumps), strict=True):
-            edges, choices = terrain.network.edges_of(self._dcs[purpose] > _NO_EDGE)
+            edges, choices = terrain.network.edges_of(self._dcs[purpose] > _NO_ROLL)
             if len(choices):
                 self._enter(purpose, edges.start, choices, add(edges))
 
@@ -118,14 +120,14 @@ class Falls:
         ground[off] = self._stances.height.take(beside[found])
 
         pieces = self._by_move(lambda move: move.leads + 1)[edges.move]
-        edge, first = np.repeat(np.arange(len(pieces)), pieces), pieces.cumsum() - pieces
-        climbed = SQUARE_FEET * (np.arange(len(edge)) - first[edge])
+        edge, piece = ranges(pieces)
+        climbed = SQUARE_FEET * piece
         altitude = here.altitude[edge] + rise[edge].clip(-climbed, climbed)
         node = np.where((foot == start)[edge] & (climbed == 0), STAYS, foot[edge])
         dcs = self._dcs[Purpose.CLIMB][edges.move][edge]
         falls = self._add(node, cell[edge], altitude, ground[edge], dcs, harmless=node == STAYS)
         self._add_shortcuts(edges.start, foot)
-        firsts: Ints = falls[first]
+        firsts: Ints = falls[piece == 0]
         return firsts
 
     def _jumps(self, edges: Edges) -> Ints:
@@ -141,12 +143,11 @@ class Falls:
             for way in np.unique(direction[gap >= gone]).tolist():
                 some = np.flatnonzero((direction == way) & (gap >= gone))
                 over[some] = stances.onwards(over[some], height[some], way)[1]
-                if rules.turn.actions:
-                    some = some[: len(some) * (gone == leaps[way % 2])]
-                else:
-                    some = some[
-                        is_far_below(stances.under_a_jump(over[some], height[some]), height[some])
-                    ]
+                if not rules.turn.actions:  # it comes down in the last gap that it is over
+                    ground = stances.under_a_jump(over[some], height[some])
+                    some = some[is_far_below(ground, height[some])]
+                elif gone != leaps[way % 2]:  # it gets as far as a plain Leap
+                    continue
                 down[some], squares[some] = over[some], gone
 
         falls, short = np.zeros(len(start), np.int64), squares > 0
@@ -212,7 +213,7 @@ class Falls:
         feet = np.broadcast_to(np.where(np.equal(ground, ABYSS), BOTTOMLESS, drop), node.shape)
         facts = np.broadcast_arrays(feet, stances.filled.take(cell), dc, harmless)
         which, kinds = distinct(*facts)
-        ranges = []
+        spans = []
         for fallen, grounds, edge, nothing in kinds:
             landings = land(
                 prices.rules,
@@ -221,15 +222,14 @@ class Falls:
                 landed_on(stances.sets[grounds]),
                 edge={_NO_EDGE: IMPOSSIBLE, _SURE_EDGE: NO_ROLL}.get(edge, edge),
             )
-            ranges.append(
-                (0, 1) if nothing else (len(self.landings), len(self.landings) + len(landings))
-            )
+            listed = len(self.landings)
+            spans.append((0, 1) if nothing else (listed, listed + len(landings)))
             self.landings += landings
-        spans = np.array(ranges, int).reshape(-1, 2)[which].T
+        ends = np.array(spans, int).reshape(-1, 2)[which].T
         first = sum(falls.shape[1] for falls in self._falls)
         if first + len(node) >> FALL_BITS:
             raise LimitError("There are too many places to fall to follow them all. Crop the map.")
-        self._falls.append(np.stack(np.broadcast_arrays(node, hanging, feet, squares, *spans)))
+        self._falls.append(np.stack(np.broadcast_arrays(node, hanging, feet, squares, *ends)))
         return first + np.arange(len(node))
 
     def _enter(self, purpose: Purpose, start: Ints, choices: Ints, falls: Ints) -> None:
@@ -254,15 +254,11 @@ class Falls:
             clear, over = np.ones(len(cells), bool), cells
             for _ in range(stances.span):  # a big creature goes on until nothing holds it up
                 onward, over = stances.onwards(over, height, direction)
-                drops = is_far_below(stances.height.take(over), height)
-                deeper = (
-                    clear
-                    & onward
-                    & drops
-                    & (stances.height.take(over) < stances.height.take(below))
-                )
+                ground, clear = stances.height.take(over), clear & onward
+                drops = is_far_below(ground, height)
+                deeper = clear & drops & (ground < stances.height.take(below))
                 below[deeper] = over[deeper]
-                clear &= onward & ~drops
+                clear &= ~drops
         return below != cells, below
 
     def _foot(self, nodes: Ints) -> Ints:
@@ -277,16 +273,16 @@ class Falls:
         asked, higher, lower = np.split(numbers, [len(nodes), len(nodes) + down.sum()])
         # One number ranks by height, then by squares climbed, and says which node it is.
         facts, none = layout.facts(every), np.iinfo(np.int64).max // 2
-        rank = (facts.altitude.astype(np.int64) << 44) + np.arange(len(every))
+        rank = facts.altitude.astype(np.int64) * _PER_FOOT + np.arange(len(every))
         rank[self._climbing.take(facts.cell)] = none
-        while (rank[lower] + (1 << 26) < rank[higher]).any():
-            np.minimum.at(rank, higher, rank[lower] + (1 << 26))
-        foot: Ints = every[np.where(rank[asked] == none, asked, rank[asked] % (1 << 26))]
+        while (rank[lower] + _PER_SQUARE < rank[higher]).any():
+            np.minimum.at(rank, higher, rank[lower] + _PER_SQUARE)
+        foot: Ints = every[np.where(rank[asked] == none, asked, rank[asked] % _PER_SQUARE)]
         return foot
 
     def _doors(self) -> EdgeTable:
         """A door is known by its square, or in a thin wall by the two that it is between."""
-        edges, choices = self._terrain.network.edges_of(self._dcs[Purpose.FORCE] > _NO_EDGE)
+        edges, choices = self._terrain.network.edges_of(self._dcs[Purpose.FORCE] > _NO_ROLL)
         start, end = map(self._layout.cell_of, edges[:2])
         for index in np.flatnonzero(np.isin(edges.end, list(self._layout.openings))):
             start[index], end[index] = self._layout.openings[edges.end[index]]
@@ -326,6 +322,6 @@ def _dc_for(purpose: Purpose) -> Callable[[Move], int]:
     def dc(move: Move) -> int:
         ways = (*move.ways, *(move.lead.ways if move.lead else ()))
         checks = (move.force, *move.rolls, *(check for way in ways for check in way.stretch))
-        return max((c.dc for c in checks if c and c.purpose is purpose), default=_NO_EDGE)
+        return max((c.dc for c in checks if c and c.purpose is purpose), default=_NO_ROLL)
 
     return dc

@@ -9,12 +9,13 @@ import numpy as np
 from gridsim.base.arrays import Ints, Mask, shifted
 from gridsim.graph.draft import GraphDraft
 from gridsim.graph.network import Edges
-from gridsim.graph.site import ABYSS
+from gridsim.graph.site import ABYSS, is_far_below
 from gridsim.graph.wall_tops import WallTops
 from gridsim.rules.costing import airborne
 from gridsim.rules.costing.moves import BARRED, Ground, Move
 from gridsim.rules.costing.prices import Prices
 from gridsim.rules.dice.checks import Purpose
+from gridsim.world.geometry import directions
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Surface, Terrain
 
@@ -46,7 +47,7 @@ class Jumps:
 
     def add(self) -> None:
         rules = self._draft.prices.rules
-        for direction in range(0, 8, 2 if rules.steps.diagonals == "none" else 1):
+        for direction in directions(rules.steps.diagonals):
             runs = list(self._long_jumps(direction)) if self._over != "none" else []
             if direction % 2 == 0 and self._over == "all":
                 runs.append(self._ledges(direction))
@@ -69,11 +70,8 @@ class Jumps:
             flights = self._onwards(flights, direction)
             altitude, ground = stances.height.take(flights.start), stances.height.take(flights.over)
             if gap:
-                lands = stances.standable.take(flights.over) & (
-                    flights.highest < ground - SQUARE_FEET
-                )
-                fall = altitude - ground
-                fall *= fall > SQUARE_FEET
+                lands = stances.standable.take(flights.over) & is_far_below(flights.highest, ground)
+                fall = (altitude - ground) * is_far_below(ground, altitude)
                 lands &= self._may_fall | (fall == 0)
                 start, end, _, tricky = flights.only(lands)
                 pricing = partial(airborne.jump, prices, gap, diagonal)
@@ -86,7 +84,7 @@ class Jumps:
             highest = np.maximum(
                 flights.highest, np.where(self._hoppable.take(flights.over), ABYSS, ground)
             )
-            goes_on = highest < altitude - SQUARE_FEET
+            goes_on = is_far_below(highest, altitude)
             tricky = flights.tricky | self._tricky.take(flights.over)
             flights = flights._replace(highest=highest, tricky=tricky).only(goes_on)
 
@@ -104,7 +102,7 @@ class Jumps:
         top = shifted(stances.height, *offset)
         reachable = stances.firm & shifted(stances.standable & stances.open, *offset)
         start = np.flatnonzero(
-            reachable & (top > stances.height + SQUARE_FEET) & (top <= stances.ceiling)
+            reachable & is_far_below(stances.height, top) & (top <= stances.ceiling)
         )
         end = stances.neighbours(start, direction)[1]
         clear = stances.airway(start, end, direction, top.take(start), SQUARE_FEET)
@@ -128,8 +126,8 @@ class Jumps:
         stances = self._stances
         start = np.flatnonzero(stances.standable & self._falls_away(direction))
         start, end, _, vaults = self._onwards(_Flights(start, start, start, start < 0), direction)
-        fall = stances.height.take(start) - stances.height.take(end)
-        lands = stances.standable.take(end) & (fall > SQUARE_FEET)
+        top, foot = stances.height.take(start), stances.height.take(end)
+        fall, lands = top - foot, stances.standable.take(end) & is_far_below(foot, top)
         pricing = partial(airborne.drop, self._draft.prices)
         moves = self._draft.price(
             pricing, stances.sets, stances.filled.take(end[lands]), vaults[lands], fall[lands]
@@ -139,7 +137,7 @@ class Jumps:
     def _falls_away(self, direction: int) -> Mask:
         """Where the ground ahead is far lower, or an upper floor ahead makes a jump worth a try."""
         stances, offset = self._stances, DIRECTIONS[direction]
-        lower: Mask = shifted(stances.height, *offset) < stances.height - SQUARE_FEET
+        lower: Mask = is_far_below(shifted(stances.height, *offset), stances.height)
         lower[:-1] |= shifted(stances.footing[1:], *offset).any(axis=0)
         return lower
 

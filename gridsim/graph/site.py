@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -118,7 +119,7 @@ def ground_at(map: Map, square: Square, altitude: int | None = None) -> Ground:
     return Ground(_pit_floor(terrain) if terrain.is_pit and not square.floor else terrain)
 
 
-def is_far_below(ground: Ints | int, altitude: Ints | int) -> Mask | bool:
+def is_far_below(ground: Ints | int, altitude: Ints | int) -> Any:
     """Whether ground is more than a step down: a drop, or only overhung by a big creature."""
     return ground < altitude - SQUARE_FEET
 

@@ -246,10 +246,8 @@ class Sky:
 
     def _among(self, some: Mask | slice) -> Box:
         """All the places where each of these clearances can bear on the flier."""
-        span, (rows, columns, heights) = (
-            self.stances.span,
-            (each[some] for each, _ in self._clearances),
-        )
+        span = self.stances.span
+        rows, columns, heights = (least[some] for least, _ in self._clearances)
         return Box.at(rows, columns, heights).widened(span + self._room.squares, SQUARE_FEET * span)
 
     @cached_property

@@ -12,7 +12,8 @@ from gridsim.graph.network import Edges, joined
 from gridsim.graph.site import THIN_WALL
 from gridsim.graph.stances import Stances
 from gridsim.rules.costing.moves import BARRED, Ground, Move
-from gridsim.rules.costing.prices import Prices
+from gridsim.rules.costing.prices import Prices, is_cliff
+from gridsim.world.geometry import directions
 from gridsim.world.squares import DIRECTIONS, SQUARE_FEET
 from gridsim.world.terrain import Difficulty, Surface
 
@@ -25,7 +26,7 @@ def add_steps(draft: GraphDraft) -> None:
     hilly = stances.site.is_hilly
     first_moves = [_list_plain_steps(draft, diagonal) for diagonal in (False, True)]
     kind = np.min_scalar_type(len(draft.moves)).type
-    for direction in range(0, 8, 2 if rules.diagonals == "none" else 1):
+    for direction in directions(rules.diagonals):
         offset, diagonal = DIRECTIONS[direction], direction % 2
         allowed = shifted(stances.standable, *offset)
         allowed &= stances.standable
@@ -37,7 +38,7 @@ def add_steps(draft: GraphDraft) -> None:
             rise = shifted(stances.height, *offset) - stances.height
             moves += rise >= rules.slope
             moves += (rise <= -rules.slope) * kind(2)
-            cliffs = np.abs(rise) > SQUARE_FEET
+            cliffs = is_cliff(rise)
             if diagonal and not rules.diagonal_cliffs:
                 allowed &= ~cliffs
             else:
@@ -78,7 +79,7 @@ def between_floors(stances: Stances, direction: int) -> tuple[Ints, Ints]:
     for leaving, entering in permutations(range(stances.shape[0]), 2):
         rise = shifted(stances.height[entering], *offset) - stances.height[leaving]
         near = stances.standable[leaving] & shifted(stances.standable[entering], *offset)
-        near &= np.abs(rise) <= SQUARE_FEET
+        near &= ~is_cliff(rise)
         lower, upper = sorted((leaving, entering))
         covered = np.logical_or.reduce(stances.footing[lower + 1 : upper + 1])
         near &= ~(covered if leaving == lower else shifted(covered, *offset))
@@ -115,7 +116,7 @@ def price_steps(
     prices = draft.prices
     low, high = leaving.height.take(start), entering.height.take(end)
     rise = high.astype(np.int32) - low
-    cliff = np.abs(rise) > SQUARE_FEET
+    cliff = is_cliff(rise)
     height = -(-np.abs(rise) // SQUARE_FEET) * SQUARE_FEET  # only its pieces tell cliffs apart
     dcs, dc = cliff_dcs(prices, leaving, start, entering, end)
     over = np.full(len(start), vaults)
@@ -145,7 +146,7 @@ def price_steps(
 
     # Coming down a cliff, a big creature also meets the squares that it only overhung before.
     entered = np.where(
-        rise < -SQUARE_FEET, entering.filled.take(end), entering.entered[direction].take(end)
+        cliff & (rise < 0), entering.filled.take(end), entering.entered[direction].take(end)
     )
     return draft.price(
         pricing, entering.sets, entered, np.where(cliff, height, rise), dc, doors, over
@@ -165,7 +166,7 @@ def cliff_dcs(
         entering.filled.take(end),
         len(entering.sets) + leaving.filled.take(start).astype(np.int32),
     )
-    which, tops = distinct(top * (np.abs(rise) > SQUARE_FEET))
+    which, tops = distinct(top * is_cliff(rise))
     every_set = entering.sets + leaving.sets
     dcs = [prices.cliff_under(every_set[index]) for (index,) in tops]
     return dcs, np.array([dcs.index(each) for each in dcs])[which]

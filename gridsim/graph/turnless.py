@@ -14,7 +14,8 @@ from gridsim.graph.network import GO_ON, Edges, Network, check_size, joined
 from gridsim.rules.costing.moves import RESERVED, STAND
 from gridsim.rules.costing.prices import STEP_KINDS
 from gridsim.rules.turns.turnless import Condition, Price, price_of
-from gridsim.world.geometry import ROOT_TWO
+from gridsim.world.geometry import distance
+from gridsim.world.squares import SQUARE_FEET
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,19 +39,19 @@ class Turnless:
         """The least that a square can cost, and the least that a diagonal adds."""
         moves = self.graph.moves * len(self.conditions)
         least = self.cost[[move.kind in STEP_KINDS for move in moves]].min(initial=inf)
-        slant = {"exact": ROOT_TWO - 1, "none": 1}.get(self.graph.rules.steps.diagonals, 0)
+        slant = distance(1, 1, self.graph.rules.steps.diagonals) / SQUARE_FEET - 1
         start, end, move = self.network.edges
         if len(start):
             apart = np.abs(self.network.places[start] - self.network.places[end])
             squares = apart.max(axis=1) + slant * apart.min(axis=1)
             least = (self.cost[move[squares > 0]] / squares[squares > 0]).min(initial=least)
         straight = floor(least) if least < inf else 0
-        return float(straight), float(straight * slant)
+        return float(straight), straight * slant
 
     @property
     def is_even(self) -> bool:
-        """Whether it has only ordinary steps, and each costs no more than its pace."""
-        if self.shift is not None or len(self.network.rare_moves):
+        """Whether it has only cells and ordinary steps, each of which costs just its pace."""
+        if len(self.network) > self.graph.layout.cells or len(self.network.rare_moves):
             return False
         straight, slant = self.pace
         costs = {cost for move, cost in zip(self.graph.moves, self.cost, strict=True) if move.ways}

@@ -13,30 +13,32 @@ from gridsim.search.shortest.flood import Flood
 
 
 class Measure:
+    """Both searches of one graph, each made ready when it is first needed."""
+
     def __init__(self, graph: Graph, most_damage: float, avoid_attacks: bool) -> None:
         self.graph, self.turnless = graph, turnless(graph, most_damage, avoid_attacks)
 
     def path(self, start: int, goals: Ints, via: Sequence[Ints]) -> tuple[float, Ints] | None:
         """The feet to any goal through a node of each waypoint, and the nodes on the way."""
-        layers, astar = self.turnless, self._astar
-        goals = self._everywhere(goals)
-        if via:
-            network = layers.network.through(list(map(self._everywhere, via)))
-            astar = AStar(Flood(network, layers.cost, layers.shift), *layers.pace)
-            goals = goals + len(via) * len(layers.network)
-        return astar.path(start, goals) if len(goals) else None
+        if not len(goals):
+            return None
+        layers, goals = self.turnless, self._everywhere(goals)
+        if not via:
+            return self._astar.path(start, goals)
+        stages = layers.network.through(list(map(self._everywhere, via)))
+        astar = AStar(stages, layers.cost, layers.shift, *layers.pace)
+        return astar.path(start, goals + len(via) * len(layers.network))
 
     def costs(self, start: int) -> Floats:
         """To every cell."""
         layout = self.graph.layout
-        feet = self._flood.field(np.array([start]))
-        if len(feet) > len(layout):
-            feet = feet.reshape(-1, len(layout)).min(axis=0)
-        costs = feet[: layout.cells]
-        if len(layout) > layout.cells:
-            ends = layout.ends(np.arange(layout.cells, len(layout)))
-            np.minimum.at(costs, layout.extras.cell[ends], feet[layout.cells :][ends])
-        return costs
+        feet, cells = self._flood.field(np.array([start])), layout.cells
+        if len(feet) == cells:
+            return feet
+        feet = feet.reshape(-1, len(layout)).min(axis=0) if len(feet) > len(layout) else feet
+        ends = layout.ends(np.arange(cells, len(layout)))
+        np.minimum.at(feet, layout.extras.cell[ends], feet[cells:][ends])
+        return feet[:cells]
 
     def has_teleported(self, node: int) -> bool:
         return node % len(self.graph.network) >= len(self.graph.layout)
@@ -50,4 +52,5 @@ class Measure:
 
     @cached_property
     def _astar(self) -> AStar:
-        return AStar(self._flood, *self.turnless.pace, self.turnless.is_even)
+        layers = self.turnless
+        return AStar(layers.network, layers.cost, layers.shift, *layers.pace, layers.is_even)

@@ -18,6 +18,7 @@ from gridsim.reporting.finding import Difference, Finding, Lead, Table, Weight, 
 from gridsim.reporting.square_set import SquareSet
 from gridsim.rules.falling import land
 from gridsim.world.creature import Creature
+from gridsim.world.geometry import directions
 from gridsim.world.map import Map
 from gridsim.world.squares import Square
 
@@ -135,9 +136,8 @@ def find_ledges(encounter: Encounter, fought_on: SquareSet) -> Ledges:
     stances, terrain = pushing.stances, np.stack([floor.terrain for floor in map.floors])
     harmful, pit = map.layer(lambda each: bool(each.damage)), stances.site.pit
     ground = np.flatnonzero(stances.open & stances.footing)
-    directions = range(0, 8, 2 if rules.steps.diagonals == "none" else 1)
     origins, peril_of = defaultdict(list), cache(partial(_peril, pushing))
-    for direction in encounter.each(Ledges.title, directions):
+    for direction in encounter.each(Ledges.title, directions(rules.steps.diagonals)):
         for step in pushing.steps(ground, map.heights.take(ground), direction, rules.shove.feet):
             # Whoever is at the bottom of a pit is not a shove away from it.
             hazard = harmful.take(step.end) & ~(pit.take(step.origin) & pit.take(step.end))

@@ -2,23 +2,36 @@
 
 from collections.abc import Iterator
 from math import sqrt
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridsim.world.squares import SQUARE_FEET, Square
+from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square
+
+Count = TypeVar("Count", int, NDArray[Any])
 
 # Rounded to 36 binary places, so that sums of distances are exact and equal routes really tie.
 ROOT_TWO = round(sqrt(2) * 2**36) / 2**36
 ROOT_THREE = round(sqrt(3) * 2**36) / 2**36
 
 
+def directions(diagonals: str) -> range:
+    """The numbers of those that can be stepped in."""
+    return range(0, len(DIRECTIONS), 2 if diagonals == "none" else 1)
+
+
+def dear_diagonals(count: Count) -> Count:
+    """Where they alternate, how many of these cost a square more: every second one."""
+    dear: Count = count // 2
+    return dear
+
+
 def distance(down: int, across: int, diagonals: str) -> float:
     """The feet between two squares so far apart, counted afresh."""
     slants, length = sorted((abs(down), abs(across)))
-    extra = {"alternating": slants // 2, "exact": slants * (ROOT_TWO - 1), "none": slants}
-    return (length + extra.get(diagonals, 0)) * SQUARE_FEET
+    extra = slants * (ROOT_TWO - 1) if diagonals == "exact" else _extra(slants, 0, diagonals)
+    return (length + extra) * SQUARE_FEET
 
 
 def is_within_reach(down: int, across: int, feet: int, diagonals: str) -> bool:
@@ -32,8 +45,14 @@ def distances_in_space(apart: NDArray[Any], diagonals: str) -> NDArray[Any]:
     middle = apart.sum(axis=0) - least - most
     if diagonals == "exact":
         return np.asarray(np.sqrt(least**2 + middle**2 + most**2) * SQUARE_FEET)
-    extra = {"flat": 0, "alternating": middle // 2, "none": least + middle}[diagonals]
-    return np.asarray((most + extra) * SQUARE_FEET)
+    return np.asarray((most + _extra(middle, least, diagonals)) * SQUARE_FEET)
+
+
+def _extra(middle: Count, least: Count, diagonals: str) -> Count | int:
+    """The whole squares that the two shorter axes add to the longest."""
+    if diagonals == "flat":
+        return 0
+    return dear_diagonals(middle) if diagonals == "alternating" else middle + least
 
 
 def steps_apart(one: Square, other: Square) -> int:

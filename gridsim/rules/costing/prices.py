@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from math import ceil, inf
+from typing import Any
 
 from gridsim.base.words import listed
 from gridsim.rules.costing.abilities import (
@@ -77,7 +78,7 @@ class Prices:
             return BARRED
         entered = underfoot(entered)
         door = self._hardest_door([door, *(ground.terrain.door for ground in entered)])
-        if abs(rise) > SQUARE_FEET:
+        if is_cliff(rise):
             move = self._cliff(entered, abs(rise), diagonal, cliff, squeezed, vault)
         else:
             slope = Kind.LEVEL if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
@@ -338,6 +339,11 @@ class Prices:
         if squeezed:
             parts.append("squeezing")
         return ", ".join(parts) or LEVEL
+
+
+def is_cliff(rise: Any) -> Any:
+    """Whether a rise or fall of so many feet is more than a step. It may be an array of them."""
+    return abs(rise) > SQUARE_FEET
 
 
 def underfoot(entered: Sequence[Ground]) -> Sequence[Ground]:

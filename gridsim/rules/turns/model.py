@@ -34,6 +34,7 @@ from gridsim.rules.costing.moves import (
 from gridsim.rules.dice.checks import Check, Purpose
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.world.creature import Creature
+from gridsim.world.geometry import dear_diagonals
 
 _MOST_PENALTIES = 2  # it grows for a turn's second and third attacks, and no further
 
@@ -84,8 +85,8 @@ class Transition(NamedTuple):
 
 def diagonal_extra(odd: bool, move: Move) -> tuple[int, bool]:
     """The feet that every second diagonal adds to this move, and the count after it."""
-    seconds, left = divmod(odd + move.diagonals, 2)
-    return seconds * move.slant, bool(left)
+    count = odd + move.diagonals
+    return dear_diagonals(count) * move.slant, count % 2 == 1
 
 
 def ways_open(move: Move, prone: bool) -> Iterator[Way]:

@@ -4,23 +4,32 @@ from math import inf, isqrt
 
 import numpy as np
 
-from gridsim.base.arrays import Ints
+from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import DONE, FULL, run
-from gridsim.graph.network import TABLE_SIZED
-from gridsim.search.shortest.astar_kernel import TRAIL, Search, astar
-from gridsim.search.shortest.flood import Flood
+from gridsim.graph.network import TABLE_SIZED, Network
+from gridsim.search.shortest.astar_kernel import FAR, LOWERED, NEAR, TRAIL, Search, astar
 from gridsim.search.shortest.heuristic import Heuristic
 from gridsim.search.shortest.jump_points import NO_GRID, grid_of
+from gridsim.search.shortest.relaxation import Weighted
 
 
 class AStar:
-    """No move may cost less than `straight` a square, and `slant` more for each diagonal.
+    """Searches over a network with costs and a `shift`, as a `Flood` has them.
 
-    If it is `even`, there are only ordinary steps, and each costs just that.
+    No move may cost less than `straight` a square, and `slant` more for each diagonal. If it is
+    `even`, it has only ordinary steps, and each costs just that.
     """
 
-    def __init__(self, flood: Flood, straight: float, slant: float, even: bool = False) -> None:
-        self._flood, network = flood, flood.network
+    def __init__(
+        self,
+        network: Network,
+        cost: Floats,
+        shift: Ints | None,
+        straight: float,
+        slant: float,
+        even: bool = False,
+    ) -> None:
+        self._graph, self._size = Weighted.of(network, cost, shift), len(network)
         _, rows, columns = network.spots.shape
         plane = rows * columns
         later = network.places[plane:] if len(network) > plane else np.empty((0, 2), np.int16)
@@ -33,8 +42,8 @@ class AStar:
         """The least feet to any goal, and the nodes on the way. `goals` must be in order."""
         search = self._spare.pop() if self._spare else self._new_search()
         search.counters.fill(0)
-        question = self._flood.graph, self._grid, self._heuristic, start, goals
-        while (status := run(astar, *question, search, weight=self._flood.weight)) != DONE:
+        question = self._graph, self._grid, self._heuristic, start, goals
+        while (status := run(astar, *question, search, weight=self._graph.weight)) != DONE:
             search = _doubled(search) if status == FULL else search
         feet = search.least.item()
         found = feet, search.trail[: search.counters[TRAIL]][::-1].copy()
@@ -42,8 +51,8 @@ class AStar:
         return found if feet < inf else None
 
     def _new_search(self) -> Search:
-        size = len(self._flood.network)
-        room = 2 * self._flood.graph.room + 64 * isqrt(size)
+        size = self._size
+        room = 2 * self._graph.room + 64 * isqrt(size)
         return Search(
             feet=np.full(size, inf),
             trail=np.empty(size, np.int32),
@@ -57,5 +66,11 @@ class AStar:
 
 
 def _doubled(search: Search) -> Search:
-    lists = "lowered", "near", "far", "estimates"
-    return search._replace(**{name: np.tile(getattr(search, name), 2) for name in lists})
+    """Only what is in use is copied, so the piles take little memory however long the search."""
+    used = {"lowered": LOWERED, "near": NEAR, "far": FAR, "estimates": FAR}
+    grown = {}
+    for name, counter in used.items():
+        old, count = getattr(search, name), search.counters[counter]
+        grown[name] = np.empty(2 * len(old), old.dtype)
+        grown[name][:count] = old[:count]
+    return search._replace(**grown)

@@ -114,7 +114,7 @@ def _pile(
     is_near = estimate < least + _WIDTH
     search.near[nears & INDEX] = search.far[fars & INDEX] = entry
     search.estimates[fars & INDEX] = estimate
-    return nears + is_near, fars + 1 - is_near
+    return nears + is_near, fars + (not is_near)
 
 
 def _put_straightest_last(heuristic: Heuristic, start: int, goal: Box, entries: Array) -> None:

@@ -23,12 +23,11 @@ class Flood:
     def __init__(
         self, network: Network, cost: Floats, shift: Ints | None = None, legs: Legs = NO_LEGS
     ) -> None:
-        self.network, self.graph = network, Weighted.of(network, cost, shift, legs)
-        self.weight = 1 + len(network.rare_moves) / network.steps.size  # of a node, in work
+        self._graph, self._size = Weighted.of(network, cost, shift, legs), len(network)
 
     def field(self, starts: Ints) -> Floats:
         """The least feet to every node; inf where there is no way."""
-        return self.bounds(starts, 0, inf, expected=len(self.network))
+        return self.bounds(starts, 0, inf, expected=self._size)
 
     def bounds(
         self, starts: Ints, goal: int, beyond: float, expected: int = 0, first: float = 0.0
@@ -37,20 +36,20 @@ class Flood:
 
         The starts have the `first` feet, and it is `expected` to reach so many nodes.
         """
-        size = len(self.network)
+        graph, size = self._graph, self._size
         feet = np.full(size, inf)
         feet[starts] = first
         band_bits = max(_BAND_BITS, size.bit_length() - _MOST_BANDS_BITS)
-        question = self.graph, int(goal), float(beyond), band_bits, feet
-        frontier = _frontier(starts, 2 * len(starts) + self.graph.room + 32 * isqrt(size))
+        question = graph, int(goal), float(beyond), band_bits, feet
+        frontier = _frontier(starts, 2 * len(starts) + graph.room + 32 * isqrt(size))
         while (
-            status := run(flood, *question, frontier, weight=self.weight, expected=expected)
+            status := run(flood, *question, frontier, weight=graph.weight, expected=expected)
         ) != DONE:
             expected = 0
             if status == FULL:
                 frontier = _frontier(_waiting(frontier), 2 * len(frontier.nodes))
-        if len(waiting := _waiting(frontier)):
-            np.minimum(feet, feet[waiting].min(), out=feet)
+        if frontier.count.item():
+            np.minimum(feet, feet[_waiting(frontier)].min(), out=feet)
         return feet
 
 

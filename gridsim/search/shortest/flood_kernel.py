@@ -56,7 +56,7 @@ def flood(
                 node = nodes[index & INDEX]
                 near = feet[node] < radius
                 batch[taken & INDEX] = nodes[left & INDEX] = node
-                taken, left = taken + near, left + 1 - near
+                taken, left = taken + near, left + (not near)
             waiting, work = left, work + taken
 
             for first in range(0, taken, BATCH):

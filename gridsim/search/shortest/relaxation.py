@@ -40,10 +40,18 @@ class Weighted(NamedTuple):
     legs: Legs
 
     @classmethod
-    def of(cls, network: Network, cost: Floats, shift: Ints | None, legs: Legs) -> "Weighted":
+    def of(
+        cls, network: Network, cost: Floats, shift: Ints | None, legs: Legs = NO_LEGS
+    ) -> "Weighted":
         strides, room = tuple(network.strides.tolist()), BATCH * network.topology.most_choices
         edges = network.steps, strides, max(strides), network.rare, room
         return cls(*edges, cost, _NO_SHIFT if shift is None else shift, legs)
+
+    @property
+    def weight(self) -> float:
+        """What a node is worth, in work."""
+        weight: float = 1 + len(self.rare.move) / self.steps.size
+        return weight
 
 
 def relax(graph: Weighted, feet: Array, batch: Array, tag: int, lowered: Array, count: int) -> int:
