@@ -12,7 +12,8 @@ from functools import cache, partial
 from inspect import getfile, isfunction
 from logging import getLogger
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from types import FunctionType
+from typing import Any
 
 import numpy as np
 
@@ -24,13 +25,6 @@ INDEX = 2**32 - 1
 
 Array = Any  # a NumPy array, or a memoryview of one
 Kernel = Callable[..., tuple[int, int]]
-
-# Arrays that say what they hold, for `allocated`.
-Indexes = Annotated[Any, np.uint32]
-Counts = Annotated[Any, np.int32]
-Longs = Annotated[Any, np.int64]
-Reals = Annotated[Any, np.float64]
-Arrays = TypeVar("Arrays")
 
 # Kernels allocate nothing, so they can do without the runtime's reference counting. No C code
 # calls them, and a wrapper for it would be a quarter of the time spent compiling.
@@ -77,14 +71,9 @@ def metered(
     return status, work
 
 
-def allocated(arrays: type[Arrays], size: int, **widths: int) -> Arrays:
-    """A tuple of arrays with so many rows, not yet filled in. Those given a width have columns."""
-    return arrays(
-        *[
-            np.empty((size, widths[name]) if name in widths else size, kind.__metadata__[0])
-            for name, kind in arrays.__annotations__.items()
-        ]
-    )
+def record(**fields: type) -> Any:
+    """The dtype of a table's rows. Each array that a kernel is given makes it slower to compile."""
+    return np.dtype((np.record, np.dtype([*fields.items()], align=True)))
 
 
 def _plain(argument: Any) -> Any:
@@ -108,7 +97,8 @@ def _dispatcher(kernel: Kernel) -> Any:
     from gridsim.base.kernel_cache import KernelCache
 
     # Numba's cache watches only the kernel's own file, but files its entries under this name.
-    changed = max(Path(file).stat().st_mtime_ns for file in _registered(kernel))
+    kernel, files = _linked(kernel)
+    changed = max(Path(file).stat().st_mtime_ns for file in files)
     kernel.__qualname__ = f"{kernel.__name__}_{changed}"
     dispatcher = njit(nogil=True, **_OPTIONS)(kernel)
     if dispatcher is not kernel:  # as it is under NUMBA_DISABLE_JIT
@@ -136,17 +126,24 @@ def _announced(compile: Callable[..., Any], *arguments: Any) -> Any:
     return compile(*arguments)
 
 
-@cache
-def _registered(function: Kernel) -> frozenset[str]:
-    """Let compiled code call the function and all that it calls. Returns the files they rest on."""
-    from numba.extending import register_jitable
-
-    register_jitable(forceinline=True, **_OPTIONS)(function)
+def _linked(function: Kernel) -> tuple[Kernel, frozenset[str]]:
+    """A copy that calls our other functions in their compiled forms; and the files it rests on."""
     ours = {
         name: thing
         for name, thing in function.__globals__.items()
         if getattr(thing, "__module__", "").startswith("gridsim.") and callable(thing)
     }
-    called = (ours.get(name) for name in function.__code__.co_names)
-    helpers = (_registered(thing) for thing in called if isfunction(thing))
-    return frozenset(map(getfile, ours.values())).union(*helpers)
+    scope, files = dict(function.__globals__), frozenset(map(getfile, ours.values()))
+    for name in function.__code__.co_names:
+        if isfunction(ours.get(name)):
+            scope[name], theirs = _inlined(ours[name])
+            files |= theirs
+    return FunctionType(function.__code__, scope, argdefs=function.__defaults__), files
+
+
+@cache
+def _inlined(function: Kernel) -> tuple[Kernel, frozenset[str]]:
+    from numba import njit
+
+    function, files = _linked(function)
+    return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function), files

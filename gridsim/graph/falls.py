@@ -9,6 +9,7 @@ import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, distinct, ranges
 from gridsim.base.errors import LimitError
+from gridsim.base.jit import Array, record
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import STEPS, Edges, EdgeTable, joined
 from gridsim.graph.nodes import Nodes, together
@@ -37,18 +38,23 @@ _DOOR_BITS = 52
 _PER_SQUARE, _PER_FOOT = 1 << 26, 1 << 44  # in ranking the places where a climb could begin
 
 
+_FALL = record(
+    node=int,
+    hanging=int,  # its node if it grabs the edge
+    feet=int,
+    squares=int,  # that a failed jump gets on
+    first=int,  # of its landings
+    last=int,
+)
+
+
 class FallTable(NamedTuple):
     """Fall 0 does nothing. A move in pieces has a fall for each, numbered in a row."""
 
     by_edge: EdgeTable
     doors: EdgeTable  # a bit for the door that an edge forces
     grounded: Ints  # by node: itself, but for a run-up's, which a failure brings to an end
-    node: Ints  # the rest by fall
-    hanging: Ints  # its node if it grabs the edge
-    feet: Ints
-    squares: Ints  # that a failed jump gets on
-    first: Ints  # of its landings
-    last: Ints
+    falls: Array
 
 
 class Falls:
@@ -79,8 +85,8 @@ class Falls:
         # A fall can be a short cut, so lower bounds must count it as a way that costs nothing.
         self.shortcuts = joined(*self._shortcuts)
         by_edge = EdgeTable.of(len(self.graph.network), *np.concatenate(self._entries, axis=1))
-        falls = np.concatenate(self._falls, axis=1)
-        self.table = FallTable(by_edge, self._doors(), self._grounded(), *falls)
+        falls = np.asarray(np.rec.fromarrays(np.concatenate(self._falls, axis=1), _FALL))
+        self.table = FallTable(by_edge, self._doors(), self._grounded(), falls)
 
     def _balances(self, edges: Edges) -> Ints:
         """One roll is for a whole stretch, so it looks along that for the first drop."""

@@ -50,30 +50,32 @@ class Policy:
 
     def __init__(self, solver: Solver, memory: Memory) -> None:
         self.graph, self.automaton, self._falls = solver.graph, solver.automaton, solver.falls
-        positions, choices, outcomes, *_ = memory
-        best, first, then = positions.best.data, choices.first.data, outcomes.position.data
+        choices, outcomes = memory.choices, memory.outcomes
+        best, first, then = memory.positions["best"], choices["first"], outcomes["position"]
         order, numbers = [START], {START: 0}
         for position in order:  # which grows as new ones are met
-            for each in then[first[best[position]] : first[best[position] + 1]]:
+            choice = best.item(position)
+            for each in then[first.item(choice) : first.item(choice + 1)].tolist():
                 if numbers.setdefault(each, len(order)) == len(order):
                     order.append(each)
 
         met = np.array(order)
-        chosen = positions.best[met].astype(np.intp)
-        self.worth, self._rows = positions.worth[met], positions.row[met]
+        chosen = best[met].astype(np.intp)
+        self.worth, self._rows = memory.worth[met], memory.rows[met]
         self.nodes: list[int] = self._rows[:, 0].astype(np.intp).tolist()
-        self.choice, self.transition = choices.choice[chosen], choices.transition[chosen]
+        self.choice, self.transition = choices["choice"][chosen], choices["transition"][chosen]
         self.is_over = chosen == 0
-        begins, ends = (choices.first[chosen + each].astype(np.intp) for each in (0, 1))
+        begins, ends = (first[chosen + each].astype(np.intp) for each in (0, 1))
         slots = ends[:, None] + np.arange(-max(1, (ends - begins).max()), 0)
         real = slots >= begins[:, None]
         slots *= real  # outcome 0 is all zeros
-        targets, self.chance, self._result, self._fall, self._landing = (
-            column[slots] for column in outcomes
+        self.chance, targets, self._result, self._fall, self._landing = (
+            outcomes[field][slots] for field in outcomes.dtype.names
         )
         self._then = np.zeros_like(targets, np.intp)
         self._then[real] = [numbers[each] for each in targets[real].tolist()]
-        self._turns = solver.game.results.cost[:, TURNS]
+        self._turns = solver.game.results.costs[:, TURNS]
+        self._feet = solver.falls.table.falls["feet"]
         self._first_result = solver.game.results.first
 
     def position(self, number: int) -> Position:
@@ -106,7 +108,7 @@ class Policy:
         transition = self.transition.item(number)
         for slot in self.chance[number].nonzero()[0].tolist():
             result, fall = self._result.item(number, slot), self._fall.item(number, slot)
-            feet = int(self._falls.table.feet.item(fall))
+            feet = self._feet.item(fall)
             yield Branch(
                 self.chance.item(number, slot),
                 self._then.item(number, slot),

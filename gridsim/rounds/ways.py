@@ -28,7 +28,7 @@ class Ways:
     def __init__(self, solver: Solver, goals: Ints, start: int | None = None) -> None:
         network, automaton = solver.graph.network, solver.automaton
         self._network, self._goal = network, network.places[goals[len(goals) // 2]].tolist()
-        cost = _expected_effort(automaton, bool(solver.game.landings.lost.any()))
+        cost = _expected_effort(automaton, bool(solver.game.landings["lost"].any()))
         flood = Flood(network.reversed, cost)
         self.effort = flood.field(goals) if start is None else flood.bounds(goals, start, 1.0)
         self.turn = automaton.pace.leg * automaton.pace.legs_a_turn

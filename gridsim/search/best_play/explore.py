@@ -47,25 +47,27 @@ def explore(
     `most_turns` from the start. `room` is the most outcomes that one position can have.
     """
     positions, choices, outcomes = memory.positions, memory.choices, memory.outcomes
-    counters, scratch, cap, work = memory.counters, memory.scratch, positions.cap, 0
+    worth, stack, cap, scratch = memory.worth, memory.stack, memory.cap, memory.scratch
+    counters, work = memory.counters, 0
     if counters[POSITIONS] == START:
-        find(game, guide, memory, position_at(positions.row, LOST))
-    if positions.mark[START] != visit:  # this pass is yet to begin
-        copy(positions.worth, START, cap, 1)
+        find(game, guide, memory, position_at(memory.rows, LOST))
+    if positions[START].mark != visit:  # this pass is yet to begin
+        copy(worth, START, cap, 1)
         cap[1, TURNS] = min(cap[1, TURNS] + DEEPER + margin, most_turns)
-    while counters[DEPTH] and positions.worth[START, UNSEEN]:
+    while counters[DEPTH] and worth[START, UNSEEN]:
         if work >= allowance:
             return PAUSED, work
         if counters[IDLE] > _MOST_IDLE * counters[POSITIONS]:
             break  # it is raising bounds round a loop, which is better solved
         depth = counters[DEPTH]
-        position = positions.stack[depth]
-        positions.mark[position] = visit
-        if not positions.first[position]:
+        position = stack[depth].position
+        met = positions[position]
+        met.mark = visit
+        if not met.first:
             if (
-                counters[POSITIONS] + room >= len(positions.first)
-                or counters[CHOICES] + room >= len(choices.first)
-                or counters[OUTCOMES] + room >= len(outcomes.chance)
+                counters[POSITIONS] + room >= len(positions)
+                or counters[CHOICES] + room >= len(choices)
+                or counters[OUTCOMES] + room >= len(outcomes)
             ):
                 return FULL, work
             work -= counters[OUTCOMES]
@@ -75,52 +77,52 @@ def explore(
 
         # The best choice whose outcomes are all done, and the best of the others.
         best = other = onward = 0
-        copy(positions.worth, LOST, scratch, BEST)
-        for choice in range(positions.first[position], positions.last[position]):
+        copy(worth, LOST, scratch, BEST)
+        for choice in range(met.first, met.last):
             undone = _undone(memory, choice, visit)
-            weigh(game.results.cost, game.landings.damage, memory, choice)
+            weigh(game.results.costs, game.landings, memory, choice)
             rival, row = (other, OTHER) if undone else (best, BEST)
             order = compare(scratch, WEIGHED, scratch, row) if rival or not undone else -1.0
             if order < 0 or (
-                not order and rival and choices.crookedness[choice] < choices.crookedness[rival]
+                not order and rival and choices[choice].crookedness < choices[rival].crookedness
             ):
                 copy(scratch, WEIGHED, scratch, row)
                 best, other, onward = (best, choice, undone) if undone else (choice, other, onward)
-        work += 1 + positions.last[position] - positions.first[position]
+        work += 1 + met.last - met.first
 
         settled = not other or compare(scratch, BEST, scratch, OTHER) <= 0
-        positions.best[position] = best if settled else other
+        met.best = best if settled else other
         row = BEST if settled else OTHER
-        positions.cursor[depth] |= compare(scratch, row, positions.worth, position) != 0
-        copy(scratch, row, positions.worth, position)
+        stack[depth].cursor |= compare(scratch, row, worth, position) != 0
+        copy(scratch, row, worth, position)
 
         # One that is only cut short by its cap may be wanted again, with a higher one. If its
         # worth has not moved, the cap was only rounding, and asking again would never end.
-        done = compare(positions.worth, position, cap, depth) < 0 or not positions.cursor[depth]
+        done = compare(worth, position, cap, depth) < 0 or not stack[depth].cursor
         scratch[BEST, TURNS] += margin
         limits, limit = (scratch, BEST) if compare(scratch, BEST, cap, depth) < 0 else (cap, depth)
         if not other or compare(scratch, OTHER, limits, limit) >= 0:
-            positions.mark[position], counters[DEPTH] = visit * done, depth - 1
+            met.mark, counters[DEPTH] = visit * done, depth - 1
             continue
 
-        then, deeper = outcomes.position[onward], depth + 1
-        positions.stack[deeper], positions.cursor[deeper], counters[DEPTH] = then, 0, deeper
+        then, deeper = outcomes[onward].position, depth + 1
+        stack[deeper].position, stack[deeper].cursor, counters[DEPTH] = then, 0, deeper
         for part in range(WORTH):
             cap[deeper, part] = excess(limits[limit, part], scratch[OTHER, part])
         for part in range(WORTH):
-            cap[deeper, part] /= outcomes.chance[onward]
+            cap[deeper, part] /= outcomes[onward].chance
         if not (cap[deeper, LATE] or cap[deeper, NEVER]):
             cap[deeper, TURNS] = min(cap[deeper, TURNS], DEEPER + margin)
         for part in range(WORTH):
-            cap[deeper, part] += positions.worth[then, part]
+            cap[deeper, part] += worth[then, part]
     return DONE, work
 
 
 def _undone(memory: Memory, choice: int, visit: int) -> int:
     """The first of a choice's outcomes whose position is not exact, done or on the stack."""
-    positions = memory.positions
-    for outcome in range(memory.choices.first[choice], memory.choices.first[choice + 1]):
-        then = memory.outcomes.position[outcome]
-        if positions.worth[then, UNSEEN] and positions.mark[then] != visit:
+    choices = memory.choices
+    for outcome in range(choices[choice].first, choices[choice + 1].first):
+        then = memory.outcomes[outcome].position
+        if memory.worth[then, UNSEEN] and memory.positions[then].mark != visit:
             return int(outcome)
     return 0

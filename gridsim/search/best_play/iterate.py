@@ -18,7 +18,7 @@ _LEAST = 1e-100  # chance of a way out, which must not be rounded to none
 
 def evaluate(
     costs: Array,
-    damage: Array,
+    landings: Array,
     memory: Memory,
     order: Array,
     members: Array,
@@ -28,44 +28,44 @@ def evaluate(
     allowance: int,
 ) -> tuple[int, int]:
     """Give each position that is WAITING the exact worth of keeping to the choices marked best."""
-    positions, first, counters = memory.positions, memory.choices.first, memory.counters
-    mark, work = positions.mark, 0
+    positions, choices, stack = memory.positions, memory.choices, memory.stack
+    counters, work = memory.counters, 0
     while work < allowance:
         work, depth = work + 1, counters[DEPTH]
-        position = positions.stack[depth]
+        position = stack[depth].position
         if not depth:
             if counters[CURSOR] == len(order):
                 return DONE, work
             then = order[counters[CURSOR]]
             counters[CURSOR] += 1
-        elif positions.cursor[depth] < first[positions.best[position] + 1]:
-            then = memory.outcomes.position[positions.cursor[depth]]
-            positions.cursor[depth] += 1
+        elif stack[depth].cursor < choices[positions[position].best + 1].first:
+            then = memory.outcomes[stack[depth].cursor].position
+            stack[depth].cursor += 1
         else:
-            counters[DEPTH], start = depth - 1, mark[position]
+            counters[DEPTH], start = depth - 1, positions[position].mark
             if bounds[tallies[BOUNDS]] == start:
                 size = tallies[MEMBERS] + 1 - start
                 if size > MOST_IN_A_LOOP:
                     return FULL, work
-                _solve(costs, damage, memory, members, start, size, matrix)
+                _solve(costs, landings, memory, members, start, size, matrix)
                 tallies[MEMBERS], tallies[BOUNDS] = start - 1, tallies[BOUNDS] - 1
                 work += size * (1 + size // 16)
             continue
 
-        if mark[then] == WAITING:
+        if positions[then].mark == WAITING:
             tallies[MEMBERS], tallies[BOUNDS] = tallies[MEMBERS] + 1, tallies[BOUNDS] + 1
-            mark[then] = bounds[tallies[BOUNDS]] = tallies[MEMBERS]
+            positions[then].mark = bounds[tallies[BOUNDS]] = tallies[MEMBERS]
             members[tallies[MEMBERS]], counters[DEPTH] = then, depth + 1
-            positions.stack[depth + 1] = then
-            positions.cursor[depth + 1] = first[positions.best[then]]
-        elif mark[then] != SOLVED:
-            while bounds[tallies[BOUNDS]] > mark[then]:
+            stack[depth + 1].position = then
+            stack[depth + 1].cursor = choices[positions[then].best].first
+        elif positions[then].mark != SOLVED:
+            while bounds[tallies[BOUNDS]] > positions[then].mark:
                 tallies[BOUNDS] -= 1
     return PAUSED, work
 
 
 def improve(
-    costs: Array, damage: Array, memory: Memory, order: Array, tallies: Array, allowance: int
+    costs: Array, landings: Array, memory: Memory, order: Array, tallies: Array, allowance: int
 ) -> tuple[int, int]:
     """Switch each position to a choice that is strictly better, if it has one."""
     positions, scratch, counters, work = memory.positions, memory.scratch, memory.counters, 0
@@ -74,22 +74,22 @@ def improve(
             return PAUSED, work
         position = order[counters[CURSOR]]
         counters[CURSOR] += 1
-        weigh(costs, damage, memory, positions.best[position])
+        weigh(costs, landings, memory, positions[position].best)
         copy(scratch, WEIGHED, scratch, BEST)
-        for choice in range(positions.first[position], positions.last[position]):
-            weigh(costs, damage, memory, choice)
+        for choice in range(positions[position].first, positions[position].last):
+            weigh(costs, landings, memory, choice)
             if compare(scratch, WEIGHED, scratch, BEST) < 0:
                 copy(scratch, WEIGHED, scratch, BEST)
-                positions.best[position] = choice
+                positions[position].best = choice
                 tallies[SWITCHES] += 1
-        copy(scratch, BEST, positions.worth, position)
-        work += 1 + positions.last[position] - positions.first[position]
+        copy(scratch, BEST, memory.worth, position)
+        work += 1 + positions[position].last - positions[position].first
     return DONE, work
 
 
 def _solve(
     costs: Array,
-    damage: Array,
+    landings: Array,
     memory: Memory,
     members: Array,
     start: int,
@@ -100,23 +100,23 @@ def _solve(
 
     Turns count only if it arrives, so it is solved again if the chance of that is not 1.
     """
-    positions, outcomes, first = memory.positions, memory.outcomes, memory.choices.first
-    worth, sums, width = positions.worth, positions.cap, size + 1
+    positions, choices, outcomes = memory.positions, memory.choices, memory.outcomes
+    worth, sums, width = memory.worth, memory.cap, size + 1
     for again in range(2):
         for row in range(size):
             for part in range(WORTH):
                 if not (again and part == NEVER):
                     worth[members[start + row], part] = 0.0
         for row in range(size):
-            choice = positions.best[members[start + row]]
-            weigh(costs, damage, memory, choice)
+            choice = positions[members[start + row]].best
+            weigh(costs, landings, memory, choice)
             copy(memory.scratch, WEIGHED, sums, row)
             for column in range(width):
                 matrix[row * width + column] = not choice and column == size
-            for outcome in range(first[choice], first[choice + 1]):
-                place = positions.mark[outcomes.position[outcome]]
+            for outcome in range(choices[choice].first, choices[choice + 1].first):
+                place = positions[outcomes[outcome].position].mark
                 column = place - start if place >= start else size
-                matrix[row * width + column] += outcomes.chance[outcome]
+                matrix[row * width + column] += outcomes[outcome].chance
 
         leaves = _eliminate(matrix, sums, size)
         lost = False
@@ -126,11 +126,11 @@ def _solve(
                 if not (again and part == NEVER):
                     worth[member, part] = sums[row, part] if leaves else worth[LOST, part]
             lost |= worth[member, NEVER] > 0
-            positions.best[member] *= leaves
+            positions[member].best *= leaves
         if not (lost and leaves):
             break
     for row in range(size):
-        positions.mark[members[start + row]] = SOLVED
+        positions[members[start + row]].mark = SOLVED
 
 
 def _eliminate(matrix: Array, sums: Array, size: int) -> bool:

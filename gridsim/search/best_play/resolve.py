@@ -37,8 +37,8 @@ _FALL = (1 << FALL_BITS) - 1
 def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
     """List a position's choices, each with its outcomes."""
     positions, choices, counters = memory.positions, memory.choices, memory.counters
-    at, transitions = position_at(positions.row, position), game.transitions
-    positions.first[position] = counters[CHOICES]
+    at, transitions = position_at(memory.rows, position), game.transitions
+    positions[position].first = counters[CHOICES]
     lag = game.lag_effort * _least(game, guide, at, 0)[1] if game.lag_effort else 0.0
     first = ATTACKING if game.attack and guide.is_goal[at.node] and not at.pending else DISENGAGING
     for choice in range(first, 0 if at.pending else choices_at(game.rare, at.node)):
@@ -87,14 +87,14 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
             ):
                 continue
             new = counters[CHOICES] & INDEX
-            choices.choice[new], choices.transition[new] = choice, transition
+            choices[new].choice, choices[new].transition = choice, transition
             attacks = bits_in(enemies * provokes) + transitions.reluctance[transition]
-            choices.effort[new] = ATTACK_EFFORT * attacks + lag * transitions.legs[transition]
+            choices[new].effort = ATTACK_EFFORT * attacks + lag * transitions.legs[transition]
             off = 3 * BACKING if choice == REST else bend(guide, at.node, end)  # it moves early
-            choices.crookedness[new] = off + transitions.second_best[transition]
+            choices[new].crookedness = off + transitions.second_best[transition]
             resolve(game, guide, memory, at, there, transition, falls, door)
-            counters[CHOICES], choices.first[new + 1] = new + 1, counters[OUTCOMES]
-    positions.last[position] = counters[CHOICES]
+            counters[CHOICES], choices[new + 1].first = new + 1, counters[OUTCOMES]
+    positions[position].last = counters[CHOICES]
 
 
 def resolve(
@@ -108,48 +108,51 @@ def resolve(
     door: int,
 ) -> None:
     """List the outcomes of one way to go from `at` to `there`, along an edge with these falls."""
-    results, table, landings, outcomes = game.results, game.falls, game.landings, memory.outcomes
+    first, table, counters = game.results.first, game.falls, memory.counters
     copy = at.node - at.node % game.copy_size  # a fall stays in its stage of the journey
-    for result in range(results.first[transition], results.first[transition + 1]):
-        purpose = results.purpose[result]
+    for index in range(first[transition], first[transition + 1]):
+        result = game.results.results[index]
+        purpose = result.purpose
         fall = falls >> FALL_BITS * purpose & _FALL if purpose >= 0 else 0
-        beside, short = results.beside_a_drop[result], results.short[result]
-        if (beside >= 0 and beside != (falls & _FALL > 0)) or 0 <= short != table.squares[fall]:
+        beside, short = result.beside_a_drop, result.short
+        if (beside >= 0 and beside != (falls & _FALL > 0)) or 0 <= short != table.falls[
+            fall
+        ].squares:
             continue
         if fall and at.pending and purpose == _CLIMB:  # the higher it is, the further it falls
             _, move = edge_at(game.steps, game.strides, game.rare, at.node, at.choice)
             fall += game.moves.leads[move] + 1 - at.pending
 
-        then = there if results.made[result] else at
-        spent = results.feet[result] + (0.0 if results.legs[result] else at.spent)
-        limited = results.made[result] and game.most_damage < inf
+        then = there if result.made else at
+        spent = result.feet + (0.0 if result.legs else at.spent)
+        limited = result.made and game.most_damage < inf
         damage = at.damage + (game.transitions.damage[transition] if limited else 0.0)
-        turns = max(PAST, at.turns - int(results.cost[result, TURNS]))
-        step = at.step + 1 if at.step and not results.upsets[result] else 0
+        turns = max(PAST, at.turns - int(game.results.costs[index, TURNS]))
+        step = at.step + 1 if at.step and not result.upsets else 0
         attacked = then.attacked
-        jams = there.jams if results.opens[result] else at.jams | door * results.jams[result]
-        for landing in range(table.first[fall], table.last[fall]):
-            hangs = landings.hanging[landing]
-            node = table.hanging[fall] if hangs else table.node[fall]
+        jams = there.jams if result.opens else at.jams | door * result.jams
+        ends = table.falls[fall]
+        for ending in range(ends.first, ends.last):
+            landing = game.landings[ending]
+            hangs = landing.hanging
+            node = ends.hanging if hangs else ends.node
             node, choice, pending = (
                 (then.node, then.choice, then.pending) if node == STAYS else (copy + node, 0, 0)
             )
-            down = purpose >= 0 and not hangs and (landings.prone[landing] or results.prone[result])
-            state = results.lying[result] if down else results.state[result]
+            down = purpose >= 0 and not hangs and (landing.prone or result.prone)
+            state = result.lying if down else result.state
             displaced = then.displaced
-            if results.failed[result]:
+            if result.failed:
                 node = node if pending else int(table.grounded[node])
                 displaced = int(not pending and game.stops[node] != END_PIECE)
             after = Position(
                 node, state, spent, choice, pending, displaced, damage, jams, turns, step, attacked
             )
-            new = memory.counters[OUTCOMES] & INDEX
-            memory.counters[OUTCOMES] = new + 1
-            outcomes.position[new] = (
-                LOST if landings.lost[landing] else find(game, guide, memory, after)
-            )
-            outcomes.chance[new] = results.chance[result] * landings.chance[landing]
-            outcomes.result[new], outcomes.fall[new], outcomes.landing[new] = result, fall, landing
+            outcome = memory.outcomes[counters[OUTCOMES] & INDEX]
+            counters[OUTCOMES] += 1
+            outcome.position = LOST if landing.lost else find(game, guide, memory, after)
+            outcome.chance = result.chance * landing.chance
+            outcome.result, outcome.fall, outcome.landing = index, fall, ending
 
 
 def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
@@ -161,8 +164,8 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
     mixed = at.state * 29 + int(at.spent) * 13 + at.pending * 7 + at.turns * 3 + int(at.damage)
     bucket = (memory.block[at.node] * BUCKETS + (mixed & BUCKETS - 1)) & INDEX
     position = memory.buckets[bucket]
-    while position != LOST and position_at(positions.row, position) != at:
-        position = positions.chain[position]
+    while position != LOST and position_at(memory.rows, position) != at:
+        position = positions[position].chain
     if position != LOST:
         return int(position)
 
@@ -180,10 +183,11 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
 
     new = counters[POSITIONS] & INDEX
     counters[POSITIONS] = new + 1
-    positions.chain[new], memory.buckets[bucket] = memory.buckets[bucket], new
-    positions.first[new] = positions.last[new] = positions.best[new] = positions.mark[new] = 0
-    _store(positions.row, new, at)
-    worth = positions.worth
+    met = positions[new]
+    met.chain, memory.buckets[bucket] = memory.buckets[bucket], new
+    met.first = met.last = met.best = met.mark = 0
+    _store(memory.rows, new, at)
+    worth = memory.worth
     for part in range(WORTH):
         worth[new, part] = worth[LOST, part] if feet == inf else 0.0
     if feet == inf:  # as good as lost, but it is somewhere

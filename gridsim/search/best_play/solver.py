@@ -10,7 +10,7 @@ import numpy as np
 
 from gridsim.base.arrays import Ints
 from gridsim.base.errors import LimitError
-from gridsim.base.jit import FULL, PAUSED, Kernel, allocated, metered
+from gridsim.base.jit import FULL, PAUSED, Kernel, metered
 from gridsim.base.limits import MAX_POSITIONS, MAX_WORK_FOR_A_PLAN
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.falls import Falls, FallTable
@@ -34,11 +34,8 @@ from gridsim.search.best_play.tables import (
     TURNS,
     UNSEEN,
     WORTH,
-    Choices,
     Game,
     Memory,
-    Outcomes,
-    Positions,
 )
 from gridsim.search.bounds import Bounds
 from gridsim.search.guide import Guide
@@ -81,7 +78,7 @@ class Solver:
         )
         self._fall_table = _resized(falls.table, each, copies)
         self._landings = tables.landing_table(falls.landings)
-        self._most_landings = int((falls.table.last - falls.table.first).max())
+        self._most_landings = int((falls.table.falls["last"] - falls.table.falls["first"]).max())
         self._shortened: Network | None = None
         self._price(graph, automaton)
 
@@ -168,36 +165,36 @@ class _Run:
 
     @property
     def is_exact(self) -> bool:
-        return not self.memory.positions.worth[START, UNSEEN]
+        return not self.memory.worth[START, UNSEEN]
 
     def takes_over(self, turns: float) -> bool:
         """Whether it is known to, or to be at risk of never arriving."""
-        worth = self.memory.positions.worth
+        worth = self.memory.worth
         return bool(worth[START, NEVER] or worth[START, TURNS] > turns)
 
     def explore(self, visit: int, margin: float, most_turns: float) -> bool:
         """Raise the start's bound. False if that met no new position, or was given up."""
-        positions, counters = self.memory.positions, self.memory.counters
-        counters[DEPTH], positions.stack[1], before = 1, START, counters[POSITIONS]
-        counters[IDLE] = 0
+        counters = self.memory.counters
+        counters[DEPTH], counters[IDLE], before = 1, 0, counters[POSITIONS]
+        self.memory.stack["position"][1] = START
         question = self._game, self._guide, self.memory
         self._finish(explore, *question, visit, margin, most_turns, self._room)
         return bool(counters[POSITIONS] > before and not counters[DEPTH])
 
     def iterate(self) -> None:
         """Solve the positions expanded so far, with the rest taken at their bounds."""
-        memory, positions = self.memory, self.memory.positions
-        known = slice(memory.counters[POSITIONS])
-        order = np.flatnonzero((positions.worth[known, UNSEEN] > 0) & (positions.first[known] > 0))
+        memory, known = self.memory, slice(self.memory.counters[POSITIONS])
+        marks, expanded = memory.positions["mark"], memory.positions["first"][known] > 0
+        order = np.flatnonzero((memory.worth[known, UNSEEN] > 0) & expanded)
         # Those nearest the goal come first, and the latest in a turn, so that news travels far.
-        node, _, spent, *_ = positions.row[order].T
+        node, _, spent, *_ = memory.rows[order].T
         order = order[np.lexsort((-spent, spent > 0, self._guide.effort[node.astype(int)]))]
         members, bounds = np.empty((2, len(order) + 1), np.int64)
         matrix = np.empty((min(len(order), iterate.MOST_IN_A_LOOP) + 1) ** 2)
-        question = self._game.results.cost, self._game.landings.damage, memory
+        question = self._game.results.costs, self._game.landings, memory
         while True:
             tallies = np.zeros(3, np.int64)
-            positions.mark[known], positions.mark[order] = iterate.SOLVED, iterate.WAITING
+            marks[known], marks[order] = iterate.SOLVED, iterate.WAITING
             memory.counters[[DEPTH, CURSOR]] = 0
             self._finish(iterate.evaluate, *question, order, members, bounds, matrix, tallies)
             memory.counters[CURSOR] = 0
@@ -220,28 +217,31 @@ class _Run:
 def blank_memory(nodes: int = MAX_POSITIONS) -> Memory:
     """Memory that is never touched costs nothing, so it is all asked for at once."""
     size = MAX_POSITIONS
-    outcomes = allocated(Outcomes, _OUTCOMES_A_POSITION * size)
-    for column in outcomes:
-        column[0] = 0
-    return Memory(
-        allocated(Positions, size, row=len(Position._fields), worth=WORTH, cap=WORTH),
-        allocated(Choices, _CHOICES_A_POSITION * size),
-        outcomes,
-        np.empty(0, np.uint32),
-        np.zeros((min(nodes, size) + 1) * BUCKETS, np.uint32),
-        np.empty((3, WORTH)),
-        np.zeros(COUNTERS, np.int64),
+    memory = Memory(
+        positions=np.empty(size, tables.POSITION),
+        rows=np.empty((size, len(Position._fields))),
+        worth=np.empty((size, WORTH)),
+        choices=np.empty(_CHOICES_A_POSITION * size, tables.CHOICE),
+        outcomes=np.empty(_OUTCOMES_A_POSITION * size, tables.OUTCOME),
+        stack=np.empty(size, tables.FRAME),
+        cap=np.empty((size, WORTH)),
+        block=np.empty(0, np.uint32),
+        buckets=np.zeros((min(nodes, size) + 1) * BUCKETS, np.uint32),
+        scratch=np.empty((3, WORTH)),
+        counters=np.zeros(COUNTERS, np.int64),
     )
+    # The first of each is kept for LOST, and no search changes it.
+    memory.positions[LOST] = memory.choices[:2] = memory.outcomes[0] = memory.stack[:2] = 0
+    memory.worth[LOST], memory.choices["first"][:2] = 0, 1
+    memory.worth[LOST, [LATE, NEVER]] = 1
+    return memory
 
 
 def _memory(start: Position, nodes: int, spare: Memory | None) -> Memory:
-    positions, choices, _, _, buckets, _, counters = memory = spare or blank_memory(nodes)
-    buckets[: (counters[BLOCKS] + 1) * BUCKETS] = counters[:] = 0
-    counters[:3] = 1  # the first of each is kept for LOST
-    for column in positions:
-        column[LOST : START + 1] = 0
-    positions.worth[LOST, [LATE, NEVER]], positions.row[LOST] = 1, start
-    choices.first[:2], choices.effort[0] = 1, 0
+    memory = spare or blank_memory(nodes)
+    counters = memory.counters
+    memory.buckets[: (counters[BLOCKS] + 1) * BUCKETS] = counters[:] = 0
+    counters[:BLOCKS], memory.rows[LOST], memory.stack[1] = 1, start, 0
     return memory._replace(block=np.zeros(nodes, np.uint32))
 
 

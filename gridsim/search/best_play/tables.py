@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.jit import Array, Counts, Indexes, Reals
+from gridsim.base.jit import Array, record
 from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
 from gridsim.graph.falls import PURPOSES, FallTable
 from gridsim.graph.network import DISENGAGING, EdgeTable, RareMoves
@@ -32,43 +32,58 @@ BUCKETS = 64  # of the hash table, for each node met
 POSITIONS, CHOICES, OUTCOMES, BLOCKS, DEPTH, CURSOR, IDLE, COUNTERS = range(8)
 
 
-class Positions(NamedTuple):
-    """By position. Its choices run from `first` to `last`, which are 0 until it is expanded."""
-
-    row: Reals  # [position, field]: its Position
-    worth: Reals  # [position, WORTH]
-    first: Counts
-    last: Counts
-    best: Indexes
-    chain: Indexes  # the next in its bucket
-    mark: Counts  # scratch, for whichever kernel is running
-    stack: Indexes  # by depth, as are the next two
-    cursor: Counts  # the next outcome to look at; or in exploring, whether the worth has moved
-    cap: Reals  # [depth, WORTH]: there is no need to know more than that it is no better than this
-
-
-class Choices(NamedTuple):
-    """By choice. Its outcomes run from its `first` to that of the next."""
-
-    first: Counts
-    choice: Counts  # at the node
-    transition: Indexes
-    effort: Reals  # besides that of its results
-    crookedness: Reals
-
-
-class Outcomes(NamedTuple):
-    position: Indexes
-    chance: Reals
-    result: Indexes
-    fall: Indexes
-    landing: Indexes
+# A position. Its choices run from `first` to `last`, which are 0 until it is expanded.
+POSITION = record(
+    first=np.int32,
+    last=np.int32,
+    best=np.uint32,
+    chain=np.uint32,  # the next in its bucket
+    mark=np.int32,  # scratch, for whichever kernel is running
+)
+# A choice. Its outcomes run from its `first` to that of the next.
+CHOICE = record(
+    first=np.int32,
+    choice=np.int32,  # at the node
+    transition=np.uint32,
+    effort=float,  # besides that of its results
+    crookedness=float,
+)
+OUTCOME = record(
+    chance=float, position=np.uint32, result=np.uint32, fall=np.uint32, landing=np.uint32
+)
+# A level of a depth-first search.
+FRAME = record(
+    position=np.uint32,
+    cursor=np.int32,  # the next outcome to look at; or in exploring, whether the worth has moved
+)
+# One way that a transition can turn out.
+RESULT = record(
+    chance=float,
+    state=int,
+    lying=int,  # the state if a fall leaves it prone
+    prone=bool,  # whether it is, even with no harm from the fall
+    legs=int,
+    feet=float,
+    made=bool,
+    failed=bool,
+    upsets=bool,  # a route
+    jams=bool,
+    opens=bool,  # whether any door is got open
+    purpose=int,  # of the roll whose fall it depends on, as an index of PURPOSES; else -1
+    beside_a_drop=int,  # -1 where it makes no difference, as for the next
+    short=int,
+)
+LANDING = record(chance=float, damage=float, prone=bool, hanging=bool, lost=bool)
 
 
 class Memory(NamedTuple):
-    positions: Positions
-    choices: Choices
-    outcomes: Outcomes
+    positions: Array
+    rows: Array  # [position, field]: its Position
+    worth: Array  # [position, WORTH]
+    choices: Array
+    outcomes: Array
+    stack: Array
+    cap: Array  # [depth, WORTH]: there is no need to know more than that it is no better than this
     block: Array  # by node: where its buckets are, from 1
     buckets: Array
     scratch: Array  # [3, WORTH]
@@ -79,29 +94,8 @@ class ResultTable(NamedTuple):
     """A transition's results run from first[transition] to that of the next."""
 
     first: Array
-    chance: Array
-    state: Array
-    lying: Array  # the state if a fall leaves it prone
-    prone: Array  # whether it is, even with no harm from the fall
-    legs: Array
-    feet: Array
-    made: Array
-    failed: Array
-    upsets: Array  # a route
-    jams: Array
-    opens: Array  # whether any door is got open
-    purpose: Array  # of the roll whose fall it depends on, as an index of PURPOSES; else -1
-    beside_a_drop: Array  # -1 where it makes no difference, as for the next
-    short: Array
-    cost: Array  # [result, WORTH]
-
-
-class LandingTable(NamedTuple):
-    chance: Array
-    damage: Array
-    prone: Array
-    hanging: Array
-    lost: Array
+    results: Array
+    costs: Array  # [result, WORTH]
 
 
 class Game(NamedTuple):
@@ -117,7 +111,7 @@ class Game(NamedTuple):
     transitions: TransitionTable
     results: ResultTable
     falls: FallTable
-    landings: LandingTable
+    landings: Array
     copy_size: int  # nodes, where the graph has a copy for each stage of a journey
     most_damage: float
     avoid_attacks: bool
@@ -129,7 +123,6 @@ class Game(NamedTuple):
     gives_up: bool = False  # once it is sure to be late
 
 
-_KINDS = (float, int, int, bool, int, float, bool, bool, bool, bool, bool, int, int, int)
 _COSTS = [TURNS, DAMAGE, LEGS, FAILURES, EFFORT]  # the parts of a worth that a result adds to
 
 
@@ -138,7 +131,7 @@ def result_table(automaton: Automaton, dash_effort: float) -> ResultTable:
     """The rows are kept by serial number, so that more moves cost only their own."""
     key, serials = (ResultTable, dash_effort), automaton.serials
     rows, ends = automaton.kept.get(
-        key, (np.empty((0, len(_KINDS) + len(_COSTS))), np.zeros(1, int))
+        key, (np.empty((0, len(RESULT) + len(_COSTS))), np.zeros(1, int))
     )
     fresh = np.argsort(serials)[len(ends) - 1 :].tolist()
     more = np.fromiter(chain.from_iterable(_result_rows(automaton, fresh, dash_effort)), float)
@@ -152,10 +145,9 @@ def result_table(automaton: Automaton, dash_effort: float) -> ResultTable:
     counts = np.diff(ends)[serials]
     first = np.append(0, counts.cumsum())
     rows = rows[np.repeat(ends[serials] - first[:-1], counts) + np.arange(first[-1])]
-    typed: list[Array] = [rows[:, column].astype(kind) for column, kind in enumerate(_KINDS)]
-    cost = np.zeros((len(rows), WORTH))
-    cost[:, _COSTS] = rows[:, len(_KINDS) :]
-    return ResultTable._make((first, *typed, cost))
+    costs = np.zeros((len(rows), WORTH))
+    costs[:, _COSTS] = rows[:, len(RESULT) :]
+    return ResultTable(first, np.asarray(np.rec.fromarrays(rows.T[: len(RESULT)], RESULT)), costs)
 
 
 def _result_rows(
@@ -191,6 +183,6 @@ def _result_rows(
             )
 
 
-def landing_table(landings: Sequence[FallEnding]) -> LandingTable:
+def landing_table(landings: Sequence[FallEnding]) -> Array:
     rows = [(each.chance, each.damage, each.prone, each.hanging, each.lost) for each in landings]
-    return LandingTable._make(map(np.array, zip(*rows, strict=True)))
+    return np.array(rows, LANDING)

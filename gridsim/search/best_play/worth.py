@@ -16,22 +16,22 @@ _ROUNDING = 1e-11  # of sums of chances: a smaller difference is none
 WEIGHED, BEST, OTHER = range(3)  # the rows of scratch
 
 
-def weigh(costs: Array, damage: Array, memory: Memory, choice: int) -> None:
+def weigh(costs: Array, landings: Array, memory: Memory, choice: int) -> None:
     """Work out a choice's worth from that of its outcomes, in the first row of scratch."""
-    outcomes, worth, total = memory.outcomes, memory.positions.worth, memory.scratch
+    choices, worth, total = memory.choices, memory.worth, memory.scratch
     for part in range(WORTH):
         total[WEIGHED, part] = 0.0 if choice else worth[LOST, part]
-    for outcome in range(memory.choices.first[choice], memory.choices.first[choice + 1]):
-        then, result = outcomes.position[outcome], outcomes.result[outcome]
-        chance = outcomes.chance[outcome]
+    for index in range(choices[choice].first, choices[choice + 1].first):
+        outcome = memory.outcomes[index]
+        then, result, chance = outcome.position, outcome.result, outcome.chance
         for part in range(WORTH):
             total[WEIGHED, part] += chance * (worth[then, part] + costs[result, part])
         never = chance * worth[then, NEVER]
         if never:
             total[WEIGHED, TURNS] -= never * costs[result, TURNS]
             total[WEIGHED, LEGS] -= never * costs[result, LEGS]
-        total[WEIGHED, DAMAGE] += chance * damage[outcomes.landing[outcome]]
-    total[WEIGHED, EFFORT] += memory.choices.effort[choice]
+        total[WEIGHED, DAMAGE] += chance * landings[outcome.landing].damage
+    total[WEIGHED, EFFORT] += choices[choice].effort
 
 
 def excess(one: float, other: float) -> float:

@@ -4,42 +4,41 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.base.jit import Array
+from gridsim.base.jit import Array, record
 
 NONE, FIRST = 0, 1  # label 0 is never used, so that zeroed memory means no label
 COUNT, QUEUED, ARRIVAL, WORK = range(4)  # the counters
 OPEN, EXPANDED, DOMINATED = range(3)
 
-_FIELDS = [
-    ("node", np.uint32),
-    ("state", np.uint32),
-    ("move", np.uint32),  # the one that reached the node, or that is under way
-    ("pending", np.int32),  # the pieces of that move still to be paid
-    ("rival", np.uint32),  # the next label at the same node
-    ("legs", np.int32),  # finished
-    ("spent", np.float64),  # feet, in this leg
-    ("feet", np.float64),
-    ("risk", np.int64),
-    ("damage", np.float64),
-    ("dashes", np.int32),  # in the finished legs
-    ("attacks", np.int32),  # provoked, with the reluctance of each transition
-    ("provoked", np.int64),  # a bit for each enemy that has used its reaction in this turn
-    ("chance", np.float64),
-    ("crookedness", np.float64),
-    ("depth", np.int32),
-    ("parent", np.uint32),
-    ("choice", np.int32),  # from the parent...
-    ("transition", np.uint32),  # ...and how it was made
-    ("status", np.int32),
-    ("tried", np.int32),  # the choices that might arrive within so many legs have been made
+LABEL = record(
+    node=np.uint32,
+    state=np.uint32,
+    move=np.uint32,  # the one that reached the node, or that is under way
+    pending=np.int32,  # the pieces of that move still to be paid
+    rival=np.uint32,  # the next label at the same node
+    legs=np.int32,  # finished
+    spent=np.float64,  # feet, in this leg
+    feet=np.float64,
+    risk=np.int64,
+    damage=np.float64,
+    dashes=np.int32,  # in the finished legs
+    attacks=np.int32,  # provoked, with the reluctance of each transition
+    provoked=np.int64,  # a bit for each enemy that has used its reaction in this turn
+    chance=np.float64,
+    crookedness=np.float64,
+    depth=np.int32,
+    parent=np.uint32,
+    choice=np.int32,  # from the parent...
+    transition=np.uint32,  # ...and how it was made
+    status=np.int32,
+    tried=np.int32,  # the choices that might arrive within so many legs have been made
     # The best that it can still become. The three are risk, attacks and feet, in the query's order.
-    ("least_legs", np.int32),
-    ("least_dashes", np.int32),
-    ("second", np.float64),
-    ("third", np.float64),
-    ("fourth", np.float64),
-]
-LABEL: Any = np.dtype((np.record, np.dtype(_FIELDS, align=True)))
+    least_legs=np.int32,
+    least_dashes=np.int32,
+    second=np.float64,
+    third=np.float64,
+    fourth=np.float64,
+)
 Label = Any  # a record of that kind
 Labels = Any  # an array of them
 
