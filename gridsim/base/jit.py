@@ -1,10 +1,12 @@
 """Runs a kernel in slices: as plain Python at first, and compiled once the work repays it.
 
-Numba takes most of a second to start, which is more than a table-sized map needs in all.
+Numba takes longer to start than most questions on a table-sized map need in all.
 Slices keep Ctrl-C working, and let a search change over part way.
 Compiled, a kernel pays nothing for the code under an argument that is None.
 """
 
+import gc
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -30,17 +32,20 @@ Kernel = Callable[..., tuple[int, int]]
 # calls them, and a wrapper for it would be a quarter of the time spent compiling.
 _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
-# Work is counted in nodes of a flood.
+# Work is counted in nodes of a flood, which take some 5 microseconds each as plain Python.
 _PLAIN_SLICE = 4_000
 _COMPILED_SLICE = 4_000_000
-_patience = ContextVar("patience", default=35_000)
-_plain_work = 0.0  # in this process so far
+_patience = ContextVar("patience", default=150_000)
+# Shares of that: what repays loading a kernel that was compiled before, and what one must have had
+# to itself to be worth compiling.
+_TO_LOAD, _TO_ITSELF = 1 / 5, 1 / 5
+_work: dict[Kernel, float] = defaultdict(float)  # in this process, done as plain Python or due
 _structure: Any = cache(np.ctypeslib.as_ctypes_type)
 
 
 @contextmanager
 def patience(work: int) -> Iterator[None]:
-    """Put off compiling until this much work is done. A command that soon exits wants more."""
+    """Put off compiling until this much work is done."""
     token = _patience.set(work)
     try:
         yield
@@ -61,13 +66,19 @@ def metered(
     `weight` is what a unit of that work is worth, `expected` how much there will be in all, and
     `most` a cap on this slice.
     """
-    global _plain_work
-    enough = _patience.get()
-    if _plain_work + expected * weight >= enough:
-        _plain_work = max(_plain_work, enough)
-        return _compiled(kernel)(*arguments, min(most, int(_COMPILED_SLICE / weight)))
+    enough, due = _patience.get(), expected * weight
+    in_all = sum(_work.copy().values()) + due
+    if in_all >= _TO_LOAD * enough:
+        compiled, was_cached = _compiled(kernel)
+        repaid = in_all >= enough and _work[kernel] + due >= _TO_ITSELF * enough
+        if was_cached or repaid or compiled.overloads:
+            _work[kernel] = max(_work[kernel], due)
+            outcome: tuple[int, int] = compiled(
+                *arguments, min(most, int(_COMPILED_SLICE / weight))
+            )
+            return outcome
     status, work = kernel(*map(_plain, arguments), min(most, int(_PLAIN_SLICE / weight)))
-    _plain_work += work * weight
+    _work[kernel] += work * weight
     return status, work
 
 
@@ -86,12 +97,12 @@ def _plain(argument: Any) -> Any:
 
 
 @cache
-def _compiled(kernel: Kernel) -> Kernel:
-    compiled: Kernel = _in_thread(_dispatcher, kernel)
-    return compiled
+def _compiled(kernel: Kernel) -> Any:
+    return _in_thread(_dispatcher, kernel)
 
 
-def _dispatcher(kernel: Kernel) -> Any:
+def _dispatcher(kernel: Kernel) -> tuple[Any, bool]:
+    """It compiles when first called, unless it is in the cache, which the second value says."""
     from numba import njit
 
     from gridsim.base.kernel_cache import KernelCache
@@ -101,12 +112,14 @@ def _dispatcher(kernel: Kernel) -> Any:
     changed = max(Path(file).stat().st_mtime_ns for file in files)
     kernel.__qualname__ = f"{kernel.__name__}_{changed}"
     dispatcher = njit(nogil=True, **_OPTIONS)(kernel)
-    if dispatcher is not kernel:  # as it is under NUMBA_DISABLE_JIT
-        with suppress(RuntimeError, OSError):  # there is no folder to write the cache to
-            dispatcher._cache = KernelCache(kernel)
-        dispatcher.compile = partial(_in_thread, dispatcher.compile)
-        dispatcher._compiler.compile = partial(_announced, dispatcher._compiler.compile)
-    return dispatcher
+    if dispatcher is kernel:  # as it is under NUMBA_DISABLE_JIT
+        return lambda *arguments: kernel(*map(_plain, arguments)), True
+    dispatcher.compile = partial(_in_thread, dispatcher.compile)
+    dispatcher._compiler.compile = partial(_announced, dispatcher._compiler.compile)
+    with suppress(RuntimeError, OSError):  # there is no folder to write the cache to
+        dispatcher._cache = KernelCache(kernel)
+        return dispatcher, dispatcher._cache.has_entries()
+    return dispatcher, False
 
 
 def _in_thread(work: Callable[..., Any], *arguments: Any) -> Any:
@@ -123,7 +136,13 @@ def _in_thread(work: Callable[..., Any], *arguments: Any) -> Any:
 
 def _announced(compile: Callable[..., Any], *arguments: Any) -> Any:
     getLogger(__name__).info("Compiling the search. It takes some seconds, the first time only.")
-    return compile(*arguments)
+    collecting = gc.isenabled()
+    gc.disable()  # which would be a tenth of the wait
+    try:
+        return compile(*arguments)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _linked(function: Kernel) -> tuple[Kernel, frozenset[str]]:
@@ -143,7 +162,12 @@ def _linked(function: Kernel) -> tuple[Kernel, frozenset[str]]:
 
 @cache
 def _inlined(function: Kernel) -> tuple[Kernel, frozenset[str]]:
-    from numba import njit
+    """Unlike `register_jitable`, this compiles it once, and not for each depth of call."""
+    from numba import njit, types
 
     function, files = _linked(function)
-    return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function), files
+    helper = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    if helper is not function:  # nor for each constant that it is given
+        typed = helper.get_call_template
+        helper.get_call_template = lambda given, named: typed([*map(types.unliteral, given)], named)
+    return helper, files

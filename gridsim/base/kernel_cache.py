@@ -30,11 +30,19 @@ class CheckedFiles:
     def flush(self) -> None:
         self._files.flush()
 
+    def index(self) -> Any:
+        return self._files._load_index()
+
 
 class KernelCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, kernel: object) -> None:
         super().__init__(kernel)
         self._cache_file: CheckedFiles = CheckedFiles(self._cache_file)
+
+    def has_entries(self) -> bool:
+        with suppress(Exception):  # a damaged index
+            return bool(self._cache_file.index())
+        return False
 
     def load_overload(self, signature: object, context: object) -> Any:
         """Without first setting up all of the compiler, which takes far longer than loading."""

@@ -8,7 +8,6 @@ from typing import Any
 import click
 
 from gridsim.base.errors import QueryError
-from gridsim.base.jit import patience
 from gridsim.cli.flags import Given, creature_flags, dash_flag, map_flags, risk_flag, rule_flags
 from gridsim.cli.opening import Asked, typed_keys, warn_of_traits
 from gridsim.cli.showing import Showing, open_shown, showing_flags
@@ -18,10 +17,6 @@ from gridsim.planning.pathfinder import Pathfinder
 from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.sides import members
-
-# A command asks one question and exits, so it searches uncompiled for about as long as Numba
-# would take to start.
-PATIENCE = 150_000
 
 NAMES = (
     'MAP is a file, or one of the examples that "gridsim maps" lists. FROM and TO are each a '
@@ -96,8 +91,7 @@ def mover_flags(command: Callable[..., Any], *, sides: bool = False) -> Callable
         creatures = (replace(each, **numbers) if each in movers else each for each in map.creatures)
         finder = Pathfinder(replace(map, creatures=tuple(creatures)), mover, **ruling)
         warn_of_traits([replace(each, **numbers) for each in movers] or [mover])
-        with patience(PATIENCE):
-            return command(finder=finder, start=start, showing=showing, **values)
+        return command(finder=finder, start=start, showing=showing, **values)
 
     return with_finder
 

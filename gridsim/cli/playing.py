@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from gridsim.base.jit import patience
-from gridsim.cli.asking import PATIENCE
 from gridsim.cli.command import OWN
 from gridsim.cli.flags import Given, Table, gathered, map_flags, rule_flags
 from gridsim.cli.opening import warn_of_traits
@@ -39,7 +37,7 @@ def playing_flags(command: Callable[..., Played]) -> Callable[..., Any]:
         map_name: str, dice: Given, ruling: Given, opening: Given, showing: Showing, **values: Any
     ) -> None:
         map, where, showing = open_shown(map_name, opening, ruling, showing)
-        with patience(PATIENCE), showing_progress() as progress:
+        with showing_progress() as progress:
             answer = command(map, where, **values, **dice, **ruling, progress=progress)
         warn_of_traits(answer.movers)
         showing.present(answer, lambda: "\n".join((answer.text, *answer.untold)))

@@ -11,9 +11,10 @@ from math import inf, prod
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from gridsim.base.arrays import Floats
 from gridsim.base.errors import LimitError
+from gridsim.base.jit import Array, record
 from gridsim.base.limits import MAX_STATES
 from gridsim.graph.pace import Least, Pace, pace_of
 from gridsim.rules.costing.moves import RESERVED, Kind, Move
@@ -24,60 +25,49 @@ from gridsim.rules.turns.model import State, Transition, Turns, turns_for
 from gridsim.rules.turns.results import Result, lying, results
 from gridsim.world.creature import Creature
 
-Array = NDArray[Any]
-
 # A teleport is kept for saving a turn or a roll, so it counts for more than any number of attacks.
 TELEPORTING = 1024
 _RELUCTANCE = {Kind.DISENGAGE: 1, Kind.TELEPORT: TELEPORTING}
 
 
-class MoveTable(NamedTuple):
-    """By move. A move is `leads` of its `lead` piece and then its `last` one."""
-
-    last: Array
-    lead: Array
-    leads: Array
-    jammed: Array  # its last piece, at a door that has jammed
-
-
-class StateTable(NamedTuple):
-    """By state."""
-
-    resting: Array  # between two legs
-    prone: Array
-    odd: Array
-    action: Array  # those finished in this turn
-    dashes: Array
-    owed: Array  # the risk of the check that will close it
+# A move is `leads` of its `lead` piece and then its `last` one.
+MOVE = record(
+    last=np.int32,
+    lead=np.int32,
+    leads=np.int32,
+    jammed=np.int32,  # its last piece, at a door that has jammed
+)
+STATE = record(
+    owed=np.int64,  # the risk of the check that will close it
+    action=np.int32,  # those finished in this turn
+    dashes=np.int32,
+    resting=bool,  # between two legs
+    prone=bool,
+    odd=bool,
+)
+TRANSITION = record(
+    damage=float,
+    risk=np.int64,
+    feet=float,
+    beyond=float,
+    limit=float,
+    chance=float,
+    state=np.uint32,
+    legs=np.int32,
+    reluctance=np.int32,  # to make it, in attacks provoked
+    provokes=bool,  # whether its move can...
+    opens=bool,  # ...and whether opening a door, in the action before that, can
+    second_best=bool,  # whether it is made at less than the creature's best gait
+)
+MoveTable = Any  # an array of those records, as is the next
+StateTable = Any
 
 
 class TransitionTable(NamedTuple):
     """Those for a state and a piece run from first[state, piece] to first[state, piece + 1]."""
 
     first: Array
-    state: Array
-    legs: Array
-    risk: Array
-    feet: Array
-    beyond: Array
-    limit: Array
-    damage: Array
-    chance: Array
-    provokes: Array  # whether its move can...
-    opens: Array  # ...and whether opening a door, in the action before that, can
-    reluctance: Array  # to make it, in attacks provoked
-    second_best: Array  # whether it is made at less than the creature's best gait
-
-
-_COLUMNS: dict[str, type] = {
-    "damage": float,
-    "state": np.uint32,
-    "legs": np.int32,
-    **dict.fromkeys(("feet", "beyond", "limit", "chance"), float),
-    **dict.fromkeys(("provokes", "opens"), bool),
-    "reluctance": np.int32,
-    "second_best": bool,
-}
+    rows: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,10 +102,10 @@ class Automaton:
         """Of one transition."""
         return max(map(len, self.results), default=1)
 
-    def by_move(self, by_piece: Array) -> Array:
+    def by_move(self, by_piece: Array) -> Floats:
         """Each move's total of something that its pieces have."""
-        last, lead, leads, _ = self.move_table
-        total: Array = by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
+        last, lead, leads = (self.move_table[field] for field in MOVE.names[:3])
+        total: Floats = by_piece[last] + leads * np.where(leads, by_piece[lead], 0)
         return total
 
     def effort_of(self, piece: int) -> float:
@@ -128,7 +118,7 @@ class Automaton:
         for choice, piece, taken in acts:
             first = table.first[state, self.pieces.index(piece)]
             script.append((choice, self.transitions.index(taken, first)))
-            state = table.state[script[-1][1]]
+            state = table.rows["state"][script[-1][1]]
         return script
 
     @cached_property
@@ -142,7 +132,7 @@ class Automaton:
         covers = np.array([[self.turns.covers(a, b) for b in self.states] for a in self.states])
         # Where there is ground to slip on, lying down spares a roll.
         if any(way != way.without_saves() for piece in self.pieces for way in piece.ways):
-            covers &= self.state_table.prone[:, None] == self.state_table.prone
+            covers &= self.state_table["prone"][:, None] == self.state_table["prone"]
         return covers
 
 
@@ -183,8 +173,8 @@ class Compiler:
         # By serial number, which is the order in which they are found.
         self._transitions: list[Transition] = []
         self._results: list[tuple[Result, ...]] = []
-        self._rows = np.empty((0, 2 + len(_COLUMNS)))  # its state and piece, and then its columns
-        self._risks: list[int] = []  # too long for a float
+        self._rows = np.empty(0, TRANSITION)
+        self._keys = np.empty((0, 2), np.intp)  # its state and piece
         self._paces: dict[Hashable, tuple[int, Transition]] = {}
         self._kept: dict[Hashable, Any] = {}
 
@@ -192,27 +182,17 @@ class Compiler:
         """`starts` are more states that a turn may begin in."""
         for state in starts:
             self._number(state)
-        move_table = MoveTable(*np.array(list(map(self._split, moves)), np.int32).T.copy())
+        move_table = np.array(list(map(self._split, moves)), MOVE)
         pieces = list(self._pieces)
         self._explore(pieces)
         states, width = list(self._states), len(pieces) + 1
-        slots = (self._rows[:, 0] * width + self._rows[:, 1]).astype(np.intp)
+        slots = self._keys[:, 0] * width + self._keys[:, 1]
         serials = np.argsort(slots, kind="stable")
         first = np.searchsorted(slots[serials], np.arange(len(states) * width))
-        columns = zip(_COLUMNS.items(), self._rows[serials, 2:].T, strict=True)
         table = TransitionTable(
-            first=first.astype(np.uint32).reshape(len(states), width),
-            risk=np.array(self._risks, np.int64)[serials],
-            **{name: column.astype(kind) for (name, kind), column in columns},
+            first.astype(np.uint32).reshape(len(states), width), self._rows.take(serials)
         )
-        state_table = StateTable(
-            resting=np.array([not state.moving for state in states]),
-            prone=np.array([state.prone for state in states]),
-            odd=np.array([state.odd for state in states]),
-            action=np.array([state.action for state in states], np.int32),
-            dashes=np.array([state.dashes for state in states], np.int32),
-            owed=np.array([self._odds(self._owed(state))[0] for state in states], np.int64),
-        )
+        state_table = np.array(list(map(self._state_row, states)), STATE)
         pace, least = pace_of(self.turns, pieces, list(self._paces.values()))
         return Automaton(
             self.turns,
@@ -233,31 +213,32 @@ class Compiler:
         )
 
     def _explore(self, pieces: Sequence[Move]) -> None:
-        rows: list[float] = []
+        rows, keys = [], list[int]()
         priced = ((index, piece, piece.damage) for index, piece in enumerate(pieces))
         harmless = [each for each in priced if each[2] <= self._most_damage]
         for source, state in enumerate(self._states):  # which grows as new ones are met
             for index, piece, damage in harmless[self._done[source] :]:
                 for each in filter(self._is_allowed, self.turns.transitions(state, piece)):
-                    rows += source, index, damage, *self._add(state, index, piece, each)
+                    rows.append((damage, *self._add(state, index, piece, each)))
+                    keys += source, index
             self._done[source] = len(harmless)
             if len(self._states) > MAX_STATES:
                 raise LimitError(
                     f"This creature's turn has over {MAX_STATES:,} states on this map. Narrow it: "
                     "less risk, or fewer different DCs in the legend."
                 )
-        self._rows = np.concatenate([self._rows, np.reshape(rows, (-1, self._rows.shape[1]))])
+        self._rows = np.concatenate([self._rows, np.array(rows, TRANSITION)], dtype=TRANSITION)
+        self._keys = np.concatenate([self._keys, np.array(keys, np.intp).reshape(-1, 2)])
 
     def _is_allowed(self, each: Transition) -> bool:
         fewest = self._hardest(each.checks + self._owed(each.state))
         return each.feet <= each.limit and fewest >= self._fewest_faces
 
     def _add(self, state: State, index: int, piece: Move, each: Transition) -> tuple[float, ...]:
-        """Returns its `_COLUMNS`, but for the first."""
+        """Returns its row, but for the damage."""
         after, checks = self._number(each.state), each.closing + each.checks
         risk, chance = self._odds(checks)
         self._transitions.append(each)
-        self._risks.append(risk)
         self._paces[index, each.feet, each.limit, each.way and each.way.feet] = index, each
         if self._rolls_fail:
             self._results.append(tuple(results(self.turns, state, piece, each)))
@@ -266,17 +247,22 @@ class Compiler:
                 if result.falls:
                     self._number(lying(result.paid.state))
         return (
-            after,
-            each.legs,
+            risk,
             each.feet,
             each.beyond,
             each.limit,
             chance,
+            after,
+            each.legs,
+            _RELUCTANCE.get(piece.kind, 0),
             each.provokes,
             bool(each.legs and piece.door),
-            _RELUCTANCE.get(piece.kind, 0),
             self.turns.is_second_best(each.way),
         )
+
+    def _state_row(self, state: State) -> tuple[int, ...]:
+        owed = self._odds(self._owed(state))[0]
+        return owed, state.action, state.dashes, not state.moving, state.prone, state.odd
 
     def _number(self, state: State) -> int:
         number = self._state_numbers.setdefault(state, len(self._states))
@@ -285,7 +271,7 @@ class Compiler:
         return number
 
     def _split(self, move: Move) -> tuple[int, ...]:
-        """Its row of the `MoveTable`."""
+        """Its row of the table of moves."""
 
         def number(piece: Move) -> int:
             usable = piece.ways or piece in RESERVED

@@ -60,7 +60,7 @@ def route_along(policy: "Policy", line: Sequence[int], trip: MapTrip) -> Route:
         chance=chance_of(checks),
         rolls=bool(checks),
         dash=any(each.state.dashes for each in taken),
-        damage=tidy(automaton.transition_table.damage[trail.transition].sum()),
+        damage=tidy(automaton.transition_table.rows["damage"][trail.transition].sum()),
         prone=last.prone,
         _retrace=_retracer(policy.graph, automaton, start, lambda: trail),
     )

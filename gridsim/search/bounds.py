@@ -25,9 +25,8 @@ class Bounds:
 
     def __init__(self, network: Network, automaton: Automaton, rough: bool = False) -> None:
         self._network, self._automaton = network, automaton
-        last, _, leads, _ = automaton.move_table
+        last, whole = automaton.move_table["last"], automaton.move_table["leads"] == 0
         least, pace, by_move = automaton.least, automaton.pace, automaton.by_move
-        whole = leads == 0
         legs = Legs(pace.leg + pace.slack, whole, least.closed[last] * whole)
         feet, effort = by_move(least.feet), by_move(least.effort)
         self._feet = Flood(network.reversed, feet)
@@ -79,10 +78,10 @@ class Bounds:
     @cached_property
     def _without_rolls(self) -> tuple[Flood | None, int]:
         """None if no roll saves any feet. Beside it, the least risk of a roll."""
-        automaton, table = self._automaton, self._automaton.transition_table
-        risks = np.maximum(table.risk, automaton.state_table.owed[table.state])
+        automaton, table = self._automaton, self._automaton.transition_table.rows
+        risks = np.maximum(table["risk"], automaton.state_table["owed"][table["state"]])
         feet = np.full(len(automaton.pieces), inf)
-        np.minimum.at(feet, automaton.piece_of[risks == 0], table.feet[risks == 0])
+        np.minimum.at(feet, automaton.piece_of[risks == 0], table["feet"][risks == 0])
         if (feet == automaton.least.feet).all():
             return None, 0
         return Flood(self._network.reversed, automaton.by_move(feet)), int(risks[risks > 0].min())

@@ -54,7 +54,7 @@ def to_go(
     pace = guide.pace
     rest, effort = 0.0, guide.effort[node]
     if pending:
-        last, lead = moves.last[move], moves.lead[move]
+        last, lead = moves[move].last, moves[move].lead
         rest = guide.piece_feet[last] + (pending - 1) * guide.piece_feet[lead]
         effort += guide.piece_effort[last] + (pending - 1) * guide.piece_effort[lead]
     feet = guide.feet[node] + rest
@@ -62,7 +62,7 @@ def to_go(
     if not feet + effort + guide.evened[node] < inf:
         return legs, inf
     # An odd count has half of an extra due already, so this turn has no slack left.
-    due = pace.slack * (states.odd[state] and effort > 0)
+    due = pace.slack * (states[state].odd and effort > 0)
     legs = max(legs, ceil((spent + due + effort) / (pace.leg + pace.slack)))
     if pace.slack and feet:
         # The real feet are at least the evened ones less the slack of each turn touched. Find the
@@ -73,7 +73,7 @@ def to_go(
         least = inf
         while spent + least > legs * pace.leg:
             legs += 1
-            turns = ceil((states.action[state] + legs) / each_turn)
+            turns = ceil((states[state].action + legs) / each_turn)
             least = evened - turns * pace.slack
         feet = max(feet, ceil(least / pace.unit) * pace.unit)
     return legs, feet

@@ -30,8 +30,8 @@ class Position(NamedTuple):
 
 def next_piece(moves: MoveTable, move: int, pending: int) -> tuple[int, int]:
     """The piece that begins a move, or goes on with it, and how many are then left."""
-    left = pending - 1 if pending else moves.leads[move]
-    return moves.lead[move] if left else moves.last[move], left
+    left = pending - 1 if pending else moves[move].leads
+    return moves[move].lead if left else moves[move].last, left
 
 
 def piece_on_the_spot(

@@ -52,7 +52,7 @@ class Moves:
         self._graph, most_risk = planner.searched, risk_limit(risk)
         automaton = planner.automaton(dash, fewest_faces(most_risk))
         turns, searcher = automaton.turns, planner.kept(Searcher, self._graph, automaton)
-        self._dashes = automaton.state_table.dashes
+        self._dashes = automaton.state_table["dashes"]
         legs, states = turns.legs_a_turn, None
         if armed:
             legs -= turns.in_actions

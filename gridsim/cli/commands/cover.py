@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import click
 
-from gridsim.base.jit import patience
-from gridsim.cli.asking import PATIENCE, start_arguments
+from gridsim.cli.asking import start_arguments
 from gridsim.cli.command import Command
 from gridsim.cli.flags import Given, creature_flags, map_flags, rule_flags
 from gridsim.cli.opening import Asked
@@ -42,6 +41,5 @@ def cover(
     """
     map, where, showing = open_shown(map_name, opening, ruling, showing, Asked(start))
     start, target = where(start), target and where(target)
-    with patience(2 * PATIENCE):  # no search follows, to share the cost of starting Numba
-        found = find_cover(map, replace(creature_on(map, start), **numbers), target, **ruling)
-        showing.present(found, lambda: found.text, drawn=cover_overlay(found), asides=found.secrets)
+    found = find_cover(map, replace(creature_on(map, start), **numbers), target, **ruling)
+    showing.present(found, lambda: found.text, drawn=cover_overlay(found), asides=found.secrets)

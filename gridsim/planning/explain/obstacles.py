@@ -227,9 +227,7 @@ def _impossible_step(planner: Planner, journey: Journey) -> str:
     planner = planner.anywhere
     graph, network = planner.graph, planner.graph.network
     automaton = compile_turns(planner.rules, graph.creature, graph.moves, True, 1, inf)
-    last, lead, leads, _ = automaton.move_table
-    possible = automaton.least.feet < inf
-    possible = possible[last] & (possible[lead] | (leads == 0))
+    possible = automaton.by_move(automaton.least.feet) < inf
     exists = np.array([bool(move.ways) for move in graph.moves])
 
     start = np.array([planner.start_node(journey.start)])

@@ -56,7 +56,7 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
         else:
             end, move = edge_at(game.steps, game.strides, game.rare, at.node, edge)
             piece, left = next_piece(game.moves, move, at.pending)
-            piece = game.moves.jammed[move] if at.jams & door and not left else piece
+            piece = game.moves[move].jammed if at.jams & door and not left else piece
             falls = value_at(game.falls.by_edge, at.node, edge)
         enemies = 0 if at.pending else value_at(game.threats, at.node, choice)
         # Where it is if the move is made, before what that costs.
@@ -76,22 +76,23 @@ def expand(game: Game, guide: Guide, memory: Memory, position: int) -> None:
         for transition in range(
             transitions.first[at.state, piece], transitions.first[at.state, piece + 1]
         ):
-            feet = transitions.feet[transition]
-            provokes = transitions.provokes[transition] or transitions.opens[transition]
-            spent = feet if transitions.legs[transition] else at.spent + feet
+            taken = transitions.rows[transition]
+            feet = taken.feet
+            provokes = taken.provokes or taken.opens
+            spent = feet if taken.legs else at.spent + feet
             if (
-                not transitions.beyond[transition] < spent <= transitions.limit[transition]
-                or at.damage + transitions.damage[transition] > game.most_damage
+                not taken.beyond < spent <= taken.limit
+                or at.damage + taken.damage > game.most_damage
                 or (enemies and provokes and game.avoid_attacks)
                 or (at.step and transition != game.script[at.step, 1])
             ):
                 continue
             new = counters[CHOICES] & INDEX
             choices[new].choice, choices[new].transition = choice, transition
-            attacks = bits_in(enemies * provokes) + transitions.reluctance[transition]
-            choices[new].effort = ATTACK_EFFORT * attacks + lag * transitions.legs[transition]
+            attacks = bits_in(enemies * provokes) + taken.reluctance
+            choices[new].effort = ATTACK_EFFORT * attacks + lag * taken.legs
             off = 3 * BACKING if choice == REST else bend(guide, at.node, end)  # it moves early
-            choices[new].crookedness = off + transitions.second_best[transition]
+            choices[new].crookedness = off + taken.second_best
             resolve(game, guide, memory, at, there, transition, falls, door)
             counters[CHOICES], choices[new + 1].first = new + 1, counters[OUTCOMES]
     positions[position].last = counters[CHOICES]
@@ -121,12 +122,12 @@ def resolve(
             continue
         if fall and at.pending and purpose == _CLIMB:  # the higher it is, the further it falls
             _, move = edge_at(game.steps, game.strides, game.rare, at.node, at.choice)
-            fall += game.moves.leads[move] + 1 - at.pending
+            fall += game.moves[move].leads + 1 - at.pending
 
         then = there if result.made else at
         spent = result.feet + (0.0 if result.legs else at.spent)
         limited = result.made and game.most_damage < inf
-        damage = at.damage + (game.transitions.damage[transition] if limited else 0.0)
+        damage = at.damage + (game.transitions.rows[transition].damage if limited else 0.0)
         turns = max(PAST, at.turns - int(game.results.costs[index, TURNS]))
         step = at.step + 1 if at.step and not result.upsets else 0
         attacked = then.attacked
@@ -170,14 +171,14 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
         return int(position)
 
     states = game.states
-    arrived = guide.is_goal[at.node] and not (at.pending or states.owed[at.state])
-    arrived = arrived and not (game.upright and states.prone[at.state])
+    arrived = guide.is_goal[at.node] and not (at.pending or states[at.state].owed)
+    arrived = arrived and not (game.upright and states[at.state].prone)
     arrived = arrived and not (game.attack and not at.attacked)
-    legs, feet = int(not states.resting[at.state]), 0.0
+    legs, feet = int(not states[at.state].resting), 0.0
     if not (arrived or at.attacked):
         legs, feet = _least(game, guide, at, legs)
 
-    turns = -(-(states.action[at.state] + legs) // guide.pace.legs_a_turn)
+    turns = -(-(states[at.state].action + legs) // guide.pace.legs_a_turn)
     if game.gives_up and turns > at.turns:
         feet = inf
 
@@ -192,11 +193,11 @@ def find(game: Game, guide: Guide, memory: Memory, at: Position) -> int:
         worth[new, part] = worth[LOST, part] if feet == inf else 0.0
     if feet == inf:  # as good as lost, but it is somewhere
         return int(new)
-    dashes = least_dashes(guide, at.spent, feet, legs) - states.dashes[at.state]
+    dashes = least_dashes(guide, at.spent, feet, legs) - states[at.state].dashes
     worth[new, LATE], worth[new, TURNS], worth[new, LEGS] = turns > at.turns, turns, legs
     worth[new, EFFORT] = feet + game.dash_effort * max(0, dashes)
     worth[new, EFFORT] += game.lag_effort * _least_lag(guide.pace.leg, at.spent, feet)
-    worth[new, PRONE] = arrived and states.prone[at.state]
+    worth[new, PRONE] = arrived and states[at.state].prone
     worth[new, UNSEEN] = not arrived
     return int(new)
 

@@ -5,6 +5,7 @@ queued again for when the search has got to routes that long. Usually it never d
 """
 
 from math import ceil, inf
+from typing import Any
 
 from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.graph.automaton import MoveTable, StateTable, TransitionTable
@@ -75,10 +76,10 @@ def advance(
         label = labels[number]
         node, state, pending = label.node, label.state, label.pending
         # The cap on risk may have been lowered since it was queued.
-        if label.status == DOMINATED or added(label.risk, states.owed[state]) > query.most_risk:
+        if label.status == DOMINATED or added(label.risk, states[state].owed) > query.most_risk:
             continue
         label.status = EXPANDED
-        if guided and guide.is_goal[node] and states.resting[state] and not pending:
+        if guided and guide.is_goal[node] and states[state].resting and not pending:
             counters[ARRIVAL] = number
             return DONE, work
 
@@ -112,16 +113,17 @@ def advance(
                 newcomer = counters[COUNT] & INDEX
                 new = labels[newcomer]
                 counters[WORK] += _LABEL_WORK
-                if not _follow(label, new, enemies, transitions, each, states, query):
+                transition = transitions.rows[each]
+                if not _follow(label, new, enemies, transition, states, query):
                     continue
                 new.node, new.move, new.pending = end, move, left
-                new.crookedness = crookedness + _SECOND_BEST * transitions.second_best[each]
+                new.crookedness = crookedness + _SECOND_BEST * transition.second_best
                 if prevails(labels, new, newest, query, counters) and appraise(
                     new, 0, moves, states, query, guide, layers
                 ):
                     new.parent, new.choice, new.transition = number, choice, each
                     new.depth = label.depth + (choice != REST)
-                    new.chance = label.chance * transitions.chance[each]
+                    new.chance = label.chance * transition.chance
                     new.status, new.tried = OPEN, -1
                     new.rival, newest[end] = newest[end], newcomer
                     counters[COUNT] += 1
@@ -138,8 +140,7 @@ def _follow(
     label: Label,
     new: Label,
     enemies: int,
-    transitions: TransitionTable,
-    each: int,
+    transition: Any,
     states: StateTable,
     query: Query,
 ) -> bool:
@@ -147,29 +148,29 @@ def _follow(
 
     `enemies` are those that the edge can provoke.
     """
-    legs, feet = transitions.legs[each], transitions.feet[each]
+    legs, feet = transition.legs, transition.feet
     spent = feet if legs else label.spent + feet
-    if not transitions.beyond[each] < spent <= transitions.limit[each]:
+    if not transition.beyond < spent <= transition.limit:
         return False
-    state = transitions.state[each]
+    state = transition.state
     new.state, new.spent, new.feet, new.legs = state, spent, label.feet + feet, label.legs + legs
-    new.risk = added(label.risk, transitions.risk[each])
-    new.damage = label.damage + transitions.damage[each]
-    new.dashes = label.dashes + legs * states.dashes[label.state]
+    new.risk = added(label.risk, transition.risk)
+    new.damage = label.damage + transition.damage
+    new.dashes = label.dashes + legs * states[label.state].dashes
 
     # Each enemy has one reaction a turn, and a door is opened in the action before the step.
-    provoked, attacks = label.provoked, label.attacks + transitions.reluctance[each]
+    provoked, attacks = label.provoked, label.attacks + transition.reluctance
     if enemies or provoked:
         at_the_door, on_the_move = (
-            enemies * transitions.opens[each],
-            enemies * transitions.provokes[each],
+            enemies * transition.opens,
+            enemies * transition.provokes,
         )
         if query.avoid_attacks and at_the_door | on_the_move:
             return False
         attacks += bits_in(at_the_door & ~provoked)
-        provoked = 0 if legs and not states.action[state] else provoked | at_the_door
+        provoked = 0 if legs and not states[state].action else provoked | at_the_door
         attacks += bits_in(on_the_move & ~provoked)
         provoked |= on_the_move
     new.provoked, new.attacks = provoked, attacks
-    risk = added(new.risk, states.owed[state])
+    risk = added(new.risk, states[state].owed)
     return bool(risk <= query.most_risk and new.damage <= query.most_damage)

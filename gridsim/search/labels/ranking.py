@@ -21,9 +21,9 @@ def appraise(
 ) -> bool:
     """Rank a label that is known to take so many legs in all; False if it is past the limits."""
     node, state, spent, pending = label.node, label.state, label.spent, label.pending
-    finished, dashes = states.resting[state], states.dashes[state]
+    finished, dashes = states[state].resting, states[state].dashes
     legs = max(least_legs - label.legs, 0 if finished else 1)
-    risk, left = added(label.risk, states.owed[state]), 0.0
+    risk, left = added(label.risk, states[state].owed), 0.0
     if len(layers.cost):  # the journey is known to need all of its legs
         legs = max(legs, query.most_legs - label.legs)
         cost = 0 if pending else look_up(layers, node, state, spent, legs)
@@ -55,5 +55,5 @@ def appraise(
     else:
         label.second, label.third, label.fourth = risk, attacks, feet
     # Ending upright counts for less than any Dash.
-    label.least_dashes = 2 * (label.dashes + dashes) + (finished and states.prone[state])
+    label.least_dashes = 2 * (label.dashes + dashes) + (finished and states[state].prone)
     return bool(label.least_legs <= query.most_legs)

@@ -101,11 +101,11 @@ def fill(
                 end, move = end & INDEX, move & INDEX
                 if not move or left - least_units[move] < layers.soonest[end]:
                     continue
-                if moves.leads[move]:
+                if moves[move].leads:
                     then = _least_by(layers, end, left - least_units[move])
                     best[every] = min(best[every], then + least_units[move])
                     continue
-                cell, piece = _cell(layers, end, left), moves.last[move] & INDEX
+                cell, piece = _cell(layers, end, left), moves[move].last & INDEX
                 for arc in range(arcs.first[spent, piece], arcs.first[spent, piece + 1]):
                     then, lane = cell + arcs.offset[arc], arcs.lane[arc]
                     if then >= 0:

@@ -43,28 +43,29 @@ class Lanes(NamedTuple):
 
 def lanes_of(nodes: int, automaton: Automaton) -> Lanes | None:
     """None unless there is risk to bound, in a table of modest size."""
-    table, unit, owed = automaton.transition_table, automaton.pace.unit, automaton.state_table.owed
+    table, owed = automaton.transition_table.rows, automaton.state_table["owed"]
+    unit, feet = automaton.pace.unit, table["feet"]
     slots_a_leg = int(automaton.pace.leg // unit) + 1
-    if table.risk.max(initial=0) <= 1 or slots_a_leg > _MOST_SLOTS_A_LEG or any(table.feet % unit):
+    if table["risk"].max(initial=0) <= 1 or slots_a_leg > _MOST_SLOTS_A_LEG or any(feet % unit):
         return None
 
-    source, piece, units = automaton.source_of, automaton.piece_of, (table.feet // unit).astype(int)
+    source, piece, units = automaton.source_of, automaton.piece_of, (feet // unit).astype(int)
     spent = np.arange(slots_a_leg)[:, None]
-    after = np.where(table.legs, 0, spent) + units
-    fits = (table.beyond < after * unit) & (after * unit <= table.limit)
+    after = np.where(table["legs"], 0, spent) + units
+    fits = (table["beyond"] < after * unit) & (after * unit <= table["limit"])
     occurs = np.zeros((slots_a_leg, len(owed)), bool)
     occurs[0, 0], known = True, 0
     while known < (known := occurs.sum()):
         at, each = np.nonzero(fits & occurs[:, source])
-        occurs[after[at, each], table.state[each]] = True
+        occurs[after[at, each], table["state"][each]] = True
     lane, width = occurs.cumsum(axis=1) - 1, int(occurs.sum(axis=1).max())
     if _LEAST_LAYERS * nodes * width > _MOST_LANES:
         return None
 
     then, pieces = after[at, each], len(automaton.pieces)
-    slots = then - at + table.legs[each] * slots_a_leg
-    cost = packed(table.risk, units) + packed(owed[table.state], 0) - packed(owed[source], 0)
-    offset = lane[then, table.state[each]] - slots * nodes * width
+    slots = then - at + table["legs"][each] * slots_a_leg
+    cost = packed(table["risk"], units) + packed(owed[table["state"]], 0) - packed(owed[source], 0)
+    offset = lane[then, table["state"][each]] - slots * nodes * width
     arcs = np.stack([at * pieces + piece[each], offset, cost[each], lane[at, source[each]]])
     group, offset, cost, lanes = _merged(arcs, occurs.sum(axis=1).repeat(pieces), width)
     first = np.searchsorted(group, spent * pieces + np.arange(pieces + 1)).astype(np.uint32)

@@ -61,7 +61,7 @@ class Searcher:
         search.run(self._query(Criteria(most_risk, most_legs)))
         self._spare.append(search.cleared())
         labels = search.labels
-        states = self._automaton.state_table.resting if states is None else states
+        states = self._automaton.state_table["resting"] if states is None else states
         rests = states[labels["state"]] & self._graph.can_stop(labels["node"])
         rests &= (labels["pending"] == 0) & (labels["status"] != DOMINATED)
         found = np.flatnonzero(rests[FIRST:]) + FIRST
