@@ -1,23 +1,20 @@
 """Runs a kernel in slices: as plain Python at first, and compiled once the work repays it.
 
-Numba takes longer to start than most questions on a table-sized map need in all.
-Slices keep Ctrl-C working, and let a search change over part way.
-Compiled, a kernel pays nothing for the code under an argument that is None.
+Numba takes longer to start than most questions on a table-sized map need in all, and far longer
+to compile. Slices keep Ctrl-C working, and let a search change over part way.
 """
 
-import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, partial
-from inspect import getfile, isfunction
-from logging import getLogger
-from pathlib import Path
-from types import FunctionType
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from gridsim.base.compiling import Compiled
 
 # What a kernel returns, beside the work that it did.
 DONE, PAUSED, FULL = range(3)
@@ -28,18 +25,16 @@ INDEX = 2**32 - 1
 Array = Any  # a NumPy array, or a memoryview of one
 Kernel = Callable[..., tuple[int, int]]
 
-# Kernels allocate nothing, so they can do without the runtime's reference counting. No C code
-# calls them, and a wrapper for it would be a quarter of the time spent compiling.
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
 # Work is counted in nodes of a flood, which take some 5 microseconds each as plain Python.
 _PLAIN_SLICE = 4_000
 _COMPILED_SLICE = 4_000_000
 _patience = ContextVar("patience", default=150_000)
-# Shares of that: what repays loading a kernel that was compiled before, and what one must have had
-# to itself to be worth compiling.
-_TO_LOAD, _TO_ITSELF = 1 / 5, 1 / 5
-_work: dict[Kernel, float] = defaultdict(float)  # in this process, done as plain Python or due
+_TO_LOAD = 1 / 5  # of the patience: what repays starting Numba, for kernels compiled before
+# Compiling takes as long as the source is. A kernel of so many lines must use up the whole
+# patience by itself, and a shorter one its share.
+_LONG = 300
+
+_work: dict[Kernel, int] = defaultdict(int)  # in this process: done as plain Python, or due
 _structure: Any = cache(np.ctypeslib.as_ctypes_type)
 
 
@@ -66,19 +61,17 @@ def metered(
     `weight` is what a unit of that work is worth, `expected` how much there will be in all, and
     `most` a cap on this slice.
     """
-    enough, due = _patience.get(), expected * weight
-    in_all = sum(_work.copy().values()) + due
+    enough, due = _patience.get(), int(expected * weight)
+    own, in_all = _work[kernel] + due, sum(_work.copy().values()) + due
     if in_all >= _TO_LOAD * enough:
-        compiled, was_cached = _compiled(kernel)
-        repaid = in_all >= enough and _work[kernel] + due >= _TO_ITSELF * enough
-        if was_cached or repaid or compiled.overloads:
+        compiled = _compiled(kernel)
+        if compiled.is_ready or (
+            in_all >= enough and own >= enough * min(1, compiled.lines / _LONG)
+        ):
             _work[kernel] = max(_work[kernel], due)
-            outcome: tuple[int, int] = compiled(
-                *arguments, min(most, int(_COMPILED_SLICE / weight))
-            )
-            return outcome
+            return compiled(*arguments, min(most, int(_COMPILED_SLICE / weight)))
     status, work = kernel(*map(_plain, arguments), min(most, int(_PLAIN_SLICE / weight)))
-    _work[kernel] += work * weight
+    _work[kernel] += int(work * weight)
     return status, work
 
 
@@ -97,77 +90,7 @@ def _plain(argument: Any) -> Any:
 
 
 @cache
-def _compiled(kernel: Kernel) -> Any:
-    return _in_thread(_dispatcher, kernel)
+def _compiled(kernel: Kernel) -> "Compiled":
+    from gridsim.base.compiling import Compiled
 
-
-def _dispatcher(kernel: Kernel) -> tuple[Any, bool]:
-    """It compiles when first called, unless it is in the cache, which the second value says."""
-    from numba import njit
-
-    from gridsim.base.kernel_cache import KernelCache
-
-    # Numba's cache watches only the kernel's own file, but files its entries under this name.
-    kernel, files = _linked(kernel)
-    changed = max(Path(file).stat().st_mtime_ns for file in files)
-    kernel.__qualname__ = f"{kernel.__name__}_{changed}"
-    dispatcher = njit(nogil=True, **_OPTIONS)(kernel)
-    if dispatcher is kernel:  # as it is under NUMBA_DISABLE_JIT
-        return lambda *arguments: kernel(*map(_plain, arguments)), True
-    dispatcher.compile = partial(_in_thread, dispatcher.compile)
-    dispatcher._compiler.compile = partial(_announced, dispatcher._compiler.compile)
-    with suppress(RuntimeError, OSError):  # there is no folder to write the cache to
-        dispatcher._cache = KernelCache(kernel)
-        return dispatcher, dispatcher._cache.has_entries()
-    return dispatcher, False
-
-
-def _in_thread(work: Callable[..., Any], *arguments: Any) -> Any:
-    """Ctrl-C goes to the main thread. Inside the compiler's callbacks it would be swallowed."""
-    from concurrent.futures import ThreadPoolExecutor, wait
-
-    pool = ThreadPoolExecutor(1)
-    future = pool.submit(work, *arguments)
-    pool.shutdown(wait=False)
-    while not future.done():
-        wait([future], timeout=0.1)  # on Windows, Ctrl-C does not end a wait
-    return future.result()
-
-
-def _announced(compile: Callable[..., Any], *arguments: Any) -> Any:
-    getLogger(__name__).info("Compiling the search. It takes some seconds, the first time only.")
-    collecting = gc.isenabled()
-    gc.disable()  # which would be a tenth of the wait
-    try:
-        return compile(*arguments)
-    finally:
-        if collecting:
-            gc.enable()
-
-
-def _linked(function: Kernel) -> tuple[Kernel, frozenset[str]]:
-    """A copy that calls our other functions in their compiled forms; and the files it rests on."""
-    ours = {
-        name: thing
-        for name, thing in function.__globals__.items()
-        if getattr(thing, "__module__", "").startswith("gridsim.") and callable(thing)
-    }
-    scope, files = dict(function.__globals__), frozenset(map(getfile, ours.values()))
-    for name in function.__code__.co_names:
-        if isfunction(ours.get(name)):
-            scope[name], theirs = _inlined(ours[name])
-            files |= theirs
-    return FunctionType(function.__code__, scope, argdefs=function.__defaults__), files
-
-
-@cache
-def _inlined(function: Kernel) -> tuple[Kernel, frozenset[str]]:
-    """Unlike `register_jitable`, this compiles it once, and not for each depth of call."""
-    from numba import njit, types
-
-    function, files = _linked(function)
-    helper = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
-    if helper is not function:  # nor for each constant that it is given
-        typed = helper.get_call_template
-        helper.get_call_template = lambda given, named: typed([*map(types.unliteral, given)], named)
-    return helper, files
+    return Compiled(kernel)
