@@ -2,8 +2,9 @@
 
 import networkx
 import pytest
+from msgspec.structs import replace
 
-from gridsim import Creature, GridsimError, NoRoute, Pathfinder, parse_map
+from gridsim import Creature, GridsimError, NoRoute, Pathfinder, load_rules, parse_map
 from gridsim.world.squares import square_name
 
 FINDER = ("rules", "diagonals", "jumps", "actions", "damage", "avoid_attacks", "secret_doors")
@@ -97,6 +98,31 @@ def test_the_price_of_a_step(items, rise, house, fifth, pathfinder):
 )
 def test_feet(picture, choices, feet):
     assert go(picture, **choices).feet == pytest.approx(feet)
+
+
+@pytest.mark.parametrize(
+    ("name", "picture", "heights", "choices", "feet"),
+    [
+        ("pf2e", ".~ ~x", "", {}, 15),  # a Balance
+        ("pf2e", ".~ ~V", "", {}, 5),  # nothing slows a Climb
+        ("5e-2024", "..# ... #..", "", {"size": "large", "to": "B2"}, 15),  # a squeeze
+        ("5e-2014", "... ... ..~", "0 0 0/0 0 5/0 5 5", {"size": "large", "to": "B2"}, 15),
+        ("house", ".. .:", "5 5/5 0", {"speed": 10}, 10),  # rushed
+    ],
+)
+def test_a_diagonal_is_difficult_whatever_makes_it_so(name, picture, heights, choices, feet):
+    rules = load_rules(name)
+    steps = replace(rules.steps, diagonals="alternating", difficult_diagonals="fixed")
+    more = legend("balance 8") + "\nV: thorns, like ^, difficult"
+    route = go(
+        picture, heights, more, rules=replace(rules, steps=steps), risk=1, prefer="feet", **choices
+    )
+    assert (len(route.steps), route.feet) == (1, feet)
+
+
+def test_a_big_swimmer_pays_for_a_beam_that_it_also_enters():
+    more = legend("balance 8")
+    assert go("..x ..~", more=more, to="B1", size="large", rules="pf2e", risk=1).feet == 10
 
 
 def test_the_slope_setting():

@@ -144,9 +144,8 @@ def enter(board, here, there, new, direction, thin_doors, squeezed, vault=False)
         feet += surcharge(game, squeezed)
         yield priced._replace(feet=feet, speed=speed, stretch=rolls)
     if kind == "downhill" and game.house:
-        yield move._replace(
-            kind=kind, feet=5 + 5 * squeezed + max(slowing(board, at) for at in new), rushed=True
-        )
+        feet = 5 + 5 * squeezed + max(slowing(board, at) for at in new)
+        yield priced._replace(feet=feet, rushed=True)
 
 
 def provoked_on_face(board, here, there):

@@ -83,9 +83,8 @@ class Prices:
         else:
             slope = Kind.LEVEL if abs(rise) < self.rules.steps.slope else ON_FOOT[1 + (rise < 0)]
             kinds = [_KINDS.get(ground.terrain.surface, slope) for ground in entered]
-            move = self._over(kinds, entered, squeezed, self._asked_by(entered), vault)
-        difficult = any(self.difficulty(ground, move.kind, VAULT * vault) for ground in entered)
-        return self.slanted(self._into(move, entered, door), int(diagonal), difficult)
+            move = self._over(kinds, entered, squeezed, self._asked_by(entered), vault, diagonal)
+        return self._into(move, entered, door)
 
     def wall(
         self, entered: Sequence[Ground], rise: int, own: Difficulty | None, cliff: Difficulty | None
@@ -144,9 +143,8 @@ class Prices:
             # Counted twice, a diagonal always pays the extra, and leaves the count as it was.
             diagonals *= 1 + (how == "fixed")
             return move._replace(diagonals=diagonals, slant=SQUARE_FEET * (1 + (how == "doubled")))
-        lead = move.lead and self.slanted(move.lead, diagonals)
         ways = tuple(way._replace(feet=way.feet * root) for way in move.ways)
-        return move._replace(ways=ways if rule == "exact" else (), lead=lead)
+        return move._replace(ways=ways if rule == "exact" else ())
 
     def difficulty(self, ground: Ground, *causes: str) -> int:
         """The feet that difficult terrain adds. Only the worst source counts."""
@@ -219,8 +217,11 @@ class Prices:
         top = self._asked_by(entered)
         if self._in_actions:  # an action is of one kind, here a Climb
             top = _on_arrival(top)
-        last = self._over([Kind.CLIFF] * len(entered), entered, squeezed, (*{*face, *top},), vault)
-        lead = self._over([Kind.CLIFF], [OPEN_GROUND], False, face)
+        kinds = [Kind.CLIFF] * len(entered)
+        last = self._over(kinds, entered, squeezed, (*{*face, *top},), vault, diagonal)
+        # Where diagonals are counted, the whole cliff is only one.
+        longer = diagonal and self.rules.steps.diagonals == "exact"
+        lead = self._over([Kind.CLIFF], [OPEN_GROUND], False, face, diagonal=longer)
         return last._replace(lead=lead, leads=ceil(height / SQUARE_FEET) - 1)
 
     def _over(
@@ -230,6 +231,7 @@ class Prices:
         squeezed: bool,
         checks: tuple[Check, ...],
         vault: bool = False,
+        diagonal: bool = False,
     ) -> Move:
         """Every way of entering these squares, each paying for the dearest."""
         steps, rush = self.rules.steps, self.rules.rush
@@ -243,7 +245,12 @@ class Prices:
             and any(c.purpose is Purpose.BALANCE for c in checks)
         ):
             gait = Gait.BALANCE
-            causes.append(gait)
+
+        def hindrance(kind: Kind, ground: Ground) -> int:
+            if self._in_actions and gait is Gait.CLIMB:
+                return 0
+            narrow = self._in_actions and self._checks(Purpose.BALANCE, ground.terrain.balance)
+            return self.difficulty(ground, kind, *causes, Gait.BALANCE if narrow else "")
 
         def feet(own_speed: bool = False, rushing: bool = False) -> int:
             def price(kind: Kind, ground: Ground) -> int:
@@ -252,9 +259,7 @@ class Prices:
                 base = self._base[kind]
                 if own_speed and self._own_speed.get(kind):
                     base = steps.own_speed
-                if self._in_actions and gait is Gait.CLIMB:
-                    return base
-                return base + self.difficulty(ground, kind, *causes)
+                return base + hindrance(kind, ground)
 
             return max(map(price, kinds, entered)) + steps.squeeze * squeezed + self.dragged
 
@@ -266,7 +271,8 @@ class Prices:
             ways.append(Way(gait, feet(own_speed=True), speed, f"{why}, {gait} speed", kept))
         if kind is Kind.DOWNHILL and rush.allowed and feet(rushing=True) < feet():
             ways.append(Way(Gait.RUSH, feet(rushing=True), self.creature.speed, why, checks))
-        return Move(kind, self._with_crawling(ways), squeezed=squeezed)
+        move = Move(kind, self._with_crawling(ways), squeezed=squeezed)
+        return self.slanted(move, int(diagonal), any(map(hindrance, kinds, entered)))
 
     def _into(self, move: Move, entered: Sequence[Ground], door: Door | None) -> Move:
         if door and self.creature.no_hands:
