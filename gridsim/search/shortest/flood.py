@@ -11,7 +11,6 @@ from gridsim.search.shortest.flood_kernel import Frontier, flood
 from gridsim.search.shortest.relaxation import NO_LEGS, Legs, Weighted
 
 _BAND_BITS = 17  # a band of this many nodes fits the processor's caches
-_MOST_BANDS_BITS = 5
 
 
 class Flood:
@@ -24,10 +23,11 @@ class Flood:
         self, network: Network, cost: Floats, shift: Ints | None = None, legs: Legs = NO_LEGS
     ) -> None:
         self._graph, self._size = Weighted.of(network, cost, shift, legs), len(network)
+        self._weight, self._room = self._graph.weight, self._graph.room + 16 * isqrt(self._size)
 
     def field(self, starts: Ints) -> Floats:
         """The least feet to every node; inf where there is no way."""
-        return self.bounds(starts, 0, inf, expected=self._size)
+        return self.bounds(starts, 0, inf, self._size)
 
     def bounds(
         self, starts: Ints, goal: int, beyond: float, expected: int = 0, first: float = 0.0
@@ -36,14 +36,13 @@ class Flood:
 
         The starts have the `first` feet, and it is `expected` to reach so many nodes.
         """
-        graph, size = self._graph, self._size
-        feet = np.full(size, inf)
-        feet[starts] = first
-        band_bits = max(_BAND_BITS, size.bit_length() - _MOST_BANDS_BITS)
-        question = graph, int(goal), float(beyond), band_bits, feet
-        frontier = _frontier(starts, 2 * len(starts) + graph.room + 32 * isqrt(size))
+        feet = np.empty(self._size)
+        feet.fill(inf)
+        feet.put(starts, first)
+        question = self._graph, int(goal), float(beyond), _BAND_BITS, feet
+        frontier = _frontier(starts, 2 * len(starts) + self._room)
         while (
-            status := run(flood, *question, frontier, weight=graph.weight, expected=expected)
+            status := run(flood, *question, frontier, weight=self._weight, expected=expected)
         ) != DONE:
             expected = 0
             if status == FULL:
@@ -56,9 +55,9 @@ class Flood:
 def _frontier(waiting: Ints, room: int) -> Frontier:
     nodes = np.empty(room, np.uint32)
     nodes[: len(waiting)] = waiting
-    return Frontier(nodes, np.array([len(waiting)]), np.empty_like(nodes))
+    return Frontier(nodes, np.array([len(waiting)]), np.empty(room, np.uint32))
 
 
 def _waiting(frontier: Frontier) -> Ints:
-    nodes: Ints = frontier.nodes[: frontier.count[0]]
+    nodes: Ints = frontier.nodes[: frontier.count.item()]
     return nodes

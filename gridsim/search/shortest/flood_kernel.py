@@ -10,8 +10,8 @@ from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.search.shortest.relaxation import BATCH, Weighted, relax
 from gridsim.world.squares import SQUARE_FEET
 
-# A big map is cut into bands of rows, and the one with the nearest node goes so many rounds on
-# alone. That redoes a little along their borders, but keeps to memory that is at hand.
+# A big map is cut into bands, and each in turn goes so many rounds on alone. That redoes a little
+# along their borders, but keeps to memory that is at hand.
 _ROUNDS = 32
 
 
@@ -19,8 +19,8 @@ class Frontier(NamedTuple):
     """The nodes waiting to be expanded, in no order."""
 
     nodes: Array
-    count: Array  # of one number
-    batch: Array  # those of one round
+    count: Array  # one number
+    near: Array  # those of one round
 
 
 def flood(
@@ -33,42 +33,41 @@ def flood(
     allowance: int,
 ) -> tuple[int, int]:
     """Lower `feet` outwards from the frontier, until `beyond` feet past the goal."""
-    nodes, waiting, batch = frontier.nodes, frontier.count[0], frontier.batch
-    status, work = DONE, 0
+    nodes, waiting, near = frontier.nodes, frontier.count[0], frontier.near
+    status, work, least, band = DONE, 0, 0.0, 0
     while status == DONE:
-        radius, band = inf, 0
-        for index in range(waiting):
-            if feet[nodes[index]] < radius:
-                radius, band = feet[nodes[index]], nodes[index] >> band_bits
-        if radius >= feet[goal] + beyond:
-            break
+        if band == 0:
+            least = inf
+            for node in nodes[:waiting]:
+                least = feet[node] if feet[node] < least else least
+            if least >= feet[goal] + beyond:
+                break
 
         parked = 0  # the nodes of other bands, which are moved to the front
         for index in range(waiting):
             if nodes[index] >> band_bits != band:
                 nodes[index], nodes[parked] = nodes[parked], nodes[index]
                 parked += 1
+        band = band + 1 if band < len(feet) >> band_bits else 0
 
-        for _ in range(_ROUNDS):
-            radius += SQUARE_FEET
-            taken, left = 0, parked
-            for index in range(parked, waiting):
-                node = nodes[index & INDEX]
-                near = feet[node] < radius
-                batch[taken & INDEX] = nodes[left & INDEX] = node
-                taken, left = taken + near, left + (not near)
+        for rounds in range(1, _ROUNDS + 1):
+            radius, taken, left = least + rounds * SQUARE_FEET, 0, parked
+            for node in nodes[parked:waiting]:
+                is_near = feet[node] < radius
+                near[taken & INDEX] = nodes[left & INDEX] = node
+                taken, left = taken + is_near, left + (not is_near)
             waiting, work = left, work + taken
 
             for first in range(0, taken, BATCH):
-                some = batch[first : min(first + BATCH, taken)]
+                batch = near[first : min(first + BATCH, taken)]
                 if waiting + taken + graph.room < len(nodes):
-                    waiting = relax(graph, feet, some, 0, nodes, waiting)
-                    continue
-                for node in some:
-                    nodes[waiting], waiting, status = node, waiting + 1, FULL
+                    waiting = relax(graph, feet, batch, 0, nodes, waiting)
+                else:
+                    for node in batch:
+                        nodes[waiting], waiting, status = node, waiting + 1, FULL
             if status == DONE and work >= allowance:
                 status = PAUSED
-            if status != DONE or radius >= feet[goal] + beyond:
+            if status != DONE or waiting == parked or radius >= feet[goal] + beyond:
                 break
     frontier.count[0] = waiting
     return status, work
