@@ -1,9 +1,9 @@
 """What a graph's nodes stand for."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -156,13 +156,13 @@ class NodeLayout:
 
     def within(self, melee: MeleeRange) -> set[int]:
         """The nodes at which the creature is in another's range."""
-        blocks = self._blocks(melee.cells)
-        blocks += [
-            (node, altitude, span)
-            for node, altitude, span in self._blocks(lambda span: set(melee.over_walls(span)))
-            if melee.holds(self.place(node)[0], altitude, span)
-        ]
-        return {node for node, altitude, span in blocks if melee.is_level(altitude, span)}
+        return {
+            node
+            for span in self.spans
+            for cell, altitudes in melee.altitudes(span).items()
+            for node, altitude in self._sized(cell, span)
+            if altitude in altitudes
+        }
 
     def through_doors(self, nodes: Ints, reach: int, targets: Spaces) -> tuple[Ints, Ints]:
         """The indexes of each opening among these nodes, and of each target right behind it."""
@@ -183,18 +183,18 @@ class NodeLayout:
 
     def overlapping(self, other: Creature) -> list[int]:
         """The nodes at which the creature would be in another's squares, and not beneath it."""
-        blocks = self._blocks(partial(blocks_over, self.map, on_map(self.map, other)))
-        return [node for node, *block in blocks if not is_beneath(self.map, other, *block)]
-
-    def _blocks(self, cells: Callable[[int], set[int]]) -> list[tuple[int, int, int]]:
-        """The nodes in the cells that are given for each span, with altitudes and spans."""
         return [
-            (node, place[1], span)
+            node
             for span in self.spans
-            for cell in cells(span)
-            for node in self.nodes_in(cell)
-            if (place := self.place(node))[2] == span
+            for cell in blocks_over(self.map, on_map(self.map, other), span)
+            for node, altitude in self._sized(cell, span)
+            if not is_beneath(self.map, other, altitude, span)
         ]
+
+    def _sized(self, cell: int, span: int) -> list[tuple[int, int]]:
+        """The nodes in a cell where it is so many squares across, with their altitudes."""
+        nodes = self.nodes_in(cell)
+        return [(node, place[1]) for node in nodes if (place := self.place(node))[2] == span]
 
     @cached_property
     def _extras_by_cell(self) -> tuple[memoryview, memoryview]:

@@ -38,11 +38,10 @@ def provoking(adjacency: Adjacency, enemy: Creature) -> set[Edge]:
 def _passing_within(adjacency: Adjacency, melee: MeleeRange) -> Iterator[tuple[Edge, int, Place]]:
     """Each edge that passes through a reach, with its end, once for each place there."""
     for span in adjacency.terrain.layout.spans:
-        least = melee.over_walls(span)
-        lowest, highest = melee.levels(span)
-        for each in adjacency.passing(melee.cells(span).union(least), span):
-            low = max(each.low, lowest, least.get(each.cell, lowest))
-            for altitude in range(low, min(each.high, highest) + 1):
+        altitudes = melee.altitudes(span)
+        for each in adjacency.passing(altitudes, span):
+            within = altitudes[each.cell]
+            for altitude in range(max(each.low, within.start), min(each.high + 1, within.stop)):
                 yield (each.node, each.choice), each.end, (each.cell, altitude, span)
 
 

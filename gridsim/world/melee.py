@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
-from math import inf
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -24,7 +24,7 @@ class MeleeRange:
     def __init__(self, map: Map, other: Creature, feet: int, diagonals: str) -> None:
         self.height = height_of(map, other)
         self._map, self._feet, self._span = map, feet, other.span
-        self._cells: dict[int, set[int]] = {}
+        self._altitudes: dict[int, dict[int, range]] = {}
         self._squares: set[Square] = set()
         self._tops: dict[Square, int] = {}  # of the tall walls that other squares are behind
         theirs = np.array([map.cell(at) for at in on_map(map, other)])
@@ -35,34 +35,22 @@ class MeleeRange:
             else:
                 self._tops[square] = min(top, self._tops.get(square, top))
 
-    def cells(self, span: int) -> set[int]:
-        """Where a block this wide has a square in it, if it is at the right height."""
-        if span not in self._cells:
-            self._cells[span] = blocks_over(self._map, self._squares, span)
-        return self._cells[span]
-
-    def over_walls(self, span: int) -> dict[int, int]:
-        """More such cells, each with the least altitude from which a tall wall is no bar."""
-        least: dict[int, int] = {}
-        for square, top in self._tops.items():
-            altitude = least_altitude(top, self.height, self._span, span)
-            for cell in blocks_over(self._map, [square], span) - self.cells(span):
-                least[cell] = min(altitude, least.get(cell, altitude))
-        return least
+    def altitudes(self, span: int) -> dict[int, range]:
+        """By the cells where a block this wide can be in it, the altitudes at which it is."""
+        if span not in self._altitudes:
+            below, above = (_vertical_reach(self._feet, each) for each in (span, self._span))
+            level = range(self.height - below, self.height + above + 1)
+            found = dict.fromkeys(blocks_over(self._map, self._squares, span), level)
+            for square, top in sorted(self._tops.items(), key=itemgetter(1)):
+                least = max(level.start, least_altitude(top, self.height, self._span, span))
+                for cell in blocks_over(self._map, [square], span):
+                    found.setdefault(cell, range(least, level.stop))
+            self._altitudes[span] = found
+        return self._altitudes[span]
 
     def holds(self, cell: int, altitude: int, span: int) -> bool:
         """Whether a block this wide, in this cell and this high, is in it."""
-        near = cell in self.cells(span) or altitude >= self.over_walls(span).get(cell, inf)
-        return near and self.is_level(altitude, span)
-
-    def levels(self, span: int) -> tuple[int, int]:
-        """The least and the greatest altitude at which such a block is in it."""
-        below, above = (_vertical_reach(self._feet, each) for each in (span, self._span))
-        return self.height - below, self.height + above
-
-    def is_level(self, altitude: int, span: int) -> bool:
-        """Whether such a block is neither too high nor too low."""
-        return bool(are_level(self._feet, self.height, self._span, altitude, span))
+        return altitude in self.altitudes(span).get(cell, ())
 
 
 def are_level(feet: int, height: Feet, span: Feet, other: Feet, other_span: int) -> Any:
