@@ -163,7 +163,7 @@ def test_a_flood_outgrows_its_first_frontier(monkeypatch):
     roomy, frontier, rooms = Pathfinder(map).costs("T20"), flood._frontier, []
 
     def cramped(waiting, room):
-        rooms.append(room if rooms else 520)
+        rooms.append(room if rooms else 16)
         return frontier(waiting, rooms[-1])
 
     monkeypatch.setattr(flood, "_frontier", cramped)

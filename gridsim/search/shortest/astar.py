@@ -52,7 +52,7 @@ class AStar:
 
     def _new_search(self) -> Search:
         size = self._size
-        room = 2 * self._graph.room + 64 * isqrt(size)
+        room = 128 * (self._graph.most_edges + isqrt(size))
         return Search(
             feet=np.full(size, inf),
             trail=np.empty(size, np.int32),

@@ -16,11 +16,12 @@ from gridsim.search.shortest.heuristic import (
     place,
 )
 from gridsim.search.shortest.jump_points import ANY_TURN, Grid, leap
-from gridsim.search.shortest.relaxation import BATCH, NODE, SOURCE, Weighted, relax
+from gridsim.search.shortest.relaxation import NODE, SOURCE, Weighted, relax
 
 NEAR, FAR, LOWERED, WORK, LEAPING, TRAIL = range(6)  # a search's counters
 
 _WIDTH = 2.5  # feet: an entry whose estimate is within this of the least is near
+_BATCH = 64  # the most entries expanded at a time, so that their reads from memory overlap
 _RAMP = 1024  # work by which the batches grow by one
 _SCANNED = 16  # squares that a leap looks at, to a unit of work
 
@@ -70,12 +71,12 @@ def astar(
                 nears, fars = _pile(search, far[index], estimates[index], least, nears, fars)
         if feet[nearest] <= least:
             break
-        if work - began >= allowance or count + graph.room >= len(lowered):
+        if work - began >= allowance or count + _BATCH * graph.most_edges >= len(lowered):
             status = PAUSED if work - began >= allowance else FULL
             break
 
         # It goes one node at a time, for as long as that may lead straight to the goal.
-        taken, first = min(nears, BATCH, 1 + work // _RAMP), count
+        taken, first = min(nears, _BATCH, 1 + work // _RAMP), count
         nears, work = nears - taken, work + taken
         batch, older = near[nears : nears + taken], nears
         if leaping:

@@ -23,7 +23,6 @@ class Flood:
         self, network: Network, cost: Floats, shift: Ints | None = None, legs: Legs = NO_LEGS
     ) -> None:
         self._graph, self._size = Weighted.of(network, cost, shift, legs), len(network)
-        self._weight, self._room = self._graph.weight, self._graph.room + 16 * isqrt(self._size)
 
     def field(self, starts: Ints) -> Floats:
         """The least feet to every node; inf where there is no way."""
@@ -38,11 +37,11 @@ class Flood:
         """
         feet = np.empty(self._size)
         feet.fill(inf)
-        feet.put(starts, first)
+        feet[starts] = first
         question = self._graph, int(goal), float(beyond), _BAND_BITS, feet
-        frontier = _frontier(starts, 2 * len(starts) + self._room)
+        frontier = _frontier(starts, 2 * len(starts) + 32 * isqrt(self._size))
         while (
-            status := run(flood, *question, frontier, weight=self._weight, expected=expected)
+            status := run(flood, *question, frontier, weight=self._graph.weight, expected=expected)
         ) != DONE:
             expected = 0
             if status == FULL:

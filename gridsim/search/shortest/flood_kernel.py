@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
-from gridsim.search.shortest.relaxation import BATCH, Weighted, relax
+from gridsim.search.shortest.relaxation import Weighted, relax
 from gridsim.world.squares import SQUARE_FEET
 
 # A big map is cut into bands, and each in turn goes so many rounds on alone. That redoes a little
@@ -58,13 +58,12 @@ def flood(
                 taken, left = taken + is_near, left + (not is_near)
             waiting, work = left, work + taken
 
-            for first in range(0, taken, BATCH):
-                batch = near[first : min(first + BATCH, taken)]
-                if waiting + taken + graph.room < len(nodes):
-                    waiting = relax(graph, feet, batch, 0, nodes, waiting)
-                else:
-                    for node in batch:
-                        nodes[waiting], waiting, status = node, waiting + 1, FULL
+            first = 0  # as many at a time as there is sure to be room for
+            while first < taken and waiting + taken + graph.most_edges < len(nodes):
+                last = min(taken, first + (len(nodes) - waiting - taken) // graph.most_edges)
+                waiting, first = relax(graph, feet, near[first:last], 0, nodes, waiting), last
+            for node in near[first:taken]:
+                nodes[waiting], waiting, status = node, waiting + 1, FULL
             if status == DONE and work >= allowance:
                 status = PAUSED
             if status != DONE or waiting == parked or radius >= feet[goal] + beyond:

@@ -9,8 +9,6 @@ from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import INDEX, Array
 from gridsim.graph.network import STEPS, Network, RareMoves
 
-BATCH = 64  # the most nodes relaxed at a time, so that their reads from memory overlap
-
 # An entry is a node, in these bits. A* adds the node that it came from, times `SOURCE`.
 NODE, SOURCE = 2**28 - 1, 2**36
 
@@ -34,7 +32,7 @@ class Weighted(NamedTuple):
     strides: tuple[int, ...]
     margin: int  # the longest stride
     rare: RareMoves
-    room: int  # the most edges out of a batch
+    most_edges: int  # out of a node
     cost: Array  # by move, and inf for the barred one
     shift: Array  # by move: added to the node where a step ends
     legs: Legs
@@ -43,8 +41,8 @@ class Weighted(NamedTuple):
     def of(
         cls, network: Network, cost: Floats, shift: Ints | None, legs: Legs = NO_LEGS
     ) -> "Weighted":
-        strides, room = tuple(network.strides.tolist()), BATCH * network.topology.most_choices
-        edges = network.steps, strides, max(strides), network.rare, room
+        strides = tuple(network.strides.tolist())
+        edges = network.steps, strides, max(strides), network.rare, network.topology.most_choices
         return cls(*edges, cost, _NO_SHIFT if shift is None else shift, legs)
 
     @property
