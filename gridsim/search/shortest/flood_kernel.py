@@ -1,4 +1,4 @@
-"""Dijkstra's search in rounds (delta-stepping): each expands the nodes up to a square further.
+"""Dijkstra's search in rounds (delta-stepping): each expands the nodes up to one move further.
 
 A node whose feet are lowered is simply expanded again, so no order of work can be wrong.
 """
@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.search.shortest.relaxation import Weighted, relax
-from gridsim.world.squares import SQUARE_FEET
 
 # A big map is cut into bands, and each in turn goes so many rounds on alone. That redoes a little
 # along their borders, but keeps to memory that is at hand.
@@ -35,6 +34,9 @@ def flood(
     """Lower `feet` outwards from the frontier, until `beyond` feet past the goal."""
     nodes, waiting, near = frontier.nodes, frontier.count[0], frontier.near
     status, work, least, band = DONE, 0, 0.0, 0
+    width = inf  # with rounds no wider than any move, the order within one wastes no work
+    for cost in graph.cost:
+        width = cost if 1 <= cost < width else width
     while status == DONE:
         if band == 0:
             least = inf
@@ -51,7 +53,7 @@ def flood(
         band = band + 1 if band < len(feet) >> band_bits else 0
 
         for rounds in range(1, _ROUNDS + 1):
-            radius, taken, left = least + rounds * SQUARE_FEET, 0, parked
+            radius, taken, left = least + rounds * width, 0, parked
             for node in nodes[parked:waiting]:
                 is_near = feet[node] < radius
                 near[taken & INDEX] = nodes[left & INDEX] = node
