@@ -1,6 +1,5 @@
 """A kernel and the functions that it calls, compiled by Numba."""
 
-import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -10,6 +9,8 @@ from logging import getLogger
 from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple
+
+from gridsim.base.garbage import uncollected
 
 # Kernels allocate nothing, so they can do without the runtime's reference counting. No C code
 # calls them, and a wrapper for it would be a quarter of the time spent compiling.
@@ -96,10 +97,5 @@ def _in_thread(work: Callable[..., Any], *arguments: Any) -> Any:
 
 def _announced(compile: Callable[..., Any], *arguments: Any) -> Any:
     getLogger(__name__).info("Compiling the search. It takes some seconds, the first time only.")
-    collecting = gc.isenabled()
-    gc.disable()  # or it is a tenth of the wait
-    try:
+    with uncollected():
         return compile(*arguments)
-    finally:
-        if collecting:
-            gc.enable()

@@ -8,6 +8,7 @@ from random import randrange
 from typing import Any, TypeVar
 
 from gridsim.base.errors import LimitError, QueryError, SquareError
+from gridsim.base.garbage import uncollected
 from gridsim.base.limits import (
     MAX_PLAYED_SQUARES,
     MAX_PLAYED_TURNS,
@@ -134,6 +135,7 @@ class Simulation:
             "cast": tuple(cast.creatures[who] for who in cast.players),
         }
 
+    @uncollected()
     def _played(self, number: int) -> list[Taken]:
         run, turns = Run(self.cast, self._chooser, self._seed, number, self._order), []
         for taken in run.turns(self._most_rounds or MAX_TURNS, until_still=not self._most_rounds):
