@@ -7,7 +7,7 @@ import numpy as np
 from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import DONE, FULL, run
 from gridsim.graph.network import TABLE_SIZED, Network
-from gridsim.search.shortest.astar_kernel import FAR, LOWERED, NEAR, TRAIL, Search, astar
+from gridsim.search.shortest.astar_kernel import FAR, LOWERED, NEAR, TRAIL, Workspace, astar
 from gridsim.search.shortest.heuristic import Heuristic
 from gridsim.search.shortest.jump_points import NO_GRID, grid_of
 from gridsim.search.shortest.relaxation import Weighted
@@ -36,7 +36,7 @@ class AStar:
         self._heuristic = Heuristic(plane, columns, later, straight, slant)
         leaps = even and len(network) > TABLE_SIZED  # a smaller one is soon searched anyway
         self._grid = grid_of(network, straight, straight + slant) if leaps else NO_GRID
-        self._spare: list[Search] = []
+        self._spare: list[Workspace] = []
 
     def path(self, start: int, goals: Ints) -> tuple[float, Ints] | None:
         """The least feet to any goal, and the nodes on the way. `goals` must be in order."""
@@ -50,10 +50,10 @@ class AStar:
         self._spare.append(search)
         return found if feet < inf else None
 
-    def _new_search(self) -> Search:
+    def _new_search(self) -> Workspace:
         size = self._size
         room = 128 * (self._graph.most_edges + isqrt(size))
-        return Search(
+        return Workspace(
             feet=np.full(size, inf),
             trail=np.empty(size, np.int32),
             lowered=np.empty(room, np.int64),
@@ -65,7 +65,7 @@ class AStar:
         )
 
 
-def _doubled(search: Search) -> Search:
+def _doubled(search: Workspace) -> Workspace:
     """Only what is in use is copied, so the piles take little memory however long the search."""
     used = {"lowered": LOWERED, "near": NEAR, "far": FAR, "estimates": FAR}
     grown = {}

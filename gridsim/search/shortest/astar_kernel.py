@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from gridsim.base.jit import DONE, FULL, INDEX, PAUSED, Array
 from gridsim.search.shortest.heuristic import (
-    Box,
+    GoalBox,
     Heuristic,
     box_round,
     least_to_go,
     off_line,
     place,
 )
-from gridsim.search.shortest.jump_points import ANY_TURN, Grid, leap
+from gridsim.search.shortest.jump_points import ANY_TURN, EvenGrid, leap
 from gridsim.search.shortest.relaxation import NODE, SOURCE, Weighted, relax
 
 NEAR, FAR, LOWERED, WORK, LEAPING, TRAIL = range(6)  # a search's counters
@@ -26,7 +26,7 @@ _RAMP = 1024  # work by which the batches grow by one
 _SCANNED = 16  # squares that a leap looks at, to a unit of work
 
 
-class Search(NamedTuple):
+class Workspace(NamedTuple):
     """Room for one search. Before it begins, `feet` is all inf and the counters are 0."""
 
     feet: Array  # by node
@@ -41,11 +41,11 @@ class Search(NamedTuple):
 
 def astar(
     graph: Weighted,
-    grid: Grid,
+    grid: EvenGrid,
     heuristic: Heuristic,
     start: int,
     goals: Array,
-    search: Search,
+    search: Workspace,
     allowance: int,
 ) -> tuple[int, int]:
     """Find the shortest path to any of the goals, which are in order.
@@ -109,7 +109,7 @@ def astar(
 
 
 def _pile(
-    search: Search, entry: int, estimate: float, least: float, nears: int, fars: int
+    search: Workspace, entry: int, estimate: float, least: float, nears: int, fars: int
 ) -> tuple[int, int]:
     """Put an entry on both piles, which takes no branch, and count it on one."""
     is_near = estimate < least + _WIDTH
@@ -118,7 +118,7 @@ def _pile(
     return nears + is_near, fars + (not is_near)
 
 
-def _put_straightest_last(heuristic: Heuristic, start: int, goal: Box, entries: Array) -> None:
+def _put_straightest_last(heuristic: Heuristic, start: int, goal: GoalBox, entries: Array) -> None:
     best, least = 0, inf
     for index, entry in enumerate(entries):
         off = off_line(heuristic, start, goal, entry // SOURCE, entry & NODE)

@@ -15,30 +15,30 @@ class Heuristic(NamedTuple):
     slant: float  # added for a diagonal
 
 
-class Box(NamedTuple):
+class GoalBox(NamedTuple):
     top: int
     left: int
     bottom: int
     right: int
 
 
-def box_round(heuristic: Heuristic, nodes: Array) -> Box:
+def box_round(heuristic: Heuristic, nodes: Array) -> GoalBox:
     top, left = bottom, right = place(heuristic, nodes[0])
     for node in nodes:
         row, column = place(heuristic, node)
         top, bottom = min(top, row), max(bottom, row)
         left, right = min(left, column), max(right, column)
-    return Box(top, left, bottom, right)
+    return GoalBox(top, left, bottom, right)
 
 
-def least_to_go(heuristic: Heuristic, goal: Box, node: int) -> float:
+def least_to_go(heuristic: Heuristic, goal: GoalBox, node: int) -> float:
     row, column = place(heuristic, node)
     down = max(goal.top - row, row - goal.bottom, 0)
     across = max(goal.left - column, column - goal.right, 0)
     return heuristic.straight * max(down, across) + heuristic.slant * min(down, across)
 
 
-def off_line(heuristic: Heuristic, start: int, goal: Box, source: int, node: int) -> int:
+def off_line(heuristic: Heuristic, start: int, goal: GoalBox, source: int, node: int) -> int:
     """How far a step strays from the straight line. Backing away from the goal is far worse."""
     (row, column), (from_row, from_column) = place(heuristic, node), place(heuristic, source)
     start_row, start_column = place(heuristic, start)

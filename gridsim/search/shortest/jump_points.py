@@ -20,7 +20,7 @@ _LONGEST = 32  # diagonal leap, after which the heuristic is asked again
 _PADDING = 72  # of a row, or on a map 1,024 wide a column's squares would evict each other
 
 
-class Grid(NamedTuple):
+class EvenGrid(NamedTuple):
     """A square is a node's index in `exits`, whose rows are padded."""
 
     exits: Array  # by square, a bit for each direction that has a step
@@ -30,10 +30,10 @@ class Grid(NamedTuple):
     diagonal: float
 
 
-NO_GRID = Grid(np.empty(0, np.uint8), (0,) * STEPS, 0, 0.0, 0.0)
+NO_GRID = EvenGrid(np.empty(0, np.uint8), (0,) * STEPS, 0, 0.0, 0.0)
 
 
-def grid_of(network: Network, straight: float, diagonal: float) -> Grid:
+def grid_of(network: Network, straight: float, diagonal: float) -> EvenGrid:
     """For one whose every step costs one of these. `NO_GRID` if jump points would not be exact."""
     if not straight <= diagonal < 2 * straight:
         return NO_GRID
@@ -41,12 +41,12 @@ def grid_of(network: Network, straight: float, diagonal: float) -> Grid:
     rows = np.packbits(network.steps, bitorder="little").reshape(-1, columns)
     exits = np.pad(rows, ((0, 0), (0, _PADDING))).ravel()
     strides = tuple(strides_for(columns + _PADDING).tolist())
-    grid = Grid(exits, strides, columns, straight, diagonal)
+    grid = EvenGrid(exits, strides, columns, straight, diagonal)
     return grid if _has_ways_round(grid) else NO_GRID
 
 
 def leap(
-    grid: Grid, goal: int, feet: Array, entry: int, lowered: Array, count: int
+    grid: EvenGrid, goal: int, feet: Array, entry: int, lowered: Array, count: int
 ) -> tuple[int, int]:
     """As `relax`, from one entry to the jump points next after it. Also counts the squares seen."""
     node, turns, seen = entry & NODE, entry // _TURNS & _ALL, 0
@@ -65,7 +65,7 @@ def leap(
     return count, seen
 
 
-def _straight(grid: Grid, goal: int, square: int, direction: int) -> tuple[int, int]:
+def _straight(grid: EvenGrid, goal: int, square: int, direction: int) -> tuple[int, int]:
     """The steps to the goal or past a corner, or 0 for a dead end; and the squares seen."""
     stride, here, steps = grid.strides[direction], grid.exits[square & INDEX], 0
     left, right = (direction - 2) % STEPS, (direction + 2) % STEPS
@@ -82,7 +82,7 @@ def _straight(grid: Grid, goal: int, square: int, direction: int) -> tuple[int, 
     return 0, steps
 
 
-def _diagonal(grid: Grid, goal: int, square: int, direction: int) -> tuple[int, int]:
+def _diagonal(grid: EvenGrid, goal: int, square: int, direction: int) -> tuple[int, int]:
     """The same, to where going straight on would find either."""
     steps = seen = 0
     while grid.exits[square & INDEX] >> direction & 1:
@@ -97,7 +97,7 @@ def _diagonal(grid: Grid, goal: int, square: int, direction: int) -> tuple[int, 
     return 0, seen
 
 
-def _turns(grid: Grid, square: int, arrival: int) -> int:
+def _turns(grid: EvenGrid, square: int, arrival: int) -> int:
     """A bit for each direction that is worth going on in."""
     exits: int = grid.exits[square & INDEX]
     if arrival % 2:
@@ -107,7 +107,7 @@ def _turns(grid: Grid, square: int, arrival: int) -> int:
     return exits & _rotated(0b00011 * left | 0b00100 | 0b11000 * right, arrival - 2)
 
 
-def _has_ways_round(grid: Grid) -> bool:
+def _has_ways_round(grid: EvenGrid) -> bool:
     """Whether every diagonal has both. One past the corner of a chasm, say, does not."""
     exits, strides, margin = grid.exits, grid.strides, max(grid.strides)
     # In a diagonal's bit, each of these has the straight step on one side of it.
@@ -121,11 +121,11 @@ def _has_ways_round(grid: Grid) -> bool:
     return not (exits & ~ways_round).any()
 
 
-def _square(grid: Grid, node: int) -> int:
+def _square(grid: EvenGrid, node: int) -> int:
     return node + (node & INDEX) // (grid.columns & INDEX) * _PADDING
 
 
-def _node(grid: Grid, square: int) -> int:
+def _node(grid: EvenGrid, square: int) -> int:
     return square - (square & INDEX) // ((grid.columns + _PADDING) & INDEX) * _PADDING
 
 
