@@ -108,6 +108,37 @@ def test_a_damaged_cache_costs_one_compile():
         assert (compiles(), compiles()) == (1, 0)
 
 
+def test_a_kernel_is_compiled_for_its_own_work_alone():
+    text = """
+import logging, sys
+from gridsim.base.jit import patience, run
+
+def busy(work, most):
+    return 0, work
+
+def idle(work, most):
+    return 0, work
+
+logging.getLogger("gridsim").addHandler(logging.StreamHandler(sys.stdout))
+logging.getLogger("gridsim").setLevel(logging.INFO)
+with patience(1000):
+    for kernel, work in ((busy, int(sys.argv[1])), (idle, 1), (idle, 1), (busy, 1)):
+        run(kernel, work)
+print("llvmlite" in sys.modules)
+"""
+
+    def told(work):
+        done = script(text, str(work))
+        assert done.returncode == 0, done.stderr
+        return [line.split()[0] for line in done.stdout.splitlines()]
+
+    assert told(100) == ["False"]
+    assert told(500) == ["True"] and not list(Path("cache").rglob("*.nbc"))
+    assert told(1000) == ["Compiling", "True"]
+    assert [file.name.split("_")[0] for file in Path("cache").rglob("*.nbc")] == ["script.busy"]
+    assert told(1000) == ["True"]
+
+
 def test_a_cache_that_cannot_be_written():
     limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))\n"
     done = script(f"{KERNEL}{limit}main()", "maps")
