@@ -1,8 +1,8 @@
 """Who is on the map and what they are out to do: all that stays the same from run to run."""
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from itertools import starmap
 from typing import Any
 
 from gridsim.graph.automaton import Compiler
@@ -48,15 +48,22 @@ class Cast:
         self._compilers: dict[Hashable, Compiler] = {}  # which serve whatever doors are open
         self.movers = lru_cache(_MOST_MAPS)(self._movers)
         self.standing = lru_cache(_MOST_CREATURES)(self._standing)
-        # One that stays put is another kind of goal, so it is not taken for one that moves.
-        looks = [(figure_of(each), aim.stays) for each, aim in zip(creatures, aims, strict=True)]
-        firsts = {look: who for who, look in reversed([*enumerate(looks)])}
-        self._figures = {who: figure for (figure, _), who in firsts.items()}
-        self._figure = [firsts[look] for look in looks]
+        self.figures: dict[int, Creature] = {}  # by the number that a body gives
+        self._figure_numbers: list[int] = []  # by creature
+        firsts: dict[Hashable, int] = {}
+        for who, (creature, aim) in enumerate(zip(creatures, aims, strict=True)):
+            figure = figure_of(creature)
+            # One that stays put is another kind of goal, so it is not taken for one that moves.
+            number = firsts.setdefault((figure, aim.stays), who)
+            self.figures[number] = figure
+            self._figure_numbers.append(number)
 
         movers = self.movers(frozenset())
-        self.tokens = [*starmap(_first_token, zip(movers, creatures, strict=True))]
-        self.bodies = [mover.body(token) for mover, token in zip(movers, self.tokens, strict=True)]
+        self.tokens: list[Token] = []
+        self.bodies: list[Body] = []
+        for mover, creature in zip(movers, creatures, strict=True):
+            self.tokens.append(token := _first_token(mover, creature))
+            self.bodies.append(mover.body(token)._replace(reacts=not creature.reacted))
         starting = (body for who, body in enumerate(self.bodies) if creatures[who].enters == 1)
         self.first_cells = {cell for body in starting for cell in self.cells(body)}
         walking = (movers[who].alone for who in self.players if not aims[who].holds)
@@ -76,10 +83,14 @@ class Cast:
 
     def _movers(self, opened: Numbers) -> list[Mover]:
         """By creature. Those that are alike have the same one, and so share all that it learns."""
-        map, movers, alike = self.doors.left_open(opened - {UPPER_AIR}), [], dict[Hashable, Mover]()
+        map = self.doors.left_open(opened - {UPPER_AIR})
+        # For a flier's sky, which a flock then shares. A spent reaction will come back.
+        everyone = tuple(replace(each, reacted=False) for each in self.creatures)
+        movers: list[Mover] = []
+        alike, twins, peers = (dict[Hashable, Mover]() for _ in range(3))
         for who, (creature, aim) in enumerate(zip(self.creatures, self.aims, strict=True)):
-            wishes = self._damage, self._avoid_attacks, self.knows[who]
-            everyone = tuple(self.creatures)  # for a flier's sky, which a flock then shares
+            knows, figure = self.knows[who], self._figure_numbers[who]
+            wishes = self._damage, self._avoid_attacks, knows
             planner = Planner(map, self.rules, creature, everyone, *wishes, rolls_fail=True)
             if aim.targets:
                 planner = planner.towards(self.creatures[aim.targets[0]])
@@ -87,16 +98,16 @@ class Cast:
             if planner.sky:
                 lower, upper = planner.sky.for_fights(height_of(planner.known, creature))
                 planner = planner.flying_in(upper if UPPER_AIR in opened else lower)
-            figure, sky = self._figure[who], (planner.sky, planner.air, upper)
-            ways = movement_of(planner.creature), creature.reach, creature.range, wishes, sky
-            if (mover := alike.get((ways, figure))) is None:
-                mover = Mover(who, figure, planner, self.doors, self._compiler(planner.creature))
+            sky = planner.sky, planner.air, upper
+            ways = movement_of(planner.creature), creature.reach, creature.range, knows, sky
+            if (ways, figure) not in alike:
+                mover = Mover(figure, planner, self.doors, self._compiler(planner.creature))
                 mover.keeps_low = planner.air not in (None, upper)
-                mover.twin = alike.setdefault(ways, mover)
-                shots = creature.size, creature.height, creature.range, self.knows[who]
-                mover.peer = alike.setdefault(shots, mover)
+                mover.twin = twins.setdefault(ways, mover)
+                shots = creature.size, creature.height, creature.range, knows
+                mover.peer = peers.setdefault(shots, mover)
                 alike[ways, figure] = mover
-            movers.append(mover)
+            movers.append(alike[ways, figure])
         return movers
 
     def _compiler(self, creature: Creature) -> Compiler:
@@ -110,10 +121,10 @@ class Cast:
     def _standing(self, body: Body, knows: bool) -> Creature:
         """To one who knows the secrets, or does not. Doors make no difference to heights."""
         map = self.map if knows else as_it_seems(self.map)
-        return standing(map, self._figures[body.figure], body)
+        return standing(map, self.figures[body.figure], body)
 
 
 def _first_token(mover: Mover, creature: Creature) -> Token:
-    planner = mover.planner.among((), creature=creature)
+    planner = mover.planner_of(creature)
     check_footing(planner)
     return Token(mover.spot(planner.start_node(creature.squares[0])), creature.prone)

@@ -51,17 +51,27 @@ class Chooser:
         self._in_a_turn = lru_cache(_MOST_FIELDS)(Mover.within_a_turn)
         self._gains = lru_cache(_MOST_KEPT)(self._gains_by_height)
         self._danger = lru_cache(_MOST_FIELDS)(self._cells_in_danger)
+        self._simplified: set[int] = set()  # those for whom best play was too much work
 
     def choice(self, scene: Scene, who: int, last: Choice) -> Choice:
         """`last` is what is left of its last turn's. A flier that needs the upper air opens it."""
-        choice, mover = self._choice(scene, who, last), self._cast.movers(scene.opened)[who]
-        if mover.keeps_low and choice.turns:
-            me, place = scene.bodies[who], self._cast.aims[who].place
-            goals = [place] if place else [body for _, body in self._near(scene, who)]
-            if any(self._gains(mover, me, goal, choice.turns) for goal in goals):
-                scene.opened |= {UPPER_AIR}
-                return self._choice(scene, who, STAY)
+        solving = self._policies.solving
+        simplifications = solving.simplifications
+        choice = self._choice(scene, who, last)
+        if self._needs_upper_air(scene, who, choice):
+            scene.opened |= {UPPER_AIR}
+            choice = self._choice(scene, who, STAY)
+        if solving.simplifications > simplifications or (choice.policy and choice.policy.simpler):
+            self._simplified.add(who)
         return choice
+
+    def _needs_upper_air(self, scene: Scene, who: int, choice: Choice) -> bool:
+        mover = self._cast.movers(scene.opened)[who]
+        if not (mover.keeps_low and choice.turns):
+            return False
+        me, place = scene.bodies[who], self._cast.aims[who].place
+        goals = [place] if place else [body for _, body in self._near(scene, who)]
+        return any(self._gains(mover, me, goal, choice.turns) for goal in goals)
 
     def _gains_by_height(self, mover: Mover, me: Body, goal: Body | Square, turns: float) -> bool:
         knows = mover.planner.secret_doors
@@ -72,7 +82,9 @@ class Chooser:
         cast, token, me = self._cast, scene.tokens[who], scene.bodies[who]
         aim, mover, near = cast.aims[who], cast.movers(scene.opened)[who], self._near(scene, who)
         fights = aim.intent is Intent.ATTACK
-        shoots = fights and mover.creature.range > 0 and (aim.holds or not mover.creature.melee)
+        shoots = (
+            fights and mover.creature.range > 0 and (aim.holds or not cast.creatures[who].melee)
+        )
         blow = self._in_reach(mover, me, near, ranged=False) if token.is_settled else None
         target = blow or (
             self._in_reach(mover, me, near, True) if token.is_settled and shoots else None
@@ -131,12 +143,13 @@ class Chooser:
         cast, token = self._cast, self._cast.tokens[who]
         mover, cell = cast.movers(scene.opened)[who], token.spot.cell % self._plane
         others = [body for body in scene.bodies.values() if not body.linked]
-        if not any(cell in self._policies.around(mover.who, body)[0] for body in others):
+        if not any(cell in self._policies.around(mover.figure, body)[0] for body in others):
             return token
         graph = mover.graph([cast.standing(body, cast.knows[who]) for body in others])
         if graph.can_stop(np.array([mover.node(token.spot)]))[0]:
             return token
-        feet = costs_from(mover.alone, cast.creatures[who].squares[0]).ravel()
+        creature = cast.creatures[who]
+        feet = costs_from(mover.planner_of(creature), creature.squares[0]).ravel()
         feet = np.where(graph.can_stop(np.arange(len(feet))), feet, inf)
         return token._replace(spot=mover.spot(int(feet.argmin()))) if feet.min() < inf else None
 
@@ -145,11 +158,9 @@ class Chooser:
         return self._policies.solving.searches
 
     def notes(self) -> tuple[str, ...]:
-        cast, simplified = self._cast, self._policies.solving.simplified
-        if not simplified:
+        if not self._simplified:
             return ()
-        movers = cast.movers(frozenset())
-        names = listed(cast.creatures[n].name for n in cast.players if movers[n].who in simplified)
+        names = listed(self._cast.creatures[who].name for who in sorted(self._simplified))
         return (f"Best play was past the limit on work for {names}, so a simpler way stood in.",)
 
     def _into_cover(self, start: Start, choice: Choice, others: Sequence[Body]) -> Choice:
@@ -184,7 +195,9 @@ class Chooser:
         for moving in (True, False) if hoped.body and not hoped.done else ():
             shunned = frozenset[int]().union(
                 *(
-                    self._danger(start.mover.who, movers[each], scene.tokens[each], moving)
+                    self._danger(
+                        start.mover.creature.span, movers[each], scene.tokens[each], moving
+                    )
                     for each in enemies
                 )
             )
@@ -199,17 +212,17 @@ class Chooser:
         return choice
 
     def _cells_in_danger(
-        self, who: int, enemy: Mover, token: Token, moving: bool
+        self, span: int, enemy: Mover, token: Token, moving: bool
     ) -> frozenset[int]:
         """Seen from above, where it would be within the enemy's reach, now or after a move."""
         cast, layout = self._cast, enemy.alone.graph.layout
         cells = np.array([enemy.body(token).cell])
-        if moving and not cast.aims[enemy.who].holds:
+        if moving and not cast.aims[enemy.figure].stays:
             cells = layout.cell_of(enemy.within_a_turn(token, attacks=False))
         there = np.zeros(cast.map.shape, bool)
         there.flat[cells % self._plane] = True
         reach = enemy.creature.reach // SQUARE_FEET
-        apart = range(1 - reach - layout.span, reach + cast.creatures[who].span)
+        apart = range(1 - reach - layout.span, reach + span)
         return frozenset(np.flatnonzero(greatest(there, product(apart, repeat=2))).tolist())
 
     def _against(self, actor: Actor, goals: Sequence[Goal], others: Sequence[Body]) -> Choice:
@@ -234,8 +247,9 @@ class Chooser:
     def _seen(self, scene: Scene, who: int) -> list[int]:
         """Those of its targets that are on the map, and that it knows to be."""
         cast, bodies = self._cast, scene.bodies
-        aim, named = cast.aims[who], cast.creatures[who].attack
-        unaware = aim.intent is Intent.ATTACK and not (cast.knows[who] or named)
+        aim = cast.aims[who]
+        singled_out = cast.creatures[who].attack and len(aim.targets) == 1
+        unaware = aim.intent is Intent.ATTACK and not (cast.knows[who] or singled_out)
         hidden = scene.hidden if unaware else ()
         return [each for each in aim.targets if each in bodies and each not in hidden]
 

@@ -28,12 +28,13 @@ from gridsim.world.squares import SQUARE_FEET
 
 
 class Mover:
-    """The planner is that of the first of them, which is `who`."""
+    """It serves them all, so its `creature` is good only for movement, reach, range and figure.
 
-    def __init__(
-        self, who: int, figure: int, planner: Planner, doors: Doors, compiler: Compiler
-    ) -> None:
-        self.who, self.figure = who, figure
+    A name, a square, an aim or `melee` must be read from the cast's own creature.
+    """
+
+    def __init__(self, figure: int, planner: Planner, doors: Doors, compiler: Compiler) -> None:
+        self.figure = figure
         self.creature, self.rules = planner.creature, planner.rules
         self.planner, self._doors, self._compiler = planner, doors, compiler
         self.map = planner.known
@@ -47,6 +48,10 @@ class Mover:
     @cached_property
     def alone(self) -> Planner:
         return self.planner.among(())
+
+    def planner_of(self, creature: Creature) -> Planner:
+        """For one of those that it serves, with no one about."""
+        return self.planner.among((), creature=creature)
 
     def graph(self, others: Sequence[Creature], may_teleport: bool = False) -> Graph:
         graph = self.planner.among(tuple(others)).graph if others else self.alone.graph

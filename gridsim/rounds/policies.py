@@ -56,9 +56,9 @@ class Policies:
 
     def in_the_way(self, policy: TurnPolicy, others: Sequence[Body]) -> Iterator[Body]:
         """Those that it may touch, as seen from above, and was not made among."""
-        who, (cells, stirs) = policy.mover.who, policy.footprint
+        figure, (cells, stirs) = policy.mover.figure, policy.footprint
         for body in filterfalse(policy.among.__contains__, others):
-            filled, threatened = self.around(who, body)
+            filled, threatened = self.around(figure, body)
             if not (cells.isdisjoint(filled) and stirs.isdisjoint(threatened)):
                 yield body
 
@@ -141,19 +141,19 @@ class Policies:
             return nodes_for(mover, need, self._cast.standing(target, mover.planner.secret_doors))
         return nodes_for(mover, need, target)
 
-    def _around(self, who: int, body: Body) -> tuple[frozenset[int], frozenset[int]]:
-        """Seen from above, the cells where it would overlap the body; and might provoke it."""
+    def _around(self, figure: int, body: Body) -> tuple[frozenset[int], frozenset[int]]:
+        """Seen from above, the cells where the figure would overlap the body; and provoke it."""
         cast = self._cast
         rows, columns = cast.map.shape
         row, column = divmod(body.cell % (rows * columns), columns)
 
         def within(squares: int) -> frozenset[int]:
-            before, after = squares + cast.creatures[who].span - 1, squares + body.span
+            before, after = squares + cast.figures[figure].span - 1, squares + body.span
             return frozenset(
                 down * columns + across
                 for down in range(max(0, row - before), min(rows, row + after))
                 for across in range(max(0, column - before), min(columns, column + after))
             )
 
-        reach = cast.creatures[body.figure].reach // SQUARE_FEET
-        return within(0), within(reach) if self.solving.threatens(who, body) else frozenset()
+        reach = cast.figures[body.figure].reach // SQUARE_FEET
+        return within(0), within(reach) if self.solving.threatens(figure, body) else frozenset()

@@ -55,6 +55,9 @@ class Run:
         for number in range(1, rounds + 1):
             if self._waiting:
                 self._enter(number)
+            if number > 1:
+                for who in bodies.keys() - self._dice.keys():  # those who take no turns
+                    self._regain_reaction(who)
             if until_still and not self._waiting:
                 if (now := self.scene.snapshot()) in seen:
                     return
@@ -85,9 +88,8 @@ class Run:
 
     def _turn(self, number: int, who: int) -> Taken:
         cast, scene = self._cast, self.scene
+        self._regain_reaction(who)
         before = scene.bodies[who]
-        if not before.reacts:
-            before = scene.bodies[who] = before._replace(reacts=True)
         choice = self._chooser.choice(scene, who, self._last[who])
         intent = cast.aims[who].intent
         behind = {
@@ -108,10 +110,16 @@ class Run:
             del scene.bodies[who]
         elif done and choice.targets:
             attack = self._chooser.attack(scene, who, choice)
+        if turn and (turn.opened or turn.jammed):  # only now, as it may move the one attacked
+            self._keep_footing()
         if attack or body.cell != before.cell:
             scene.hidden.discard(who)
         held = self._chooser.held_up(body, behind) if behind and not attack else None
         return Taken(number, who, before, choice, turn, hurts, provoked, attack, leaves, held)
+
+    def _regain_reaction(self, who: int) -> None:
+        if not (body := self.scene.bodies[who]).reacts:
+            self.scene.bodies[who] = body._replace(reacts=True)
 
     def _keep_footing(self) -> None:
         scene = self.scene
@@ -133,7 +141,6 @@ class Run:
         if turn.opened or turn.jammed:
             scene.opened |= turn.opened
             scene.jammed = (scene.jammed | turn.jammed) - scene.opened
-            self._keep_footing()
         for body, cell in turn.provoked:
             for enemy in provoked[body]:
                 scene.bodies[enemy] = scene.bodies[enemy]._replace(reacts=False)

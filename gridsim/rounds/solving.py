@@ -50,7 +50,7 @@ class Solving:
         self._among: dict[Hashable, tuple[Solver, int]] = {}
         self._size = 0
         self.searches = 0
-        self.simplified: set[int] = set()  # those who have had to keep to one way
+        self.simplifications = 0  # searches that were past the limit on work
 
     @property
     def positions(self) -> int:
@@ -101,31 +101,35 @@ class Solving:
         objective = objective._replace(goals=goals)
         if shunned:
             solver = solver.repriced(_shunning(graph, shunned, goals), solver.automaton)
+        simpler = False
         try:
             search = self._along_one_way if one_way else partial(self._solved, work=most_work)
             policy = search(solver, position, objective)
         except LimitError:
             if most_work:
                 raise
-            self.simplified.add(mover.who)
+            self.simplifications += 1
+            simpler = True
             policy = self._along_one_way(solver, position, objective)
         if policy is None:
             return None
         policy.graph = mover.graph((), may_teleport)  # the same edges, and no copy to keep
         attacks = iter(graph.attacks)
         threats = {
-            body: next(attacks).edges if self.threatens(mover.who, body) else set()
+            body: next(attacks).edges if self.threatens(mover.figure, body) else set()
             for body in among
         }
         found = TurnPolicy(mover, policy, token.teleported, threats)
+        found.simpler = simpler
         return found if found.worth.never < 1 else None
 
-    def threatens(self, who: int, body: Body) -> bool:
-        return body.reacts and self._attacks(who, body.figure)
+    def threatens(self, figure: int, body: Body) -> bool:
+        """Whether the body would make an opportunity attack on that figure."""
+        return body.reacts and self._attacks(figure, body.figure)
 
-    def _makes_attacks(self, who: int, figure: int) -> bool:
-        creatures = self._cast.creatures
-        return presence(self._cast.rules, creatures[who], creatures[figure]).attacks
+    def _makes_attacks(self, passing: int, watching: int) -> bool:
+        figures = self._cast.figures
+        return presence(self._cast.rules, figures[passing], figures[watching]).attacks
 
     def _solved(
         self, solver: Solver, start: Position, objective: Objective, work: int | None
@@ -159,6 +163,8 @@ class Solving:
         self, mover: Mover, may_teleport: bool, prone: bool, among: tuple[Body, ...]
     ) -> Solver:
         others = [self._cast.standing(body, mover.planner.secret_doors) for body in among]
+        if mover.creature.span > 1:  # it may Tumble Through two at once, with a roll for each name
+            others = [replace(other, name=str(number)) for number, other in enumerate(others)]
         graph = mover.graph(others, may_teleport)
         automaton = mover.automaton(graph, prone)
         if among:

@@ -167,7 +167,7 @@ class Targets:
         try:
             policy = solving.policy(start, objective, most_work=work)
         except LimitError:
-            solving.simplified.add(mover.who)
+            solving.simplifications += 1
             return None, inf
         return policy, solving.positions if policy else inf
 

@@ -91,6 +91,7 @@ class TurnPolicy:
 
     It was made `among` some creatures, each with the edges that provoke it. One that is `blocked`
     only closes up behind them, and one that is `far` only gets some way towards its goal.
+    One that is `simpler` stands in for best play, which was too much work.
     """
 
     def __init__(
@@ -102,7 +103,7 @@ class TurnPolicy:
         first: int = 0,
     ) -> None:
         self.mover, self.policy, self.first = mover, policy, first
-        self.blocked = self.far = False
+        self.blocked = self.far = self.simpler = False
         self._teleported, self.among = teleported, among
         self.worth = Worth._make(policy.worth[first, NEVER:UNSEEN].round(9).tolist())
         # By the branches taken so far: the turn, or the running chances of the next roll's.

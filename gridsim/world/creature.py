@@ -250,11 +250,8 @@ _BESIDE_MOVEMENT = frozenset(
 )
 # The same for all creatures that move alike, which can share a graph.
 movement_of = attrgetter(*(key for key in KEYS if key not in _BESIDE_MOVEMENT))
-# All that matters to one who passes a creature or attacks it, besides where it is.
-_FIGURE = (
-    *("side", "size", "height", "swarm", "reflex"),
-    *("reach", "reaction", "reacted", "incapacitated"),
-)
+# All that matters to one who passes a creature or attacks it, besides where it is and `reacted`.
+_FIGURE = ("side", "size", "height", "swarm", "reflex", "reach", "reaction", "incapacitated")
 _CIRCUMSTANCES = frozenset(
     {"name", "at", "side", "secret", "known", "note", "role", "load", "encumbered", "crowbar"}
     | {"prone", "altitude", "dragging", "incapacitated", "reacted", *AIMS}

@@ -23,14 +23,19 @@ from tests.brute.solver import Solver
 from tests.brute.turns import Memory
 
 SHAPES = ((1, 12), (2, 9), (3, 7), (4, 5))
+CROWDED = ((3, 7), (4, 6))
 HEADROOM = 30  # feet, so that the plain solver's sky is no lower than the engine's
 
 
 def random_fight(seed):
-    """A map whose creatures have aims, and the ruling for both solvers."""
+    """A map whose creatures have aims, and the ruling for both solvers.
+
+    Of every three, one has a few copies of its creatures, and one a crowd of them.
+    """
     dice = Random(seed)
     features = dice.sample([each for each in FEATURES if each != "waypoints"], dice.randint(2, 7))
-    scene = random_scene(seed, [*features, "creatures"], shapes=SHAPES)
+    copies = (0, 3, 10)[seed % 3]
+    scene = random_scene(seed, [*features, "creatures"], shapes=CROWDED if copies > 3 else SHAPES)
     map, creatures = parse_map(scene.text()), []
     me = Creature(name="Me", at=Square(*scene.start), **scene.creature)
     goal = name(scene.goal if isinstance(scene.goal, tuple) else scene.start)
@@ -39,7 +44,23 @@ def random_fight(seed):
         speed = {"speed": dice.choice((10, 20, 30)), "athletics": 4} if each is not me else {}
         creatures.append(replace(each, **aim, **speed))
     scene.finder["secret_doors"] = True
+    add_copies(map, creatures, copies, dice)
     return replace(map, creatures=tuple(creatures)), scene
+
+
+def add_copies(map, creatures, count, dice):
+    """On plain ground, as many as find room. Some differ in a key that is not about movement."""
+    rows, columns = map.shape
+    squares = [Square(row, column) for row in range(rows) for column in range(columns)]
+    free = {at for at in squares if map.terrain_at(at).symbol in ".:"}
+    free -= {at for each in creatures for at in each.squares}
+    originals, most = list(creatures), len(creatures) + count
+    for at in dice.sample(squares, len(squares)):
+        quirk = dice.choice(({}, {}, {}, {"melee": True}, {"reacted": True}, {"secret": True}))
+        copy = replace(dice.choice(originals), name=f"Copy {len(creatures)}", at=at, **quirk)
+        if len(creatures) < most and free.issuperset(copy.squares):
+            free.difference_update(copy.squares)
+            creatures.append(copy)
 
 
 class Referee:

@@ -309,6 +309,13 @@ def test_a_gate_that_is_opened_under_a_climber_lets_it_down():
     assert play(map, runs=1, order="Ann").arrives_by == {"Ann": (0, *[1] * 5), "Bob": (1,) * 6}
 
 
+def test_a_climber_can_be_attacked_by_the_one_who_opens_the_gate_under_it():
+    spider = "Spider: at A1, side foes, speed 5, climb 5, no hands, go C1"
+    gate = "[walls]\nA1-A2: east, height 30, door"
+    answer = play(drawn("... ...", spider, "Bob: at C2, reach 10", more=gate), 1, order="Spider")
+    assert told(answer, "Bob")[0].endswith("opens the closed door at A1-B2 and attacks Spider.")
+
+
 def test_in_a_crowd_everyone_finds_room_or_is_told_as_stuck():
     horde = [
         f"Orc {row}{column}: at {column}{row}, side orcs" for row in "12345" for column in "AB"
