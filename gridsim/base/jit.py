@@ -80,6 +80,14 @@ def record(**fields: type) -> Any:
     return np.dtype((np.record, np.dtype([*fields.items()], align=True)))
 
 
+def records(dtype: Any, *columns: Any) -> Array:
+    """A table of these columns, each as long as the first or a single value."""
+    table = np.empty(len(columns[0]), dtype)
+    for name, column in zip(dtype.names, columns, strict=True):
+        table[name] = column
+    return table
+
+
 def _plain(argument: Any) -> Any:
     """Memoryviews give Python's own numbers, which are quicker and never wrap round."""
     if isinstance(argument, np.ndarray):

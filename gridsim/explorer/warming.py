@@ -13,10 +13,12 @@ from gridsim.tactics.threats import threats
 _PRACTICE = """
 [terrain]
 ......
-...#..
+.c.#..
 [levels]
 332100
 300000
+[legend]
+c: crates, half cover
 [creatures]
 A: at A1
 B: at F2, side b, range 30

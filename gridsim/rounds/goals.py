@@ -12,7 +12,8 @@ from gridsim.base.words import Word
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.scene import Body
 from gridsim.tactics.attacks import can_shoot, can_strike
-from gridsim.tactics.covering import CoverDegree, degrees
+from gridsim.tactics.covering import degrees
+from gridsim.tactics.screens import CoverDegree
 from gridsim.world.creature import Creature
 from gridsim.world.melee import cells_near
 from gridsim.world.sight.spaces import Spaces, space_of, spaces_of

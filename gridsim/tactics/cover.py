@@ -15,7 +15,8 @@ from gridsim.planning.answers.answer import Answer, secret_fields
 from gridsim.planning.pathfinder import Pathfinder
 from gridsim.rules.sets.loading import Rules
 from gridsim.rules.sets.schema import RuleSet
-from gridsim.tactics.covering import CoverDegree, degrees, giver
+from gridsim.tactics.covering import degrees, giver
+from gridsim.tactics.screens import CoverDegree
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.floor import Wall
 from gridsim.world.map import Map, Where
@@ -312,12 +313,12 @@ def _obstacle(map: Map, things: Obstacles, index: int) -> tuple[str, Square]:
     """Its name, and a square that it is in or beside."""
     piece, wall = index - things.floors * things.area, None
     if piece < 0:
-        *place, floor = things.square(index)
-        sides = np.array([place])
+        floor = index // things.area
+        sides = np.array([things.squares[["row", "column"]].item(index)])
     else:
-        floor, number = things.walls[piece].tolist()
+        floor, number = things.pieces[["floor", "wall"]].item(piece)
         wall = map.floors[floor].walls[number] if number >= 0 else None
-        middle = things.ends[piece].reshape(2, 2).mean(axis=0)[::-1]
+        middle = things.ends()[piece].reshape(2, 2).mean(axis=0)[::-1]
         sides = np.array([np.ceil(middle) - 1, np.floor(middle)], int)
     beside = (
         Square(row, column, floor)

@@ -1,39 +1,28 @@
 """How much cover targets have from attackers, and what gives it. See "Cover" in the rulings."""
 
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from itertools import product
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.rules.sets.schema import RuleSet
+from gridsim.tactics.screens import CoverDegree, screen
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.sight.kernel import CLEAR, Outlines, Spared
-from gridsim.world.sight.lines import blockers, has_line, outlines
+from gridsim.world.sight.lines import blockers, has_line, outlines, run_sight
 from gridsim.world.sight.obstacles import LineOf, Obstacles, low_things, solids
 from gridsim.world.sight.spaces import Spaces, space_of
 from gridsim.world.squares import SQUARE_FEET
 from gridsim.world.terrain import CoverGiven
 
+Corners = tuple[tuple[int, int], ...]
+
 _WAIST = SQUARE_FEET / 2
-_HIDDEN = 1 / 3, 3 / 4  # the shares of a target's height that are half and three-quarters cover
 _BATCH = 1 << 13  # pairs of places worked on at once
-_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])  # of an attacker's space, as x and y
-
-
-class CoverDegree(IntEnum):
-    """The rule sets name them."""
-
-    NONE = 0
-    LESSER = 1
-    HALF = 2
-    THREE_QUARTERS = 3
-    TOTAL = 4
-
-
+_CORNERS: Corners = (0, 0), (1, 0), (0, 1), (1, 1)  # of an attacker's space, as x and y
 _MARKED: dict[CoverGiven, CoverDegree] = {
     "half": CoverDegree.HALF,
     "three-quarters": CoverDegree.THREE_QUARTERS,
@@ -61,18 +50,18 @@ def degrees(
     `between` are the creatures that may be in the way, and `size` is that of the larger of the two.
     """
     exposed = has_line(map, LineOf.EFFECT, attackers, targets)
-    found = np.where(exposed, CoverDegree.THREE_QUARTERS, CoverDegree.TOTAL)
-    # Most targets are in the open, which one corner of the attacker's is enough to show.
-    for corners in _CORNERS[:1], _CORNERS[1:]:
-        doubtful = np.flatnonzero(exposed & (found > CoverDegree.NONE))
+    found = np.where(exposed, CoverDegree.THREE_QUARTERS.value, CoverDegree.TOTAL.value)
+    passes = [_CORNERS]  # among solid things alone, `screen` stops as soon as it can
+    if rules.cover.lines != "centre" and (between or any(low_things(map, c) for c in _MARKED)):
+        # Most targets are in the open, which one corner of the attacker's is enough to show.
+        passes = [_CORNERS[:1], _CORNERS[1:]]
+    for corners in passes:
+        doubtful = np.flatnonzero(exposed & (found > 0))
         for first in range(0, len(doubtful), _BATCH):
             some = doubtful[first : first + _BATCH]
             ones, others = (each.take(some % len(each.cells)) for each in (attackers, targets))
-            screens = _LinesOfAttack(map, rules, ones, others, corners).screens(between, size)
-            least = np.max([each.degrees for each in screens], axis=0).min(axis=(1, 2))
-            found[some] = np.minimum(found[some], least)
-        if rules.cover.lines == "centre":
-            break
+            lines = _LinesOfAttack(map, rules, ones, others, corners)
+            found[some] = lines.weigh(between, size, found[some])[0]
     return found
 
 
@@ -88,7 +77,7 @@ def giver(
     lines = _LinesOfAttack(map, rules, attacker, target, _CORNERS)
     if not has_line(map, LineOf.EFFECT, attacker, target)[0]:
         return solids(map), lines.in_the_middle()
-    screens = list(lines.screens(between, size))
+    screens = lines.weigh(between, size, np.array([CoverDegree.TOTAL]))[1]
     worst = np.max([each.degrees for each in screens], axis=0)
     best = screens[int(np.argmax([each.degrees.flat[worst.argmin()] for each in screens]))]
     return best.among, int(best.givers.flat[worst.argmin()])
@@ -98,41 +87,60 @@ class _LinesOfAttack:
     """Those from each point that an attacker may choose to each square that it may aim at."""
 
     def __init__(
-        self, map: Map, rules: RuleSet, attackers: Spaces, targets: Spaces, corners: Ints
+        self, map: Map, rules: RuleSet, attackers: Spaces, targets: Spaces, corners: Corners
     ) -> None:
         self._map, self._rules = map, rules.cover
         self._ones, self._others = ones, others = outlines(map, attackers), outlines(map, targets)
         self._rise = others.feet - ones.feet
-        self._leaning = Spared(ones.span / 2, others.span / 2, True)
-        self._beside = self._leaning._replace(margin=1.0)
+        self._beside = Spared(ones.span / 2, others.span / 2, True, 1.0)
+        mine, theirs = ones.points.T, others.points.T
         if rules.cover.lines == "centre":
-            self._starts, self._centres = ones.points.T[:, -1:], others.points.T[:, -1:]
-            self._corners = self._centres[:, :, None]
-            return
-        self._starts = ones.points.T[:, corners @ (ones.span, ones.span * (ones.span + 1))]
-        down, across = np.divmod(np.arange(others.span**2), others.span)
-        side = others.span + 1
-        self._corners = others.points.T[:, (down * side + across)[:, None] + [0, 1, side, side + 1]]
-        self._centres = others.points.T[:, -1:] + np.column_stack([across, down]) + 1 - side / 2
+            self._starts, self._centres = mine[:, -1:].copy(), theirs[:, -1:].copy()
+            ends = self._centres[:, None, :, None]
+        else:
+            points, to_centres = _squares_of(others.span)
+            self._starts = mine.take([ones.span * (x + y * (ones.span + 1)) for x, y in corners], 1)
+            self._centres = np.add(theirs[:, -1:], to_centres, order="C")
+            ends = theirs.take(points, axis=1)[:, None]
+        # A corner that the two have in common stands for the centre of its square.
+        same = self._starts[:, :, None, None] == ends
+        shared = same[..., :1] & same[..., 1:]
+        self._corners = np.where(shared, self._centres[:, None, :, None], ends)
 
-    def screens(self, between: Sequence[Creature], size: str) -> Iterator[Screen]:
-        for cover, degree in _MARKED.items():
-            if things := low_things(self._map, cover):
-                lines = self._past_low_things()
-                met = blockers(things, lines, self._beside)
-                yield Screen((met != CLEAR) * degree, met, things)
-                yield self._seams(cover, lines, met == CLEAR)
-        yield self._walls()
-        yield self._banks()
-        if between:
-            yield self._creatures(between, size)
+    def weigh(
+        self, between: Sequence[Creature], size: str, most: Ints
+    ) -> tuple[Ints, list[Screen]]:
+        """The least cover of each pair, if that is under `most`; and the cover of each kind.
+
+        That of solid things is left as total on lines that cannot be the least.
+        """
+        low = list(self._low_things())
+        crowd = [self._creatures(between, size)] if between else []
+        otherwise, givers = np.zeros((2, *self._corners.shape[:3]), int)
+        for each in (*low, *crowd):
+            np.maximum(otherwise, each.degrees, out=otherwise)
+        things = solids(self._map)
+        solid = Screen(np.full_like(givers, CoverDegree.TOTAL.value), givers, things)
+        ends = self._ones.spaces, self._others.spaces, self._starts, self._corners, self._centres
+        least = most.copy()
+        found = otherwise, least, solid.degrees, givers
+        run_sight(screen, things, *ends, *found, expected=len(least) * self._corners.shape[3])
+        return least, [*low, solid, *crowd]
 
     def in_the_middle(self) -> int:
         """What blocks the line from the middle of one head to the other, of a single pair."""
         ones, others = self._ones, self._others
         middles = ones.points.T[:, -1:, None], others.points.T[:, -1:, None]
         line = self._lines(middles[0], ones.heads, middles[1], others.heads)
-        return int(blockers(solids(self._map), line, self._leaning._replace(leaning=False)).item())
+        return int(blockers(solids(self._map), line, Spared(ones.span / 2, others.span / 2)).item())
+
+    def _low_things(self) -> Iterator[Screen]:
+        for cover, degree in _MARKED.items():
+            if things := low_things(self._map, cover):
+                lines = self._past_low_things()
+                met = blockers(things, lines, self._beside)
+                yield Screen((met != CLEAR) * degree, met, things)
+                yield self._seams(cover, lines, met == CLEAR)
 
     def _seams(self, cover: CoverGiven, lines: Floats, clear: Mask) -> Screen:
         """Of the lines that are `clear` of low things, those that slip between one and a wall."""
@@ -142,37 +150,6 @@ class _LinesOfAttack:
         stopped = met != CLEAR
         stopped &= blockers(solids(self._map), lines, self._beside, stopped) == CLEAR
         return Screen(stopped * _MARKED[cover], met, things)
-
-    def _walls(self) -> Screen:
-        """One or two lines of the four blocked is half, and more is three-quarters."""
-        things, ones, others = solids(self._map), self._ones, self._others
-        met = blockers(things, self._to_corners(ones.heads, others.heads), self._leaning)
-        if things.floors > 1:  # and so a line may pass under what stops it higher up
-            for start, end in [*product((ones.heads, ones.feet), (others.heads, others.feet))][1:]:
-                if (hidden := met != CLEAR).any():
-                    lower = blockers(things, self._to_corners(start, end), self._leaning, hidden)
-                    met[lower == CLEAR] = CLEAR
-        blocked = np.count_nonzero(met != CLEAR, axis=-1)
-        return Screen((blocked > 0) * CoverDegree.HALF + (blocked > 2), met.max(axis=-1), things)
-
-    def _banks(self) -> Screen:
-        """Whatever hides a target from the feet up, or from the head down, but not all of it."""
-        things, others = solids(self._map), self._others
-
-        def hiding(share: float | Floats, where: Mask | None = None) -> Ints:
-            lines[..., 7] = feet + share * (heads - feet)
-            return blockers(things, lines, self._beside, where)
-
-        feet, heads = others.feet[:, None, None], others.heads[:, None, None]
-        lines = self._to_centres(self._ones.heads, others.heads)
-        # Only a floor can hide its head, and leave its feet in view.
-        upwards = hiding(1) == CLEAR if things.floors > 1 else np.True_
-        half, most = (np.where(upwards, share, 1 - share) for share in _HIDDEN)
-        met = hiding(half)
-        if not (partly := met != CLEAR).any():
-            return Screen(np.zeros_like(met), met, things)
-        partly &= hiding(np.where(upwards, 1.0, 0.0), partly) == CLEAR
-        return Screen(partly * (CoverDegree.HALF + (hiding(most, partly) != CLEAR)), met, things)
 
     def _past_low_things(self) -> Floats:
         """On the level, at the waist. From above, from the eye. From below, the last 5 ft."""
@@ -189,7 +166,8 @@ class _LinesOfAttack:
     def _creatures(self, between: Sequence[Creature], size: str) -> Screen:
         """On the level, any of the lines counts. Up or down, the one from eye to middle does."""
         ones, others = self._ones, self._others
-        lines = self._to_corners(ones.feet + _WAIST, others.feet + _WAIST)
+        starts = self._starts[:, :, None, None]
+        lines = self._lines(starts, ones.feet + _WAIST, self._corners, others.feet + _WAIST)
         sloping = np.abs(self._rise) >= SQUARE_FEET
         lines[sloping] = self._to_centres(ones.heads, (others.feet + others.heads) / 2)[
             sloping, :, :, None
@@ -217,14 +195,6 @@ class _LinesOfAttack:
     def _to_centres(self, start: Floats, end: Floats) -> Floats:
         return self._lines(self._starts[:, :, None], start, self._centres[:, None], end)
 
-    def _to_corners(self, start: Floats, end: Floats) -> Floats:
-        """A corner that the two have in common stands for the centre of its square."""
-        starts, corners = self._starts[:, :, None, None], self._corners[:, None]
-        shared = (starts == corners).all(axis=-1, keepdims=True)
-        return self._lines(
-            starts, start, np.where(shared, self._centres[:, None, :, None], corners), end
-        )
-
     def _lines(self, starts: Floats, start: Floats, ends: Floats, end: Floats) -> Floats:
         """Between points and at heights that are given by pair, as `blockers` takes them."""
         lines = np.empty((*np.broadcast_shapes(starts.shape, ends.shape)[:-1], 10))
@@ -235,6 +205,14 @@ class _LinesOfAttack:
         return lines
 
 
+@cache
+def _squares_of(span: int) -> tuple[Ints, Floats]:
+    """For each square of a space, its four points, and the way to its centre from the middle."""
+    (down, across), side = np.divmod(np.arange(span**2), span), span + 1
+    points = (down * side + across)[:, None] + [0, 1, side, side + 1]
+    return points, np.column_stack([across, down]) + 1 - side / 2
+
+
 def _box_of(map: Map, creature: Creature) -> tuple[tuple[float, ...], ...]:
     (row, column, _), space = creature.squares[0], space_of(map, creature)
     feet = space.altitudes.item()
@@ -243,8 +221,8 @@ def _box_of(map: Map, creature: Creature) -> tuple[tuple[float, ...], ...]:
 
 def _boxes(spaces: Outlines) -> Floats:
     """Indexed [space, least or most, x y height]."""
-    least = np.column_stack([spaces.columns, spaces.rows, spaces.feet])
-    most = np.column_stack([spaces.columns + spaces.span, spaces.rows + spaces.span, spaces.heads])
+    least = np.column_stack([*spaces.top_left, spaces.feet])
+    most = np.column_stack([*spaces.top_left + spaces.span, spaces.heads])
     return np.stack([least, most], axis=1)
 
 

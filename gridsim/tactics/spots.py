@@ -16,9 +16,10 @@ from gridsim.planning.planner import Planner
 from gridsim.rules.costing.creatures import attack_name
 from gridsim.rules.sets.schema import RuleSet
 from gridsim.tactics.attacks import can_shoot
-from gridsim.tactics.covering import CoverDegree, degrees
+from gridsim.tactics.covering import degrees
 from gridsim.tactics.danger import Enemy
 from gridsim.tactics.moves import Effort, Moves
+from gridsim.tactics.screens import CoverDegree
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import Map
 from gridsim.world.sight.lines import has_line

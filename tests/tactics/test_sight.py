@@ -27,6 +27,20 @@ def test_sight_is_mutual_and_agrees_with_a_plain_solver(seed):
         assert found == {view.sees(body(map, one), body(map, other))}, (one, other)
 
 
+@pytest.mark.parametrize("seed", [9, 22, 29, 40])
+def test_sight_is_mutual_between_all_the_squares_of_two_floors(seed):
+    map = field(seed, 7, 8)
+    cells = np.flatnonzero(map.standing_room())
+    every = Spaces(cells, map.heights.take(cells))
+    pairs = np.column_stack(np.triu_indices(len(cells), 1))
+    one_way, other = (
+        has_line(map, LineOf.FIRE, every, every, pairs=each)
+        for each in (pairs, pairs[:, ::-1].copy())
+    )
+    assert len(map.floors) == 2
+    assert one_way.tolist() == other.tolist()
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_many_lookouts_see_just_what_one_of_them_does(seed):
     map, dice = field(seed, 12, 14, creatures=2), np.random.default_rng(seed)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.arrays import Floats, Ints
-from gridsim.base.jit import INDEX, Array
+from gridsim.base.jit import INDEX, Array, record, records
 from gridsim.world.map import Map
 from gridsim.world.sight.obstacles import Obstacles
 
@@ -22,29 +22,29 @@ _SLANT = 0.01  # squares: a beam with less headway than this runs along the grid
 _ROUNDING = 1e-9
 _NOTHING = inf, -inf
 
-Point = tuple[float, float, float, float]  # x, y, and the heights of the feet and head there
+Eye = tuple[float, float, float, float]  # x, y, and the heights of the feet and head there
 Box = tuple[float, float, float, float, float, float]  # west, north, feet, east, south, head
 Spread = tuple[float, float]  # the least and the greatest slope of a beam's lines, on plan
 Slopes = tuple[float, float, float, float]  # its `Spread` going east or west, then north or south
 
 
+# A floor's usual height, which for the first is endlessly low; and its least and its greatest.
+_SLAB = record(base=float, lowest=float, highest=float)
+
+
 class Skyline(NamedTuple):
     """What stands on each floor, from its usual height up. The border is row and column 0."""
 
-    bases: Floats  # those heights; the first floor's is endlessly low
+    slabs: Array
     east: Floats  # [floor, column, row]: how high it is all along that side of a square
     south: Floats  # [floor, row, column]
     thin: bool  # whether any of it is thin wall
-    slabs: Floats  # [floor, its least or its greatest height]
     holes: Ints  # [floor, row, column]: the squares of open air before there, from the top left
 
 
 def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
-    squares = things.floors * things.area
-    bottoms, tops = (
-        each[:squares].reshape(things.floors, -1, things.width)
-        for each in (things.bottoms, things.tops)
-    )
+    squares = things.squares.reshape(things.floors, -1, things.width)
+    bottoms, tops, ends = squares["bottom"], squares["top"], things.ends()
     doors = np.pad(stood_in, ((0, 0), (1, 1), (1, 1)))
     heights = [
         each[~air] if not air.all() else [inf]
@@ -53,8 +53,8 @@ def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
     bases = np.array([-inf, *(np.median(each) for each in heights[1:])])
     south = np.full(tops.shape, -inf)
     east = south.transpose(0, 2, 1).copy()
-    least = np.minimum(things.ends[:, :2], things.ends[:, 2:])
-    length = np.abs(things.ends[:, 2:] - things.ends[:, :2])
+    least = np.minimum(ends[:, :2], ends[:, 2:])
+    length = np.abs(ends[:, 2:] - ends[:, :2])
     on_grid = (least % 1 == 0).all(axis=1)
     tops = np.where(doors, -inf, tops)  # someone may be standing in one
     for axis, (crests, lows, highs) in enumerate(
@@ -62,23 +62,22 @@ def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
     ):
         whole = np.flatnonzero(on_grid & (length == (axis, 1 - axis)).all(axis=1))
         line, along = least[whole, axis].astype(int), least[whole, 1 - axis].astype(int) + 1
+        pieces = things.pieces[whole]
         # What stands on top of a crest, as an upper floor's wall may, adds to it.
         for level, floor in product(range(things.floors), repeat=2):
             base, sides, low, high = bases[level], crests[level], lows[floor], highs[floor]
             for square in (np.s_[:-1], np.s_[1:]):
                 stands = low[square] <= sides[:-1].clip(base)
                 np.maximum(sides[:-1], high[square], out=sides[:-1], where=stands)
-            stands = things.bottoms[squares + whole] <= sides[line, along].clip(base)
-            np.maximum.at(
-                sides, (line[stands], along[stands]), things.tops[squares + whole[stands]]
-            )
-    slabs = np.array([(np.min(each), np.max(each)) for each in heights], float)
+            stands = pieces["bottom"] <= sides[line, along].clip(base)
+            np.maximum.at(sides, (line[stands], along[stands]), pieces["top"][stands])
+    slabs = records(_SLAB, bases, *np.transpose([(np.min(e), np.max(e)) for e in heights]))
     air = np.pad(map.open_air, ((0, 0), (2, 1), (2, 1)))
     holes = air.cumsum(axis=1, dtype=np.int32).cumsum(axis=2, dtype=np.int32)
-    return Skyline(bases, east, south, len(least) > 0, slabs, holes)
+    return Skyline(slabs, east, south, len(least) > 0, holes)
 
 
-def beam(skyline: Skyline, point: Point, box: Box, slopes: Slopes) -> tuple[int, Slopes]:
+def beam(skyline: Skyline, point: Eye, box: Box, slopes: Slopes) -> tuple[int, Slopes]:
     """OPEN, unless every line from the point into the box is surely blocked; and what is left.
 
     `slopes` are what was left of the beam to a box round this one.
@@ -86,10 +85,10 @@ def beam(skyline: Skyline, point: Point, box: Box, slopes: Slopes) -> tuple[int,
     x, y, feet, head = point
     west, north, bottom, east, south, top = box
     level = 0
-    for floor in range(1, len(skyline.bases)):
-        level = floor if skyline.bases[floor] <= min(feet, bottom) else level
-        under, over = min(head, top) + MARGIN, max(feet, bottom)
-        if under < skyline.slabs[floor, 0] and over >= skyline.slabs[floor, 1]:
+    for floor in range(1, len(skyline.slabs)):
+        slab = skyline.slabs[floor]
+        level = floor if slab.base <= min(feet, bottom) else level
+        if min(head, top) + MARGIN < slab.lowest and max(feet, bottom) >= slab.highest:
             left, up = int(min(x, west) + 1 - MARGIN), int(min(y, north) + 1 - MARGIN)
             right, down = int(max(x, east) + 2 + MARGIN), int(max(y, south) + 2 + MARGIN)
             holes = skyline.holes

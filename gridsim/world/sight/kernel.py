@@ -6,24 +6,30 @@ so it is taken to come from the middle of one and go on to the middle of the oth
 says which side of a wall a corner is on.
 """
 
-from math import floor
-from typing import NamedTuple
+from math import floor, inf
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.base.arrays import Ints
-from gridsim.base.jit import DONE, PAUSED, Array
+from gridsim.base.arrays import Floats, Ints
+from gridsim.base.jit import DONE, PAUSED, Array, record
 from gridsim.world.sight.obstacles import Obstacles
 from gridsim.world.squares import SQUARE_FEET
 
 CLEAR = -1
+_NO_LINE = -2  # between two corners that are the same
 LEFT, RIGHT, BOTH = 1, 2, 3
-# The columns of a contact: where along the line it begins and ends, on which sides, and with what.
-_FIRST, _LAST, _SIDES, _THING = range(4)
 _TOUCH = 1e-9  # squares, or shares of a line: this near is touching, so that rounding opens no gap
 _LIFT = 2**-16  # feet: a line that is level with the top of a thing passes over it
 
-# Its x and y in squares, its height in feet, and the x and y of the middle of its creature.
+# Where along the line it begins and ends, on which sides, and with what.
+CONTACT = record(first=float, last=float, sides=int, thing=int)
+# Its top left square, the heights of its feet and head, and the x and y of its middle.
+SPACE = record(row=int, column=int, span=int, feet=float, head=float, x=float, y=float)
+
+Record = Any  # a row of a table
+Point = tuple[float, float]  # x and y, in squares
+# Its x and y, its height in feet, and the x and y of the middle of its creature.
 End = tuple[float, float, float, float, float]
 # Its start's x, y and height; its run in each; and the ways from its two ends to their middles.
 Line = tuple[float, float, float, float, float, float, float, float, float, float]
@@ -42,11 +48,21 @@ class Outlines(NamedTuple):
     """Some spaces of one size, as sight knows them."""
 
     span: int
-    rows: Array
-    columns: Array
-    feet: Array
-    heads: Array
+    spaces: Array
     points: Array  # [x or y, point, space]: the corners of its squares, and then its middle
+
+    @property
+    def feet(self) -> Floats:
+        return np.asarray(self.spaces["feet"])
+
+    @property
+    def heads(self) -> Floats:
+        return np.asarray(self.spaces["head"])
+
+    @property
+    def top_left(self) -> Ints:
+        """Indexed [x or y, space]."""
+        return np.array([self.spaces["column"], self.spaces["row"]])
 
 
 def corner_steps(span: int) -> Ints:
@@ -66,18 +82,21 @@ def look(
     most: int,
 ) -> tuple[int, int]:
     """Whether each pair is in range, with a line clear between their middles or any corners."""
-    work, mine, theirs = 0, (ones.span + 1) ** 2, (others.span + 1) ** 2
+    work, mine, theirs = 0, ones.points.shape[1] - 1, others.points.shape[1] - 1
     for pair in range(done[0], len(seen)):
         if work >= most:
             done[0] = pair
             return PAUSED, work
-        one, other = pairs[pair, 0], pairs[pair, 1]
-        if not in_range(ones, one, others, other, rises):
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        one, other = ones.spaces[a], others.spaces[b]
+        if not in_range(one, other, rises):
             continue
         for line in range(-1, mine * theirs):  # their middles first
             here, there = (mine, theirs) if line < 0 else (line // theirs, line % theirs)
+            start = ones.points[0, here, a], ones.points[1, here, a]
+            end = others.points[0, there, b], others.points[1, there, b]
             work += 1
-            if joins(things, ones, one, here, others, other, there, contacts):
+            if between(things, one, start, other, end, line >= 0, False, contacts) == CLEAR:
                 seen[pair] = True
                 break
     return DONE, work
@@ -97,16 +116,16 @@ def follow(
     for n in range(first, last):
         start = lines[n, 0], lines[n, 1], lines[n, 2], lines[n, 3], lines[n, 4]
         end = lines[n, 5], lines[n, 6], lines[n, 7], lines[n, 8], lines[n, 9]
-        met[n] = _trace(things, _line(start, end), spared, contacts)
+        met[n] = trace(things, start, end, spared, contacts)[0]
     done[0] = last
     return DONE if last == len(met) else PAUSED, last - first
 
 
-def in_range(ones: Outlines, one: int, others: Outlines, other: int, rises: Array) -> bool:
+def in_range(one: Record, other: Record, rises: Array) -> bool:
     """`rises` has the most squares of height that are, by the rows and columns between them."""
-    down = int(_gap(float(others.rows[other] - ones.rows[one]), ones.span, others.span))
-    across = int(_gap(float(others.columns[other] - ones.columns[one]), ones.span, others.span))
-    rise = _gap((others.feet[other] - ones.feet[one]) / SQUARE_FEET, ones.span, others.span)
+    down = int(_gap(float(other.row - one.row), one.span, other.span))
+    across = int(_gap(float(other.column - one.column), one.span, other.span))
+    rise = _gap((other.feet - one.feet) / SQUARE_FEET, one.span, other.span)
     return bool(down < rises.shape[0] and across < rises.shape[1] and rise <= rises[down, across])
 
 
@@ -115,58 +134,46 @@ def _gap(apart: float, span: int, other_span: int) -> float:
     return max(0.0, apart - span + 1, -apart - other_span + 1)
 
 
-def joins(
+def between(
     things: Obstacles,
-    ones: Outlines,
-    one: int,
-    here: int,
-    others: Outlines,
-    other: int,
-    there: int,
+    one: Record,
+    here: Point,
+    other: Record,
+    there: Point,
+    corners: bool,
+    leaning: bool,
     contacts: Array,
-) -> bool:
-    """Whether a line is clear from a point of one to a point of the other, at head or feet."""
-    spared = Spared(ones.span / 2, others.span / 2, False, 0.0)
-    for level in range(4):
-        start, end = _end(ones, one, here, level & 1), _end(others, other, there, level & 2)
-        if start[0] == end[0] and start[1] == end[1] and here < (ones.span + 1) ** 2:
-            return False  # a corner that they share makes no line
-        met = _trace(things, _line(start, end), spared, contacts)
-        if met == CLEAR:
-            return True
-        rooted = things.bottoms[met] <= min(ones.feet[one], others.feet[other])
-        if things.floors == 1 or (rooted and contacts[0, _SIDES] == BOTH):
-            return False  # what hides their heads hides their feet
-    return False
+) -> int:
+    """CLEAR if a line is, from a point of one to a point of the other, at head or feet.
+
+    If not, what blocks the one from head to head.
+    """
+    if corners and here[0] == there[0] and here[1] == there[1]:
+        return _NO_LINE
+    spared = Spared(one.span / 2, other.span / 2, leaning, 0.0)
+    first = CLEAR
+    for level in range(4 if things.floors > 1 else 1):
+        start = here[0], here[1], one.feet if level & 1 else one.head, one.x, one.y
+        end = there[0], there[1], other.feet if level & 2 else other.head, other.x, other.y
+        met, bottom = trace(things, start, end, spared, contacts)
+        if met == CLEAR or (first == CLEAR and bottom <= min(one.feet, other.feet)):
+            return met  # what stands lower than their feet, and hides their heads, hides all
+        first = met if first == CLEAR else first
+    return first
 
 
-def _end(outlines: Outlines, space: int, point: int, at_feet: int) -> End:
-    points, middle = outlines.points, (outlines.span + 1) ** 2
-    return (
-        points[0, point, space],
-        points[1, point, space],
-        outlines.feet[space] if at_feet else outlines.heads[space],
-        points[0, middle, space],
-        points[1, middle, space],
-    )
-
-
-def _line(start: End, end: End) -> Line:
-    x, y, z, from_x, from_y = start
-    end_x, end_y, end_z, to_x, to_y = end
-    dx, dy, dz = end_x - x, end_y - y, end_z - z
-    return x, y, z + _LIFT, dx, dy, dz, from_x - x, from_y - y, to_x - end_x, to_y - end_y
-
-
-def _trace(things: Obstacles, line: Line, spared: Spared, contacts: Array) -> int:
-    """An obstacle that blocks the line, or CLEAR. The first contact is BOTH if it does so alone."""
+def trace(
+    things: Obstacles, start: End, end: End, spared: Spared, contacts: Array
+) -> tuple[int, float]:
+    """An obstacle that blocks the line, or CLEAR; and its bottom if it does so alone, or inf."""
+    line = _line(start, end)
     x, y, z, dx, dy, dz = line[:6]
     column, row = floor(x), floor(y)
     # Along a grid line there is a square on either side.
     beside = 1 if dx == 0 and x == column else things.width if dy == 0 and y == row else 0
     column -= dx < 0 and x == column
     row -= dy < 0 and y == row
-    floors, width, area, bottoms, tops = things[:5]
+    floors, width, area, squares = things.floors, things.width, things.area, things.squares
     enters, count, lanes = 0.0, 0, 2 if beside else 1
     while True:
         to_x = (column + (dx > 0) - x) / dx if dx else 2.0
@@ -176,23 +183,24 @@ def _trace(things: Obstacles, line: Line, spared: Spared, contacts: Array) -> in
         low, high = z + dz * (leaves if dz < 0 else enters), z + dz * (enters if dz < 0 else leaves)
         for storey in range(floors):
             for lane in range(lanes):
-                square = storey * area + here - lane * beside
-                bottom, top = bottoms[square], tops[square]
+                thing = storey * area + here - lane * beside
+                square = squares[thing]
+                bottom, top = square.bottom, square.top
                 if low < top and high >= bottom:
-                    own = _is_spared(things, square, line, spared)
+                    own = _is_spared(square, line, spared)
                     if own and (spared.leaning or low >= bottom):  # a doorway still has a floor
                         continue
                     if own or not beside or bottom == top:
-                        contacts[0, _SIDES] = float(BOTH)
-                        return square
+                        return thing, bottom
                     side = LEFT if (dx > 0 or dy < 0) != lane else RIGHT
                     first, last = _while_between(line, bottom, top, enters, leaves)
-                    count = _noted(contacts, count, first, last, side, square)
-        for index in range(things.firsts[here], things.firsts[here + 1]):
-            before, count = count, _meet_wall(things, index, line, spared, contacts, count)
-            if count > before and contacts[count - 1, _SIDES] == BOTH:
-                contacts[0, _SIDES] = float(BOTH)
-                return int(contacts[count - 1, _THING])
+                    count = _noted(contacts, count, first, last, side, thing)
+        for index in range(squares[here].first, squares[here].last):
+            number = things.touching[index]
+            piece, thing = things.pieces[number], floors * area + number
+            before, count = count, _meet_wall(piece, thing, line, spared, contacts, count)
+            if count > before and contacts[count - 1].sides == BOTH:
+                return thing, piece.bottom
         if leaves == 1:
             break
         if to_x == to_y:
@@ -200,10 +208,17 @@ def _trace(things: Obstacles, line: Line, spared: Spared, contacts: Array) -> in
         column += (1 if dx > 0 else -1) * (to_x == leaves)
         row += (1 if dy > 0 else -1) * (to_y == leaves)
         enters = leaves
-    for end in range(2):
-        if x + end * dx == floor(x + end * dx) and y + end * dy == floor(y + end * dy):
-            count = _meet_corner(things, float(end), line, spared, contacts, count)
-    return _pinched(contacts, count)
+    for share in (0.0, 1.0):
+        if x + share * dx == floor(x + share * dx) and y + share * dy == floor(y + share * dy):
+            count = _meet_corner(things, share, line, spared, contacts, count)
+    return _pinched(contacts, count), inf
+
+
+def _line(start: End, end: End) -> Line:
+    x, y, z, from_x, from_y = start
+    end_x, end_y, end_z, to_x, to_y = end
+    dx, dy, dz = end_x - x, end_y - y, end_z - z
+    return x, y, z + _LIFT, dx, dy, dz, from_x - x, from_y - y, to_x - end_x, to_y - end_y
 
 
 def _meet_corner(
@@ -211,27 +226,26 @@ def _meet_corner(
 ) -> int:
     """Note the squares round a corner of the grid that the line passes, so far along it."""
     x, y, z, dx, dy, dz = line[:6]
-    floors, width, area, bottoms, tops = things[:5]
     z += dz * share
-    north_west = floor(y + dy * share + 0.5) * width + floor(x + dx * share + 0.5)
+    north_west = floor(y + dy * share + 0.5) * things.width + floor(x + dx * share + 0.5)
     for quarter in range(4):
         down, across = quarter >> 1, quarter & 1
-        here = north_west + down * width + across
-        for storey in range(floors):
-            square = storey * area + here
-            if bottoms[square] <= z < tops[square] and not _is_spared(things, square, line, spared):
+        here = north_west + down * things.width + across
+        for storey in range(things.floors):
+            thing = storey * things.area + here
+            square = things.squares[thing]
+            if square.bottom <= z < square.top and not _is_spared(square, line, spared):
                 side = _side(line, share, across - 0.5, down - 0.5)
-                count = _noted(contacts, count, share, share, side, square)
+                count = _noted(contacts, count, share, share, side, thing)
     return count
 
 
 def _meet_wall(
-    things: Obstacles, index: int, line: Line, spared: Spared, contacts: Array, count: int
+    piece: Record, thing: int, line: Line, spared: Spared, contacts: Array, count: int
 ) -> int:
     """Note where the line touches a piece of thin wall."""
     x, y, z, dx, dy, dz = line[:6]
-    piece, ends = things.touching[index], things.ends
-    ax, ay, bx, by = ends[piece, 0] - x, ends[piece, 1] - y, ends[piece, 2] - x, ends[piece, 3] - y
+    ax, ay, bx, by = piece.ax - x, piece.ay - y, piece.bx - x, piece.by - y
     a_off, b_off = dx * ay - dy * ax, dx * by - dy * bx
     if (a_off > _TOUCH and b_off > _TOUCH) or (a_off < -_TOUCH and b_off < -_TOUCH):
         return count
@@ -240,8 +254,7 @@ def _meet_wall(
     apart = max(abs((ax + bx) / 2 - line[6]), abs((ay + by) / 2 - line[7]))
     if spared.margin and apart < spared.start + spared.margin:
         return count
-    thing = things.floors * things.area + piece
-    bottom, top = things.bottoms[thing], things.tops[thing]
+    bottom, top = piece.bottom, piece.top
     length = dx * dx + dy * dy
     first, last = (dx * ax + dy * ay) / length, (dx * bx + dy * by) / length
     if max(abs(a_off), abs(b_off)) > _TOUCH:
@@ -280,16 +293,13 @@ def _side(line: Line, share: float, x: float, y: float) -> int:
     return RIGHT if past_on < 0 and before_back < 0 else LEFT
 
 
-def _is_spared(things: Obstacles, square: int, line: Line, spared: Spared) -> bool:
-    row, column = divmod(square % things.area, things.width)
-    x, y = column - 0.5 - line[0], row - 0.5 - line[1]
-    if max(abs(x - line[6]), abs(y - line[7])) < spared.start + spared.margin:
-        z = line[2]
-    elif max(abs(x - line[3] - line[8]), abs(y - line[4] - line[9])) < spared.end:
-        z = line[2] + line[5]
-    else:
-        return False
-    return bool(spared.leaning or things.bottoms[square] <= z < things.tops[square])
+def _is_spared(square: Record, line: Line, spared: Spared) -> bool:
+    x, y = square.column + 0.5 - line[0], square.row + 0.5 - line[1]
+    at_start = max(abs(x - line[6]), abs(y - line[7])) < spared.start + spared.margin
+    at_end = max(abs(x - line[3] - line[8]), abs(y - line[4] - line[9])) < spared.end
+    if at_start and (spared.leaning or square.bottom <= line[2] < square.top):
+        return True
+    return bool(at_end and (spared.leaning or square.bottom <= line[2] + line[5] < square.top))
 
 
 def _while_between(
@@ -304,8 +314,8 @@ def _while_between(
 
 
 def _noted(contacts: Array, count: int, first: float, last: float, side: int, thing: int) -> int:
-    contacts[count, _FIRST], contacts[count, _LAST] = first, last
-    contacts[count, _SIDES], contacts[count, _THING] = float(side), float(thing)
+    contact = contacts[count]
+    contact.first, contact.last, contact.sides, contact.thing = first, last, side, thing
     return count + 1
 
 
@@ -313,18 +323,17 @@ def _pinched(contacts: Array, count: int) -> int:
     """An obstacle among contacts that join up from the line's left to its right, or CLEAR."""
     for unsorted in range(1, count):
         n = unsorted
-        while n and contacts[n, _FIRST] < contacts[n - 1, _FIRST]:
-            for field in range(4):
-                contacts[n, field], contacts[n - 1, field] = (
-                    contacts[n - 1, field],
-                    contacts[n, field],
-                )
+        while n and contacts[n].first < contacts[n - 1].first:
+            a, b = contacts[n], contacts[n - 1]  # views, which can swap only field by field
+            a.first, a.last, b.first, b.last = b.first, b.last, a.first, a.last
+            a.sides, a.thing, b.sides, b.thing = b.sides, b.thing, a.sides, a.thing
             n -= 1
     reached, sides = -1.0, 0
     for n in range(count):
-        if contacts[n, _FIRST] > reached + _TOUCH:
+        contact = contacts[n]
+        if contact.first > reached + _TOUCH:
             sides = 0
-        reached, sides = max(reached, contacts[n, _LAST]), sides | int(contacts[n, _SIDES])
+        reached, sides = max(reached, contact.last), sides | contact.sides
         if sides == BOTH:
-            return int(contacts[n, _THING])
+            return int(contact.thing)
     return CLEAR

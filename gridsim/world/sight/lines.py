@@ -5,6 +5,7 @@ of one to a corner of any square of the other. It may run from head or foot to h
 Creatures do not block it. One that is in fog neither sees nor is seen.
 """
 
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from math import inf
 from typing import Any
@@ -13,12 +14,12 @@ import numpy as np
 
 from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.base.errors import LimitError
-from gridsim.base.jit import DONE, metered
+from gridsim.base.jit import DONE, metered, records
 from gridsim.base.limits import MAX_FEET, MAX_SIGHT_LINES
 from gridsim.world.geometry import distances_in_space
 from gridsim.world.map import Map
 from gridsim.world.sight import kernel
-from gridsim.world.sight.kernel import CLEAR, Outlines, Spared, corner_steps
+from gridsim.world.sight.kernel import CLEAR, CONTACT, SPACE, Outlines, Spared, corner_steps
 from gridsim.world.sight.obstacles import LineOf, Obstacles, fog_tops, solids
 from gridsim.world.sight.spaces import Spaces, has_fog_or_curtains
 from gridsim.world.sight.viewshed import memory_for, quadtree_of, scan, scenery_of, shared_corners
@@ -30,7 +31,8 @@ _ANY_RANGE = 10 * MAX_FEET, "flat"
 _STOOP = 0.5  # feet under a low ceiling
 # What following one is worth, as `jit` counts work; and how much more with floors or thin walls.
 _LINE, _WITH_FLOORS, _WITH_WALLS = 2.5, 1.5, 2.5
-_LINES_A_PAIR = 5  # about, since most are settled by the first and the hidden take all 17
+_LINES_A_PAIR = 2  # at a low guess: most are settled by the first, but the hidden take all 17
+_MOST_KEPT = 4_096  # outlines
 
 
 def has_line(
@@ -46,11 +48,11 @@ def has_line(
     `pairs` has rows of two indexes, if the places are not to be taken in step.
     """
     if pairs is None:
-        pairs = np.empty((*np.broadcast_shapes(ones.cells.shape, others.cells.shape), 2), np.intp)
+        pairs = np.empty((np.broadcast(ones.cells, others.cells).size, 2), np.intp)
         pairs[:, 0], pairs[:, 1] = np.arange(len(ones.cells)), np.arange(len(others.cells))
     here, there, found = outlines(map, ones), outlines(map, others), np.zeros(len(pairs), bool)
     question = here, there, pairs, _rises(*within, map.shape)
-    _run(kernel.look, solids(map, line), *question, found, expected=_LINES_A_PAIR * len(found))
+    run_sight(kernel.look, solids(map, line), *question, found, expected=_LINES_A_PAIR * len(found))
     if LineOf.SIGHT in line and has_fog_or_curtains(map):
         found &= ~(in_fog(map, ones)[pairs[:, 0]] | in_fog(map, others)[pairs[:, 1]])
     return found
@@ -67,8 +69,16 @@ def shooters(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints
         ones, others = outlines(map, lookouts.take(able)), outlines(map, targets.take(exposed))
         tree, some = quadtree_of(things, scenery, ones, targets.span), found[exposed]
         corners, rises = shared_corners(things, scenery, others), _rises(*within, map.shape)
-        question = scenery.skyline, ones, tree, others, corners, rises, memory_for(scenery, tree)
-        _run(scan, things, *question, some, expected=_LINES_A_PAIR * len(some))
+        question = (
+            scenery.skyline,
+            ones.spaces,
+            tree,
+            others,
+            corners,
+            rises,
+            *memory_for(scenery, tree),
+        )
+        run_sight(scan, things, *question, some, expected=_LINES_A_PAIR * len(some))
         found[exposed] = np.where(some < 0, -1, able[some])
     return found
 
@@ -90,24 +100,38 @@ def in_fog(map: Map, spaces: Spaces) -> Mask:
 
 
 def outlines(map: Map, spaces: Spaces) -> Outlines:
+    """Those of single places are kept, since a fight asks about the same ones again and again."""
+    if len(spaces.cells) != 1:
+        return _outlines(map, spaces)
+    kept: dict[Hashable, Outlines] = map.cache.get(outlines, dict)
+    key = spaces.cells.item(), spaces.altitudes.item(), spaces.span, spaces.height
+    if (found := kept.get(key)) is None:
+        if len(kept) >= _MOST_KEPT:
+            kept.clear()
+        found = kept[key] = _outlines(map, spaces)
+    return found
+
+
+def _outlines(map: Map, spaces: Spaces) -> Outlines:
     """A creature stoops under a low ceiling, and keeps to its own side of a wall in its square."""
     things, span, (rows, columns) = solids(map), spaces.span, map.shape
     corners = np.empty((2, len(spaces.cells)), np.intp)
     np.divmod(spaces.cells % (rows * columns), columns, out=(corners[1], corners[0]))
-    feet, heads = spaces.altitudes.astype(float), _heads(map, spaces)
+    feet, heads = spaces.altitudes, _heads(map, spaces)
     points = corners[:, None] + _steps_to_points(span)
     if span > 1:
         points = np.minimum(points, [[[columns]], [[rows]]])
     if things.cuts_squares:
         _pull_in(things, points.T, heads)
-    return Outlines(span, corners[1], corners[0], feet, heads, points)
+    facts = corners[1], corners[0], span, feet, heads, points[0, -1], points[1, -1]
+    return Outlines(span, records(SPACE, *facts), points)
 
 
 def blockers(things: Obstacles, lines: Floats, spared: Spared, where: Mask | None = None) -> Ints:
     """What blocks each line, or CLEAR. Given `where`, the others are not followed."""
     chosen = np.ascontiguousarray(lines).reshape(-1, 10) if where is None else lines[where]
     met = np.empty(len(chosen), np.intp)
-    _run(kernel.follow, things, chosen, spared, met, expected=len(met))
+    run_sight(kernel.follow, things, chosen, spared, met, expected=len(met))
     if where is None:
         return met.reshape(lines.shape[:-1])
     every = np.full(where.shape, CLEAR)
@@ -151,9 +175,10 @@ def _pull_in(things: Obstacles, points: Floats, heads: Floats) -> None:
         points[space, point] = (middle + (corner - middle) * share)[cut]
 
 
-def _run(work: Any, things: Obstacles, *arguments: Any, expected: int) -> None:
-    scratch = np.empty((things.most_contacts, 4)), np.zeros(1, np.intp)
-    weight = _LINE * _WITH_FLOORS ** (things.floors > 1) * _WITH_WALLS ** bool(len(things.ends))
+def run_sight(work: Any, things: Obstacles, *arguments: Any, expected: int) -> None:
+    """To the end, a kernel whose work is lines followed, and which notes where it has got to."""
+    scratch = np.empty(things.most_contacts, CONTACT), np.zeros(1, np.intp)
+    weight = _LINE * _WITH_FLOORS ** (things.floors > 1) * _WITH_WALLS ** bool(len(things.pieces))
     status, lines = None, 0
     while expected and status != DONE:
         status, more = metered(work, things, *arguments, *scratch, weight=weight, expected=expected)

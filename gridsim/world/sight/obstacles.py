@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridsim.base.arrays import Floats, Ints
+from gridsim.base.jit import Array, record, records
 from gridsim.world.floor import Wall
 from gridsim.world.heights import ceilings
 from gridsim.world.map import Map
@@ -29,56 +30,71 @@ class LineOf(Flag):
     FIRE = SIGHT | EFFECT
 
 
+SQUARE = record(
+    bottom=float,
+    top=float,
+    first=np.int32,  # where its part of `touching` begins and ends, if it is on the first floor
+    last=np.int32,
+    row=np.int16,
+    column=np.int16,
+)
+PIECE = record(
+    ax=float,
+    ay=float,
+    bx=float,
+    by=float,
+    bottom=float,
+    top=float,
+    floor=np.int32,
+    wall=np.int32,  # its index on that floor, or -1 for a step in the floor
+)
+
+
 class Obstacles(NamedTuple):
     """Each is upright, from its bottom to just short of its top. A bare floor has no thickness.
 
-    The first are the squares of each floor, with a border of solid ones all round. The rest are
-    pieces of thin wall, none longer than a square.
+    They are numbered: first the squares of each floor, with a border of solid ones all round, and
+    then the pieces of thin wall, none longer than a square.
     """
 
     floors: int
     width: int  # these two with the border
     area: int
-    bottoms: Floats
-    tops: Floats
-    ends: Floats  # [piece, x y x y]
-    walls: Ints  # by piece, its floor and its index there, which is -1 for a step in the floor
-    firsts: Ints  # by square, where its part of `touching` starts
+    squares: Array
+    pieces: Array
     touching: Ints  # the pieces that touch each square
     most_contacts: int  # with one line
     cuts_squares: bool  # whether any piece is off the grid's lines
 
-    def square(self, obstacle: int) -> tuple[int, int, int]:
-        """The row, column and floor of one that is a square."""
-        floor, at = divmod(obstacle, self.area)
-        return at // self.width - 1, at % self.width - 1, floor
+    def ends(self) -> Floats:
+        """Of the pieces, indexed [piece, x y x y]."""
+        return np.column_stack([self.pieces[each] for each in ("ax", "ay", "bx", "by")])
 
 
 class _Pieces(NamedTuple):
     ends: Floats
     bottoms: Floats
     tops: Floats
-    walls: Ints
+    walls: Ints  # [piece, floor or wall]
 
 
 def solids(map: Map, line: LineOf = LineOf.EFFECT) -> Obstacles:
     """The ground, the upper floors, and whatever else stops such a line."""
     if not map.cache.get(LineOf, lambda: _tells_lines_apart(map)):
         line = LineOf.EFFECT
+    return map.cache.get((solids, line), lambda: _solids(map, line))
+
+
+def _solids(map: Map, line: LineOf) -> Obstacles:
     sight, effect = LineOf.SIGHT in line, LineOf.EFFECT in line
 
     def is_solid(terrain: Terrain) -> bool:
         return terrain.blocks and not terrain.cover and (effect or not terrain.transparent)
 
-    def make() -> Obstacles:
-        walled, misty = map.layer(is_solid), map.layer(lambda terrain: sight and terrain.obscured)
-        tops = np.select([walled, misty], [_ceilings(map), fog_tops(map)], map.heights)
-        pieces = _thin_walls(
-            map, lambda wall: wall.stops_attacks if effect else wall.stops_sight, 0
-        )
-        return _gathered(map, walled | misty | ~map.open_air, tops, [*pieces, *_risers(map)])
-
-    return map.cache.get((solids, line), make)
+    walled, misty = map.layer(is_solid), map.layer(lambda terrain: sight and terrain.obscured)
+    tops = np.select([walled, misty], [_ceilings(map), fog_tops(map)], map.heights)
+    pieces = _thin_walls(map, lambda wall: wall.stops_attacks if effect else wall.stops_sight, 0)
+    return _gathered(map, walled | misty | ~map.open_air, tops, [*pieces, *_risers(map)])
 
 
 def fog_tops(map: Map) -> Floats:
@@ -158,9 +174,11 @@ def _risers(map: Map) -> list[_Pieces]:
 def _gathered(map: Map, filled: NDArray[np.bool_], tops: Floats, lists: list[_Pieces]) -> Obstacles:
     floors, rows, columns = filled.shape
     width, area = columns + 2, (rows + 2) * (columns + 2)
-    bottom, top = np.full((2, floors, rows + 2, width), [[[[-inf]]], [[[inf]]]])
-    bottom[1:, 1:-1, 1:-1] = map.heights[1:]
-    top[:, 1:-1, 1:-1] = np.where(filled, tops, -inf)
+    squares = np.zeros((floors, rows + 2, width), SQUARE)
+    squares["bottom"], squares["top"] = -inf, inf
+    squares["bottom"][1:, 1:-1, 1:-1] = map.heights[1:]
+    squares["top"][:, 1:-1, 1:-1] = np.where(filled, tops, -inf)
+    squares["row"], squares["column"] = np.arange(-1, rows + 1)[:, None], np.arange(-1, columns + 1)
 
     none = _Pieces(np.empty((0, 4)), np.empty(0), np.empty(0), np.empty((0, 2), int))
     pieces = _Pieces._make(np.concatenate(each) for each in zip(none, *lists, strict=True))
@@ -169,18 +187,17 @@ def _gathered(map: Map, filled: NDArray[np.bool_], tops: Floats, lists: list[_Pi
     last = np.floor(corners.max(axis=1) + _HAIR).astype(int)
     offsets = np.array(list(product(range(3), repeat=2)))
     owners, which = np.nonzero((first[:, None] + offsets <= last[:, None]).all(axis=2))
-    squares = (first[owners] + offsets[which]) @ (1, width)
-    counts = np.bincount(squares, minlength=area)
+    touched = (first[owners] + offsets[which]) @ (1, width)
+    counts = np.bincount(touched, minlength=area)
+    squares["last"][0] = counts.cumsum().reshape(-1, width)
+    squares["first"][0] = squares["last"][0] - counts.reshape(-1, width)
     return Obstacles(
         floors,
         width,
         area,
-        np.concatenate([bottom.ravel(), pieces.bottoms]),
-        np.concatenate([top.ravel(), pieces.tops]),
-        pieces.ends,
-        pieces.walls,
-        np.concatenate([[0], counts.cumsum()]),
-        owners[np.argsort(squares, kind="stable")],
+        squares.ravel(),
+        records(PIECE, *pieces.ends.T, pieces.bottoms, pieces.tops, *pieces.walls.T),
+        owners[np.argsort(touched, kind="stable")],
         3 * len(owners) + (4 * floors + 2) * (rows + columns + 2),
         bool((pieces.ends.reshape(-1, 2, 2).mean(axis=1) % 1).all(axis=1).any()),
     )

@@ -10,11 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.arrays import Floats, Ints
-from gridsim.base.jit import DONE, PAUSED, Array
+from gridsim.base.jit import DONE, PAUSED, Array, record, records
 from gridsim.base.limits import MAX_SIDE
 from gridsim.world.map import Map
 from gridsim.world.sight.beams import MARGIN, OPEN, ROOTED, Skyline, beam, skyline_of
-from gridsim.world.sight.kernel import Outlines, corner_steps, in_range, joins
+from gridsim.world.sight.kernel import (
+    CLEAR,
+    Outlines,
+    Point,
+    Record,
+    between,
+    corner_steps,
+    in_range,
+)
 from gridsim.world.sight.obstacles import Obstacles
 
 _INSIDE = 1e-7  # squares: a corner is moved this far in, to be on its creature's side of a wall
@@ -30,14 +38,15 @@ class Scenery(NamedTuple):
 
 def scenery_of(map: Map, things: Obstacles, big: bool) -> Scenery:
     """A corner is not shared by a door, a thin wall, or two squares that meet only there."""
-    tops = things.tops[: things.area].reshape(-1, things.width)
+    ground = things.squares[: things.area].reshape(-1, things.width)
+    tops = ground["top"]
     stood_in = map.layer(lambda terrain: terrain.shut or (big and terrain.obscured))
     doors = np.pad(stood_in[0], 1)
     quarters = np.s_[:-1, :-1], np.s_[1:, 1:], np.s_[:-1, 1:], np.s_[1:, :-1]
     a, b, c, d = (tops[each] for each in quarters)
     pinched = (np.minimum(a, b) > np.maximum(c, d)) | (np.minimum(c, d) > np.maximum(a, b))
     by_door = np.any([doors[each] for each in quarters], axis=0)
-    by_wall = np.diff(things.firsts).reshape(tops.shape)[:-1, :-1] > 0
+    by_wall = (ground["last"] > ground["first"])[:-1, :-1]
     shared = np.arange(a.size).reshape(a.shape) * ~(pinched | by_door | by_wall)
     return Scenery(skyline_of(map, things, stood_in), shared)
 
@@ -45,7 +54,7 @@ def scenery_of(map: Map, things: Obstacles, big: bool) -> Scenery:
 def shared_corners(things: Obstacles, scenery: Scenery, spaces: Outlines) -> Ints:
     """Indexed [point, space]: the shared corner that it is at, or 0."""
     width, (across, down) = scenery.shared.shape[1], corner_steps(spaces.span)
-    corners = spaces.rows * width + spaces.columns + (down * width + across)
+    corners = spaces.spaces["row"] * width + spaces.spaces["column"] + (down * width + across)
     shared = np.zeros(spaces.points.shape[1:], np.intp)
     scenery.shared.take(corners, out=shared[:-1], mode="clip")
     if things.cuts_squares or spaces.span > 1:  # and so a point may have been drawn in
@@ -54,21 +63,32 @@ def shared_corners(things: Obstacles, scenery: Scenery, spaces: Outlines) -> Int
     return shared
 
 
-class Quadtree(NamedTuple):
-    """One tree of the lookouts' corners, and one of their middles. Parents come before children."""
+NODE = record(
+    west=float,  # a `Box` round its points
+    north=float,
+    feet=float,
+    east=float,
+    south=float,
+    head=float,
+    left=float,  # and one round their spaces, on plan
+    up=float,
+    right=float,
+    down=float,
+    x=float,  # a leaf's point
+    y=float,
+    lookout=np.uint32,
+    corner=np.uint32,  # the shared one that it is at, if lines from there depend on the heads alone
+    level=np.uint32,
+    past=np.int32,  # the next node that is not under it
+)
 
-    middles: int  # the root of the second
-    boxes: Floats  # for each node, a `Box` round its points; then one round their spaces, on plan
-    levels: Ints
-    past: Ints  # the next node that is not under it
-    lookouts: Ints  # of a leaf
-    points: Ints
-    corners: Ints  # the shared one that it is at, if lines from there depend on the heads alone
 
+def quadtree_of(things: Obstacles, scenery: Scenery, lookouts: Outlines, span: int) -> Array:
+    """One tree of the lookouts' corners and then one of their middles, for targets of this span.
 
-def quadtree_of(things: Obstacles, scenery: Scenery, lookouts: Outlines, span: int) -> Quadtree:
-    """For targets of this span. Of the points at one corner, the highest comes first."""
-    spaces = np.array([lookouts.columns, lookouts.rows])
+    Parents come before children. Of the points at one corner, the highest comes first.
+    """
+    spaces = lookouts.top_left
     near = spaces - spaces.min(axis=1, keepdims=True)
     across, down = _Z_ORDER[near[:, None] + corner_steps(lookouts.span)]
     places = np.vstack([2 * down + across, 2 * down[0] + across[0]])
@@ -90,8 +110,8 @@ def quadtree_of(things: Obstacles, scenery: Scenery, lookouts: Outlines, span: i
     plain, leaves = things.floors == 1 and lookouts.span == span == 1, order[first]
     corners = shared_corners(things, scenery, lookouts).take(leaves) * plain
     corners[branches], past = 0, first.searchsorted(last)
-    point, who = np.divmod(leaves, places.shape[1])
-    return Quadtree(past.item(0), boxes, levels, past, who, point, corners)
+    x, y = lookouts.points.reshape(2, -1).take(leaves, axis=1)
+    return records(NODE, *boxes.T, x, y, leaves % places.shape[1], corners, levels, past)
 
 
 def _nodes(places: Ints, depth: int) -> tuple[Ints, Ints, Ints]:
@@ -106,30 +126,30 @@ def _nodes(places: Ints, depth: int) -> tuple[Ints, Ints, Ints]:
     return levels[kept], first[kept], last[kept]
 
 
-class Memory(NamedTuple):
-    """What has been found out about each shared corner, for whichever target stands at it."""
+# What has been found out about a shared corner, for whichever target stands at it.
+_MEMORY = record(
+    hidden=float,  # a height of the head at which no lookout sees it
+    seen=float,  # one at which this lookout surely does
+    by=int,
+)
 
-    hidden: Floats  # a height of the head at which no lookout sees it
-    seen: Floats  # one at which this lookout surely does
-    by: Ints
-    slopes: Floats  # and by level of the tree, the `Slopes` that the beam so far has left open
 
-
-def memory_for(scenery: Scenery, tree: Quadtree) -> Memory:
-    size = scenery.shared.size
-    slopes = np.empty((tree.levels.max() + 1, 4))
-    return Memory(np.full(size, -inf), np.full(size, inf), np.zeros(size, np.intp), slopes)
+def memory_for(scenery: Scenery, tree: Array) -> tuple[Array, Floats]:
+    """That; and by level of the tree, the `Slopes` that the beam so far has left open."""
+    memory = records(_MEMORY, np.full(scenery.shared.size, -inf), inf, 0)
+    return memory, np.empty((tree["level"].max() + 1, 4))
 
 
 def scan(
     things: Obstacles,
     skyline: Skyline,
-    lookouts: Outlines,
-    tree: Quadtree,
+    lookouts: Array,
+    tree: Array,
     targets: Outlines,
     corners: Array,
     rises: Array,
-    memory: Memory,
+    memory: Array,
+    slopes: Array,
     found: Array,
     contacts: Array,
     done: Array,
@@ -141,12 +161,12 @@ def scan(
         if work >= most:
             done[0] = other
             return PAUSED, work
-        head, one = targets.heads[other], -1
+        target, one = targets.spaces[other], -1
         for point in range(middle):
-            corner = corners[point, other]
-            if memory.seen[corner] <= head:
-                one = memory.by[corner]
-        if one >= 0 and in_range(lookouts, one, targets, other, rises):
+            known = memory[corners[point, other]]
+            if known.seen <= target.head:
+                one = known.by
+        if one >= 0 and in_range(lookouts[one], target, rises):
             found[other] = one
             continue
 
@@ -155,32 +175,34 @@ def scan(
         for each in range(middle + 1):
             point = middle - 1 - each if each < middle else middle
             corner = corners[point, other]
-            if corner and memory.hidden[corner] >= head:
+            known = memory[corner]
+            if corner and known.hidden >= target.head:
                 continue
+            there = targets.points[0, point, other], targets.points[1, point, other]
             leaf, hidden, beams = _search(
-                things, skyline, lookouts, tree, targets, other, point, corner, hint, rises,
-                memory.slopes, contacts,
+                things, skyline, lookouts, tree, target, there, point == middle, corner > 0, hint,
+                rises, slopes, contacts,
             )  # fmt: skip
             work += beams
             if leaf >= 0:
-                found[other], likely = tree.lookouts[leaf], leaf if point < middle else -1
-                if corner and tree.corners[leaf]:
-                    memory.seen[corner], memory.by[corner] = head, found[other]
+                found[other], likely = tree[leaf].lookout, leaf if point < middle else -1
+                if corner and tree[leaf].corner:
+                    known.seen, known.by = target.head, found[other]
                 break
             if hidden:
-                memory.hidden[corner] = head
+                known.hidden = target.head
     return DONE, work
 
 
 def _search(
     things: Obstacles,
     skyline: Skyline,
-    lookouts: Outlines,
-    tree: Quadtree,
-    targets: Outlines,
-    other: int,
-    point: int,
-    corner: int,
+    lookouts: Array,
+    tree: Array,
+    target: Record,
+    there: Point,
+    middle: bool,
+    shared: bool,
     hint: int,
     rises: Array,
     slopes: Array,
@@ -191,39 +213,39 @@ def _search(
     It is hidden if the same would be found for anyone else who stands at that point. The leaf
     `hint` is tried first.
     """
-    points, boxes, middle = targets.points, tree.boxes, targets.points.shape[1] - 1
-    x, y, inward = points[0, point, other], points[1, point, other], 0.0 if corner else _INSIDE
-    x, y = x + (points[0, middle, other] - x) * inward, y + (points[1, middle, other] - y) * inward
-    start = x, y, targets.feet[other], targets.heads[other]
-    root, end, slack = 0, tree.middles, targets.span - 1 - MARGIN
-    if point == middle:  # which sees only middles
-        root, end, slack, hint = tree.middles, len(boxes), targets.span / 2 - 1 - MARGIN, -1
-    node, hidden, work = root if hint < 0 else hint, True, 0
-    while node < end:
+    (x, y), inward = there, 0.0 if shared else _INSIDE
+    x, y = x + (target.x - x) * inward, y + (target.y - y) * inward
+    eye = x, y, target.feet, target.head
+    root, end, slack = 0, tree[0].past, target.span - 1 - MARGIN
+    if middle:  # which sees only middles
+        root, end, slack, hint = end, len(tree), target.span / 2 - 1 - MARGIN, -1
+    index, hidden, work = root if hint < 0 else hint, True, 0
+    while index < end:
         work += 1
-        level, onward = tree.levels[node], tree.past[node]
-        down = int(max(0.0, boxes[node, 7] - y - slack, y - boxes[node, 9] - slack))
-        across = int(max(0.0, boxes[node, 6] - x - slack, x - boxes[node, 8] - slack))
+        node = tree[index]
+        level, onward = node.level, node.past
+        down = int(max(0.0, node.up - y - slack, y - node.down - slack))
+        across = int(max(0.0, node.left - x - slack, x - node.right - slack))
         if down < rises.shape[0] and across < rises.shape[1] and rises[down, across] >= 0:
             open_ = -inf, inf, -inf, inf
-            if node != root and hint < 0:
+            if index != root and hint < 0:
                 open_ = slopes[level, 0], slopes[level, 1], slopes[level, 2], slopes[level, 3]
-            least = boxes[node, 0], boxes[node, 1], boxes[node, 2]
-            most = boxes[node, 3], boxes[node, 4], boxes[node, 5]
-            fate, open_ = beam(skyline, start, least + most, open_)
-            one = tree.lookouts[node]
-            if fate == OPEN and onward > node + 1:
-                onward, level = node + 1, tree.levels[node + 1]
+            box = node.west, node.north, node.feet, node.east, node.south, node.head
+            fate, open_ = beam(skyline, eye, box, open_)
+            one = lookouts[node.lookout]
+            if fate == OPEN and onward > index + 1:
+                onward, level = index + 1, tree[index + 1].level
                 slopes[level, 0], slopes[level, 1], slopes[level, 2], slopes[level, 3] = open_
-            elif fate == OPEN and in_range(lookouts, one, targets, other, rises):
-                if joins(things, lookouts, one, tree.points[node], targets, other, point, contacts):
-                    return node, False, work
+            elif fate == OPEN and in_range(one, target, rises):
+                here = node.x, node.y
+                if between(things, one, here, target, there, not middle, False, contacts) == CLEAR:
+                    return index, False, work
                 # It would fail for the lower ones at the same corner too.
-                alike = tree.corners[node] if corner else 0
-                while alike and tree.corners[onward] == alike:
+                alike = shared and node.corner > 0
+                while alike and tree[onward].corner == node.corner:
                     onward += 1
-                hidden, work = hidden and alike > 0, work + 1
+                hidden, work = hidden and alike, work + 1
             else:
                 hidden = hidden and fate == ROOTED
-        node, hint = onward if hint < 0 else root, -1
+        index, hint = onward if hint < 0 else root, -1
     return -1, hidden, work

@@ -25,7 +25,7 @@ from gridsim.display.pictures.style import (
     Layer,
 )
 from gridsim.tactics.cover import Cover, CoverMap
-from gridsim.tactics.covering import CoverDegree
+from gridsim.tactics.screens import CoverDegree
 from gridsim.tactics.spots import MOST_SPOTS
 from gridsim.tactics.threats import Threats
 from gridsim.world.creature import Creature
