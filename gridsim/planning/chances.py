@@ -158,7 +158,7 @@ _WORTH = ("turns", "actions", "damage", "prone")
 def _fallbacks(policy: Policy, line: list[int], trip: MapTrip) -> Iterator[Fallback]:
     turn = 1
     for position in line:
-        branches = list(policy.branches(position))
+        branches = policy.branches(position)
         alike: dict[tuple[int, Check, int, str], list[Branch]] = {}
         for each in branches:
             if each.result.failed:

@@ -33,22 +33,20 @@ def mishap(policy: Policy, position: int, branch: Branch, s: str = "") -> str:
         return f"fall{s} out of sight"
     square, effect = policy.square(branch.then), result.outcome.effect
     where, moved = map.name(square), square != policy.square(position)
-    before, after = (
-        policy.automaton.states[policy.position(n).state] for n in (position, branch.then)
-    )
-    prone = after.prone and not before.prone
+    prone = policy.is_prone(branch.then) and not policy.is_prone(position)
     if landing.hanging:
-        climbing = policy.position(branch.then).node == policy.position(position).node
+        climbing = policy.nodes[branch.then] == policy.nodes[position]
         return f"slip{s} but hold{s} on" if climbing else f"grab{s} the edge at {where}"
     if result.falls and branch.fallen:
         terrain = map.terrain_at(square)
         into = f"into the {terrain.name} at" if terrain.depth or terrain.damage else "to"
         return f"fall{s} {branch.fallen} ft {into} {where}"
     if effect is Effect.FALL_SHORT:
-        return f"fall{s} short{f' at {where}' * moved}{', prone' * prone}"
+        short = f"fall{s} short at {where}" if moved else f"fall{s} short"
+        return f"{short}, prone" if prone else short
     if effect in (Effect.HOLD, Effect.JAM):
         return f"jam{s} the door" if effect is Effect.JAM else f"fail{s} to shift the door"
     if prone or effect is Effect.PROCEED:
         return f"fall{s} prone at {where}"
     lost = "the action" if policy.automaton.turns.in_actions else "the rest of the turn"
-    return f"{f'come{s} down at {where} and ' * moved}lose{s} {lost}"
+    return f"come{s} down at {where} and lose{s} {lost}" if moved else f"lose{s} {lost}"

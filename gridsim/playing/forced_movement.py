@@ -77,8 +77,8 @@ class Pushing:
     def slide(self, direction: int, feet: int) -> Slide:
         """Push it from where it stands."""
         map, slide = self.map, Slide(self.creature.squares[:1])
-        start = np.array([[map.cell(slide.squares[0])], [height_of(map, self.creature)]])
-        for step in self.steps(start[0], start[1], direction, feet):
+        cell, height = map.cell(slide.squares[0]), height_of(map, self.creature)
+        for step in self.steps(np.array([cell]), np.array([height]), direction, feet):
             (end,), drop = map.squares_at(step.end), int(step.feet[0])
             before, after = self.block(slide.squares[-1]), self.block(end)
             entered = [square for square in after if square not in before]
@@ -115,7 +115,7 @@ class Pushing:
         stances, plane = self.stances, self.stances.plane
         on_map, ahead = stances.neighbours(here, direction)
         below = ahead = self._upper_floor(here, ahead, height)
-        for _ in self.map.floors[1:]:
+        for _ in self.map.floors[1:]:  # down through open air, to the first floor with footing
             below = np.where(stances.footing.take(below) | (below < plane), below, below - plane)
         ground = stances.height.take(below)
         drops = np.asarray(is_far_below(ground, height))
@@ -123,6 +123,7 @@ class Pushing:
         end = np.where(drops & self._flies, ahead, below)
         level = np.where(drops, height, ground)
 
+        # What its leading squares run into, and the corners that a diagonal push cuts.
         down, across = DIRECTIONS[direction]
         front = [(r, c) for r, c in stances.block if (r + down, c + across) not in stances.block]
         corners = stances.corners(direction) if direction % 2 else []

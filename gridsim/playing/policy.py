@@ -7,7 +7,7 @@ import numpy as np
 
 from gridsim.base.arrays import Floats, Ints, Mask
 from gridsim.graph.falls import BOTTOMLESS
-from gridsim.graph.network import REST
+from gridsim.graph.network import GO_ON, REST, Edge
 from gridsim.rules.costing.moves import Move
 from gridsim.rules.falling import FallEnding
 from gridsim.rules.turns.results import Result
@@ -51,29 +51,25 @@ class Policy:
     def __init__(self, solver: Solver, memory: Memory) -> None:
         self.graph, self.automaton, self._falls = solver.graph, solver.automaton, solver.falls
         choices, outcomes = memory.choices, memory.outcomes
-        best, first, then = memory.positions["best"], choices["first"], outcomes["position"]
-        order, numbers = [START], {START: 0}
-        for position in order:  # which grows as new ones are met
-            choice = best.item(position)
-            for each in then[first.item(choice) : first.item(choice + 1)].tolist():
-                if numbers.setdefault(each, len(order)) == len(order):
-                    order.append(each)
-
-        met = np.array(order)
-        chosen = best[met].astype(np.intp)
+        numbers = _numbered(memory)
+        met = np.array(list(numbers))
         self.worth, self._rows = memory.worth[met], memory.rows[met]
-        self.nodes: list[int] = self._rows[:, 0].astype(np.intp).tolist()
+        self.nodes, self.pending = self._column("node"), self._column("pending")
+        self._begun = self._column("choice")  # of the cliff or link that it is on
+
+        chosen = memory.positions["best"][met].astype(np.intp)
         self.choice, self.transition = choices["choice"][chosen], choices["transition"][chosen]
         self.is_over = chosen == 0
-        begins, ends = (first[chosen + each].astype(np.intp) for each in (0, 1))
+
+        # Each row of a table ends with the outcomes of its position's choice.
+        begins, ends = (choices["first"][chosen + each].astype(np.intp) for each in (0, 1))
         slots = ends[:, None] + np.arange(-max(1, (ends - begins).max()), 0)
         real = slots >= begins[:, None]
-        slots *= real  # outcome 0 is all zeros
-        self.chance, targets, self._result, self._fall, self._landing = (
-            outcomes[field][slots] for field in outcomes.dtype.names
-        )
-        self._then = np.zeros_like(targets, np.intp)
-        self._then[real] = [numbers[each] for each in targets[real].tolist()]
+        table = outcomes[slots * real]  # outcome 0 is all zeros
+        self.chance, self._result = table["chance"], table["result"]
+        self._fall, self._landing = table["fall"], table["landing"]
+        self._then = np.zeros(table.shape, np.intp)
+        self._then[real] = [numbers[each] for each in table["position"][real].tolist()]
         self._turns = solver.game.results.costs[:, TURNS]
         self._feet = solver.falls.table.falls["feet"]
         self._first_result = solver.game.results.first
@@ -88,37 +84,55 @@ class Policy:
     def is_prone(self, number: int) -> bool:
         return self.automaton.states[self.position(number).state].prone
 
-    def edges(self, number: int) -> tuple[Ints, Ints]:
-        """The node and the choice of each position that this one can lead to, itself included."""
-        met: list[int] | slice = slice(None)
+    def edge(self, number: int) -> Edge | None:
+        """The one that it sets out on here, or goes on along; None if it stays where it is."""
+        choice = self.choice.item(number)
+        if self.is_over[number] or choice < GO_ON:
+            return None
+        if self.pending[number]:
+            return self.nodes[number], self._begun[number]
+        return (self.nodes[number], choice) if choice > GO_ON else None
+
+    def choices_from(self, number: int) -> set[tuple[int, int]]:
+        """The node and the choice of each position that this one can lead to, itself included.
+
+        On a cliff or a link, the choice is the one that began it.
+        """
+        met = list(range(len(self.nodes)))
         if number:
             met, seen = [number], {number}
             for each in met:  # which grows as new ones are met
                 fresh = set(self._then[each, self.chance[each] > 0].tolist()) - seen
                 met += fresh
                 seen |= fresh
-        node, _, _, begun, pending, *_ = self._rows[met].T.astype(np.intp)
-        return node, np.where(self.is_over[met], REST, np.where(pending, begun, self.choice[met]))
+        choices = np.where(self.is_over, REST, self.choice).tolist()
+        return {(self.nodes[n], self._begun[n] if self.pending[n] else choices[n]) for n in met}
 
     def has_arrived(self, number: int) -> bool:
         return bool(self.is_over[number] and not self.worth[number, NEVER])
 
-    def branches(self, number: int) -> Iterator[Branch]:
+    def branches(self, number: int) -> list[Branch]:
         """Best first."""
-        transition = self.transition.item(number)
-        for slot in self.chance[number].nonzero()[0].tolist():
-            result, fall = self._result.item(number, slot), self._fall.item(number, slot)
-            feet = self._feet.item(fall)
-            yield Branch(
-                self.chance.item(number, slot),
+        automaton, transition = self.automaton, self.transition.item(number)
+        piece = automaton.pieces[automaton.piece_of.item(transition)]
+        branches = []
+        for slot, chance in enumerate(self.chance[number].tolist()):
+            if not chance:
+                continue
+            result = self._result.item(number, slot)
+            feet = self._feet.item(self._fall.item(number, slot))
+            branch = Branch(
+                chance,
                 self._then.item(number, slot),
-                int(self._turns[result]),
-                self.automaton.pieces[self.automaton.piece_of.item(transition)],
-                self.automaton.results[transition][result - self._first_result.item(transition)],
+                int(self._turns.item(result)),
+                piece,
+                automaton.results[transition][result - self._first_result.item(transition)],
                 self._falls.landings[self._landing.item(number, slot)],
                 None if feet == BOTTOMLESS else feet,
                 slot,
             )
+            branches.append(branch)
+        return branches
 
     def line(self, number: int = 0) -> list[int]:
         """The positions from this one on while every roll passes, as plainly as it can.
@@ -136,9 +150,8 @@ class Policy:
     def chances(self, most_turns: int, counted: Mask | bool = True) -> list[float]:
         """Of arriving in each turn by the outcomes `counted`, until next to nothing is left."""
         chances, table = [], self.chance * counted
-        for arrived, _, playing in self.turn_by_turn(
-            1, lambda at, active: at[:, None] * table[active]
-        ):
+        turns = self.turn_by_turn(1, lambda amounts, at: amounts[:, None] * table[at])
+        for arrived, _, playing in turns:
             chances.append(float(arrived))
             if playing < _NEGLIGIBLE or len(chances) >= most_turns:
                 break
@@ -153,6 +166,7 @@ class Policy:
         # One that arrives as its turn ends is met at the beginning of the next.
         early = arrives & (self.worth[:, TURNS] == 0) & (np.arange(size) > 0)
         turns = self._turns[self._result] - early[self._then] if len(self._turns) else self._then
+        # What is at each position, [turns from now, position]; and where in that each outcome goes.
         onward = np.maximum(turns, 0).astype(np.intp) * size + self._then
         ahead = np.zeros((int(onward.max()) // size + 2, size))
         ahead[0, 0] = amount
@@ -164,11 +178,29 @@ class Policy:
                 active = active[~over]
                 shares = split(ahead[0, active], active)
                 ahead[0] = 0
-                ahead += np.bincount(onward[active].ravel(), shares.ravel(), ahead.size).reshape(
-                    ahead.shape
-                )
+                sent = np.bincount(onward[active].ravel(), shares.ravel(), ahead.size)
+                ahead += sent.reshape(ahead.shape)
                 if taken is not None:
                     taken[active] += shares
             there *= arrives
             ahead = np.roll(ahead, -1, axis=0)
             yield Arrivals(there.sum(), there @ self.worth[:, PRONE], ahead.sum())
+
+    def _column(self, field: str) -> list[int]:
+        """One field of every position, as a list since that is quicker to read one by one."""
+        column: list[int] = self._rows[:, Position._fields.index(field)].astype(np.intp).tolist()
+        return column
+
+
+def _numbered(memory: Memory) -> dict[int, int]:
+    """The search's positions that best play can lead to, each with its number in a policy."""
+    best, first = memory.positions["best"], memory.choices["first"]
+    then = memory.outcomes["position"]
+    order, numbers = [START], {START: 0}
+    for position in order:  # which grows as new ones are met
+        choice = best.item(position)
+        for each in then[first.item(choice) : first.item(choice + 1)].tolist():
+            if each not in numbers:
+                numbers[each] = len(order)
+                order.append(each)
+    return numbers

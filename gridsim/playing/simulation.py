@@ -48,7 +48,7 @@ def _first_run(policy: Policy, dice: "np.random.Generator") -> Tally:
     position, turn, damage = 0, 1, 0
     story: list[str] = []
     while not policy.is_over[position]:
-        branches = list(policy.branches(position))
+        branches = policy.branches(position)
         branch = branches[dice.choice(len(branches), p=[each.chance for each in branches])]
         hurt = _damage(branch, 1, dice)
         if len(story) < _LONGEST_STORY:

@@ -40,7 +40,7 @@ class Cast:
         map = finder.map  # with its areas as these rules shape them
         self.map, self.rules, self.creatures, self.aims = map, finder.rules, creatures, aims
         self._damage, self._avoid_attacks = finder.damage, finder.avoid_attacks
-        self._faces = 1 if rolls else len(FACES)
+        self._faces = 1 if rolls else len(FACES)  # the fewest that a roll must pass on
         side = players_side(map)
         self.knows = [knows_secrets(map, each, side, finder.secret_doors) for each in creatures]
         self.players = [who for who, aim in enumerate(aims) if aim.intent is not Intent.WAIT]
@@ -75,10 +75,11 @@ class Cast:
         return isinstance(target, Body) and not self.aims[target.figure].stays
 
     def cells(self, body: Body) -> list[int]:
+        """Those that it fills."""
         across = range(body.span)
         return [body.cell + down * self.map.shape[1] + right for down in across for right in across]
 
-    def names(self, cell: int) -> str:
+    def square_name(self, cell: int) -> str:
         return self.map.name(self.map.squares_at([cell])[0])
 
     def _movers(self, opened: Numbers) -> list[Mover]:
@@ -112,7 +113,8 @@ class Cast:
 
     def _compiler(self, creature: Creature) -> Compiler:
         if (alike := movement_of(creature)) not in self._compilers:
-            limits = dash_choices(self.rules)[-1], self._faces, self._damage
+            most_dashing = dash_choices(self.rules)[-1]
+            limits = most_dashing, self._faces, self._damage
             self._compilers[alike] = Compiler(
                 self.rules, creature, *limits, rolls_fail=True, avoid_attacks=self._avoid_attacks
             )

@@ -50,9 +50,7 @@ class Doors:
         for end in ends:
             if end in self._filling:
                 yield self._filling[end]
-            if len(starts) != len(
-                ends
-            ):  # into or out of a squeeze: from the nearest that it filled
+            if len(starts) != len(ends):  # into or out of a squeeze: from its nearest square
                 down = end.row - min(max(end.row, start.row), last.row)
                 across = end.column - min(max(end.column, start.column), last.column)
             step = Square(end.row - down, end.column - across, floor), end._replace(floor=floor)
@@ -61,8 +59,10 @@ class Doors:
     def left_open(self, opened: Numbers) -> Map:
         map = self._map
         legend, floors = list(map.legend), list(map.floors)
-        for _, door, (square, *_), index in (self.every[number] for number in sorted(opened)):
-            floor, ajar = floors[square.floor], Door("open", door.secret)
+        for number in sorted(opened):
+            doorway = self.every[number]
+            square, index = doorway.squares[0], doorway.wall
+            floor, ajar = floors[square.floor], Door("open", doorway.door.secret)
             if index is not None:
                 walls = list(floor.walls)
                 walls[index] = walls[index]._replace(door=ajar)
@@ -73,7 +73,7 @@ class Doors:
             if len(legend) > MAX_SYMBOLS:
                 raise LimitError(f"With its doors open, the map has over {MAX_SYMBOLS} symbols.")
             squares = floor.terrain.copy()
-            squares[square[:2]] = legend.index(terrain)
+            squares[square.row, square.column] = legend.index(terrain)
             floors[square.floor] = replace(floor, terrain=squares)
         return replace(map, floors=tuple(floors), legend=tuple(legend)) if opened else map
 

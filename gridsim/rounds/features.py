@@ -101,7 +101,7 @@ class Features:
         self, kind: Kind, starts: Sequence[Square], ends: Sequence[Square], rises: bool
     ) -> set[int]:
         """By a move from the one set of squares to the other. Doors are left to the caller."""
-        layers = [(self._ground, ends)] * (kind is not Kind.FLY)
+        layers = [] if kind is Kind.FLY else [(self._ground, ends)]
         if kind in _SCALING:
             layers.append((self._tops, ends if rises else starts))
         if kind in _SLOPES and starts[0].floor != ends[0].floor:
@@ -136,6 +136,7 @@ class Features:
         return found
 
     def _add(self, kind: str, mask: Mask, layer: Ints, plain: str = "") -> None:
+        """A part for each region of the mask, marked on the layer. `plain` is as for `_called`."""
         for floor in np.flatnonzero(mask.any(axis=(1, 2))).tolist():
             # An edge runs on round its corners.
             numbers = regions(near(mask[floor]) if plain else mask[floor])[mask[floor]]
@@ -172,6 +173,7 @@ def _spans(site: Site, firm: Mask, gap: Mask) -> Mask:
     for down, across in ((1, 0), (0, 1)):
         way = DIRECTIONS.index((down, across))
         walled = np.zeros_like(firm) if site.crossed is None else site.crossed[way] == THIN_WALL
+        # Each strip of ground, a few squares across, that has a gap at both its ends.
         narrow = np.zeros_like(firm)
         for width in range(1, _WIDEST_BRIDGE + 1):
             first = shifted(gap & ~walled, -down, -across)
@@ -179,6 +181,7 @@ def _spans(site: Site, firm: Mask, gap: Mask) -> Mask:
             for gone in range(width):
                 first = first & shifted(firm & ~walled, gone * down, gone * across)
             narrow |= greatest(first, [(-gone * down, -gone * across) for gone in range(width)])
+        # Of those, the runs that meet wider ground both ways.
         for floor in np.flatnonzero(narrow.any(axis=(1, 2))).tolist():
             numbers, joins = regions(narrow[floor]), narrow[floor]
             for sign in (1, -1):
@@ -207,10 +210,7 @@ def _stairs(map: Map, graphs: Iterable[TerrainGraph], bridges: Mask) -> Mask:
     tops = np.zeros(map.heights.shape, bool)
     per_floor = tops[0].size
     for graph in graphs if len(map.floors) > 1 else ():
-        edges, _ = graph.network.edges_of(
-            np.array([m.kind is Kind.UPHILL for m in graph.moves.moves])
-        )
-        start, end = graph.layout.cell_of(edges.start), graph.layout.cell_of(edges.end)
+        start, end = _cells_joined(graph, Kind.UPHILL)
         tops.flat[start[(start // per_floor != end // per_floor) & ~bridges.take(end)]] = True
     return tops
 
@@ -219,15 +219,16 @@ def _jumped(map: Map, graphs: Iterable[TerrainGraph]) -> Mask:
     """The squares under a straight jump. One that is diagonal may only cut a corner."""
     under = np.zeros(map.heights.shape, bool)
     for graph in graphs:
-        edges, _ = graph.network.edges_of(
-            np.array([m.kind is Kind.JUMP for m in graph.moves.moves])
-        )
-        start, end = graph.layout.cell_of(edges.start), graph.layout.cell_of(edges.end)
-        direction, length = (
-            graph.layout.direction(start, end),
-            graph.layout.squares_apart(start, end),
-        )
+        start, end = _cells_joined(graph, Kind.JUMP)
+        direction = graph.layout.direction(start, end)
+        length = graph.layout.squares_apart(start, end)
         for gone in range(1, int(length.max(initial=0))):
             some = (length > gone) & (direction % 2 == 0)
             under.flat[start[some] + gone * graph.network.strides[direction[some]]] = True
     return under
+
+
+def _cells_joined(graph: TerrainGraph, kind: Kind) -> tuple[Ints, Ints]:
+    """The start and the end of each edge of this kind."""
+    edges, _ = graph.network.edges_of(np.array([move.kind is kind for move in graph.moves.moves]))
+    return graph.layout.cell_of(edges.start), graph.layout.cell_of(edges.end)

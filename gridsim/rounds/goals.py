@@ -9,6 +9,7 @@ import numpy as np
 
 from gridsim.base.arrays import Ints
 from gridsim.base.words import Word
+from gridsim.graph.provoking import Place
 from gridsim.rounds.mover import Mover
 from gridsim.rounds.scene import Body
 from gridsim.tactics.attacks import can_shoot, can_strike
@@ -58,6 +59,7 @@ class FiringPositions:
         self._known: dict[tuple[int, ...], bool] = {}
 
     def among(self, mover: Mover, nodes: Ints) -> list[int]:
+        """Those of these nodes that are such places."""
         facts = mover.alone.graph.layout.facts(nodes)
         columns = (
             each.tolist() for each in (facts.cell, facts.altitude, facts.span, facts.arrives)
@@ -72,12 +74,11 @@ class FiringPositions:
         return [node for node, place in places.items() if self._known[place]]
 
 
-def can_attack(mover: Mover, body: Body, target: Creature, ranged: bool) -> bool:
+def can_attack(mover: Mover, place: Place, target: Creature, ranged: bool) -> bool:
+    cell, altitude, span = place
+    at = spaces_of(mover.creature, np.array([cell]), np.array([altitude]))._replace(span=span)
     rule = can_shoot if ranged else can_strike
-    at = spaces_of(mover.creature, np.array([body.cell]), np.array([body.altitude]))
-    return bool(
-        rule(mover.map, mover.rules, mover.creature, at._replace(span=body.span), target)[0]
-    )
+    return bool(rule(mover.map, mover.rules, mover.creature, at, target).item())
 
 
 def _shooting(mover: Mover, nodes: Ints, target: Creature) -> Ints:

@@ -21,10 +21,12 @@ from gridsim.rules.costing.moves import ATTACK, BARRED, END_PIECE, Kind
 from gridsim.rules.turns.model import State
 from gridsim.search.position import Position
 from gridsim.search.shortest.flood import Flood
-from gridsim.world.creature import SIZES, Creature
+from gridsim.world.creature import Creature
 from gridsim.world.map import Map
 from gridsim.world.melee import height_of
 from gridsim.world.squares import SQUARE_FEET
+
+_SIZE_BY_SPAN = {1: "medium", 2: "large", 3: "huge"}
 
 
 class Mover:
@@ -37,7 +39,7 @@ class Mover:
         self.figure = figure
         self.creature, self.rules = planner.creature, planner.rules
         self.planner, self._doors, self._compiler = planner, doors, compiler
-        self.map = planner.known
+        self.map, self.knows = planner.known, planner.secret_doors
         self.turns = compiler.turns
         self.twin = self  # the first that moves and attacks as it does, and so has the same goals
         self.peer = self  # the first of its size and range, and so with the same shots and cover
@@ -65,43 +67,31 @@ class Mover:
 
         It has only the moves that it has met. Every other question's would make it far slower.
         """
-        start, moves = State(prone=prone), set[int]()
-        bare = self.alone.searched.network
-        if len(graph.network) < len(bare):
-            bare = self.alone.graph.network
-        for mine, plain in (
-            (graph.network.steps, bare.steps),
-            (graph.network.rare_moves, bare.rare_moves),
-        ):
-            moves.update(mine[mine != plain].tolist() if mine is not plain else ())
+        start, moves = State(prone=prone), self._moves_changed_in(graph)
         if self._automaton is None:
-            whole = self.alone.searched.network
-            moves.update(
-                *(
-                    np.flatnonzero(np.bincount(each.ravel())).tolist()
-                    for each in (whole.steps, whole.rare_moves)
-                )
-            )
-        if not (self._automaton and moves <= self._moves and start in self._automaton.states):
-            self._moves |= moves
-            every = enumerate(self.alone.graphs.when_rolls_fail.terrain.moves.moves)
-            met = [move if number in self._moves else BARRED for number, move in every]
-            self._automaton = self._compiler.automaton([*met, ATTACK], start)
+            bare = self.alone.searched.network
+            for numbers in (bare.steps, bare.rare_moves):
+                moves.update(np.flatnonzero(np.bincount(numbers.ravel())).tolist())
+        elif moves <= self._moves and start in self._automaton.states:
+            return self._automaton
+        self._moves |= moves
+        every = enumerate(self.alone.graphs.when_rolls_fail.terrain.moves.moves)
+        met = [move if number in self._moves else BARRED for number, move in every]
+        self._automaton = self._compiler.automaton([*met, ATTACK], start)
         return self._automaton
 
     def spot(self, node: int) -> Whereabouts:
         layout = self.alone.graph.layout
-        place = layout.place(node)
-        if node in layout.openings:  # by its next turn the door is open on the map
-            return Whereabouts(*place, True, 0)
-        arrives = node < layout.cells or bool(layout.extras.arrives[node - layout.cells])
-        spot = Whereabouts(*place, arrives, 0)
-        return spot if arrives else spot._replace(twins=self._nodes_like(spot).index(node))
+        # In a doorway it has arrived, since by its next turn the door is open on the map.
+        if node in layout.openings or self._arrives(node):
+            return Whereabouts(*layout.place(node), arrives=True)
+        spot = Whereabouts(*layout.place(node), arrives=False)
+        return spot._replace(ordinal=self._nodes_like(spot).index(node))
 
     def node(self, spot: Whereabouts) -> int:
         """Or the nearest like it, where an open door has left it no need to squeeze."""
         if like := self._nodes_like(spot):
-            return like[min(spot.twins, len(like) - 1)]
+            return like[min(spot.ordinal, len(like) - 1)]
         layout = self.alone.graph.layout
         nodes = np.flatnonzero(layout.can_stop)
         facts = layout.facts(nodes)
@@ -118,6 +108,7 @@ class Mover:
     def position(
         self, token: Token, jammed: Numbers, graph: Graph, states: Sequence[State]
     ) -> Position:
+        """Where best play starts from."""
         node = self.node(token.spot)
         return Position(
             node,
@@ -130,25 +121,32 @@ class Mover:
         )
 
     def token(self, at: Position, prone: bool, teleported: bool) -> Token:
+        """What is left when a turn ends there."""
         graph = self.alone.graph
-        copy, node = divmod(at.node, len(graph.network))
-        heading = self.spot(graph.network.edge(node, at.choice)[0]) if at.pending else None
-        rest = bool(at.displaced), teleported or copy > 0, at.damage
-        return Token(self.spot(node), prone, heading, at.pending, *rest)
+        copy, node = divmod(at.node, len(graph.network))  # a teleport leads to a second copy
+        return Token(
+            self.spot(node),
+            prone,
+            heading=self.spot(graph.network.edge(node, at.choice)[0]) if at.pending else None,
+            pending=at.pending,
+            displaced=bool(at.displaced),
+            teleported=teleported or copy > 0,
+            damage=at.damage,
+        )
 
     def body(self, token: Token) -> Body:
         here, there = token.spot, token.heading
         if there is None:
             return Body(self.figure, here.cell, here.altitude, here.span)
         graph, node = self.alone.graph, self.node(here)
-        move = graph.moves[graph.network.edge(node, self._choice(node, token))[1]]
+        _, number = graph.network.edge(node, self._choice(node, token))
+        move = graph.moves[number]
         if move.kind is Kind.LINK:
             return Body(self.figure, there.cell, there.altitude, there.span, linked=True)
-        foot, rise = min(here, there, key=lambda end: end.altitude), there.altitude - here.altitude
         climbed = SQUARE_FEET * (move.leads + 1 - token.pending)
-        return Body(
-            self.figure, foot.cell, here.altitude + climbed * (1 if rise > 0 else -1), foot.span
-        )
+        foot = there if there.altitude < here.altitude else here
+        altitude = here.altitude + (climbed if there.altitude > here.altitude else -climbed)
+        return Body(self.figure, foot.cell, altitude, foot.span)
 
     def doors_passed(self, start: int, end: int) -> list[int]:
         layout = self.alone.graph.layout
@@ -163,24 +161,28 @@ class Mover:
         """Whether a way of so many turns could use the air that it has been left without."""
         space, above = self._upper_air
         row, column, _ = self.map.squares_at([me.cell])[0]
-        pace = self.automaton(self.alone.graph).pace
-        feet = turns * pace.legs_a_turn * (pace.leg + pace.slack)
+        feet = turns * self.turn_effort
         return space.may_pass(above, Box.at(row, column, me.altitude), goal, feet)
 
-    def effort_from(self, spot: Whereabouts, turns: int) -> tuple[Floats, float]:
-        """The least that it takes to get to each node alone; and what one turn has to spend.
+    def effort_from(self, spot: Whereabouts, turns: int) -> Floats:
+        """The least that it takes to get to each node alone.
 
         Past so many turns it is only known to be more.
         """
-        flood, pace = self._flood, self.automaton(self.alone.graph).pace
-        start, turn = self.node(spot), pace.legs_a_turn * (pace.leg + pace.slack)
-        return flood.bounds(np.array([start]), start, turns * turn + SQUARE_FEET), turn
+        start = self.node(spot)
+        return self._flood.bounds(np.array([start]), start, turns * self.turn_effort + SQUARE_FEET)
 
     def within_a_turn(self, token: Token, attacks: bool) -> Ints:
         """The nodes where it might stop, with no one about and every roll passed."""
-        effort, turn = self.effort_from(token.heading or token.spot, 1)
-        near = effort <= turn - self.attack_effort * attacks
+        effort = self.effort_from(token.heading or token.spot, 1)
+        near = effort <= self.turn_effort - self.attack_effort * attacks
         return np.flatnonzero(near & self.alone.graph.layout.can_stop)
+
+    @property
+    def turn_effort(self) -> float:
+        """The most that one turn has to spend."""
+        pace = self.automaton(self.alone.graph).pace
+        return pace.legs_a_turn * (pace.leg + pace.slack)
 
     @cached_property
     def attack_effort(self) -> float:
@@ -195,14 +197,29 @@ class Mover:
         over: Ints = nodes[owners[cells == cell]]
         return over.compress(layout.ends(over))
 
+    def _moves_changed_in(self, graph: Graph) -> set[int]:
+        """The numbers of those that other creatures have put on its edges."""
+        network, bare = graph.network, self.alone.searched.network
+        if len(network) < len(bare):  # it has no copy for a teleport
+            bare = self.alone.graph.network
+        moves = set[int]()
+        for mine, plain in ((network.steps, bare.steps), (network.rare_moves, bare.rare_moves)):
+            if mine is not plain:
+                moves.update(mine[mine != plain].tolist())
+        return moves
+
+    def _arrives(self, node: int) -> bool:
+        layout = self.alone.graph.layout
+        return node < layout.cells or bool(layout.extras.arrives[node - layout.cells])
+
     def _nodes_like(self, spot: Whereabouts) -> list[int]:
         layout = self.alone.graph.layout
         return [
             node
             for node in layout.nodes_in(spot.cell)
-            if layout.place(node) == spot[:3]
+            if layout.place(node) == (spot.cell, spot.altitude, spot.span)
             and node not in layout.openings
-            and spot.arrives == (node < layout.cells or layout.extras.arrives[node - layout.cells])
+            and self._arrives(node) == spot.arrives
         ]
 
     def _choice(self, node: int, token: Token) -> int:
@@ -243,7 +260,7 @@ class Mover:
 
 def standing(map: Map, creature: Creature, body: Body) -> Creature:
     """The creature with that body, as a map would have it. Squeezed, it is a size smaller."""
-    size = creature.size if body.span == creature.span else SIZES[body.span + 1]
+    size = creature.size if body.span == creature.span else _SIZE_BY_SPAN[body.span]
     at = map.squares_at([body.cell])[0]
     there = replace(creature, at=at, altitude=0, size=size, reacted=not body.reacts)
     above = min(body.altitude - height_of(map, there), MAX_ALTITUDE)

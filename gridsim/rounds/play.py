@@ -11,7 +11,7 @@ from gridsim.rounds.aims import Intent, on_the_map, own_aim
 from gridsim.rounds.answers import ByRound, Jam, Play
 from gridsim.rounds.running import Taken
 from gridsim.rounds.scene import Body
-from gridsim.rounds.simulation import Names, Simulation
+from gridsim.rounds.simulation import Names, Simulation, commonest_first
 from gridsim.world.map import Map
 
 TACTICS = (
@@ -56,25 +56,26 @@ class _Tally:
         self._simulation = simulation
         # For what happens to whom, the rounds in which it first does.
         self._firsts: dict[tuple[str, int | None], Counter[int]] = defaultdict(Counter)
-        self._melee: Counter[int] = Counter()
-        self._attacks: Counter[tuple[int, bool]] = Counter()
-        self._jammed: Counter[int] = Counter()
+        self._melee: Counter[int] = Counter()  # runs, by cell
+        self._attacks: Counter[tuple[int, bool]] = Counter()  # by creature, and whether shots
+        self._jammed: Counter[int] = Counter()  # runs, by creature
+        # The turns that each creature waits at each cell; and behind whom it waits there.
         self._waits: dict[int, Counter[int]] = defaultdict(Counter)
         self._behind: dict[tuple[int, int], Counter[int]] = defaultdict(Counter)
 
     def add(self, turns: Sequence[Taken]) -> None:
         firsts: dict[tuple[str, int | None], int] = {}
         fighting, jammed = set[Body](), set[int]()
-        for number, who, before, _, turn, _, _, attack, leaves, held in reversed(turns):
-            body = (turn and turn.body) or before
-            if leaves:
+        for taken in reversed(turns):  # so that the first of each is the one that stays
+            number, who, attack, held = taken.round, taken.who, taken.attack, taken.held
+            if taken.leaves:
                 firsts["arrives", who] = number
             elif attack:
                 firsts["attacks", who] = firsts["attacked", attack.whom] = number
                 self._attacks[who, attack.ranged] += 1
                 if not attack.ranged:
                     firsts["melee", None] = firsts["struck", attack.whom] = number
-                    fighting.update((body, attack.body))
+                    fighting.update((taken.after, attack.body))
             elif held:
                 jammed.add(who)
                 self._waits[who][held.cell] += 1
@@ -113,7 +114,7 @@ class _Tally:
     def _jams(self) -> Iterator[Jam]:
         simulation = self._simulation
         for who, runs in sorted(self._jammed.items()):
-            cell = max(sorted(self._waits[who]), key=self._waits[who].__getitem__)
+            cell, _ = commonest_first(self._waits[who])[0]
             square = simulation.square(cell)
             behind = tuple(simulation.shares(self._behind[who, cell], simulation.name))
             turns = round(self._waits[who].total() / runs, 2)

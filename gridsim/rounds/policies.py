@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import filterfalse
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from gridsim.base.arrays import Ints
 from gridsim.base.errors import LimitError
-from gridsim.graph.network import GO_ON
 from gridsim.rounds.cast import Cast
 from gridsim.rounds.goals import Goal, Need, nodes_for
 from gridsim.rounds.mover import Mover
@@ -29,6 +29,13 @@ from gridsim.world.squares import SQUARE_FEET, Square
 _MOST_KEPT = 8192
 _MANY = 5  # creatures in the way, past which it is quicker to take them all than one by one
 _QUICK = 60_000  # work on a plan, past which it is worth asking whether the enemy is far by foot
+
+
+class Around(NamedTuple):
+    """Seen from above, where a creature's top left square is when it meets another."""
+
+    filled: frozenset[int]  # it would overlap the other
+    threatened: frozenset[int]  # it might provoke the other
 
 
 class Policies:
@@ -49,17 +56,17 @@ class Policies:
     ) -> TurnPolicy | None:
         """None if it can only stay. It begins from a known `bare` policy, or else `among` these."""
         policy = bare or self._made(start, goal, among, shunned)
-        while policy and (more := [*self.in_the_way(policy, others)]):
+        while policy and (more := list(self.in_the_way(policy, others))):
             among = tuple(sorted(others if len(among) >= _MANY else (*among, *more)))
             policy = self._made(start, goal, among, shunned)
         return policy
 
     def in_the_way(self, policy: TurnPolicy, others: Sequence[Body]) -> Iterator[Body]:
         """Those that it may touch, as seen from above, and was not made among."""
-        figure, (cells, stirs) = policy.mover.figure, policy.footprint
+        figure, footprint = policy.mover.figure, policy.footprint
         for body in filterfalse(policy.among.__contains__, others):
             filled, threatened = self.around(figure, body)
-            if not (cells.isdisjoint(filled) and stirs.isdisjoint(threatened)):
+            if not (footprint.cells.isdisjoint(filled) and footprint.stirs.isdisjoint(threatened)):
                 yield body
 
     def objective(self, mover: Mover, goal: Goal) -> Objective:
@@ -70,6 +77,7 @@ class Policies:
         self, start: Start, goal: Goal, among: tuple[Body, ...], shunned: frozenset[int]
     ) -> TurnPolicy | None:
         objective = self.objective(start.mover, goal)
+        # A scene that will not come again is not worth a long search.
         fleeting = self._cast.moves(goal.target) or (among and goal.need is not Need.BE)
         limit = _QUICK if fleeting else None
         try:
@@ -89,30 +97,27 @@ class Policies:
         self, start: Start, objective: Objective, among: tuple[Body, ...]
     ) -> TurnPolicy | None:
         """For a point on the way, if that is many turns long even with every roll passed."""
-        mover, token, _, may_teleport = start
+        mover, token = start.mover, start.token
         solver = self.solving.solver(start, among)
         graph, first = solver.graph, mover.node(token.heading or token.spot)
         goals = objective.goals.compress(graph.can_stop(objective.goals))
-        if not len(goals) or may_teleport:
+        if not len(goals) or start.may_teleport:
             return None
-        ways, most = Ways(solver, goals, first), AHEAD + 1
-        if not most * ways.turn < ways.effort[first] < inf:
+        ways = Ways(solver, goals, first)
+        if not (AHEAD + 1) * ways.turn < ways.effort[first] < inf:
             return None
         way, moves = zip(*ways.onward(first), strict=True)
-        if (
-            solver.automaton.by_move(solver.automaton.least.effort)[list(moves[:-1])].sum()
-            <= AHEAD * ways.turn
-        ):
+        least = solver.automaton.by_move(solver.automaton.least.effort)
+        if least[list(moves[:-1])].sum() <= AHEAD * ways.turn:  # it is only the rolls that are slow
             return None
-        policy = self.solving.policy(
-            start, Objective(np.array([ways.waypoint(first)])), among, one_way=True
-        )
+        waypoint = Objective(np.array([ways.waypoint(first)]))
+        policy = self.solving.policy(start, waypoint, among, one_way=True)
         if policy is None or policy.worth.never:
             return None
         effort = ways.effort.item(first) + mover.attack_effort * objective.attack
         policy.far, policy.worth = True, Worth(turns=effort / ways.turn, effort=effort)
         cells = graph.layout.cell_of(np.array(way)) % mover.map.heights[0].size
-        policy.footprint[0].update(cells.tolist())
+        policy.footprint.cells.update(cells.tolist())  # one who bars the rest of the way counts too
         return policy
 
     def _closing_up(
@@ -121,11 +126,10 @@ class Policies:
         """To the last free square of the way that it would take with no one there."""
         graph, policy, free = self.solving.solver(start, among).graph, bare.policy, list[int]()
         for number in policy.line():
-            at, choice = policy.position(number), policy.choice.item(number)
-            if not at.pending and graph.stops[at.node] == END_PIECE:
-                free.append(at.node % len(graph.layout))
-            moves = not policy.is_over[number] and (choice > GO_ON or at.pending)
-            if moves and not graph.network.edge(at.node, at.choice if at.pending else choice)[1]:
+            node = policy.nodes[number]
+            if not policy.pending[number] and graph.stops[node] == END_PIECE:
+                free.append(node % len(graph.layout))
+            if (edge := policy.edge(number)) and not graph.network.edge(*edge)[1]:  # it is barred
                 break
         for node in reversed(dict.fromkeys(free)):
             found = self.solving.policy(start, Objective(np.array([node])), among)
@@ -138,11 +142,10 @@ class Policies:
         if isinstance(target, frozenset):
             return np.array(sorted(target), np.intp)
         if isinstance(target, Body):
-            return nodes_for(mover, need, self._cast.standing(target, mover.planner.secret_doors))
+            return nodes_for(mover, need, self._cast.standing(target, mover.knows))
         return nodes_for(mover, need, target)
 
-    def _around(self, figure: int, body: Body) -> tuple[frozenset[int], frozenset[int]]:
-        """Seen from above, the cells where the figure would overlap the body; and provoke it."""
+    def _around(self, figure: int, body: Body) -> Around:
         cast = self._cast
         rows, columns = cast.map.shape
         row, column = divmod(body.cell % (rows * columns), columns)
@@ -156,4 +159,5 @@ class Policies:
             )
 
         reach = cast.figures[body.figure].reach // SQUARE_FEET
-        return within(0), within(reach) if self.solving.threatens(figure, body) else frozenset()
+        threatened = within(reach) if self.solving.threatens(figure, body) else frozenset()
+        return Around(within(0), threatened)

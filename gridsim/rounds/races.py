@@ -7,7 +7,7 @@ from gridsim.base.errors import QueryError
 from gridsim.rounds.aims import WAITING, Aim, Intent, going, on_the_map
 from gridsim.rounds.answers import Catch, Chase, Race
 from gridsim.rounds.running import Taken
-from gridsim.rounds.simulation import Names, Simulation, numbers_of
+from gridsim.rounds.simulation import Names, Simulation, commonest_first, numbers_of
 from gridsim.world.map import Map, Where
 
 RACING = (
@@ -118,7 +118,7 @@ def chase(
         unsettled=simulation.share(simulation.runs - escapes.total() - caught.total() - lost),
         catches=tuple(
             Catch(simulation.name(by), simulation.square(cell), simulation.share(count))
-            for (by, cell), count in sorted(catches.items(), key=lambda each: (-each[1], each[0]))
+            for (by, cell), count in commonest_first(catches)
         ),
     )
 

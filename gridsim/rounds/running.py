@@ -19,6 +19,7 @@ class Taken(NamedTuple):
     round: int
     who: int
     before: Body
+    after: Body  # the same as before if it is lost
     choice: Choice
     turn: PlayedTurn | None  # None if it stays where it is
     hurts: Sequence[Hurt]
@@ -43,7 +44,7 @@ class Run:
         rolled = sorted(cast.players, key=self._initiative, reverse=True)
         first = [who for who in order or () if who in self._dice]
         self.order = first + [who for who in rolled if who not in first]
-        self.rolled = len(cast.players) - len(first) > 1
+        self.rolled = len(cast.players) - len(first) > 1  # whether any die has had a say
         hidden = {who for who, each in enumerate(cast.creatures) if each.secret}
         self.scene = Scene(list(cast.tokens), hidden=hidden)
         self._waiting = list(range(len(cast.creatures)))  # to enter
@@ -56,7 +57,7 @@ class Run:
             if self._waiting:
                 self._enter(number)
             if number > 1:
-                for who in bodies.keys() - self._dice.keys():  # those who take no turns
+                for who in bodies.keys() - self.order:  # those who take no turns
                     self._regain_reaction(who)
             if until_still and not self._waiting:
                 if (now := self.scene.snapshot()) in seen:
@@ -78,33 +79,35 @@ class Run:
         cast, scene = self._cast, self.scene
         for who in [each for each in self._waiting if cast.creatures[each].enters <= number]:
             token = cast.tokens[who] if number == 1 else self._chooser.entry(scene, who)
-            if token:
-                self._waiting.remove(who)
-                scene.tokens[who] = token
-                first = token is cast.tokens[who]
-                scene.bodies[who] = (
-                    cast.bodies[who] if first else cast.movers(scene.opened)[who].body(token)
-                )
+            if not token:  # there is no room for it yet
+                continue
+            self._waiting.remove(who)
+            scene.tokens[who] = token
+            if token is cast.tokens[who]:
+                scene.bodies[who] = cast.bodies[who]
+            else:
+                scene.bodies[who] = cast.movers(scene.opened)[who].body(token)
 
     def _turn(self, number: int, who: int) -> Taken:
         cast, scene = self._cast, self.scene
         self._regain_reaction(who)
-        before = scene.bodies[who]
+        before = after = scene.bodies[who]
         choice = self._chooser.choice(scene, who, self._last[who])
-        intent = cast.aims[who].intent
+        # Bodies are put to names now, since a reaction or an opened door will change them.
         behind = {
             ally: body for body in choice.behind for ally in scene.owners(body) if ally != who
         }
-        turn, hurts, provoked, body, done = None, [], {}, before, bool(choice.targets)
+        turn, hurts, provoked, done = None, [], {}, bool(choice.targets)
         self._last[who] = STAY
         if choice.policy:
             turn = choice.policy.played(self._dice[who], cast.features, cast.map)
             provoked = {enemy: scene.owners(enemy) for enemy, _ in turn.provoked}
-            hurts, done = self._apply(who, turn, provoked), turn.done and not choice.far
-            body = turn.body or before
+            hurts = self._apply(who, turn, provoked)
+            after, done = turn.body or before, turn.done and not choice.far
             if turn.onward and not turn.jammed:
                 self._last[who] = choice._replace(policy=turn.onward)
-        leaves = done and intent in (Intent.GO, Intent.FLEE)
+
+        leaves = done and cast.aims[who].intent in (Intent.GO, Intent.FLEE)
         attack = None
         if leaves:
             del scene.bodies[who]
@@ -112,16 +115,19 @@ class Run:
             attack = self._chooser.attack(scene, who, choice)
         if turn and (turn.opened or turn.jammed):  # only now, as it may move the one attacked
             self._keep_footing()
-        if attack or body.cell != before.cell:
+        if attack or after.cell != before.cell:
             scene.hidden.discard(who)
-        held = self._chooser.held_up(body, behind) if behind and not attack else None
-        return Taken(number, who, before, choice, turn, hurts, provoked, attack, leaves, held)
+        held = self._chooser.held_up(after, behind) if behind and not attack else None
+        return Taken(
+            number, who, before, after, choice, turn, hurts, provoked, attack, leaves, held
+        )
 
     def _regain_reaction(self, who: int) -> None:
         if not (body := self.scene.bodies[who]).reacts:
             self.scene.bodies[who] = body._replace(reacts=True)
 
     def _keep_footing(self) -> None:
+        """Let down any who were climbing a gate that is now open, or squeezing by it."""
         scene = self.scene
         for who, body in scene.bodies.items():
             token, mover = scene.tokens[who], self._cast.movers(scene.opened)[who]
@@ -132,6 +138,7 @@ class Run:
     def _apply(
         self, who: int, turn: PlayedTurn, provoked: Mapping[Body, Sequence[int]]
     ) -> list[Hurt]:
+        """Change the scene by a turn, and say what mishaps come of it."""
         scene, hurts = self.scene, []
         scene.tokens[who] = turn.token
         if turn.body:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gridsim.graph.provoking import Place
 from gridsim.rounds.doors import Numbers
 
 UPPER_AIR = -1  # is opened as a door is, once a flier needs it: that too makes another graph
@@ -15,7 +16,7 @@ class Whereabouts(NamedTuple):
     altitude: int
     span: int
     arrives: bool  # False when hanging from an edge, or part way out of a squeeze
-    twins: int  # nodes before it of which all that is true too
+    ordinal: int = 0  # which, of the nodes of which all that is true
 
 
 class Token(NamedTuple):
@@ -23,10 +24,9 @@ class Token(NamedTuple):
 
     spot: Whereabouts
     prone: bool = False
-    heading: Whereabouts | None = (
-        None  # the far end of a cliff or link that it is part way along...
-    )
-    pending: int = 0  # ...and the pieces left
+    # Part way along a cliff or a link: its far end, and the pieces left.
+    heading: Whereabouts | None = None
+    pending: int = 0
     displaced: bool = False  # a failed roll left it where it could not have stopped
     teleported: bool = False
     damage: float = 0.0  # chosen so far
@@ -50,6 +50,15 @@ class Body(NamedTuple):
     linked: bool = False  # it is inside a link, out of everyone's way, and will come out here
     reacts: bool = True  # it still has its reaction
 
+    @property
+    def place(self) -> Place:
+        return self.cell, self.altitude, self.span
+
+    @property
+    def as_target(self) -> "Body":
+        """The same whether or not it has reacted, which is nothing to one who attacks it."""
+        return self if self.reacts else self._replace(reacts=True)
+
 
 @dataclass
 class Scene:
@@ -66,5 +75,10 @@ class Scene:
         """Only those that share a square can be more than one."""
         return [who for who, each in self.bodies.items() if each == body]
 
+    def others(self, who: int) -> list[Body]:
+        """Those that could be in its way."""
+        return [body for each, body in self.bodies.items() if each != who and not body.linked]
+
     def snapshot(self) -> object:
+        """Equal to an earlier one if play has come round to the same again."""
         return (*self.tokens, *self.bodies.values(), self.opened, len(self.hidden))

@@ -72,7 +72,7 @@ class Simulation:
         self._cells: Counter[int] = Counter()
         self._facts: Counter[Any] = Counter()  # each with the number of runs that it is true of
         self._damage: dict[Any, float] = defaultdict(float)
-        self._candidates: list[set[Any]] = []
+        self._candidates: list[set[Any]] = []  # the facts of each of the first runs
 
     def each_run(
         self, task: str, settles: Callable[[Taken], bool] = lambda _: False
@@ -96,8 +96,7 @@ class Simulation:
 
     def shares(self, counts: Counter[Key], name: Callable[[Key], str]) -> dict[str, float]:
         """Likeliest first."""
-        ranked = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-        return {name(key): self.share(count) for key, count in ranked}
+        return {name(key): self.share(count) for key, count in commonest_first(counts)}
 
     def by_round(self, firsts: Counter[int]) -> ByRound:
         counts = accumulate(firsts[number] for number in range(1, self.rounds + 1))
@@ -107,16 +106,13 @@ class Simulation:
         return self.cast.creatures[who].name
 
     def square(self, cell: int) -> str:
-        return self.cast.names(cell)
+        return self.cast.square_name(cell)
 
     def fields(self) -> dict[str, Any]:
         """Those of a `Played`, but for its tactics."""
         cast, facts = self.cast, defaultdict[str, Counter[Any]](Counter)
         for (kind, fact), count in self._facts.items():
             facts[kind][fact] = count
-
-        def usual(number: int) -> int:
-            return sum(2 * self._facts[fact] - self.runs for fact in self._candidates[number])
 
         return {
             "map": cast.map,
@@ -130,10 +126,18 @@ class Simulation:
             "features": self._features(facts["used"], facts["used by"]),
             "mishaps": self._mishaps(facts["mishap"], facts["mishap at"]),
             "no_way": self.shares(facts["no way"], self.name),
-            "story": story(cast, self._played(max(range(len(self._candidates)), key=usual))),
+            "story": story(cast, self._played(self._typical())),
             "notes": self._chooser.notes(),
             "cast": tuple(cast.creatures[who] for who in cast.players),
         }
+
+    def _typical(self) -> int:
+        """The run with most of what usually happens, and least of what seldom does."""
+
+        def score(number: int) -> int:
+            return sum(2 * self._facts[fact] - self.runs for fact in self._candidates[number])
+
+        return max(range(len(self._candidates)), key=score)
 
     @uncollected()
     def _played(self, number: int) -> list[Taken]:
@@ -147,23 +151,26 @@ class Simulation:
         return turns
 
     def _count(self, turns: Iterable[Taken]) -> None:
-        cells, facts, firsts = set(self.cast.first_cells), set[Any](), dict[int, int]()
-        for number, who, before, choice, turn, hurts, _, attack, leaves, _ in turns:
-            cells.add(before.cell)
-            if turn:
-                cells |= turn.cells
-                for part in turn.features:
-                    facts.update((("used", part), ("used by", (part, who))))
-            for kind, what, cell, damage in hurts:
-                facts.update(
-                    (("mishap", (who, kind, what)), ("mishap at", (who, kind, what, cell)))
-                )
+        """A fact is a kind, and what that is true of."""
+        cells, facts, succeeded = set(self.cast.first_cells), set[Any](), set[int]()
+        for taken in turns:
+            who = taken.who
+            cells.add(taken.before.cell)
+            if taken.turn:
+                cells |= taken.turn.cells
+                for part in taken.turn.features:
+                    facts.add(("used", part))
+                    facts.add(("used by", (part, who)))
+            for kind, what, cell, damage in taken.hurts:
+                facts.add(("mishap", (who, kind, what)))
+                facts.add(("mishap at", (who, kind, what, cell)))
                 self._damage[who, kind, what] += damage
-            if choice.no_way:
+            if taken.choice.no_way:
                 facts.add(("no way", who))
-            if (attack or leaves) and who not in firsts:
-                facts.add(("succeeds", (who, number, leaves and not firsts)))
-                firsts[who] = number
+            if (taken.attack or taken.leaves) and who not in succeeded:
+                wins = taken.leaves and not succeeded
+                facts.add(("succeeds", (who, taken.round, wins)))  # only to pick a typical run
+                succeeded.add(who)
         self._cells.update(cells)
         self._facts.update(facts)
         if len(self._candidates) < _CANDIDATES:
@@ -191,11 +198,18 @@ class Simulation:
         for (*key, cell), count in places.items():
             cells[tuple(key)][cell] = count
         found = []
-        for key, count in sorted(counts.items(), key=lambda item: (-item[1], item[0])):
-            (who, kind, what), squares = key, self.shares(cells[key], self.square)
-            figures = self.share(count), round(self._damage[key] / count, 2)
-            found.append(Mishap(self.name(who), kind, what, next(iter(squares)), squares, *figures))
+        for key, count in commonest_first(counts):
+            who, kind, what = key
+            squares = self.shares(cells[key], self.square)
+            usual, share = next(iter(squares)), self.share(count)
+            damage = round(self._damage[key] / count, 2)
+            found.append(Mishap(self.name(who), kind, what, usual, squares, share, damage))
         return tuple(found)
+
+
+def commonest_first(counts: Counter[Key]) -> list[tuple[Key, int]]:
+    """Equals go by their keys, and not by which was counted first."""
+    return sorted(counts.items(), key=lambda item: (-item[1], item[0]))
 
 
 def numbers_of(map: Map, creatures: Sequence[Creature], names: Names, what: str) -> list[int]:

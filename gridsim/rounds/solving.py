@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,8 @@ _MARGIN, _WIDE_MARGIN, _SMALL = 2, 30, 4_000
 
 
 class Start(NamedTuple):
+    """All that a search needs to know of the one whose turn it is."""
+
     mover: Mover
     token: Token
     jammed: Numbers
@@ -47,8 +49,8 @@ class Solving:
         self._cast, self._memory = cast, blank_memory()
         self._alone = lru_cache(_MOST_KEPT)(self._new_solver)
         self._attacks = cache(self._makes_attacks)
-        self._among: dict[Hashable, tuple[Solver, int]] = {}
-        self._size = 0
+        self._among: dict[Hashable, Solver] = {}  # oldest first
+        self._size = 0  # of their graphs
         self.searches = 0
         self.simplifications = 0  # searches that were past the limit on work
 
@@ -58,17 +60,15 @@ class Solving:
         return int(self._memory.counters[POSITIONS])
 
     def solver(self, start: Start, among: tuple[Body, ...]) -> Solver:
-        mover, token, _, may_teleport = start
-        key, kept = (mover, may_teleport, token.prone, among), self._among
+        key, kept = (start.mover, start.may_teleport, start.token.prone, among), self._among
         if not among:
             return self._alone(*key)
         if key not in kept:
             while kept and (len(kept) >= _MOST_KEPT or self._size > _MOST_SIZE_KEPT):
-                self._size -= kept.pop(next(iter(kept)))[1]
-            network = (solver := self._new_solver(*key)).graph.network
-            kept[key] = solver, 4 * len(network) + len(network.rare_moves)
-            self._size += kept[key][1]
-        return kept[key][0]
+                self._size -= _size_of(kept.pop(next(iter(kept))))
+            kept[key] = self._new_solver(*key)
+            self._size += _size_of(kept[key])
+        return kept[key]
 
     def on_foot(self, mover: Mover) -> Solver:
         """With no one about, and no teleport."""
@@ -95,16 +95,15 @@ class Solving:
         if not len(goals):
             return None
         position = mover.position(token, jammed, graph, solver.automaton.states)
-        places = graph.network.places  # the straightest way is judged by the first
-        nearest = np.square(places[goals] - places[position.node], dtype=int).sum(axis=1).argmin()
-        goals[[0, nearest]] = goals[[nearest, 0]]
-        objective = objective._replace(goals=goals)
+        objective = objective._replace(goals=_nearest_first(graph, goals, position.node))
         if shunned:
             solver = solver.repriced(_shunning(graph, shunned, goals), solver.automaton)
         simpler = False
         try:
-            search = self._along_one_way if one_way else partial(self._solved, work=most_work)
-            policy = search(solver, position, objective)
+            if one_way:
+                policy = self._along_one_way(solver, position, objective)
+            else:
+                policy = self._solved(solver, position, objective, most_work)
         except LimitError:
             if most_work:
                 raise
@@ -114,7 +113,7 @@ class Solving:
         if policy is None:
             return None
         policy.graph = mover.graph((), may_teleport)  # the same edges, and no copy to keep
-        attacks = iter(graph.attacks)
+        attacks = iter(graph.attacks)  # one for each that threatens it, in the same order
         threats = {
             body: next(attacks).edges if self.threatens(mover.figure, body) else set()
             for body in among
@@ -136,7 +135,8 @@ class Solving:
     ) -> Policy | None:
         wide = (work or 0) >= MAX_WORK_FOR_A_TURN or len(solver.graph.network) <= _SMALL
         margin = (_WIDE_MARGIN if wide else _MARGIN) * solver.automaton.pace.legs_a_turn
-        work, self.searches = work or MAX_WORK_FOR_A_TURN, self.searches + 1
+        work = work or MAX_WORK_FOR_A_TURN
+        self.searches += 1
         memory = solver.solve(start, objective, most_work=work, margin=margin, spare=self._memory)
         return memory and Policy(solver, memory)
 
@@ -147,7 +147,8 @@ class Solving:
         graph, layout = solver.graph, solver.graph.layout
         first = graph.network.edge(start.node, start.choice)[0] if start.pending else start.node
         way = np.zeros(len(graph.network), bool)
-        way[[start.node, *dict(Ways(solver, objective.goals, first).onward(first))]] = True
+        onward = Ways(solver, objective.goals, first).onward(first)
+        way[[start.node, *(node for node, _ in onward)]] = True
         above, cells = np.zeros(layout.map.shape, bool), _cells_from_above(graph)
         above.flat[cells[way]] = True
         for nodes in (near(above).take(cells), way):
@@ -162,7 +163,7 @@ class Solving:
     def _new_solver(
         self, mover: Mover, may_teleport: bool, prone: bool, among: tuple[Body, ...]
     ) -> Solver:
-        others = [self._cast.standing(body, mover.planner.secret_doors) for body in among]
+        others = [self._cast.standing(body, mover.knows) for body in among]
         if mover.creature.span > 1:  # it may Tumble Through two at once, with a roll for each name
             others = [replace(other, name=str(number)) for number, other in enumerate(others)]
         graph = mover.graph(others, may_teleport)
@@ -172,6 +173,19 @@ class Solving:
         return Solver(graph, automaton, mover.alone.graphs.falls, eager=True)
 
 
+def _size_of(solver: Solver) -> int:
+    network = solver.graph.network
+    return 4 * len(network) + len(network.rare_moves)
+
+
+def _nearest_first(graph: Graph, goals: Ints, start: int) -> Ints:
+    """Best play judges which way is straightest by its first goal. They are swapped in place."""
+    places = graph.network.places
+    nearest = np.square(places[goals] - places[start], dtype=int).sum(axis=1).argmin()
+    goals[[0, nearest]] = goals[[nearest, 0]]
+    return goals
+
+
 def _cells_from_above(graph: Graph) -> Ints:
     layout = graph.layout
     cells = layout.cell_of(np.arange(len(graph.network)) % len(layout))
@@ -179,7 +193,7 @@ def _cells_from_above(graph: Graph) -> Ints:
 
 
 def _shunning(graph: Graph, cells: frozenset[int], goals: Ints) -> Graph:
-    """An action may still end there, as in an ally's square."""
+    """No turn ends in these cells, short of a goal. An action may, as in an ally's square."""
     stops = graph.stops.copy()
     stops[np.isin(_cells_from_above(graph), list(cells)) & (stops == END_PIECE)] = PAUSE_PIECE
     stops[goals] = END_PIECE

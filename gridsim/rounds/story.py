@@ -24,44 +24,55 @@ _VERBS = {
     Gait.TELEPORT: "teleports",
     Gait.STEP: "Steps",
 }
-_WALKING = ("moves", "Dashes")
 
 
 def story(cast: Cast, turns: Sequence[Taken]) -> tuple[tuple[StoryTurn, ...], ...]:
     rounds: list[list[StoryTurn]] = [[] for _ in range(turns[-1].round if turns else 0)]
     prone = [each.prone for each in cast.creatures]
     for taken in turns:
-        prone[taken.who] = taken.turn.token.prone if taken.turn else prone[taken.who]
+        if taken.turn:
+            prone[taken.who] = taken.turn.token.prone
         rounds[taken.round - 1].append(_told(cast, taken, prone[taken.who]))
     return tuple(map(tuple, rounds))
 
 
 def _told(cast: Cast, taken: Taken, prone: bool) -> StoryTurn:
     turn, creature = taken.turn, cast.creatures[taken.who]
-    body = turn.body if turn else taken.before
-    after = replace(standing(cast.map, creature, body or taken.before), prone=prone)
+    is_lost = turn is not None and turn.body is None
+    after = replace(standing(cast.map, creature, taken.after), prone=prone)
     path = [taken.before.cell, *(turn.path[1:] if turn else ())]
-    path += [body.cell] if body and body.cell != path[-1] else []
-    doors = (cast.doors.every[door].squares for door in sorted(turn.opened if turn else ()))
-    passed = cast.map.squares_at(path)[::-1]
+    if not is_lost and taken.after.cell != path[-1]:
+        path.append(taken.after.cell)
     return StoryTurn(
         taken.round,
         creature.name,
-        tuple(map(cast.names, path)),
-        after if body and not taken.leaves else replace(after, at=None, altitude=0),
-        cast.creatures[taken.attack.whom].name if taken.attack else None,
-        bool(taken.attack and taken.attack.ranged),
-        tuple(cast.map.name(next((at for at in passed if at in each), each[0])) for each in doors),
-        f"{listed(_doings(cast, taken))}.",
+        path=tuple(map(cast.square_name, path)),
+        after=replace(after, at=None, altitude=0) if is_lost or taken.leaves else after,
+        target=cast.creatures[taken.attack.whom].name if taken.attack else None,
+        ranged=bool(taken.attack and taken.attack.ranged),
+        opened=tuple(
+            _door_square(cast, door, path) for door in sorted(turn.opened if turn else ())
+        ),
+        words=f"{listed(_doings(cast, taken))}.",
     )
+
+
+def _door_square(cast: Cast, door: int, path: Sequence[int]) -> str:
+    """The last of its squares on the path, if any is."""
+    squares = cast.doors.every[door].squares
+    passed = [at for at in cast.map.squares_at(path) if at in squares]
+    return cast.map.name(passed[-1] if passed else squares[0])
 
 
 def _doings(cast: Cast, taken: Taken) -> list[str]:
     choice, aim, names = taken.choice, cast.aims[taken.who], [each.name for each in cast.creatures]
-    doings = ["enters"] * (taken.round == cast.creatures[taken.who].enters > 1)
+    is_late = taken.round > 1 and taken.round == cast.creatures[taken.who].enters
+    doings = ["enters"] if is_late else []
     if taken.turn and choice.policy:
         doings += _movement(cast, taken, choice.policy, taken.turn)
-    doings += [f"{what} at {cast.names(at)}" for kind, what, at, _ in taken.hurts if kind == "trap"]
+    doings += [
+        f"{what} at {cast.square_name(at)}" for kind, what, at, _ in taken.hurts if kind == "trap"
+    ]
     if taken.attack:
         whom, _, ranged = taken.attack
         verb = "catches" if aim.intent is Intent.CATCH else "shoots at" if ranged else "attacks"
@@ -78,11 +89,11 @@ def _doings(cast: Cast, taken: Taken) -> list[str]:
 def _movement(cast: Cast, taken: Taken, policy: TurnPolicy, turn: PlayedTurn) -> list[str]:
     """Moves of one kind in a row are told as one."""
     acts, _ = policy.acts(turn.picks)
-    walks = _WALKING[any(act.branch.result.paid.state.dashes for act in acts)]
+    walks = "Dashes" if any(act.branch.result.paid.state.dashes for act in acts) else "moves"
     told = [each for act in acts for each in _doing(cast, taken, policy, act, walks)]
-    words, here = list[str](), f"to {cast.names(turn.path[0])}"
+    words, here = list[str](), f"to {cast.square_name(turn.path[0])}"
     for verb, same in groupby(told, key=itemgetter(0)):
-        *_, (_, where) = same
+        _, where = list(same)[-1]
         if not (verb.startswith("provokes") and verb in words):  # it has only the one reaction
             back = verb == walks and where == here
             words.append("takes a run-up" if back else f"{verb} {where}".strip())
@@ -94,7 +105,7 @@ def _doing(
     cast: Cast, taken: Taken, policy: TurnPolicy, act: PlayedAct, walks: str
 ) -> Iterator[tuple[str, str]]:
     """Each thing that it does, and for a move where that gets to."""
-    _, then, _, piece, result, *_ = act.branch
+    piece, result = act.branch.piece, act.branch.result
     for enemy in (who for body in act.provokes for who in taken.provoked[body]):
         yield f"provokes {cast.creatures[enemy].name}", ""
     if piece.kind in (Kind.STAND, Kind.DISENGAGE):
@@ -111,11 +122,10 @@ def _doing(
     elif result.paid.way and act.start != act.end:
         way, end = result.paid.way, policy.policy.graph.layout.place(act.end)[0]
         verb = "drops" if piece.kind is Kind.DROP else _VERBS.get(way.gait, walks)
-        to = "part way to" if policy.policy.position(then).pending else "to"
+        to = "part way to" if policy.policy.pending[act.branch.then] else "to"
         if piece.wall > 0:
             yield verb, "up the wall"
+        elif piece.kind is Kind.LINK:
+            yield f"takes the {way.why}", f"{to} {cast.square_name(end)}"
         else:
-            yield (
-                f"takes the {way.why}" if piece.kind is Kind.LINK else verb,
-                f"{to} {cast.names(end)}",
-            )
+            yield verb, f"{to} {cast.square_name(end)}"

@@ -18,13 +18,13 @@ from gridsim.rules.costing.moves import ATTACK, Kind
 from gridsim.rules.dice.checks import Purpose
 from gridsim.rules.falling import land
 from gridsim.rules.outcomes import Effect
+from gridsim.rules.turns.results import Result
 from gridsim.search.best_play.tables import ATTACK_EFFORT, NEVER, UNSEEN
 from gridsim.world.geometry import squares_between
 from gridsim.world.map import Map
 from gridsim.world.secrets.seeming import guise, is_trapped_door
 from gridsim.world.squares import SQUARE_FEET, Square
 
-_ROLLED_FIRST = (Purpose.RUSH, Purpose.FORCE)  # before the creature has stirred
 _FALLING = {Purpose.JUMP: "misses a jump", Purpose.CLIMB: "slips from a climb"}
 
 
@@ -38,6 +38,16 @@ class Worth(NamedTuple):
     legs: float = 0
     failures: float = 0
     effort: float = 0
+
+    def is_as_soon_as(self, other: "Worth") -> bool:
+        return (self.never, self.turns) <= (other.never, other.turns)
+
+
+class Footprint(NamedTuple):
+    """Seen from above, where a policy may take a creature's top left square."""
+
+    cells: set[int]  # all that it may be in or over
+    stirs: set[int]  # those where it may do what provokes an attack
 
 
 class Hurt(NamedTuple):
@@ -61,11 +71,8 @@ class PlayedAct(NamedTuple):
 
     @property
     def door_gives(self) -> bool:
-        failed = self.branch.result.failed
-        gives = not (failed and failed.purpose in _ROLLED_FIRST)
-        return bool(self.branch.piece.door) and (
-            gives if self.only_door else self.branch.result.made
-        )
+        piece, result = self.branch.piece, self.branch.result
+        return bool(piece.door) and (not _stalls(result) if self.only_door else result.made)
 
 
 class PlayedTurn(NamedTuple):
@@ -81,9 +88,12 @@ class PlayedTurn(NamedTuple):
     opened: Numbers
     jammed: Numbers
     done: bool  # it arrived, or attacked
-    rolled: bool
     picks: tuple[int, ...]  # the branch taken at each roll
     onward: "TurnPolicy | None"  # for its next turn, if nothing changes
+
+    @property
+    def rolled(self) -> bool:
+        return bool(self.picks)
 
 
 class TurnPolicy:
@@ -105,6 +115,7 @@ class TurnPolicy:
         self.mover, self.policy, self.first = mover, policy, first
         self.blocked = self.far = self.simpler = False
         self._teleported, self.among = teleported, among
+        self._nodes = len(policy.graph.layout)  # in one copy of the graph: a teleport makes two
         self.worth = Worth._make(policy.worth[first, NEVER:UNSEEN].round(9).tolist())
         # By the branches taken so far: the turn, or the running chances of the next roll's.
         self._known: dict[tuple[int, ...], PlayedTurn | list[float]] = {}
@@ -113,6 +124,11 @@ class TurnPolicy:
     def is_safe(self) -> bool:
         """Whether no roll can fail, with no harm and no attack provoked."""
         return not (self.worth.failures or self.worth.damage) and self.worth.effort < ATTACK_EFFORT
+
+    @property
+    def destination(self) -> Square:
+        """Where it ends if every roll passes."""
+        return self.policy.square(self.policy.line(self.first)[-1])
 
     def played(self, die: Callable[[], float], features: Features, truth: Map) -> PlayedTurn:
         """`truth` is the map with its secrets."""
@@ -127,107 +143,117 @@ class TurnPolicy:
 
     def acts(self, picks: Sequence[int]) -> tuple[list[PlayedAct], list[float]]:
         """To the end of the turn; or else to the first roll past these, with its chances."""
-        policy, number, acts, left = self.policy, self.first, list[PlayedAct](), list(picks)
-        while not policy.is_over[number] and not (acts and acts[-1].branch.turns):
-            branches = list(policy.branches(number))
+        policy, number, left = self.policy, self.first, list(picks)
+        acts: list[PlayedAct] = []
+        while not policy.is_over[number]:
+            branches = policy.branches(number)
             if len(branches) > 1 and not left:
                 return acts, list(accumulate(each.chance for each in branches[:-1]))
-            acts.append(self._act(number, branches[left.pop(0) if len(branches) > 1 else 0]))
-            number = acts[-1].branch.then
+            branch = branches[left.pop(0) if len(branches) > 1 else 0]
+            acts.append(self._act(number, branch))
+            if branch.turns:
+                break
+            number = branch.then
         return acts, []
 
     @cached_property
-    def footprint(self) -> tuple[set[int], set[int]]:
-        """Seen from above, the cells that it may be in or over; and those that it may stir in."""
+    def footprint(self) -> Footprint:
         graph = self.mover.alone.graph
         layout, plane = graph.layout, graph.layout.map.heights[0].size
-        nodes, choices = self.policy.edges(self.first)
-        nodes %= len(layout)
-        cells = (layout.cell_of(nodes) % plane).tolist()
-        stirs = set[int]()
-        for node, choice, cell in set(zip(nodes.tolist(), choices.tolist(), cells, strict=True)):
+        cells, stirs = set[int](), set[int]()
+        for node, choice in self.policy.choices_from(self.first):
+            node %= self._nodes
+            cell = layout.place(node)[0] % plane
+            cells.add(cell)
             if choice >= GO_ON:
                 stirs.add(cell)
-            if (
-                GO_ON < choice < choices_at(graph.network.rare, node)
-            ):  # a teleport is not among those
+            if GO_ON < choice < choices_at(graph.network.rare, node):  # a teleport is past those
                 end, move = graph.network.edge(node, choice)
                 if (kind := graph.moves[move].kind) is Kind.CLIFF:
                     stirs.add(layout.place(end)[0] % plane)
                 elif kind is Kind.JUMP:
                     over = squares_between(layout.squares(node)[0], layout.squares(end)[0])
                     stirs.update(layout.map.cell(square) % plane for square in over)
-        return stirs.union(cells), stirs
+        return Footprint(cells | stirs, stirs)
 
     def _act(self, number: int, branch: Branch) -> PlayedAct:
-        policy, size = self.policy, len(self.policy.graph.layout)
-        at, choice = policy.position(number), policy.choice.item(number)
+        policy = self.policy
+        start = end = policy.nodes[number] % self._nodes
+        if edge := policy.edge(number):
+            end = policy.graph.network.edge(*edge)[0] % self._nodes
         taken = policy.automaton.transitions[policy.transition.item(number)]
-        start = end = at.node
-        if choice > GO_ON or (at.pending and choice == GO_ON):
-            end = policy.graph.network.edge(start, at.choice if at.pending else choice)[0]
-        opens, failed = bool(taken.legs and branch.piece.door), branch.result.failed
-        only_door = opens and not taken.state.action
-        stirs = taken.provokes and not (failed and failed.purpose in _ROLLED_FIRST)
-        threats = self.among.items() if (opens or stirs) and not at.pending else ()
-        provokes = tuple(body for body, edges in threats if (start % size, choice) in edges)
-        return PlayedAct(number, branch, start % size, end % size, provokes, only_door)
+        opens = bool(taken.legs and branch.piece.door)
+        stirs = taken.provokes and not _stalls(branch.result)
+        provokes: tuple[Body, ...] = ()
+        if (opens or stirs) and not policy.pending[number]:
+            doing = start, policy.choice.item(number)
+            provokes = tuple(body for body, edges in self.among.items() if doing in edges)
+        return PlayedAct(number, branch, start, end, provokes, opens and not taken.state.action)
 
     def _turn(
         self, acts: list[PlayedAct], picks: tuple[int, ...], features: Features, truth: Map
     ) -> PlayedTurn:
         policy, mover = self.policy, self.mover
-        layout, number, size = policy.graph.layout, self.first, len(policy.graph.layout)
-        nodes, hurts = [policy.nodes[number] % size], list[Hurt]()
+        layout, number = policy.graph.layout, self.first
+        nodes, hurts = [policy.nodes[number] % self._nodes], list[Hurt]()
         used, opened, jammed, provoked = set[int](), set[int](), set[int](), dict[Body, int]()
+        unaware = mover.map is not mover.planner.map  # of some secret, which may be a trap
         lost = attacked = cut_short = False
         for act in acts:
-            branch, result = act.branch, act.branch.result
+            branch, piece, result = act.branch, act.branch.piece, act.branch.result
             for enemy in act.provokes:
                 provoked.setdefault(enemy, layout.place(act.start)[0])
-            doors = mover.doors_passed(act.start, act.end)
-            opened.update(doors * act.door_gives)
-            jammed.update(doors * (result.outcome.effect is Effect.JAM))
+            if doors := mover.doors_passed(act.start, act.end):
+                if act.door_gives:
+                    opened.update(doors)
+                if result.outcome.effect is Effect.JAM:
+                    jammed.update(doors)
             if cut_short := act.only_door:
                 break
-            lost, attacked = branch.landing.lost, attacked or branch.piece == ATTACK
-            number = number if lost else branch.then
-            if act.start != act.end and not (
-                result.failed and result.failed.purpose in _ROLLED_FIRST
-            ):
-                used |= features.on_edge(branch.piece.kind, layout, act.start, act.end)
-                used.update(doors * result.made)
-            if (node := policy.nodes[number] % size) != nodes[-1]:
+            lost, attacked = branch.landing.lost, attacked or piece == ATTACK
+            if not lost:
+                number = branch.then
+            if act.start != act.end and not _stalls(result):
+                used |= features.on_edge(piece.kind, layout, act.start, act.end)
+                used.update(doors if result.made else ())
+            if (node := policy.nodes[number] % self._nodes) != nodes[-1]:
                 nodes.append(node)
-                if mover.map is not mover.planner.map and branch.piece.kind is not Kind.FLY:
+                if unaware and piece.kind is not Kind.FLY:
                     hurts += _traps(mover, truth, layout.squares(node))
-            if result.failed or branch.piece.damage:
+            if result.failed or piece.damage:
                 hurts += _hurts(policy, act, node)
 
-        at = policy.position(number)
-        token = mover.token(at, policy.automaton.states[at.state].prone, self._teleported)
-        over = lost or cut_short or policy.is_over[number] or self.among or self.far
+        token = mover.token(policy.position(number), policy.is_prone(number), self._teleported)
         path = tuple(cell for cell, _ in groupby(layout.place(node)[0] for node in nodes))
+        filled = layout.cells_under(np.array(nodes))[0].tolist() if layout.span > 1 else path
+        # One made among creatures is not kept, since they will have moved.
+        is_spent = lost or cut_short or policy.is_over[number] or self.among or self.far
+        falls_short = lost or self.blocked or self.far
         return PlayedTurn(
             token,
-            None if lost else mover.body(token),
-            path,
-            frozenset(layout.cells_under(np.array(nodes))[0].tolist() if layout.span > 1 else path),
-            frozenset(used),
-            tuple(hurts),
-            tuple(provoked.items()),
-            frozenset(opened),
-            frozenset(jammed),
-            not (lost or self.blocked or self.far) and (attacked or policy.has_arrived(number)),
-            bool(picks),
-            picks,
-            None if over else TurnPolicy(mover, policy, self._teleported, {}, number),
+            body=None if lost else mover.body(token),
+            path=path,
+            cells=frozenset(filled),
+            features=frozenset(used),
+            hurts=tuple(hurts),
+            provoked=tuple(provoked.items()),
+            opened=frozenset(opened),
+            jammed=frozenset(jammed),
+            done=not falls_short and (attacked or policy.has_arrived(number)),
+            picks=picks,
+            onward=None if is_spent else TurnPolicy(mover, policy, self._teleported, {}, number),
         )
+
+
+def _stalls(result: Result) -> bool:
+    """Whether it fails a roll that comes before it has stirred."""
+    return bool(result.failed and result.failed.purpose in (Purpose.RUSH, Purpose.FORCE))
 
 
 def _hurts(policy: Policy, act: PlayedAct, node: int) -> Iterator[Hurt]:
     """Of an act that leaves the creature at this node."""
-    layout, (_, then, _, piece, result, landing, fallen, _) = policy.graph.layout, act.branch
+    layout, branch = policy.graph.layout, act.branch
+    piece, result, landing = branch.piece, branch.result, branch.landing
     cell, before = layout.place(node)[0], layout.place(act.start)[0]
     if result.made and piece.fall.average:
         yield Hurt("fall", "drops down", cell, piece.expected_damage)
@@ -240,12 +266,12 @@ def _hurts(policy: Policy, act: PlayedAct, node: int) -> Iterator[Hurt]:
     doing = _FALLING.get(result.failed.purpose, "overbalances")
     if landing.lost:
         yield Hurt("lost", f"{doing} and falls out of sight", before)
-    elif result.falls and (fallen or 0) >= SQUARE_FEET:
+    elif result.falls and (branch.fallen or 0) >= SQUARE_FEET:
         yield Hurt("fall", f"{doing} and falls", cell, landing.damage)
     elif landing.damage:
         yield Hurt("hazard", "falls short into a hazard", cell, landing.damage)
-    elif policy.is_prone(then) and not policy.is_prone(act.position):
-        how = " on a rush" * (result.failed.purpose is Purpose.RUSH)
+    elif policy.is_prone(branch.then) and not policy.is_prone(act.position):
+        how = " on a rush" if result.failed.purpose is Purpose.RUSH else ""
         yield Hurt("prone", f"falls prone{how}", cell)
 
 

@@ -27,11 +27,12 @@ class Ways:
 
     def __init__(self, solver: Solver, goals: Ints, start: int | None = None) -> None:
         network, automaton = solver.graph.network, solver.automaton
-        self._network, self._goal = network, network.places[goals[len(goals) // 2]].tolist()
+        self._network = network
+        self._goal = network.places[goals[len(goals) // 2]].tolist()  # a middling one to head for
         cost = _expected_effort(automaton, bool(solver.game.landings["lost"].any()))
         flood = Flood(network.reversed, cost)
         self.effort = flood.field(goals) if start is None else flood.bounds(goals, start, 1.0)
-        self.turn = automaton.pace.leg * automaton.pace.legs_a_turn
+        self.turn = automaton.pace.leg * automaton.pace.legs_a_turn  # the effort of one
         self._cost, self._stops = cost.tolist(), solver.graph.stops
 
     def waypoint(self, start: int) -> int:
@@ -43,7 +44,7 @@ class Ways:
         return node
 
     def onward(self, node: int) -> Iterator[tuple[int, int]]:
-        """Each node from this one to a goal, and its move. Of equals, that ends nearest."""
+        """Each node from this one to a goal, and its move. Of equal ways, the straightest."""
         network, effort, places = self._network, self.effort.data, self._network.places.data
         row, column = self._goal
         while 0 < effort[node] < inf:
@@ -56,7 +57,8 @@ class Ways:
             )
             yield node, move
             node = end
-        yield from [(node, 0)] * (effort[node] == 0)
+        if effort[node] == 0:
+            yield node, 0
 
 
 @lru_cache(maxsize=32)
@@ -81,7 +83,7 @@ def _expected_effort(automaton: Automaton, deadly: bool) -> Floats:
                 for each in results
                 if each.failed
             )
-            lost /= sum(each.chance for each in results if each.made)
+            lost /= sum(each.chance for each in results if each.made)  # as it tries until it does
             lost += action * bool(piece.force or taken.legs)
             if not (taken.way and taken.way.gait is Gait.RUSH):
                 least = min(least, max(1, taken.feet, automaton.least.effort[number]) + lost)

@@ -101,13 +101,13 @@ def by_round(title: str, shares: Mapping[str, ByRound]) -> list[list[str]]:
     count = 1 + max((row.index(row[-1]) for row in alike), default=0)
     first = min((n for each in shares.values() for n, share in enumerate(each) if share), default=0)
     shown = list(range(max(0, min(first, count - _MOST_ROUNDS)), count))
-    shown[_MOST_ROUNDS - 1 : -1] = []
+    del shown[_MOST_ROUNDS - 1 : -1]
     usual = max(alike, key=lambda row: len(alike[row]), default=())
     if len(alike.get(usual, ())) > _MOST_IN_A_ROW:
-        del alike[usual]
+        del alike[usual]  # so that its row comes last
         alike[usual] = ["Everyone else" if alike else "Everyone"]
     rows = [[few(names, _MOST_TOLD), *(row[n] for n in shown)] for row, names in alike.items()]
-    return [[title, *(str(n + 1) for n in shown)], *rows] * bool(rows)
+    return [[title, *(str(n + 1) for n in shown)], *rows] if rows else []
 
 
 def tables(answer: Played) -> list[list[list[str]]]:
@@ -149,7 +149,7 @@ def story_told(answer: Played) -> str:
     """A turn that is like the creature's last is left out, and so is a round of those."""
     lines, last, changed = [], dict[str, str](), 0
     for number, turns in enumerate(answer.story, 1):
-        if fresh := [each for each in turns if _gist(each) != last.get(each.who) or each.path[1:]]:
+        if fresh := [each for each in turns if _moves(each) or _gist(each) != last.get(each.who)]:
             lines += [f"Round {number}", *(f"  {each.who} {each.words}" for each in fresh)]
             lines += ["  The others go on as before."] * (len(fresh) < len(turns))
             changed = number
@@ -159,9 +159,13 @@ def story_told(answer: Played) -> str:
     return "\n".join(lines)
 
 
+def _moves(turn: StoryTurn) -> bool:
+    return len(turn.path) > 1
+
+
 def _gist(turn: StoryTurn) -> str:
     """Whom a creature attacks from where it stands says nothing about the ground."""
-    only_attacks = turn.target and (turn.path[1:] or " and " not in turn.words)
+    only_attacks = turn.target and (_moves(turn) or " and " not in turn.words)
     return ("shoots" if turn.ranged else "attacks") if only_attacks else turn.words
 
 
@@ -199,7 +203,8 @@ def _features(features: Sequence[Feature]) -> Iterator[str]:
     ]:
         yield f"Used: {few(used, _MOST_TOLD)}."
     # A hillside has many small cliffs, and a door or a bridge was put there on purpose.
-    unused = [e for e in features if not e.share and (e.kind != "jump" or e.squares[1:])]
+    unused = [each for each in features if not each.share]
+    unused = [each for each in unused if each.kind != "jump" or len(each.squares) > 1]
     unused.sort(key=lambda each: (each.kind in UNBUILT, -len(each.squares)))
     if unused:
         yield f"Never used: {few((f'the {each.name}' for each in unused), _MOST_TOLD)}."
