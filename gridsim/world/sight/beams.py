@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.arrays import Floats, Ints
+from gridsim.base.arrays import Ints
 from gridsim.base.jit import INDEX, Array, record, records
 from gridsim.world.map import Map
 from gridsim.world.sight.obstacles import Obstacles
@@ -36,8 +36,9 @@ class Skyline(NamedTuple):
     """What stands on each floor, from its usual height up. The border is row and column 0."""
 
     slabs: Array
-    east: Floats  # [floor, column, row]: how high it is all along that side of a square
-    south: Floats  # [floor, row, column]
+    # How high it is all across a square, at its middle and then at its far side.
+    east: Array  # [floor, half a column, row]
+    south: Array  # [floor, half a row, column]
     thin: bool  # whether any of it is thin wall
     holes: Ints  # [floor, row, column]: the squares of open air before there, from the top left
 
@@ -51,8 +52,9 @@ def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
         for each, air in zip(map.heights, map.open_air, strict=True)
     ]
     bases = np.array([-inf, *(np.median(each) for each in heights[1:])])
-    south = np.full(tops.shape, -inf)
-    east = south.transpose(0, 2, 1).copy()
+    floors, rows, columns = tops.shape
+    east = np.full((floors, 2 * columns, rows), -inf, np.float32)
+    south = np.full((floors, 2 * rows, columns), -inf, np.float32)
     least = np.minimum(ends[:, :2], ends[:, 2:])
     length = np.abs(ends[:, 2:] - ends[:, :2])
     on_grid = (least % 1 == 0).all(axis=1)
@@ -65,10 +67,10 @@ def skyline_of(map: Map, things: Obstacles, stood_in: Array) -> Skyline:
         pieces = things.pieces[whole]
         # What stands on top of a crest, as an upper floor's wall may, adds to it.
         for level, floor in product(range(things.floors), repeat=2):
-            base, sides, low, high = bases[level], crests[level], lows[floor], highs[floor]
-            for square in (np.s_[:-1], np.s_[1:]):
-                stands = low[square] <= sides[:-1].clip(base)
-                np.maximum(sides[:-1], high[square], out=sides[:-1], where=stands)
+            base, low, high = bases[level], lows[floor], highs[floor]
+            middles, sides = crests[level, ::2], crests[level, 1::2]
+            for at, square in (middles, np.s_[:]), (sides, np.s_[:]), (sides[:-1], np.s_[1:]):
+                np.maximum(at, high[square], out=at, where=low[square] <= at.clip(base))
             stands = pieces["bottom"] <= sides[line, along].clip(base)
             np.maximum.at(sides, (line[stands], along[stands]), pieces["top"][stands])
     slabs = records(_SLAB, bases, *np.transpose([(np.min(e), np.max(e)) for e in heights]))
@@ -131,7 +133,10 @@ def _narrowed(
     if left > right + _ROUNDING:
         return _NOTHING
     rise /= near if rise > 0 else far
-    gone, z = (line - along) * way, z + MARGIN
+    # A diagonal goes through squares from corner to corner, and so meets only their middles.
+    diagonal = left - _SLANT < 1 < right + _SLANT or left - _SLANT < -1 < right + _SLANT
+    gone, z, step = (line - along) * way, z + MARGIN, 1 if diagonal else 2
+    line = 2 * line + 1
     while gone < near:
         height = z + rise * gone
         first = int(aside + left * gone + (1 - MARGIN)) & INDEX
@@ -143,5 +148,5 @@ def _narrowed(
         while crests[level & INDEX, line & INDEX, last] > height:
             last = (last - 1) & INDEX
             right = (last - aside) / gone if gone > _SLANT else right
-        line, gone = line + way, gone + 1
+        line, gone = line + way * step, gone + step / 2
     return min(left, right) - MARGIN, max(left, right) + MARGIN

@@ -46,7 +46,8 @@ def scenery_of(map: Map, things: Obstacles, big: bool) -> Scenery:
     a, b, c, d = (tops[each] for each in quarters)
     pinched = (np.minimum(a, b) > np.maximum(c, d)) | (np.minimum(c, d) > np.maximum(a, b))
     by_door = np.any([doors[each] for each in quarters], axis=0)
-    by_wall = (ground["last"] > ground["first"])[:-1, :-1]
+    touched = ground["last"] > ground["first"]
+    by_wall = np.all([touched[each] for each in quarters], axis=0)
     shared = np.arange(a.size).reshape(a.shape) * ~(pinched | by_door | by_wall)
     return Scenery(skyline_of(map, things, stood_in), shared)
 
