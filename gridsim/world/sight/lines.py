@@ -60,26 +60,28 @@ def has_line(
 
 def shooters(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
     """For each target, the index of some lookout with a line of fire to it in range, or -1."""
-    things, found = solids(map, LineOf.FIRE), np.full(len(targets.cells), -1)
+    if not has_fog_or_curtains(map):
+        return _scanned(map, lookouts, targets, within)
     able, exposed = (np.flatnonzero(~in_fog(map, each)) for each in (lookouts, targets))
-    if len(able):
+    found = np.full(len(targets.cells), -1)
+    some = _scanned(map, lookouts.take(able), targets.take(exposed), within)
+    found[exposed[some >= 0]] = able[some[some >= 0]]
+    return found
+
+
+def _scanned(map: Map, lookouts: Spaces, targets: Spaces, within: Range) -> Ints:
+    """The same, where none of them is in fog."""
+    things, found = solids(map, LineOf.FIRE), np.full(len(targets.cells), -1)
+    if len(lookouts.cells):
         # Only a big creature can be partly in fog, and see out of it.
         big = max(lookouts.span, targets.span) > 1
         scenery = map.cache.get((scenery_of, big), lambda: scenery_of(map, things, big))
-        ones, others = outlines(map, lookouts.take(able)), outlines(map, targets.take(exposed))
-        tree, some = quadtree_of(things, scenery, ones, targets.span), found[exposed]
+        ones, others = outlines(map, lookouts), outlines(map, targets)
+        tree = quadtree_of(things, scenery, ones, targets.span)
         corners, rises = shared_corners(things, scenery, others), _rises(*within, map.shape)
-        question = (
-            scenery.skyline,
-            ones.spaces,
-            tree,
-            others,
-            corners,
-            rises,
-            *memory_for(scenery, tree),
-        )
-        run_sight(scan, things, *question, some, expected=_LINES_A_PAIR * len(some))
-        found[exposed] = np.where(some < 0, -1, able[some])
+        question = scenery.skyline, ones.spaces, tree, others, corners, rises
+        scratch = memory_for(scenery, tree)
+        run_sight(scan, things, *question, *scratch, found, expected=_LINES_A_PAIR * len(found))
     return found
 
 

@@ -122,7 +122,7 @@ def _nodes(places: Ints, depth: int) -> tuple[Ints, Ints, Ints]:
     begins[:-1, 1:] = parts[:, 1:] != parts[:, :-1]
     where = np.flatnonzero(begins)
     levels, first = np.divmod(where, len(places))
-    last = first + np.diff(where, append=begins.size)
+    last = np.append(where[1:], begins.size) - levels * len(places)
     kept = np.unique(first * len(places) - last, return_index=True)[1]
     return levels[kept], first[kept], last[kept]
 
