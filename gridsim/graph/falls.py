@@ -9,7 +9,7 @@ import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, distinct, ranges
 from gridsim.base.errors import LimitError
-from gridsim.base.jit import Array, record
+from gridsim.base.jit import Array, record, records
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.network import STEPS, Edges, EdgeTable, joined
 from gridsim.graph.nodes import Nodes, together
@@ -85,7 +85,7 @@ class Falls:
         # A fall can be a short cut, so lower bounds must count it as a way that costs nothing.
         self.shortcuts = joined(*self._shortcuts)
         by_edge = EdgeTable.of(len(self.graph.network), *np.concatenate(self._entries, axis=1))
-        falls = np.asarray(np.rec.fromarrays(np.concatenate(self._falls, axis=1), _FALL))
+        falls = records(_FALL, *np.concatenate(self._falls, axis=1))
         self.table = FallTable(by_edge, self._doors(), self._grounded(), falls)
 
     def _balances(self, edges: Edges) -> Ints:

@@ -9,9 +9,11 @@ from gridsim import cover, parse_map
 from gridsim.world.creature import SIZES, Creature
 from gridsim.world.map import DIAGONALS
 from gridsim.world.melee import height_of
+from gridsim.world.sight.beams import OPEN, ROOTED, beam
 from gridsim.world.sight.lines import has_line, shooters
-from gridsim.world.sight.obstacles import LineOf
+from gridsim.world.sight.obstacles import LineOf, solids
 from gridsim.world.sight.spaces import Spaces, space_of
+from gridsim.world.sight.viewshed import scenery_of
 from tests.brute.seeing import View
 from tests.tactics.fields import body, field, has_room
 
@@ -63,6 +65,13 @@ def test_many_lookouts_see_just_what_one_of_them_does(seed):
     found = shooters(map, lookouts, targets, within)
     assert (found >= 0).tolist() == np.any([np.zeros(len(found)), *each], axis=0).tolist()
     assert all(each[one][target] for target, one in enumerate(found) if one >= 0)
+
+
+@pytest.mark.parametrize(("middle", "fate"), [("...", OPEN), (".#.", ROOTED)])
+def test_a_beam_along_a_diagonal_is_stopped_by_a_square_that_it_halves(middle, fate):
+    map = parse_map(f"[terrain]\n...\n{middle}\n...")
+    skyline = scenery_of(map, solids(map), big=False).skyline
+    assert beam(skyline, (0, 0, 0, 5), (3, 3, 0, 3, 3, 5), (-np.inf, np.inf) * 2)[0] == fate
 
 
 def test_from_a_doorway_one_sees_both_ways_but_not_through_its_floor():

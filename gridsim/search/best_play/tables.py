@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gridsim.base.jit import Array, record
+from gridsim.base.jit import Array, record, records
 from gridsim.graph.automaton import Automaton, MoveTable, StateTable, TransitionTable
 from gridsim.graph.falls import PURPOSES, FallTable
 from gridsim.graph.network import DISENGAGING, EdgeTable, RareMoves
@@ -147,7 +147,7 @@ def result_table(automaton: Automaton, dash_effort: float) -> ResultTable:
     rows = rows[np.repeat(ends[serials] - first[:-1], counts) + np.arange(first[-1])]
     costs = np.zeros((len(rows), WORTH))
     costs[:, _COSTS] = rows[:, len(RESULT) :]
-    return ResultTable(first, np.asarray(np.rec.fromarrays(rows.T[: len(RESULT)], RESULT)), costs)
+    return ResultTable(first, records(RESULT, *rows.T[: len(RESULT)]), costs)
 
 
 def _result_rows(

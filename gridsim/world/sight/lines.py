@@ -30,7 +30,7 @@ Range = tuple[int, str]  # feet, and how diagonals count
 _ANY_RANGE = 10 * MAX_FEET, "flat"
 _STOOP = 0.5  # feet under a low ceiling
 # What following one is worth, as `jit` counts work; and how much more with floors or thin walls.
-_LINE, _WITH_FLOORS, _WITH_WALLS = 2.5, 1.5, 2.5
+_LINE, _WITH_FLOORS, _WITH_WALLS = 2.5, 1.5, 1.4
 _LINES_A_PAIR = 2  # at a low guess: most are settled by the first, but the hidden take all 17
 _MOST_KEPT = 4_096  # outlines
 
