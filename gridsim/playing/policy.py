@@ -22,6 +22,7 @@ from gridsim.world.squares import Square
 Split = Callable[[Floats, Ints], Any]
 
 _NEGLIGIBLE = 1e-14
+_LISTED = [Position._fields.index(field) for field in ("node", "pending", "choice")]
 
 
 class Branch(NamedTuple):
@@ -54,8 +55,9 @@ class Policy:
         numbers = _numbered(memory)
         met = np.array(list(numbers))
         self.worth, self._rows = memory.worth[met], memory.rows[met]
-        self.nodes, self.pending = self._column("node"), self._column("pending")
-        self._begun = self._column("choice")  # of the cliff or link that it is on
+        # Lists, as they are read one by one. `_begun` is the choice of the cliff or link it is on.
+        columns: list[list[int]] = self._rows[:, _LISTED].T.astype(np.intp).tolist()
+        self.nodes, self.pending, self._begun = columns
 
         chosen = memory.positions["best"][met].astype(np.intp)
         self.choice, self.transition = choices["choice"][chosen], choices["transition"][chosen]
@@ -185,11 +187,6 @@ class Policy:
             there *= arrives
             ahead = np.roll(ahead, -1, axis=0)
             yield Arrivals(there.sum(), there @ self.worth[:, PRONE], ahead.sum())
-
-    def _column(self, field: str) -> list[int]:
-        """One field of every position, as a list since that is quicker to read one by one."""
-        column: list[int] = self._rows[:, Position._fields.index(field)].astype(np.intp).tolist()
-        return column
 
 
 def _numbered(memory: Memory) -> dict[int, int]:

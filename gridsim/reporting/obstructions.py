@@ -27,7 +27,7 @@ class Obstructions:
         self._least = length // _WORTH_A_SQUARE
         self._solid, self._built = site.wall, site.where(lambda each: "wall" in each.name)
         bad = site.where(lambda each: each.surface is not Surface.GROUND or each.damage)
-        numbers = _numbered(site.wall, (bad | site.pit | cliff_tops(site)) & ~site.wall)
+        numbers = _numbered(site.wall, (bad | site.pit | cliff_tops(map)) & ~site.wall)
         self._numbers = numbers * self._are_big(numbers.ravel(), self._built.ravel())[numbers]
         walls = self._numbers * site.wall
         rims = walls[:, 0], walls[:, -1], walls[..., 0], walls[..., -1]

@@ -39,7 +39,7 @@ class Held(NamedTuple):
     by: tuple[int, ...]
 
 
-class Attack(NamedTuple):
+class AttackMade(NamedTuple):
     whom: int
     body: Body
     ranged: bool
@@ -71,7 +71,7 @@ class Chooser:
             self._simplified.add(who)
         return choice
 
-    def attack(self, scene: Scene, who: int, choice: Choice) -> Attack | None:
+    def attack(self, scene: Scene, who: int, choice: Choice) -> AttackMade | None:
         """The one that it makes once it has got to its goal."""
         mover, me, bodies = self._cast.movers(scene.opened)[who], scene.bodies[who], scene.bodies
         near = self._targets.nearest_first(me, choice.targets)
@@ -81,7 +81,7 @@ class Chooser:
         if not (struck or shoots):
             return None
         whom = next(each for each in self._seen(scene, who) if bodies[each].as_target == target)
-        return Attack(whom, bodies[whom], ranged=not struck)
+        return AttackMade(whom, bodies[whom], ranged=not struck)
 
     def held_up(self, me: Body, allies: Mapping[int, Body]) -> Held:
         """Behind those of these that it has ended beside; or else where the first one stands."""

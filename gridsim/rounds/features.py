@@ -12,7 +12,7 @@ import numpy as np
 from gridsim.base.arrays import Ints, Mask, greatest, shifted
 from gridsim.graph.graph import TerrainGraph
 from gridsim.graph.nodes import NodeLayout
-from gridsim.graph.site import THIN_WALL, Site, is_far_below
+from gridsim.graph.site import THIN_WALL, Site, is_far_below, site_of
 from gridsim.planning.answers.route import Route
 from gridsim.rounds.doors import Doors, Step, beside, steps_across
 from gridsim.rules.costing.moves import Kind
@@ -56,7 +56,8 @@ class Features:
     """Numbered from the doors, which keep their own numbers. Jumps are those of these graphs."""
 
     def __init__(self, map: Map, doors: Doors, graphs: Iterable[TerrainGraph]) -> None:
-        self._map, self._doors, site, graphs = map, doors, Site(map), list(graphs)
+        self._map, self._doors = map, doors
+        site, graphs = site_of(map), list(graphs)
         self.on_edge = lru_cache(_MOST_KEPT)(self._on_edge)
         self.parts = [
             Part("door", self._name(name, at, wall), at, is_hidden(door))
@@ -93,7 +94,7 @@ class Features:
         self._add("ford", fords & firm, self._ground)
         self._add("swim", water, self._ground)
         self._add("climb", steep, self._ground)
-        self._add("climb", cliff_tops(site) & ~steep, self._tops, "cliff")
+        self._add("climb", cliff_tops(map) & ~steep, self._tops, "cliff")
         self._add("jump", _jumped(map, graphs), self._gaps, "gap")
         self._add("link", _stairs(map, graphs, bridges) & ~steep, self._stairs, "stairs")
 
@@ -196,12 +197,14 @@ def _spans(site: Site, firm: Mask, gap: Mask) -> Mask:
     return found
 
 
-def cliff_tops(site: Site) -> Mask:
+def cliff_tops(map: Map) -> Mask:
+    """Of those that can be climbed."""
+    site = site_of(map)
     ground = ~(site.wall | site.air | site.pit)
     tops = np.zeros_like(ground)
     for step in _STRAIGHT:
         tops |= shifted(ground, *step) & is_far_below(shifted(site.height, *step), site.height)
-    usual = site.map.settings.cliff
+    usual = map.settings.cliff
     return tops & ground & site.where(lambda each: (each.cliff or usual) != IMPOSSIBLE)
 
 

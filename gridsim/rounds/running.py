@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gridsim.rounds.aims import Intent
 from gridsim.rounds.cast import Cast
-from gridsim.rounds.choosing import STAY, Attack, Chooser, Held
+from gridsim.rounds.choosing import STAY, AttackMade, Chooser, Held
 from gridsim.rounds.scene import Body, Scene
 from gridsim.rounds.targets import Choice
 from gridsim.rounds.turns import Hurt, PlayedTurn
@@ -24,7 +24,7 @@ class Taken(NamedTuple):
     turn: PlayedTurn | None  # None if it stays where it is
     hurts: Sequence[Hurt]
     provoked: Mapping[Body, Sequence[int]]  # whose each body is
-    attack: Attack | None  # or a catch
+    attack: AttackMade | None  # or a catch
     leaves: bool  # it has arrived
     held: Held | None
 

@@ -26,7 +26,6 @@ from gridsim.rounds.ways import AHEAD, Ways
 from gridsim.world.squares import SQUARE_FEET
 
 _MOST_KEPT, _MOST_SQUARES_KEPT = 16_384, 16_000_000
-_MOST_PAIRS = 65_536
 _CROWD = 8  # other creatures
 _THRONG = 6  # squares of detour, within which a creature in a crowd is likely to be in the way
 _FEW_POSITIONS = 20_000  # in a plan that is quick enough to make again and again
@@ -92,7 +91,6 @@ class Targets:
             cast.map.cell(at) for link in cast.map.links for at in (link.start, link.end)
         ]
         fields = min(_MOST_KEPT, _MOST_SQUARES_KEPT // cast.map.heights.size + 2)
-        self._apart = lru_cache(_MOST_PAIRS)(self._squares_apart)
         self._crow = lru_cache(_MOST_KEPT)(self._as_the_crow_flies)
         self._afoot = lru_cache(_MOST_KEPT)(self._over_the_ground)
         self._effort = lru_cache(2)(Mover.effort_from)
@@ -268,7 +266,7 @@ class Targets:
         assert ways
         return Goal(Need.BE, frozenset({ways.waypoint(mover.node(spot))}))
 
-    def _squares_apart(self, cell: int, span: int, other: int, theirs: int) -> int:
+    def _apart(self, cell: int, span: int, other: int, theirs: int) -> int:
         """Between the nearest squares of two blocks, seen from above."""
         row, column = divmod(cell % self._plane, self._columns)
         down, across = divmod(other % self._plane, self._columns)

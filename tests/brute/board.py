@@ -375,6 +375,7 @@ class Board:
         return any(
             self.spans(reach, a, b) and self.clear(a, b) and self.reaches_over(spot, other, a, b)
             for a, b in product(spot.squares, other.squares)
+            if a in self.heights  # a big one that climbs out of a squeeze may hang off the map
         )
 
     def can_reach(self, spot, other):

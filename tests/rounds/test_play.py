@@ -182,6 +182,11 @@ def test_a_climb_a_wall_and_a_jump_are_features():
     }
 
 
+def test_a_cliff_that_no_one_can_climb_is_no_feature():
+    map = drawn("...", "Ann: at A1, go B1", levels="003", more="[map]\ncliff: impossible")
+    assert not play(map).features
+
+
 def test_the_party_knows_no_secret_until_a_door_is_left_open():
     legend = "[legend]\nS: panel, door secret"
     waits, comes = (
