@@ -12,10 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gridsim.base.jit import DONE, INDEX, PAUSED, Array
-from gridsim.graph.automaton import MoveTable
-from gridsim.graph.network import GO_ON, REST, RareMoves, choices_at, edge_at
-from gridsim.rules.costing.moves import STAND_PIECE
+from gridsim.base.jit import DONE, INDEX, PAUSED, Array, record
 
 HOPELESS = 2**62
 _FEET_BITS = 16
@@ -32,13 +29,30 @@ class RiskLayers(NamedTuple):
 NO_LAYERS = RiskLayers(np.empty(0, int), np.empty(0, int), np.empty((0, 0), int), 0, 0.0)
 
 
+EXIT = record(
+    end=np.uint32,
+    piece=np.uint32,
+    units=np.int32,  # the least, if it is paid in several pieces, and otherwise 0
+)
+ARC = record(
+    lane=np.uint32,  # that it is from; one past the last stands for all
+    offset=np.int32,  # of the lane that it leads to, from the next node's cell for the same time
+    cost=np.int64,
+)
+
+
+class Exits(NamedTuple):
+    """All that can be done at a node, from first[node] to first[node + 1]."""
+
+    first: Array
+    rows: Array
+
+
 class Arcs(NamedTuple):
     """The transitions that fit, from first[units spent, piece] to first[units spent, piece + 1]."""
 
     first: Array
-    lane: Array  # that it is from; one past the last stands for all
-    offset: Array  # of the lane that it leads to, from the next node's cell for the same time
-    cost: Array
+    rows: Array
 
 
 def packed(risk: Any, units: Any) -> Any:
@@ -61,12 +75,7 @@ def look_up(layers: RiskLayers, node: int, state: int, feet: float, legs: int) -
 
 
 def fill(
-    steps: Array,
-    strides: Array,
-    rare: RareMoves,
-    stops: Array,
-    moves: MoveTable,
-    least_units: Array,
+    exits: Exits,
     arcs: Arcs,
     layers: RiskLayers,
     safe_from: Array,
@@ -78,7 +87,7 @@ def fill(
 ) -> tuple[int, int]:
     """For each time left from counters[0] up, fill the cells of its span of the nodes in `order`.
 
-    `safe_from` is, by node, the least time known to need no risk. `best` is room for one cell.
+    `safe_from` is, by node, the least time known to need no risk. `best` is one cell, all HOPELESS.
     """
     table, slots_a_leg, every, work = layers.cost, len(layers.lane), layers.lanes & INDEX, 0
     for left in range(counters[0], len(spans)):
@@ -92,28 +101,23 @@ def fill(
             if not layers.soonest[node] <= left < safe_from[node] + slots_a_leg:
                 continue
             work += 1
-            for lane in range(len(best)):
-                best[lane] = HOPELESS
-            for choice in range(REST, choices_at(rare, node) if left else REST):
-                end, move = node, STAND_PIECE if choice == GO_ON else stops[node]
-                if choice >= 0:
-                    end, move = edge_at(steps, strides, rare, node, choice)
-                end, move = end & INDEX, move & INDEX
-                if not move or left - least_units[move] < layers.soonest[end]:
+            for each in range(exits.first[node], exits.first[node + 1] if left else 0):
+                out = exits.rows[each & INDEX]
+                if out.units:
+                    then = _least_by(layers, out.end, left - out.units)
+                    best[every] = min(best[every], then + out.units)
                     continue
-                if moves[move].leads:
-                    then = _least_by(layers, end, left - least_units[move])
-                    best[every] = min(best[every], then + least_units[move])
-                    continue
-                cell, piece = _cell(layers, end, left), moves[move].last & INDEX
-                for arc in range(arcs.first[spent, piece], arcs.first[spent, piece + 1]):
-                    then, lane = cell + arcs.offset[arc], arcs.lane[arc]
+                cell, piece = _cell(layers, out.end, left), out.piece
+                for index in range(arcs.first[spent, piece], arcs.first[spent, piece + 1]):
+                    arc = arcs.rows[index & INDEX]
+                    then, lane = cell + arc.offset, arc.lane
                     if then >= 0:
-                        best[lane] = min(best[lane], table[then & INDEX] + arcs.cost[arc])
+                        best[lane] = min(best[lane], table[then & INDEX] + arc.cost)
 
-            cell = _cell(layers, node, left)
+            cell, from_any = _cell(layers, node, left), best[every]
             for lane in range(every):
-                table[cell + lane & INDEX] = min(best[lane], best[every])
+                table[cell + lane & INDEX], best[lane] = min(best[lane], from_any), HOPELESS
+            best[every] = HOPELESS
             if not table[cell] >> _FEET_BITS:
                 safe_from[node] = min(safe_from[node], left)
     return DONE, work

@@ -12,11 +12,16 @@ from gridsim.base.arrays import Floats, Ints
 from gridsim.base.jit import DONE, run
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
+from gridsim.graph.network import Edges, Topology, joined
+from gridsim.rules.costing.moves import STAND_PIECE
 from gridsim.rules.dice.risk import ANY_RISK
 from gridsim.search.guide import Guide
 from gridsim.search.labels.risk_kernel import (
+    ARC,
+    EXIT,
     HOPELESS,
     Arcs,
+    Exits,
     RiskLayers,
     fill,
     look_up,
@@ -38,13 +43,14 @@ class Lanes(NamedTuple):
 
     lane: Ints  # [units spent, state]
     width: int
+    exits: Exits
     arcs: Arcs
 
 
-def lanes_of(nodes: int, automaton: Automaton) -> Lanes | None:
+def lanes_of(graph: Graph, automaton: Automaton) -> Lanes | None:
     """None unless there is risk to bound, in a table of modest size."""
     table, owed = automaton.transition_table.rows, automaton.state_table["owed"]
-    unit, feet = automaton.pace.unit, table["feet"]
+    nodes, unit, feet = len(graph.network), automaton.pace.unit, table["feet"]
     slots_a_leg = int(automaton.pace.leg // unit) + 1
     if table["risk"].max(initial=0) <= 1 or slots_a_leg > _MOST_SLOTS_A_LEG or any(feet % unit):
         return None
@@ -69,7 +75,23 @@ def lanes_of(nodes: int, automaton: Automaton) -> Lanes | None:
     arcs = np.stack([at * pieces + piece[each], offset, cost[each], lane[at, source[each]]])
     group, offset, cost, lanes = _merged(arcs, occurs.sum(axis=1).repeat(pieces), width)
     first = np.searchsorted(group, spent * pieces + np.arange(pieces + 1)).astype(np.uint32)
-    return Lanes(lane, width, Arcs(first, lanes.astype(np.uint32), offset, cost))
+    rows = np.rec.fromarrays([lanes, offset, cost], ARC).view(np.ndarray)
+    return Lanes(lane, width, _exits(graph, automaton), Arcs(first, rows))
+
+
+def _exits(graph: Graph, automaton: Automaton) -> Exits:
+    """The edges that can be taken, with resting and standing as edges to the same node."""
+    network, moves, feet = graph.network, automaton.move_table, automaton.least.feet
+    nodes, feet = np.arange(len(network)), automaton.by_move(feet)
+    on_the_spot = (Edges(nodes, nodes, each) for each in (graph.stops, 0 * nodes + STAND_PIECE))
+    start, end, move = joined(network.every_edge(), *on_the_spot)
+    usable = np.flatnonzero((feet < np.inf)[move])
+    topology = Topology.of(len(network), start[usable], end[usable], network.spots)
+    units = np.minimum(feet, _FAR) / automaton.pace.unit * (moves["leads"] > 0)
+    by_move = np.rec.fromarrays([0 * units, moves["last"], units], EXIT).view(np.ndarray)
+    rows = by_move.take(move[usable[topology.order]])
+    rows["end"] = topology.end
+    return Exits(topology.first, rows)
 
 
 def _merged(arcs: Ints, lanes_in_use: Ints, every: int) -> Ints:
@@ -113,9 +135,8 @@ class RiskTable:
         cost = np.zeros(self._most_layers * layer, int)
         self.layers = RiskLayers(cost, soonest, lanes.lane, lanes.width, unit)
         safe_from = np.where(guide.is_goal, -_MOST_SLOTS, _MOST_SLOTS)
-        edges = network.steps, network.strides, network.rare, graph.stops
-        moves = automaton.move_table, in_units(least_feet), lanes.arcs
-        self._question = *edges, *moves, self.layers, safe_from, np.empty(lanes.width + 1, int)
+        best = np.full(lanes.width + 1, HOPELESS)
+        self._question = lanes.exits, lanes.arcs, self.layers, safe_from, best
 
     def least_risk(self, legs: int) -> int | None:
         """Of getting there in so many legs, which are more than before. None if it has no room."""

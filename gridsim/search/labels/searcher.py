@@ -120,4 +120,4 @@ class Searcher:
 
     @cached_property
     def _lanes(self) -> Lanes | None:
-        return lanes_of(len(self._graph.network), self._automaton)
+        return lanes_of(self._graph, self._automaton)
