@@ -5,6 +5,7 @@ A risk is -log(chance), built from the rounded logarithms of primes: in floating
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import log
 
 from gridsim.rules.dice.checks import FACES, Check
@@ -41,6 +42,7 @@ def limit_below(risk: int) -> int:
     return (risk & ~1) - 1
 
 
+@lru_cache
 def fewest_faces(limit: int) -> int:
     """How many faces must pass for a single roll to be within this limit."""
     return min(faces for faces, risk in _RISK_OF_FACES.items() if risk <= limit)

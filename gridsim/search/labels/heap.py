@@ -1,6 +1,4 @@
-"""The labels still to be expanded, as a binary heap ordered by rank and then by age."""
-
-from typing import Any
+"""The labels still to be expanded, as a binary heap ordered by rank."""
 
 from gridsim.base.jit import INDEX, Array
 from gridsim.search.labels.label import QUEUED, rank
@@ -17,7 +15,7 @@ def pop(heap: Array, labels: Array, counters: Array) -> int:
     place, size = 1, counters[QUEUED] - 1
     while 2 * place <= size:
         child = 2 * place & INDEX
-        if child < size and _key(labels, heap[child + 1]) < _key(labels, heap[child]):
+        if child < size and rank(labels[heap[child + 1]]) < rank(labels[heap[child]]):
             child += 1
         heap[place], place = heap[child], child
     counters[QUEUED] = size
@@ -26,12 +24,8 @@ def pop(heap: Array, labels: Array, counters: Array) -> int:
 
 
 def _rise(heap: Array, labels: Array, place: int, label: int) -> None:
-    key = _key(labels, label)
-    while place > 1 and key < _key(labels, heap[place >> 1 & INDEX]):
+    key = rank(labels[label])
+    while place > 1 and key < rank(labels[heap[place >> 1 & INDEX]]):
         heap[place & INDEX] = heap[place >> 1 & INDEX]
         place >>= 1
     heap[place & INDEX] = label
-
-
-def _key(labels: Array, label: int) -> tuple[Any, ...]:
-    return (*rank(labels[label]), label)

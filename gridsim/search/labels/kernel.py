@@ -85,7 +85,7 @@ def advance(
 
         # Efforts, from the start of this leg to the goal.
         tried, allowed = (label.tried - label.legs) * leg, (label.least_legs - label.legs) * leg
-        put_off = inf
+        put_off, watched = inf, threats.row[node] and not pending
         for choice in range(DISENGAGING, 0 if pending else choices_at(rare, node)):
             end, move, left = node, label.move, pending
             if choice < GO_ON or (choice == GO_ON and not pending):
@@ -105,7 +105,7 @@ def advance(
                 if not tried < effort <= allowed:
                     continue
 
-            enemies = 0 if pending else value_at(threats, node, choice)
+            enemies = value_at(threats, node, choice) if watched else 0
             crookedness = label.crookedness + SIDESTEP * (0 <= choice < STEPS and choice % 2)
             if guided and end != node:
                 crookedness += bend(guide, node, end)
@@ -124,7 +124,7 @@ def advance(
                     new.parent, new.choice, new.transition = number, choice, each
                     new.depth = label.depth + (choice != REST)
                     new.chance = label.chance * transition.chance
-                    new.status, new.tried = OPEN, -1
+                    new.number, new.status, new.tried = newcomer, OPEN, -1
                     new.rival, newest[end] = newest[end], newcomer
                     counters[COUNT] += 1
                     push(heap, labels, counters, newcomer)

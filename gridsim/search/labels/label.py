@@ -25,8 +25,6 @@ LABEL = record(
     attacks=np.int32,  # provoked, with the reluctance of each transition
     provoked=np.int64,  # a bit for each enemy that has used its reaction in this turn
     chance=np.float64,
-    crookedness=np.float64,
-    depth=np.int32,
     parent=np.uint32,
     choice=np.int32,  # from the parent...
     transition=np.uint32,  # ...and how it was made
@@ -38,6 +36,9 @@ LABEL = record(
     second=np.float64,
     third=np.float64,
     fourth=np.float64,
+    crookedness=np.float64,
+    depth=np.int32,
+    number=np.uint32,
 )
 Label = Any  # a record of that kind
 Labels = Any  # an array of them
@@ -65,6 +66,7 @@ def rank(label: Label) -> tuple[Any, ...]:
         label.damage,
         -label.depth,
         label.crookedness,
+        label.number,
     )
 
 

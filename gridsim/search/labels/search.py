@@ -29,6 +29,7 @@ from gridsim.search.position import Position
 
 _WEIGHT = 0.2  # of a unit of the kernel's work, in nodes of a flood
 _LABELS_AT_FIRST = 8192
+_WIPED_FOR_ONE = 100  # nodes that can be wiped in a row, in the time that it takes to pick one out
 _BLANK: dict[str, float] = dict.fromkeys(LABEL.names, 0) | {"chance": 1, "tried": -1}
 
 
@@ -50,15 +51,12 @@ class Found(NamedTuple):
         return dict(zip(LABEL.names, self.labels.item(self.label), strict=True))
 
     def trail(self) -> Trail:
-        parent, choice, transition = (
-            self.labels[field].data for field in ("parent", "choice", "transition")
-        )
-        label, chain = self.label, []
+        parent, label, chain = self.labels["parent"].data, self.label, []
         while label != FIRST:
             chain.append(label)
             label = parent[label]
-        chain.reverse()
-        return Trail([choice[each] for each in chain], [transition[each] for each in chain])
+        way = self.labels.take(chain[::-1])
+        return Trail(way["choice"].tolist(), way["transition"].tolist())
 
 
 class Search:
@@ -120,7 +118,8 @@ class Search:
 
     def cleared(self) -> Ints:
         """The scratch space, all zeros again. That ends the search."""
-        self._newest[self.labels["node"]] = NONE
+        few = _WIPED_FOR_ONE * self._counters.item(COUNT) < len(self._newest)
+        self._newest[self.labels["node"] if few else ...] = NONE
         return self._newest
 
     def _grow(self) -> None:

@@ -44,14 +44,15 @@ class Searcher:
         self._graph, self._automaton = graph, automaton
         self._spare: list[Ints] = []
 
-    def arrivals(self, start: Position, goals: Ints, criteria: Criteria) -> list[Found]:
-        """The best ways to any of the goals."""
+    def arrivals(self, start: Position, goals: Ints, criteria: Criteria) -> Iterator[Found]:
+        """The best ways to any of the goals. Each holds a search's memory until it is let go."""
         if not len(goals):
-            return []
+            return
         guide = self._bounds.guide(
             start.node, goals, most_legs=criteria.most_legs, rolls_count=not criteria.feet_first
         )
-        return list(self._guided(start, guide, criteria)) if guide else []
+        if guide:
+            yield from self._guided(start, guide, criteria)
 
     def rests(
         self, start: Position, most_legs: int, most_risk: int, states: Mask | None = None
