@@ -56,12 +56,15 @@ class Compiled:
 
 
 def _linked(function: Any) -> _Linked:
+    from numba import int64
+
     ours = {
         name: thing
         for name, thing in function.__globals__.items()
         if getattr(thing, "__module__", "").startswith("gridsim.") and callable(thing)
     }
     scope, sources, files = dict(function.__globals__), {function}, set(map(getfile, ours.values()))
+    scope["int"] = int64  # a plain cast, where `int` is compiled anew for each type
     for name in function.__code__.co_names:
         if isfunction(ours.get(name)):
             helper = _inlined(ours[name])
