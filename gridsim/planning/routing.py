@@ -38,9 +38,11 @@ def quick_route(
     *,
     feet_first: bool = False,
     most_legs: int = ANY_LEGS,
+    counts_attacks: bool = True,
 ) -> Route | None:
     """For a remark or a reason, which is not worth a long wait: None if it would take one."""
-    criteria = Criteria(risk_limit(risk), most_legs, MAX_WORK_FOR_ADVICE, feet_first)
+    limits = risk_limit(risk), most_legs, MAX_WORK_FOR_ADVICE
+    criteria = Criteria(*limits, feet_first, counts_attacks=counts_attacks)
     try:
         return next(iter(routes(planner, journey, dash, criteria)), None)
     except LimitError:

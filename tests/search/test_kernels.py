@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from itertools import product
 from math import inf
 from pathlib import Path
 from unittest.mock import Mock
@@ -17,7 +18,7 @@ from gridsim.base.jit import patience
 from gridsim.formats.foreign.movingai import read_scenarios
 from gridsim.planning.journey import Journey
 from gridsim.planning.planner import Planner
-from gridsim.planning.routing import best_route, ever_safer
+from gridsim.planning.routing import best_route, ever_safer, quick_route
 from gridsim.rules.sets.choosing import rules_for
 from gridsim.search.labels import searcher
 from gridsim.search.shortest import astar, astar_kernel, flood
@@ -78,6 +79,18 @@ def test_the_table_of_risks_leaves_little_to_search():
     routes = ever_safer(planner, Journey(Square(0, 0), Square(29, 29)), False, most_work=18_000)
     assert len(routes) > 4
     assert routes[-1].chance == 1
+
+
+@pytest.mark.parametrize("avoid", [False, True])
+def test_not_counting_attacks_changes_neither_turns_nor_chance(avoid):
+    finder = Pathfinder(load_map("ravine"), "Brakka", avoid_attacks=avoid)
+    differ = False
+    for goal, dash, risk in product(("exit", "Q8"), (False, True), (0, 1)):
+        best = finder.route("Brakka", goal, dash, risk)
+        rough = quick_route(best.trip.planner, best.trip.journey, dash, risk, counts_attacks=False)
+        assert (rough.turns, rough.chance) == (best.turns, best.chance)
+        differ |= rough.opportunity_attacks != best.opportunity_attacks
+    assert differ != avoid
 
 
 def test_compiled_and_plain_kernels_agree():

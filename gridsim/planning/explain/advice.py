@@ -81,8 +81,10 @@ def closing_line(planner: Planner, journey: Journey, route: Route) -> str:
     dash, said = route.trip.may_dash, []
 
     def sooner(dash: bool, risk: float) -> Route | None:
-        legs = route.legs - 1
-        return quick_route(planner, journey, dash, risk, most_legs=legs) if legs > 0 else None
+        """Only its legs and chance are told, and attacks change neither."""
+        if (legs := route.legs - 1) <= 0:
+            return None
+        return quick_route(planner, journey, dash, risk, most_legs=legs, counts_attacks=False)
 
     if not dash and route.actions is None and (dashing := sooner(True, 1 - route.chance)):
         said.append(f"With a {'second ' * route.dash}Dash: {_brief(dashing)}.")

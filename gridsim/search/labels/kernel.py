@@ -85,7 +85,7 @@ def advance(
 
         # Efforts, from the start of this leg to the goal.
         tried, allowed = (label.tried - label.legs) * leg, (label.least_legs - label.legs) * leg
-        put_off, watched = inf, threats.row[node] and not pending
+        put_off, watched = inf, query.heeds_attacks and threats.row[node] and not pending
         for choice in range(DISENGAGING, 0 if pending else choices_at(rare, node)):
             end, move, left = node, label.move, pending
             if choice < GO_ON or (choice == GO_ON and not pending):

@@ -51,6 +51,7 @@ class Query(NamedTuple):
     most_damage: float
     most_legs: int
     avoid_attacks: bool
+    heeds_attacks: bool  # whether they are barred or counted at all
     room: int  # the most labels that one can give rise to
     covers: Array  # [one state, another]: the one is no worse than the other
 

@@ -35,6 +35,7 @@ class Criteria(NamedTuple):
     most_work: int = MAX_WORK
     feet_first: bool = False  # whether fewer feet outrank a better chance
     ever_safer: bool = False  # after the best, each best one that is strictly safer
+    counts_attacks: bool = True  # if not, the search is far shorter where they cannot be avoided
 
 
 class Searcher:
@@ -103,11 +104,17 @@ class Searcher:
         return lanes and RiskTable(self._graph, self._automaton, lanes, start.node, guide)
 
     def _query(self, criteria: Criteria) -> Query:
-        automaton, (most_risk, most_legs, _, feet_first, ever_safer) = self._automaton, criteria
-        room = (self._graph.network.topology.most_choices + 2) * automaton.most_transitions
-        limits = most_risk, automaton.most_damage, most_legs, automaton.avoid_attacks
+        automaton = self._automaton
         return Query(
-            feet_first, ever_safer or most_risk < ANY_RISK, *limits, room, automaton.covers
+            feet_first=criteria.feet_first,
+            risk_is_capped=criteria.ever_safer or criteria.most_risk < ANY_RISK,
+            most_risk=criteria.most_risk,
+            most_damage=automaton.most_damage,
+            most_legs=criteria.most_legs,
+            avoid_attacks=automaton.avoid_attacks,
+            heeds_attacks=automaton.avoid_attacks or criteria.counts_attacks,
+            room=(self._graph.network.topology.most_choices + 2) * automaton.most_transitions,
+            covers=automaton.covers,
         )
 
     def _search(self, start: Position, guide: Guide, layers: RiskLayers, most_work: int) -> Search:
