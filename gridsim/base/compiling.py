@@ -36,18 +36,19 @@ class Compiled:
         return outcome
 
     def _set_up(self, kernel: Any) -> None:
-        from numba import njit
+        from numba import config, njit
 
         from gridsim.base.kernel_cache import KernelCache
 
+        self.is_allowed = not config.DISABLE_JIT
+        if not self.is_allowed:
+            return
         function, sources, files = _linked(kernel)
         self.lines = sum(len({line for *_, line in each.__code__.co_lines()}) for each in sources)
         # Numba's cache watches only the kernel's own file, but files its entries under this name.
         changed = max(Path(file).stat().st_mtime_ns for file in files)
         function.__qualname__ = f"{function.__name__}_{changed}"
         self._dispatcher = dispatcher = njit(nogil=True, **_OPTIONS)(function)
-        if dispatcher is function:  # as it is under NUMBA_DISABLE_JIT
-            return
         dispatcher.compile = partial(_in_thread, dispatcher.compile)
         dispatcher._compiler.compile = partial(_announced, dispatcher._compiler.compile)
         with suppress(RuntimeError, OSError):  # there is no folder to write the cache to
@@ -82,9 +83,8 @@ def _inlined(function: Any) -> _Linked:
 
     linked = _linked(function)
     helper = njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(linked.function)
-    if helper is not linked.function:  # and this would, for each constant that it is given
-        typed = helper.get_call_template
-        helper.get_call_template = lambda given, named: typed([*map(types.unliteral, given)], named)
+    typed = helper.get_call_template  # which would, for each constant that it is given
+    helper.get_call_template = lambda given, named: typed([*map(types.unliteral, given)], named)
     return linked._replace(function=helper)
 
 

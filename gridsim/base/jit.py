@@ -63,8 +63,7 @@ def metered(
     """
     enough, due = _patience.get(), int(expected * weight)
     own, in_all = _work[kernel] + due, sum(_work.copy().values()) + due
-    if in_all >= _TO_LOAD * enough:
-        compiled = _compiled(kernel)
+    if in_all >= _TO_LOAD * enough and (compiled := _compiled(kernel)).is_allowed:
         if compiled.is_ready or (
             in_all >= enough and own >= enough * min(1, compiled.lines / _LONG)
         ):

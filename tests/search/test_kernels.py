@@ -203,16 +203,18 @@ def test_too_much_work_is_refused_with_what_to_narrow():
         ever_safer(planner, Journey(Square(0, 0), Square(59, 59)), True, most_work=1_000)
 
 
-def test_it_compiles_where_the_cache_cannot_be_written():
+# That way of finding a cache folder finds none for an ordinary source file.
+@pytest.mark.parametrize(
+    "setting", [{"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}, {"NUMBA_DISABLE_JIT": "1"}]
+)
+def test_it_answers_where_numba_has_no_cache_or_is_turned_off(setting):
     script = (
         "import gridsim, gridsim.base.jit as running\n"
         "with running.patience(0):\n"
         "    print(gridsim.Pathfinder(gridsim.parse_map('.:.')).costs('A1').sum())"
     )
-    # This way of finding a cache folder finds none for an ordinary source file.
-    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
     result = subprocess.run(
-        [sys.executable, "-c", script], env=nowhere, capture_output=True, text=True
+        [sys.executable, "-c", script], env=os.environ | setting, capture_output=True, text=True
     )
     assert result.stdout == "25.0\n", result.stderr
 

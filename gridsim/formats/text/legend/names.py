@@ -22,6 +22,7 @@ _ENTERED = {"damage", "cliff", "slippery"}  # these say only that it is neither 
 _WADED, _OUT_OF_DEPTH = (1, 2, 3), 5  # feet
 _FOUND = re.compile(r"\b(?:sprung|disarmed|revealed|visible|obvious|known)\b")
 _DEPTH = rf"(?<![0-9.,])([0-9]{{1,4}})[ -]?{FEET_UNIT}(?![ -]?(?:wide|long|across))"
+_SO_DEEP = rf"{_DEPTH}[ -]deep\b"
 
 
 def look_up(name: str, symbol: str) -> Terrain | None:
@@ -51,8 +52,10 @@ def implied_base(symbol: str, name: str, stated: dict[str, Any], lookup: Lookup)
     # "bookcase, secret" is a secret bookcase, and "stream, depth 10" a deep stream.
     deep = (stated.get("depth") or 0) >= _OUT_OF_DEPTH
     named = lookup(name + " (secret)" * stated.get("concealed", False) + " (deep)" * deep, symbol)
-    if named and named.surface is Surface.WATER and stated.get("depth") in _WADED:
-        named = lookup(f"{name} (shallow)", symbol)
+    if named and named.surface is Surface.WATER:
+        told = re.search(_SO_DEEP, name)  # as in "3 ft deep river"
+        if stated.get("depth", told and int(told[1])) in _WADED:
+            named = lookup(f"{re.sub(_SO_DEEP, '', name).strip()} (shallow)", symbol)
     entered = bool(stated.keys() & _ENTERED)
     if deepened:
         harm = named or _GROUND
