@@ -30,11 +30,11 @@ _PLAIN_SLICE = 4_000
 _COMPILED_SLICE = 4_000_000
 _patience = ContextVar("patience", default=150_000)
 _TO_LOAD = 1 / 5  # of the patience: what repays starting Numba, for kernels compiled before
-# Compiling takes as long as the source is. A kernel of so many lines must use up the whole
-# patience by itself, and a shorter one its share.
-_LONG = 300
+# Compiling takes as long as the source is. A kernel must do this share of the patience for each of
+# its lines, at which a dozen such questions repay it.
+_FOR_A_LINE = 1 / 900
 
-_work: dict[Kernel, int] = defaultdict(int)  # in this process: done as plain Python, or due
+_work: dict[Kernel, int] = defaultdict(int)  # in this process: done, or due
 _structure: Any = cache(np.ctypeslib.as_ctypes_type)
 
 
@@ -64,11 +64,11 @@ def metered(
     enough, due = _patience.get(), int(expected * weight)
     own, in_all = _work[kernel] + due, sum(_work.copy().values()) + due
     if in_all >= _TO_LOAD * enough and (compiled := _compiled(kernel)).is_allowed:
-        if compiled.is_ready or (
-            in_all >= enough and own >= enough * min(1, compiled.lines / _LONG)
-        ):
-            _work[kernel] = max(_work[kernel], due)
-            return compiled(*arguments, min(most, int(_COMPILED_SLICE / weight)))
+        repays = in_all >= enough and own >= enough * _FOR_A_LINE * compiled.lines
+        if compiled.is_ready or repays:
+            status, work = compiled(*arguments, min(most, int(_COMPILED_SLICE / weight)))
+            _work[kernel] = max(_work[kernel] + int(work * weight), due)
+            return status, work
     status, work = kernel(*map(_plain, arguments), min(most, int(_PLAIN_SLICE / weight)))
     _work[kernel] += int(work * weight)
     return status, work

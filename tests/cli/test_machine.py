@@ -139,6 +139,32 @@ print("llvmlite" in sys.modules)
     assert told(1000) == ["True"]
 
 
+def test_work_that_was_compiled_before_makes_a_question_worth_compiling_for():
+    text = """
+import sys
+from gridsim.base.jit import patience, run
+
+def old(work, most):
+    return 0, work
+
+def new(work, most):
+    return 0, work
+
+much, little = map(int, sys.argv[1:])
+with patience(1000):
+    for kernel, work in ((old, 300), (old, much), (old, 1), (new, little), (new, 1)):
+        run(kernel, work)
+"""
+
+    def cached(*works):
+        done = script(text, *map(str, works))
+        assert done.returncode == 0, done.stderr
+        return sorted(file.name.split("_")[0] for file in Path("cache").rglob("*.nbc"))
+
+    assert cached(1000, 0) == cached(1, 100) == ["script.old"]
+    assert cached(1000, 100) == ["script.new", "script.old"]
+
+
 def test_a_cache_that_cannot_be_written():
     limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))\n"
     done = script(f"{KERNEL}{limit}main()", "maps")
