@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, repeat
 from math import ceil, dist
 from typing import Any, NamedTuple, Self
 
@@ -135,15 +135,17 @@ def find_chokepoints(encounter: Encounter) -> Chokepoints:
             cuts = Cuts(*_steps(encounter, ours, theirs, safe), map.shape)
             if cuts.width(*ends, 1):
                 joined = True
-                for cut in narrowest(map, cuts, ends, widest):
-                    ways = _ways(ours + theirs, safe and _is_passed(encounter, ours, theirs, cut))
+                narrow = narrowest(map, cuts, ends, widest)
+                passed = _passed(encounter, ours, theirs, narrow) if safe else repeat(False)
+                for cut, by_rolls in zip(narrow, passed, strict=False):
+                    ways = _ways(ours + theirs, by_rolls)
                     found.append(Chokepoint(sides, SquareSet(map, np.array(cut)), ways))
                 break
     if joined:
         return Chokepoints(tuple(found), "No narrow place lies between the sides.", joined)
     harmless = " harmless" * bool(map.layer(lambda each: each.damage is not None).any())
     pairs_of = ((encounter.sides[ours], encounter.sides[theirs]) for ours, theirs in pairs)
-    by_rolls = not encounter.rolls and any(_is_passed(encounter, *each, []) for each in pairs_of)
+    by_rolls = not encounter.rolls and any(any(_passed(encounter, *e, [[]])) for e in pairs_of)
     way = _ways(encounter.creatures, by_rolls).removeprefix("every")
     return Chokepoints((), f"No{harmless}{way} joins the sides.")
 
@@ -175,14 +177,18 @@ def _ways(creatures: Sequence[Creature], passed_by_rolls: bool) -> str:
     return f"{_EVERY_WAY}{' on foot' * flies}{' that needs no roll' * passed_by_rolls}"
 
 
-def _is_passed(
-    encounter: Encounter, ours: Sequence[Creature], theirs: Sequence[Creature], cut: list[int]
-) -> bool:
-    """Whether rolls open a way round these cells."""
+def _passed(
+    encounter: Encounter,
+    ours: Sequence[Creature],
+    theirs: Sequence[Creature],
+    places: Sequence[list[int]],
+) -> Iterator[bool]:
+    """For each of these sets of cells, whether rolls open a way round it."""
     map, (starts, ends) = encounter.map, _steps(encounter, ours, theirs, safe=False)
-    left = ~np.isin(starts, cut)
-    cuts = Cuts(starts[left], ends[left], map.shape)
-    return bool(cuts.width(_cells(map, ours), _cells(map, theirs), 1))
+    for cells in places:
+        left = ~np.isin(starts, cells)
+        cuts = Cuts(starts[left], ends[left], map.shape)
+        yield bool(cuts.width(_cells(map, ours), _cells(map, theirs), 1))
 
 
 def _steps(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence, Set
 import numpy as np
 
 from gridsim.base.arrays import Ints, Mask, shifted
-from gridsim.graph.site import THIN_WALL, Site
+from gridsim.graph.site import THIN_WALL, site_of
 from gridsim.rounds.features import cliff_tops
 from gridsim.world.map import Map
 from gridsim.world.regions import regions
@@ -23,7 +23,7 @@ class Obstructions:
     """Walls, water, chasms, hazards and cliffs, as they matter to a way of so many squares."""
 
     def __init__(self, map: Map, length: int) -> None:
-        self._map, site = map, Site(map)
+        self._map, site = map, site_of(map)
         self._least = length // _WORTH_A_SQUARE
         self._solid, self._built = site.wall, site.where(lambda each: "wall" in each.name)
         bad = site.where(lambda each: each.surface is not Surface.GROUND or each.damage)
