@@ -16,11 +16,12 @@ from gridsim.graph.site import THIN_WALL, Site, is_far_below, site_of
 from gridsim.planning.answers.route import Route
 from gridsim.rounds.doors import Doors, Step, beside, steps_across
 from gridsim.rules.costing.moves import Kind
+from gridsim.rules.costing.prices import is_cliff
 from gridsim.world.geometry import squares_between, steps_apart
 from gridsim.world.map import Map
 from gridsim.world.regions import near, regions
 from gridsim.world.secrets.seeming import guise, is_hidden
-from gridsim.world.squares import DIRECTIONS, SQUARE_FEET, Square, block_name
+from gridsim.world.squares import DIRECTIONS, Square, block_name
 from gridsim.world.terrain import IMPOSSIBLE, Surface, Terrain
 
 UNBUILT = ("climb", "jump", "swim")  # the kinds of feature that no one put there to be used
@@ -190,7 +191,7 @@ def _spans(site: Site, firm: Mask, gap: Mask) -> Mask:
                     shifted(each, sign * across, sign * down)
                     for each in (firm & ~narrow, site.height)
                 )
-                level = np.abs(height - site.height[floor]) <= SQUARE_FEET
+                level = ~is_cliff(height - site.height[floor])
                 onward = ground[floor] | (ground & level).any(axis=0)
                 joins = joins & np.isin(numbers, numbers[narrow[floor] & onward])
             found[floor] |= joins
@@ -233,5 +234,5 @@ def _jumped(map: Map, graphs: Iterable[TerrainGraph]) -> Mask:
 
 def _cells_joined(graph: TerrainGraph, kind: Kind) -> tuple[Ints, Ints]:
     """The start and the end of each edge of this kind."""
-    edges, _ = graph.network.edges_of(np.array([move.kind is kind for move in graph.moves.moves]))
+    edges, _ = graph.network.edges_of(graph.moves.kinds() == kind)
     return graph.layout.cell_of(edges.start), graph.layout.cell_of(edges.end)

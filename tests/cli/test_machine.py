@@ -108,61 +108,52 @@ def test_a_damaged_cache_costs_one_compile():
         assert (compiles(), compiles()) == (1, 0)
 
 
-def test_a_kernel_is_compiled_for_its_own_work_alone():
+def after_work(*slices):
+    """What a process says that runs these slices, each a kernel's name and its work."""
     text = """
-import logging, sys
+import ast, logging, sys
 from gridsim.base.jit import patience, run
 
-def busy(work, most):
+def one(work, most):
     return 0, work
 
-def idle(work, most):
+def other(work, most):
     return 0, work
 
 logging.getLogger("gridsim").addHandler(logging.StreamHandler(sys.stdout))
 logging.getLogger("gridsim").setLevel(logging.INFO)
 with patience(1000):
-    for kernel, work in ((busy, int(sys.argv[1])), (idle, 1), (idle, 1), (busy, 1)):
-        run(kernel, work)
+    for kernel, work in ast.literal_eval(sys.argv[1]):
+        run(globals()[kernel], work)
 print("llvmlite" in sys.modules)
 """
+    done = script(text, repr(slices))
+    assert done.returncode == 0, done.stderr
+    return [line.split()[0] for line in done.stdout.splitlines()]
 
+
+def cached():
+    return sorted(file.name.split("_")[0] for file in Path("cache").rglob("*.nbc"))
+
+
+def test_a_kernel_is_compiled_for_its_own_work_alone():
     def told(work):
-        done = script(text, str(work))
-        assert done.returncode == 0, done.stderr
-        return [line.split()[0] for line in done.stdout.splitlines()]
+        return after_work(("one", work), ("other", 1), ("other", 1), ("one", 1))
 
     assert told(100) == ["False"]
-    assert told(500) == ["True"] and not list(Path("cache").rglob("*.nbc"))
+    assert told(500) == ["True"] and not cached()
     assert told(1000) == ["Compiling", "True"]
-    assert [file.name.split("_")[0] for file in Path("cache").rglob("*.nbc")] == ["script.busy"]
+    assert cached() == ["script.one"]
     assert told(1000) == ["True"]
 
 
 def test_work_that_was_compiled_before_makes_a_question_worth_compiling_for():
-    text = """
-import sys
-from gridsim.base.jit import patience, run
+    def kept(much, little):
+        after_work(("one", 300), ("one", much), ("one", 1), ("other", little), ("other", 1))
+        return cached()
 
-def old(work, most):
-    return 0, work
-
-def new(work, most):
-    return 0, work
-
-much, little = map(int, sys.argv[1:])
-with patience(1000):
-    for kernel, work in ((old, 300), (old, much), (old, 1), (new, little), (new, 1)):
-        run(kernel, work)
-"""
-
-    def cached(*works):
-        done = script(text, *map(str, works))
-        assert done.returncode == 0, done.stderr
-        return sorted(file.name.split("_")[0] for file in Path("cache").rglob("*.nbc"))
-
-    assert cached(1000, 0) == cached(1, 100) == ["script.old"]
-    assert cached(1000, 100) == ["script.new", "script.old"]
+    assert kept(1000, 0) == kept(1, 100) == ["script.one"]
+    assert kept(1000, 100) == ["script.one", "script.other"]
 
 
 def test_a_cache_that_cannot_be_written():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gridsim.base.arrays import Floats, Ints
-from gridsim.base.jit import DONE, run
+from gridsim.base.jit import DONE, records, run
 from gridsim.graph.automaton import Automaton
 from gridsim.graph.graph import Graph
 from gridsim.graph.network import Edges, Topology, joined
@@ -75,7 +75,7 @@ def lanes_of(graph: Graph, automaton: Automaton) -> Lanes | None:
     arcs = np.stack([at * pieces + piece[each], offset, cost[each], lane[at, source[each]]])
     group, offset, cost, lanes = _merged(arcs, occurs.sum(axis=1).repeat(pieces), width)
     first = np.searchsorted(group, spent * pieces + np.arange(pieces + 1)).astype(np.uint32)
-    rows = np.rec.fromarrays([lanes, offset, cost], ARC).view(np.ndarray)
+    rows = records(ARC, lanes, offset, cost)
     return Lanes(lane, width, _exits(graph, automaton), Arcs(first, rows))
 
 
@@ -88,7 +88,7 @@ def _exits(graph: Graph, automaton: Automaton) -> Exits:
     usable = np.flatnonzero((feet < np.inf)[move])
     topology = Topology.of(len(network), start[usable], end[usable], network.spots)
     units = np.minimum(feet, _FAR) / automaton.pace.unit * (moves["leads"] > 0)
-    by_move = np.rec.fromarrays([0 * units, moves["last"], units], EXIT).view(np.ndarray)
+    by_move = records(EXIT, 0 * units, moves["last"], units)
     rows = by_move.take(move[usable[topology.order]])
     rows["end"] = topology.end
     return Exits(topology.first, rows)
