@@ -96,10 +96,8 @@ class Occupancy:
     def _jumps_over(self, enemy: Creature, squares: Iterable[Square]) -> Iterator[Edge]:
         for span in self._layout.spans:
             for each in self._adjacency.passing(blocks_over(self._map, squares, span), span):
-                edge, beneath = (
-                    (each.node, each.choice),
-                    is_beneath(self._map, enemy, each.low, span),
-                )
+                edge = each.node, each.choice
+                beneath = is_beneath(self._map, enemy, each.low, span)
                 if self._adjacency.kind(edge) is Kind.JUMP and not beneath:
                     yield edge
 

@@ -187,10 +187,8 @@ def _seen(map: Map, enemies: Sequence[Enemy], spaces: Spaces, safe: Ints) -> Mas
 
 
 def _least_cover(planner: Planner, enemies: Sequence[Enemy], spaces: Spaces, ranged: Mask) -> Ints:
-    map, least = (
-        planner.known,
-        np.full(len(spaces.cells), CoverDegree.TOTAL if enemies else CoverDegree.NONE),
-    )
+    map = planner.known
+    least = np.full(len(spaces.cells), CoverDegree.TOTAL if enemies else CoverDegree.NONE)
     for enemy, counts in zip(enemies, ranged | ~ranged.any(axis=0), strict=True):
         if len(some := np.flatnonzero(counts & (least > CoverDegree.NONE))):
             size = max(enemy.creature.size, planner.creature.size, key=SIZES.index)

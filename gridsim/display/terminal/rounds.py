@@ -23,11 +23,8 @@ def played_overlay(answer: Played) -> TextOverlay:
     goals = [map.locate(answer.goal_square)] if isinstance(answer, Race | Chase) else []
 
     def marks(window: Window, pen: Pen) -> dict[Square, Mark]:
-        walked, legend = (
-            keyed(f" {pen.glyphs.walk}", WALK, "Answer", "walked on"),
-            terrain_marks(map, answer.rules, pen),
-        )
-        found = {}
+        walked = keyed(f" {pen.glyphs.walk}", WALK, "Answer", "walked on")
+        legend, found = terrain_marks(map, answer.rules, pen), {}
         for square in (square for square, share in used.items() if share >= _FAINT):
             found[square] = walked
             # A door or a bridge is still seen.

@@ -20,9 +20,8 @@ from gridsim.search.labels.risk_table import Lanes, RiskTable, lanes_of
 from gridsim.search.labels.search import Found, Search
 from gridsim.search.position import Position
 
-_TABLE_AFTER = (
-    2  # work for each node and state, past which a table of risks is likely to repay itself
-)
+# Work for each node and state, past which a table of risks is likely to repay itself.
+_TABLE_AFTER = 2
 _SMALL = 1_000  # nodes: with fewer, setting the table up is most of its cost
 ANY_LEGS = 2**30
 

@@ -77,9 +77,7 @@ class Section(NamedTuple):
     floor: str = ""
     line: int = 0  # of the heading
     body: tuple[str, ...] = ()
-    gathered: tuple[
-        TextLine, ...
-    ] = ()  # its lines from elsewhere, such as a key beside the picture
+    gathered: tuple[TextLine, ...] = ()  # from elsewhere, such as a key beside the picture
     skipped: frozenset[int] = frozenset()  # the numbers of lines that are not to be read
 
     @property
